@@ -1,0 +1,41 @@
+/** May lose anything, and never changes a result. It never throws: a failure is a miss. */
+export interface Cache {
+  /** One value for each key, in order; null for a miss. */
+  getMany(keys: readonly string[]): Promise<(string | null)[]>;
+  putMany(entries: ReadonlyArray<readonly [key: string, value: string]>, ttlSeconds: number): Promise<void>;
+}
+
+/** What users rely on. The cache never evicts it, and a write that did not arrive throws a 503 `Problem`. */
+export interface Records {
+  /** Stores the value unless the key exists, atomically. Safe to repeat. True if the key now holds this value. */
+  create(key: string, value: string, ttlSeconds: number): Promise<boolean>;
+  read(key: string): Promise<string | null>;
+  /** Adds an entry to a list, once for each `entryId` however often it is repeated. */
+  append(key: string, entryId: string, value: string, ttlSeconds: number): Promise<void>;
+  /** The appended entries, oldest first. */
+  list(key: string): Promise<string[]>;
+  /** Forgets the value and the list under the key. True if there was one. */
+  delete(key: string): Promise<boolean>;
+}
+
+/** One request's view of one team's data. After a failure it stops asking, so an outage is waited for once. */
+export interface StoreSession {
+  cache: Cache;
+  records: Records;
+  /** Why the store could not be used, such as `Redis did not answer in time`. Never holds a command or a value. */
+  failure(): string | null;
+}
+
+export interface StoreHealth {
+  kind: "redis" | "memory";
+  status: "ok" | "down";
+  durable: boolean;
+  detail: string | null;
+}
+
+export interface Store {
+  /** False when a restart forgets everything. */
+  durable: boolean;
+  open(team: string): StoreSession;
+  health(): Promise<StoreHealth>;
+}
