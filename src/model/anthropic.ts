@@ -1,0 +1,60 @@
+import { Anthropic, type ClientOptions } from "@anthropic-ai/sdk";
+import { reasonFor } from "./anthropic-failure.ts";
+import { StreamedReply } from "./anthropic-reply.ts";
+import { toParams } from "./anthropic-request.ts";
+import { withBriefRetries } from "./anthropic-retry.ts";
+import type { Model, ModelOutcome, ModelRequest } from "./model.ts";
+import { pricedUsage } from "./prices.ts";
+
+export const DEFAULT_MODEL = "claude-sonnet-5-6";
+const DEFAULT_BASE_URL = "https://api.anthropic.com";
+
+export interface AnthropicSettings {
+  apiKey: string;
+  baseUrl?: string;
+  model?: string;
+}
+
+/** Sets every option that the SDK would otherwise take from the environment or from a profile. */
+class ExplicitClient extends Anthropic {
+  // The SDK leaves this field out of its types; a test fails if it stops being the one that holds the headers.
+  declare _options: ClientOptions;
+
+  constructor(apiKey: string, baseURL: string) {
+    super({
+      apiKey,
+      baseURL,
+      authToken: null,
+      webhookKey: null,
+      logLevel: "off",
+      openTelemetry: false,
+      maxRetries: 0,
+      // A followed redirect would send the change to a host that nobody configured.
+      fetchOptions: { redirect: "manual" },
+    });
+    // No option turns ANTHROPIC_CUSTOM_HEADERS off, and those headers could replace the key.
+    this._options.defaultHeaders = undefined;
+  }
+}
+
+export function createAnthropicModel({ apiKey, baseUrl, model }: AnthropicSettings): Model {
+  const name = model?.trim() || DEFAULT_MODEL;
+  const client = new ExplicitClient(apiKey.trim(), baseUrl?.trim() || DEFAULT_BASE_URL);
+
+  async function ask<Reply>(request: ModelRequest<Reply>): Promise<ModelOutcome<Reply>> {
+    const { signal } = request;
+    const streamed = new StreamedReply();
+    try {
+      const params = toParams(name, request);
+      await streamed.read(await withBriefRetries(() => client.messages.create(params, { signal }), signal));
+      return { status: "done", reply: streamed.parse(request.reply), usage: pricedUsage(name, streamed.tokens) };
+    } catch (error) {
+      const usage = pricedUsage(name, streamed.tokens);
+      return signal.aborted
+        ? { status: "aborted", usage }
+        : { status: "failed", reason: reasonFor(error, name), usage };
+    }
+  }
+
+  return { name, ask };
+}
