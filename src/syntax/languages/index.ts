@@ -1,0 +1,22 @@
+import type { Language } from "../language.ts";
+import { python } from "./python/index.ts";
+import { javascript, typescript } from "./typescript/index.ts";
+
+export const LANGUAGES: readonly Language[] = [typescript, javascript, python];
+
+export interface Dialect {
+  language: Language;
+  grammar: string;
+}
+
+const BY_EXTENSION = new Map<string, Dialect>(
+  LANGUAGES.flatMap((language) =>
+    Object.entries(language.grammars).map(([extension, grammar]) => [extension, { language, grammar }] as const),
+  ),
+);
+
+/** The language of a file, by its extension or, for names such as `Rakefile`, by its whole name. */
+export function dialectOf(path: string): Dialect | null {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return BY_EXTENSION.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase()) ?? null;
+}

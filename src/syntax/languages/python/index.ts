@@ -1,0 +1,13 @@
+import { asWritten } from "../../fragments/completion.ts";
+import type { Language } from "../../language.ts";
+import { flow } from "./flow.ts";
+import { lowering } from "./lowering.ts";
+
+export const python: Language = {
+  name: "python",
+  grammars: { py: "python", pyi: "python" },
+  lowering,
+  completer: asWritten,
+  scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: ["self", "cls"] },
+  flow,
+};
