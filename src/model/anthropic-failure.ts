@@ -32,5 +32,5 @@ export function reasonFor(error: unknown, model: string): string {
       : "Anthropic reported an error during the reply";
   }
   if (error instanceof z.ZodError || error instanceof SyntaxError) return "Anthropic's stream could not be understood";
-  return "The call to Anthropic could not be made";
+  return "The call to Anthropic could not be made; check the API key and the base URL";
 }

@@ -1,4 +1,4 @@
-import { APIError } from "@anthropic-ai/sdk";
+import { APIConnectionError } from "@anthropic-ai/sdk";
 import { z } from "zod";
 import { ModelFailure } from "./anthropic-failure.ts";
 import type { BilledTokens } from "./prices.ts";
@@ -42,8 +42,7 @@ export class StreamedReply {
         this.#take(type, event);
       }
     } catch (error) {
-      // Anything else is a lost connection, for which each runtime has its own error.
-      if (error instanceof APIError || error instanceof z.ZodError || error instanceof SyntaxError) throw error;
+      if (!(error instanceof APIConnectionError)) throw error;
     }
     throw new ModelFailure("The connection to Anthropic ended before the reply was complete");
   }
