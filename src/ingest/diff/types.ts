@@ -1,6 +1,6 @@
 export interface DiffLine {
   kind: "added" | "removed" | "context";
-  /** Without its marker and without a trailing carriage return. */
+  /** Without its marker, a trailing carriage return or, on line 1, a BOM. */
   text: string;
   /** Null on an added line. */
   oldLine: number | null;
@@ -44,6 +44,8 @@ export interface FileDiff {
   additions: number;
   deletions: number;
   transient: TransientLine[];
+  /** Set when the file's patches do not follow from one another: hunks keep their own numbering and may overlap. */
+  uncomposed?: true;
 }
 
 export interface Commit {

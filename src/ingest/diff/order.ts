@@ -1,0 +1,48 @@
+import { blobsAgree, type Change, type Patch } from "./patch.ts";
+
+const ASSUMED_ORDER =
+  "The log's commits undo one another and nothing shows their order, so they were read as newest first. If --reverse was used, leave it out.";
+
+/** Nothing in a log says whether --reverse was used: blob ids and renames tell, and failing that, dates. */
+export function oldestFirst(patches: Patch[]): { patches: Patch[]; unread: string[] } {
+  const { forward, backward, isReversible } = countLinks(patches);
+  const direction = forward - backward || dateTrend(patches);
+  const isLog = patches.some((patch) => patch.fromLog);
+  const isNewestFirst = direction === 0 ? isLog : direction < 0;
+  return {
+    patches: isNewestFirst ? patches.toReversed() : patches,
+    unread: direction === 0 && isLog && isReversible ? [ASSUMED_ORDER] : [],
+  };
+}
+
+function countLinks(patches: Patch[]): { forward: number; backward: number; isReversible: boolean } {
+  const links = { forward: 0, backward: 0, isReversible: false };
+  const latest = new Map<string, Change>();
+  for (const { changes } of patches) {
+    for (const change of changes) {
+      const listedBefore = latest.get(change.path) ?? latest.get(sourceOf(change));
+      if (!listedBefore) continue;
+      const [isForward, isBackward] = [leadsTo(listedBefore, change), leadsTo(change, listedBefore)];
+      links.forward += Number(isForward);
+      links.backward += Number(isBackward);
+      links.isReversible ||= isForward && isBackward && change.hunks.length > 0 && listedBefore.hunks.length > 0;
+    }
+    for (const change of changes) latest.set(sourceOf(change), change).set(change.path, change);
+  }
+  return links;
+}
+
+function sourceOf(change: Change): string {
+  return change.status === "renamed" ? (change.oldPath ?? change.path) : change.path;
+}
+
+function leadsTo(earlier: Change, later: Change): boolean {
+  if (earlier.path !== sourceOf(later)) return false;
+  if (later.status === "added" || later.status === "copied") return earlier.status === "deleted";
+  return earlier.status !== "deleted" && blobsAgree(earlier.newBlob, later.oldBlob);
+}
+
+function dateTrend(patches: Patch[]): number {
+  const times = patches.map((patch) => patch.time).filter((time) => time !== null);
+  return times.reduce((trend, time, index) => trend + Math.sign(time - (times[index - 1] ?? time)), 0);
+}
