@@ -1,6 +1,6 @@
 import { readHunks, startsLabels } from "./hunks.ts";
 import { type Change, changeOf, type Entry, type Source, skipWhile } from "./patch.ts";
-import { pathOf, readLabel, shown, splitPair, unquote } from "./paths.ts";
+import { NO_FILE, pathOf, readLabel, shown, splitPair, unquote } from "./paths.ts";
 import { refusal } from "./refusals.ts";
 
 export const GIT_HEADER = "diff --git ";
@@ -68,7 +68,8 @@ function statusOf(fields: Map<string, string>): Change["status"] {
 
 function readPath(header: string, labels: string[]): string {
   const [oldName, newName] = splitNames(header.slice(GIT_HEADER.length), readLabel(labels[1]?.slice(4) ?? "").name);
-  return pathOf(unquote(oldName), unquote(newName));
+  const isDeleted = labels[1]?.startsWith(`+++ ${NO_FILE}`);
+  return isDeleted ? pathOf(unquote(newName), unquote(oldName)) : pathOf(unquote(oldName), unquote(newName));
 }
 
 /** Spaces in the names are not quoted, and with --no-index the two may be unrelated. */

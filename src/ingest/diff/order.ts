@@ -37,9 +37,11 @@ function sourceOf(change: Change): string {
 }
 
 function leadsTo(earlier: Change, later: Change): boolean {
-  if (earlier.path !== sourceOf(later)) return false;
-  if (later.status === "added" || later.status === "copied") return earlier.status === "deleted";
-  return earlier.status !== "deleted" && blobsAgree(earlier.newBlob, later.oldBlob);
+  const vacates = earlier.status === "deleted" || earlier.status === "renamed";
+  const creates = later.status !== "modified" && later.status !== "deleted";
+  if (vacates && creates && sourceOf(earlier) === later.path) return true;
+  if (earlier.status === "deleted" || later.status === "added" || later.status === "copied") return false;
+  return earlier.path === sourceOf(later) && blobsAgree(earlier.newBlob, later.oldBlob);
 }
 
 function dateTrend(patches: Patch[]): number {
