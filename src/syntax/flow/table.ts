@@ -25,6 +25,8 @@ export interface FlowTable {
   };
   /** Types that cannot hold harmful text: numbers, booleans, UUIDs, dates. */
   safeTypes: RegExp;
+  /** Types are not checked at run time, so an annotation or a cast does not clean input. */
+  erasesTypes?: boolean;
   /** Calls and members whose result cannot hold harmful text, whatever goes in. */
   safeCalls: RegExp[];
   /** Calls whose result is safe for one hazard. */

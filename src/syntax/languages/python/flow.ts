@@ -14,6 +14,7 @@ export const flow: FlowTable = {
       /\.(route|get|post|put|patch|delete|api_route|websocket)$|(^|\.)(api_view|require_(GET|POST|http_methods))$/,
   },
   safeTypes: /^(int|float|bool|Decimal|(uuid\.)?UUID4?|(datetime\.)?(date|datetime)|(\w+\.)?Literal|PositiveInt)$/,
+  erasesTypes: true,
   safeCalls: [
     /^(int|float|bool|len|abs|round|sum|range|(decimal\.)?Decimal|(uuid\.)?(UUID|uuid\d)|os\.getpid|sys\.executable|__file__|time\.time|secrets\.token_\w+|tempfile\.\w+|ipaddress\.\w+)$/,
     /\.(isoformat|strftime|hexdigest|db_table|__tablename__|__name__)$/,

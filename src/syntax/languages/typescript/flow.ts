@@ -21,6 +21,7 @@ export const flow: FlowTable = {
   localSources: [/^process\.argv$/, /^Deno\.args$/],
   inputParameters: { annotated: /^(Query|Body|Param|Headers|Args|Payload|MessageBody|QueryParam)$/ },
   safeTypes: /^(number|bigint|boolean|Date|["'].*|\d+)$/,
+  erasesTypes: true,
   safeCalls: [
     /^(Number|BigInt|Boolean|parseInt|parseFloat|Date|Number\.\w+|Math\.\w+|Date\.\w+)$/,
     /\.(length|size|toFixed|toISOString|getTime|getFullYear|indexOf|includes|digest)$/,
