@@ -1,0 +1,17 @@
+/** The files that came with a change. Paths are relative to the repository's root, with `/` between folders. */
+export interface Snapshot {
+  /** Every regular file, sorted, whether or not its text was kept. */
+  list(): readonly string[];
+  /** Git's id for the file's bytes; null if there is no such file or its text was not kept. */
+  blobId(path: string): string | null;
+  /** The size in bytes; null if there is no such file. */
+  size(path: string): number | null;
+  /** Null for a file that is absent, binary or not kept. Reading in the order of `list` is the fastest. */
+  read(path: string): Promise<string | null>;
+  /** For each of the files that holds one of the words as a whole identifier, the words that it holds. */
+  search(words: readonly string[], among: (path: string) => boolean): Promise<Map<string, string[]>>;
+  /** What was left out, each as a sentence for the report. */
+  gaps: readonly string[];
+  /** False when source files were left out, so that something may have callers that are not in view. */
+  hasAllSource: boolean;
+}
