@@ -1,0 +1,113 @@
+import { NAME_HINT, roleOf } from "./names.ts";
+import type { Match } from "./secret.ts";
+import { isRandom } from "./values.ts";
+
+/** Whether a value without quotes is text (`config`), an expression (`code`), or may be either. */
+export type Syntax = "code" | "config" | "unknown";
+
+interface Place {
+  /** What stands just before and just after the name. */
+  before: string;
+  name: string;
+  after: string;
+}
+
+const MAX_NAME = 64;
+const MAX_AFTER = 700;
+const NAME_END = new RegExp(`(?:${NAME_HINT.source})[\\w-]{0,${MAX_NAME}}`, "gi");
+const NAME_CHARACTER = /[\w-]/;
+
+const CLOSING = String.raw`(?:\\?["'\x60])?[\])]{0,2}`;
+const TYPE = String.raw`(?:\??:\s?[&\w][\w'<>[\]|?. ]{0,30}?|\s[\w()]{3,14}|\[\d{0,4}\]|\s\{[ a-z;]{4,24}\})?`;
+const OPERATOR = String.raw`(?:[!=]==?|=>|:=|\?:|\?\?=?|\|\|=?|<-|[=:]|\bor\b)`;
+const WRAPPER = String.raw`(?:(?:new )?(?:\[\]byte|String(?:::from)?|Some|SecretStr|Secret|Buffer\.from)\()?`;
+const LITERAL = String.raw`(?:[bruN@]|u8)?(?<quote>\\?["'\x60])(?<value>[^\s]{6,512}?)\k<quote>`;
+const BARE = String.raw`(?<value>[^\s"'\x60]{6,512})`;
+
+const form = (source: string): RegExp => new RegExp(`^${source}`, "d");
+
+/** Each is what must follow the name and, where that alone says too little, what must precede it. */
+const QUOTED_FORMS: readonly (readonly [after: RegExp, before?: RegExp])[] = [
+  [form(String.raw`${CLOSING}${TYPE}\s{0,40}${OPERATOR}\s{0,40}${WRAPPER}${LITERAL}`)],
+  [form(String.raw`["'],\s{0,20}(?:default(?:Value)?\s?[=:]\s?)?${LITERAL}\s{0,20}[)}]`), /[({]\s?["'][\w.:]*$/],
+  [form(String.raw`["']\)(?:\.(?:unwrap_or|orElse|getOrElse)\(| \{ )${LITERAL}`)],
+  [form(String.raw`(?:\(\))?\.(?:[eE]quals|equalsIgnoreCase)\(${LITERAL}`)],
+  [form(String.raw`["']\s{1,40}value=${LITERAL}`)],
+  [form(String.raw`["']?\s{1,40}value: ${LITERAL}`), /name: ["']?$/],
+  [form(String.raw`\s{1,40}${LITERAL}`), /(?:#define |ENV |ARG |--|\b(?:WITH|with|LOGIN|ENCRYPTED) )$/],
+  [form(String.raw`>(?<value>[^\s<]{6,512})</`), /<[\w.:]*$/],
+  [form(String.raw`["']>(?<value>[^\s<]{6,512})</`), /(?:name|key)=["'][\w.]*$/],
+  [form(String.raw`:[-=]?(?<value>[^\s}]{6,512})\}`), /\$\{[\w.]*$/],
+  [form(String.raw`=(?<value>[^\s;&"'\x60\\]{6,512})`), /(?:\w=[^;]{0,60};\s?|[\w/][?&])$/],
+];
+const SETTER = form(String.raw`\(\s{0,20}${LITERAL}\s{0,20}\)`);
+const SETTER_NAME = /^(?:(?:[sS]et|[wW]ith)[A-Z_]|(?:password|secret|clientSecret|apiKey|api_key|token)$)/;
+const SHELL_ASSIGNMENT = form(`=${BARE}`);
+const CONFIG_ENTRY = form(String.raw`[ \t]{0,40}[=:][ \t]{0,40}${BARE}(?=[ \t]{0,40}(?:$|\n|[ \t]#))`);
+const SPACED_ENTRY = form(` {1,40}${BARE}`);
+const NAMED_VALUE = form(String.raw`\s{1,40}value: ${BARE}`);
+const EXPRESSION = /[,;({[]$|^[!&*@$]|^[a-z_]+(?:[A-Z_][a-zA-Z]+)+\d*$|^\w+[.([<]/;
+
+/**
+ * Literals given to a name that promises a credential. A formatter may have moved the value to the next line, so
+ * a match can start past the end of `line`, counted as if one line break joined the two.
+ */
+export function findAssignments(line: string, nextLine: string, syntax: Syntax): Match[] {
+  const matches: Match[] = [];
+  if (!NAME_HINT.test(line)) return matches;
+  for (const hint of line.matchAll(NAME_END)) {
+    const start = nameStart(line, hint.index);
+    const end = hint.index + hint[0].length;
+    const name = line.slice(start, end);
+    const role = roleOf(name);
+    if (!role) continue;
+    const rest = line.slice(end, end + MAX_AFTER);
+    const after = rest.length < 20 ? `${rest}\n${nextLine.slice(0, MAX_AFTER)}` : rest;
+    const place = { before: line.slice(Math.max(0, start - MAX_NAME), start), name, after };
+    const found = quotedValue(place) ?? bareValue(place, syntax);
+    const value = found?.groups?.value;
+    if (!value || !role.fits(value) || value.toLowerCase() === name.toLowerCase()) continue;
+    const offset = found.indices?.groups?.value?.[0] ?? 0;
+    matches.push({ start: end + offset, value, certainty: "likely", kind: role.kind, name });
+  }
+  return matches;
+}
+
+/** The name that the value at `start` is given to, whatever that name is. */
+export function nameBefore(line: string, start: number): string | null {
+  const before = line.slice(Math.max(0, start - 2 * MAX_NAME), start);
+  const found = /(?<![\w-])([A-Za-z_][\w-]*)["'\]]{0,2}(?:: ?[&\w]+)?\s*(?::=|=>|[=:])\s*[br@]?["'`]{0,3}$/.exec(
+    before,
+  );
+  return found?.[1] ?? null;
+}
+
+function nameStart(line: string, hint: number): number {
+  let start = hint;
+  while (hint - start < MAX_NAME && NAME_CHARACTER.test(line[start - 1] ?? "")) start--;
+  while (line[start] === "-") start++;
+  return start;
+}
+
+function quotedValue({ before, name, after }: Place): RegExpExecArray | null {
+  for (const [follows, precedes] of QUOTED_FORMS) {
+    const found = follows.exec(after);
+    if (found && (!precedes || precedes.test(before))) return found;
+  }
+  return SETTER_NAME.test(name) ? SETTER.exec(after) : null;
+}
+
+function bareValue({ before, name, after }: Place, syntax: Syntax): RegExpExecArray | null {
+  if (before.endsWith("--")) return SHELL_ASSIGNMENT.exec(after) ?? SPACED_ENTRY.exec(after);
+  if (before.endsWith("name: ")) return syntax === "code" ? null : NAMED_VALUE.exec(after);
+  const isVariable = name === name.toUpperCase();
+  if (syntax === "code" && !(isVariable && /(?:["'`]|export |-e )$/.test(before))) return null;
+  const isSpaced = before.endsWith("ENV ") || name === "requirepass";
+  const found =
+    CONFIG_ENTRY.exec(after) ?? SHELL_ASSIGNMENT.exec(after) ?? (isSpaced ? SPACED_ENTRY.exec(after) : null);
+  const value = found?.groups?.value ?? "";
+  if (syntax === "config") return /^[!&*$]/.test(value) ? null : found;
+  if (EXPRESSION.test(value)) return null;
+  // In text of unknown origin, `password = input2` is code.
+  return isVariable || isRandom(value) || !/^\w+\)*$/.test(value) ? found : null;
+}

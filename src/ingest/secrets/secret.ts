@@ -1,0 +1,23 @@
+export const MASK = "[masked]";
+
+export interface Secret {
+  /** The index of its first line. */
+  index: number;
+  lastIndex: number;
+  /** The exact texts to mask. None spans lines. */
+  values: string[];
+  certainty: "recognised" | "likely";
+  /** Fits into a sentence: "a GitHub token". */
+  kind: string;
+  /** The variable or key that it is assigned to. */
+  name: string | null;
+}
+
+/** A secret within one line. */
+export interface Match {
+  start: number;
+  value: string;
+  certainty: Secret["certainty"];
+  kind: string;
+  name: string | null;
+}
