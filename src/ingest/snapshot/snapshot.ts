@@ -14,4 +14,6 @@ export interface Snapshot {
   gaps: readonly string[];
   /** False when source files were left out, so that something may have callers that are not in view. */
   hasAllSource: boolean;
+  /** Set on an archive as it was read: `reconcile` decides whether its one top folder is part of the paths. */
+  mayHaveTopFolder?: true;
 }
