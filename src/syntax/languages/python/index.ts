@@ -1,13 +1,13 @@
-import { asWritten } from "../../fragments/completion.ts";
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
+import { completer } from "./fragments.ts";
 import { lowering } from "./lowering.ts";
 
 export const python: Language = {
   name: "python",
   grammars: { py: "python", pyi: "python" },
   lowering,
-  completer: asWritten,
+  completer,
   scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: ["self", "cls"] },
   flow,
 };

@@ -1,0 +1,130 @@
+import type { Level } from "./nesting.ts";
+import type { Reading } from "./readings.ts";
+import { CLOSERS } from "./scanner.ts";
+import { type Statement, statementsOf, ternaryBalance, widthOf } from "./statements.ts";
+import { type FragmentTable, type Opener, spellOut } from "./table.ts";
+
+/** Invented lines that lead from the top of a file into a scope. The cost counts the evidence against them. */
+interface Path {
+  scope: string;
+  text: string;
+  cost: number;
+}
+
+const KEPT_PER_SCOPE = 2;
+/** In units of one misplaced statement. */
+const COST = { laterOpener: 0.002, deeper: 0.02, section: -0.4, follows: -1.5, tooShallow: 0.5, wrongMargin: 2.5 };
+
+const closerOf = (opener: Opener<string>): string | undefined => opener.closer ?? CLOSERS[opener.text.slice(-1)];
+
+/** What starts the expression that `rest` finishes. Undefined when the scope holds no expressions. */
+function valueStart(table: FragmentTable, scope: string, rest: string): string | undefined {
+  const { value, ternary = "_ ? " } = table.scopes[scope] ?? {};
+  return value === undefined ? undefined : value + ternary.repeat(Math.max(0, -ternaryBalance(rest)));
+}
+
+function enter(table: FragmentTable, from: Path, opener: Opener<string>, rest: string): Path | undefined {
+  const start = opener.within ? "" : valueStart(table, from.scope, rest);
+  if (start === undefined || opener.within?.includes(from.scope) === false) return undefined;
+  const cost = from.cost + COST.laterOpener * table.openers.indexOf(opener) + (opener.follows ? COST.follows : 0);
+  return {
+    scope: opener.opens,
+    text: `${from.text}${table.scopes[from.scope]?.start ?? ""}${start}${opener.text}\n`,
+    cost,
+  };
+}
+
+const routesByTable = new WeakMap<FragmentTable, Path[]>();
+
+/** The shortest way into each scope. */
+function routesOf(table: FragmentTable): Path[] {
+  const known = routesByTable.get(table);
+  if (known) return known;
+  const routes: Path[] = [{ scope: "file", text: "", cost: 0 }];
+  for (const from of routes) {
+    for (const opener of table.openers) {
+      if (opener.follows || routes.some((route) => route.scope === opener.opens)) continue;
+      const route = enter(table, from, opener, "");
+      if (route) routes.push({ ...route, cost: COST.deeper + COST.laterOpener * table.openers.indexOf(opener) });
+    }
+  }
+  routesByTable.set(table, routes);
+  return routes;
+}
+
+function marginCost(route: Path, margin: number): number {
+  const depth = route.text.split("\n").length - 1;
+  if (margin === Number.POSITIVE_INFINITY) return 0;
+  if ((depth === 0) !== (margin === 0)) return COST.wrongMargin;
+  return margin < 2 * depth ? COST.tooShallow : 0;
+}
+
+const marginOf = (statements: Statement[]): number =>
+  statements.reduce((least, { indentation }) => Math.min(least, widthOf(indentation)), Number.POSITIVE_INFINITY);
+
+/** Charges each path for the statements that cannot stand in its scope, and keeps the best few of each scope. */
+function weigh(table: FragmentTable, paths: Path[], statements: Statement[], section: string): Path[] {
+  const homes = statements.map(({ text }) => table.statements.find(([pattern]) => pattern.test(text))?.[1]);
+  // The header names a declaration at the left margin, so it speaks only of the level just inside that.
+  const hint = marginOf(statements) <= 4 ? section : "";
+  return Object.entries(table.scopes).flatMap(([name, scope]) => {
+    const best = paths.filter((path) => path.scope === name).sort((a, b) => a.cost - b.cost);
+    const misplaced = homes.filter((scopes) => scopes && !scopes.includes(name)).length;
+    const cost = misplaced + (scope.section?.test(hint) ? COST.section : 0);
+    return best.slice(0, KEPT_PER_SCOPE).map((path) => ({ ...path, cost: path.cost + cost }));
+  });
+}
+
+function descend(table: FragmentTable, paths: Path[], level: Level, rest: string): Path[] {
+  const openers = table.openers.filter(
+    (it) => !it.unclosed && closerOf(it) === level.closer && it.follows?.test(rest) !== false,
+  );
+  const deeper = paths.flatMap((path) => openers.flatMap((opener) => enter(table, path, opener, rest) ?? []));
+  return deeper.length > 0 ? deeper : paths;
+}
+
+/** What the hunk's first statement needs before it. */
+function leadOf(table: FragmentTable, scope: string, first: string, opening: string): string {
+  const start = table.scopes[scope]?.start ?? "";
+  if (opening && first.startsWith('""')) return start + (valueStart(table, scope, first) ?? "");
+  for (const lead of table.leads) {
+    if (!lead.statement.test(first) || lead.within?.includes(scope) === false) continue;
+    const value = lead.within ? "" : valueStart(table, scope, first);
+    if (value !== undefined) return `${start}${value}${lead.text}\n`;
+  }
+  return start;
+}
+
+export interface Opening {
+  text: string;
+  cost: number;
+}
+
+/**
+ * Ways to open all that a hunk starts inside, the likeliest first: a beam search from its outermost level inwards.
+ * With `anyMargin`, indented code may still be in the `file` scope.
+ */
+export function openingsOf(table: FragmentTable, reading: Reading, section: string, anyMargin = false): Opening[] {
+  const { base, ended } = reading.scan.nesting;
+  const hint = section.slice(0, 200);
+  let statements = statementsOf(base.skeleton, table.continues);
+  // A resumed string stands at the margin only because its opening was put there.
+  const margin = marginOf(reading.opening && ended.length === 0 ? statements.filter(isNotResumed) : statements);
+  let paths = routesOf(table).map((it) => ({ ...it, cost: it.cost + (anyMargin ? 0 : marginCost(it, margin)) }));
+  paths = weigh(table, paths, statements, hint);
+  for (const level of ended.slice().reverse()) {
+    paths = descend(table, paths, level, statements[0]?.text ?? "");
+    statements = statementsOf(level.skeleton, table.continues);
+    paths = weigh(table, paths, statements, hint);
+  }
+  const first = statements[0]?.text ?? "";
+  return paths
+    .sort((a, b) => a.cost - b.cost)
+    .slice(0, 6)
+    .map(({ scope, text, cost }) => ({
+      text: spellOut(text + leadOf(table, scope, first, reading.opening)) + reading.opening,
+      cost,
+    }));
+}
+
+const isNotResumed = ({ text }: Statement, index: number): boolean => index > 0 || !text.startsWith('""');
