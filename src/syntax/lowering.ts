@@ -91,6 +91,12 @@ export const as = {
     (type: Literal["type"]): Lower =>
     (node, l) =>
       build.literal(node, type, type === "boolean" ? l.text(node).toLowerCase() : l.text(node)),
+  /** A string or character with one quote on each side. */
+  quoted: (node: Concrete, l: Lowering): Node => build.literal(node, "string", l.text(node).slice(1, -1)),
+  /** For grammars whose fields are `value` and `type`. */
+  cast: (node: Concrete, l: Lowering): Node => build.cast(node, l.part(node, "value"), l.type(node.get("type"))),
+  /** For grammars in which the object and the index are the first two children. */
+  index: (node: Concrete, l: Lowering): Node => build.index(node, l.part(node, 0), l.maybe(node.children[1])),
   member:
     (object: string, name: string): Lower =>
     (node, l) =>

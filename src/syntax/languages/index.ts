@@ -1,8 +1,14 @@
 import type { Language } from "../language.ts";
+import { csharp } from "./csharp/index.ts";
+import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
+import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
+import { ruby } from "./ruby/index.ts";
+import { rust } from "./rust/index.ts";
 import { javascript, typescript } from "./typescript/index.ts";
 
-export const LANGUAGES: readonly Language[] = [typescript, javascript, python];
+export const LANGUAGES: readonly Language[] = [typescript, javascript, python, go, java, rust, csharp, php, ruby];
 
 export interface Dialect {
   language: Language;

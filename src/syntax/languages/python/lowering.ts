@@ -2,7 +2,7 @@ import * as build from "../../build.ts";
 import type { Concrete } from "../../concrete.ts";
 import { as, each, type Lower, type Lowering, type LoweringTable } from "../../lowering.ts";
 import type { Handler, ImportedName, Node, Parameter, Type } from "../../nodes.ts";
-import { stringValue } from "../../shapes.ts";
+import { branches, entry } from "../parts.ts";
 
 function lowerType(node: Concrete, l: Lowering): Type {
   const [first, ...others] = node.children;
@@ -60,21 +60,6 @@ const decorated: Lower = (node, l) => {
   if ("decorators" in definition) definition.decorators = l.many(node.ofType("decorator"));
   return definition;
 };
-
-/** `elif` clauses are siblings in the grammar, and nest in the common tree. */
-function branches(node: Concrete, later: Concrete[], l: Lowering): Node {
-  let alternative: Node | null = null;
-  for (const clause of later.toReversed()) {
-    if (clause.type === "else_clause") alternative = l.part(clause, "body");
-    else alternative = branch(clause, alternative, l);
-  }
-  return branch(node, alternative, l);
-}
-
-function branch(node: Concrete, alternative: Node | null, l: Lowering): Node {
-  const span = { start: node.start, end: Math.max(node.end, alternative?.end ?? 0) };
-  return build.ifOf(span, l.part(node, "condition"), { consequence: l.maybe(node.get("consequence")), alternative });
-}
 
 const comprehension: Lower = (node, l) => {
   let body = l.part(node, "body");
@@ -135,6 +120,11 @@ const importFrom: Lower = (node, l) => {
   return build.importOf(node, l.text(node.get("module_name")), { names, wildcard });
 };
 
+function subscriptOf(node: Concrete, l: Lowering): Node | null {
+  const keys = l.many(node.all("subscript"));
+  return keys.length > 1 ? build.collection(node, keys) : (keys[0] ?? null);
+}
+
 const comparison = as.binary({ is: "==", "is not": "!=", "is not is not": "!=", "not in not in": "not in" });
 
 const nodes: Record<string, Lower> = {
@@ -143,12 +133,12 @@ const nodes: Record<string, Lower> = {
   ...each("true false", as.literal("boolean")),
   none: as.literal("null"),
   string_content: as.literal("string"),
-  ...each("string_start string_end line_continuation", as.nothing),
+  ...each("string_start string_end line_continuation future_import_statement", as.nothing),
   interpolation: (node, l) => l.part(node, "expression"),
   string: (node, l) => build.template(node, l.many(node.children)),
   concatenated_string: (node, l) => build.template(node, l.many(node.children.flatMap((string) => string.children))),
   attribute: as.member("object", "attribute"),
-  subscript: (node, l) => build.index(node, l.part(node, "value"), l.maybe(node.get("subscript"))),
+  subscript: (node, l) => build.index(node, l.part(node, "value"), subscriptOf(node, l)),
   call: (node, l) => {
     const args = node.get("arguments");
     return build.call(
@@ -158,15 +148,7 @@ const nodes: Record<string, Lower> = {
     );
   },
   keyword_argument: (node, l) => build.pair(node, l.text(node.get("name")), l.part(node, "value")),
-  pair: (node, l) => {
-    const key = l.part(node, "key");
-    const value = l.part(node, "value");
-    return build.pair(
-      node,
-      stringValue(key),
-      key.kind === "literal" ? value : build.other(node, "keyed", [key, value]),
-    );
-  },
+  pair: (node, l) => entry(node, l.part(node, "key"), l.part(node, "value")),
   ...each("list tuple set dictionary expression_list pattern_list tuple_pattern list_pattern", as.collection),
   ...each("list_comprehension set_comprehension dictionary_comprehension generator_expression", comprehension),
   ...each("list_splat dictionary_splat list_splat_pattern", as.unary("...")),
@@ -186,7 +168,7 @@ const nodes: Record<string, Lower> = {
   ...each("module block", as.block),
   ...each("expression_statement parenthesized_expression decorator finally_clause else_clause", as.children),
   ...each("with_clause with_item as_pattern_target case_pattern", as.children),
-  if_statement: (node, l) => branches(node, node.all("alternative"), l),
+  if_statement: (node, l) => branches(node, "consequence", l),
   for_statement: (node, l) =>
     build.loop(node, {
       variable: l.part(node, "left"),

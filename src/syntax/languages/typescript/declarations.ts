@@ -60,7 +60,8 @@ function membersOf(body: Concrete | undefined, l: Lowering): Node[] {
   const members: Node[] = [];
   let decorators: Node[] = [];
   for (const child of body?.children ?? []) {
-    const member = l.one(child);
+    // An enum's member with no value is a bare name.
+    const member = child.type === "property_identifier" ? field(child, l) : l.one(child);
     if (child.type === "decorator") {
       decorators.push(member);
       continue;
@@ -95,7 +96,7 @@ const type =
     });
   };
 
-const field: Lower = (node, l) => {
+const field = (node: Concrete, l: Lowering): Node => {
   const key = node.get("name") ?? node.get("property") ?? node;
   return build.assign(node, build.name(key, keyOf(key, l) ?? ""), l.maybe(node.get("value")), {
     declares: true,
@@ -190,7 +191,7 @@ const exportStatement: Lower = (node, l) => {
 export const declarations: Record<string, Lower> = {
   ...each("function_declaration function_expression function_signature arrow_function", func),
   ...each("generator_function generator_function_declaration", func),
-  ...each("method_definition method_signature abstract_method_signature", func),
+  ...each("method_definition method_signature abstract_method_signature call_signature construct_signature", func),
   ...each("class class_declaration abstract_class_declaration", type("class")),
   interface_declaration: type("interface"),
   enum_declaration: type("enum"),

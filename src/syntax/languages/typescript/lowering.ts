@@ -2,6 +2,7 @@ import * as build from "../../build.ts";
 import type { Concrete } from "../../concrete.ts";
 import { as, each, type Lower, type Lowering, type LoweringTable } from "../../lowering.ts";
 import type { Node, Type } from "../../nodes.ts";
+import { entry, withHoles } from "../parts.ts";
 import { declarations, keyOf } from "./declarations.ts";
 
 function lowerType(node: Concrete, l: Lowering): Type {
@@ -71,7 +72,12 @@ const element: Lower = (node, l) => {
   return build.call(node, l.one(tag), [build.collection(node, attributes)], "tagged");
 };
 
-const pair: Lower = (node, l) => build.pair(node, keyOf(node.get("key"), l), l.part(node, "value"));
+const pair: Lower = (node, l) => {
+  const key = node.get("key");
+  const value = l.part(node, "value");
+  const isComputed = node.type === "pair" && key?.type === "computed_property_name";
+  return isComputed ? entry(node, l.part(key, 0), value) : build.pair(node, keyOf(key, l), value);
+};
 
 const defaulted: Lower = (node, l): Node => {
   const inner = l.part(node, "left");
@@ -96,7 +102,11 @@ const expressions: Record<string, Lower> = {
   subscript_expression: (node, l) => build.index(node, l.part(node, "object"), l.maybe(node.get("index"))),
   call_expression: call,
   new_expression: as.call("constructor", "arguments", "new"),
-  ...each("array object array_pattern object_pattern", as.collection),
+  ...each("array object object_pattern", as.collection),
+  array_pattern: (node, l) => {
+    const items = withHoles(node, node.children, l, (item) => l.one(item));
+    return build.collection(node, items);
+  },
   ...each("pair pair_pattern", pair),
   ...each("shorthand_property_identifier shorthand_property_identifier_pattern", (node, l) =>
     build.pair(node, l.text(node), as.name(node, l)),
@@ -133,14 +143,12 @@ const statements: Record<string, Lower> = {
   try_statement: (node, l) =>
     build.tryOf(node, {
       body: l.maybe(node.get("body")),
-      handlers: node
-        .all("handler")
-        .map((clause) =>
-          build.handler(clause, {
-            variable: l.maybe(clause.get("parameter")),
-            body: l.many(clause.get("body")?.children),
-          }),
-        ),
+      handlers: node.all("handler").map((clause) =>
+        build.handler(clause, {
+          variable: l.maybe(clause.get("parameter")),
+          body: l.many(clause.get("body")?.children),
+        }),
+      ),
       finalizer: l.maybe(node.get("finalizer")),
     }),
   return_statement: as.jump("return"),

@@ -1,0 +1,30 @@
+import type { Concrete } from "../../concrete.ts";
+import type { Lowering } from "../../lowering.ts";
+
+/**
+ * The grammar leaves a heredoc's body wherever its line happens to end, even among another call's arguments. This
+ * moves each body under its opening mark. A body whose mark is out of view stays where it is.
+ */
+export function adoptHeredocs(root: Concrete, l: Lowering): void {
+  const waiting: Concrete[] = [];
+  const adopt = (body: Concrete): boolean => {
+    const name = l.text(body.ofType("heredoc_end")[0]).trim();
+    const named = waiting.findIndex((mark) => l.text(mark).replace(/^<<[-~]?|["'`]/g, "") === name);
+    const [mark] = waiting.splice(Math.max(named, 0), 1);
+    if (mark) mark.children = [body];
+    return mark !== undefined;
+  };
+  const visit = (node: Concrete): void => {
+    if (node.type === "heredoc_beginning") {
+      if (node.children.length === 0) waiting.push(node);
+      return;
+    }
+    const moved = new Set<Concrete>();
+    for (const child of node.children) {
+      if (child.type === "heredoc_body" && adopt(child)) moved.add(child);
+      visit(child);
+    }
+    if (moved.size > 0) node.children = node.children.filter((child) => !moved.has(child));
+  };
+  if (l.text(root).includes("<<")) visit(root);
+}
