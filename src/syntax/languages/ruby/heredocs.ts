@@ -1,5 +1,17 @@
-import type { Concrete } from "../../concrete.ts";
+import { Concrete } from "../../concrete.ts";
 import type { Lowering } from "../../lowering.ts";
+
+function terminatorOf(mark: Concrete, l: Lowering): string {
+  return l.text(mark).replace(/^<<[-~]?|["'`]/g, "");
+}
+
+/** When no line break follows the terminator, the grammar reads it as text. */
+function dropTerminator(body: Concrete, terminator: string, l: Lowering): void {
+  const last = body.ofType("heredoc_content").at(-1);
+  if (last?.end !== body.end || l.text(last).split("\n").at(-1)?.trim() !== terminator) return;
+  const shorter = new Concrete(last.type, null, last.start, last.start + l.text(last).lastIndexOf("\n") + 1);
+  body.children = body.children.map((child) => (child === last ? shorter : child));
+}
 
 /**
  * The grammar leaves a heredoc's body wherever its line happens to end, even among another call's arguments. This
@@ -9,10 +21,12 @@ export function adoptHeredocs(root: Concrete, l: Lowering): void {
   const waiting: Concrete[] = [];
   const adopt = (body: Concrete): boolean => {
     const name = l.text(body.ofType("heredoc_end")[0]).trim();
-    const named = waiting.findIndex((mark) => l.text(mark).replace(/^<<[-~]?|["'`]/g, "") === name);
+    const named = waiting.findIndex((mark) => terminatorOf(mark, l) === name);
     const [mark] = waiting.splice(Math.max(named, 0), 1);
-    if (mark) mark.children = [body];
-    return mark !== undefined;
+    if (!mark) return false;
+    if (name === "") dropTerminator(body, terminatorOf(mark, l), l);
+    mark.children = [body];
+    return true;
   };
   const visit = (node: Concrete): void => {
     if (node.type === "heredoc_beginning") {
