@@ -6,7 +6,7 @@ export interface Snapshot {
   blobId(path: string): string | null;
   /** The size in bytes; null if there is no such file. */
   size(path: string): number | null;
-  /** Null for a file that is absent, binary or not kept. Reading in the order of `list` is the fastest. */
+  /** Null for a file that is absent, binary or not kept. */
   read(path: string): Promise<string | null>;
   /** For each of the files that holds one of the words as a whole identifier, the words that it holds. */
   search(words: readonly string[], among: (path: string) => boolean): Promise<Map<string, string[]>>;

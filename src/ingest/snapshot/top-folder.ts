@@ -12,8 +12,7 @@ export function withoutTopFolder(snapshot: Snapshot, diff: Diff): Snapshot {
 }
 
 function onlyFolder(paths: readonly string[]): string | null {
-  const first = paths[0] ?? "";
-  const folder = first.slice(0, first.indexOf("/") + 1);
+  const folder = firstFolder(paths[0] ?? "");
   return folder && paths.every((path) => path.startsWith(folder)) ? folder : null;
 }
 
@@ -22,8 +21,13 @@ function isWrapper(folder: string, snapshot: Snapshot, diff: Diff): boolean {
   const present = (prefix: string): number => changed.filter((path) => snapshot.size(prefix + path) !== null).length;
   const lead = present(folder) - present("");
   if (lead !== 0) return lead > 0;
-  // No changed file is there to tell. A change under `name/` needs such a folder, on the outside or the inside.
-  if (changed.some((path) => path.startsWith(folder)))
-    return snapshot.list().some((path) => path.startsWith(folder + folder));
-  return !INNER_FOLDER.test(folder);
+  // No changed file is there to tell, but the folders that they go into may be.
+  const targets = new Set(changed.map(firstFolder).filter((name) => name !== ""));
+  if (snapshot.list().some((path) => targets.has(firstFolder(path.slice(folder.length))))) return true;
+  return !targets.has(folder) && !INNER_FOLDER.test(folder);
+}
+
+/** With its slash; empty for a file at the root. */
+function firstFolder(path: string): string {
+  return path.slice(0, path.indexOf("/") + 1);
 }
