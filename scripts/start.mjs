@@ -1,0 +1,92 @@
+// Runs the service on this machine. Usage: node scripts/start.mjs workerd|deno [--port N] [--var KEY:VALUE]…
+import { spawn } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { parseArgs, parseEnv } from "node:util";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const [runtime, ...args] = process.argv.slice(2);
+const { values } = parseArgs({
+  args,
+  // wrangler has many more options, and checks them itself.
+  strict: runtime === "deno",
+  options: {
+    port: { type: "string" },
+    ip: { type: "string" },
+    var: { type: "string", multiple: true, default: [] },
+    "env-file": { type: "string" },
+  },
+});
+const { port = "8787", ip = "127.0.0.1" } = values;
+const address = [...(values.port ? [] : ["--port", port]), ...(values.ip ? [] : ["--ip", ip])];
+
+const settingsFile = values["env-file"] ?? `${root}.dev.vars`;
+const chosen = {
+  ...(existsSync(settingsFile)
+    ? parseEnv(
+        readFileSync(settingsFile, "utf8")
+          .replace(/^\ufeff/, "")
+          .replaceAll("\r", ""),
+      )
+    : {}),
+  ...Object.fromEntries(values.var.map((pair) => pair.split(/:(.*)/s, 2))),
+};
+const localDefaults = Object.entries({ ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true" }).filter(
+  ([name]) => !(name in chosen),
+);
+
+// Settings never come from the shell: a key that is exported for some other tool must not be spent here.
+const SETTING = /^(ANTHROPIC_|UPSTASH_|API_KEYS$|ALLOW_ANONYMOUS$|CORS_ORIGINS$|SINGLE_PROCESS$)/;
+const shell = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTING.test(name)));
+
+const commands = {
+  workerd: {
+    program: () => process.execPath,
+    args: [
+      "node_modules/wrangler/bin/wrangler.js",
+      "dev",
+      ...address,
+      ...localDefaults.flatMap(([name, value]) => ["--var", `${name}:${value}`]),
+      ...args,
+    ],
+    env: {
+      ...shell,
+      CLOUDFLARE_INCLUDE_PROCESS_ENV: "false",
+      CLOUDFLARE_CF_FETCH_ENABLED: "false",
+      ...(values["env-file"] ? {} : { CLOUDFLARE_LOAD_DEV_VARS_FROM_DOT_ENV: "false" }),
+      WRANGLER_HIDE_BANNER: "true",
+    },
+  },
+  deno: {
+    // The package's own wrapper passes no signals on, which would leave the server running.
+    program: () => createRequire(import.meta.url)("../node_modules/deno/install_api.cjs").runInstall(),
+    args: [
+      "run",
+      "--no-lock",
+      "--allow-net",
+      "--allow-read",
+      "--allow-env",
+      "src/entry/deno.ts",
+      "--ip",
+      ip,
+      "--port",
+      port,
+    ],
+    env: { ...shell, ...Object.fromEntries(localDefaults), ...chosen, DENO_NO_UPDATE_CHECK: "1" },
+  },
+};
+
+const command = commands[runtime];
+const server = spawn(command.program(), command.args, { cwd: root, env: command.env, stdio: "inherit" });
+server.on("exit", (code) => process.exit(code ?? 0));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.kill(signal));
+
+const url = `http://${ip === "0.0.0.0" ? "127.0.0.1" : ip}:${port}`;
+const answers = () => fetch(`${url}/health`, { signal: AbortSignal.timeout(60_000) }).then(Boolean, () => false);
+for (let tries = 0; tries < 600 && !(await answers()); tries++) await sleep(200);
+const key = chosen.API_KEYS ? " -H 'Authorization: Bearer <key>'" : "";
+console.log(
+  `\ndeep-review is ready. From this folder, try:\n\n  curl${key} --data-binary @samples/orders.diff ${url}/v1/reviews\n`,
+);

@@ -1,0 +1,74 @@
+import csharpGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm";
+import goGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm";
+import javaGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm";
+import javascriptGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm";
+import phpGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm";
+import pythonGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm";
+import rubyGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm";
+import rustGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm";
+import tsxGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm";
+import typescriptGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm";
+import parserRuntime from "../../node_modules/web-tree-sitter/web-tree-sitter.wasm";
+import csharp from "../../profiles/csharp.md";
+import go from "../../profiles/go.md";
+import java from "../../profiles/java.md";
+import javascript from "../../profiles/javascript.md";
+import php from "../../profiles/php.md";
+import python from "../../profiles/python.md";
+import ruby from "../../profiles/ruby.md";
+import rust from "../../profiles/rust.md";
+import sql from "../../profiles/sql.md";
+import typescript from "../../profiles/typescript.md";
+import conventionBrief from "../../templates/briefs/convention.md";
+import correctnessBrief from "../../templates/briefs/correctness.md";
+import documentationBrief from "../../templates/briefs/documentation.md";
+import patternBrief from "../../templates/briefs/pattern.md";
+import performanceBrief from "../../templates/briefs/performance.md";
+import riskBrief from "../../templates/briefs/risk.md";
+import securityBrief from "../../templates/briefs/security.md";
+import testsBrief from "../../templates/briefs/tests.md";
+import report from "../../templates/report-template.md";
+import system from "../../templates/system.md";
+import type { Assets } from "../core/assets.ts";
+
+const PROFILES = { typescript, javascript, python, go, java, rust, csharp, php, ruby, sql };
+
+const TEMPLATES = {
+  "report-template": report,
+  system,
+  "briefs/risk": riskBrief,
+  "briefs/security": securityBrief,
+  "briefs/pattern": patternBrief,
+  "briefs/tests": testsBrief,
+  "briefs/convention": conventionBrief,
+  "briefs/performance": performanceBrief,
+  "briefs/documentation": documentationBrief,
+  "briefs/correctness": correctnessBrief,
+};
+
+const GRAMMARS = {
+  typescript: typescriptGrammar,
+  tsx: tsxGrammar,
+  javascript: javascriptGrammar,
+  python: pythonGrammar,
+  go: goGrammar,
+  java: javaGrammar,
+  rust: rustGrammar,
+  "c-sharp": csharpGrammar,
+  php: phpGrammar,
+  ruby: rubyGrammar,
+};
+
+function pick<T>(assets: Readonly<Record<string, T>>, name: string): T {
+  const asset = assets[name];
+  if (asset === undefined) throw new Error(`"${name}" is not in the bundle: import it in src/entry/bundled-assets.ts.`);
+  return asset;
+}
+
+/** For Workers, which have no file system: everything is part of the bundle. */
+export const bundledAssets: Assets = {
+  profile: (name) => pick(PROFILES, name),
+  template: (name) => pick(TEMPLATES, name),
+  parserRuntime: async () => parserRuntime,
+  grammar: async (name) => pick(GRAMMARS, name),
+};

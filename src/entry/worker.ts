@@ -1,0 +1,4 @@
+import { createApp } from "../http/app.ts";
+import { bundledAssets } from "./bundled-assets.ts";
+
+export default createApp(bundledAssets);

@@ -1,0 +1,22 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { reportSchema } from "../report/schema.ts";
+import { catalogue } from "../specialists/catalogue.ts";
+import type { AppEnv } from "./backend.ts";
+
+/** The routes that describe the service. They need no key. */
+export const about = new Hono<AppEnv>()
+  .get("/health", async (c) => {
+    const { store, model, settings } = c.var.backend;
+    const storeHealth = await store.health();
+    const access = settings.API_KEYS.length > 0 ? "keys" : settings.ALLOW_ANONYMOUS ? "anonymous" : "closed";
+    return c.json({
+      status: storeHealth.status === "ok" && access !== "closed" ? "ok" : "degraded",
+      store: storeHealth,
+      model: { configured: model !== null, name: model?.name ?? null },
+      access,
+    });
+  })
+  // As input, objects stay open: later versions add fields, and a report must still fit the schema that a user saved.
+  .get("/v1/schema", (c) => c.json(z.toJSONSchema(reportSchema, { io: "input" })))
+  .get("/v1/rules", (c) => c.json({ rules: catalogue(c.var.backend.assets) }));

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { Problem } from "../core/problem.ts";
+import { decodeText } from "../core/text.ts";
+import { code } from "../core/wording.ts";
+import type { Submission } from "../ingest/change.ts";
+import { readDiff } from "../ingest/diff/read-diff.ts";
+import { snapshotOfFiles } from "../ingest/snapshot/files.ts";
+import { readBytes } from "./body.ts";
+import { type Part, readMultipart } from "./multipart.ts";
+import { type Given, notSupported, type RequestOptions, readOptions } from "./options.ts";
+
+const text = z.string({ error: "must be text" }).nullish();
+const contentSchema = z.object({
+  diff: z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" }).nullish(),
+  files: z
+    .record(z.string(), z.string({ error: "must be the file's text" }), { error: "must map each path to its text" })
+    .nullish(),
+  conventions: text,
+  title: text,
+  description: text,
+});
+const CONTENT_FIELDS = Object.keys(contentSchema.shape);
+
+export interface ReviewRequest {
+  submission: Submission;
+  options: RequestOptions;
+}
+
+export async function readReviewRequest(request: Request): Promise<ReviewRequest> {
+  if (/\brespond-async\b/i.test(request.headers.get("prefer") ?? "")) throw notSupported("Prefer: respond-async");
+  const query = [...new URL(request.url).searchParams];
+  // A mistyped option is refused before a large upload is read.
+  readOptions(query, CONTENT_FIELDS);
+  const fields = await readFields(request);
+  const options = readOptions([...query, ...fields.filter(([name]) => !CONTENT_FIELDS.includes(name))], CONTENT_FIELDS);
+  const { diff = null, files = null, conventions = null, title = null, description = null } = contentOf(fields);
+  if (diff === null && files === null)
+    throw new Problem("nothing_to_review", "Send a `diff`, or `files` to review whole.");
+
+  const submission = {
+    diff: diff === null ? null : readDiff(diff),
+    snapshot: files && (await snapshotOfFiles(files)),
+    conventions,
+    title,
+    description,
+  };
+  const isEmpty = submission.diff ? submission.diff.files.length === 0 : submission.snapshot?.list().length === 0;
+  if (isEmpty && options.failOn.length > 0 && !options.allowEmpty) {
+    throw new Problem(
+      "empty_diff",
+      "The diff is empty, which usually means that `git diff` failed. If that is expected, add `allow_empty=true`.",
+    );
+  }
+  return { submission, options };
+}
+
+function contentOf(fields: Given): z.infer<typeof contentSchema> {
+  const repeated = CONTENT_FIELDS.find((field) => fields.filter(([name]) => name === field).length > 1);
+  if (repeated) throw new Problem("invalid_field", `${code(repeated)} is sent twice. Send it once.`);
+  const content = contentSchema.safeParse(Object.fromEntries(fields));
+  if (content.success) return content.data;
+  const [issue] = content.error.issues;
+  throw new Problem("invalid_field", `${code(issue?.path.join(": ") ?? "")} ${issue?.message}.`);
+}
+
+async function readFields(request: Request): Promise<Given> {
+  const type = request.headers.get("content-type")?.toLowerCase() ?? "";
+  if (type.startsWith("multipart/form-data")) return fieldsOfParts(await readMultipart(request));
+  const bytes = await readBytes(request);
+  const saysJson = /^application\/([\w.-]+\+)?json\b/.test(type);
+  // `curl -d '{…}'` labels JSON as a form. No diff starts like this.
+  const looksLikeJson = /^\s*\{\s*"/.test(decodeText(bytes.subarray(0, 64)));
+  return saysJson || looksLikeJson ? Object.entries(jsonObject(decodeText(bytes), "The body")) : [["diff", bytes]];
+}
+
+function jsonObject(source: string, what: string): object {
+  let value: unknown;
+  try {
+    value = JSON.parse(source);
+  } catch {
+    // The parser's own message would quote the input, which may hold a secret.
+    throw new Problem(
+      "invalid_json",
+      `${what} is not valid JSON. Build it with a tool such as jq, or send the diff alone without the JSON content type.`,
+    );
+  }
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  throw new Problem("invalid_json", `${what} must be a JSON object.`);
+}
+
+/** `files` is one JSON part, or a part for each file with its path as the file name. */
+function fieldsOfParts(parts: readonly Part[]): Given {
+  const fields: Array<[string, unknown]> = [];
+  const files: Array<[string, unknown]> = [];
+  for (const { name, filename, bytes } of parts) {
+    if (name !== "files") fields.push([name, name === "diff" ? bytes : decodeText(bytes)]);
+    else if (filename && !/^(-|blob|files\.json)$/.test(filename)) files.push([filename, decodeText(bytes)]);
+    else for (const entry of Object.entries(jsonObject(decodeText(bytes), "`files`"))) files.push(entry);
+  }
+  return parts.some(({ name }) => name === "files") ? [...fields, ["files", Object.fromEntries(files)]] : fields;
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { Problem } from "../core/problem.ts";
+
+const text = z.preprocess(
+  (value) => (typeof value === "string" ? value.trim() || undefined : value),
+  z.string().optional(),
+);
+const url = text.pipe(z.url({ protocol: /^https?$/ }).optional());
+const list = text.transform(
+  (value) =>
+    value
+      ?.split(",")
+      .map((item) => item.trim())
+      .filter((item) => item !== "") ?? [],
+);
+const flag = z.union([z.boolean(), text.pipe(z.stringbool().optional())]).optional();
+
+const settingsSchema = z
+  .object({
+    ANTHROPIC_API_KEY: text,
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_MODEL: text,
+    UPSTASH_REDIS_REST_URL: url,
+    UPSTASH_REDIS_REST_TOKEN: text,
+    API_KEYS: list,
+    ALLOW_ANONYMOUS: flag,
+    CORS_ORIGINS: list,
+    SINGLE_PROCESS: flag,
+  })
+  .refine((all) => !all.UPSTASH_REDIS_REST_URL === !all.UPSTASH_REDIS_REST_TOKEN, {
+    path: ["UPSTASH_REDIS_REST_URL"],
+    message: "set it together with UPSTASH_REDIS_REST_TOKEN",
+  });
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function readSettings(environment: unknown): Settings {
+  const settings = settingsSchema.safeParse(environment ?? {});
+  if (settings.success) return settings.data;
+  const faults = settings.error.issues.map(({ path, message }) => `${path.join(".")} (${message})`);
+  throw new Problem("bad_settings", `The server's operator must correct these settings: ${faults.join("; ")}.`, 503);
+}

@@ -1,0 +1,65 @@
+import type { Assets } from "../core/assets.ts";
+import type { Budget } from "../core/budget.ts";
+import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";
+import type { Source } from "../syntax/source.ts";
+import type { ChangedFile, Excerpt, Side } from "./changed-file.ts";
+
+/** The syntax trees of one changed file. A side is parsed when it is first asked for. */
+export class ParsedFile {
+  readonly #file: ChangedFile;
+  readonly #parser: SourceParser | null;
+  readonly #budget: Budget;
+  readonly #sources: Partial<Record<Side, Source[]>> = {};
+  /** Why some of the new side could not be parsed. */
+  failure: string | null = null;
+
+  private constructor(file: ChangedFile, parser: SourceParser | null, budget: Budget) {
+    this.#file = file;
+    this.#parser = parser;
+    this.#budget = budget;
+  }
+
+  static async open(file: ChangedFile, assets: Assets, budget: Budget): Promise<ParsedFile> {
+    const dialect = file.skipped === null && file.diff.hunks.length > 0 ? file.dialect : null;
+    return new ParsedFile(file, dialect && (await loadParser(assets, dialect.language, dialect.grammar)), budget);
+  }
+
+  /** One source for a whole file, or one for each hunk. */
+  sources(side: Side): readonly Source[] {
+    this.#sources[side] ??= this.#parseSide(side);
+    return this.#sources[side];
+  }
+
+  #parseSide(side: Side): Source[] {
+    const parser = this.#parser;
+    if (!parser) return [];
+    const file = this.#file;
+    const [whole] = file.whole || file.diff.status === "deleted" ? file.excerpts(side) : [];
+    const parsed = whole && this.#attempt(() => parser.file(textOf(whole), this.#budget));
+    if (parsed && !(parsed instanceof Unparsable)) return [parsed];
+    // The hunks of a file that is too large may still be small.
+    return file.hunkExcerpts(side).flatMap((excerpt) => {
+      const fragment = { text: textOf(excerpt), startsFile: excerpt.firstLine === 1, section: excerpt.section };
+      const isSameText = parsed && excerpt.lines.length === whole.lines.length;
+      const source = isSameText
+        ? parsed
+        : this.#attempt(() => parser.fragment(fragment, excerpt.firstLine, this.#budget));
+      if (!(source instanceof Unparsable)) return [source];
+      if (side === "new") this.failure = source.message;
+      return [];
+    });
+  }
+
+  #attempt(parse: () => Source): Source | Unparsable {
+    try {
+      return parse();
+    } catch (error) {
+      if (error instanceof Unparsable) return error;
+      throw error;
+    }
+  }
+}
+
+function textOf({ lines }: Excerpt): string {
+  return `${lines.join("\n")}\n`;
+}

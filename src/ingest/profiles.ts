@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Assets } from "../core/assets.ts";
+import { splitLines } from "../core/text.ts";
+import { SEVERITIES } from "../report/vocabulary.ts";
+import { cachedByContent } from "../store/cached.ts";
+import type { Cache } from "../store/store.ts";
+import { LANGUAGES } from "../syntax/languages/index.ts";
+
+export const PROFILE_NAMES: readonly string[] = [...LANGUAGES.map(({ name }) => name), "sql"];
+
+const entrySchema = z.strictObject({
+  severity: z.enum(SEVERITIES).optional(),
+  limit: z.coerce.number().int().positive().optional(),
+  /** What a finding suggests when it has nothing more exact. */
+  fix: z.string().min(1),
+});
+const profileSchema = z.record(z.string(), entrySchema);
+
+export type ProfileEntry = z.infer<typeof entrySchema>;
+/** The rules that apply to a language, by id. */
+export type Profile = z.infer<typeof profileSchema>;
+
+/**
+ * A profile has one `## rule-id` section for each rule that applies. In it, `- severity:` and `- limit:` lines
+ * configure the rule, and the paragraph that starts with `Fix:` is its advice. The rest is for people and the model.
+ */
+export function compileProfile(markdown: string): Profile {
+  const sections = `${splitLines(markdown).join("\n")}\n`
+    .replace(/^```[\s\S]*?^```/gm, "")
+    .split(/^## /m)
+    .slice(1);
+  const profile: Profile = {};
+  for (const section of sections) {
+    const id = /^([a-z][a-z\d-]*) *\n/.exec(section)?.[1];
+    if (!id) continue;
+    const settings = Object.fromEntries(
+      [...section.matchAll(/^- ([a-z]+): *(\S+) *$/gm)].map(([, key, value]) => [key, value]),
+    );
+    const fix = /^Fix: (.+(?:\n.+)*)/m.exec(section)?.[1]?.replaceAll("\n", " ");
+    const entry = entrySchema.safeParse({ ...settings, fix });
+    if (!entry.success) throw new Error(`The profile's section "${id}" is not valid: ${z.prettifyError(entry.error)}`);
+    profile[id] = entry.data;
+  }
+  return profile;
+}
+
+export async function loadProfiles(
+  names: readonly string[],
+  assets: Assets,
+  cache: Cache,
+): Promise<Map<string, Profile>> {
+  const kind = { kind: "profile", version: 1, schema: profileSchema };
+  const profiles = await cachedByContent(
+    cache,
+    kind,
+    names.map((name) => assets.profile(name)),
+    compileProfile,
+  );
+  return new Map(names.map((name, at) => [name, profiles[at] ?? {}]));
+}

@@ -1,0 +1,57 @@
+/** Puts users' and models' text into Markdown so that it stays text: no markup, no mention, no link. */
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to make visible
+const INVISIBLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
+const PUNCTUATION = /[\\`*_[\]<>|~$&#!]/g;
+/** What GitHub and chat tools link even after a backslash: mentions, issues, addresses, commits and emoji. */
+const AUTOLINKED =
+  /@|#\d|:\/\/|\w\.[a-z]{2}|\bgh-\d|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|:[\w+-]+:|^\W*(mailto|xmpp):|\/\//i;
+
+function visible(text: string): string {
+  return text.replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+function fenceFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
+  return "`".repeat(Math.max(shortest, longest + 1));
+}
+
+export function inlineCode(text: string): string {
+  const content = visible(text.replace(/\s+/g, " ")) || " ";
+  const fence = fenceFor(content, 1);
+  return content.includes("`") ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`;
+}
+
+export function codeBlock(text: string, language = ""): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}${language}\n${visible(text)}\n${fence}`;
+}
+
+/** A sentence on one line. Its backticks mark code; everything else is literal. */
+export function prose(text: string): string {
+  const pieces: Array<{ text: string; isCode: boolean }> = [];
+  const add = (piece: string, isCode: boolean): void => {
+    const last = pieces.at(-1);
+    // Two code spans that touch would run their backticks together.
+    if (last?.isCode === isCode) last.text += piece;
+    else if (piece !== "") pieces.push({ text: piece, isCode });
+  };
+  for (const [at, part] of text
+    .replace(/\s+/g, " ")
+    .trim()
+    .split(/`([^`]+)`/)
+    .entries()) {
+    if (at % 2 === 1) add(part, true);
+    else for (const word of part.split(/( )/)) add(word, AUTOLINKED.test(word));
+  }
+  const line = pieces
+    .map((piece) => (piece.isCode ? inlineCode(piece.text) : visible(piece.text).replace(PUNCTUATION, "\\$&")))
+    .join("");
+  // At the start of a line these would begin a list, a rule or a heading's underline.
+  return line.replace(/^[-+=]/, "\\$&").replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+/** In a table a pipe ends the cell even inside code, and whether a backslash before it counts differs by renderer. */
+export function cell(text: string): string {
+  return prose(text.replaceAll("|", "¦"));
+}

@@ -1,0 +1,129 @@
+import { z } from "zod";
+import {
+  CATEGORIES,
+  EFFORTS,
+  EVIDENCE_TIERS,
+  PASS_STATES,
+  PRIORITIES,
+  SEVERITIES,
+  SPECIALIST_NAMES,
+} from "./vocabulary.ts";
+
+const count = z.int().nonnegative();
+const line = z.int().positive();
+const percent = z.int().min(0).max(100);
+
+const evidence = z.object({
+  file: z.string(),
+  line,
+  quote: z.string().describe("The code on that line, with secrets masked."),
+  note: z.string().optional().describe("What this line shows, such as where a value enters."),
+});
+
+const finding = z.object({
+  id: z.string().describe("The specialist's letter and a number, such as S1. It may differ between runs."),
+  fingerprint: z.string().describe("Names the same finding across pushes and rebases."),
+  rule: z.string(),
+  origin: z.enum(["rule", "graph", "model"]),
+  category: z.enum(Object.values(CATEGORIES).map(({ category }) => category)),
+  severity: z.enum(SEVERITIES),
+  label: z.enum(["blocking", "BLOCKED", "important", "suggestion", "nit", "learning"]),
+  priority: z.enum(PRIORITIES),
+  effort: z.enum(EFFORTS),
+  file: z.string(),
+  line,
+  end_line: line,
+  side: z.enum(["new", "old"]).describe("The lines are those of the old side only in a deleted file."),
+  title: z.string(),
+  detail: z.string(),
+  source: z.string().describe("The standard, profile or convention line that the finding rests on."),
+  suggested_fix: z.string(),
+  confidence: percent,
+  score: z.number().describe("Ranks findings within a severity."),
+  evidence_tier: z.enum(EVIDENCE_TIERS),
+  evidence: z.array(evidence),
+  places: z
+    .array(z.object({ line, end_line: line, title: z.string() }))
+    .describe("Other places in the file with the same fault."),
+});
+
+const file = z.object({
+  path: z.string(),
+  old_path: z.string().nullable(),
+  status: z.enum(["added", "modified", "deleted", "renamed", "copied"]),
+  language: z.string().nullable(),
+  additions: count,
+  deletions: count,
+  binary: z.boolean(),
+  skipped: z.string().nullable().describe("Why its code was not reviewed."),
+});
+
+const complexity = z.object({
+  score: z.number().min(0).max(1),
+  size_bucket: z.enum(["XS", "S", "M", "L", "XL"]),
+  review_minutes: count,
+  risk_flags: z.array(
+    z.enum(["database_migration_present", "security-sensitive", "low_test_ratio", "zero_test_changes"]),
+  ),
+});
+
+const specialist = z.object({
+  name: z.enum(SPECIALIST_NAMES),
+  rules: z.enum(PASS_STATES),
+  model: z.enum(PASS_STATES),
+  reason: z.string().nullable(),
+  ms: count,
+});
+
+const triageRow = z.object({
+  claim: z.string(),
+  location: z.string(),
+  disposition: z.enum(["confirmed", "revised", "dropped", "already-raised", "already-addressed"]),
+  reason: z.string(),
+  verified_by: z.string(),
+});
+
+const overall = z.object({
+  risk: z.enum(["CRITICAL", "HIGH", "MEDIUM", "LOW", "INFO"]),
+  decision: z.enum(["BLOCK", "APPROVE_WITH_CHANGES", "APPROVE"]),
+  confidence: percent,
+  verdict: z.enum(["REQUEST_CHANGES", "COMMENT", "APPROVE", "CLOSE"]),
+  complete: z.boolean().describe("False when something that was asked for and configured did not finish."),
+  gate: z.enum(["open", "shut"]),
+  summary: z.string(),
+});
+
+/** The report. Every format is rendered from it, and later versions only add to it. */
+export const reportSchema = z.object({
+  schema_version: z.literal(1),
+  id: z.string(),
+  target: z.string(),
+  timestamp: z.iso.datetime(),
+  mode: z.enum(["full", "degraded-no-graph", "degraded-no-gh"]),
+  overall,
+  convention_sources: z.object({ claude_md_present: z.boolean(), language_profiles: z.array(z.string()) }),
+  files: z.array(file),
+  complexity,
+  specialists: z.array(specialist),
+  graph: z.object({ scope: z.enum(["whole", "focused", "none"]), files: count, parsed: count, cached: count }),
+  findings: z.array(finding),
+  positives: z.array(z.string()),
+  actions: z.array(z.string()),
+  triage: z.array(triageRow).describe("One row for each candidate, kept or not."),
+  gaps: z.array(z.string()).describe("What was not looked at, and why."),
+  usage: z.object({
+    input_tokens: count,
+    cached_tokens: count.describe("The part of the input that was read from the prompt cache."),
+    output_tokens: count,
+    cost_usd: z.number().nullable().describe("Null for a model whose price is not known."),
+  }),
+  stored: z.enum(["durable", "memory", "no"]).describe("Where the review is kept. Memory does not outlast a restart."),
+});
+
+export type Report = z.infer<typeof reportSchema>;
+export type Finding = z.infer<typeof finding>;
+export type Evidence = z.infer<typeof evidence>;
+export type Complexity = z.infer<typeof complexity>;
+export type Overall = z.infer<typeof overall>;
+export type SpecialistReport = z.infer<typeof specialist>;
+export type TriageRow = z.infer<typeof triageRow>;

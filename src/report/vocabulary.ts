@@ -1,0 +1,52 @@
+/** The words that reports are written in. Each list runs from the most to the least pressing. */
+
+export const SEVERITIES = ["Critical", "High", "Medium", "Low", "Info"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const PRIORITIES = ["P1", "P2", "P3", "P4"] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export const EFFORTS = ["XL", "L", "M", "S", "XS"] as const;
+export type Effort = (typeof EFFORTS)[number];
+
+export const EVIDENCE_TIERS = ["e2e", "reference", "project-historical", "unit", "self-assessment"] as const;
+export type EvidenceTier = (typeof EVIDENCE_TIERS)[number];
+
+export const SPECIALIST_NAMES = [
+  "risk",
+  "security",
+  "pattern",
+  "tests",
+  "convention",
+  "performance",
+  "documentation",
+  "correctness",
+] as const;
+export type SpecialistName = (typeof SPECIALIST_NAMES)[number];
+
+export const CATEGORIES = {
+  risk: { category: "Risk", prefix: "R" },
+  security: { category: "Security", prefix: "S" },
+  pattern: { category: "Pattern", prefix: "P" },
+  tests: { category: "Tests", prefix: "T" },
+  convention: { category: "Convention", prefix: "C" },
+  performance: { category: "Performance", prefix: "Pf" },
+  documentation: { category: "Documentation", prefix: "D" },
+  correctness: { category: "Correctness", prefix: "L" },
+} as const satisfies Record<SpecialistName, { category: string; prefix: string }>;
+
+export const PASS_STATES = ["done", "off", "skipped", "timed_out", "failed"] as const;
+export type PassState = (typeof PASS_STATES)[number];
+
+export function isAtLeast(severity: Severity, floor: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(floor);
+}
+
+export function atMost(severity: Severity, cap: Severity): Severity {
+  return isAtLeast(severity, cap) ? cap : severity;
+}
+
+/** Of some values, the one that comes first in a list above. */
+export function foremost<T>(order: readonly T[], values: readonly T[]): T | undefined {
+  return order.find((value) => values.includes(value));
+}

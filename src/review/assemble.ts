@@ -1,0 +1,63 @@
+import { type Gap, gap } from "../core/gap.ts";
+import type { Change } from "../ingest/change.ts";
+import type { Report } from "../report/schema.ts";
+import type { Dispatched } from "../specialists/dispatch.ts";
+import { actionsFor, decide } from "../synthesis/decide.ts";
+import type { Triaged } from "../synthesis/triage.ts";
+
+interface Parts {
+  target: string;
+  change: Change;
+  dispatched: Dispatched;
+  triaged: Triaged;
+  hasKey: boolean;
+}
+
+function gapsOf({ change, dispatched, hasKey }: Parts): Gap[] {
+  const gaps = [...dispatched.gaps, ...change.gaps];
+  if (change.files.length === 0) return gaps;
+  if (dispatched.specialists.every(({ model }) => model === "off")) {
+    const cause = hasKey ? "the model was switched off" : "no Anthropic key is set";
+    gaps.push(gap(`Logic, edge cases and design: only rules ran, because ${cause}.`));
+  }
+  gaps.push(gap("Callers and tests outside the change: there is no code graph."));
+  return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
+}
+
+export function assemble(parts: Parts): Report {
+  const { target, change, dispatched, triaged } = parts;
+  const { specialists, usage } = dispatched;
+  const gaps = gapsOf(parts);
+  const complete = !gaps.some(({ unfinished }) => unfinished);
+  return {
+    schema_version: 1,
+    id: crypto.randomUUID(),
+    target,
+    timestamp: new Date().toISOString(),
+    mode: "degraded-no-graph",
+    overall: decide(triaged.findings, specialists, complete, change.files.length),
+    convention_sources: {
+      claude_md_present: change.conventions !== null,
+      language_profiles: [...change.profiles.keys()],
+    },
+    files: change.files.map(({ path, language, skipped, diff }) => {
+      const { oldPath, status, additions, deletions, binary } = diff;
+      return { path, old_path: oldPath, status, language, additions, deletions, binary, skipped };
+    }),
+    complexity: change.size,
+    specialists,
+    graph: { scope: "none", files: 0, parsed: 0, cached: 0 },
+    findings: triaged.findings,
+    positives: [],
+    actions: actionsFor(triaged.findings, complete),
+    triage: triaged.rows,
+    gaps: gaps.map(({ text }) => change.mask(text)),
+    usage: {
+      input_tokens: usage.inputTokens,
+      cached_tokens: usage.cachedTokens,
+      output_tokens: usage.outputTokens,
+      cost_usd: usage.costUsd === null ? null : Math.round(usage.costUsd * 1e6) / 1e6,
+    },
+    stored: "no",
+  };
+}

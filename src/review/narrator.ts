@@ -1,0 +1,46 @@
+import type { Change } from "../ingest/change.ts";
+import { type DispatchListener, isUnfinished } from "../specialists/dispatch.ts";
+import { triage } from "../synthesis/triage.ts";
+import type { Emit, Phase } from "./events.ts";
+
+/** At most about this many progress events for one stretch of work. */
+const PROGRESS_STEPS = 20;
+
+/** Turns what the phases do into events. With nobody listening it does no work. */
+export class Narrator {
+  readonly #emit: Emit | undefined;
+
+  constructor(emit: Emit | undefined) {
+    this.#emit = emit;
+  }
+
+  async phase<T>(phase: Phase, work: () => Promise<T>): Promise<T> {
+    this.#emit?.({ event: "phase", data: { phase, status: "started" } });
+    const result = await work();
+    this.#emit?.({ event: "phase", data: { phase, status: "done" } });
+    return result;
+  }
+
+  progress(phase: Phase, message: string, done?: number, total?: number): void {
+    const isStep =
+      done === undefined || total === undefined || done === total || done % Math.ceil(total / PROGRESS_STEPS) === 0;
+    if (isStep) this.#emit?.({ event: "progress", data: { phase, message, done, total } });
+  }
+
+  specialists(change: Change): DispatchListener {
+    const emit = this.#emit;
+    return {
+      started: (name) => emit?.({ event: "specialist", data: { name, status: "started" } }),
+      progressed: (done, total) => this.progress("dispatch", "Running rules", done, total),
+      async found(candidates) {
+        if (!emit || candidates.length === 0) return;
+        for (const data of (await triage(candidates, change)).findings) emit({ event: "finding", data });
+      },
+      ended({ name, rules, model, ms }) {
+        const stopped = [rules, model].find(isUnfinished);
+        const status = stopped ?? (rules === "done" || model === "done" ? "done" : "skipped");
+        emit?.({ event: "specialist", data: { name, status, ms } });
+      },
+    };
+  }
+}

@@ -1,0 +1,18 @@
+import { SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
+
+export interface ReviewOptions {
+  model: "auto" | "off";
+  specialists: readonly SpecialistName[];
+  /** For each specialist, unless `budgetsMs` names it. */
+  budgetMs: number;
+  budgetsMs: Partial<Record<SpecialistName, number>>;
+  deadlineMs: number;
+}
+
+export const DEFAULT_OPTIONS: ReviewOptions = {
+  model: "auto",
+  specialists: SPECIALIST_NAMES,
+  budgetMs: 90_000,
+  budgetsMs: {},
+  deadlineMs: 300_000,
+};

@@ -1,0 +1,76 @@
+import type { Assets } from "../core/assets.ts";
+import { Budget } from "../core/budget.ts";
+import { ingest, type Submission } from "../ingest/change.ts";
+import type { Model } from "../model/model.ts";
+import type { Report } from "../report/schema.ts";
+import { dispatch } from "../specialists/dispatch.ts";
+import type { Cache } from "../store/store.ts";
+import { triage } from "../synthesis/triage.ts";
+import { assemble } from "./assemble.ts";
+import type { Emit } from "./events.ts";
+import { Narrator } from "./narrator.ts";
+import type { ReviewOptions } from "./options.ts";
+import { keep, type Shelf } from "./stored-review.ts";
+
+/** The outside world, as the pipeline sees it. */
+export interface Services {
+  assets: Assets;
+  /** Null when no key is set. */
+  model: Model | null;
+  cache: Cache;
+  /** Null where a review could not be found again. */
+  shelf: Shelf | null;
+  /** Why the store could not be used, if so. */
+  storeFailure(): string | null;
+}
+
+export interface Caller {
+  /** Aborts when the caller leaves, which stops the review. */
+  signal: AbortSignal;
+  emit?: Emit;
+}
+
+export async function review(
+  submission: Submission,
+  options: ReviewOptions,
+  services: Services,
+  { signal, emit }: Caller,
+): Promise<Report> {
+  const { assets, cache } = services;
+  const narrator = new Narrator(emit);
+  const budget = new Budget(options.deadlineMs, signal);
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), options.deadlineMs);
+  try {
+    const change = await narrator.phase("ingest", () => ingest(submission, assets, cache));
+
+    const dispatched = await narrator.phase("dispatch", () =>
+      dispatch({
+        change,
+        chosen: options.specialists,
+        model: options.model === "off" ? null : services.model,
+        assets,
+        budget,
+        budgetMs: (name) => options.budgetsMs[name] ?? options.budgetMs,
+        signal,
+        deadline: deadline.signal,
+        listener: narrator.specialists(change),
+      }),
+    );
+
+    const report = await narrator.phase("synthesize", async () => {
+      const triaged = await triage(dispatched.candidates, change);
+      return assemble({
+        target: submission.diff ? "diff" : "files",
+        change,
+        dispatched,
+        triaged,
+        hasKey: services.model !== null,
+      });
+    });
+
+    return await narrator.phase("output", () => keep(report, change, services));
+  } finally {
+    clearTimeout(timer);
+  }
+}

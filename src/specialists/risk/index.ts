@@ -1,0 +1,3 @@
+import type { Specialist } from "../rule.ts";
+
+export const risk: Specialist = { name: "risk", rules: [] };

@@ -1,0 +1,53 @@
+import { wordsOf } from "../../core/wording.ts";
+import { sinkUses } from "../../syntax/flow/sinks.ts";
+import type { Taint } from "../../syntax/flow/value.ts";
+import { simpleName } from "../../syntax/shapes.ts";
+import type { CodeRule } from "../rule.ts";
+import { type Injection, injections } from "./injection.ts";
+
+const STATEMENT =
+  /\b(select\b[\s\S]*\bfrom|insert\s+(or \w+ |ignore )?into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+(table|index|database|schema|view|user)|merge\s+into|order\s+by|where\s+\S+\s*(=|<|>|like\b|in\b))/i;
+const CONDITION = /^\s*\(?[\w.()]+\s*(=|<>|!=|<=?|>=?|\s(i?like|in))\s*\(?['"%]*\0/i;
+
+/** Names under which code keeps pieces of SQL and its own schema, which no user supplies. */
+const STRUCTURAL = new Set(
+  "sql query stmt statement clause clauses where condition conditions placeholders marks params prefix schema dialect joins fragment".split(
+    " ",
+  ),
+);
+const CONFIGURED = new Set(["table", "tables", "column", "columns", "cols", "fields", "db", "database", "index"]);
+
+/** Inside quotes or after a comparison a value is data, whatever it is called. */
+function standsAsValue({ before }: Taint): boolean {
+  return /(['=<>]|'%|\blike)\s*$/i.test(before) || before.split("'").length % 2 === 0;
+}
+
+const sql: Injection = {
+  hazard: "sql",
+  target: "a SQL statement",
+  harm: "rewrite the statement, and read or change any data that this connection can",
+  looksThePart: (text) => STATEMENT.test(text) || CONDITION.test(text),
+  suspects(taint) {
+    const [origin] = taint.steps;
+    if (!origin || standsAsValue(taint)) return true;
+    const words = wordsOf(simpleName(origin.kind === "parameter" ? origin.target : origin) ?? "");
+    const isOwnState =
+      origin.kind !== "parameter" ||
+      taint.steps.some((step) => step.kind === "assign" && step.target.kind === "member");
+    // With no constant text before it, it is the statement itself that something is added to.
+    return (
+      /\w/.test(taint.before) && !words.some((word) => STRUCTURAL.has(word) || (isOwnState && CONFIGURED.has(word)))
+    );
+  },
+};
+
+export const sqlInjection: CodeRule = {
+  id: "sql-injection",
+  summary: "Request input, or a value of unknown origin, becomes part of the text of a SQL statement.",
+  severity: "Critical",
+  confidence: 95,
+  effort: "S",
+  source: "OWASP:A03",
+  roles: { example: "Medium", script: "Medium" },
+  check: (context) => injections(sql, sinkUses(context.source, "sql"), context),
+};

@@ -1,0 +1,78 @@
+import { sum } from "../core/collections.ts";
+import { code, listed, plural } from "../core/wording.ts";
+import type { Finding, Overall, SpecialistReport } from "../report/schema.ts";
+import { isAtLeast, SEVERITIES } from "../report/vocabulary.ts";
+
+const RISKS = { Critical: "CRITICAL", High: "HIGH", Medium: "MEDIUM", Low: "LOW", Info: "INFO" } as const;
+
+export function blocks({ label }: Finding): boolean {
+  return label === "blocking" || label === "BLOCKED";
+}
+
+export function shutsGate(finding: Finding): boolean {
+  return blocks(finding) || finding.priority === "P1";
+}
+
+/** What the author is asked to do before merging. */
+export function isRequired(finding: Finding): boolean {
+  return shutsGate(finding) || isAtLeast(finding.severity, "High");
+}
+
+function riskOf(findings: readonly Finding[]): Overall["risk"] {
+  const worst = SEVERITIES.find((severity) => findings.some((finding) => finding.severity === severity)) ?? "Info";
+  const criticals = findings.filter(({ severity }) => severity === "Critical").length;
+  return criticals === 1 ? "HIGH" : RISKS[worst];
+}
+
+function confidenceOf(findings: readonly Finding[], specialists: readonly SpecialistReport[]): number {
+  const weight = sum(findings, ({ score }) => score);
+  if (weight > 0) return Math.round(sum(findings, ({ score, confidence }) => score * confidence) / weight);
+  const passes = specialists
+    .flatMap(({ rules, model }) => [rules, model])
+    .filter((state) => state !== "off" && state !== "skipped");
+  return passes.length === 0
+    ? 100
+    : Math.round((100 * passes.filter((state) => state === "done").length) / passes.length);
+}
+
+function summaryOf(findings: readonly Finding[], complete: boolean, fileCount: number): string {
+  if (fileCount === 0 && complete) return "No changes to review.";
+  const counts = SEVERITIES.map((severity) => ({
+    severity,
+    count: findings.filter((one) => one.severity === severity).length,
+  }));
+  const found = counts.filter(({ count }) => count > 0).map(({ severity, count }) => `${count} ${severity}`);
+  const files = plural(fileCount, "file");
+  const result =
+    found.length > 0
+      ? `${listed(found)} ${findings.length === 1 ? "finding" : "findings"} in a change to ${files}.`
+      : `No findings in a change to ${files}.`;
+  return complete ? result : `${result} The review did not finish, so there may be more.`;
+}
+
+/** The decision is computed from the findings alone. Nothing in the change or in a model's reply can set it. */
+export function decide(
+  findings: readonly Finding[],
+  specialists: readonly SpecialistReport[],
+  complete: boolean,
+  fileCount: number,
+): Overall {
+  const asksChanges = findings.some(({ severity }) => isAtLeast(severity, "High"));
+  const decision = findings.some(blocks) ? "BLOCK" : asksChanges ? "APPROVE_WITH_CHANGES" : "APPROVE";
+  return {
+    risk: riskOf(findings),
+    decision,
+    confidence: confidenceOf(findings, specialists),
+    verdict: decision === "BLOCK" ? "REQUEST_CHANGES" : decision === "APPROVE" && complete ? "APPROVE" : "COMMENT",
+    complete,
+    gate: complete && !findings.some(shutsGate) ? "open" : "shut",
+    summary: summaryOf(findings, complete, fileCount),
+  };
+}
+
+export function actionsFor(findings: readonly Finding[], complete: boolean): string[] {
+  const fixes = findings
+    .filter(isRequired)
+    .map(({ id, file, line, title }) => `Fix ${id} at ${code(`${file}:${line}`)}: ${title}`);
+  return complete ? fixes : [...fixes, "Run the review again, or check by hand what it did not finish"];
+}
