@@ -22,7 +22,8 @@ const TYPE = String.raw`(?:\??:\s?[&\w][\w'<>[\]|?. ]{0,30}?|\s[\w()]{3,14}|\[\d
 const OPERATOR = String.raw`(?:[!=]==?|=>|:=|\?:|\?\?=?|\|\|=?|<-|[=:]|\bor\b)`;
 const WRAPPER = String.raw`(?:(?:new )?(?:\[\]byte|String(?:::from)?|Some|SecretStr|Secret|Buffer\.from)\()?`;
 const LITERAL = String.raw`(?:[bruN@]|u8)?(?<quote>\\?["'\x60])(?<value>[^\s]{6,512}?)\k<quote>`;
-const BARE = String.raw`(?<value>[^\s"'\x60]{6,512})`;
+/** The lookahead takes the whole run once, so a failure after it is not retried at every length. */
+const BARE = String.raw`(?=(?<value>[^\s"'\x60]{6,512}))\k<value>`;
 
 const form = (source: string): RegExp => new RegExp(`^${source}`, "d");
 
@@ -55,7 +56,9 @@ const EXPRESSION = /[,;({[]$|^[!&*@$]|^[a-z_]+(?:[A-Z_][a-zA-Z]+)+\d*$|^\w+[.([<
 export function findAssignments(line: string, nextLine: string, syntax: Syntax): Match[] {
   const matches: Match[] = [];
   if (!NAME_HINT.test(line)) return matches;
+  let judgedTo = 0;
   for (const hint of line.matchAll(NAME_END)) {
+    if (hint.index < judgedTo) continue;
     const start = nameStart(line, hint.index);
     const end = hint.index + hint[0].length;
     const name = line.slice(start, end);
@@ -66,8 +69,11 @@ export function findAssignments(line: string, nextLine: string, syntax: Syntax):
     const place = { before: line.slice(Math.max(0, start - MAX_NAME), start), name, after };
     const found = quotedValue(place) ?? bareValue(place, syntax);
     const value = found?.groups?.value;
-    if (!value || !role.fits(value) || value.toLowerCase() === name.toLowerCase()) continue;
+    if (!value) continue;
     const offset = found.indices?.groups?.value?.[0] ?? 0;
+    // Judging a long value again from each name inside it would take minutes on a dense line.
+    if (value.length > MAX_NAME) judgedTo = end + offset + value.length - MAX_NAME;
+    if (!role.fits(value) || value.toLowerCase() === name.toLowerCase()) continue;
     matches.push({ start: end + offset, value, certainty: "likely", kind: role.kind, name });
   }
   return matches;

@@ -15,7 +15,7 @@ interface Kept {
 }
 
 /** What the objects around one file's bytes take. */
-const OVERHEAD_BYTES = 512;
+const OVERHEAD_BYTES = 1024;
 /** Text hardly packs better than this, so a file with less room is not worth packing. */
 const BEST_RATIO = 8;
 
