@@ -15,6 +15,12 @@ const MAX_COMPLETIONS = 6;
 /** A text that is past the parser's limits. The message completes "not parsed: …". */
 export class Unparsable extends Error {}
 
+function refuseIfTooLong(text: string): void {
+  if (text.length > MAX_PARSED_CHARACTERS) {
+    throw new Unparsable(`it is longer than ${MAX_PARSED_CHARACTERS.toLocaleString("en")} characters`);
+  }
+}
+
 // The tree-sitter runtime is one global, so its parsers are too.
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
@@ -59,6 +65,7 @@ export class SourceParser {
 
   /** Tries the language's guesses at the surrounding code, and keeps the one that parses best. */
   fragment(fragment: Fragment, firstLine: number, budget: Budget): Source {
+    refuseIfTooLong(fragment.text);
     let best: { text: string; start: number; tree: ConcreteTree; damage: number } | undefined;
     let tried = 0;
     for (const { prefix, suffix } of this.#language.completer(fragment)) {
@@ -74,9 +81,7 @@ export class SourceParser {
   }
 
   #parse(text: string, budget: Budget): ConcreteTree {
-    if (text.length > MAX_PARSED_CHARACTERS) {
-      throw new Unparsable(`it is longer than ${MAX_PARSED_CHARACTERS.toLocaleString("en")} characters`);
-    }
+    refuseIfTooLong(text);
     budget.charge(text.length);
     let reports = 0;
     const progressCallback = (): boolean => ++reports > MAX_PROGRESS_REPORTS;

@@ -105,9 +105,9 @@ export class Source {
     return this.comments.filter((comment) => contains(span, comment));
   }
 
+  /** A block with no closer of its own is carried on into the suffix, so it never ends with the hunk. */
   #isClosed(span: Span): boolean {
-    const closer = this.language.scoping.variables === "block" ? /[)}\];]$/ : /(\}|\bend)$/;
-    return closer.test(this.text.slice(Math.max(span.start, span.end - 4), span.end));
+    return /(?:[)}\];]|\bend)$/.test(this.text.slice(Math.max(span.start, span.end - 4), span.end));
   }
 }
 

@@ -1,32 +1,41 @@
-import type { Level } from "./nesting.ts";
 import type { Scan } from "./scanner.ts";
 import { statementsOf, ternaryBalance } from "./statements.ts";
-import { type FragmentTable, spellOut } from "./table.ts";
+import { type Ending, type FragmentTable, spellOut } from "./table.ts";
 
 /** Marks the place in a table's endings where a cut-off conditional expression gets its `:` part. */
 export const TERNARY = { statement: / \? /, add: " : _" };
 
-function finish(table: FragmentTable, statement: string, header: string): string {
+/** The last statement of an open level, with the last ones of the levels around it and within it. */
+interface CutOff {
+  statement: string;
+  header: string;
+  held: string;
+  alone: boolean;
+}
+
+function applies(ending: Ending, { header, held, alone }: CutOff): boolean {
+  if (ending.under?.test(header) === false || ending.notUnder?.test(header)) return false;
+  return ending.holding?.test(held) !== false && (alone || !ending.alone);
+}
+
+function finish(table: FragmentTable, cut: CutOff): string {
   let added = "";
   for (const ending of table.endings) {
-    if (ending.under?.test(header) === false || ending.notUnder?.test(header)) continue;
-    if (!ending.statement.test(statement + added)) continue;
-    added += ending.add.repeat(ending === TERNARY ? Math.max(0, ternaryBalance(statement)) : 1);
+    if (!applies(ending, cut) || !ending.statement.test(cut.statement + added)) continue;
+    added += ending.add.repeat(ending === TERNARY ? Math.max(0, ternaryBalance(cut.statement)) : 1);
   }
   return spellOut(added);
 }
 
 /** Finishes the last statement of each level that a text leaves open, and closes the level. */
 export function closingOf(table: FragmentTable, { nesting, heredocEnds }: Scan): string {
-  const lastStatement = (level: Level): string => statementsOf(level.skeleton, table.continues).at(-1)?.text ?? "";
-  let closing = "";
-  let header = "";
-  for (const level of [nesting.base, ...nesting.open]) {
-    const statement = lastStatement(level);
-    const finished = level.mode === "code" ? finish(table, statement, header) : "";
-    const gap = level.closer === "end" ? "\n" : "";
-    closing = finished + gap + level.closer + closing;
-    header = statement;
-  }
-  return heredocEnds + closing;
+  const levels = [nesting.base, ...nesting.open];
+  const statements = levels.map((level) => statementsOf(level.skeleton, table.continues));
+  const last = (depth: number): string => statements[depth]?.at(-1)?.text ?? "";
+  const closings = levels.map(({ mode, closer }, depth) => {
+    const alone = !statements[depth]?.[1];
+    const cut = { statement: last(depth), header: last(depth - 1), held: last(depth + 1), alone };
+    return (mode === "code" ? finish(table, cut) : "") + (closer === "end" ? "\nend" : closer);
+  });
+  return heredocEnds + closings.reverse().join("");
 }

@@ -17,5 +17,3 @@ export type Completer = (fragment: Fragment) => Iterable<Completion>;
 
 /** The name to give whatever a completion invents. */
 export const PLACEHOLDER = "__outside";
-
-export const asWritten: Completer = () => [{ prefix: "", suffix: "" }];

@@ -8,10 +8,14 @@ export const TAG_END = "/>";
 const CLOSING_TAG = /<\/[\w.:-]*>/;
 // A type argument follows its name directly, and a type parameter is followed by `,`, `extends`, `=` or `>(`.
 const OPENING_TAG = /<(?<![\w$)\]<]<)(?:>|(?=[A-Za-z_][\w.:-]*(?:\s(?!extends|=)|\/>|>(?!\())))/;
+// After these marks it starts a regular expression.
+const SELF_CLOSING = /\/>(?<![(,=] ?\/>)/;
 // A lone `>` ends a tag, not type arguments, when it stands below an attribute or above a child.
 const LONE_TAG_END =
   />(?<=^[ \t]{0,80}>)(?=\r?$)(?:(?<=(?:=\{.{0,200}\}|=".{0,200}"|\}\}|\)\}|\.\.\.\w{1,40}\})\s{1,80}>)|(?=\s{1,80}[<{]))/;
-export const JSX_TOKENS = new RegExp([CLOSING_TAG, OPENING_TAG, /\/>/, LONE_TAG_END].map((t) => t.source).join("|"));
+export const JSX_TOKENS = new RegExp(
+  [CLOSING_TAG, OPENING_TAG, SELF_CLOSING, LONE_TAG_END].map((t) => t.source).join("|"),
+);
 
 const IN_TAG = /"[^"]*"|'[^']*'|\/\/.*|\/?>|\{/g;
 const IN_CHILDREN = new RegExp(`${CLOSING_TAG.source}|[<{]`, "g");

@@ -41,7 +41,7 @@ export const DOUBLE_QUOTED = /(?<!\\)"(?:[^"\\\n]|\\[\s\S])*"/;
 export const SINGLE_QUOTED = /(?<!\\)'(?:[^'\\\n]|\\[\s\S])*'/;
 export const CHARACTER = /'(?:[^'\\\n]|\\.[^'\n]{0,8})'/u;
 export const REGEX =
-  /\/(?<=(?:^|[=(,:;[!&|?{~]|=>|\b(?:return|when|if|unless))[ \t]{0,80}\/)(?![*/>])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,120}\]){1,400}\//;
+  /\/(?<=(?:^|[=(,:;[!&|?{~]|=>|\b(?:return|when|if|unless))[ \t]{0,80}\/)(?![*/])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,120}\]){1,400}\//;
 export const BLOCK_COMMENT: Quote = { open: /\/\*/, close: "*/", kind: "comment" };
 
 /** The tag of a heredoc that ends in the text without having started there. */

@@ -1,3 +1,5 @@
+import { MAX_DEPTH } from "../concrete.ts";
+import { Unparsable } from "../parser.ts";
 import type { Quote } from "./lexicon.ts";
 
 /** What lies directly within one pair of brackets or quotes. */
@@ -7,6 +9,11 @@ export interface Level {
   /** Its code without comments, with each string as `""`, each JSX element as `</>` and inner brackets emptied. */
   skeleton: string;
   mode: "code" | "tag" | "children" | { quote: Quote; stops: RegExp };
+}
+
+/** The parser would refuse such depth anyway, but only after each level had been paid for. */
+function deepen(levels: Level[], level: Level): void {
+  if (levels.push(level) > MAX_DEPTH) throw new Unparsable(`it nests more than ${MAX_DEPTH} levels deep`);
 }
 
 /** The brackets of a text that may close some that it never opened, and open some that it never closes. */
@@ -32,7 +39,7 @@ export class Nesting {
   /** `mark` stands for the whole new level in the skeleton around it. */
   push(mark: string, closer: string, mode: Level["mode"] = "code"): void {
     this.write(mark);
-    this.open.push({ closer, skeleton: "", mode });
+    deepen(this.open, { closer, skeleton: "", mode });
   }
 
   pop(): void {
@@ -42,7 +49,7 @@ export class Nesting {
 
   close(closer: string, indentation: string): void {
     if (this.open.length === 0) {
-      this.ended.push({ ...this.base, closer });
+      deepen(this.ended, { ...this.base, closer });
       this.base = { closer: "", skeleton: indentation + closer, mode: "code" };
     } else if (this.top.closer === closer) this.pop();
     else this.mismatches++;

@@ -12,8 +12,17 @@ interface Path {
 }
 
 const KEPT_PER_SCOPE = 2;
+const MAX_OPENINGS = 6;
 /** In units of one misplaced statement. */
-const COST = { laterOpener: 0.002, deeper: 0.02, section: -0.4, follows: -1.5, tooShallow: 0.5, wrongMargin: 2.5 };
+const COST = {
+  laterOpener: 0.002,
+  deeper: 0.02,
+  section: -0.4,
+  follows: -1.5,
+  tooDeep: 0.3,
+  tooShallow: 0.5,
+  wrongMargin: 2.5,
+};
 
 const closerOf = (opener: Opener<string>): string | undefined => opener.closer ?? CLOSERS[opener.text.slice(-1)];
 
@@ -62,15 +71,22 @@ function marginCost(route: Path, margin: number): number {
 const marginOf = (statements: Statement[]): number =>
   statements.reduce((least, { indentation }) => Math.min(least, widthOf(indentation)), Number.POSITIVE_INFINITY);
 
+const isNotResumed = ({ text }: Statement, index: number): boolean => index > 0 || !text.startsWith('""');
+
+const homesOf = (table: FragmentTable, statement: string): string[] | undefined =>
+  table.statements.find(([pattern]) => pattern.test(statement))?.[1];
+
 /** Charges each path for the statements that cannot stand in its scope, and keeps the best few of each scope. */
 function weigh(table: FragmentTable, paths: Path[], statements: Statement[], section: string): Path[] {
-  const homes = statements.map(({ text }) => table.statements.find(([pattern]) => pattern.test(text))?.[1]);
+  const homes = statements.map(({ text }) => homesOf(table, text));
   // The header names a declaration at the left margin, so it speaks only of the level just inside that.
-  const hint = marginOf(statements) <= 4 ? section : "";
+  const margin = marginOf(statements);
+  const hint = margin <= 4 ? section : "";
   return Object.entries(table.scopes).flatMap(([name, scope]) => {
     const best = paths.filter((path) => path.scope === name).sort((a, b) => a.cost - b.cost);
     const misplaced = homes.filter((scopes) => scopes && !scopes.includes(name)).length;
-    const cost = misplaced + (scope.section?.test(hint) ? COST.section : 0);
+    const tooDeep = scope.shallow && margin > 4 && Number.isFinite(margin);
+    const cost = misplaced + (tooDeep ? COST.tooDeep : 0) + (scope.section?.test(hint) ? COST.section : 0);
     return best.slice(0, KEPT_PER_SCOPE).map((path) => ({ ...path, cost: path.cost + cost }));
   });
 }
@@ -83,16 +99,18 @@ function descend(table: FragmentTable, paths: Path[], level: Level, rest: string
   return deeper.length > 0 ? deeper : paths;
 }
 
-/** What the hunk's first statement needs before it. */
-function leadOf(table: FragmentTable, scope: string, first: string, opening: string): string {
-  const start = table.scopes[scope]?.start ?? "";
-  if (opening && first.startsWith('""')) return start + (valueStart(table, scope, first) ?? "");
-  for (const lead of table.leads) {
-    if (!lead.statement.test(first) || lead.within?.includes(scope) === false) continue;
-    const value = lead.within ? "" : valueStart(table, scope, first);
-    if (value !== undefined) return `${start}${value}${lead.text}\n`;
-  }
-  return start;
+/** What the hunk's first statement may need before it, the likeliest first. */
+function leadsOf(table: FragmentTable, scope: string, first: string, inString: boolean): string[] {
+  const value = valueStart(table, scope, first);
+  if (inString) return [value ?? ""];
+  const leads = table.leads.flatMap((lead) => {
+    const start = lead.within ? "" : value;
+    const fits = start !== undefined && lead.statement.test(first) && lead.within?.includes(scope) !== false;
+    return fits ? `${start}${lead.text}\n` : [];
+  });
+  if (leads.length > 0) return leads;
+  // What cannot start a statement here may be the value of one that starts on the line above.
+  return value && homesOf(table, first)?.includes(scope) === false ? [`${value}\n`, ""] : [""];
 }
 
 export interface Opening {
@@ -118,13 +136,13 @@ export function openingsOf(table: FragmentTable, reading: Reading, section: stri
     paths = weigh(table, paths, statements, hint);
   }
   const first = statements[0]?.text ?? "";
-  return paths
-    .sort((a, b) => a.cost - b.cost)
-    .slice(0, 6)
-    .map(({ scope, text, cost }) => ({
-      text: spellOut(text + leadOf(table, scope, first, reading.opening)) + reading.opening,
-      cost,
-    }));
+  const inString = reading.opening !== "" && first.startsWith('""');
+  const openings = paths.flatMap(({ scope, text, cost }) =>
+    leadsOf(table, scope, first, inString).map((lead, rank) => ({
+      text: text + (table.scopes[scope]?.start ?? "") + lead,
+      cost: cost + rank * COST.laterOpener,
+    })),
+  );
+  const best = openings.sort((a, b) => a.cost - b.cost).slice(0, MAX_OPENINGS);
+  return best.map(({ text, cost }) => ({ text: spellOut(text) + reading.opening, cost }));
 }
-
-const isNotResumed = ({ text }: Statement, index: number): boolean => index > 0 || !text.startsWith('""');

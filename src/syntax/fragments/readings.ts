@@ -17,12 +17,14 @@ const KEYWORDS = new Set(
   nonlocal not of operator or out override package params partial permits print private protected pub public raise range
   readonly record ref require required rescue return satisfies sealed select set static struct switch synchronized then
   throw throws trait transient type typeof union unique unless unsafe until use using var virtual void volatile when
-  where while with yield clone delete orderby descending ascending join on equals into group by`.split(/\s+/),
+  where while with yield this scoped clone delete orderby descending ascending join on equals into group by`.split(
+    /\s+/,
+  ),
 );
 
 const CODE_LINE = /(?:[;{(]|[)\]]:|\w\(.*\),?)\r?$|^\s*(?:[\w.$]+ :?= |return\b|[)}\]])/;
 const STARTS_CODE =
-  /^\r?\n(?:\r?\n|[ \t]*(?:[\w.]+(?: = |\(|: \w.* = )|(?:def|class|if|for|try|with|return|from|import)\b))/;
+  /^\r?\n(?:$|\r?\n|[ \t]*(?:[\w.]+(?: = |\(|: \w.* = )|(?:def|class|if|for|try|with|return|from|import)\b))/;
 const STARRED_LINES = /^(?:[ \t]*\*(?:[ \t].*)?\r?\n)+(?:$|[ \t]*\*)|^[ \t]*\*\//;
 const ODDITY = 3;
 const LOOKAROUND = 80;
@@ -30,7 +32,7 @@ const LOOKAROUND = 80;
 function hasProse(line: string, length: number): boolean {
   let run = 0;
   for (const word of line.trim().split(" ")) {
-    const plain = /^[A-Za-z]+[.,:]?$/.test(word) && !KEYWORDS.has(word.replace(/\W$/, ""));
+    const plain = /^[A-Za-z][a-z]*[.,:]?$/.test(word) && !KEYWORDS.has(word.replace(/\W$/, ""));
     run = plain ? run + 1 : 0;
     if (run >= length) return true;
     if (/\W$/.test(word)) run = 0;
@@ -43,16 +45,20 @@ function isBackwards({ opens, start, end }: QuoteEdge, text: string): boolean {
   const before = text.slice(Math.max(0, start - LOOKAROUND), start);
   const after = text.slice(end, end + LOOKAROUND);
   if (!opens) return /^[A-Za-z]{3}/.test(after) || (/(?:= |\w\(|\):\s+)$/.test(before) && /^\\?\r?\n/.test(after));
-  if (start === 0) return false;
-  if (before.trim() === "" && start < LOOKAROUND)
-    return !/^\s*\w/.test(after) ? /^[;,)]*\r?\n/.test(after) : STARTS_CODE.test(after);
+  if (start < LOOKAROUND && before.trim() === "" && STARTS_CODE.test(after)) return true;
+  const isApostrophe = text.slice(start, end) === "'" && /[A-Za-z]{2}$/.test(before);
+  const isCalled = /(?:^|\n)\s*$/.test(before) && /^(?:\.\w+\(|\(['"])/.test(after);
+  if (isApostrophe || isCalled) return true;
   const endsLine = /^[;,)]*\r?\n/.test(after);
-  return endsLine && (/[.>]$/.test(before) || /[^\s=(,:[{+?>|&]\s*\n\s*$/.test(before) || /^[;)]+\r?\n/.test(after));
+  return endsLine && (/[.>]$/.test(before) || /[^\s=(,:[{+?>|&]\s*\n\s*$/.test(before) || /^[;,)]+\r?\n/.test(after));
 }
 
 /** How much of what a scan took for code cannot be code. */
-function oddness({ nesting, edges, hasJsx }: Scan, text: string, lexicon: Lexicon): number {
-  let count = nesting.mismatches + edges.filter((edge) => isBackwards(edge, text)).length;
+function oddness({ opening, scan }: Reading, text: string, lexicon: Lexicon): number {
+  const { nesting, edges, hasJsx } = scan;
+  const scanned = opening + text;
+  const realEdges = edges.filter((edge) => edge.start >= opening.length);
+  let count = nesting.mismatches + realEdges.filter((edge) => isBackwards(edge, scanned)).length;
   // The text of an element that opens out of view is scanned as code.
   const outer = hasJsx ? [] : [...nesting.ended, nesting.base];
   for (const level of [...outer, ...nesting.balanced, ...nesting.open]) {
@@ -80,16 +86,17 @@ export function readingsOf(text: string, lexicon: Lexicon): Reading[] {
   if (openings.includes("/*") && STARRED_LINES.test(text.slice(0, 4000))) return [read("/*\n")];
 
   const asCode = read("");
-  const codeCost = oddness(asCode.scan, text, lexicon);
+  const codeCost = oddness(asCode, text, lexicon);
   const others = openings.filter((opening) => codeCost > 0 || opening.startsWith("<<"));
   const codeLines = others.length && text.split("\n").filter((line) => CODE_LINE.test(line.slice(-200))).length;
   const costed = others.map((opening) => {
     const reading = read(`${opening}\n`);
     const swallowed = neverCloses(reading.scan, opening);
-    const cost = 1 + (swallowed ? 0.5 + codeLines : 0) + oddness(reading.scan, reading.opening + text, lexicon);
+    const cost = 1 + (swallowed ? 0.5 + codeLines : 0) + oddness(reading, text, lexicon);
     return { reading, cost, swallowed };
   });
   const ranked = [{ reading: asCode, cost: codeCost, swallowed: false }, ...costed].sort((a, b) => a.cost - b.cost);
   const limit = (ranked[0]?.cost ?? 0) + ODDITY;
-  return ranked.filter((it, rank) => rank === 0 || (!it.swallowed && it.cost < limit)).map((it) => it.reading);
+  const isCode = ranked[0]?.reading === asCode;
+  return ranked.filter((it) => it.cost < limit && !(isCode && it.swallowed)).map((it) => it.reading);
 }

@@ -9,6 +9,8 @@ export interface Scope {
   start?: string;
   /** What makes ` : b` the end of a conditional here. */
   ternary?: string;
+  /** It is seldom indented more than once. */
+  shallow?: true;
   /** A hunk header that suggests it. */
   section?: RegExp;
 }
@@ -42,6 +44,10 @@ export interface Ending {
   /** Tests the statement that opened the level, which ends with its emptied brackets; empty at the top. */
   under?: RegExp;
   notUnder?: RegExp;
+  /** Only when the level has no statement before it. */
+  alone?: true;
+  /** Tests the last statement of the level that this statement leaves open. */
+  holding?: RegExp;
 }
 
 /** How one language nests. Patterns match statements of a skeleton (see `Level`); in texts `_` is the placeholder. */

@@ -8,6 +8,7 @@ type Scope =
   | ("arguments" | "parameters" | "initializer" | "array");
 
 const BODIES: Scope[] = ["block", "switch"];
+const LISTS: Scope[] = ["arguments", "initializer", "array"];
 const TYPES: (Scope | "file")[] = ["file", "namespace", "class"];
 const TYPED_NAME =
   "(?:\\[\\] ?|(?:this|ref|out|in|params) )*(?!new |await )(?:[\\w.]+(?:<.*>)?|\\(\\))(?:\\[\\]|\\?)* [\\w.]+";
@@ -19,7 +20,7 @@ export const completer = bracketedCompleter<Scope>({
     literals: [tokens.DOUBLE_QUOTED, tokens.CHARACTER],
     quotes: [
       tokens.BLOCK_COMMENT,
-      { open: /"{3,}/, close: (opening) => opening, kind: "string" },
+      { open: /"{3,20}/, close: (opening) => opening, kind: "string" },
       { open: /@\$?"/, close: '"', kind: "string", escape: /""/ },
     ],
     resumable: () => ['"""', '@"', "/*"],
@@ -33,8 +34,8 @@ export const completer = bracketedCompleter<Scope>({
   scopes: {
     file: {},
     namespace: {},
-    class: { value: "_ _set = " },
-    enum: { section: /\benum\b/ },
+    class: { value: "_ _set = ", shallow: true },
+    enum: { shallow: true, section: /\benum\b/ },
     accessors: { value: "get => " },
     block: { value: "_set = " },
     switch: { value: "_set = ", start: "case _:\n" },
@@ -84,16 +85,22 @@ export const completer = bracketedCompleter<Scope>({
     { text: "enum _ {", opens: "enum", within: TYPES },
     { text: "void _(", opens: "parameters", within: ["class"] },
     { text: "new _[", opens: "array", follows: /^\] ?\{/ },
-    { text: "_[", opens: "array" },
+    { text: "[", opens: "array" },
   ],
   leads: [
     ...c.clauseLeads<Scope>(BODIES),
-    { statement: /^\{\}[;,]?$/, text: "new _", within: ["arguments", "initializer"] },
-    { statement: /^\{\};$/, text: "_set = new _", within: BODIES },
-    { statement: /^(?:\{\}|where |=>)/, text: "void _()", within: ["class"] },
+    ...["new _", "() =>", "_ switch"].flatMap((text) => [
+      { statement: /^\{\}[;,.]/, text },
+      { statement: /^\{\}$/, text, within: LISTS },
+    ]),
+    { statement: /^(?:\{\}$|where |=>)/, text: "void _()", within: ["class"] },
     { statement: /^: ?(?:base|this)/, text: "_()", within: ["class"] },
-    { statement: /^(?:\{\}|where |:)/, text: "class _", within: ["file", "namespace"] },
+    { statement: /^(?:\{\}$|where |:)/, text: "class _", within: TYPES },
+    { statement: /^\{\}$/, text: "_ _", within: ["class"] },
+    { statement: /^\{\}$/, text: "get", within: ["accessors"] },
+    { statement: /^\{\}$/, text: "switch (_)", within: BODIES },
     { statement: /^(?:select|from|where|orderby|join|let|group) /, text: "from _ in _" },
+    { statement: /^$/, text: "_", within: ["arguments"] },
     c.OPERATOR_LEAD,
   ],
   endings: [
@@ -111,6 +118,8 @@ export const completer = bracketedCompleter<Scope>({
     },
     { statement: /^\[\]$/, under: /\{\}$|^$/, add: " class _ {}" },
     { statement: /[^;,:}]$|(?:=>?|^return|^throw) .*\}$/, notUnder: HAS_LIST, add: ";" },
+    // With braces on lines of their own, nothing shows that a `try` has had its last clause.
+    { statement: /\bcatch\b[^{]*\{\}$/, add: " finally {}" },
     c.LAST_CASE,
   ],
 });

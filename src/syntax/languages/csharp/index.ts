@@ -1,6 +1,6 @@
-import { asWritten } from "../../fragments/completion.ts";
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
+import { completer } from "./fragments.ts";
 import { lowering } from "./lowering.ts";
 import { prepare } from "./prepare.ts";
 
@@ -9,7 +9,7 @@ export const csharp: Language = {
   grammars: { cs: "c-sharp", csx: "c-sharp" },
   prepare,
   lowering,
-  completer: asWritten,
+  completer,
   scoping: { variables: "block", implicitThis: true, implicitReturn: false, selfNames: [] },
   flow,
 };

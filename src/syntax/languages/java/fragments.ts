@@ -3,9 +3,10 @@ import * as c from "../../fragments/c-family.ts";
 import { TERNARY } from "../../fragments/closings.ts";
 import * as tokens from "../../fragments/lexicon.ts";
 
-type Scope = "class" | "enum" | "block" | "switch" | "rules" | "arguments" | "parameters" | "array" | "resources";
+type Scope =
+  "class" | "enum" | "construction" | "block" | "switch" | "rules" | "arguments" | "parameters" | "array" | "resources";
 
-const BODIES: Scope[] = ["block", "switch"];
+const BODIES: Scope[] = ["block", "switch", "construction"];
 const MEMBERS: Scope[] = ["class", "enum"];
 const TYPED_NAME = "(?:@\\w+(?:\\(\\))? |final )*[\\w.]+(?:<.*>)?(?:\\[\\]|\\.\\.\\.)* \\w+";
 
@@ -21,8 +22,9 @@ export const completer = bracketedCompleter<Scope>({
   continues: c.CONTINUES_INTO_BRACE,
   scopes: {
     file: {},
-    class: { value: "_ _set = " },
-    enum: { section: /\benum\b/ },
+    class: { value: "_ _set = ", shallow: true },
+    construction: { value: "_set = " },
+    enum: { shallow: true, section: /\benum\b/ },
     block: { value: "_set = " },
     switch: { value: "_set = ", start: "case _:\n" },
     rules: { value: "case _ -> " },
@@ -35,6 +37,7 @@ export const completer = bracketedCompleter<Scope>({
     [/^(?:case .*|default) ->/, ["rules"]],
     [c.CASE_LABEL, ["switch"]],
     [/^(?:import|package) /, ["file"]],
+    [/^(?:this|super)\(\)/, ["construction"]],
     [c.CONTROL, BODIES],
     [/^\} ?(?:else|catch|finally)|^(?:assert|new|yield|super|this)\b.*;$/, BODIES],
     [/\b(?:class|interface|enum|record) \w|^@[\w.]+(?:\(\))?$/, ["file", ...MEMBERS, "block"]],
@@ -47,19 +50,21 @@ export const completer = bracketedCompleter<Scope>({
     [/^(?:\w+|[)}].*),$/, ["arguments", "array", "enum"]],
     [/,$/, ["arguments", "array"]],
     [/;$/, BODIES],
+    [/^(?:new |[a-z]\w*[.(])/, [...BODIES, "arguments", "array"]],
   ],
   openers: [
     ...c.clauseOpeners<Scope>(BODIES),
     { text: "if (", opens: "arguments", within: BODIES, follows: /^\) \{\}/ },
     { text: "try (", opens: "resources", within: BODIES, follows: /^\) \{\}/ },
     { text: "void _(", opens: "parameters", within: MEMBERS, follows: /^\) (?:throws .*|\{\})$/ },
-    { text: "@_(", opens: "arguments", within: ["file", ...MEMBERS], follows: /^\)$/ },
     { text: "class _ {", opens: "class", within: ["file", "class"] },
     { text: "void _() {", opens: "block", within: MEMBERS },
     { text: "if (_) {", opens: "block", within: BODIES },
     { text: "() -> {", opens: "block", within: ["arguments"] },
     { text: "case _ -> {", opens: "block", within: ["rules"] },
     { text: "_(", opens: "arguments" },
+    { text: "@_(", opens: "arguments", within: ["file", ...MEMBERS] },
+    { text: "_() {", opens: "construction", within: MEMBERS },
     { text: "new _() {", opens: "class" },
     { text: "new _[] {", opens: "array" },
     { text: "switch (_) {", opens: "switch", within: BODIES },
@@ -74,6 +79,7 @@ export const completer = bracketedCompleter<Scope>({
     { statement: /^(?:extends|implements) /, text: "class _", within: ["file", "class"] },
     { statement: /^(?:throws |\{\})/, text: "void _()", within: ["class"] },
     { statement: /^(?:@|public|private|protected|static|final|abstract|\w+ \w)/, text: ";", within: ["enum"] },
+    { statement: /^$/, text: "_", within: ["arguments"] },
     c.OPERATOR_LEAD,
   ],
   endings: [
@@ -91,7 +97,7 @@ export const completer = bracketedCompleter<Scope>({
     ...c.CLAUSE_ENDINGS,
     { statement: /^try \(\)$|\b(?:class|interface|enum|record) \w[^{]*$/, add: " {}" },
     { statement: /^@[\w.]+(?:\(\))?$/, under: /\{\}$|^$/, add: " class _ {}" },
-    { statement: /^(?:public |private |protected )[A-Z]\w*\(\)$/, add: " {}" },
+    { statement: /^(?:public |private |protected )?[A-Z]\w*[a-z]\w*\(\)$/, add: " {}" },
     {
       statement: /[^;,:}]$|(?:=|^return|^throw|->) .*\}$/,
       notUnder: /(?:\(\)|\[\]|(?:\[\]|=) ?\{\}|^\{\})$|\benum\b/,

@@ -20,7 +20,7 @@ export const completer = bracketedCompleter<Scope>({
     quotes: [
       tokens.BLOCK_COMMENT,
       { open: /["']/, close: (opening) => opening, kind: "string", escape: tokens.BACKSLASH },
-      { open: /<<<[ \t]*["']?\w+["']?/, close: (opening) => opening.replace(/\W/g, ""), kind: "heredoc" },
+      { open: /<<<[ \t]*["']?\w{1,80}["']?/, close: (opening) => opening.replace(/\W/g, ""), kind: "heredoc" },
       // Between its tags a file is text, which hides code as a comment does.
       { open: /\?>/, close: "<?php", kind: "comment" },
     ],
@@ -33,8 +33,8 @@ export const completer = bracketedCompleter<Scope>({
   continues: c.CONTINUES_INTO_BRACE,
   scopes: {
     file: { value: "$_set = " },
-    class: { value: "const _set = ", section: /\b(?:class|trait|interface)\b/ },
-    enum: { section: /^enum\b/ },
+    class: { value: "const _set = ", shallow: true, section: /\b(?:class|trait|interface)\b/ },
+    enum: { shallow: true, section: /^enum\b/ },
     block: { value: "$_set = " },
     switch: { value: "$_set = ", start: "case _:\n" },
     arms: { value: "_ => " },
@@ -49,7 +49,7 @@ export const completer = bracketedCompleter<Scope>({
     [/^use /, ["file", ...MEMBERS]],
     [c.CONTROL, BODIES],
     [/^\} ?(?:else|catch|finally)/, BODIES],
-    [/^(?:#\[\] )?(?!new |clone |yield )(?:[?\w\\|]+ )+[&.]*\$\w+(?:(?: = .*)?,| = .*[^;\])])?$/, ["parameters"]],
+    [/^(?:#\[\] )?(?!new |clone |yield )(?:[?\w\\|]+ )+[&.]*\$\w+(?:(?: = .*)?,| = .*[^;])?$/, ["parameters"]],
     [/^(?:public|private|protected|abstract|final|var)\b|^static function \w/, MEMBERS],
     [/^(?:const |function &?\w|#\[\]$)/, ["file", ...MEMBERS, "parameters"]],
     [/^default =>/, ["arms"]],
@@ -58,6 +58,7 @@ export const completer = bracketedCompleter<Scope>({
     [/,$/, ["arguments", "array"]],
     [/^[)\]].*;$/, [...BODIES, "class"]],
     [/;$/, BODIES],
+    [/^[$\\"[]/, [...BODIES, "arguments", "array", "parameters"]],
   ],
   openers: [
     ...c.clauseOpeners(BODIES),
@@ -84,6 +85,7 @@ export const completer = bracketedCompleter<Scope>({
     { statement: /^\{\}$/, text: "function _()", within: MEMBERS },
     { statement: /^(?:\{\}$|extends |implements )/, text: "class _", within: ["file"] },
     ...c.clauseLeads(BODIES),
+    { statement: /^$/, text: "$_", within: ["arguments"] },
     { ...c.OPERATOR_LEAD, text: "$_" },
   ],
   endings: [

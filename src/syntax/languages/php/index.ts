@@ -1,13 +1,13 @@
-import { asWritten } from "../../fragments/completion.ts";
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
+import { completer } from "./fragments.ts";
 import { lowering } from "./lowering.ts";
 
 export const php: Language = {
   name: "php",
   grammars: { php: "php", phtml: "php" },
   lowering,
-  completer: asWritten,
+  completer,
   scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: [] },
   flow,
 };

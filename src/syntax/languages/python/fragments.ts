@@ -26,7 +26,7 @@ export const completer = indentedCompleter<"arguments" | "parameters" | "list" |
     [/^(?:""|[\d.]+): |^\*\*.*[^\w,],?$/, ["dict"]],
     [/^\*{0,2}\w+: .*,$/, ["parameters", "dict"]],
     [/^\*{0,2}\w+: /, ["file", "parameters", "dict"]],
-    [/^[*/],$/, ["parameters"]],
+    [/^[*/],$|^\w+(?:, \*{0,2}\w*)+: /, ["parameters"]],
     [/^\w+=.*,$/, ["arguments", "parameters"]],
     [/^\w+=/, ["arguments", "parameters", "file"]],
     [/^[\w.]+ = /, ["file"]],

@@ -46,17 +46,17 @@ export const completer = bracketedCompleter<Scope>({
         nests: true,
       },
       {
-        open: /<<(?:[~-]\w+|[A-Z][A-Z_]+\b|[~-]?["']\w+["'])/,
+        open: /<<(?:[~-]\w{1,80}|[A-Z][A-Z_]{1,80}\b|[~-]?["']\w{1,80}["'])/,
         close: (opening) => opening.replace(/\W/g, ""),
         kind: "deferred",
       },
     ],
     resumable,
-    stray: /^=end|<\/\w|<%|[a-z]\.\s*$/,
+    stray: /^=end|<\/\w|^\s*<\w|<%|[a-z]\.\s*$/,
     proseWords: 4,
     blockKeyword: new RegExp(`${WORD_START}(?:${BLOCK_KEYWORD})${WORD_END}`),
   },
-  continues: { after: /(?:[=+\\.]|&&|\|\||=>| [?:])$/, into: /^&?\.\w/ },
+  continues: { after: /(?:[=+\\.,]|&&|\|\||=>| [?:])$/, into: /^&?\.\w/ },
   scopes: {
     file: { value: "_set = " },
     body: { value: "_set = " },
@@ -77,7 +77,7 @@ export const completer = bracketedCompleter<Scope>({
     [/^else\b/, ["branches", "case", "patterns", "guarded"]],
     [/^(?:def|class|module) end|^(?:private|protected|attr_\w+)\b/, ["file", "class"]],
     [/^(?:\w+:|(?::\w+|"") +=>) /, ["hash", "arguments"]],
-    [/^(?:[:@]?[\w.:]+|""|[)\]}]|\[\]|\{\}),$/, ["array", "arguments", "hash"]],
+    [/^(?:[:@]?[\w.:]+|""|[)\]}]|\[\]|\{\}),(?!.* = )/, ["array", "arguments", "hash"]],
     [/ = |\bend\b|^[\w.]+ [\w":@]/, BODIES],
   ],
   openers: [
@@ -94,12 +94,16 @@ export const completer = bracketedCompleter<Scope>({
     { text: "_ {", opens: "body" },
     { text: "{", opens: "hash" },
   ],
-  leads: [{ statement: /^&?\.\w/, text: "_" }],
+  leads: [
+    { statement: /^&?\.\w/, text: "_" },
+    // The arguments of a call without parentheses.
+    { statement: /^(?:\w+: |:\w+ +=> |(?::\w+|""), )/, text: "_ _,", within: BODIES },
+  ],
   endings: [
     { statement: /(?:[=+\\.]|&&|\|\||=>| [?:]|\b(?:and|or))$/, add: " _" },
     TERNARY,
     { statement: /,$/, notUnder: /(?:\(\)|\[\]|\{\})$/, add: " _: _" },
-    { statement: /^(?!when|in |else)/, under: /\bcase end$/, add: "\nwhen _" },
+    { statement: /^/, alone: true, under: /\bcase end$/, add: "\nwhen _" },
     // The last clause may go on below the hunk, so it must not end within it.
     { statement: /^/, under: / end$/, add: "\n_" },
   ],

@@ -1,13 +1,13 @@
-import { asWritten } from "../../fragments/completion.ts";
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
+import { completer } from "./fragments.ts";
 import { lowering } from "./lowering.ts";
 
 export const ruby: Language = {
   name: "ruby",
   grammars: { rb: "ruby", rake: "ruby", gemspec: "ruby", ru: "ruby", rakefile: "ruby", gemfile: "ruby" },
   lowering,
-  completer: asWritten,
+  completer,
   scoping: { variables: "function", implicitThis: true, implicitReturn: true, selfNames: [] },
   flow,
 };

@@ -1,6 +1,6 @@
-import { asWritten } from "../../fragments/completion.ts";
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
+import { completer } from "./fragments.ts";
 import { lowering } from "./lowering.ts";
 import { prepare } from "./prepare.ts";
 
@@ -9,7 +9,7 @@ export const rust: Language = {
   grammars: { rs: "rust" },
   prepare,
   lowering,
-  completer: asWritten,
+  completer,
   scoping: { variables: "block", implicitThis: false, implicitReturn: true, selfNames: [] },
   flow,
 };
