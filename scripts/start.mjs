@@ -65,6 +65,7 @@ const commands = {
     args: [
       "run",
       "--no-lock",
+      "--unstable-no-legacy-abort",
       "--allow-net",
       "--allow-read",
       "--allow-env",

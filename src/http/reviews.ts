@@ -1,16 +1,17 @@
 import { type Context, Hono } from "hono";
 import { accepts } from "hono/accepts";
 import { Problem } from "../core/problem.ts";
-import { FORMAT_NAMES, FORMATS, type FormatName } from "../render/formats.ts";
+import { FORMAT_NAMES, FORMATS, type Format, type FormatName } from "../render/formats.ts";
 import type { Report } from "../report/schema.ts";
-import { review } from "../review/pipeline.ts";
+import { review, type Services } from "../review/pipeline.ts";
 import { findReview, forgetReview, RETENTION_DAYS, type Shelf } from "../review/stored-review.ts";
 import { requireKey } from "./auth.ts";
 import { type AppEnv, servicesFor } from "./backend.ts";
 import { eventStream } from "./event-stream.ts";
 import { conditionsMet } from "./fail-on.ts";
 import { notSupported, readFormat, refuseUnknown } from "./options.ts";
-import { readReviewRequest } from "./review-request.ts";
+import { type ReviewRequest, readReviewRequest } from "./review-request.ts";
+import { answerSlowly } from "./slow-answer.ts";
 
 const EVENT_STREAM = "text/event-stream";
 const RESERVED_TYPES = ["application/sarif+json", "application/pdf"];
@@ -22,12 +23,46 @@ function acceptedType(c: Context): string {
   return type;
 }
 
-function respond(c: Context<AppEnv>, report: Report, asked: FormatName | undefined, status: 200 | 422): Response {
-  const type = asked ? FORMATS[asked].mediaType : acceptedType(c);
-  const format = Object.values(FORMATS).find(({ mediaType }) => mediaType === type) ?? FORMATS.markdown;
+function formatFor(c: Context, asked: FormatName | undefined): Format {
+  const type = acceptedType(c);
+  return asked
+    ? FORMATS[asked]
+    : (Object.values(FORMATS).find(({ mediaType }) => mediaType === type) ?? FORMATS.markdown);
+}
+
+function contentType({ mediaType }: Format): string {
+  return `${mediaType}; charset=utf-8`;
+}
+
+function respond(c: Context<AppEnv>, report: Report, format: Format, status: 200 | 422): Response {
   if (report.stored !== "no") c.header("location", `/v1/reviews/${report.id}`);
-  return c.body(format.render(report, c.var.backend.assets), status, {
-    "content-type": `${format.mediaType}; charset=utf-8`,
+  return c.body(format.render(report, c.var.backend.assets), status, { "content-type": contentType(format) });
+}
+
+async function answerPlainly(
+  c: Context<AppEnv>,
+  { submission, options }: ReviewRequest,
+  services: Services,
+): Promise<Response> {
+  const format = formatFor(c, options.format);
+  const work = (signal: AbortSignal): Promise<Report> => review(submission, options, services, { signal });
+  // With `fail_on` the status depends on the result, so nothing can be sent before it.
+  const canStartEarly = services.model !== null && options.model !== "off" && options.failOn.length === 0;
+  const answer = canStartEarly
+    ? await answerSlowly(c, contentType(format), work, (report) => format.render(report, services.assets))
+    : await work(c.req.raw.signal);
+  if (answer instanceof Response) return answer;
+  return respond(c, answer, format, conditionsMet(options.failOn, answer.overall).length > 0 ? 422 : 200);
+}
+
+function answerWithEvents(c: Context<AppEnv>, { submission, options }: ReviewRequest, services: Services): Response {
+  return eventStream(c, async (send, signal) => {
+    const report = await review(submission, options, services, { signal, emit: send });
+    const rendered =
+      options.format === "json" ? undefined : formatFor(c, options.format).render(report, services.assets);
+    // The status went out before the review began, so `fail_on` is answered here.
+    const failed = options.failOn.length > 0 ? conditionsMet(options.failOn, report.overall) : undefined;
+    send({ event: "report", data: { report, rendered, failed } });
   });
 }
 
@@ -52,28 +87,15 @@ function notFound(): Problem {
 export const reviews = new Hono<AppEnv>()
   .use(requireKey)
   .post("/", async (c) => {
-    const streams = acceptedType(c) === EVENT_STREAM;
-    const { submission, options } = await readReviewRequest(c.req.raw);
-    const services = servicesFor(c.var.backend, c.var.team);
-    if (!streams) {
-      const report = await review(submission, options, services, { signal: c.req.raw.signal });
-      return respond(c, report, options.format, conditionsMet(options.failOn, report.overall).length > 0 ? 422 : 200);
-    }
-    return eventStream(c, async (send, signal) => {
-      const report = await review(submission, options, services, { signal, emit: send });
-      const format = options.format ?? "markdown";
-      const rendered = format === "json" ? undefined : FORMATS[format].render(report, services.assets);
-      // The status went out before the review began, so `fail_on` is answered here.
-      const failed = options.failOn.length > 0 ? conditionsMet(options.failOn, report.overall) : undefined;
-      send({ event: "report", data: { report, rendered, failed } });
-    });
+    const answer = acceptedType(c) === EVENT_STREAM ? answerWithEvents : answerPlainly;
+    return answer(c, await readReviewRequest(c.req.raw), servicesFor(c.var.backend, c.var.team));
   })
   .get("/:id", async (c) => {
     const query = [...new URL(c.req.url).searchParams];
     refuseUnknown(query, ["format"]);
     const report = await findReview(shelfOf(c), c.req.param("id"));
     if (!report) throw notFound();
-    return respond(c, report, readFormat(query), 200);
+    return respond(c, report, formatFor(c, readFormat(query)), 200);
   })
   .delete("/:id", async (c) => {
     if (!(await forgetReview(shelfOf(c), c.req.param("id")))) throw notFound();

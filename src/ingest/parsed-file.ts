@@ -30,6 +30,13 @@ export class ParsedFile {
     return this.#sources[side];
   }
 
+  /** Whether another text in place of a source's has no more syntax errors than it. */
+  parsesAsWell(source: Source, text: string): boolean {
+    const parser = this.#parser;
+    const edited = parser && this.#attempt(() => parser.file(text, this.#budget));
+    return edited !== null && !(edited instanceof Unparsable) && edited.errors.length <= source.errors.length;
+  }
+
   #parseSide(side: Side): Source[] {
     const parser = this.#parser;
     if (!parser) return [];

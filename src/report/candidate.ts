@@ -1,11 +1,18 @@
-import type { Evidence, Finding } from "./schema.ts";
-import type { Effort, EvidenceTier, Priority, Severity, SpecialistName } from "./vocabulary.ts";
+import type { Evidence, Finding, Replacement } from "./schema.ts";
+import type { Effort, EvidenceTier, LeanTag, MetrCategory, Priority, Severity, SpecialistName } from "./vocabulary.ts";
 
 /**
  * How far calibration may move a severity. What is `proven`, such as a traced injection, never falls. What is
  * `uncertain`, such as a value of unknown origin, never reaches Critical.
  */
 export type Certainty = "proven" | "ordinary" | "uncertain";
+
+export interface Decision {
+  /** What has to be decided, and why a review cannot. */
+  why: string;
+  /** As they are understood, in no order of merit. */
+  options: string[];
+}
 
 /** What a specialist claims, before synthesis has checked, merged and weighed it. */
 export interface Candidate {
@@ -30,4 +37,10 @@ export interface Candidate {
   priority?: Priority;
   evidenceTier: EvidenceTier;
   evidence: Evidence[];
+  metr: MetrCategory;
+  cleanCode?: string;
+  lean?: LeanTag;
+  check?: string;
+  decision?: Decision;
+  replacement?: Replacement;
 }

@@ -3,6 +3,8 @@ import {
   CATEGORIES,
   EFFORTS,
   EVIDENCE_TIERS,
+  LEAN_TAGS,
+  METR_CATEGORIES,
   PASS_STATES,
   PRIORITIES,
   SEVERITIES,
@@ -18,6 +20,12 @@ const evidence = z.object({
   line,
   quote: z.string().describe("The code on that line, with secrets masked."),
   note: z.string().optional().describe("What this line shows, such as where a value enters."),
+});
+
+const replacement = z.object({
+  line,
+  end_line: line,
+  text: z.string().describe("The exact text for those whole lines, without a final newline. Empty to delete them."),
 });
 
 const finding = z.object({
@@ -38,6 +46,16 @@ const finding = z.object({
   detail: z.string(),
   source: z.string().describe("The standard, profile or convention line that the finding rests on."),
   suggested_fix: z.string(),
+  replacement: replacement.optional().describe("Present where the fix is mechanical."),
+  quick_check: z.string().optional().describe("A quick way to see that the finding is true."),
+  why_human_judgment: z
+    .string()
+    .optional()
+    .describe("For BLOCKED: what has to be decided. `detail` is what was found."),
+  options: z.array(z.string()).optional().describe("For BLOCKED: the choices, unranked."),
+  metr_category: z.enum(METR_CATEGORIES),
+  clean_code_id: z.string().optional(),
+  lean_tag: z.enum(LEAN_TAGS).optional(),
   confidence: percent,
   score: z.number().describe("Ranks findings within a severity."),
   evidence_tier: z.enum(EVIDENCE_TIERS),
@@ -127,3 +145,4 @@ export type Complexity = z.infer<typeof complexity>;
 export type Overall = z.infer<typeof overall>;
 export type SpecialistReport = z.infer<typeof specialist>;
 export type TriageRow = z.infer<typeof triageRow>;
+export type Replacement = z.infer<typeof replacement>;

@@ -12,6 +12,14 @@ export type Effort = (typeof EFFORTS)[number];
 export const EVIDENCE_TIERS = ["e2e", "reference", "project-historical", "unit", "self-assessment"] as const;
 export type EvidenceTier = (typeof EVIDENCE_TIERS)[number];
 
+/** METR's reasons why a change that works is still not merged. */
+export const METR_CATEGORIES = ["code-quality", "style", "scope", "collateral-effects", "defensive-code"] as const;
+export type MetrCategory = (typeof METR_CATEGORIES)[number];
+
+/** Ways in which code could be less: removed, replaced by the library or the platform, not needed yet, or shorter. */
+export const LEAN_TAGS = ["delete", "stdlib", "native", "yagni", "shrink"] as const;
+export type LeanTag = (typeof LEAN_TAGS)[number];
+
 export const SPECIALIST_NAMES = [
   "risk",
   "security",

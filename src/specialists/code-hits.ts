@@ -5,6 +5,7 @@ import type { Span } from "../syntax/nodes.ts";
 import { enclosingSymbol } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import { enclosing } from "../syntax/walk.ts";
+import { replacementFor } from "./replacement.ts";
 import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
 
 const MAX_LINES_MARKED = 12;
@@ -33,7 +34,9 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
       before.set(key, left - 1);
       return left <= 0;
     });
-  return fresh.filter((found) => isNearChange(found, file)).map((found) => placed(found, file));
+  return fresh
+    .filter((found) => isNearChange(found, file))
+    .map((found) => ({ ...placed(found, file), replacement: replacementFor(found.hit.edits, found.source, context) }));
 }
 
 function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): Found[] {
@@ -77,7 +80,7 @@ function isNearChange(found: Found, file: ChangedFile): boolean {
 
 function placed(found: Found, file: ChangedFile): LineHit {
   const { hit, source } = found;
-  const { at, focus, trail = [], ...remark } = hit;
+  const { at, focus, trail = [], edits: _edits, ...remark } = hit;
   const own = source.linesOf(focus ?? at);
   const evidence = new Map<number, Evidence>();
   for (const { span, note } of [...trail, { span: focus ?? at, note: undefined }]) {

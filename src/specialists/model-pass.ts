@@ -91,6 +91,7 @@ function candidateOf(
     confidence: Math.round(Math.min(100, Math.max(0, claim.confidence))),
     certainty: "uncertain",
     effort: claim.effort,
+    metr: specialist === "convention" ? "style" : "code-quality",
     evidenceTier: citesConvention ? "project-historical" : "self-assessment",
     evidence: [{ file: claim.file, line, quote: claim.quote }],
   };

@@ -59,7 +59,7 @@ export async function runRules(
     }
     if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
     for (const run of runs) {
-      if (run.state !== "timed_out") checkFile(run, file, parsed, change);
+      if (run.state !== "timed_out") await checkFile(run, file, parsed, change);
       await run.budget.breathe();
     }
     await budget.breathe();
@@ -79,14 +79,14 @@ function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
   );
 }
 
-function checkFile(run: Run, file: ChangedFile, parsed: ParsedFile, change: Change): void {
+async function checkFile(run: Run, file: ChangedFile, parsed: ParsedFile, change: Change): Promise<void> {
   for (const rule of run.specialist.rules) {
     const settings = settingsFor(rule, file, change);
     if (!settings) continue;
     const context = { file, parsed, change, limit: settings.limit, budget: run.budget };
     try {
       run.budget.charge(file.diff.additions);
-      for (const hit of "check" in rule ? newHits(rule, context) : rule.checkChange(context)) {
+      for (const hit of "check" in rule ? newHits(rule, context) : await rule.checkChange(context)) {
         run.candidates.push(candidateOf(hit, rule, run.specialist.name, file, settings));
       }
       if (run.state === "skipped") Object.assign(run, { state: "done", reason: null });
@@ -125,7 +125,14 @@ function candidateOf(
     severity: settings.severityOf(hit.severity),
     confidence: hit.confidence ?? rule.confidence,
     certainty: hit.certainty ?? "ordinary",
-    effort: rule.effort,
+    effort: hit.effort ?? rule.effort,
+    priority: hit.priority,
+    metr: rule.metr ?? "code-quality",
+    cleanCode: rule.cleanCode,
+    lean: rule.lean,
+    check: hit.check,
+    decision: hit.decision,
+    replacement: hit.replacement,
     evidenceTier: settings.evidenceTier,
     evidence: hit.evidence ?? [{ file: file.path, line: hit.line, quote: file.lineAt(hit.line, side) ?? "" }],
   };

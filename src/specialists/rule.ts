@@ -3,9 +3,9 @@ import type { Role } from "../core/paths.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
-import type { Certainty } from "../report/candidate.ts";
-import type { Evidence } from "../report/schema.ts";
-import type { Effort, Severity, SpecialistName } from "../report/vocabulary.ts";
+import type { Certainty, Decision } from "../report/candidate.ts";
+import type { Evidence, Replacement } from "../report/schema.ts";
+import type { Effort, LeanTag, MetrCategory, Priority, Severity, SpecialistName } from "../report/vocabulary.ts";
 import type { Node, Span } from "../syntax/nodes.ts";
 import type { Source } from "../syntax/source.ts";
 
@@ -31,6 +31,15 @@ export interface RuleInfo {
   roles?: Partial<Record<Role, Severity>>;
   /** It also reads generated, vendored, minified and lock files. */
   readsSkippedFiles?: boolean;
+  /** By default `code-quality`. */
+  metr?: MetrCategory;
+  /** Its id in Robert Martin's list of smells, such as `G25`. */
+  cleanCode?: string;
+  lean?: LeanTag;
+  /** The ids of linters' rules for the same fault. A project that has one switched on needs the finding less. */
+  lintedAs?: readonly string[];
+  /** A matter of habit: it is not raised in a file that already does this everywhere. */
+  habit?: boolean;
 }
 
 /** What a rule has to say. Sentences mark code with backticks. */
@@ -43,6 +52,18 @@ export interface Remark {
   severity?: Severity;
   confidence?: number;
   certainty?: Certainty;
+  /** When not the one that follows from the severity. */
+  priority?: Priority;
+  effort?: Effort;
+  /** For a High or Critical finding: a quick way to see for oneself that it is true. */
+  check?: string;
+  /** It needs a person's decision, not a fix. `detail` then holds only what was found. */
+  decision?: Decision;
+}
+
+export interface Edit {
+  span: Span;
+  text: string;
 }
 
 export interface CodeHit extends Remark {
@@ -51,6 +72,8 @@ export interface CodeHit extends Remark {
   focus?: Span;
   /** The places that lead to `at`, in order. */
   trail?: ReadonlyArray<{ span: Span; note: string }>;
+  /** A mechanical fix. It is offered only if the code still parses with it. */
+  edits?: readonly Edit[];
 }
 
 export interface LineHit extends Remark {
@@ -59,6 +82,8 @@ export interface LineHit extends Remark {
   symbol?: string;
   /** By default, the text of `line`. */
   evidence?: Evidence[];
+  /** A mechanical fix: the exact text for these lines. */
+  replacement?: Replacement;
 }
 
 interface Context {
@@ -86,7 +111,7 @@ export interface CodeRule extends RuleInfo {
 
 /** Judges the change itself, so it decides for itself what is new. */
 export interface ChangeRule extends RuleInfo {
-  checkChange(context: ChangeContext): Iterable<LineHit>;
+  checkChange(context: ChangeContext): Iterable<LineHit> | Promise<Iterable<LineHit>>;
 }
 
 export type Rule = CodeRule | ChangeRule;

@@ -1,6 +1,8 @@
 import type { FlowTable } from "./flow/table.ts";
 import type { Completer } from "./fragments/completion.ts";
+import type { LibraryTable } from "./library.ts";
 import type { LoweringTable } from "./lowering.ts";
+import type { StyleTable } from "./style.ts";
 
 /** All that the product knows about one language. */
 export interface Language {
@@ -15,6 +17,8 @@ export interface Language {
   completer: Completer;
   scoping: Scoping;
   flow: FlowTable;
+  library: LibraryTable;
+  style: StyleTable;
 }
 
 export interface Scoping {

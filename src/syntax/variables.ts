@@ -108,7 +108,11 @@ export class Variables {
       const owner = this.isSelf(target.object) ? enclosing(node, "class") : null;
       if (owner) this.#add(owner, target.name, binding);
     } else if (node.declares) {
-      this.#bindPattern(target, this.#scopeAround(node), binding);
+      const scope = this.#scopeAround(node);
+      // After `if (x is not T t) return;` the variable lives on.
+      const outlives =
+        scope.kind === "if" && node.modifiers.includes("pattern") && this.#source.language.scoping.implicitThis;
+      this.#bindPattern(target, outlives ? this.#scopeAround(scope) : scope, binding);
     } else {
       forEachBoundName(target, binding, (name, bound) => this.#add(this.#scopeAssigned(name), name.name, bound));
     }

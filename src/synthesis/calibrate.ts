@@ -78,9 +78,9 @@ export function calibrate(candidate: Candidate, around: Surroundings): Calibrate
     severity,
     score: Math.round(WEIGHTS[claimed] * product * 10) / 10,
     priority:
-      candidate.priority ??
+      (candidate.decision ? "P1" : candidate.priority) ??
       (severity === "High" && specialist === "security" && candidate.origin !== "model" ? "P1" : PRIORITIES[severity]),
-    label: LABELS[severity],
+    label: candidate.decision ? "BLOCKED" : LABELS[severity],
     revision: severity === candidate.severity ? null : `${candidate.severity} became ${severity}: ${causes.join(", ")}`,
   };
 }

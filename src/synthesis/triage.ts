@@ -48,6 +48,7 @@ export async function triage(candidates: readonly Candidate[], change: Change): 
 
 function masked(candidate: Candidate, { mask }: Change): Candidate {
   const fix = mask(candidate.fix);
+  const { replacement, check, decision } = candidate;
   return {
     ...candidate,
     symbol: mask(candidate.symbol),
@@ -55,6 +56,9 @@ function masked(candidate: Candidate, { mask }: Change): Candidate {
     detail: mask(candidate.detail),
     // Pasting a fix that holds the mask would overwrite the real value with it.
     fix: fix.includes(MASK) ? "The proposed fix is left out because it repeats a secret." : fix,
+    replacement: replacement && mask(replacement.text) === replacement.text ? replacement : undefined,
+    check: check && mask(check),
+    decision: decision && { why: mask(decision.why), options: decision.options.map(mask) },
     evidence: candidate.evidence.map((one) => ({ ...one, quote: shortened(mask(one.quote).trim(), MAX_QUOTE_LENGTH) })),
   };
 }
@@ -102,6 +106,13 @@ function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprin
     detail: lead.detail,
     source: lead.source,
     suggested_fix: lead.fix,
+    replacement: lead.replacement,
+    quick_check: lead.check,
+    why_human_judgment: lead.decision?.why,
+    options: lead.decision?.options,
+    metr_category: lead.metr,
+    clean_code_id: lead.cleanCode,
+    lean_tag: lead.lean,
     confidence: lead.confidence,
     score: lead.score,
     evidence_tier: lead.evidenceTier,

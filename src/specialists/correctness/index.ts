@@ -2,4 +2,4 @@ import type { Specialist } from "../rule.ts";
 import { conflictMarker } from "./conflict-marker.ts";
 import { swallowedError } from "./swallowed-error.ts";
 
-export const correctness: Specialist = { name: "correctness", rules: [swallowedError, conflictMarker] };
+export const correctness: Specialist = { name: "correctness", rules: [conflictMarker, swallowedError] };

@@ -33,6 +33,7 @@ const sql: Injection = {
     const words = wordsOf(simpleName(origin.kind === "parameter" ? origin.target : origin) ?? "");
     const isOwnState =
       origin.kind !== "parameter" ||
+      origin.modifiers.includes("field") ||
       taint.steps.some((step) => step.kind === "assign" && step.target.kind === "member");
     // With no constant text before it, it is the statement itself that something is added to.
     return (

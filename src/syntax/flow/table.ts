@@ -18,7 +18,7 @@ export interface FlowTable {
   inputParameters: {
     /** By their own annotation or attribute. */
     annotated?: RegExp;
-    /** By the name of their type. */
+    /** By the name of their type, which is also tried as `Name<>` when it has arguments. */
     typed?: RegExp;
     /** All those of a plain type, when their function has such a decorator. */
     ofHandlers?: RegExp;

@@ -244,7 +244,7 @@ export class Tracer {
     const { annotated, typed, ofHandlers } = this.#table.inputParameters;
     const { type, fallback, decorators, target } = parameter;
     if (decorators.some((decorator) => this.#is(decorator, annotated))) return true;
-    if (type && typed?.test(type.name)) return true;
+    if (type && (typed?.test(type.name) || (type.args.length > 0 && typed?.test(`${type.name}<>`)))) return true;
     if (!func.decorators.some((decorator) => this.#is(decorator, ofHandlers))) return false;
     // A handler's other parameters are services that the framework injects.
     const declaration = this.#source.textOf(parameter);

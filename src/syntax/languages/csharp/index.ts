@@ -1,8 +1,10 @@
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
 import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 import { prepare } from "./prepare.ts";
+import { style } from "./style.ts";
 
 export const csharp: Language = {
   name: "csharp",
@@ -12,4 +14,6 @@ export const csharp: Language = {
   completer,
   scoping: { variables: "block", implicitThis: true, implicitReturn: false, selfNames: [] },
   flow,
+  library,
+  style,
 };

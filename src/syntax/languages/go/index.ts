@@ -1,7 +1,9 @@
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
 import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { style } from "./style.ts";
 
 export const go: Language = {
   name: "go",
@@ -10,4 +12,6 @@ export const go: Language = {
   completer,
   scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
   flow,
+  library,
+  style,
 };

@@ -1,7 +1,9 @@
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
 import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { style } from "./style.ts";
 
 export const python: Language = {
   name: "python",
@@ -10,4 +12,6 @@ export const python: Language = {
   completer,
   scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: ["self", "cls"] },
   flow,
+  library,
+  style,
 };

@@ -1,7 +1,9 @@
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
 import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { style } from "./style.ts";
 
 export const ruby: Language = {
   name: "ruby",
@@ -10,4 +12,6 @@ export const ruby: Language = {
   completer,
   scoping: { variables: "function", implicitThis: true, implicitReturn: true, selfNames: [] },
   flow,
+  library,
+  style,
 };

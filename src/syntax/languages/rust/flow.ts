@@ -7,8 +7,8 @@ export const flow: FlowTable = {
   ],
   localSources: [/^(std\.)?(env\.args(_os)?|io\.stdin)$/],
   inputParameters: {
-    // A bare `Path` is left out: it is as often the standard library's.
-    typed: /^((\w+\.)*(Query|Json|Form|RawQuery|HeaderMap|TypedHeader|Multipart)|(\w+\.)*(web|extract)\.Path)$/,
+    // Without arguments, `Path` is the standard library's.
+    typed: /^((\w+\.)*(Query|Json|Form|RawQuery|HeaderMap|TypedHeader|Multipart)|(\w+\.)*(web|extract)\.Path|Path<>)$/,
     ofHandlers: /^((rocket|actix_web)\.)?(get|post|put|patch|delete|route)$/,
   },
   safeTypes: /^([iu](8|16|32|64|128|size)|f32|f64|bool|(\w+\.)*(Uuid|NaiveDate(Time)?|DateTime|Duration|IpAddr))$/,

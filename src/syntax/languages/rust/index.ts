@@ -1,8 +1,10 @@
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
 import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 import { prepare } from "./prepare.ts";
+import { style } from "./style.ts";
 
 export const rust: Language = {
   name: "rust",
@@ -12,4 +14,6 @@ export const rust: Language = {
   completer,
   scoping: { variables: "block", implicitThis: false, implicitReturn: true, selfNames: [] },
   flow,
+  library,
+  style,
 };

@@ -1,7 +1,9 @@
 import type { Language } from "../../language.ts";
 import { flow } from "./flow.ts";
 import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { style } from "./style.ts";
 
 export const typescript: Language = {
   name: "typescript",
@@ -10,6 +12,8 @@ export const typescript: Language = {
   completer,
   scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
   flow,
+  library,
+  style,
 };
 
 export const javascript: Language = {

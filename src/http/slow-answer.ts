@@ -1,0 +1,41 @@
+import type { Context } from "hono";
+
+const PATIENCE_MS = 2000;
+const KEEP_ALIVE_MS = 1000;
+
+/**
+ * Neither Deno nor `wrangler dev` notices that a client has left until something is written to it. So an answer that
+ * waits on a model starts early, as a 200, with a first line of spaces, which both Markdown and JSON ignore.
+ * Resolves to the work's result if that comes in time, and otherwise to the response that will carry it.
+ */
+export async function answerSlowly<T>(
+  c: Context,
+  mediaType: string,
+  work: (signal: AbortSignal) => Promise<T>,
+  render: (result: T) => string,
+): Promise<T | Response> {
+  const left = new AbortController();
+  const result = work(AbortSignal.any([left.signal, c.req.raw.signal]));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const impatience = new Promise<null>((resolve) => {
+    timer = setTimeout(() => resolve(null), PATIENCE_MS);
+  });
+  const early = await Promise.race([result, impatience]).finally(() => clearTimeout(timer));
+  if (early !== null) return early;
+
+  const { readable, writable } = new TransformStream<string, string>();
+  const writer = writable.getWriter();
+  const keepAlive = setInterval(() => writer.write(" ").catch(() => left.abort()), KEEP_ALIVE_MS);
+  result
+    .finally(() => clearInterval(keepAlive))
+    .then(async (value) => {
+      await writer.write(`\n${render(value)}`);
+      await writer.close();
+    })
+    // The status has gone out, so a failure can only show as a broken transfer. curl reports that as an error.
+    .catch((error: unknown) => writer.abort(error));
+  return c.body(readable.pipeThrough(new TextEncoderStream()), 200, {
+    "content-type": mediaType,
+    "content-encoding": "identity",
+  });
+}

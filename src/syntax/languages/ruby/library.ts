@@ -1,0 +1,3 @@
+import type { LibraryTable } from "../../library.ts";
+
+export const library: LibraryTable = {};

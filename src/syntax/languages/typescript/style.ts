@@ -1,0 +1,3 @@
+import type { StyleTable } from "../../style.ts";
+
+export const style: StyleTable = {};

@@ -1,0 +1,108 @@
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { startAnthropic } from "../support/anthropic.ts";
+import { INJECTION, newFile } from "../support/diffs.ts";
+import { makeFolder } from "../support/git.ts";
+import { describeWith } from "../support/programs.ts";
+import { startRedis } from "../support/redis.ts";
+import { startServer } from "../support/server.ts";
+import { review } from "../support/service.ts";
+
+const run = promisify(execFile);
+
+const EVERY_GRAMMAR = Object.entries({
+  "a.ts": "try { a(); } catch {}",
+  "a.tsx": "try { a(<B />); } catch {}",
+  "a.js": "try { a(); } catch {}",
+  "a.py": "try:\n    a()\nexcept Exception:\n    pass",
+  "a.go": "package a\nfunc f() { _ = err }",
+  "A.java": "class A { void f() { try { a(); } catch (Exception e) {} } }",
+  "a.rs": "fn f() { if let Err(_) = a() {} }",
+  "A.cs": "class A { void F() { try { B(); } catch {} } }",
+  "a.php": "<?php try { a(); } catch (Exception $e) {}",
+  "a.rb": "begin\n  a\nrescue\nend",
+  "a.sql": "SELECT 1;",
+})
+  .map(([path, code]) => newFile(path, code))
+  .join("");
+
+describe.each(["workerd", "deno"])("on %s", (runtime) => {
+  let api;
+  let server;
+  const post = (body, query, init) => fetch(`${server.url}/v1/reviews?${query}`, { method: "POST", body, ...init });
+  beforeAll(async () => {
+    api = await startAnthropic(() => ({ json: { findings: [] } }));
+    server = await startServer(runtime, { ANTHROPIC_API_KEY: api.apiKey, ANTHROPIC_BASE_URL: api.url });
+  });
+  afterAll(() => Promise.all([server?.stop(), api.stop()]));
+
+  test("the curl line that it prints gives a review", async () => {
+    const [, ...args] = /curl .*/.exec(server.output())[0].split(" ");
+    expect((await run("curl", args)).stdout).toMatch(/^# Review: BLOCK\n/);
+  });
+
+  test("every language gives the same findings as in Node, and every model pass runs", async () => {
+    const report = await (await post(EVERY_GRAMMAR, "format=json")).json();
+    expect(report.findings.filter(({ rule }) => rule === "swallowed-error")).toHaveLength(10);
+    expect(report.findings).toEqual((await review(EVERY_GRAMMAR)).findings);
+    expect(report.specialists.map(({ model }) => model)).toEqual(Array(8).fill("done"));
+  });
+
+  test("a slow answer that starts early is still JSON", async () => {
+    api.respondWith(() => ({ json: { findings: [] }, delayMs: 3500 }));
+    const report = await (await post(INJECTION, "format=json")).json();
+    api.respondWith(() => ({ json: { findings: [] } }));
+    expect(report.overall).toMatchObject({ decision: "BLOCK", complete: true });
+  });
+
+  test("the smoke test passes", async () => {
+    expect((await run(process.execPath, ["scripts/smoke.mjs", server.url])).stdout).toContain("All checks passed");
+  });
+
+  test("findings stream before the model answers, and hanging up stops the calls", async () => {
+    api.respondWith(() => ({ hang: true }));
+    const client = new AbortController();
+    const response = await post(INJECTION, "", { headers: { accept: "text/event-stream" }, signal: client.signal });
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let text = ""; !text.includes("event: finding"); ) text += (await reader.read()).value;
+    await vi.waitFor(() => expect(api.open).toBe(8), 10_000);
+    client.abort();
+    await vi.waitFor(() => expect(api.open).toBe(0), 10_000);
+  });
+
+  test("hanging up on a plain request stops the calls too", async () => {
+    api.respondWith(() => ({ hang: true }));
+    const client = new AbortController();
+    const response = post(INJECTION, "", { signal: client.signal }).then((answer) => answer.text());
+    await vi.waitFor(() => expect(api.open).toBe(8), 10_000);
+    client.abort();
+    await expect(response).rejects.toThrow();
+    await vi.waitFor(() => expect(api.open).toBe(0), 10_000);
+  });
+});
+
+describeWith("redis-server", "with Redis", () => {
+  test("a review made on workerd is read on Deno", { timeout: 90_000 }, async ({ onTestFinished }) => {
+    const redis = await startRedis();
+    const settings = { UPSTASH_REDIS_REST_URL: redis.url, UPSTASH_REDIS_REST_TOKEN: redis.token };
+    const [workerd, deno] = await Promise.all([startServer("workerd", settings), startServer("deno", settings)]);
+    onTestFinished(() => Promise.all([workerd.stop(), deno.stop(), redis.stop()]));
+    const response = await fetch(`${workerd.url}/v1/reviews`, { method: "POST", body: INJECTION });
+    const again = await fetch(deno.url + response.headers.get("location"));
+    expect(await again.text()).toBe(await response.text());
+  });
+});
+
+test("the Worker builds for deployment with every profile and template", { timeout: 90_000 }, async () => {
+  const folder = makeFolder();
+  await run(process.execPath, ["node_modules/wrangler/bin/wrangler.js", "deploy", "--dry-run", "--outdir", folder], {
+    env: { ...process.env, WRANGLER_HIDE_BANNER: "true" },
+  });
+  const texts = (root) =>
+    readdirSync(root, { recursive: true })
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => readFileSync(`${root}/${name}`, "utf8"));
+  expect(texts(folder)).toEqual(expect.arrayContaining([...texts("profiles"), ...texts("templates")]));
+});

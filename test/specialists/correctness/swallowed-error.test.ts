@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { hunk } from "../../support/diffs.ts";
+import { ruleCases } from "../../support/rule-cases.ts";
+import { review } from "../../support/service.ts";
+
+const method = (body) => `class A {\nvoid f() {\n${body}\n}\n}`;
+
+ruleCases("swallowed-error", {
+  faulty: [
+    ["an empty catch", "a.ts", "try {\n  save();\n»} catch (error) {}", { severity: "Medium" }],
+    ["an empty callback", "a.js", "save()\n»  .catch(() => {});"],
+    ["a TODO", "a.js", "try {\n  save();\n»} catch {\n  // TODO\n}"],
+    ["pass", "a.py", "try:\n    save()\n»except Exception:\n    pass"],
+    ["a discarded error", "a.go", "package a\nfunc f() {\nerr := save()\n»_ = err\n}"],
+    ["an empty check", "a.go", "package a\nfunc f() {\n»if err := save(); err != nil {\n}\n}"],
+    ["an empty catch", "A.java", method("try { save(); }\n»catch (IOException e) { }")],
+    ["an empty arm", "a.rs", "fn f() {\nmatch save() {\nOk(n) => log(n),\n»Err(_) => {}\n}\n}"],
+    ["an empty catch", "A.cs", method("try { Save(); }\n»catch { }")],
+    ["an empty catch", "a.php", "<?php\ntry { save(); }\n»catch (Exception $e) { }"],
+    ["an empty rescue", "a.rb", "def f\n  save\n»rescue => e\nend"],
+    [
+      "several in one file, as one finding",
+      "a.js",
+      "»try { a(); } catch {}\n»try { b(); } catch {}",
+      { places: [{ line: 2 }] },
+    ],
+  ],
+  safe: [
+    ["a reason", "a.ts", "try {\n  save();\n} catch {\n  // The cache is optional.\n}"],
+    ["a fallback", "a.js", "const user = await load().catch(() => null);"],
+    ["clean-up", "a.js", "try { socket.close(); } catch {}"],
+    ["an optional import", "a.py", "try:\n    import yaml\nexcept ImportError:\n    pass"],
+    [
+      "a handled error",
+      "a.go",
+      "package a\nfunc f() error {\nif err := save(); err != nil {\nreturn err\n}\nreturn nil\n}",
+    ],
+    ["a name that says so", "A.java", method("try { save(); } catch (IOException ignored) { }")],
+    ["one kind of error", "a.rs", "fn f() {\nmatch save() {\nErr(Error::Exists) => {}\nother => log(other),\n}\n}"],
+    ["a filter", "A.cs", method("try { Save(); } catch (IOException) when (stopping) { }")],
+    ["a test", "src/a.test.ts", "try { save(); } catch {}"],
+  ],
+});
+
+test.each([
+  ["a.ts", "   try {\n     save();\n+  } catch (error) {"],
+  ["a.py", "     try:\n         save()\n+    except OSError:"],
+  ["a.rb", "   def f\n     save\n+  rescue IOError"],
+])("a handler that the hunk cuts off is not called empty (%s)", async (path, text) => {
+  expect((await review(hunk(path, text, 20))).findings).toEqual([]);
+});
+
+test("emptying a handler is reported although no line was added", async () => {
+  const diff = hunk("a.ts", "     save();\n   } catch (error) {\n-    log(error);\n   }\n }", 20);
+  expect((await review(diff)).findings).toMatchObject([{ rule: "swallowed-error", line: 21 }]);
+});
