@@ -1,5 +1,5 @@
 import { sum } from "../core/collections.ts";
-import { code, listed, plural } from "../core/wording.ts";
+import { code, plural } from "../core/wording.ts";
 import type { Finding, Overall, SpecialistReport } from "../report/schema.ts";
 import { isAtLeast, SEVERITIES } from "../report/vocabulary.ts";
 
@@ -43,10 +43,11 @@ function summaryOf(findings: readonly Finding[], complete: boolean, fileCount: n
   }));
   const found = counts.filter(({ count }) => count > 0).map(({ severity, count }) => `${count} ${severity}`);
   const files = plural(fileCount, "file");
-  const result =
-    found.length > 0
-      ? `${listed(found)} ${findings.length === 1 ? "finding" : "findings"} in a change to ${files}.`
-      : `No findings in a change to ${files}.`;
+  const kinds =
+    found.length > 1
+      ? `${findings.length} findings (${found.join(", ")})`
+      : `${found[0] ?? "No"} ${findings.length === 1 ? "finding" : "findings"}`;
+  const result = `${kinds} in a change to ${files}.`;
   return complete ? result : `${result} The review did not finish, so there may be more.`;
 }
 

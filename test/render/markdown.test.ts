@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
@@ -100,4 +101,9 @@ test("a clean change fits on one screen", async () => {
 test("the first screen says whether to merge, what to fix and what was not looked at", async () => {
   const top = (await (await post(INJECTION)).text()).split("\n").slice(0, 16).join("\n");
   expect(top).toMatch(/BLOCK[\s\S]*Do not merge[\s\S]*`src\/orders\.ts:3`[\s\S]*## Not looked at[\s\S]*only rules ran/);
+});
+
+test("the sample's report is the one that ships beside it", async () => {
+  const text = await (await post(readFileSync("samples/orders.diff"))).text();
+  await expect(text).toMatchFileSnapshot("../../samples/orders.md");
 });

@@ -34,7 +34,7 @@ export const complexFunction: ChangeRule = {
       {
         of: (func) => (func.modifiers.includes("block") ? 0 : cyclomaticComplexity(func)),
         describe: ({ name, amount, growth }) => ({
-          title: `${name} has a cyclomatic complexity of ${amount}`,
+          title: `${name} has a cyclomatic complexity of ${amount}${growth}`,
           detail: `${name} has ${amount} independent paths${growth}; the limit is ${context.limit}. Each is a case to test and to keep in mind.`,
         }),
       },

@@ -8,13 +8,16 @@ import { grownPastLimit } from "./growth.ts";
 export function linesOfCode(func: Func, source: Source): number {
   const { line, endLine } = source.linesOf(func);
   if (endLine === line) return 1;
+  // Named inner functions are measured themselves.
+  const inner = descendants(func, "function", { ownOnly: true }).filter((other) => other !== func && other.id);
   const first = func.body?.kind === "block" ? func.body.statements[0] : undefined;
-  const prose = [...source.commentsWithin(func), ...(first?.kind === "literal" ? [first] : [])].sort(
+  const prose = [...source.commentsWithin(func), ...inner, ...(first?.kind === "literal" ? [first] : [])].sort(
     (a, b) => a.start - b.start,
   );
   let text = "";
   let from = func.start;
   for (const span of prose) {
+    if (span.start < from) continue;
     text += `${source.textOf({ start: from, end: span.start })}${source.textOf(span).includes("\n") ? "\n" : ""}`;
     from = span.end;
   }
@@ -45,7 +48,7 @@ export const longFunction: ChangeRule = {
           return spanned > context.limit && isWrapper(func) ? 0 : linesOfCode(func, source);
         },
         describe: ({ name, amount, growth }) => ({
-          title: `${name} has ${amount} lines of code`,
+          title: `${name} has ${amount} lines of code${growth}`,
           detail: `${name} has ${amount} lines of code${growth}; the limit is ${context.limit}. Blank lines and comments are not counted.`,
         }),
       },
