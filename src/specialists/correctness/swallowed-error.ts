@@ -1,12 +1,13 @@
-import type { Assign, Call, Handler, If, Node, Span, Switch } from "../../syntax/nodes.ts";
+import { apiOf } from "../../syntax/library-calls.ts";
+import type { Call, Handler, If, Node, Switch, Type } from "../../syntax/nodes.ts";
 import { declaredName, simpleName, statementsOf, unwrapped } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
+import { commentAt, isDiscarded, siblingsOf, wrapped } from "../../syntax/usage.ts";
 import { descendants, enclosing } from "../../syntax/walk.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { discardedResults } from "./discarded-errors.ts";
+import { isExplained } from "./explained.ts";
 
-/** Signals that are expected in the normal run of things: catching one by name is a decision, not an oversight. */
-const EXPECTED =
-  /(^|\.)(ImportError|ModuleNotFoundError|LoadError|KeyError|IndexError|LookupError|AttributeError|Stop(Async)?Iteration|GeneratorExit|KeyboardInterrupt|SystemExit|Interrupt|CancelledError|(Operation|Task)CanceledException|FileNotFoundError|FileExistsError|ProcessLookupError|BrokenPipeError|ENOENT|EEXIST|ESRCH|EPIPE|Empty|DoesNotExist|ClassNotFoundException|NoSuch(Method|Field)Exception|ObjectDisposedException)$/;
 /** Where a failure changes nothing that could still be acted on. */
 const CLEAN_UP =
   /^(close|dispose|unlink|rm|rmdir|rmtree|rmSync|unlinkSync|remove(All)?|kill|cancel|abort|rollback|disconnect|destroy|shutdown|releaseLock|cleanup|terminate)(Async|Quietly)?$/i;
@@ -22,22 +23,28 @@ function doesNothing(statements: readonly Node[]): boolean {
   });
 }
 
-/** A comment in it, at the end of its last line or on the line above says that the silence is meant. */
-function isExplained(source: Source, span: Span): boolean {
-  const { line, endLine } = source.linesOf(span);
-  return source.comments.some((comment) => {
-    const at = source.lineAt(comment.end - 1);
-    const isExcuse = /^\W*(TODO|FIXME|noqa|pylint|nolint\b$)/.test(source.textOf(comment));
-    return (
-      at >=
-        line -
-          (span.start > comment.start && /ignor|best.effort|intention|deliberat|safe to/i.test(source.textOf(comment))
-            ? 1
-            : 0) &&
-      at <= endLine &&
-      !isExcuse
-    );
-  });
+function isOfType({ name }: Type, pattern: RegExp | undefined): boolean {
+  return pattern?.test(name.slice(name.lastIndexOf(".") + 1)) ?? false;
+}
+
+/** Skipping an element hides as much as doing nothing, when any error at all leads to it. */
+function skipsOnAnyError(source: Source, { types, body: [first, second] }: Handler): boolean {
+  const isBroad = types.every((type) => isOfType(type, source.language.library.errors.broad));
+  return (
+    isBroad &&
+    first?.kind === "jump" &&
+    first.how === "continue" &&
+    !second &&
+    source.language.library.errors.broad !== undefined
+  );
+}
+
+/** The attempt returns if it works, and what follows it reports that it did not. */
+function fallsThroughToFailure(attempt: Node): boolean {
+  const siblings = siblingsOf(attempt) ?? [];
+  const next = siblings[siblings.indexOf(attempt) + 1];
+  const returns = attempt.kind === "try" && statementsOf(attempt.body).at(-1)?.kind === "jump";
+  return returns && (next?.kind === "try" || (next?.kind === "jump" && next.how === "throw"));
 }
 
 function onlyCleansUp(body: Node | null): boolean {
@@ -49,19 +56,18 @@ function onlyCleansUp(body: Node | null): boolean {
 
 function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit | null {
   const attempt = handler.parent?.kind === "try" ? handler.parent : null;
-  if (!doesNothing(handler.body) || handler.filter || isExplained(source, handler)) return null;
+  const { expected, finalizers } = source.language.library.errors;
+  if (!(doesNothing(handler.body) || skipsOnAnyError(source, handler))) return null;
+  if (handler.filter || isExplained(source, handler) || (attempt && fallsThroughToFailure(attempt))) return null;
   // `pass` ends a handler for all practical purposes; an empty brace or `rescue` may go on below the hunk.
-  const hasPass = handler.body.some((node) => node.kind === "other" && source.isReal(node));
+  const hasPass = handler.body.some((node) => (node.kind === "other" || node.kind === "jump") && source.isReal(node));
   if (!hasPass && !source.isComplete(handler)) return null;
-  if (handler.types.length > 0 && handler.types.every(({ name }) => EXPECTED.test(name))) return null;
+  if (handler.types.length > 0 && handler.types.every((type) => isOfType(type, expected))) return null;
   if (IGNORED_ON_PURPOSE.test((handler.variable && simpleName(handler.variable)) ?? "") && handler.types.length > 0)
     return null;
   const owner = enclosing(handler, "function");
-  if (
-    onlyCleansUp(attempt?.body ?? null) ||
-    /^(__del__|closeQuietly|try[A-Z_]\w*)$/.test((owner && declaredName(owner)) ?? "")
-  )
-    return null;
+  const name = (owner && declaredName(owner)) ?? "";
+  if (onlyCleansUp(attempt?.body ?? null) || finalizers?.test(name) || /^[tT]ry[A-Z_]/.test(name)) return null;
 
   const calls = attempt?.body
     ? descendants(attempt.body, "call", { ownOnly: true }).filter((call) => source.isReal(call))
@@ -80,7 +86,11 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
 function emptyCallback(call: Call, { source, show }: CodeContext): CodeHit | null {
   const [callback] = call.args;
   if (call.callee.kind !== "member" || call.callee.name !== "catch" || callback?.kind !== "function") return null;
-  const isEmpty = callback.body?.kind === "block" && callback.body.statements.length === 0;
+  const { body } = callback;
+  // A fallback value is an answer only if something takes it.
+  const isUnusedValue =
+    (body?.kind === "literal" || (body && simpleName(body) === "undefined")) && isDiscarded(source, wrapped(call));
+  const isEmpty = isUnusedValue || (body?.kind === "block" && body.statements.length === 0);
   const promise = unwrapped(call.callee.object);
   // On a stored promise it only marks the rejection as handled; whoever awaits that promise still sees it.
   if (!isEmpty || promise.kind !== "call" || onlyCleansUp(promise)) return null;
@@ -93,21 +103,23 @@ function emptyCallback(call: Call, { source, show }: CodeContext): CodeHit | nul
   };
 }
 
-/** Go's `_ = err`. */
-function discardedError(node: Assign, { source, show }: CodeContext): CodeHit | null {
-  const isDiscard =
-    simpleName(node.target) === "_" && node.value?.kind === "name" && /^(err|\w+Err)$/.test(node.value.name);
-  if (!isDiscard || !node.value || isExplained(source, node)) return null;
+/** `with suppress(Exception)`. */
+function broadSuppression(call: Call, { source, show }: CodeContext): CodeHit | null {
+  const { suppressors, broad } = source.language.library.errors;
+  if (!suppressors || !apiOf(source, call, suppressors)) return null;
+  const isBroad = call.args.some((type) => broad?.test(simpleName(type) ?? ""));
+  const body = call.parent?.kind === "try" ? call.parent.body : (call.args.at(-1) ?? null);
+  if (!isBroad || onlyCleansUp(body) || commentAt(source, call) !== "") return null;
   return {
-    at: node,
-    title: `${show(node.value)} is thrown away`,
-    detail: `Assigning ${show(node.value)} to \`_\` quiets the compiler, and the code carries on as if the call had worked.`,
+    at: call,
+    title: "Any error is caught and dropped",
+    detail: `${show(call.callee)} hides every failure in this block, bugs included, and the code carries on as if it had worked.`,
   };
 }
 
 /** Go's `if err != nil {}` and Rust's `if let Err(_) = … {}`. */
 function emptyCheck(node: If, { source, show }: CodeContext): CodeHit | null {
-  const checksError = /^(\w*[eE]rr != nil|let Err\(.*)$/s.test(source.textOf(node.condition));
+  const checksError = source.language.library.errors.failed?.test(source.textOf(node.condition));
   if (!checksError || !doesNothing(statementsOf(node.consequence))) return null;
   if (!source.isComplete(node.consequence ?? node) || isExplained(source, node.consequence ?? node)) return null;
   return {
@@ -120,7 +132,9 @@ function emptyCheck(node: If, { source, show }: CodeContext): CodeHit | null {
 /** Rust's `Err(_) => {}`. */
 function* emptyArms({ cases, subject }: Switch, { source, show }: CodeContext): Iterable<CodeHit> {
   for (const arm of cases) {
-    const catchesAll = /^Err\((_\w*|[a-z]\w*|\.\.)\)\s*=>/.test(source.textOf(arm));
+    const [test, guard] = arm.tests;
+    const catchesAll =
+      test?.kind === "call" && !guard && source.language.library.errors.failed?.test(source.textOf(test));
     if (!catchesAll || !doesNothing(arm.body) || !source.isComplete(arm.body[0] ?? arm) || isExplained(source, arm))
       continue;
     const work = subject && source.isReal(subject) ? show(subject) : "the call";
@@ -140,12 +154,23 @@ export const swallowedError: CodeRule = {
   effort: "XS",
   source: "CWE-390",
   roles: { script: "Low" },
+  lintedAs: [
+    "no-empty",
+    "noEmptyBlockStatements",
+    "S110",
+    "S112",
+    "errcheck",
+    "nilerr",
+    "EmptyCatchBlock",
+    "Lint/SuppressedException",
+  ],
   check(context) {
     const { source } = context;
     return [
       ...source.all("handler").map((node) => emptyHandler(node, context)),
       ...source.all("call").map((node) => emptyCallback(node, context)),
-      ...source.all("assign").map((node) => discardedError(node, context)),
+      ...source.all("call").map((node) => broadSuppression(node, context)),
+      ...discardedResults(context),
       ...source.all("if").map((node) => emptyCheck(node, context)),
       ...source.all("switch").flatMap((node) => [...emptyArms(node, context)]),
     ].filter((hit) => hit !== null);

@@ -7,6 +7,21 @@ const method = (body) => `class A {\nvoid f() {\n${body}\n}\n}`;
 
 ruleCases("swallowed-error", {
   faulty: [
+    ["a fallback that nothing takes", "a.js", "»await save().catch(() => null);"],
+    [
+      "any error skipping an element",
+      "a.py",
+      "for x in xs:\n    try:\n        save(x)\n    »except Exception:\n        continue",
+    ],
+    ["a broad suppress", "a.py", "»with contextlib.suppress(Exception):\n    save()"],
+    ["a failed write", "a.go", "package a\nfunc f() {\n»_, _ = db.Exec(q)\n}"],
+    [
+      "an error returned as success",
+      "a.go",
+      "package a\nfunc f() error {\n»if err := save(); err != nil {\nreturn nil\n}\nreturn nil\n}",
+    ],
+    ["failed writes", "a.rs", "fn f() {\n»let _ = fs::write(p, b);\n»file.write_all(b).ok();\n}"],
+    ["a silenced write", "a.php", "<?php\n»@file_put_contents($p, $b);"],
     ["an empty catch", "a.ts", "try {\n  save();\n»} catch (error) {}", { severity: "Medium" }],
     ["an empty callback", "a.js", "save()\n»  .catch(() => {});"],
     ["a TODO", "a.js", "try {\n  save();\n»} catch {\n  // TODO\n}"],
@@ -26,6 +41,13 @@ ruleCases("swallowed-error", {
     ],
   ],
   safe: [
+    [
+      "a failure that is thrown below",
+      "a.js",
+      "function f() {\ntry { return a(); } catch {}\nthrow new Error('no');\n}",
+    ],
+    ["a narrow suppress", "a.py", "with suppress(FileNotFoundError):\n    load()"],
+    ["a send and a checked write", "a.rs", "fn f() -> R {\nlet _ = tx.send(1);\nlet _ = fs::write(p, b)?;\nOk(())\n}"],
     ["a reason", "a.ts", "try {\n  save();\n} catch {\n  // The cache is optional.\n}"],
     ["a fallback", "a.js", "const user = await load().catch(() => null);"],
     ["clean-up", "a.js", "try { socket.close(); } catch {}"],

@@ -1,3 +1,141 @@
-import type { LibraryTable } from "../../library.ts";
+import {
+  ANY,
+  api,
+  BUILT_IN,
+  DATABASE,
+  endingIn,
+  type LibraryTable,
+  oneOf,
+  REDIS,
+  REPOSITORY,
+  reachedFrom,
+} from "../../library.ts";
+import type { Call } from "../../nodes.ts";
 
-export const library: LibraryTable = {};
+const HTTP = /^(net\/)?http$/;
+const HTTP_CLIENT = /^(net\/)?http(\.DefaultClient|\.Client(\(\))?)?$|[hH](ttp|TTP)(Client)?$/;
+const GORM = reachedFrom("db tx gorm");
+const STATEMENT = /[sS]tmt$|\.Prepare\w*\(\)$/;
+const COLLECTION = endingIn("coll collection");
+
+const hasArguments = ({ args }: Call): boolean => args.length > 0;
+
+export const library: LibraryTable = {
+  errors: {
+    failed: /^\w*[eE]rr != nil$/,
+    fallible: [
+      api(/^(json|yaml|xml|toml|proto)$/, "Unmarshal"),
+      api(/\.NewDecoder\(\)$/, "Decode"),
+      api(/^(os|io|ioutil)$/, "WriteFile ReadFile Open OpenFile Create Rename MkdirAll"),
+      api(/^(strconv|time|uuid|bcrypt)$/, "Atoi Parse(Int|Uint|Float)? GenerateFromPassword"),
+      api(DATABASE, "Exec(Context)? Query(Context)? Commit Begin(Tx)?"),
+      api(/\.QueryRow\w*\(\)$|\brows?$/, "Scan"),
+      api(endingIn("repo repository store"), "(Save|Insert|Update|Create|Delete|Put|Mark|Record)\\w*"),
+    ],
+  },
+  resources: {
+    opened: [
+      { ...api(/^(os|ioutil)$/, "Open OpenFile Create CreateTemp TempFile"), what: "file", release: "%.Close()" },
+      {
+        ...api(HTTP_CLIENT, "Get Post PostForm Head Do"),
+        what: "response body",
+        release: "%.Body.Close()",
+        isReleasedByHelpers: true,
+      },
+      {
+        ...api(
+          endingIn("client"),
+          "Do",
+          ({ args }, source) => args.length === 1 && args.every((request) => /req/i.test(source.textOf(request))),
+        ),
+        what: "response body",
+        release: "%.Body.Close()",
+        isReleasedByHelpers: true,
+      },
+      {
+        ...api(DATABASE, "Queryx?(Context)? NamedQuery", hasArguments),
+        what: "result set",
+        release: "%.Close()",
+        isReleasedByHelpers: true,
+      },
+      { ...api(STATEMENT, "Query(Context)?"), what: "result set", release: "%.Close()", isReleasedByHelpers: true },
+      { ...api(endingIn("db"), "Prepare(Context)? Conn"), what: "database handle", release: "%.Close()" },
+      { ...api(DATABASE, "Begin(Txx?|x)?"), what: "transaction", release: "%.Rollback()", isReleasedByHelpers: true },
+      { ...api(endingIn("pool"), "Acquire"), what: "pooled connection", release: "%.Release()" },
+      {
+        ...api(/^(net|tls|grpc|smtp)$/, "Dial(Timeout|Context|TCP)? NewClient"),
+        what: "connection",
+        release: "%.Close()",
+        isReleasedByHelpers: true,
+      },
+      { ...api(/^zip$/, "OpenReader"), what: "archive", release: "%.Close()" },
+      { ...api(/\bhttp\.Request$/, "FormFile"), what: "uploaded file", release: "%.Close()" },
+      { ...api(/^time$/, "NewTicker"), what: "ticker", release: "%.Stop()" },
+      {
+        ...api(/^context$/, "With(Cancel|Timeout|Deadline)"),
+        what: "context",
+        release: "%()",
+        position: 1,
+        isReleasedByHelpers: true,
+      },
+    ],
+    defer: "defer",
+  },
+  comparers: oneOf("Equal EqualFold DeepEqual Compare ConstantTimeCompare Before After Cmp"),
+  exits: [api(BUILT_IN, "panic"), api(/^os$/, "Exit"), api(/^log$/, "(Fatal|Panic)(f|ln)?")],
+  queries: {
+    reads: [
+      api(DATABASE, "Query(Row)?x?(Context)? (Get|Select)(Context)? NamedQuery", hasArguments),
+      api(STATEMENT, "Query(Row)?(Context)?"),
+      api(GORM, "First Find Take Last Count Pluck", hasArguments),
+      api(/\.Raw\(\)$/, "Scan"),
+      api(COLLECTION, "Find FindOne CountDocuments"),
+      api(REPOSITORY, "(Find|Get|Count|Exists|Fetch|Load|List|By)\\w*"),
+      api(
+        endingIn("store queries q db"),
+        "(Find|Get|Count|List)[A-Z]\\w*",
+        ({ args: [first] }, source) => first !== undefined && /ctx|Context/.test(source.textOf(first)),
+      ),
+      api(REDIS, "Get HGet HGetAll"),
+    ],
+    writes: [
+      api(DATABASE, "(Named|Must)?Exec(Context)?"),
+      api(GORM, "Create Save Updates? Delete"),
+      api(ANY, "InsertOne UpdateOne DeleteOne"),
+      api(REPOSITORY, "(Save|Insert|Update|Create|Delete)\\w*"),
+    ],
+    inMemory: /^(map|\[\]|sync\.(Map|Pool)|url\.Values)$|[cC]ache$|Pipeline\(\)$|\b(bolt|badger)\./,
+  },
+  reads: {
+    drains: [api(/^(io|ioutil)$/, "ReadAll"), api(ANY, "ReadFrom")],
+    incoming: /(\bRequest(\(\))?|^(r|req|request))\.Body$|^net\.Conn$|\b(gzip|zlib|flate)\.NewReader\(\)$/,
+    remote: /^(resp?|response)\.Body$/,
+    tables: [
+      api(/(\bdb|DB)(\.(WithContext|Model|Order|Preload|Table)\(\))*$/, "Find", ({ args }) => args.length === 1),
+    ],
+    buffered: oneOf("Select(Context)?"),
+  },
+  timeouts: {
+    waits: [
+      { ...api(/^(net\/)?http(\.DefaultClient)?$/, "Get Post PostForm Head"), setIn: "call" },
+      { ...api(/\bhttp\.DefaultClient$/, "Do"), setIn: "function", limit: /WithContext|\*http\.Request/ },
+      {
+        ...api(HTTP, "Client", ({ form }) => form === "new"),
+        setIn: "file",
+        limit: /\bTimeout\s*[:=]|WithTimeout|WithDeadline|WithContext|ResponseHeaderTimeout/,
+      },
+      { ...api(/^(net|tls)$/, "Dial"), setIn: "function" },
+      { ...api(HTTP, "Server", ({ form }) => form === "new"), setIn: "function", limit: /Read(Header)?Timeout/ },
+      { ...api(HTTP, "ListenAndServe(TLS)?"), setIn: "call", fallback: "the limit of any proxy in front" },
+    ],
+    global: /DefaultClient(\.Timeout)? = /,
+  },
+  tests: {
+    named: /^Test(?!Main$)/,
+    asserts:
+      /^(t|tt|s|suite|c|is|g)\.(Error|Fatal|Fail|Equal|True|False|NoErr|Nil|Not|Len|Contains|Require|Empty)|^(require|Ω|Eventually|Consistently|So|panic)\b/,
+    focus: oneOf("(ginkgo\\.)?F(It|Describe|Context|When|Specify|Entry|DescribeTable) FocusConvey"),
+    focusOption: /^Focus$/,
+    skip: /^(t|s\.T|suite\.T)\.Skip(f|Now)?$|^[XP](It|Describe|Context|When|Entry)$/,
+  },
+};

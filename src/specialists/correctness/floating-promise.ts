@@ -1,0 +1,153 @@
+import type { Futures } from "../../syntax/library.ts";
+import { apiOf, iterationOf, namesAlong, rootOf } from "../../syntax/library-calls.ts";
+import type { Call, Func, Node } from "../../syntax/nodes.ts";
+import { declaredName, receiverOf, simpleName, statementsOf } from "../../syntax/shapes.ts";
+import type { Source } from "../../syntax/source.ts";
+import { commentAt, isDiscarded } from "../../syntax/usage.ts";
+import { descendants, enclosing } from "../../syntax/walk.ts";
+import { declarationsOf, isFuture } from "../futures.ts";
+import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+
+const ON_PURPOSE =
+  /fire.and.forget|background|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
+const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
+
+const isAsync = (func: Func | null): boolean => func?.modifiers.includes("async") ?? false;
+const awaits = (node: Node): boolean =>
+  descendants(node, "unary", { ownOnly: true }).some(({ operator }) => operator === "await");
+
+/** All that it awaits is inside a `try` that deals with the error, so it can be left to run. */
+function handlesOwnErrors({ body }: Func): boolean {
+  const waiting = statementsOf(body).filter(awaits);
+  const catchesAll = (node: Node): boolean =>
+    node.kind === "try" &&
+    node.handlers.length > 0 &&
+    !node.handlers.some((handler) => descendants(handler, "jump").some(({ how }) => how === "throw"));
+  return waiting.length > 0 && waiting.every(catchesAll);
+}
+
+function isDropped(source: Source, call: Call, futures: Futures): boolean {
+  const { parent } = call;
+  if (parent?.kind === "assign") return simpleName(parent.target) === "_" && !futures.allowsDiscard;
+  // The end of a hunk may cut off a `.catch` or an `.await` on the next line.
+  return isDiscarded(source, call) && source.isComplete(call) && (source.whole || !endsTheHunk(source, call));
+}
+
+function endsTheHunk(source: Source, { end }: Call): boolean {
+  return source.language.scoping.variables === "block" && source.textOf({ start: end, end: end + 200 }).trim() === "";
+}
+
+/** `if (check())` with no `await`. */
+function isCondition(node: Node): boolean {
+  const { parent } = node;
+  if (parent?.kind === "unary" && parent.operator === "!") return true;
+  if (parent?.kind === "binary" && /^(&&|\|\|)$/.test(parent.operator)) return isCondition(parent);
+  return parent?.kind === "if" && parent.condition === node;
+}
+
+function isPending(source: Source, call: Call, futures: Futures, awaited: ReadonlySet<string>): boolean {
+  if (isFuture(source, call)) return true;
+  const receiver = receiverOf(call);
+  if (receiver && futures.continued?.test(simpleName(call) ?? "")) {
+    const hasOwnQueue = /^(cy|browser|\$\w*)$/.test(simpleName(rootOf(call)) ?? "");
+    const isHandled =
+      (simpleName(call) === "then" && call.args.length > 1) || namesAlong(call).some((name) => HANDLES.test(name));
+    return receiver.kind === "call" && !isHandled && !hasOwnQueue;
+  }
+  if (!isAsync(enclosing(call, "function")) || declarationsOf(source, call).length > 0) return false;
+  return apiOf(source, call, futures.likely) !== undefined || awaited.has(source.textOf(call.callee));
+}
+
+/** What the file awaits in one place gives a future in another. A parameter differs from function to function. */
+function awaitedCallees(source: Source): Set<string> {
+  const calls = source
+    .all("unary")
+    .flatMap(({ operator, operand }) => (operator === "await" && operand.kind === "call" ? [operand] : []));
+  const isStable = ({ callee }: Call): boolean => {
+    const bindings = source.variables.of(rootOf(callee))?.bindings ?? [];
+    const isOwn = source.variables.isSelf(rootOf(callee));
+    return (
+      !/[()]/.test(source.textOf(callee)) &&
+      (isOwn || bindings.every(({ node }) => node.kind === "import" || !enclosing(node, "function")))
+    );
+  };
+  return new Set(calls.filter(isStable).map(({ callee }) => source.textOf(callee)));
+}
+
+function awaiting(call: Call, futures: Futures): Edit[] | undefined {
+  if (!futures.await || !isAsync(enclosing(call, "function"))) return undefined;
+  if (futures.await === "prefix") return [{ span: { start: call.start, end: call.start }, text: "await " }];
+  return [{ span: { start: call.end, end: call.end }, text: ".await" }];
+}
+
+function dropped(call: Call, futures: Futures, { source, show }: CodeContext): CodeHit | null {
+  const caller = enclosing(call, "function");
+  const declared = declarationsOf(source, call);
+  const isLazy = futures.starts === "lazy";
+  if (!isLazy) {
+    // A program's `main()` ends the process if it fails.
+    if ((!caller && declared.length > 0) || ON_PURPOSE.test(commentAt(source, call))) return null;
+    if (declared.length > 0 && declared.every(handlesOwnErrors)) return null;
+  }
+  const isInCallback =
+    caller !== null && !isAsync(caller) && declaredName(caller) === null && !iterationOf(source, caller);
+  const name = show(call.callee);
+  return {
+    at: call,
+    severity: isInCallback && !isLazy ? "Low" : undefined,
+    title: `The ${futures.noun} from ${name} is not awaited`,
+    detail: isLazy
+      ? `${name} only makes a ${futures.noun}, and nothing drives it, so its work is not done.`
+      : `The code goes on before ${name} has finished, and if it fails, no caller and no handler gets the error.`,
+    edits: awaiting(call, futures),
+  };
+}
+
+/** `items.forEach(async …)`, whose futures nobody gets. */
+function asyncCallback(call: Call, futures: Futures, { source, show }: CodeContext): CodeHit | null {
+  const [callback] = call.args;
+  if (callback?.kind !== "function" || !isAsync(callback) || !iterationOf(source, callback)) return null;
+  const isIgnored = /^forEach$/i.test(simpleName(call) ?? "") || isDropped(source, call, futures);
+  if (!isIgnored || !awaits(callback) || (handlesOwnErrors(callback) && !isAsync(enclosing(call, "function"))))
+    return null;
+  return {
+    at: call,
+    title: `${show(call.callee)} does not wait for its async callback`,
+    detail: `Each call gives a ${futures.noun} that is thrown away, so the code goes on before the work is done and a failure reaches no handler.`,
+  };
+}
+
+export const floatingPromise: CodeRule = {
+  id: "floating-promise",
+  summary: "A promise, task, future or coroutine is neither awaited, returned, kept nor given an error handler.",
+  severity: "Medium",
+  confidence: 85,
+  effort: "XS",
+  source: "CWE-252",
+  roles: { script: "Low", test: "Low" },
+  lintedAs: [
+    "@typescript-eslint/no-floating-promises",
+    "noFloatingPromises",
+    "unused-coroutine",
+    "CS4014",
+    "FutureReturnValueIgnored",
+  ],
+  *check(context) {
+    const { source, show } = context;
+    const { futures } = source.language.library;
+    if (!futures) return;
+    const awaited = awaitedCallees(source);
+    for (const call of source.all("call")) {
+      const isLost = isDropped(source, call, futures) && isPending(source, call, futures, awaited);
+      const hit = isLost ? dropped(call, futures, context) : asyncCallback(call, futures, context);
+      if (hit) yield hit;
+      if (!isCondition(call) || !isFuture(source, call)) continue;
+      yield {
+        at: call,
+        title: `The ${futures.noun} from ${show(call.callee)} is tested, not its result`,
+        detail: `Without \`await\`, the condition sees a ${futures.noun}, which always counts as true, whatever ${show(call.callee)} answers.`,
+        edits: awaiting(call, futures),
+      };
+    }
+  },
+};
