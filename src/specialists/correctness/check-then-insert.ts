@@ -1,0 +1,23 @@
+import { newHits } from "../code-hits.ts";
+import type { ChangeRule, RuleInfo } from "../rule.ts";
+import { isMigrationFile, isSetUp, newSqlHits } from "../sql-files.ts";
+import { racesInCode } from "./check-then-insert/in-code.ts";
+import { racesInSql } from "./check-then-insert/in-sql.ts";
+
+const INFO: RuleInfo = {
+  id: "check-then-insert",
+  summary: "A row is looked for and then inserted in a separate step, so two callers can both insert it.",
+  severity: "Medium",
+  confidence: 85,
+  effort: "S",
+  source: "CWE-367",
+};
+
+export const checkThenInsert: ChangeRule = {
+  ...INFO,
+  checkChange(context) {
+    const { language, path } = context.file;
+    if (language === "sql") return newSqlHits(context, (script) => racesInSql(script, context));
+    return isMigrationFile(path) || isSetUp(path) ? [] : newHits({ ...INFO, check: racesInCode }, context);
+  },
+};
