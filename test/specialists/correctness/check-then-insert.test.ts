@@ -181,6 +181,7 @@ ruleCases("check-then-insert", {
         "Post.objects.select_for_update().get(id=1)\nif not Tag.objects.filter(k=k).exists():\n    Tag.objects.create(k=k)",
       ),
     ],
+    ["a changed address", ...py("if User.objects.filter(email=k).exists():\n    return\nuser.email = k\nuser.save()")],
     ["a quota", ...py("if Tag.objects.filter(k=k).count() >= LIMIT:\n    return\nTag.objects.create(k=k)")],
     [
       "a failed lookup",

@@ -205,6 +205,10 @@ ruleCases(RULE, {
         "create_table :a do |t|\nt.string :b, null: false\nend\nreversible { |d| d.down { drop_table :c } }\nCart.where(a: 1).delete_all",
       ),
     ],
+    [
+      "a limit that text already has",
+      ...rails("change_column :a, :b, :text, limit: 65_535\nend\ndef down\nchange_column :a, :b, :text", "up"),
+    ],
     ["Rails' backfill", ...rails("add_column :a, :b, :string\nA.update_all(b: '')\nchange_column_null :a, :b, false")],
     [
       "Knex's default",

@@ -80,6 +80,7 @@ export class DatabaseCalls {
     );
     const entity = this.entityOf(call);
     const given = call.args[0] && unwrapped(call.args[0]);
+    if (!entity && /^save/i.test(name) && this.#mayBeStored(given)) return null;
     const owner =
       entity &&
       (entity.callee.kind === "member" && /^(new|builder)$/i.test(entity.callee.name) ? entity.callee.object : entity);
@@ -93,7 +94,7 @@ export class DatabaseCalls {
     const node = given && unwrapped(given);
     const value = node?.kind === "name" ? this.#valueOf(node) : node;
     const built = value && unwrapped(value);
-    return built?.kind === "call" && (built.form === "new" || /^([A-Z]|new$)/.test(simpleName(built) ?? ""))
+    return built?.kind === "call" && (built.form === "new" || /^([A-Z]|new$|build$)/.test(simpleName(built) ?? ""))
       ? built
       : null;
   }
@@ -115,6 +116,13 @@ export class DatabaseCalls {
     );
     const origin = wrapped?.args[0] ?? (root.kind === "name" ? this.#originOf(root) : null);
     return origin ? this.lookupBehind(origin, hops + 1) : null;
+  }
+
+  /** `save` also updates, so it counts only for what is seen to be new. */
+  #mayBeStored(given: Node | undefined): boolean {
+    if (!given) return true;
+    const value = given.kind === "name" ? this.#valueOf(given) : null;
+    return value !== null && linksOf(value).some((link) => /^(find|get|load|fetch)/i.test(simpleName(link) ?? ""));
   }
 
   #ormLookup(links: Node[], calls: Call[]): Access | null {

@@ -9,7 +9,7 @@ import { type Access, DatabaseCalls } from "./database-calls.ts";
 
 /** Matched against a function's words: it takes a lock, or deals with the conflict. */
 const PROTECTED =
-  /\b(\w?lock(ed|s)?|updlock|holdlock|synchronized?|mutex|semaphore|serializable|for update|on conflict|on duplicate|integrity|duplicate (key|entry)|dup entry|not unique|unique (violation|constraint)|constraint violation|db update exception|p 2002|23505|11000|1062|2627|skip duplicates|ignore conflicts|duplicated key)\b/;
+  /\b(\w?lock(ed|s)?|updlock|holdlock|synchronized?|mutex|semaphore|serializable|for update|on conflict|on duplicate|integrity|duplicate (key|entry)|dup entry|not unique|unique (violation|constraint)|constraint violation|db update exception|p 2002|23505|23000|2601|11000|1062|2627|skip duplicates|ignore conflicts|duplicated key)\b/;
 const NOT_A_LOCK = /\b[bc]lock(ed|s)?\b/g;
 
 function outermostFunction(node: Node): Node | null {

@@ -14,6 +14,7 @@ export interface Entry {
 }
 
 const KEY = /^["']?([\w.-]{1,80})["']?:(?:\s+|$)/;
+const TRAILING_COMMENT = /(^|\s)#[^"'#]*$/;
 const DASH = /^-(?:\s+|$)/;
 
 export function outlineOf({ firstLine, lines }: Excerpt): Entry[] {
@@ -46,7 +47,7 @@ export function outlineOf({ firstLine, lines }: Excerpt): Entry[] {
     const key = KEY.exec(text);
     if (key) current = open(key[1] ?? "", line, indent);
     else if (!dash && !(current && indent > current.indent)) current = open("", line, indent - 1);
-    const rest = text.slice(key?.[0].length ?? 0).replace(/(^|\s)#[^"']*$/, "");
+    const rest = text.slice(key?.[0].length ?? 0).replace(TRAILING_COMMENT, "");
     if (rest.trim() !== "") current?.value.push({ line, text: rest });
   }
   return entries;
