@@ -17,7 +17,8 @@ export interface Token {
 type Piece = [kind: Token["kind"] | null, end: number];
 
 const SPACE = /\s+/y;
-const WORD = /(?:@@?|##?)?[\p{L}_][\p{L}\d_]*(?:\$[\p{L}\d_]+(?![\p{L}\d_$]))*|\$\d+/uy;
+/** `@extschema@` is the placeholder of PostgreSQL's extensions. */
+const WORD = /@extschema@|(?:@@?|##?)?[\p{L}_][\p{L}\d_]*(?:\$[\p{L}\d_]+(?![\p{L}\d_$]))*|\$\d+/uy;
 const NUMBER = /\d+(?:\.\d+)?/y;
 const SYMBOL = /::|:=|=>|<=>|<>|!=|<=|>=|\|\||\+=|[\s\S]/y;
 const BRACKETED = /\[[\p{L}_#][^[\]\n]{0,127}\]/uy;

@@ -20,6 +20,7 @@ test.each([
   ["concatenation", pg("EXECUTE 'DELETE FROM t WHERE a = ''' || who || '''';")],
   ["%s beside %I", pg("RETURN QUERY EXECUTE format('SELECT %I FROM t ORDER BY %s', n, who);")],
   ["a variable", pg("q := 'SELECT 1 FROM ' || lower(who);\nEXECUTE q USING n;")],
+  ["an extension's function", pg("EXECUTE 'SELECT ' || who;").replace(" f(", " @extschema@.f(")],
   ["EXEC", tsql("EXEC ('SELECT 1 FROM ' + @who)")],
   ["sp_executesql of joined text", tsql("SET @q += N' AND a = ' + @who\nEXEC sp_executesql @q, N'@n int', @n")],
   ["a branch", tsql("IF @who IS NOT NULL SET @q = @q + @who\nEXEC (@q)")],
@@ -37,6 +38,7 @@ test.each([
 test.each([
   ["%I and %L", pg("EXECUTE format('SELECT %1$I FROM t WHERE a = %1$L LIMIT %2$s', who, n);")],
   ["quoting", pg("EXECUTE 'SELECT ' || quote_ident(who) || ' LIMIT ' || n || who::int;")],
+  ["a function's result", pg("SELECT start_job('for ' || who) INTO q;\nEXECUTE 'SELECT end_job(' || q || ')';")],
   ["USING", pg("EXECUTE 'SELECT 1 FROM t ' || 'WHERE a = $1' USING who || '%';")],
   ["a choice", pg("EXECUTE 'SELECT 1 ORDER BY ' || CASE who WHEN 'a' THEN 'a' ELSE 'b' END;")],
   ["an allow-list", pg("IF who NOT IN ('a', 'b') THEN RAISE EXCEPTION 'no'; END IF;\nEXECUTE 'SELECT ' || who;")],

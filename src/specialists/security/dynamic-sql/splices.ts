@@ -11,8 +11,11 @@ export interface Splice {
 export type Splices = Map<string, Splice>;
 
 const MAX_DEPTH = 12;
-const NEUTRALISES =
-  /^(QUOTE\w*|ENQUOTE_\w+|\w*SQL_NAME|SQL_OBJECT_NAME|SCHEMA_NAME|OBJECT_ID|TO_(NUMBER|DATE|TIMESTAMP|REGCLASS)|LEN|LENGTH|MD5|DECODE|SELECT)$/;
+/** What can stand before parentheses whose text comes out again. Any other function quotes it or computes a result. */
+const KEEPS_TEXT = keywords(
+  "CONCAT CONCAT_WS FORMAT REPLACE COALESCE ISNULL IFNULL NVL NULLIF LOWER UPPER TRIM LTRIM RTRIM BTRIM LEFT RIGHT " +
+    "SUBSTR SUBSTRING CAST TRY_CAST CONVERT TO_CHAR TO_VARCHAR ARRAY_TO_STRING IF IFF IIF THEN ELSE",
+);
 const CHOOSES = keywords("IF IFF IIF");
 const JOINS = keywords("|| + += CONCAT CONCAT_WS FORMAT REPLACE");
 export const HARMLESS_TYPE =
@@ -33,7 +36,8 @@ function formatted([pattern = [], ...values]: Tokens[]): Tokens[] {
 
 /** The arguments whose text can come out of a call. */
 function passedOn(name: string, within: Tokens): Tokens[] {
-  if (NEUTRALISES.test(name) || keyAt(within, 0) === "SELECT") return [];
+  if (/^[A-Z_]/.test(name) && !KEEPS_TEXT.has(name)) return [];
+  if (keyAt(within, 0) === "SELECT") return [];
   const values = items(within);
   if (name === "FORMAT") return formatted(values);
   if (name === "REPLACE" && values[1]?.[0]?.text.endsWith("''''")) return [];
