@@ -4,6 +4,7 @@ import { apiOf, ownersOf } from "../syntax/library-calls.ts";
 import type { Call, Func, Node } from "../syntax/nodes.ts";
 import { declaredName, simpleName } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
+import { soleValue } from "../syntax/usage.ts";
 import { descendants, enclosing } from "../syntax/walk.ts";
 
 /** Decorators that leave a function's result as it is. Others may schedule it or run it to its end. */
@@ -22,6 +23,9 @@ export function declarationsOf(source: Source, call: Call): Func[] {
   const bindings = source.variables.of(call.callee)?.bindings ?? [];
   if (bindings.length > 0) return bindings.flatMap(({ value }) => (value?.kind === "function" ? [value] : []));
   if (call.callee.kind !== "member" || namesakes.length > MAX_NAMESAKES) return [];
+  const holder = soleValue(source, call.callee.object);
+  if (holder.kind === "collection")
+    return namesakes.filter(({ parent }) => parent === holder || parent?.parent === holder);
   const owners = ownersOf(source, call).map((owner) => owner.replace(/(\.new)?\(\)$/, ""));
   if (source.variables.isSelf(call.callee.object)) owners.push(enclosing(call, "class")?.id?.name ?? "");
   return namesakes.filter(({ parent }) => parent?.kind === "class" && parent.id && owners.includes(parent.id.name));
@@ -40,5 +44,7 @@ export function isFuture(source: Source, node: Node): boolean {
   if (!futures || node.kind !== "call" || node.form === "new") return false;
   const declared = declarationsOf(source, node);
   if (declared.length > 0) return declared.every((func) => givesFuture(source, func));
+  const type = source.variables.of(node.callee)?.bindings[0]?.type;
+  if (type?.name === "=>") return futures.types.test(type.args.at(-1)?.name ?? "");
   return apiOf(source, node, futures.made) !== undefined;
 }

@@ -53,11 +53,14 @@ export function rootOf(expression: Node): Node {
 
 /** The names along `a.b(1).c()`, in order. */
 export function namesAlong(expression: Node): string[] {
-  const node = unwrapped(expression);
-  if (node.kind === "call") return namesAlong(node.callee);
-  if (node.kind === "index") return namesAlong(node.object);
-  if (node.kind === "member") return [...namesAlong(node.object), node.name];
-  return node.kind === "name" ? [node.name] : [];
+  const names: string[] = [];
+  let node = unwrapped(expression);
+  while (node.kind === "call" || node.kind === "index" || node.kind === "member") {
+    if (node.kind === "member") names.push(node.name);
+    node = unwrapped(node.kind === "call" ? node.callee : node.object);
+  }
+  if (node.kind === "name") names.push(node.name);
+  return names.reverse();
 }
 
 /** The call that runs a function once for each element of a collection. */

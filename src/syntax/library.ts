@@ -36,6 +36,8 @@ export interface Api {
 export interface Errors {
   /** Signals that belong to the normal run of things: catching one by name is a decision, not an oversight. */
   expected?: RegExp;
+  /** Types that say that a value is malformed, where carrying on without it may well be meant. */
+  malformed?: RegExp;
   /** Types that stand for every error. */
   broad?: RegExp;
   /** Functions that have nobody to report to. */
@@ -65,6 +67,8 @@ export interface Resources {
   opened: Resource[];
   /** Methods that give their receiver back. */
   chained?: RegExp;
+  /** Wrappers whose own closing leaves open what they were given. */
+  borrowers?: RegExp;
   /** How bad a release is that an exception would skip. Without it, that is not reported. */
   unguarded?: "Medium" | "Low";
   /** The keyword that puts a statement off until the function ends. */

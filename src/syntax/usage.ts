@@ -1,11 +1,12 @@
 /** What the code around an expression does with it. */
 import { addTo } from "../core/collections.ts";
-import type { Call, Name, Node, Span } from "./nodes.ts";
+import type { Call, Kind, Name, Node, NodeOf, Span } from "./nodes.ts";
 import { unwrapped } from "./shapes.ts";
 import type { Source } from "./source.ts";
 import type { Variable } from "./variables.ts";
 
 const namesByVariable = new WeakMap<Source, Map<Variable, Name[]>>();
+const sortedByKind = new WeakMap<readonly Node[], Node[]>();
 const offsetsByPattern = new WeakMap<Source, Map<RegExp, number[]>>();
 
 /** Every name that stands for a variable, its declaration included. */
@@ -20,6 +21,15 @@ export function mentionsOf(source: Source, variable: Variable): readonly Name[] 
     namesByVariable.set(source, index);
   }
   return index.get(variable) ?? [];
+}
+
+/** The nodes of a kind that start in a span, in order, at a cost that does not grow with the code around it. */
+export function startingIn<K extends Kind>(source: Source, kind: K, span: Span): NodeOf<K>[] {
+  const all = source.all(kind);
+  const sorted = sortedByKind.get(all) ?? all.toSorted((a, b) => a.start - b.start);
+  sortedByKind.set(all, sorted);
+  const indexAt = (offset: number): number => firstIndex<Node>(sorted, ({ start }) => start >= offset);
+  return sorted.slice(indexAt(span.start), indexAt(span.end)) as NodeOf<K>[];
 }
 
 /** A match starts in this part of the code, outside comments. Each pattern costs one pass, so it must be a constant. */

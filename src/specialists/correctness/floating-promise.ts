@@ -7,6 +7,7 @@ import { commentAt, isDiscarded } from "../../syntax/usage.ts";
 import { descendants, enclosing } from "../../syntax/walk.ts";
 import { declarationsOf, isFuture } from "../futures.ts";
 import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+import { isPageScript } from "../surroundings.ts";
 
 const ON_PURPOSE =
   /fire.and.forget|background|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
@@ -16,14 +17,14 @@ const isAsync = (func: Func | null): boolean => func?.modifiers.includes("async"
 const awaits = (node: Node): boolean =>
   descendants(node, "unary", { ownOnly: true }).some(({ operator }) => operator === "await");
 
-/** All that it awaits is inside a `try` that deals with the error, so it can be left to run. */
+/** Its last wait is inside a `try` that deals with the error, so it can be left to run. */
 function handlesOwnErrors({ body }: Func): boolean {
   const waiting = statementsOf(body).filter(awaits);
   const catchesAll = (node: Node): boolean =>
     node.kind === "try" &&
     node.handlers.length > 0 &&
     !node.handlers.some((handler) => descendants(handler, "jump").some(({ how }) => how === "throw"));
-  return waiting.length > 0 && waiting.every(catchesAll);
+  return waiting.slice(-1).some(catchesAll);
 }
 
 function isDropped(source: Source, call: Call, futures: Futures): boolean {
@@ -49,7 +50,7 @@ function isPending(source: Source, call: Call, futures: Futures, awaited: Readon
   if (isFuture(source, call)) return true;
   const receiver = receiverOf(call);
   if (receiver && futures.continued?.test(simpleName(call) ?? "")) {
-    const hasOwnQueue = /^(cy|browser|\$\w*)$/.test(simpleName(rootOf(call)) ?? "");
+    const hasOwnQueue = /^((cy|browser|\$\w*)\b|Promise\.resolve\(\))/.test(source.textOf(call));
     const isHandled =
       (simpleName(call) === "then" && call.args.length > 1) || namesAlong(call).some((name) => HANDLES.test(name));
     return receiver.kind === "call" && !isHandled && !hasOwnQueue;
@@ -80,7 +81,7 @@ function awaiting(call: Call, futures: Futures): Edit[] | undefined {
   return [{ span: { start: call.end, end: call.end }, text: ".await" }];
 }
 
-function dropped(call: Call, futures: Futures, { source, show }: CodeContext): CodeHit | null {
+function dropped(call: Call, futures: Futures, { source, show, file }: CodeContext): CodeHit | null {
   const caller = enclosing(call, "function");
   const declared = declarationsOf(source, call);
   const isLazy = futures.starts === "lazy";
@@ -94,7 +95,7 @@ function dropped(call: Call, futures: Futures, { source, show }: CodeContext): C
   const name = show(call.callee);
   return {
     at: call,
-    severity: isInCallback && !isLazy ? "Low" : undefined,
+    severity: !isLazy && (isInCallback || (!isAsync(caller) && isPageScript(file.path))) ? "Low" : undefined,
     title: `The ${futures.noun} from ${name} is not awaited`,
     detail: isLazy
       ? `${name} only makes a ${futures.noun}, and nothing drives it, so its work is not done.`

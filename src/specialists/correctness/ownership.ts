@@ -12,9 +12,12 @@ import { contains, enclosing } from "../../syntax/walk.ts";
 const RELEASES =
   /close|dispose|release|cleanup|^(end|endSession|destroy|quit|logout|finish|disconnect|stop|shutdown\w*|commit|rollback|kill|terminate|wait(_\w+)?|try_wait|putconn|checkin|free|returnResource|unlink|detach|__exit__)(Async)?$/i;
 const TAKES_OVER =
-  /^(add|append|push|put|set|insert|register|store|attach|offer|enqueue|track|defer|spawn|submit|resolve|enter_(async_)?context|callback|closing|pipe(line)?$|send_?file|create_task|start|serve|using|use$|File$|Ok$|Some$|ok$|body$|of$|emit|fdopen)/i;
+  /^(add|append|push|put|set|insert|register|store|attach|offer|enqueue|track|defer|spawn|submit|resolve|enter_(async_)?context|callback|closing|pipe(line|To)?$|send_?file|create_task|start|serve|using|use$|File$|Ok$|Some$|ok$|body$|of$|emit|fdopen)/i;
 const WRAPS =
-  /^(New|new$|new_|With|wrap|Wrap|from|From|create|Create|make|build|[A-Z]\w*(Reader|Writer|Response|Wrapper|Stream|Client|Handler)$)|^(reader|writer)$/;
+  /^(New|new$|new_|With|wrap|Wrap|toWeb|from|From|create|Create|make|build|[A-Z]\w*(Reader|Writer|Response|Wrapper|Stream|Client|Handler)$)|^(reader|writer)$/;
+/** Members that give a stream which closes its source at its end. */
+const CLOSES_WHEN_READ = /^(body|readable|writable|createReadStream|readLines|readableWebStream)$/;
+const ONLY_USES = /^(Fprint|Copy|Read|Write|Print|Errorf|Sprint)/;
 const MAX_STEPS = 4;
 
 export interface Fate {
@@ -23,6 +26,8 @@ export interface Fate {
   /** It is returned, stored or given to something that will release it. */
   isHandedOn: boolean;
   releases: Node[];
+  /** How many expressions were looked at. */
+  work: number;
 }
 
 export function fateOf(source: Source, opening: Call, resource: Resource): Fate {
@@ -32,7 +37,7 @@ export function fateOf(source: Source, opening: Call, resource: Resource): Fate 
 }
 
 class Follower {
-  readonly fate: Fate = { holder: null, isHandedOn: false, releases: [] };
+  readonly fate: Fate = { holder: null, isHandedOn: false, releases: [], work: 0 };
   readonly #source: Source;
   readonly #opening: Call;
   readonly #resource: Resource;
@@ -46,6 +51,7 @@ class Follower {
 
   /** `steps` counts the variables and wrappers between the resource and this expression. */
   follow(expression: Node, steps: number): void {
+    this.fate.work++;
     const node = wrapped(expression);
     const { parent } = node;
     if (isDiscarded(this.#source, node) || isTested(node)) return;
@@ -53,10 +59,17 @@ class Follower {
     else if (parent?.kind === "assign") this.#followAssignment(node, parent, steps);
     else if (parent?.kind === "call" && parent.callee === node) this.fate.releases.push(parent);
     else if (parent?.kind === "call") this.#followArgument(node, parent, steps);
-    else if (parent?.kind === "pair" && parent.parent?.kind === "call")
-      this.#followArgument(parent, parent.parent, steps);
+    else if (parent?.kind === "pair") this.#followEntry(parent, steps);
     else if (parent?.kind === "binary" && /^(\|\||\?\?)$/.test(parent.operator)) this.follow(parent, steps);
     else if (parent?.kind !== "loop" && parent?.kind !== "binary" && parent?.kind !== "index") this.#handOn();
+  }
+
+  /** A keyword argument, or an entry of a map that is given as one, is only lent. Any other map keeps it. */
+  #followEntry(entry: Node, steps: number): void {
+    const { parent } = entry;
+    if (parent?.kind === "call") this.#followArgument(entry, parent, steps);
+    else if (parent?.parent?.kind === "pair") this.follow(parent, steps);
+    else this.#handOn();
   }
 
   #followMember(node: Node, name: string, steps: number): void {
@@ -66,41 +79,30 @@ class Follower {
     else if (call && this.#source.language.library.resources.chained?.test(name)) this.follow(call, steps);
     // What is released may be a part of the value, as the body is of a response.
     else if (this.#resource.release.includes(`.${name}.`)) this.follow(member, steps + 1);
-    else if (call && /^(cursor|body|createReadStream|readLines|readableWebStream|iterator)$/.test(name))
-      this.#followWrapper(call, steps, false);
+    else if (call && this.#borrows(call)) this.#followWrapper(call, steps);
+    else if (CLOSES_WHEN_READ.test(name)) this.#handOn();
   }
 
   #followAssignment(node: Node, assign: Assign, steps: number): void {
     if (assign.value !== node) return;
-    const isScoped = assign.operator === "using" || assign.modifiers.includes("using") || assign.parent?.kind === "try";
     const { target } = assign;
     const position = steps === 0 ? (this.#resource.position ?? 0) : 0;
     const held =
       target.kind === "collection" ? target.items[position] : target.kind === "call" ? target.args[0] : target;
     this.fate.holder ??= assign;
-    if (held && simpleName(held) === "_" && !isScoped) return;
+    if (held && simpleName(held) === "_" && !isScoped(assign)) return;
     const variable = held?.kind === "name" ? this.#source.variables.of(held) : null;
-    if (isScoped || !variable || !this.#isLocal(variable)) this.#handOn();
+    if (isScoped(assign) || !variable || !this.#isLocal(variable)) this.#handOn();
     else this.#followVariable(variable, enclosing(assign, "function"), steps + 1);
-    if (
-      this.#source.language.scoping.implicitReturn &&
-      !assign.declares &&
-      !isDiscarded(this.#source, assign) &&
-      assign.parent?.kind === "block"
-    )
-      this.#handOn();
+    // An assignment that ends a function gives the function its result.
+    if (assign.parent?.kind === "block" && !assign.declares && !isDiscarded(this.#source, assign)) this.#handOn();
   }
 
   #followVariable(variable: Variable, home: Node | null, steps: number): void {
     if (this.#seen.has(variable)) return;
     this.#seen.add(variable);
     for (const use of mentionsOf(this.#source, variable)) {
-      if (
-        variable.bindings.some(
-          ({ node }) => (node.kind === "assign" || node.kind === "parameter") && contains(node.target, use),
-        )
-      )
-        continue;
+      if (isTarget(use)) continue;
       const before = this.fate.releases.length;
       this.follow(use, steps);
       if (this.fate.releases.length === before && this.#outlives(use, home)) this.#handOn();
@@ -113,16 +115,15 @@ class Follower {
     const parameter = callee?.parameters.find((one) => argumentFor(this.#source, call, callee, one) === argument);
     const variable = parameter && this.#source.variables.of(parameter.target);
     const isDetached = call.parent?.kind === "unary" && /^(go|defer)$/.test(call.parent.operator);
+    // Where there is no `new`, a capital letter marks a constructor.
+    const constructs =
+      call.form === "new" || (/^[A-Z]/.test(name) && this.#source.language.scoping.variables === "function");
+    const mayRelease = this.#resource.isReleasedByHelpers && argument.kind === "name" && !ONLY_USES.test(name);
     if (RELEASES.test(name)) this.fate.releases.push(call);
     else if (isDetached || call.callee.kind === "function" || steps > MAX_STEPS) this.#handOn();
     else if (callee && variable && this.#source.isComplete(callee)) this.#followHelper(variable, callee, steps);
-    else if (
-      call.form === "new" ||
-      WRAPS.test(name) ||
-      (/^[A-Z]/.test(name) && this.#source.language.scoping.variables === "function")
-    )
-      this.#followWrapper(call, steps, true);
-    else if (TAKES_OVER.test(name) || (this.#resource.isReleasedByHelpers && argument.kind === "name")) this.#handOn();
+    else if (constructs || WRAPS.test(name)) this.#followWrapper(call, steps);
+    else if (TAKES_OVER.test(name) || mayRelease) this.#handOn();
   }
 
   #followHelper(parameter: Variable, helper: Node, steps: number): void {
@@ -131,14 +132,19 @@ class Follower {
     if (this.fate.releases.length > before) this.#handOn();
   }
 
-  /** What is built around a resource owns it from then on. */
-  #followWrapper(call: Call, steps: number, closesIt: boolean): void {
+  /** What is built around a resource owns it from then on. A borrower only keeps it alive. */
+  #followWrapper(call: Call, steps: number): void {
+    if (/^(start|run|serve)/i.test(simpleName(methodCalledOn(call) ?? call) ?? "")) this.#handOn();
     const before = this.fate.releases.length;
-    const isUsedAtOnce = /^(start|run|Start|Run|Serve)/.test(simpleName(methodCalledOn(call) ?? call) ?? "");
-    const isScoped = call.parent?.kind === "try" || call.parent?.parent?.kind === "try";
-    if (isUsedAtOnce) this.#handOn();
-    else if (closesIt || !isScoped) this.follow(call, steps + 1);
-    if (!closesIt && simpleName(call) === "cursor") this.fate.releases.length = before;
+    if (!this.#borrows(call)) this.follow(call, steps + 1);
+    else if (!isScoped(wrapped(call).parent)) {
+      this.follow(call, steps + 1);
+      this.fate.releases.length = before;
+    }
+  }
+
+  #borrows(call: Call): boolean {
+    return this.#source.language.library.resources.borrowers?.test(simpleName(call) ?? "") ?? false;
   }
 
   #isLocal({ scope, bindings }: Variable): boolean {
@@ -166,6 +172,18 @@ class Follower {
   #handOn(): void {
     this.fate.isHandedOn = true;
   }
+}
+
+/** A declaration that releases its value at the end of the block. */
+function isScoped(node: Node | null): boolean {
+  if (node?.kind !== "assign") return false;
+  return node.operator === "using" || node.modifiers.includes("using") || node.parent?.kind === "try";
+}
+
+function isTarget(node: Node): boolean {
+  const { parent } = node;
+  if (parent?.kind === "assign" || parent?.kind === "parameter") return parent.target === node;
+  return parent?.kind === "collection" && isTarget(parent);
 }
 
 function isTested(node: Node): boolean {

@@ -1,10 +1,10 @@
 import { code } from "../../core/wording.ts";
 import type { Resource } from "../../syntax/library.ts";
-import { apiOf, callsOf, rootOf } from "../../syntax/library-calls.ts";
+import { callsOf, rootOf } from "../../syntax/library-calls.ts";
 import type { Assign, Call, Jump, Node } from "../../syntax/nodes.ts";
 import { receiverOf, simpleName } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { siblingsOf, soleValue, statementOf } from "../../syntax/usage.ts";
+import { siblingsOf, soleValue, startingIn, statementOf } from "../../syntax/usage.ts";
 import { contains, descendants, enclosing } from "../../syntax/walk.ts";
 import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
 import { fateOf } from "./ownership.ts";
@@ -26,8 +26,9 @@ function leakAt(call: Call, resource: Resource, context: CodeContext): CodeHit |
   if (home ? !source.isComplete(home) : !source.whole || enclosing(call, "class")) return null;
   if (resource.what !== "file" && (!home || STARTS_UP.test(home.id?.name ?? ""))) return null;
   if (resource.diesWithMaker && isMadeByLocalResource(source, call)) return null;
-  context.budget.charge(((home ?? source.root).end - (home?.start ?? 0)) >> 5);
-  const { holder, isHandedOn, releases } = fateOf(source, call, resource);
+
+  const { holder, isHandedOn, releases, work } = fateOf(source, call, resource);
+  context.budget.charge(work);
   if (isHandedOn) return null;
   const held = holder?.target.kind === "collection" ? holder.target.items[resource.position ?? 0] : holder?.target;
   const opened = { call, resource, holder, name: held?.kind === "name" && held.name !== "_" ? held.name : null };
@@ -37,16 +38,12 @@ function leakAt(call: Call, resource: Resource, context: CodeContext): CodeHit |
   return isSure || !home ? null : (leftEarly(opened, later, context) ?? unguarded(opened, later, context));
 }
 
+/** What made it was itself opened in this function, and is judged in its place. */
 function isMadeByLocalResource(source: Source, call: Call): boolean {
   const receiver = receiverOf(call);
-  const maker = receiver && soleValue(source, receiver);
-  if (maker?.kind !== "call") return false;
   const home = enclosing(call, "function");
-  const opened = home ? descendants(home, "call").filter(({ start }) => start < call.start) : [];
-  return (
-    maker.parent?.parent?.kind === "try" ||
-    opened.some((other) => apiOf(source, other, source.language.library.resources.opened)?.what === "connection")
-  );
+  const maker = receiver && soleValue(source, receiver);
+  return maker?.kind === "call" && home !== null && contains(home, maker);
 }
 
 function isInFinalizer(node: Node): boolean {
@@ -90,10 +87,10 @@ function leftEarly(
   const block = statementOf(call).parent;
   const last = releases.at(-1);
   if (!holder || !block || !last) return null;
-  const exit = descendants(block, "jump", { ownOnly: true }).find(
+  const exit = startingIn(source, "jump", { start: holder.end, end: Math.min(block.end, last.start) }).find(
     (jump) =>
       (jump.how === "return" || jump.how === "throw") &&
-      holder.end <= jump.start &&
+      enclosing(jump, "function") === enclosing(call, "function") &&
       jump.end <= last.start &&
       !releases.some((release) => precedes(release, jump)) &&
       !isForFailedOpening(source, jump, holder),
@@ -149,9 +146,9 @@ function unguarded(
   if (!severity || !holder || !home || !release || another || enclosing(release, "function") !== home) return null;
   if (resource.what === "thread pool" || (resource.release.endsWith("%.end()") && resource.what === "file"))
     return null;
-  const risky = descendants(home, "call", { ownOnly: true }).find(
+  const risky = startingIn(source, "call", { start: holder.end, end: release.start }).find(
     (other) =>
-      other.start >= holder.end &&
+      enclosing(other, "function") === home &&
       other.end <= release.start &&
       !isCaughtBefore(other, release) &&
       (simpleName(rootOf(other)) === name ||

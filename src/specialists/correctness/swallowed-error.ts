@@ -39,12 +39,21 @@ function skipsOnAnyError(source: Source, { types, body: [first, second] }: Handl
   );
 }
 
-/** The attempt returns if it works, and what follows it reports that it did not. */
+/** It only tries for a value, and the code below may do without it. */
+function isProbe(source: Source, { types }: Handler, body: Node | null): boolean {
+  if (types.length > 0) return types.every((type) => isOfType(type, source.language.library.errors.malformed));
+  const waits = body !== null && descendants(body, "unary").some(({ operator }) => operator === "await");
+  return !waits && statementsOf(body).every(({ kind }) => kind === "assign" || kind === "jump");
+}
+
+/** What follows it tries another way, or reports the failure. */
 function fallsThroughToFailure(attempt: Node): boolean {
   const siblings = siblingsOf(attempt) ?? [];
   const next = siblings[siblings.indexOf(attempt) + 1];
   const returns = attempt.kind === "try" && statementsOf(attempt.body).at(-1)?.kind === "jump";
-  return returns && (next?.kind === "try" || (next?.kind === "jump" && next.how === "throw"));
+  const last = statementsOf(enclosing(attempt, "function")?.body ?? null).at(-1);
+  const throws = (node: Node | undefined): boolean => node?.kind === "jump" && node.how === "throw";
+  return throws(last) || (returns && (next?.kind === "try" || throws(next)));
 }
 
 function onlyCleansUp(body: Node | null): boolean {
@@ -77,6 +86,7 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
   const caught = handler.types.length > 0 ? handler.types.map(show).join(" or ") : "Any error";
   return {
     at: handler,
+    severity: isProbe(source, handler, attempt?.body ?? null) ? "Low" : undefined,
     title: `${caught} is caught and dropped`,
     detail: `If ${work} fails, nothing is logged or passed on, and the code carries on as if it had worked.`,
   };

@@ -3,9 +3,10 @@ import { callsOf } from "../../syntax/library-calls.ts";
 import type { Call, Node } from "../../syntax/nodes.ts";
 import { positionalArguments, receiverOf, simpleName } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { hasText, soleValue, wholeChain } from "../../syntax/usage.ts";
+import { commentAt, hasText, soleValue, statementOf, wholeChain } from "../../syntax/usage.ts";
 import { enclosing } from "../../syntax/walk.ts";
 import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+import { isPageScript } from "../surroundings.ts";
 
 const LIMIT = /time_?out|deadline|signal|cancelToken/i;
 const WRAPPER = /timeout|deadline|^(race|wait_for|fail_after|move_on_after)$/i;
@@ -33,10 +34,17 @@ function isUnderDeadline(node: Node): boolean {
   return false;
 }
 
+/** Any method of the class may then set its limit. */
+function isKeptInField(call: Call): boolean {
+  const statement = statementOf(call);
+  return statement.kind === "assign" && statement.target.kind === "member";
+}
+
 function isUnlimited(source: Source, call: Call, wait: Wait): boolean {
   const { limit = LIMIT, setIn } = wait;
   const func = enclosing(call, "function");
-  const scope = setIn === "call" ? wholeChain(call) : setIn === "function" && func ? func : source.root;
+  const scope =
+    setIn === "call" ? wholeChain(call) : setIn === "function" && func && !isKeptInField(call) ? func : source.root;
   // Out of a hunk's view there may be a limit, unless the client is made and used within one function.
   const isInView =
     scope === source.root ? source.whole || (func !== null && source.isComplete(func)) : source.isComplete(scope);
@@ -98,10 +106,11 @@ export const missingTimeout: CodeRule = {
     const { source, show, file } = context;
     const { waits, global, disabled } = source.language.library.timeouts;
     if (disabled) yield* switchedOff(disabled, context);
-    // In a browser, the user can leave a page that hangs.
-    if (/\.[jt]sx$|(^|\/)(static|public|assets)\//.test(file.path)) return;
+
+    if (isPageScript(file.path)) return;
     for (const [call, wait] of callsOf(source, waits)) {
       if ((global && hasText(source, source.root, global)) || !isUnlimited(source, call, wait)) continue;
+      if (/nosec|nolint/.test(commentAt(source, call))) continue;
       yield {
         at: call,
         severity: wait.fallback ? "Low" : undefined,

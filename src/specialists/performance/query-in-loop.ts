@@ -1,4 +1,3 @@
-import { isMigration } from "../../core/paths.ts";
 import { apiOf, iterationOf, ownersOf } from "../../syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../syntax/nodes.ts";
 import { receiverOf, simpleName } from "../../syntax/shapes.ts";
@@ -7,6 +6,7 @@ import { hasText, mentionsOf, soleValue, wholeChain, wrapped } from "../../synta
 import { descendants, enclosing } from "../../syntax/walk.ts";
 import { declarationsOf } from "../futures.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { isOneOff } from "../surroundings.ts";
 import { type Repetition, repetitionOf } from "./repetition.ts";
 import { sqlOf } from "./sql-text.ts";
 
@@ -47,6 +47,18 @@ function readInside(source: Source, helper: Func): Call | undefined {
   );
 }
 
+/** It adds a clause to a query that runs later, as in `q = q.filter(…)`. */
+function onlyBuilds(source: Source, call: Node): boolean {
+  const chain = wholeChain(call);
+  const { parent } = chain;
+  if (!/^(filter|exclude|where|order)$/.test(simpleName(chain) ?? "")) return false;
+  if (parent?.kind === "call") return /^(or!?|merge!?|union|Subquery|Exists|Prefetch)$/.test(simpleName(parent) ?? "");
+  return (
+    parent?.kind === "assign" &&
+    (parent.operator === "|=" || source.textOf(chain).startsWith(`${source.textOf(parent.target)}.`))
+  );
+}
+
 /** The rows were loaded with their relations, so the same call is answered from memory. */
 function isPreloaded(source: Source, call: Node, { loop, element }: Repetition): boolean {
   const { lazy } = source.language.library.queries;
@@ -59,12 +71,18 @@ function isPreloaded(source: Source, call: Node, { loop, element }: Repetition):
   );
 }
 
-function repeated(at: Node, access: Access, { collection }: Repetition, { show }: CodeContext, through = ""): CodeHit {
+function repeated(
+  at: Node,
+  access: Access,
+  { collection }: Repetition,
+  { show, file }: CodeContext,
+  through = "",
+): CodeHit {
   const name = show(at.kind === "call" ? at.callee : at);
   return {
     at,
     // Writing row by row is often needed, for validation, callbacks or separate failures.
-    severity: access === "write" ? "Low" : undefined,
+    severity: access === "write" || file.path.includes("management/commands/") ? "Low" : undefined,
     title: `${name} goes to the database for each element of ${show(collection)}`,
     detail: `Each pass over ${show(collection)} makes its own round trip${through}, so the time and the load on the database grow with its size.`,
   };
@@ -78,7 +96,7 @@ function* queries(context: CodeContext): Iterable<CodeHit> {
     const access = accessOf(source, node);
     const [helper] = !access && node.kind === "call" ? declarationsOf(source, node) : [];
     const repetition = access || helper ? repetitionOf(source, node) : null;
-    if (!repetition || isPreloaded(source, node, repetition)) continue;
+    if (!repetition || onlyBuilds(source, node) || isPreloaded(source, node, repetition)) continue;
     if (helper && !reads.has(helper)) reads.set(helper, readInside(source, helper));
     const inner = helper && reads.get(helper);
     if (access) yield repeated(node, access, repetition, context);
@@ -115,6 +133,7 @@ function* lazyRelations(context: CodeContext): Iterable<CodeHit> {
         !(RELATED_FIELD.test(field.name) || (RELATED_ROWS.test(field.name) && /(?<![su])s$/.test(relation.name)))
       )
         continue;
+      if (field.node.kind === "call" && field.name === "count" && field.node.args.length > 0) continue;
       const repetition = repetitionOf(source, use);
       const home = enclosing(repetition?.loop ?? use, "function");
       if (!repetition?.element || simpleName(repetition.element) !== use.name || !home || !source.isComplete(home))
@@ -134,7 +153,7 @@ export const queryInLoop: CodeRule = {
   effort: "S",
   source: "CWE-1073",
   check(context) {
-    if (isMigration(context.file.path) || /(^|\/)seed(s|ers)?\b/i.test(context.file.path)) return [];
+    if (isOneOff(context.file.path)) return [];
     // The calls of one chain start at the same place, and are one query.
     const byStart = new Map<number, CodeHit>();
     for (const hit of [...queries(context), ...lazyRelations(context)])

@@ -4,7 +4,7 @@ import { iterationOf, namesAlong, rootOf } from "../../syntax/library-calls.ts";
 import type { Loop, Node } from "../../syntax/nodes.ts";
 import { receiverOf, simpleName, unwrapped } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { siblingsOf, soleValue } from "../../syntax/usage.ts";
+import { hasText, mentionsOf, siblingsOf, soleValue } from "../../syntax/usage.ts";
 import { descendants } from "../../syntax/walk.ts";
 
 /** Elements of these kinds are few, or are each a batch already. */
@@ -12,6 +12,7 @@ const COARSE =
   /^(batch(es|ed)?|chunk(s|ed)?|pages?|paginat\w+|slices?|partition(s|ed)?|attempts?|retry|retries|tries|shards?|migrations?|statements?|stmts?|queries|sql|ddl|tables?|schemas?|databases|replicas|offset)$/;
 const LITERAL_MAKER =
   /^(of|asList|vec!|array|range|freeze|values|entries|keys|items|iter|into_iter|enumerate|stream|each_with_index|cases|GetValues|collect)$/;
+const CONTINUES = /\bcontinue\b|(?<!\.)\bnext\b/;
 const MEASURES = /^(len|length|size|count|Length|Count)$/;
 const ADVANCES = /^(next|Next|hasNext|Read(Async)?|MoveNext|(mysqli_|pg_)?fetch(_\w+)?|try_next)$/;
 
@@ -27,7 +28,7 @@ export interface Repetition {
 export function repetitionOf(source: Source, node: Node): Repetition | null {
   let isLast = false;
   for (let inner = node, above = node.parent; above; inner = above, above = above.parent) {
-    isLast ||= leavesAfter(inner);
+    isLast ||= leavesAfter(source, inner);
     const call =
       inner.kind === "function" || (inner === node && node.kind === "member") ? iterationOf(source, inner) : null;
     if (inner.kind === "function" && !call) return null;
@@ -46,13 +47,10 @@ export function repetitionOf(source: Source, node: Node): Repetition | null {
 }
 
 /** Its block ends by leaving the loop, so it runs once at most. */
-function leavesAfter(statement: Node): boolean {
-  const siblings = siblingsOf(statement);
-  const last = siblings?.at(-1);
+function leavesAfter(source: Source, statement: Node): boolean {
+  const last = siblingsOf(statement)?.at(-1);
   if (last?.kind !== "jump" || last.how === "continue" || statement.parent?.kind === "case") return false;
-  return !siblings?.some(
-    (node) => node.start >= statement.start && descendants(node, "jump").some(({ how }) => how === "continue"),
-  );
+  return !hasText(source, { start: statement.start, end: last.start }, CONTINUES);
 }
 
 function collectionOf(source: Source, { iterable, head }: Loop): Node | null {
@@ -93,10 +91,18 @@ function isFew(source: Source, collection: Node, depth = 0): boolean {
   );
 }
 
+/** A `page` that has an id is a row. */
+function isRecord(source: Source, element: Node): boolean {
+  const variable = source.variables.of(element);
+  const uses = variable ? mentionsOf(source, variable) : [];
+  return uses.some(({ parent }) => parent?.kind === "member" && /^(id|pk)$/i.test(parent.name));
+}
+
 function isCoarse(source: Source, collection: Node, element: Node | null): boolean {
   const lastWord = (name: string): string => wordsOf(name).at(-1) ?? "";
-  const elements = element ? descendants(element, "name").map(({ name }) => name) : [];
-  if (elements.some((name) => COARSE.test(lastWord(name)))) return true;
+  const elements = element ? descendants(element, "name") : [];
+  const named = elements.find(({ name }) => COARSE.test(lastWord(name)));
+  if (named) return !isRecord(source, named);
   // The elements of one `batch` are single rows, while those of `batches` or `chunk(ids)` are not.
   const value = soleValue(source, collection);
   const makers =

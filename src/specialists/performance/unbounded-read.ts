@@ -1,4 +1,3 @@
-import { isMigration } from "../../core/paths.ts";
 import { code, wordsOf } from "../../core/wording.ts";
 import { spellingsOf } from "../../syntax/flow/spellings.ts";
 import { callsOf, namesAlong } from "../../syntax/library-calls.ts";
@@ -8,6 +7,7 @@ import type { Source } from "../../syntax/source.ts";
 import { hasText, soleValue, wholeChain } from "../../syntax/usage.ts";
 import { enclosing } from "../../syntax/walk.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { isOneOff } from "../surroundings.ts";
 import { sqlOf } from "./sql-text.ts";
 
 const SIZE_LIMIT =
@@ -116,7 +116,7 @@ export const unboundedRead: CodeRule = {
   check(context) {
     const { source, file } = context;
     const { drains } = source.language.library.reads;
-    if (isMigration(file.path)) return [];
+    if (isOneOff(file.path)) return [];
     const pieces = source
       .all("loop")
       .filter(({ iterable, start }) => iterable && source.text.startsWith("for await", start));

@@ -1,11 +1,12 @@
 import type { Node } from "../../syntax/nodes.ts";
 import { simpleName } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { commentAt, siblingsOf } from "../../syntax/usage.ts";
-import { contains, descendants, enclosing } from "../../syntax/walk.ts";
+import { commentAt, hasText, siblingsOf } from "../../syntax/usage.ts";
+import { contains, enclosing } from "../../syntax/walk.ts";
 import type { CodeRule } from "../rule.ts";
 import { type Mark, marksOf } from "./test-marks.ts";
 
+const RETURNS = /\breturn\b/;
 const TRACKED = /#\d+|\b[A-Z]{2,}-\d+|https?:\/\/|\b(issue|bug|ticket)\W{0,2}\d+/;
 /** The test is run, but elsewhere. */
 const RUN_ELSEWHERE =
@@ -34,18 +35,19 @@ function isConditional(source: Source, { node, option }: Mark): boolean {
       above.decorators.length === 0
     )
       return true;
-    if (followsGuard(inner)) return true;
+    if (inner === node && followsGuard(source, node)) return true;
   }
   // A hunk may begin below the condition.
   const home = enclosing(node, "function");
   return !isDeclaration && home?.body != null && contains(home.body, node) && !source.isReal(home);
 }
 
-function followsGuard(statement: Node): boolean {
-  const isGuard = (node: Node): boolean =>
-    (node.kind === "if" || node.kind === "loop" || node.kind === "try") &&
-    descendants(node, "jump", { ownOnly: true }).length > 0;
-  return siblingsOf(statement)?.some((node) => node.start < statement.start && isGuard(node)) ?? false;
+/** An earlier statement of its block may leave the test. */
+function followsGuard(source: Source, statement: Node): boolean {
+  const siblings = siblingsOf(statement);
+  const [first] = siblings ?? [];
+  const declares = statement.kind === "call" && statement.args.some(({ kind }) => kind === "function");
+  return first !== undefined && !declares && hasText(source, { start: first.start, end: statement.start }, RETURNS);
 }
 
 function reasonOf(source: Source, { node, option }: Mark): string {

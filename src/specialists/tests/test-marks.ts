@@ -7,6 +7,8 @@ import { isTestCode } from "../../syntax/test-code.ts";
 import { siblingsOf } from "../../syntax/usage.ts";
 import type { CodeContext } from "../rule.ts";
 
+/** A quick test of a call's last name, before its whole name is put together. */
+const MARK_WORD = /^[fxp]|only|skip|each|ignore|disabled|incomplete|inconclusive|concurrent/i;
 const TAKES_OPTIONS =
   /^(describe|context|it|test|suite|specify|example|scenario|feature|It|Describe|Context|When|Fact|Theory|Test|TestCase|skip[iI]f)$/;
 
@@ -34,10 +36,10 @@ export function* marksOf(context: CodeContext, named: RegExp | undefined, option
     .filter((name) => siblingsOf(name) || (name.parent?.kind === "class" && name.parent.id !== name));
   const starts = new Set<number>();
   for (const node of new Set([...source.all("call"), ...decorators, ...bare])) {
-    if (starts.has(node.start) || !isInTests(context, node)) continue;
-    const isNamed = named?.test(dottedName(node)) && !isOwnName(source, node);
+    if (starts.has(node.start)) continue;
+    const isNamed = MARK_WORD.test(simpleName(node) ?? "") && named?.test(dottedName(node)) && !isOwnName(source, node);
     const given = !isNamed && node.kind === "call" && option ? optionIn(source, node, option) : null;
-    if (!isNamed && !given) continue;
+    if ((!isNamed && !given) || !isInTests(context, node)) continue;
     starts.add(node.start);
     yield { node, option: given };
   }

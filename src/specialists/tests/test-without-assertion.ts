@@ -2,7 +2,7 @@ import { namesAlong, rootOf } from "../../syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../syntax/nodes.ts";
 import { simpleName, stringValue } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { isDiscarded } from "../../syntax/usage.ts";
+import { isDiscarded, wrapped } from "../../syntax/usage.ts";
 import { enclosing, forEachChild } from "../../syntax/walk.ts";
 import { declarationsOf } from "../futures.ts";
 import type { CodeContext, CodeRule } from "../rule.ts";
@@ -76,7 +76,8 @@ function checks(source: Source, call: Call, test: Func, depth: number): boolean 
     return depth >= MAX_DEPTH || helpers.some((helper) => helper !== test && canFail(source, helper, depth + 1));
   const isOwn =
     names.length === 1 || (names.length === 2 && (source.variables.isSelf(rootOf(call)) || names[0] === "super"));
-  if ((isOwn && HELPER.test(name)) || /^verify_?(all|no|that)/i.test(name)) return true;
+  if ((isOwn && HELPER.test(name) && wrapped(call).parent?.kind !== "assign") || /^verify_?(all|no|that)/i.test(name))
+    return true;
   // Whatever is given the test's own `t` or `done` can fail the test.
   return [call.callee, ...call.args].some((part) => part.kind === "name" && /^(t|done|tb)$/.test(part.name));
 }

@@ -86,6 +86,7 @@ ruleCases("resource-leak", {
     ],
     ["using", ...ts("await using h = await fs.promises.open(input);\nawait h.read(b);")],
     ["a piped stream", ...ts("const out = fs.createWriteStream(input);\nawait pipeline(source, out);")],
+    ["a stream of the file", ...ts("const file = await Deno.open(input);\nreturn file.readable;")],
     ["a handle in the result", ...ts("const c = await pool.connect();\nreturn { c, done: () => c.release() };")],
     ["with", ...py("with open(given) as f, closing(sqlite3.connect(given)) as db:\n    return f.read()")],
     ["a later with", ...py("f = open(given)\nwith f:\n    return f.read()")],

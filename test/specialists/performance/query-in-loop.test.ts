@@ -50,6 +50,8 @@ ruleCases("query-in-loop", {
     ["retries", ...ts('for (let n = 0; n < 3; n++) await db.query("SELECT a FROM b");')],
     ["an array's find", ...ts("for (const x of input) users.find((u) => u.id === x);")],
     ["a function for later", ...ts("for (const x of input) jobs.push(() => User.findById(x));")],
+    ["rows that are loaded already", ...py("by = Book.objects.in_bulk(given)\nfor i in given:\n    print(by.get(i))")],
+    ["a query that is only narrowed", ...py("q = Book.objects.all()\nfor tag in given:\n    q = q.filter(tags=tag)")],
     ["the loop's own head", ...py('for b in Book.objects.select_related("author").all():\n    print(b.author.name)')],
     ["a few constants", ...py('for s in ("open", "shut"):\n    Ticket.objects.filter(state=s).count()')],
     ["pages", ...py('while True:\n    rows = self.db.execute("SELECT a FROM b LIMIT 9")')],

@@ -5,10 +5,10 @@ ruleCases("skipped-test", {
     ["skip", "a.test.ts", '»it.skip("adds", () => {});\n»xdescribe("sums", () => {});'],
     ["a reason with no ticket", "test_a.py", '»@pytest.mark.skip(reason="flaky")\ndef test_a():\n    assert a'],
     ["a bare skip", "a_test.go", 'package a\nfunc TestA(t *testing.T) {\n»t.Skip("broken")\n}'],
-    ["an annotation", "ATest.java", "class ATest {\n»@Disabled\n@Test void a() {}\n}"],
+    ["an annotation", "SumTest.java", "class ATest {\n»@Disabled\n@Test void a() {}\n}"],
     ["a test in a source file", "src/a.rs", "#[test]\n»#[ignore]\nfn a() {}"],
-    ["an option", "ATests.cs", 'class ATests {\n»[Fact(Skip = "later")]\nvoid A() {}\n}'],
-    ["a call", "ATest.php", "<?php\nclass ATest { function testA() {\n»$this->markTestSkipped();\n} }"],
+    ["an option", "SumTests.cs", 'class ATests {\n»[Fact(Skip = "later")]\nvoid A() {}\n}'],
+    ["a call", "SumTest.php", "<?php\nclass ATest { function testA() {\n»$this->markTestSkipped();\n} }"],
     ["a bare word", "spec/a_spec.rb", 'it "adds" do\n»skip\ngo\nend'],
   ],
   safe: [

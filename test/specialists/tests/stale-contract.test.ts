@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
+import { staleContract } from "../../../src/specialists/tests/stale-contract.ts";
+import { read, tarOf } from "../../ingest/snapshot/tar-support.ts";
 import { hunk, newSideOf } from "../../support/diffs.ts";
 import { review } from "../../support/service.ts";
+import { parse } from "../../support/syntax.ts";
 
 const CHANGE = " def refund(order):\n-    return 0\n+    return order.total\n \n def other():\n     pass";
 const FILES = {
@@ -47,12 +50,19 @@ test("every file with the name in its path counts", async () => {
   expect(findings).toMatchObject([{ severity: "Critical" }]);
 });
 
-test("a file whose bytes are not known is named, and does not block", async () => {
-  const findings = await findingsWith(
-    { refund: { tier: "e2e", source_hash: HASH } },
-    { "docs/refund.png": "\0\0\0\0" },
-  );
-  expect(findings).toMatchObject([{ severity: "Medium", detail: expect.stringContaining("docs/refund.png") }]);
+test("a file whose bytes are not kept is named, and does not block", async () => {
+  const evidence = JSON.stringify({ refund: { tier: "e2e", source_hash: HASH } });
+  const files = { ...FILES, ".cocoplus/contract-evidence.json": evidence, "docs/refund.png": "\0\0\0\0" };
+  const snapshot = await read(await tarOf(files));
+  const source = await parse("app/refund.py", FILES["app/refund.py"]);
+  const context = {
+    change: { snapshot },
+    parsed: { sources: () => [source] },
+    file: { firstTouched: (from) => (from === 1 ? 2 : null) },
+  };
+  expect(await staleContract.checkChange(context)).toMatchObject([
+    { severity: "Medium", detail: expect.stringContaining("docs/refund.png") },
+  ]);
 });
 
 test("a diff alone shows no contract", async () => {

@@ -10,7 +10,7 @@ ruleCases("test-without-assertion", {
     ["a log", "a_test.go", "package a\n»func TestAdd(t *testing.T) {\nt.Log(Add(1, 2))\n}"],
     [
       "a stub",
-      "ATest.java",
+      "SumTest.java",
       "class ATest {\n@Test\n»void adds() { when(m.a()).thenReturn(1); sums.verifyTotal(1); }\n}",
     ],
     [
@@ -18,8 +18,8 @@ ruleCases("test-without-assertion", {
       "src/a.rs",
       '#[cfg(test)]\nmod tests {\n#[test]\n»fn adds() { let n = add(1).unwrap(); println!("{n}"); }\n}',
     ],
-    ["a call", "ATests.cs", "class ATests {\n[Fact]\n»public void Adds() { var n = Sums.Add(1); }\n}"],
-    ["a call", "ATest.php", "<?php\nclass ATest {\n»public function testAdds() { add(1); }\n}"],
+    ["a call", "SumTests.cs", "class ATests {\n[Fact]\n»public void Adds() { var n = Sums.Add(1); }\n}"],
+    ["a call", "SumTest.php", "<?php\nclass ATest {\n»public function testAdds() { add(1); }\n}"],
     ["a stub", "spec/a_spec.rb", '»it "adds" do\nallow(m).to receive(:a)\nadd(1)\nend'],
   ],
   safe: [
@@ -33,18 +33,18 @@ ruleCases("test-without-assertion", {
     ["a helper that is given t", "a_test.go", "package a\nfunc TestAdd(t *testing.T) {\ngolden(t, Add(1))\n}"],
     [
       "mocks and expected errors",
-      "ATest.java",
+      "SumTest.java",
       "class ATest {\n@Test void a() { verify(m).a(); }\n@Test(expected = E.class) void b() { add(); }\n}",
     ],
     ["a panic", "src/a.rs", "#[test]\n#[should_panic]\nfn adds() { add(1); }"],
     [
       "a mock",
-      "ATests.cs",
+      "SumTests.cs",
       "class ATests {\n[Fact] void A() { m.Verify(x => x.A()); }\n[Fact] void B() { n.Should().Be(1); }\n}",
     ],
     [
       "an expected error",
-      "ATest.php",
+      "SumTest.php",
       "<?php\nclass ATest { function testA() { $this->expectException(E::class); add(); } }",
     ],
     [

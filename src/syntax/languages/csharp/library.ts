@@ -54,6 +54,7 @@ export const library: LibraryTable = {
       { ...api(/^(Image|Graphics)$/, "From(File|Stream|Image)"), what: "image", release: DISPOSE },
     ],
     chained: oneOf("ConfigureAwait"),
+    borrowers: /(Command|DataAdapter|BulkCopy)$/,
     unguarded: "Medium",
   },
   futures: {
@@ -74,6 +75,7 @@ export const library: LibraryTable = {
   queries: {
     reads: [
       api(TABLE, TERMINALS),
+      api(endingIn("db dbContext", "\\.\\w+(?!\\w|\\.Local)"), TERMINALS),
       api(ANY, "(First(OrDefault)?|Single(OrDefault)?|Find|ToList|Count|Any|Sum)Async Execute(Reader|Scalar)(Async)?"),
       api(/\.Entry\(\)\./, "Load(Async)?"),
       api(DATABASE, "Query\\w*"),
@@ -87,7 +89,7 @@ export const library: LibraryTable = {
       api(REPOSITORY, "(Save|Insert|Update|Delete)\\w*"),
     ],
     inMemory:
-      /^(I?(ReadOnly)?(List|Dictionary|Collection)|HashSet|\[\])(\(\))?$|\.To(List|Array|Dictionary|Lookup|HashSet)(Async)?\(\)|[cC]ache$|^(?!\w*Db)(Http|Validation|Resolution|Action\w*)Context\b/,
+      /^(I?(ReadOnly)?(List|Dictionary|Collection)|HashSet|\[\])(\(\))?$|\.To(List|Array|Dictionary|Lookup|HashSet)(Async)?\(\)|\.(First|Single|Find)\w*\(\)|[cC]ache$|^(?!\w*Db)(Http|Validation|Resolution|Action\w*)Context\b/,
   },
   blocking: {
     calls: [

@@ -11,6 +11,7 @@ import {
   reachedFrom,
 } from "../../library.ts";
 import type { Call } from "../../nodes.ts";
+import type { Source } from "../../source.ts";
 
 const HTTP = /^(net\/)?http$/;
 const HTTP_CLIENT = /^(net\/)?http(\.DefaultClient|\.Client(\(\))?)?$|[hH](ttp|TTP)(Client)?$/;
@@ -19,6 +20,21 @@ const STATEMENT = /[sS]tmt$|\.Prepare\w*\(\)$/;
 const COLLECTION = endingIn("coll collection");
 
 const hasArguments = ({ args }: Call): boolean => args.length > 0;
+
+/** Any client may have these methods, so the names around the call decide. */
+function givesResponse({ parent, callee, args }: Call, source: Source): boolean {
+  const isNamed = parent?.kind === "assign" && /^(resp?|response), /.test(source.textOf(parent.target));
+  const argument = /^(req|request)$|(url|URL|endpoint)\b|^"https?:/;
+  return (
+    isNamed &&
+    !/resty|\.R\(\)/.test(source.textOf(callee)) &&
+    args[0] !== undefined &&
+    argument.test(source.textOf(args[0]))
+  );
+}
+
+const takesContext = ({ args: [first] }: Call, source: Source): boolean =>
+  first !== undefined && /ctx|Context/.test(source.textOf(first));
 
 export const library: LibraryTable = {
   errors: {
@@ -43,11 +59,7 @@ export const library: LibraryTable = {
         isReleasedByHelpers: true,
       },
       {
-        ...api(
-          endingIn("client"),
-          "Do",
-          ({ args }, source) => args.length === 1 && args.every((request) => /req/i.test(source.textOf(request))),
-        ),
+        ...api(ANY, "Do Get Post", givesResponse),
         what: "response body",
         release: "%.Body.Close()",
         isReleasedByHelpers: true,
@@ -79,6 +91,7 @@ export const library: LibraryTable = {
         isReleasedByHelpers: true,
       },
     ],
+    borrowers: oneOf("NewReader NewWriter"),
     defer: "defer",
   },
   comparers: oneOf("Equal EqualFold DeepEqual Compare ConstantTimeCompare Before After Cmp"),
@@ -91,11 +104,8 @@ export const library: LibraryTable = {
       api(/\.Raw\(\)$/, "Scan"),
       api(COLLECTION, "Find FindOne CountDocuments"),
       api(REPOSITORY, "(Find|Get|Count|Exists|Fetch|Load|List|By)\\w*"),
-      api(
-        endingIn("store queries q db"),
-        "(Find|Get|Count|List)[A-Z]\\w*",
-        ({ args: [first] }, source) => first !== undefined && /ctx|Context/.test(source.textOf(first)),
-      ),
+      api(endingIn("store queries q db"), "(Find|Get|Count|List)[A-Z]\\w*", takesContext),
+      api(ANY, "Find(One)?By\\w+ GetBy\\w+", takesContext),
       api(REDIS, "Get HGet HGetAll"),
     ],
     writes: [

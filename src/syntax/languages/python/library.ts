@@ -18,7 +18,7 @@ const REQUESTS = /^requests(\.[sS]ession\(\))?$|^requests\.Session$/;
 const DRIVERS = /^(sqlite3|psycopg2?|pymysql|MySQLdb|mysql\.connector|pyodbc|cx_Oracle|oracledb|snowflake\.connector)$/;
 const PATH = /\bPath(\(\))?$|(^|[$._])path$/;
 const SESSION = endingIn("session db");
-const MANAGER = /\.objects\b|\w_set\b/;
+const MANAGER = /\.objects\b/;
 const THREAD = "`asyncio.to_thread`";
 
 /** A query set runs when it is iterated or made into a list, and not before. */
@@ -37,6 +37,7 @@ export const library: LibraryTable = {
       GeneratorExit KeyboardInterrupt SystemExit CancelledError FileNotFoundError FileExistsError ProcessLookupError
       BrokenPipeError (Queue)?Empty \\w*DoesNotExist WebSocketDisconnect NotImplementedError`),
     broad: oneOf("Exception BaseException"),
+    malformed: oneOf("ValueError TypeError ValidationError \\w*DecodeError Invalid\\w+"),
     finalizers: oneOf("__del__"),
     suppressors: [api(/^(contextlib)?$/, "suppress")],
   },
@@ -71,6 +72,7 @@ export const library: LibraryTable = {
       { ...api(/^(aiohttp|httpx)$/, "ClientSession AsyncClient Client"), what: "client", release: "%.close()" },
       { ...api(ANY, "SessionLocal"), what: "session", release: "%.close()" },
     ],
+    borrowers: oneOf("cursor"),
     unguarded: "Low",
   },
   futures: {
@@ -117,6 +119,7 @@ export const library: LibraryTable = {
         "a?get a?first last a?count a?exists a?aggregate filter exclude all values(_list)? latest a?get_or_create",
       ),
       api(ANY, "get_object_or_404 find_one count_documents read_sql(_query)? refresh_from_db get_item"),
+      api(/\.\w+_set$/, "all filter exclude count exists first aggregate"),
       api(SESSION, "query execute exec scalars? refresh"),
       api(
         SESSION,
@@ -135,7 +138,8 @@ export const library: LibraryTable = {
       api(ANY, "insert_one update_one delete_one"),
       api(REPOSITORY, "save insert update delete"),
     ],
-    inMemory: /^(dict|list|set|Dict|List|Mapping|defaultdict)(\(\))?$|cache$|\.pipeline\(\)$|^requests\b/,
+    inMemory:
+      /^(dict|list|set|Dict|List|Mapping|defaultdict)(\(\))?$|cache$|\.pipeline\(\)$|\.(a?get|a?first|in_bulk|aggregate|create)\(\)(?!\.\w+_set$)|^requests\b/,
     lazy: {
       rows: /\.objects\.|\.query\b/,
       eager: /select_related|prefetch|joinedload|selectinload|subqueryload|contains_eager|\.values/,

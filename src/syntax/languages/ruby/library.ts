@@ -29,6 +29,7 @@ export const library: LibraryTable = {
       "LoadError Interrupt SystemExit StopIteration EOFError ENOENT EEXIST ESRCH EPIPE ECHILD RecordNotUnique WaitReadable",
     ),
     broad: oneOf("Exception StandardError"),
+    malformed: oneOf("ArgumentError TypeError Invalid\\w+ ParserError"),
     suppressors: [api(BUILT_IN, "suppress")],
   },
   resources: {

@@ -93,7 +93,7 @@ export const library: LibraryTable = {
   reads: {
     drains: [api(ANY, "read_to_end read_to_string to_bytes collect")],
     incoming:
-      /\b(TcpStream|UnixStream|Body|Incoming|GzDecoder\.new\(\))$|^(req|request)\.into_body\(\)$|^(body|socket)$|\.accept\(\)$/,
+      /\b(TcpStream(\.connect\(\))?|UnixStream|Body|Incoming|GzDecoder\.new\(\))$|^(req|request)\.into_body\(\)$|^(body|socket)$|\.accept\(\)$/,
     tables: [api(/\.find\(\)$/, "all"), api(/^\w+(\.\w+)*\.table$/, "load")],
     buffered: oneOf("query"),
   },
@@ -106,7 +106,7 @@ export const library: LibraryTable = {
   },
   tests: {
     markers: oneOf("test rstest"),
-    asserts: /(^|\.)(panic!|unreachable!|unwrap_err|eqnice!|compile_fail|pass)$/,
+    asserts: /(^|\.)(panic!|unreachable!|unwrap_err|eqnice!|compile_fail|pass|test)$/,
     expects: /^should_panic|^(?!let\b)[^=]*(\.unwrap\(\)|\?)$/,
     skip: /^ignore$/,
   },

@@ -98,6 +98,8 @@ export const library: LibraryTable = {
       api(/\.(findOne\w*|findBy(Id|Pk))\(\)$/, "save destroy update", withoutCallback),
       api(REDIS, "set setex setEx del expire incr publish hset hSet", withoutCallback),
       api(BUILT_IN, "sleep delay"),
+      api(/\b(db|tx)\.(insert|update|delete)\(\)/, "values where returning execute onConflict\\w+"),
+      api(/\b(knex|trx|db)\(\)/, "insert update del delete"),
     ],
   },
   defaults: {
@@ -195,7 +197,7 @@ export const library: LibraryTable = {
     declarers: /^(it|test|specify|Deno\.test)(\.(only|concurrent|each|serial|for))*$/,
     asserts:
       /^(t|tap)\.(?!log|diagnostic|mock|context|teardown)|\.(toMatch\w*|attest|waitFor\w*)$|^(waitFor\w*|cy\.(get|contains|wait)\b.*)$/,
-    expects: /^(await )?(\w+\.)?(get|find)(All)?By[A-Z]|\.should\b|\bsatisfies\b/,
+    expects: /^(await )?(\w+\.)?(get|find)(All)?By[A-Z]|\.should\b|\bsatisfies\b|^type\b/,
     focus: /^(\w*(describe|it|test|context|suite|specify)|Deno\.test)(\.\w+)*\.only(\.\w+)*$|^f(it|describe)(\.each)?$/,
     focusOption: /^only: true$/,
     skip: /^(describe|it|test|context|suite|specify|Deno\.test)(\.\w+)*\.(skip|fixme|ignore)(\.each)?$|^x(it|test|describe|context|specify)(\.each)?$|^(this|t|ctx)\.skip$/,
