@@ -1,5 +1,7 @@
 import { make, type PartInfo } from "multipasta";
 import { Problem } from "../core/problem.ts";
+import { readArchive } from "../ingest/snapshot/archive.ts";
+import type { Snapshot } from "../ingest/snapshot/snapshot.ts";
 import { concatenated, MAX_TEXT_BYTES, tooLarge } from "./body.ts";
 
 export interface Part {
@@ -8,41 +10,90 @@ export interface Part {
   bytes: Uint8Array;
 }
 
+export interface Multipart {
+  parts: Part[];
+  archive: Snapshot | null;
+}
+
+/** A piece of a part; `chunk` is null at its end. */
+interface Piece {
+  info: PartInfo;
+  chunk: Uint8Array | null;
+}
+
 function malformed(): Problem {
   const detail =
     "The multipart body is cut off or does not fit its boundary. With curl, use `-F diff=@-` and let it set Content-Type.";
   return new Problem("malformed_multipart", detail);
 }
 
-/** Reads the parts as they arrive, in any order. */
-export async function readMultipart(request: Request): Promise<Part[]> {
-  const parts: Part[] = [];
-  let failure: Problem | undefined;
-  let size = 0;
-  const collect = ({ name, filename }: PartInfo): ((chunk: Uint8Array | null) => void) => {
-    const chunks: Uint8Array[] = [];
-    return (chunk) => {
-      size += chunk?.length ?? 0;
-      if (size > MAX_TEXT_BYTES) failure ??= tooLarge();
-      else if (chunk) chunks.push(chunk);
-      else parts.push({ name, filename, bytes: concatenated(chunks) });
-    };
-  };
+/** Reads no more of the body than has been asked for, so an archive is never held whole. */
+async function* piecesOf(request: Request): AsyncGenerator<Piece, void> {
+  const ready: Piece[] = [];
+  let isMalformed = false;
   const parser = make({
     headers: { "content-type": request.headers.get("content-type") ?? "" },
     isFile: () => true,
-    onFile: collect,
+    onFile: (info) => (chunk) => ready.push({ info, chunk }),
     onField: () => {},
     onDone: () => {},
     onError: () => {
-      failure ??= malformed();
+      isMalformed = true;
     },
   });
   for await (const chunk of request.body ?? []) {
     parser.write(chunk);
-    if (failure) throw failure;
+    if (isMalformed) throw malformed();
+    yield* ready.splice(0);
   }
   parser.end();
-  if (failure) throw failure;
-  return parts;
+  if (isMalformed) throw malformed();
+  yield* ready;
+}
+
+async function archiveFrom(first: Piece, pieces: AsyncIterator<Piece, void>): Promise<Snapshot> {
+  let next: Piece | null = first;
+  let hasEnded = false;
+  const take = async (): Promise<Uint8Array | null> => {
+    const chunk = (next ?? (await pieces.next()).value)?.chunk ?? null;
+    next = null;
+    hasEnded = chunk === null;
+    return chunk;
+  };
+  let reading: Promise<unknown> = Promise.resolve();
+  const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
+    const taking = take();
+    reading = taking;
+    const chunk = await taking;
+    if (chunk) controller.enqueue(chunk);
+    else controller.close();
+  };
+  const snapshot = await readArchive(new ReadableStream({ pull }, { highWaterMark: 0 }));
+  // Padding may follow the archive's last entry.
+  await reading;
+  while (!hasEnded) await take();
+  return snapshot;
+}
+
+/** Reads the parts as they arrive, in any order. */
+export async function readMultipart(request: Request): Promise<Multipart> {
+  const result: Multipart = { parts: [], archive: null };
+  const pieces = piecesOf(request);
+  let chunks: Uint8Array[] = [];
+  let size = 0;
+  for (let { value: piece } = await pieces.next(); piece; { value: piece } = await pieces.next()) {
+    const { info, chunk } = piece;
+    if (info.name === "archive") {
+      if (result.archive) throw new Problem("invalid_field", "`archive` is sent twice. Send it once.");
+      result.archive = await archiveFrom(piece, pieces);
+    } else if (chunk) {
+      size += chunk.length;
+      if (size > MAX_TEXT_BYTES) throw tooLarge();
+      chunks.push(chunk);
+    } else {
+      result.parts.push({ name: info.name, filename: info.filename, bytes: concatenated(chunks) });
+      chunks = [];
+    }
+  }
+  return result;
 }

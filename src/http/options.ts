@@ -49,7 +49,7 @@ const OPTIONS = {
   format: oneOf(FORMAT_NAMES),
   fail_on: listOf(FAIL_CONDITIONS),
   allow_empty: yesOrNo,
-  graph: oneOf(["auto", "skip"]),
+  graph: oneOf(["auto", "build", "skip"]),
   model: oneOf(["auto", "off"]),
   specialists: listOf(SPECIALIST_NAMES),
   budget_ms: milliseconds,
@@ -60,7 +60,7 @@ const OPTION_NAMES = [...Object.keys(OPTIONS), ...SPECIALIST_NAMES.map((name) =>
 
 /** Names that are reserved for features that do not exist yet. Ignoring one would pass for having honoured it. */
 const RESERVED = new Set(
-  "pr repo archive change_id depth focus language max_cost_usd audience graph=build format=sarif format=rdjson format=html format=pdf format=slack".split(
+  "pr repo change_id depth focus language max_cost_usd audience format=sarif format=rdjson format=html format=pdf format=slack".split(
     " ",
   ),
 );
@@ -122,12 +122,12 @@ export function readFormat(given: Given): FormatName | undefined {
 
 export function readOptions(given: Given, bodyFields: readonly string[]): RequestOptions {
   refuseUnknown(given, OPTION_NAMES, bodyFields);
-  read("graph", OPTIONS.graph, given);
   const budgets = SPECIALIST_NAMES.map((name) => [name, read(`budget_ms.${name}`, milliseconds, given)]);
   return {
     format: readFormat(given),
     failOn: read("fail_on", OPTIONS.fail_on, given) ?? [],
     allowEmpty: read("allow_empty", OPTIONS.allow_empty, given) ?? false,
+    graph: read("graph", OPTIONS.graph, given) ?? DEFAULT_OPTIONS.graph,
     model: read("model", OPTIONS.model, given) ?? DEFAULT_OPTIONS.model,
     specialists: read("specialists", OPTIONS.specialists, given) ?? DEFAULT_OPTIONS.specialists,
     budgetMs: read("budget_ms", OPTIONS.budget_ms, given) ?? DEFAULT_OPTIONS.budgetMs,

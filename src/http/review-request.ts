@@ -5,6 +5,7 @@ import { code } from "../core/wording.ts";
 import type { Submission } from "../ingest/change.ts";
 import { readDiff } from "../ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../ingest/snapshot/files.ts";
+import type { Snapshot } from "../ingest/snapshot/snapshot.ts";
 import { readBytes } from "./body.ts";
 import { type Part, readMultipart } from "./multipart.ts";
 import { type Given, notSupported, type RequestOptions, readOptions } from "./options.ts";
@@ -15,6 +16,7 @@ const contentSchema = z.object({
   files: z
     .record(z.string(), z.string({ error: "must be the file's text" }), { error: "must map each path to its text" })
     .nullish(),
+  archive: z.never({ error: "must be a file in a multipart body: `-F archive=@repo.tgz`" }).optional(),
   conventions: text,
   title: text,
   description: text,
@@ -31,15 +33,16 @@ export async function readReviewRequest(request: Request): Promise<ReviewRequest
   const query = [...new URL(request.url).searchParams];
   // A mistyped option is refused before a large upload is read.
   readOptions(query, CONTENT_FIELDS);
-  const fields = await readFields(request);
+  const { fields, archive } = await readFields(request);
   const options = readOptions([...query, ...fields.filter(([name]) => !CONTENT_FIELDS.includes(name))], CONTENT_FIELDS);
   const { diff = null, files = null, conventions = null, title = null, description = null } = contentOf(fields);
+  if (archive && files) throw new Problem("invalid_field", "Send the repository as `archive` or as `files`, not both.");
   if (diff === null && files === null)
     throw new Problem("nothing_to_review", "Send a `diff`, or `files` to review whole.");
 
   const submission = {
     diff: diff === null ? null : readDiff(diff),
-    snapshot: files && (await snapshotOfFiles(files)),
+    snapshot: files ? await snapshotOfFiles(files) : archive,
     conventions,
     title,
     description,
@@ -63,14 +66,20 @@ function contentOf(fields: Given): z.infer<typeof contentSchema> {
   throw new Problem("invalid_field", `${code(issue?.path.join(": ") ?? "")} ${issue?.message}.`);
 }
 
-async function readFields(request: Request): Promise<Given> {
+async function readFields(request: Request): Promise<{ fields: Given; archive: Snapshot | null }> {
   const type = request.headers.get("content-type")?.toLowerCase() ?? "";
-  if (type.startsWith("multipart/form-data")) return fieldsOfParts(await readMultipart(request));
+  if (type.startsWith("multipart/form-data")) {
+    const { parts, archive } = await readMultipart(request);
+    return { fields: fieldsOfParts(parts), archive };
+  }
   const bytes = await readBytes(request);
   const saysJson = /^application\/([\w.-]+\+)?json\b/.test(type);
   // `curl -d '{…}'` labels JSON as a form. No diff starts like this.
   const looksLikeJson = /^\s*\{\s*"/.test(decodeText(bytes.subarray(0, 64)));
-  return saysJson || looksLikeJson ? Object.entries(jsonObject(decodeText(bytes), "The body")) : [["diff", bytes]];
+  return {
+    fields: saysJson || looksLikeJson ? Object.entries(jsonObject(decodeText(bytes), "The body")) : [["diff", bytes]],
+    archive: null,
+  };
 }
 
 function jsonObject(source: string, what: string): object {

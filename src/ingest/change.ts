@@ -32,6 +32,8 @@ export interface Change {
   file(path: string): ChangedFile | undefined;
   /** The new side of the repository, if it came and fits the diff. */
   snapshot: Snapshot | null;
+  /** A file of the repository as it was before the change; null if it did not exist or is not known. */
+  oldText(path: string): Promise<string | null>;
   intent: { title: string | null; description: string | null; commits: readonly Commit[] };
   profiles: ReadonlyMap<string, Profile>;
   conventions: { text: string; statements: readonly Statement[] } | null;
@@ -58,10 +60,18 @@ export async function ingest(submission: Submission, assets: Assets, cache: Cach
     loadStatements(text === null ? [] : [text], cache),
   ]);
   const byPath = new Map(files.map((file) => [file.path, file]));
+  const byOldPath = new Map(
+    files.map((file) => [(file.diff.status === "renamed" && file.diff.oldPath) || file.path, file]),
+  );
   return {
     files,
     file: (path) => byPath.get(path),
     snapshot,
+    async oldText(path) {
+      const changed = byOldPath.get(path);
+      if (changed) return changed.oldText();
+      return byPath.has(path) ? null : ((await snapshot?.read(path)) ?? null);
+    },
     intent: { title: submission.title, description: submission.description, commits: diff.commits },
     profiles,
     conventions: text === null ? null : { text, statements },

@@ -88,6 +88,27 @@ export class ChangedFile {
     return lines.length > 0 ? [{ firstLine: 1, lines, section: "" }] : [];
   }
 
+  /** All of the file before the change; null if it is new or only its hunks are known. */
+  oldText(): string | null {
+    const { status } = this.diff;
+    const isKnown = status === "deleted" || (this.whole && status !== "added" && status !== "copied");
+    return isKnown
+      ? this.excerpts("old")
+          .map(({ lines }) => `${lines.join("\n")}\n`)
+          .join("")
+      : null;
+  }
+
+  /** Where a removed line stood, as a line that can be reported: in a deleted file, itself. */
+  placeOfRemoval(oldLine: number): number {
+    if (this.diff.status === "deleted") return oldLine;
+    const hunk =
+      this.diff.hunks.find(({ oldStart, oldLines }) => oldLine < oldStart + oldLines) ?? this.diff.hunks.at(-1);
+    const from = Math.max(0, hunk?.lines.findIndex((line) => line.oldLine === oldLine) ?? 0);
+    const next = hunk?.lines.slice(from).find(({ newLine }) => newLine !== null)?.newLine;
+    return Math.max(1, next ?? (hunk ? hunk.newStart + Math.max(0, hunk.newLines - 1) : 1));
+  }
+
   hunkExcerpts(side: Side): Excerpt[] {
     const absent = side === "new" ? "removed" : "added";
     return this.diff.hunks.flatMap((hunk) => {

@@ -7,6 +7,9 @@ import type { Effort, EvidenceTier, LeanTag, MetrCategory, Priority, Severity, S
  */
 export type Certainty = "proven" | "ordinary" | "uncertain";
 
+/** A fact that calibration weighs findings by, and so must not count again for the finding that reports it. */
+export type OwnFact = "critical-flow" | "reach" | "untested";
+
 export interface Decision {
   /** What has to be decided, and why a review cannot. */
   why: string;
@@ -37,6 +40,7 @@ export interface Candidate {
   priority?: Priority;
   evidenceTier: EvidenceTier;
   evidence: Evidence[];
+  reports?: readonly OwnFact[];
   metr: MetrCategory;
   cleanCode?: string;
   lean?: LeanTag;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { architectureSchema, impactSchema } from "./impact-schema.ts";
 import {
   CATEGORIES,
   EFFORTS,
@@ -54,6 +55,14 @@ const finding = z.object({
     .describe("For BLOCKED: what has to be decided. `detail` is what was found."),
   options: z.array(z.string()).optional().describe("For BLOCKED: the choices, unranked."),
   metr_category: z.enum(METR_CATEGORIES),
+  requested_change: z
+    .string()
+    .optional()
+    .describe("For scope, collateral-effects and defensive-code: what was asked for."),
+  observed_delta: z
+    .string()
+    .optional()
+    .describe("For the same categories: what the change does beyond or short of that."),
   clean_code_id: z.string().optional(),
   lean_tag: z.enum(LEAN_TAGS).optional(),
   confidence: percent,
@@ -123,7 +132,15 @@ export const reportSchema = z.object({
   files: z.array(file),
   complexity,
   specialists: z.array(specialist),
-  graph: z.object({ scope: z.enum(["whole", "focused", "none"]), files: count, parsed: count, cached: count }),
+  graph: z.object({
+    scope: z.enum(["whole", "focused", "none"]),
+    files: count,
+    parsed: count,
+    cached: count,
+    build_seconds: count.optional().describe("The estimated time of `graph=build` with a cold cache."),
+  }),
+  impact: impactSchema,
+  architecture: architectureSchema.optional().describe("Present with `graph=build`."),
   findings: z.array(finding),
   positives: z.array(z.string()),
   actions: z.array(z.string()),

@@ -4,28 +4,31 @@ import type { Report } from "../report/schema.ts";
 import type { Dispatched } from "../specialists/dispatch.ts";
 import { actionsFor, decide } from "../synthesis/decide.ts";
 import type { Triaged } from "../synthesis/triage.ts";
+import type { Preflight } from "./preflight.ts";
 
 interface Parts {
   target: string;
   change: Change;
+  survey: Preflight;
   dispatched: Dispatched;
   triaged: Triaged;
   hasKey: boolean;
 }
 
-function gapsOf({ change, dispatched, hasKey }: Parts): Gap[] {
+function gapsOf({ change, survey, dispatched, hasKey }: Parts): Gap[] {
   const gaps = [...dispatched.gaps, ...change.gaps];
   if (change.files.length === 0) return gaps;
   if (dispatched.specialists.every(({ model }) => model === "off")) {
     const cause = hasKey ? "the model was switched off" : "no Anthropic key is set";
     gaps.push(gap(`Logic, edge cases and design: only rules ran, because ${cause}.`));
   }
-  gaps.push(gap("Callers and tests outside the change: there is no code graph."));
+  gaps.push(...survey.gaps);
   return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
 }
 
 export function assemble(parts: Parts): Report {
-  const { target, change, dispatched, triaged } = parts;
+  const { target, change, survey, dispatched, triaged } = parts;
+  const { graph } = survey;
   const { specialists, usage } = dispatched;
   const gaps = gapsOf(parts);
   const complete = !gaps.some(({ unfinished }) => unfinished);
@@ -34,7 +37,7 @@ export function assemble(parts: Parts): Report {
     id: crypto.randomUUID(),
     target,
     timestamp: new Date().toISOString(),
-    mode: "degraded-no-graph",
+    mode: graph ? "full" : "degraded-no-graph",
     overall: decide(triaged.findings, specialists, complete, change.files.length),
     convention_sources: {
       claude_md_present: change.conventions !== null,
@@ -46,7 +49,14 @@ export function assemble(parts: Parts): Report {
     }),
     complexity: change.size,
     specialists,
-    graph: { scope: "none", files: 0, parsed: 0, cached: 0 },
+    graph: {
+      scope: graph?.scope ?? "none",
+      files: graph?.after.side.corpus.loadedCount ?? 0,
+      ...(graph?.after.side.corpus.counts ?? { parsed: 0, cached: 0 }),
+      build_seconds: survey.buildSeconds,
+    },
+    impact: survey.impact,
+    architecture: survey.architecture,
     findings: triaged.findings,
     positives: [],
     actions: actionsFor(triaged.findings, complete),

@@ -1,3 +1,4 @@
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import { type DispatchListener, isUnfinished } from "../specialists/dispatch.ts";
 import { triage } from "../synthesis/triage.ts";
@@ -27,14 +28,14 @@ export class Narrator {
     if (isStep) this.#emit?.({ event: "progress", data: { phase, message, done, total } });
   }
 
-  specialists(change: Change): DispatchListener {
+  specialists(change: Change, graph: ChangeGraph | null): DispatchListener {
     const emit = this.#emit;
     return {
       started: (name) => emit?.({ event: "specialist", data: { name, status: "started" } }),
       progressed: (done, total) => this.progress("dispatch", "Running rules", done, total),
       async found(candidates) {
         if (!emit || candidates.length === 0) return;
-        for (const data of (await triage(candidates, change)).findings) emit({ event: "finding", data });
+        for (const data of (await triage(candidates, change, graph)).findings) emit({ event: "finding", data });
       },
       ended({ name, rules, model, ms }) {
         const stopped = [rules, model].find(isUnfinished);

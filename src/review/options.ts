@@ -1,6 +1,7 @@
 import { SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
 
 export interface ReviewOptions {
+  graph: "auto" | "build" | "skip";
   model: "auto" | "off";
   specialists: readonly SpecialistName[];
   /** For each specialist, unless `budgetsMs` names it. */
@@ -10,6 +11,7 @@ export interface ReviewOptions {
 }
 
 export const DEFAULT_OPTIONS: ReviewOptions = {
+  graph: "auto",
   model: "auto",
   specialists: SPECIALIST_NAMES,
   budgetMs: 90_000,

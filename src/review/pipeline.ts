@@ -10,6 +10,7 @@ import { assemble } from "./assemble.ts";
 import type { Emit } from "./events.ts";
 import { Narrator } from "./narrator.ts";
 import type { ReviewOptions } from "./options.ts";
+import { preflight } from "./preflight.ts";
 import { keep, type Shelf } from "./stored-review.ts";
 
 /** The outside world, as the pipeline sees it. */
@@ -42,11 +43,16 @@ export async function review(
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), options.deadlineMs);
   try {
-    const change = await narrator.phase("ingest", () => ingest(submission, assets, cache));
+    const { change, survey } = await narrator.phase("ingest", async () => {
+      const change = await ingest(submission, assets, cache);
+      return { change, survey: await preflight(change, options, services, narrator, signal) };
+    });
+    const { graph } = survey;
 
     const dispatched = await narrator.phase("dispatch", () =>
       dispatch({
         change,
+        graph,
         chosen: options.specialists,
         model: options.model === "off" ? null : services.model,
         assets,
@@ -54,22 +60,26 @@ export async function review(
         budgetMs: (name) => options.budgetsMs[name] ?? options.budgetMs,
         signal,
         deadline: deadline.signal,
-        listener: narrator.specialists(change),
+        listener: narrator.specialists(change, graph),
       }),
     );
 
     const report = await narrator.phase("synthesize", async () => {
-      const triaged = await triage(dispatched.candidates, change);
+      const triaged = await triage(dispatched.candidates, change, graph);
       return assemble({
         target: submission.diff ? "diff" : "files",
         change,
+        survey,
         dispatched,
         triaged,
         hasKey: services.model !== null,
       });
     });
 
-    return await narrator.phase("output", () => keep(report, change, services));
+    return await narrator.phase("output", async () => {
+      await graph?.loader.save();
+      return keep(report, change, services);
+    });
   } finally {
     clearTimeout(timer);
   }

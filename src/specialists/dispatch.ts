@@ -3,6 +3,7 @@ import type { Budget } from "../core/budget.ts";
 import { groupBy } from "../core/collections.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
 import { code, listed } from "../core/wording.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Model, Usage } from "../model/model.ts";
 import { addUsage, NO_USAGE } from "../model/usage.ts";
@@ -16,6 +17,7 @@ import { type RuleOutcome, runRules } from "./rule-pass.ts";
 
 export interface DispatchInput {
   change: Change;
+  graph: ChangeGraph | null;
   chosen: readonly SpecialistName[];
   /** Null when only rules are to run. */
   model: Model | null;

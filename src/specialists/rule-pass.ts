@@ -2,13 +2,14 @@ import type { Assets } from "../core/assets.ts";
 import { Budget, BudgetSpent } from "../core/budget.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
 import { code, listed, plural } from "../core/wording.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { PassState, SpecialistName } from "../report/vocabulary.ts";
 import { newHits } from "./code-hits.ts";
-import type { LineHit, Rule, Specialist } from "./rule.ts";
+import type { ChangeContext, LineHit, Rule, Specialist } from "./rule.ts";
 import { type RuleSettings, settingsFor } from "./settings.ts";
 
 export interface RuleOutcome {
@@ -19,6 +20,7 @@ export interface RuleOutcome {
 
 export interface RulePassInput {
   change: Change;
+  graph: ChangeGraph | null;
   specialists: readonly Specialist[];
   assets: Assets;
   /** Parsing, which all specialists share, is charged to the review's budget. */
@@ -59,7 +61,7 @@ export async function runRules(
     }
     if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
     for (const run of runs) {
-      if (run.state !== "timed_out") await checkFile(run, file, parsed, change);
+      if (run.state !== "timed_out") await checkFile(run, file, parsed, input);
       await run.budget.breathe();
     }
     await budget.breathe();
@@ -79,14 +81,19 @@ function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
   );
 }
 
-async function checkFile(run: Run, file: ChangedFile, parsed: ParsedFile, change: Change): Promise<void> {
+async function checkFile(
+  run: Run,
+  file: ChangedFile,
+  parsed: ParsedFile,
+  { change, graph }: RulePassInput,
+): Promise<void> {
   for (const rule of run.specialist.rules) {
     const settings = settingsFor(rule, file, change);
-    if (!settings) continue;
+    if (!settings || ("checkGraph" in rule && !graph)) continue;
     const context = { file, parsed, change, limit: settings.limit, budget: run.budget };
     try {
       run.budget.charge(file.diff.additions);
-      for (const hit of "check" in rule ? newHits(rule, context) : await rule.checkChange(context)) {
+      for (const hit of await hitsOf(rule, context, graph)) {
         run.candidates.push(candidateOf(hit, rule, run.specialist.name, file, settings));
       }
       if (run.state === "skipped") Object.assign(run, { state: "done", reason: null });
@@ -95,11 +102,22 @@ async function checkFile(run: Run, file: ChangedFile, parsed: ParsedFile, change
         Object.assign(run, { state: "timed_out", reason: `Its time ran out at ${code(file.path)}` });
         return;
       }
+      if (error instanceof DOMException && error.name === "AbortError") throw error;
       // One rule's fault costs that rule on that file, and is named.
       console.error(`Rule ${rule.id} failed:`, error);
       Object.assign(run, { state: "failed", reason: `The rule ${code(rule.id)} failed on ${code(file.path)}` });
     }
   }
+}
+
+function hitsOf(
+  rule: Rule,
+  context: ChangeContext,
+  graph: ChangeGraph | null,
+): Iterable<LineHit> | Promise<Iterable<LineHit>> {
+  if ("check" in rule) return newHits(rule, context);
+  if ("checkChange" in rule) return rule.checkChange(context);
+  return graph ? rule.checkGraph({ ...context, graph }) : [];
 }
 
 function candidateOf(
@@ -113,7 +131,8 @@ function candidateOf(
   return {
     specialist,
     rule: rule.id,
-    origin: "rule",
+    origin: "checkGraph" in rule ? "graph" : "rule",
+    reports: rule.reports,
     file: file.path,
     line: hit.line,
     endLine: hit.endLine ?? hit.line,

@@ -1,9 +1,10 @@
 import type { Budget } from "../core/budget.ts";
 import type { Role } from "../core/paths.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
-import type { Certainty, Decision } from "../report/candidate.ts";
+import type { Certainty, Decision, OwnFact } from "../report/candidate.ts";
 import type { Evidence, Replacement } from "../report/schema.ts";
 import type { Effort, LeanTag, MetrCategory, Priority, Severity, SpecialistName } from "../report/vocabulary.ts";
 import type { Node, Span } from "../syntax/nodes.ts";
@@ -40,6 +41,7 @@ export interface RuleInfo {
   lintedAs?: readonly string[];
   /** A matter of habit: it is not raised in a file that already does this everywhere. */
   habit?: boolean;
+  reports?: readonly OwnFact[];
 }
 
 /** What a rule has to say. Sentences mark code with backticks. */
@@ -114,4 +116,13 @@ export interface ChangeRule extends RuleInfo {
   checkChange(context: ChangeContext): Iterable<LineHit> | Promise<Iterable<LineHit>>;
 }
 
-export type Rule = CodeRule | ChangeRule;
+export interface GraphContext extends ChangeContext {
+  graph: ChangeGraph;
+}
+
+/** Judges what the change does to the rest of the repository, so it runs only when there is a graph. */
+export interface GraphRule extends RuleInfo {
+  checkGraph(context: GraphContext): Promise<Iterable<LineHit>>;
+}
+
+export type Rule = CodeRule | ChangeRule | GraphRule;

@@ -37,7 +37,7 @@ export function anchor(candidate: Candidate, change: Change): Candidate | { drop
   // A fault may lie in what was taken away. It is then placed where the removed lines stood.
   const removed = best(find(file.hunkExcerpts("old")));
   if (!removed) return { dropped: "Its quote is not in the changed code" };
-  const line = lineAfterRemoval(file, removed.line);
+  const line = file.placeOfRemoval(removed.line);
   return {
     ...candidate,
     line,
@@ -69,11 +69,4 @@ function quotedLines(file: ChangedFile, { line, endLine }: Place, side: "old" | 
     line: line + at,
     quote: file.lineAt(line + at, side) ?? "",
   }));
-}
-
-function lineAfterRemoval({ diff }: ChangedFile, oldLine: number): number {
-  const hunk = diff.hunks.find(({ oldStart, oldLines }) => oldLine < oldStart + oldLines);
-  const from = hunk?.lines.findIndex((line) => line.oldLine === oldLine) ?? 0;
-  const next = hunk?.lines.slice(from).find(({ newLine }) => newLine !== null)?.newLine;
-  return Math.max(1, next ?? (hunk ? hunk.newStart + Math.max(0, hunk.newLines - 1) : 1));
 }

@@ -35,14 +35,18 @@ export interface Calibrated extends Candidate {
 }
 
 function modifiersOf(
-  { file, symbol, confidence }: Candidate,
+  { file, symbol, confidence, reports = [] }: Candidate,
   around: Surroundings,
 ): Array<[reason: string, factor: number]> {
   const all: Array<[applies: boolean, reason: string, factor: number]> = [
-    [namesCriticalFlow(`${file} ${symbol}`), "in a critical flow", 1.5],
-    [around.radius >= 20, `reached by ${around.radius} functions`, around.radius >= 50 ? 1.4 : 1.2],
-    [around.isBridge, "on a bridge between parts of the code", 1.3],
-    [around.isUntested, "untested", 1.2],
+    [!reports.includes("critical-flow") && namesCriticalFlow(`${file} ${symbol}`), "in a critical flow", 1.5],
+    [
+      !reports.includes("reach") && around.radius >= 20,
+      `reached by ${around.radius} functions`,
+      around.radius >= 50 ? 1.4 : 1.2,
+    ],
+    [!reports.includes("reach") && around.isBridge, "on a bridge between parts of the code", 1.3],
+    [!reports.includes("untested") && around.isUntested, "untested", 1.2],
     [confidence >= 90, "high confidence", 1.1],
     [confidence <= 50, "low confidence", 0.7],
     [around.isLinted, "the project's linter would catch it", 0.5],

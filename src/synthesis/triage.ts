@@ -1,14 +1,16 @@
 import { byText } from "../core/collections.ts";
 import { shortened } from "../core/wording.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import { MASK } from "../ingest/secrets/mask.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { Finding, TriageRow } from "../report/schema.ts";
 import { CATEGORIES } from "../report/vocabulary.ts";
 import { anchor } from "./anchor.ts";
-import { type Calibrated, calibrate, NOTHING_KNOWN } from "./calibrate.ts";
+import { type Calibrated, calibrate } from "./calibrate.ts";
 import { fingerprints } from "./fingerprint.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
+import { surroundingsOf } from "./surroundings.ts";
 
 const MAX_QUOTE_LENGTH = 240;
 const VERIFIERS: Record<Candidate["origin"], string> = { rule: "rule", graph: "code graph", model: "quote check" };
@@ -21,13 +23,17 @@ export interface Triaged {
 }
 
 /** Checks, weighs and merges candidates into findings. */
-export async function triage(candidates: readonly Candidate[], change: Change): Promise<Triaged> {
+export async function triage(
+  candidates: readonly Candidate[],
+  change: Change,
+  graph: ChangeGraph | null,
+): Promise<Triaged> {
   const dropped: TriageRow[] = [];
   const standing: Calibrated[] = [];
   for (const candidate of candidates) {
     const anchored = anchor(candidate, change);
     if ("dropped" in anchored) dropped.push(rowOf(masked(candidate, change), "dropped", anchored.dropped));
-    else standing.push(calibrate(masked(anchored, change), NOTHING_KNOWN));
+    else standing.push(calibrate(masked(anchored, change), await surroundingsOf(anchored, graph)));
   }
   const groups = merge(standing).sort(
     (a, b) => byRank(a.lead, b.lead) || byText(a.lead.file, b.lead.file) || a.lead.line - b.lead.line,

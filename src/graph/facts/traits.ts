@@ -1,0 +1,60 @@
+import type { Assign, Class, Func } from "../../syntax/nodes.ts";
+import { Flag } from "./facts.ts";
+
+type Declaration = Func | Class | Assign;
+
+/** Where languages differ in what a declaration or a call means. */
+export interface Traits {
+  /** `Flag.Public`, `Flag.Private` or 0. `owner` is the type that it is a member of. */
+  visibility(node: Declaration, name: string, owner: Class | null): number;
+  /** `f()` never means a local variable `f`. */
+  callsSkipVariables?: boolean;
+  /** A bare name that is no variable is a call. */
+  bareNamesAreCalls?: boolean;
+  /** One call as the only argument may stand for several. */
+  spreadsResults?: boolean;
+  /** Assigning to a member of a top-level name, or of `exports`, defines it. */
+  assignsMembers?: boolean;
+  /** A namespace without a body names a module in another file, and not this file's package. */
+  declaresModules?: boolean;
+}
+
+const has = (node: Declaration, ...modifiers: string[]): boolean =>
+  node.modifiers.some((one) => modifiers.includes(one));
+const inInterface = (owner: Class | null): boolean => owner?.flavor === "interface" || owner?.flavor === "trait";
+
+const typescript: Traits = {
+  visibility: (node, _name, owner) =>
+    has(node, "private") || (!owner && !has(node, "export")) ? Flag.Private : Flag.Public,
+  assignsMembers: true,
+};
+
+export const TRAITS: Readonly<Record<string, Traits>> = {
+  typescript,
+  javascript: typescript,
+  python: { visibility: (_node, name) => (name.startsWith("_") && !name.endsWith("__") ? 0 : Flag.Public) },
+  go: { visibility: (_node, name) => (/^\p{Lu}/u.test(name) ? Flag.Public : 0), spreadsResults: true },
+  java: {
+    visibility(node, _name, owner) {
+      if (has(node, "private")) return Flag.Private;
+      return has(node, "public", "protected") || inInterface(owner) ? Flag.Public : 0;
+    },
+    callsSkipVariables: true,
+  },
+  csharp: {
+    visibility(node, _name, owner) {
+      if (has(node, "public", "protected") || inInterface(owner)) return Flag.Public;
+      return has(node, "internal") || !owner ? 0 : Flag.Private;
+    },
+  },
+  rust: {
+    visibility: (node, _name, owner) => (has(node, "pub") || inInterface(owner) ? Flag.Public : 0),
+    declaresModules: true,
+  },
+  php: { visibility: (node) => (has(node, "private") ? Flag.Private : Flag.Public) },
+  ruby: {
+    visibility: (node) => (has(node, "private", "protected") ? 0 : Flag.Public),
+    callsSkipVariables: true,
+    bareNamesAreCalls: true,
+  },
+};

@@ -1,0 +1,123 @@
+import type { Scope } from "../corpus.ts";
+import type { ImportFact } from "../facts/facts.ts";
+import type { CodeSymbol, GraphFile } from "../file.ts";
+import { foreign, type Meaning, MISSING, type Module, named, type Want } from "../resolve/meaning.ts";
+import type { Resolver } from "../resolve/resolver.ts";
+
+/** How one language finds names across files. The defaults suit a language that has none of these features. */
+export abstract class ModuleSystem {
+  /** A bare name in a method may be a member of its type. */
+  readonly implicitThis: boolean = false;
+  /** Methods of one name differ by their parameters, also across base types. */
+  readonly overloads: boolean = false;
+  readonly callsWithoutBrackets: boolean = false;
+  /** What a namespace defines is visible in the namespaces inside it. */
+  readonly lexicalNamespaces: boolean = true;
+  /** A wrong number of arguments is an error, and not silently put up with. */
+  readonly checksArguments: "both" | "too-few" | "none" = "both";
+  /** Files that import each other may see each other half loaded, or fail to build. */
+  readonly cycles: "harmless" | "hazard" | "error" = "harmless";
+  /** A type that is not found is taken for a library's, since an import does not say where it lives. */
+  readonly guessesNamespaces: boolean = false;
+  /** Names that exist without any declaration. */
+  protected readonly builtins: RegExp = /^$/;
+  protected readonly resolver: Resolver;
+
+  constructor(resolver: Resolver) {
+    this.resolver = resolver;
+  }
+
+  /** The module that an import names, or what is known of it if it lies outside. */
+  abstract moduleOf(file: GraphFile, fact: ImportFact): Meaning;
+
+  /** A bare name that none of the types or namespaces around it defines. */
+  abstract lookUp(file: GraphFile, scope: CodeSymbol | null, name: string, want: Want): Meaning;
+
+  /** Code outside the repository can use this symbol, since it is part of a published package's interface. */
+  abstract isPublished(symbol: CodeSymbol): boolean;
+
+  /** What an import binds. */
+  imported(file: GraphFile, fact: ImportFact, want: Want): Meaning {
+    const module = this.moduleOf(file, fact);
+    if (fact.name === null || fact.name === "*") return module;
+    return module.is === "foreign" ? foreign(fact.name) : this.resolver.member(module, fact.name, want, file);
+  }
+
+  /** The files that an import loads. */
+  importedPaths(file: GraphFile, fact: ImportFact): readonly string[] {
+    const module = this.moduleOf(file, fact);
+    return module.is === "module" ? module.module.paths : [];
+  }
+
+  namespace(symbol: CodeSymbol): Module {
+    const member = (name: string, want: Want): Meaning =>
+      named(symbol.file.childrenNamed(symbol, name), want) ?? MISSING;
+    return { key: `${symbol.file.path}#${symbol.number}`, paths: [], member };
+  }
+
+  /** All declarations of a type that is declared in parts. */
+  partsOf(type: CodeSymbol): readonly CodeSymbol[] {
+    return [type];
+  }
+
+  /** A type that is declared inside another by its qualified name alone, as Ruby's `class A::B` is. */
+  nestedIn(_type: CodeSymbol, _name: string, _want: Want): Meaning | null {
+    return null;
+  }
+
+  /** Where methods of the type may be declared apart from it. */
+  attachmentScope(_type: CodeSymbol): Scope | null {
+    return null;
+  }
+
+  /** Where blocks that give types further bases may be. */
+  implScope?(): Scope;
+
+  extensionScope(): Scope | null {
+    return null;
+  }
+
+  /** Another function that fills a parameter of this name, as pytest's fixtures do. */
+  supplierOf(_file: GraphFile, _parameter: string): CodeSymbol | null {
+    return null;
+  }
+
+  isBuiltin(name: string): boolean {
+    return this.builtins.test(name);
+  }
+
+  protected undeclared(name: string, otherwise: Meaning = MISSING): Meaning {
+    return this.builtins.test(name) ? foreign(name) : otherwise;
+  }
+
+  /** What wildcard imports bring in. One from outside the repository may bring in anything. */
+  protected wildcardLookUps(
+    file: GraphFile,
+    name: string,
+    want: Want,
+    facts: readonly ImportFact[] = file.facts.imports,
+  ): Array<() => Meaning> {
+    return facts
+      .filter(({ wildcard }) => wildcard)
+      .map((fact) => () => {
+        const module = this.moduleOf(file, fact);
+        return module.is === "foreign"
+          ? { is: "missing", certain: false }
+          : this.resolver.member(module, name, want, file);
+      });
+  }
+}
+
+export function moduleMeaning(module: Module): Meaning {
+  return { is: "module", module };
+}
+
+/** A test for `Scope.mayDeclare`: the name follows text that matches `before` (a pattern that ends in `$`). */
+export function declaredAfter(before: RegExp, reach = 60): Scope["mayDeclare"] {
+  return (text, name) => {
+    for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {
+      if (!/\w/.test(text[at + name.length] ?? "") && before.test(text.slice(Math.max(0, at - reach), at))) return true;
+    }
+    return false;
+  };
+}

@@ -1,0 +1,40 @@
+/** What the standard libraries' containers and wrappers give back, so that a chain of calls can pass through them. */
+import { type Foreign, foreign, type Meaning, UNKNOWN } from "./meaning.ts";
+
+/** Types through which the members of what they hold are reached directly. */
+const TRANSPARENT =
+  /^(Box|Arc|Rc|Pin|Cow|Ref|RefMut|MutexGuard|Readonly|Partial|Required|NonNullable|Pick|Omit|Awaited|Mocked|MockedObject|Annotated|Final|ClassVar|Nullable)$/;
+const HOLDS_ONE =
+  /^(Promise|PromiseLike|Task|ValueTask|Awaitable|Future|CompletableFuture|Result|Option|Optional|Mutex|RwLock|RefCell|Lazy|Supplier|ThreadLocal|AtomicReference)$/;
+const KEYED = /^(map|dict|Dict|Record|Mapping|MutableMapping|defaultdict)$|(Map|Dictionary)$/;
+const GIVES_ELEMENT =
+  /^(get|Get|at|pop|shift|poll|peek|remove|find|findLast|first|last|next|unwrap\w*|expect|orElse\w*|or_insert\w*|join|lock|read|write|borrow(_mut)?|getFirst|getLast|getValue|computeIfAbsent|getOrDefault|setdefault|First(OrDefault)?|Last(OrDefault)?|Single(OrDefault)?|ElementAt|Dequeue|Pop|Peek|GetValueOrDefault|result)$/;
+const GIVES_SAME =
+  /^(filter|slice|concat|sort|sorted|toSorted|reverse|copy|clone|cloned|iter(_mut)?|into_iter|iterator|stream|rev|take|skip|as_ref|as_mut|as_deref|ok|ok_or(_else)?|map_err|context|with_context|findFirst|Where|OrderBy|Distinct|Skip|Take|Concat|ToList|ToArray|AsEnumerable|ConfigureAwait)$/;
+
+export function throughWrapper(meaning: Meaning): Meaning {
+  return meaning.is === "foreign" && meaning.args[0] && TRANSPARENT.test(meaning.name)
+    ? throughWrapper(meaning.args[0])
+    : meaning;
+}
+
+export function unwrap(meaning: Meaning): Meaning {
+  return meaning.is === "foreign" && HOLDS_ONE.test(meaning.name) ? (meaning.args[0] ?? UNKNOWN) : meaning;
+}
+
+export function elementOf({ name, args }: Foreign, position: number | null): Meaning {
+  if (/^(\(\)|[tT]uple)$/.test(name)) return args[position ?? 0] ?? UNKNOWN;
+  return (KEYED.test(name) ? args.at(-1) : args[0]) ?? UNKNOWN;
+}
+
+/** The result of a method of a container that holds a known type. */
+export function resultOfMethod(container: Foreign, method: string): Meaning {
+  if (container.args.length === 0) return UNKNOWN;
+  if (GIVES_SAME.test(method)) return container;
+  if (/^(values|Values|values_mut)$/.test(method)) return foreign("[]", [elementOf(container, null)]);
+  if (method === "items" || method === "entries")
+    return foreign("[]", [foreign("()", [UNKNOWN, elementOf(container, null)])]);
+  return GIVES_ELEMENT.test(method) && (method !== "join" || HOLDS_ONE.test(container.name))
+    ? elementOf(container, null)
+    : UNKNOWN;
+}

@@ -1,0 +1,185 @@
+import { Flag, NONE } from "../facts/facts.ts";
+import type { CodeSymbol, GraphFile } from "../file.ts";
+import { type Instance, type Meaning, MISSING, named, PERHAPS_MISSING, UNKNOWN, type Want } from "./meaning.ts";
+import type { Resolver } from "./resolver.ts";
+
+const MAX_ANCESTORS = 40;
+/** Base types from outside that bring no methods of their own worth calling. */
+const EMPTY_BASE = /^(object|Object|Generic|Protocol|ABC|Serializable|Cloneable)$/;
+
+interface Lineage {
+  /** The type first, then what it inherits from, nearest first. */
+  types: Instance[];
+  /** A base is outside the repository, or members may be made at run time. */
+  isOpen: boolean;
+}
+
+/** Finds the members of types: declared in them, attached to them elsewhere, inherited or embedded. */
+export class Members {
+  readonly #resolver: Resolver;
+  #lineages = new Map<CodeSymbol, Lineage>();
+
+  constructor(resolver: Resolver) {
+    this.#resolver = resolver;
+  }
+
+  forget(): void {
+    this.#lineages = new Map();
+  }
+
+  /** The type that a method belongs to, or that an `impl` block is for. */
+  ownerOf(symbol: CodeSymbol): CodeSymbol | null {
+    const holder = symbol.definition.attachedTo === undefined || symbol.has(Flag.Extension) ? symbol.parent : symbol;
+    const attachedTo = holder?.definition.attachedTo;
+    if (!holder || attachedTo === undefined) return holder;
+    const type = this.#resolver.instanceOf(this.#resolver.meaning(holder.file, attachedTo, "type"));
+    return type.is === "instance" ? type.type : null;
+  }
+
+  thisIn(scope: CodeSymbol | null): Meaning {
+    for (let above = scope; above; above = above.parent) {
+      if (above.kind === "impl")
+        return this.#resolver.instanceOf(
+          this.#resolver.meaning(above.file, above.definition.attachedTo ?? NONE, "type"),
+        );
+      // In JavaScript an object literal, or a function with a prototype, is the `this` of its methods.
+      const holder =
+        above.kind === "method" && !above.parent?.isType && above.parent?.kind !== "impl" ? above.parent : null;
+      const type = above.isType ? above : holder;
+      if (type) return { is: "instance", type, args: [] };
+      if (
+        above.kind === "function" &&
+        above.file.facts.definitions.some((one) => one.parent === above.number && one.kind === "method")
+      ) {
+        return { is: "instance", type: above, args: [] };
+      }
+    }
+    return UNKNOWN;
+  }
+
+  superIn(scope: CodeSymbol | null): Meaning {
+    const self = this.thisIn(scope);
+    const bases = self.is === "instance" ? this.#basesOf(self) : [];
+    return bases.length > 1 && scope?.file.language === "python"
+      ? { is: "either", options: bases }
+      : (bases[0] ?? UNKNOWN);
+  }
+
+  /** What a Go type such as `type Chain []Handler` is made of. */
+  underlying({ type }: Instance): Meaning {
+    const inner = this.#resolver.meaning(type.file, type.definition.bases?.[0] ?? NONE, "value");
+    return inner.is === "instance" && inner.type.kind === "alias" ? UNKNOWN : inner;
+  }
+
+  of(object: Meaning, name: string, want: Want, throughType = false): Meaning {
+    if (object.is !== "instance") return object.is === "foreign" ? object : UNKNOWN;
+    const { types, isOpen } = this.lineage(object);
+    const found: CodeSymbol[] = [];
+    let from: Instance | undefined;
+    for (const ancestor of types) {
+      const all = this.declared(ancestor.type, name);
+      // A class and its instances may each have a member of this name.
+      const fitting = all.filter((one) => one.has(Flag.Static) === throughType);
+      const own = fitting.length > 0 && !this.#resolver.systemOf(ancestor.type.file).overloads ? fitting : all;
+      if (own.length === 0) continue;
+      from ??= ancestor === types[0] ? object : { ...ancestor, self: object };
+      found.push(...own.filter((one) => !found.some((nearer) => overrides(nearer, one))));
+      if (!this.#resolver.systemOf(object.type.file).overloads || want !== "call") break;
+    }
+    const member = named(found, want);
+    return member ? { ...member, from } : isOpen ? PERHAPS_MISSING : MISSING;
+  }
+
+  /** The members of that name that the type itself has, wherever they are written. */
+  declared(type: CodeSymbol, name: string): CodeSymbol[] {
+    const system = this.#resolver.systemOf(type.file);
+    const own = system.partsOf(type).flatMap((part) => part.file.childrenNamed(part, name));
+    const scope = system.attachmentScope(type);
+    if (!scope) return own.filter((one) => type.kind !== "function" || one.kind === "method");
+    const candidates = this.#resolver.side.definitions(name, type.file.language, scope);
+    const isAttached = (one: CodeSymbol): boolean =>
+      (one.parent?.kind === "impl" || one.definition.attachedTo !== undefined) && one.kind !== "impl";
+    const attached = candidates.filter(
+      (one) => isAttached(one) && this.#mayAttachTo(one, type) && this.ownerOf(one) === type,
+    );
+    // A type's own method is preferred to that of a trait.
+    const inherent = attached.filter((one) => !one.parent?.definition.bases);
+    return [...own, ...(inherent.length > 0 ? inherent : attached)];
+  }
+
+  /** Spares resolving, and so loading, what is attached to a type of another name. */
+  #mayAttachTo(symbol: CodeSymbol, type: CodeSymbol): boolean {
+    return (
+      symbol.file.nameOfTerm(symbol.definition.attachedTo ?? symbol.parent?.definition.attachedTo ?? NONE) === type.name
+    );
+  }
+
+  constructorsOf(type: CodeSymbol): CodeSymbol[] {
+    for (const ancestor of this.lineage({ is: "instance", type, args: [] }).types) {
+      const parts = this.#resolver.systemOf(type.file).partsOf(ancestor.type);
+      const own = parts.flatMap((part) =>
+        part.file.symbols().filter((one) => one.kind === "constructor" && one.parent === part),
+      );
+      if (own.length > 0 || this.#resolver.systemOf(type.file).overloads) return own;
+    }
+    return [];
+  }
+
+  /** A C# extension method for the value's type. */
+  extension(value: Meaning, name: string, from: GraphFile): Meaning | null {
+    const scope = this.#resolver.systemOf(from).extensionScope();
+    if (!scope || (value.is !== "instance" && value.is !== "foreign")) return null;
+    const names = value.is === "instance" ? this.lineage(value).types.map(({ type }) => type.name) : [value.name];
+    const all = this.#resolver.side.definitions(name, from.language, scope).filter((one) => one.has(Flag.Extension));
+    return named(
+      all.filter((one) => names.includes(one.file.nameOfTerm(one.definition.attachedTo ?? NONE))),
+      "call",
+    );
+  }
+
+  lineage(object: Instance): Lineage {
+    const known = object.args.length === 0 ? this.#lineages.get(object.type) : undefined;
+    if (known) return known;
+    const lineage: Lineage = { types: [object], isOpen: false };
+    if (object.args.length === 0) this.#lineages.set(object.type, lineage);
+    for (const ancestor of lineage.types) {
+      const { type } = ancestor;
+      if (type.has(Flag.Open) || type.file.facts.damaged || !type.isType) lineage.isOpen = true;
+      for (const base of lineage.types.length < MAX_ANCESTORS ? this.#basesOf(ancestor) : []) {
+        if (base.is !== "instance") lineage.isOpen ||= !(base.is === "foreign" && EMPTY_BASE.test(base.name));
+        else if (!lineage.types.some((one) => one.type === base.type)) lineage.types.push(base);
+      }
+    }
+    return lineage;
+  }
+
+  #basesOf(object: Instance): Meaning[] {
+    const { type } = object;
+    const system = this.#resolver.systemOf(type.file);
+    const within = object.args.length > 0 ? object : undefined;
+    const parts = [...system.partsOf(type), ...this.#implsOf(type)];
+    const bases = parts.flatMap(({ file, definition }) =>
+      (definition.bases ?? []).map((base) => this.#resolver.meaning(file, base, "value", within)),
+    );
+    // Calls to a trait from outside, such as `Display`, do not fall back on it for a missing method of the type's own.
+    return bases
+      .flatMap((base) => (base.is === "either" ? base.options : [base]))
+      .filter(
+        (base) =>
+          base.is === "instance" || (parts.length === 1 && !type.has(Flag.Distinct)) || !system.attachmentScope(type),
+      );
+  }
+
+  #implsOf(type: CodeSymbol): CodeSymbol[] {
+    const scope = this.#resolver.systemOf(type.file).implScope?.();
+    const all = scope ? this.#resolver.side.definitions(type.name, type.file.language, scope) : [];
+    return all.filter((one) => one.kind === "impl" && this.ownerOf(one) === type);
+  }
+}
+
+function overrides(nearer: CodeSymbol, farther: CodeSymbol): boolean {
+  const [a, b] = [nearer.definition, farther.definition];
+  return a.parent !== b.parent || nearer.file !== farther.file
+    ? a.parameters?.length === b.parameters?.length && (nearer.has(Flag.Overrides) || a.signature === b.signature)
+    : false;
+}

@@ -1,0 +1,140 @@
+import type { Assets } from "../core/assets.ts";
+import { Budget, BudgetSpent } from "../core/budget.ts";
+import { type Gap, gap, unfinished } from "../core/gap.ts";
+import { code, listed, plural } from "../core/wording.ts";
+import { ChangeGraph, type GraphScope, MAX_TRACED_SYMBOLS } from "../graph/change-graph.ts";
+import type { FileChange } from "../graph/changes.ts";
+import type { Change } from "../ingest/change.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import type { ArchitectureReport, Impact } from "../report/impact-schema.ts";
+import type { Cache } from "../store/store.ts";
+import { describeArchitecture, impactOf } from "../synthesis/impact.ts";
+import type { Narrator } from "./narrator.ts";
+import type { ReviewOptions } from "./options.ts";
+
+const WHOLE_BELOW_FILES = 1500;
+const WARN_ABOVE_FILES = 8000;
+/** Source read into the graph each second with a cold cache, rounded down from the benchmark. */
+const BYTES_PER_SECOND = 1_800_000;
+/** The rest of the deadline is kept for the review itself. */
+const SHARE_OF_DEADLINE = 0.7;
+
+export interface Preflight {
+  graph: ChangeGraph | null;
+  impact: Impact;
+  architecture?: ArchitectureReport;
+  /** The estimated time of `graph=build` with a cold cache. */
+  buildSeconds?: number;
+  gaps: Gap[];
+}
+
+function withoutGraph(why: Gap): Preflight {
+  return { graph: null, impact: { symbols: [], events: [], owners: [] }, gaps: [why] };
+}
+
+function fileChange(file: ChangedFile): FileChange {
+  const lines = (side: "old" | "new"): number[] => Array.from(file.changedLines(side), ([line]) => line);
+  const { status, oldPath } = file.diff;
+  return {
+    path: file.path,
+    oldPath: oldPath ?? file.path,
+    status,
+    oldText: () => file.oldText(),
+    added: lines("new"),
+    removed: lines("old"),
+  };
+}
+
+function duration(seconds: number): string {
+  return seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+}
+
+/** Decides on the graph's scope and builds it. If that fails in any way, the review goes on without one. */
+export async function preflight(
+  change: Change,
+  options: ReviewOptions,
+  { assets, cache }: { assets: Assets; cache: Cache },
+  narrator: Narrator,
+  signal: AbortSignal,
+): Promise<Preflight> {
+  const unseen = "Callers and tests outside the change";
+  const { snapshot } = change;
+  if (options.graph === "skip") return withoutGraph(gap(`${unseen}: the code graph was switched off.`));
+  if (!snapshot) {
+    const why = `${unseen}: there is no code graph without the repository. Send it as ${code("archive")}.`;
+    return withoutGraph(options.graph === "build" ? unfinished(why) : gap(why));
+  }
+
+  const gaps: Gap[] = [];
+  let buildSeconds = 0;
+  const chooseScope = (files: number, bytes: number): GraphScope => {
+    buildSeconds = Math.ceil(bytes / BYTES_PER_SECOND);
+    const scope = options.graph === "build" || files < WHOLE_BELOW_FILES ? "whole" : "focused";
+    const estimate = `about ${duration(buildSeconds)} for ${plural(files, "source file")} with a cold cache`;
+    const warning =
+      files > WARN_ABOVE_FILES ? " Warning: a repository of this size may not fit in a Worker's memory." : "";
+    narrator.progress(
+      "ingest",
+      scope === "whole"
+        ? `Building the whole graph: ${estimate}.${warning}`
+        : `Building the focused graph. The whole one would take ${estimate}.${warning}`,
+    );
+    if (scope === "focused") {
+      gaps.push(
+        gap(
+          `Distant callers, bridges and coupling: the graph covers only what is near the change. ${code("graph=build")} takes ${estimate}.${warning}`,
+        ),
+      );
+    }
+    return scope;
+  };
+  try {
+    const isWholeRepository = snapshot.hasAllSource && snapshot.list().some((path) => !change.file(path));
+    const graph = await ChangeGraph.build({
+      repository: snapshot,
+      isWholeRepository,
+      files: change.files.filter((file) => file.whole || file.diff.status === "deleted").map(fileChange),
+      chooseScope,
+      assets,
+      cache,
+      budget: new Budget(options.deadlineMs * SHARE_OF_DEADLINE, signal),
+      onProgress: (message, done, total) => narrator.progress("ingest", message, done, total),
+    });
+    const impact = await impactOf(graph, change);
+    const whole = options.graph === "build" ? await graph.architecture() : null;
+    return {
+      graph,
+      impact,
+      architecture: whole ? describeArchitecture(whole) : undefined,
+      buildSeconds,
+      gaps: [...gaps, ...gapsOfGraph(graph, change)],
+    };
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!(error instanceof BudgetSpent)) console.error("The code graph failed:", error);
+    return withoutGraph(
+      unfinished(`${unseen}: the code graph ${error instanceof BudgetSpent ? "ran out of time" : "failed"}.`),
+    );
+  }
+}
+
+function gapsOfGraph(graph: ChangeGraph, change: Change): Gap[] {
+  const gaps: Gap[] = [];
+  const untraced = graph.changes.filter((one) => !graph.traced.has(one) && one.symbol.kind !== "variable");
+  if (untraced.length > 0) {
+    const text = `Callers of ${plural(untraced.length, "changed symbol")}: only the ${MAX_TRACED_SYMBOLS} riskiest were traced.`;
+    gaps.push(untraced.some(({ kind }) => kind === "removed" || kind === "signature") ? unfinished(text) : gap(text));
+  }
+  const absent = change.files.filter(
+    (file) => file.dialect && !file.skipped && !file.whole && file.diff.status !== "deleted",
+  );
+  if (absent.length > 0)
+    gaps.push(
+      gap(
+        `Callers of what changed in ${listed(absent.map(({ path }) => code(path)))}: the upload does not hold the file as the diff shows it.`,
+      ),
+    );
+  if (!graph.isWholeRepository && change.files.some(({ dialect }) => dialect))
+    gaps.push(gap("Callers and tests in files that were not uploaded."));
+  return gaps;
+}

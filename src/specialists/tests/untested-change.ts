@@ -1,0 +1,69 @@
+import { namesCriticalFlow } from "../../core/paths.ts";
+import { code, listed } from "../../core/wording.ts";
+import type { SymbolChange } from "../../graph/changes.ts";
+import { Flag } from "../../graph/facts/facts.ts";
+import { declarationOf } from "../graph-places.ts";
+import type { GraphRule, LineHit } from "../rule.ts";
+
+/** A body of fewer nodes, with no branch, only passes a value along. */
+const MIN_SIZE = 6;
+
+function changesLogic({ before, after, renamed }: SymbolChange): boolean {
+  const [hash, size = 0] = after?.definition.shape ?? [];
+  const isTrivial = size < MIN_SIZE && !after?.has(Flag.Branches);
+  return !isTrivial && hash !== (before ?? renamed)?.definition.shape?.[0];
+}
+
+export const untestedChange: GraphRule = {
+  id: "untested-change",
+  summary: "A function's logic changes, and the graph proves that no test reaches it, directly or through its callers.",
+  severity: "High",
+  confidence: 85,
+  effort: "S",
+  source: "graph:tests",
+  cleanCode: "T1",
+  reports: ["untested", "critical-flow"],
+  async checkGraph({ graph, file }) {
+    const movedBodies = new Set(
+      graph.changes.flatMap(({ kind, symbol }) => (kind === "removed" ? [symbol.definition.shape?.[0]] : [])),
+    );
+    const untested = graph
+      .changesIn(file.path)
+      .filter(
+        (change) =>
+          change.after &&
+          graph.testStatusOf(change.after) === "untested" &&
+          changesLogic(change) &&
+          !movedBodies.has(change.after.definition.shape?.[0]),
+      );
+    return untested.flatMap((change): LineHit[] => {
+      const { symbol } = change;
+      const callers = graph.reachOf(symbol)?.callers ?? [];
+      // A test of the changed caller would cover it, and with no caller a private function is dead, not untested.
+      const isCovered = callers.some(
+        (caller) =>
+          untested.some((other) => other.symbol === caller) && !graph.reachOf(caller)?.callers.includes(symbol),
+      );
+      if (isCovered || (callers.length === 0 && !symbol.has(Flag.Public))) return [];
+      const { line, evidence } = declarationOf(change, file);
+      const route =
+        callers.length > 0
+          ? `or its callers (${listed(
+              callers.map(({ path }) => code(path)),
+              3,
+            )})`
+          : "and nothing else in the repository does";
+      return [
+        {
+          line,
+          symbol: symbol.path,
+          title: `No test reaches ${code(symbol.path)}`,
+          detail: `${code(symbol.path)} is ${change.kind === "added" ? "new" : "changed"}, and no test calls or names it ${route}. A mistake in it would pass the test suite.`,
+          check: `Make ${code(symbol.name)} throw, and run the tests.`,
+          severity: namesCriticalFlow(`${file.path} ${symbol.path}`) ? "High" : "Medium",
+          evidence: [evidence],
+        },
+      ];
+    });
+  },
+};
