@@ -15,6 +15,8 @@ export interface Oversized {
 
 export interface Measure {
   of(func: Func, source: Source): number;
+  /** The signature alone decides, so a hunk that cuts off the body still shows the whole amount. */
+  readsSignature?: boolean;
   describe(oversized: Oversized): { title: string; detail: string };
 }
 
@@ -33,8 +35,8 @@ export function* grownPastLimit(measure: Measure, { file, parsed, limit, budget 
       const name = declaredName(func);
       const remark = measure.describe({
         name: name ? code(name) : "This function",
-        amount: `${source.isComplete(func) ? "" : "at least "}${size}`,
-        growth: before === null ? "" : `, up from ${before}`,
+        amount: `${measure.readsSignature || source.isComplete(func) ? "" : "at least "}${size}`,
+        growth: before ? `, up from ${before}` : "",
       });
       const evidence = [{ file: file.path, line, quote: file.lineAt(line) ?? "" }];
       yield { ...remark, line: file.isInHunk(line) ? line : touched, symbol: enclosingSymbol(func), evidence };
@@ -59,16 +61,26 @@ function sizeBefore(
     for (const earlier of old.all("function")) {
       const hasSameName = symbol !== null && declaredName(earlier) !== null && enclosingSymbol(earlier) === symbol;
       if (!old.isReal(earlier) || (!hasSameName && (earlier.end - earlier.start) * 2 < func.end - func.start)) continue;
-      const own = new Set(
-        old
-          .textOf(earlier)
-          .split("\n")
-          .map((text) => text.trim()),
-      );
+      const own = distinctLines(earlier, old);
       const shared = [...own].filter((text) => lines.has(text)).length / Math.max(own.size, lines.size);
       const likeness = shared + Number(hasSameName);
       if (likeness > (best?.likeness ?? 0.6)) best = { size: measure.of(earlier, old), likeness };
     }
   }
   return best?.size ?? null;
+}
+
+const linesByFunction = new WeakMap<Func, ReadonlySet<string>>();
+
+function distinctLines(func: Func, source: Source): ReadonlySet<string> {
+  const lines =
+    linesByFunction.get(func) ??
+    new Set(
+      source
+        .textOf(func)
+        .split("\n")
+        .map((text) => text.trim()),
+    );
+  linesByFunction.set(func, lines);
+  return lines;
 }

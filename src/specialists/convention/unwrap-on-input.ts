@@ -1,0 +1,59 @@
+import { isSpelt } from "../../syntax/flow/spellings.ts";
+import { rootOf } from "../../syntax/library-calls.ts";
+import type { Call, Node } from "../../syntax/nodes.ts";
+import { receiverOf, simpleName, unwrapped } from "../../syntax/shapes.ts";
+import type { Source } from "../../syntax/source.ts";
+import { isTestCode } from "../../syntax/test-code.ts";
+import { commentAt } from "../../syntax/usage.ts";
+import { enclosing } from "../../syntax/walk.ts";
+import type { CodeRule } from "../rule.ts";
+
+const PARSES = /^(parse|from_str|from_str_radix|from_slice|from_reader|from_utf8)$/;
+const READS =
+  /(^|\.)(env\.var|fs\.\w+|File\.(open|create)|TcpStream\.connect|reqwest\.(blocking\.)?get)$|\.(read_line|read_to_string|read_to_end|read_exact)$/;
+/** Stopping with a message is how a program refuses to start. */
+const STARTS_UP = /^(main|from_env|init\w*|setup\w*)$/;
+
+function isFixed(node: Node | null | undefined): boolean {
+  const root = node && rootOf(node);
+  return (
+    root?.kind === "literal" ||
+    (root?.kind === "name" && /^([A-Z][A-Z\d_]+|(include_str|include_bytes|env|concat)!)$/.test(root.name))
+  );
+}
+
+function takesInput(call: Call, source: Source): boolean {
+  if (PARSES.test(simpleName(call) ?? "")) return !isFixed(call.args[0] ?? receiverOf(call));
+  return isSpelt(source, call, READS);
+}
+
+export const unwrapOnInput: CodeRule = {
+  id: "unwrap-on-input",
+  summary: "`unwrap` or `expect` panics when parsing, I/O or the environment fails.",
+  severity: "Medium",
+  confidence: 80,
+  effort: "S",
+  cleanCode: "G26",
+  lintedAs: ["unwrap_used", "expect_used"],
+  habit: true,
+  *check({ source, show }) {
+    for (const call of source.all("call")) {
+      const method = simpleName(call);
+      const receiver = method === "unwrap" || method === "expect" ? receiverOf(call) : null;
+      const fallible = receiver && unwrapped(receiver);
+      if (fallible?.kind !== "call" || !takesInput(fallible, source) || isTestCode(call)) continue;
+      const func = enclosing(call, "function");
+      const startsUp = STARTS_UP.test(func?.id?.name ?? "");
+      if ((startsUp && method === "expect") || commentAt(source, call) !== "") continue;
+      // A hunk may lie in the file's test module, whose mark is out of view.
+      if (!source.whole && !func?.returns) continue;
+      yield {
+        at: call,
+        title: `\`${method}\` panics when ${show(fallible)} fails`,
+        detail:
+          "Whether it fails depends on input that this code does not control, and the caller gets no error to handle.",
+        severity: startsUp || method === "expect" ? "Low" : "Medium",
+      };
+    }
+  },
+};
