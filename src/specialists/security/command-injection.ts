@@ -1,15 +1,27 @@
-import { shellScripts, sinkUses } from "../../syntax/flow/sinks.ts";
+import { shellScripts } from "../../syntax/flow/shell-scripts.ts";
+import { sinkUses } from "../../syntax/flow/sinks.ts";
+import { HOLE } from "../../syntax/flow/value.ts";
 import type { CodeRule } from "../rule.ts";
 import { type Injection, injections } from "./injection.ts";
+
+const COMMAND = /^(?!(select|insert|update|delete|create|drop|alter|pragma) )[a-z./][\w./-]* \S/;
 
 const shell: Injection = {
   hazard: "shell",
   target: "a shell command",
   harm: "run any command with this program's rights",
-  looksThePart: (text) =>
-    /^[a-z./][\w./-]* \S/.test(text) && !/^(select|insert|update|delete|create|drop|alter|pragma) /i.test(text),
+  probe: { input: "`$(sleep 5)`", sign: "the command takes five seconds longer" },
+  looksThePart: ({ value }) => COMMAND.test(value.text),
   // With no constant text before it, the value is the command itself: running it is what was asked for.
   suspects: ({ before }) => /\w/.test(before.replace(/^\/[ck] /i, "")),
+};
+
+/** No shell is involved, but the input is the whole name of what runs. */
+const program: Injection = {
+  ...shell,
+  target: "the name of a program to run",
+  probe: { input: "`id`", sign: "that program runs" },
+  looksThePart: ({ value }) => value.text === HOLE,
 };
 
 export const commandInjection: CodeRule = {
@@ -19,7 +31,17 @@ export const commandInjection: CodeRule = {
   confidence: 95,
   effort: "S",
   source: "OWASP:A03",
+  lintedAs: ["S602", "S605", "B602", "B605", "G204", "security/detect-child-process"],
   roles: { example: "Medium", script: "Medium" },
-  check: (context) =>
-    injections(shell, [...sinkUses(context.source, "shell"), ...shellScripts(context.source)], context),
+  *check(context) {
+    const launches = [...shellScripts(context.source)];
+    const scripts = [...sinkUses(context.source, "shell"), ...launches.filter(({ sink }) => !sink.inputOnly)];
+    const viaShell = new Set(scripts.map(({ callee }) => callee));
+    yield* injections(shell, scripts, context);
+    yield* injections(
+      program,
+      launches.filter(({ callee }) => !viaShell.has(callee)),
+      context,
+    );
+  },
 };

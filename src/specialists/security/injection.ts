@@ -1,10 +1,8 @@
 import type { SinkUse } from "../../syntax/flow/sinks.ts";
 import type { Hazard } from "../../syntax/flow/table.ts";
-import { Tracer } from "../../syntax/flow/tracer.ts";
-import { joined, type Taint, type Value } from "../../syntax/flow/value.ts";
-import type { Node, Span } from "../../syntax/nodes.ts";
-import { simpleName } from "../../syntax/shapes.ts";
+import type { Taint } from "../../syntax/flow/value.ts";
 import type { CodeContext, CodeHit } from "../rule.ts";
+import { type Flow, flowsTo, tell } from "./flows.ts";
 
 /** What sets one kind of injection apart from the others. */
 export interface Injection {
@@ -13,75 +11,50 @@ export interface Injection {
   target: string;
   /** What someone who controls the value can do: "read or change any data". */
   harm: string;
-  /** Whether the constant text shows that a sink with a common name is of this kind. */
-  looksThePart(text: string): boolean;
+  /** A harmless input, and the sign that it was taken for code. */
+  probe: { input: string; sign: string };
+  /** Whether the value shows that a sink with a common name is of this kind. */
+  looksThePart(flow: Flow): boolean;
   /** Whether a spliced value of unknown origin is worth raising. */
-  suspects(taint: Taint, context: CodeContext): boolean;
+  suspects(taint: Taint): boolean;
 }
 
-const ORIGINS = { input: "from the request", local: "from the user's input" } as const;
-
 export function* injections(kind: Injection, uses: Iterable<SinkUse>, context: CodeContext): Iterable<CodeHit> {
-  const reported = new Set<Node>();
-  for (const use of uses) {
-    const tracer = new Tracer(context.source, kind.hazard, use.node, context.budget);
-    const value: Value = joined(use.values.map(tracer.trace));
-    if (use.ambiguous && !kind.looksThePart(value.text)) continue;
-    const taint = value.taints.find((one) => matters(one, kind, context));
-    // `execute(text(sql))` is two sinks around one fault.
-    const last = taint?.steps.findLast((step) => step.kind !== "call");
-    if (!taint || (last && reported.has(last) && overlapsEarlier(use, reported))) continue;
-    reported.add(use.node);
-    if (last) reported.add(last);
-    yield describe(use, taint, kind, context);
+  for (const flow of flowsTo(kind.hazard, uses, context, (one) => matters(one, kind, context))) {
+    yield describe(flow, kind, context);
   }
 }
 
-function overlapsEarlier({ node }: SinkUse, reported: ReadonlySet<Node>): boolean {
-  for (let above = node.parent; above; above = above.parent) if (reported.has(above)) return true;
-  return false;
-}
-
-function matters(taint: Taint, kind: Injection, context: CodeContext): boolean {
-  if (taint.origin === "input") return true;
+function matters(flow: Flow, kind: Injection, { file }: CodeContext): boolean {
+  const { use, taint } = flow;
+  if (use.sink.ambiguous && !kind.looksThePart(flow)) return false;
+  if (taint.origin === "input" || taint.origin === "page") return true;
+  if (use.sink.inputOnly) return false;
+  if (taint.origin === "message") return true;
   // A tool that runs the whole command or query that its user typed is doing its job.
-  if (!taint.spliced) return false;
-  return taint.origin === "local" || (context.file.role === "source" && kind.suspects(taint, context));
+  if (taint.origin === "local") return taint.spliced || kind.hazard === "code";
+  return taint.spliced && file.role === "source" && kind.suspects(taint);
 }
 
-/** A call in a chain is placed at its own name, not where the chain starts. */
-function focusOf({ node, callee }: SinkUse): Span {
-  const name = callee.kind === "member" && node.kind === "call" && node.callee === callee ? callee.name : null;
-  return name ? { start: callee.end - name.length, end: node.end } : node;
-}
-
-function describe(use: SinkUse, taint: Taint, kind: Injection, { show, source }: CodeContext): CodeHit {
-  const [origin = use.node] = taint.steps;
-  const value = show(origin.kind === "parameter" ? origin.target : origin);
-  const isLong = source.textOf(use.callee).length > 40 && use.callee.kind === "member";
-  const sink = show(
-    isLong ? { start: use.callee.end - (simpleName(use.callee)?.length ?? 0), end: use.callee.end } : use.callee,
-  );
-  const variables = taint.steps.flatMap((step) => (step.kind === "assign" ? [show(step.target)] : []));
-  const path = [...new Set([value, ...variables, sink])].join(" → ");
-  const steps = taint.steps.filter((step) => source.isReal(step));
-  const trail = steps.map((span, at) => ({ span, note: at === 0 ? "the value enters" : "it is passed on" }));
-  const common = { at: use.node, focus: focusOf(use), trail };
-  const verb = taint.spliced ? "is spliced into" : "is used as";
-  if (taint.origin === "unknown") {
+function describe(flow: Flow, { target, harm, probe }: Injection, context: CodeContext): CodeHit {
+  const { subject, origin, value, path, place } = tell(flow, context);
+  const verb = flow.taint.spliced ? "is spliced into" : "is used as";
+  if (flow.taint.origin === "unknown") {
     return {
-      ...common,
-      title: `${value} ${verb} ${kind.target}`,
-      detail: `${value} ${verb} ${kind.target} without escaping (${path}). Where it comes from is not in view. Can a user influence it? If so, they can ${kind.harm}.`,
+      ...place,
+      title: `${value} ${verb} ${target}`,
+      detail: `${value} ${verb} ${target} without escaping (${path}). Where it comes from is not in view. Can a user influence it? If so, they can ${harm}.`,
+      check: `Follow ${value} back to where it is set, or give it the value ${probe.input} and see whether ${probe.sign}.`,
       severity: "High",
       confidence: 70,
       certainty: "uncertain",
     };
   }
   return {
-    ...common,
-    title: `${taint.origin === "input" ? "Request" : "User"} input ${value} reaches ${kind.target}`,
-    detail: `${value} comes ${ORIGINS[taint.origin]} and ${verb} ${kind.target} without escaping (${path}). Whoever supplies it can ${kind.harm}.`,
+    ...place,
+    title: `${subject} reaches ${target}`,
+    detail: `${origin} and ${verb} ${target} without escaping (${path}). Whoever supplies it can ${harm}.`,
+    check: `On a local copy, give ${value} the value ${probe.input}: ${probe.sign}.`,
     certainty: "proven",
   };
 }

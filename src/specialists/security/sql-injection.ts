@@ -26,7 +26,8 @@ const sql: Injection = {
   hazard: "sql",
   target: "a SQL statement",
   harm: "rewrite the statement, and read or change any data that this connection can",
-  looksThePart: (text) => STATEMENT.test(text) || CONDITION.test(text),
+  probe: { input: "`'`", sign: "the database reports a syntax error" },
+  looksThePart: ({ value: { text } }) => STATEMENT.test(text) || CONDITION.test(text),
   suspects(taint) {
     const [origin] = taint.steps;
     if (!origin || standsAsValue(taint)) return true;
@@ -49,6 +50,7 @@ export const sqlInjection: CodeRule = {
   confidence: 95,
   effort: "S",
   source: "OWASP:A03",
+  lintedAs: ["S608", "B608", "G201", "G202", "CA2100"],
   roles: { example: "Medium", script: "Medium" },
   check: (context) => injections(sql, sinkUses(context.source, "sql"), context),
 };

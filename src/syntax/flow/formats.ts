@@ -1,19 +1,50 @@
+import * as build from "../build.ts";
 import type { Node } from "../nodes.ts";
-import { constant, HARMLESS, joined, type Value } from "./value.ts";
+import { simpleName } from "../shapes.ts";
+import type { Source } from "../source.ts";
+import { constant, HARMLESS, joined, type Tracing, type Value } from "./value.ts";
 
 const PLACEHOLDER = /%%|\{\{|\}\}|%(?:\((\w+)\)|(\d+)\$)?[-+#0-9.]{0,8}([a-zA-Z])|\{(\w*)(?:[.:!,[][^{}]{0,30})?\}/g;
 const NUMERIC_VERBS = "dfiugeto";
 
-export interface FormatArguments {
+interface FormatArguments {
   positional: readonly Node[];
+  keywords: readonly Node[];
   named(name: string): Value | null;
   trace(node: Node): Value;
 }
 
-/** Fills a format string in the `%s` or the `{}` style. A value that is printed as a number is harmless. */
-export function formatted(format: Value, style: "%" | "{" | null, args: FormatArguments): Value {
-  if (format.taints.length > 0 || !/[%{]/.test(format.text))
-    return joined([format, ...args.positional.map(args.trace)]);
+type Style = "%" | "{" | null;
+
+/** Fills a format string, the first of `operands`, in the `%s` or the `{}` style. */
+export function valueOfFormat({ source, trace }: Tracing, operands: readonly Node[], place: Node, style: Style): Value {
+  const [format, ...args] = operands;
+  const keywords = args.filter(({ kind }) => kind === "pair" || kind === "assign");
+  const positional = args.filter(({ kind }) => kind !== "pair" && kind !== "assign");
+  const named = (name: string): Value | null => {
+    const given = keywords.find((one) => keywordOf(one) === name) ?? capturedBy(source, place, name);
+    const spread = positional.find(isSpread) ?? (style === "%" ? positional[0] : undefined);
+    return given || spread ? trace(given ?? spread) : null;
+  };
+  return formatted(trace(format), style, { positional, keywords, named, trace });
+}
+
+function keywordOf(node: Node): string | null {
+  return node.kind === "pair" ? node.key : node.kind === "assign" ? simpleName(node.target) : null;
+}
+
+/** Rust's `{name}` takes the variable of that name from the scope of the call. */
+export function capturedBy(source: Source, place: Node, name: string): Node | null {
+  const captured = build.name(place, name);
+  captured.parent = place;
+  return source.variables.of(captured) ? captured : null;
+}
+
+/** A value that is printed as a number is harmless. */
+function formatted(format: Value, style: Style, args: FormatArguments): Value {
+  if (format.taints.length > 0 || !/[%{]/.test(format.text)) {
+    return joined([format, ...args.positional.map(args.trace), ...args.keywords.map(args.trace)]);
+  }
   // Only one style is the formatter's; marks of the other are text, such as the bound parameters of a query.
   const ownStyle = style ?? (/\{\w*(:[^{}]*)?\}/.test(format.text) ? "{" : "%");
   const parts: Value[] = [];

@@ -1,128 +1,106 @@
 import * as build from "../build.ts";
 import type { Call, Node } from "../nodes.ts";
-import { optionOf, positionalArguments, receiverOf, simpleName, stringValue, unwrapped } from "../shapes.ts";
+import { positionalArguments, receiverOf } from "../shapes.ts";
 import type { Source } from "../source.ts";
-import { isSpelt } from "./spellings.ts";
-import type { Hazard, Sink } from "./table.ts";
+import { optionIn } from "./constants.ts";
+import { setUpOf } from "./ingredients.ts";
+import { localCallee, resultsOf } from "./local-calls.ts";
+import { memoised } from "./memo.ts";
+import { anyOf, isSpelt } from "./spellings.ts";
+import type { FlowTable, Hazard, Sink } from "./table.ts";
 
 /** A place where a value is used in a way that hostile text could subvert. */
 export interface SinkUse {
-  /** The call or the assignment. */
+  /** The call, the assignment or the returned expression. */
   node: Node;
   /** What it is called in the code: `db.query`. */
   callee: Node;
-  /** Their text, joined, is what is used. */
+  /** Their text, joined or formatted, is what is used. */
   values: Node[];
-  ambiguous: boolean;
+  sink: Omit<Sink, "pattern">;
 }
+
+const anyNotable = memoised(({ sinks, launchers, loggers, printers }: FlowTable) => {
+  const called = Object.values(sinks).flatMap((some) => some.filter(({ argument }) => argument));
+  return anyOf([...called.map(({ pattern }) => pattern), launchers, loggers, ...(printers ? [printers] : [])]);
+});
+
+/** The few calls that any rule has a pattern for, other than those of the file's own functions. */
+export const notableCalls = memoised((source: Source): Call[] => {
+  const pattern = anyNotable(source.language.flow);
+  const isBound = ({ form, args }: Call): boolean => form === "tagged" && args[0]?.kind === "template";
+  return source
+    .all("call")
+    .filter((call) => isSpelt(source, call, pattern) && !isBound(call) && !localCallee(source, call));
+});
 
 export function* sinkUses(source: Source, hazard: Hazard): Iterable<SinkUse> {
   const sinks = source.language.flow.sinks[hazard] ?? [];
-  for (const node of source.all("call")) {
-    if (node.args.length === 0 || (node.form === "tagged" && node.args[0]?.kind === "template")) continue;
-    const sink = sinks.find((one) => one.argument && isSpelt(source, node, one.pattern) && one.when?.(node) !== false);
-    const values = sink ? argumentsAt(node, sink) : [];
-    if (sink && values.length > 0) yield { node, callee: node.callee, values, ambiguous: sink.ambiguous === true };
+  for (const node of notableCalls(source)) {
+    const sink = sinks.find((one) => one.argument && isSpelt(source, node, one.pattern) && applies(source, one, node));
+    if (sink?.argument?.[0] === "return") yield* returnedBy(source, node, sink);
+    else if (sink) {
+      const values = argumentsAt(source, node, sink);
+      if (values.length > 0) yield { node, callee: node.callee, values, sink };
+    }
   }
   const assigned = sinks.filter((sink) => !sink.argument);
-  if (assigned.length === 0) return;
-  for (const node of source.all("assign")) {
-    const sink = node.target.kind === "member" && assigned.find(({ pattern }) => isSpelt(source, node.target, pattern));
-    if (sink && node.value)
-      yield { node, callee: node.target, values: [node.value], ambiguous: sink.ambiguous === true };
-  }
-  // The same member, set in an initialiser: `new SqlCommand { CommandText = text }`.
-  for (const node of source.all("pair")) {
-    const sink = assigned.find(({ pattern }) => pattern.test(`?.${node.key}`));
-    const callee = build.name({ start: node.start, end: node.start + (node.key?.length ?? 0) }, node.key ?? "");
-    if (sink) yield { node, callee, values: [node.value], ambiguous: sink.ambiguous === true };
-  }
+  if (assigned.length > 0) yield* assignments(source, assigned);
 }
 
-function argumentsAt(call: Call, { argument = [] }: Sink): Node[] {
+function applies(source: Source, { when, needs, unless }: Sink, call: Call): boolean {
+  if (when?.(call, source) === false) return false;
+  if (!needs && !unless) return true;
+  const setUp = setUpOf(source, call);
+  if (needs && !needs.test(setUp)) return false;
+  // An option that makes the call safe may lie beyond the end of the hunk.
+  return !unless || (!unless.test(setUp) && source.isReal({ start: call.end - 1, end: call.end }));
+}
+
+function argumentsAt(source: Source, call: Call, { argument = [] }: Sink): Node[] {
   const positional = positionalArguments(call);
   for (const which of argument) {
     if (which === "*") return positional;
-    const found = typeof which === "number" ? positional[which] : optionOf(call, which);
+    if (which === "**") return call.args;
+    if (which === "...") return call.args.slice(1);
+    const found =
+      which === "this"
+        ? receiverOf(call)
+        : typeof which === "number"
+          ? positional.at(which)
+          : optionIn(source, call, which);
     if (found) return [found];
   }
   return [];
 }
 
-const SHELL = /(^|[/\\])((ba|z|da|k)?sh|cmd|powershell|pwsh)(\.exe)?$/i;
-const RUNS_NEXT_ARGUMENT = /^(-\w?c|\/[ck]|-command)(\s|$)/i;
-
-/** Programs started without a shell that are themselves a shell: `sh -c <script>`, however it is put together. */
-export function* shellScripts(source: Source): Iterable<SinkUse> {
-  for (const node of source.all("call")) {
-    if (!isSpelt(source, node, source.language.flow.launchers)) continue;
-    const words = argumentWords(source, node);
-    const shell = words.findIndex((word) => SHELL.test(leadingText(source, word)));
-    const flag = words.findIndex((word, at) => at > shell && RUNS_NEXT_ARGUMENT.test(leadingText(source, word)));
-    if (shell === -1 || flag === -1) continue;
-    // Words after a POSIX script are its `$0`, `$1` and so on, and are not parsed.
-    const holdsScript = leadingText(source, words[flag]).trim().includes(" ") || words[flag]?.kind !== "literal";
-    const isPosix = /sh$/.test(leadingText(source, words[shell]));
-    const values = words.slice(holdsScript ? flag : flag + 1, isPosix ? flag + (holdsScript ? 1 : 2) : undefined);
-    if (values.length > 0) yield { node: lastOfChain(node), callee: node.callee, values, ambiguous: false };
+/** The route is either a decorator of its handler, or a call that is given it. */
+function* returnedBy(source: Source, route: Call, sink: Sink): Iterable<SinkUse> {
+  const handler = [route.args.at(-1), route.parent].find((node) => node?.kind === "function");
+  if (handler?.kind !== "function" || (handler === route.parent && !handler.decorators.includes(route))) return;
+  for (const result of resultsOf(source, handler)) {
+    // Python's `return body, status`.
+    const isTuple = result.kind === "collection" && !/^[[{]/.test(source.textOf(result));
+    yield { node: result, callee: route.callee, values: isTuple ? result.items.slice(0, 1) : [result], sink };
   }
 }
 
-const ADDS_ARGUMENT = /^(args?|command)$/;
-
-function nextInChain(call: Call): Call | null {
-  const next = call.parent?.parent;
-  return next?.kind === "call" && receiverOf(next) === call ? next : null;
-}
-
-function lastOfChain(call: Call): Call {
-  const next = nextInChain(call);
-  return next && ADDS_ARGUMENT.test(simpleName(next) ?? "") ? lastOfChain(next) : call;
-}
-
-function argumentWords(source: Source, call: Call): Node[] {
-  const flatten = (wrapped: Node, depth = 0): Node[] => {
-    const node = unwrapped(wrapped);
-    if (depth > 4) return [node];
-    if (node.kind === "pair") return flatten(node.value, depth + 1);
-    const isList = node.kind === "call" && (node.form === "new" || /^(asList|of)$/.test(simpleName(node) ?? ""));
-    const items = node.kind === "collection" ? node.items : isList ? node.args : null;
-    if (items) return items.flatMap((item) => flatten(item, depth + 1));
-    const assigned = onlyValue(source, node);
-    const expanded = assigned ? flatten(assigned, depth + 1) : [];
-    return expanded.length > 1 ? expanded : [node];
-  };
-  const words = call.args.flatMap((argument) => flatten(argument));
-  for (let next = nextInChain(call); next; next = nextInChain(next)) {
-    if (ADDS_ARGUMENT.test(simpleName(next) ?? "")) words.push(...next.args.flatMap((argument) => flatten(argument)));
+function* assignments(source: Source, sinks: readonly Sink[]): Iterable<SinkUse> {
+  for (const node of source.all("assign")) {
+    const sink = node.target.kind === "member" && sinks.find(({ pattern }) => isSpelt(source, node.target, pattern));
+    if (sink && node.value) yield { node, callee: node.target, values: [node.value], sink };
   }
-  // The builder may also be kept in a variable and filled in later statements.
-  const holder = call.parent?.kind === "assign" ? source.variables.of(call.parent.target) : null;
-  if (!holder) return words;
-  for (const later of source.all("call").toSorted((a, b) => a.end - b.end)) {
-    const adds = /^(args?|command|Add)$/.test(simpleName(later) ?? "") && source.variables.of(rootOf(later)) === holder;
-    if (adds) words.push(...later.args.flatMap((argument) => flatten(argument)));
+  // The same member, set in an initialiser: `new SqlCommand { CommandText = text }`, `[CURLOPT_URL => $url]`.
+  for (const node of source.all("pair")) {
+    const [computed, value = node.value] = node.key === null && node.value.kind === "other" ? node.value.children : [];
+    const key = node.key ?? (computed?.kind === "name" ? computed.name : "");
+    const sink = sinks.find(({ pattern }) => pattern.test(`?.${key}`));
+    if (sink)
+      yield {
+        node,
+        callee: build.name({ start: node.start, end: node.start + key.length }, key),
+        values: [value],
+        sink,
+      };
   }
-  for (const { target, value } of source.all("assign")) {
-    if (value && target.kind === "member" && source.variables.of(rootOf(target)) === holder) words.push(value);
-  }
-  return words;
-}
-
-function rootOf(node: Node): Node {
-  if (node.kind === "call") return rootOf(node.callee);
-  return node.kind === "member" ? rootOf(node.object) : node;
-}
-
-function onlyValue(source: Source, node: Node): Node | null {
-  const [binding, another] = source.variables.of(node)?.bindings ?? [];
-  return binding && !another && binding.path.length === 0 ? binding.value : null;
-}
-
-/** The constant text that an expression starts with. */
-function leadingText(source: Source, node: Node | null | undefined, depth = 0): string {
-  if (!node || depth > 8) return "";
-  if (node.kind === "template") return leadingText(source, node.parts[0], depth + 1);
-  if (node.kind === "binary") return leadingText(source, node.left, depth + 1);
-  return stringValue(node) ?? leadingText(source, onlyValue(source, node), depth + 1);
 }

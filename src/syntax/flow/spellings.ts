@@ -11,16 +11,11 @@ const known = new WeakMap<Node, readonly string[]>();
 
 /**
  * The names that an expression goes by, for the language tables to match: as written, and with its first name
- * replaced by its import, its declared type or what it was assigned. A function that the file itself defines is
- * spelt `local:name`, so that it is never taken for the built-in of that name.
+ * replaced by its import, its declared type or what it was assigned. A function or class that the file itself
+ * defines is spelt `local:name`, so that it is never taken for the library's of that name.
  */
 export function spellingsOf(source: Source, node: Node): readonly string[] {
-  let spellings = known.get(node);
-  if (!spellings) {
-    spellings = spell(source, node.kind === "call" ? node.callee : node, 0);
-    known.set(node, spellings);
-  }
-  return spellings;
+  return spell(source, node.kind === "call" ? node.callee : node, 0);
 }
 
 export function isSpelt(source: Source, node: Node, pattern: RegExp | readonly RegExp[] | undefined): boolean {
@@ -30,7 +25,22 @@ export function isSpelt(source: Source, node: Node, pattern: RegExp | readonly R
   return pattern.some((one) => spellings.some((spelling) => one.test(spelling)));
 }
 
-function spell(source: Source, expression: Node, depth: number): string[] {
+/** One pattern for many, so that most expressions are turned away by a single test. */
+export function anyOf(patterns: readonly RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|") || "(?!)");
+}
+
+function spell(source: Source, node: Node, depth: number): readonly string[] {
+  if (depth > 0) return spellAfresh(source, node, depth);
+  let spellings = known.get(node);
+  if (!spellings) {
+    spellings = spellAfresh(source, node, 0);
+    known.set(node, spellings);
+  }
+  return spellings;
+}
+
+function spellAfresh(source: Source, expression: Node, depth: number): readonly string[] {
   const node = unwrapped(expression);
   const extended = (inner: Node, suffix: string): string[] =>
     spell(source, inner, depth).map((spelling) => (spelling + suffix).slice(-MAX_LENGTH));
@@ -50,6 +60,10 @@ function spell(source: Source, expression: Node, depth: number): string[] {
         ? [...extended(node.callee, "()"), ...extended(node.callee, "")]
         : extended(node.callee, "()");
     }
+    case "binary":
+      // `options.client ?? new Client()` and `root / name` are of the kind of one of their sides.
+      if (node.operator === "/") return spell(source, node.left, depth);
+      return node.operator === "||" || node.operator === "??" ? spell(source, node.right, depth) : ["?"];
     case "type":
       return [node.name];
     default:
@@ -59,9 +73,17 @@ function spell(source: Source, expression: Node, depth: number): string[] {
 
 function spellName(source: Source, node: Name, depth: number): string[] {
   const bindings = source.variables.of(node)?.bindings ?? [];
-  if (bindings.some(({ node: { kind } }) => kind === "function")) return [`local:${node.name}`];
-  if (bindings.some(({ value }) => value?.kind === "function")) return [`local:${node.name}`];
-  return [...new Set([node.name, ...aliases(source, node, depth)])].slice(0, MAX_SPELLINGS);
+  const [first] = bindings;
+  if (!first) return [node.name];
+  if (first.value?.kind === "function" || first.value?.kind === "class") return [`local:${node.name}`];
+  const others = aliases(source, node, depth);
+  if (first.node.kind === "import" && isRenamed(first.node, node.name)) return others;
+  return [...new Set([node.name, ...others])].slice(0, MAX_SPELLINGS);
+}
+
+/** After `from ast import literal_eval as eval`, the name says nothing. */
+function isRenamed({ names }: Import, alias: string): boolean {
+  return names.some((one) => one.alias === alias && one.name !== alias && one.name !== "*" && one.name !== "default");
 }
 
 function aliases(source: Source, node: Node, depth: number): string[] {

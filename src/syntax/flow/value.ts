@@ -1,7 +1,9 @@
-import type { Node } from "../nodes.ts";
+import type { Call, Func, Node } from "../nodes.ts";
+import type { Source } from "../source.ts";
+import type { Hazard } from "./table.ts";
 
-/** `input` comes from a client or a message, `local` from whoever runs the program. */
-export type Origin = "input" | "local" | "unknown";
+/** `input` comes with a request, `page` with a link that a browser opens, `local` from whoever runs the program. */
+export type Origin = "input" | "page" | "message" | "local" | "unknown";
 
 /** One part of a value that is not constant. */
 export interface Taint {
@@ -21,13 +23,22 @@ export interface Value {
   taints: readonly Taint[];
 }
 
+/** What the tracer lends to the parts that work out one kind of expression. */
+export interface Tracing {
+  source: Source;
+  hazard: Hazard;
+  trace(node: Node | null | undefined): Value;
+  /** What a call gives back of a function that is in view, or that another file is known to hold. */
+  resultOf(call: Call, func: Func | null): Value;
+}
+
 export const HOLE = "\u0000";
 export const NOTHING: Value = { text: "", taints: [] };
 export const HARMLESS: Value = { text: HOLE, taints: [] };
 
 const MAX_TEXT = 2000;
 const MAX_TAINTS = 8;
-const RANK: Record<Origin, number> = { input: 0, local: 1, unknown: 2 };
+const RANK: Record<Origin, number> = { input: 0, page: 1, message: 2, local: 3, unknown: 4 };
 
 export function constant(text: string): Value {
   return { text: text.slice(0, MAX_TEXT), taints: [] };
@@ -73,4 +84,17 @@ export function through(value: Value, node: Node): Value {
 /** Only the parts that are known to come from outside. */
 export function fromOutside(value: Value): Value {
   return { text: value.text, taints: value.taints.filter(({ origin }) => origin !== "unknown") };
+}
+
+export function isFromOutside({ taints }: Value): boolean {
+  return taints.some(({ origin }) => origin !== "unknown");
+}
+
+/** What is read from a value is as trusted as that value, and the path starts at the whole expression. */
+export function partOf(value: Value, whole: Node, part: Node): Value {
+  const startsAtWhole = ({ steps }: Taint): boolean => steps.length === 1 && steps[0] === whole;
+  return {
+    text: value.text,
+    taints: value.taints.map((one) => (startsAtWhole(one) ? { ...one, steps: [part] } : one)),
+  };
 }

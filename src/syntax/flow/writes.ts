@@ -1,40 +1,54 @@
-import type { Node } from "../nodes.ts";
+import type { Call, Node } from "../nodes.ts";
 import { receiverOf, simpleName, unwrapped } from "../shapes.ts";
 import type { Source } from "../source.ts";
 import type { Binding, Variable } from "../variables.ts";
 import { contains, enclosing } from "../walk.ts";
-import { exits } from "./guards.ts";
+import { exits } from "./exits.ts";
 import { isSpelt } from "./spellings.ts";
 
 export const APPENDS =
-  /^(append|Append(Line|Format|Join)?|appendleft|push|push_str|push_back|unshift|add|Add|AddRange|addAll|extend|insert|Insert|write|WriteString|write_str|prepend)$/;
+  /^(append|Append(Line|Format|Join)?|appendleft|push|push_str|push_back|unshift|add|Add|AddRange|addAll|extend|insert|Insert|write|Write|WriteString|write_str|prepend)$/;
 
 /** Something added to a variable in place: to a builder, a list or one of its entries. */
 export interface Addition {
   node: Node;
   values: Node[];
+  /** It takes the place of what was there, as a decoded body does. */
+  fills?: boolean;
 }
 
 const additionsBySource = new WeakMap<Source, Map<Variable, Addition[]>>();
 
 function indexAdditions(source: Source): Map<Variable, Addition[]> {
   const additions = new Map<Variable, Addition[]>();
-  const note = (target: Node | null | undefined, node: Node, values: Node[]): void => {
+  const note = (target: Node | null | undefined, node: Node, values: Node[], fills = false): void => {
     const variable = target && source.variables.of(builderOf(target));
     if (!variable) return;
     const earlier = additions.get(variable);
-    if (earlier) earlier.push({ node, values });
-    else additions.set(variable, [{ node, values }]);
+    if (earlier) earlier.push({ node, values, fills });
+    else additions.set(variable, [{ node, values, fills }]);
   };
+  const { writers, fillers } = source.language.flow;
   for (const call of source.all("call")) {
-    if (APPENDS.test(simpleName(call) ?? "")) note(receiverOf(call), call, call.args);
-    else if (isSpelt(source, call, source.language.flow.writers)) note(call.args[0], call, call.args.slice(1));
+    if (isSpelt(source, call, writers)) note(call.args[0], call, call.args.slice(1));
+    else if (APPENDS.test(simpleName(call) ?? "")) note(receiverOf(call), call, call.args);
+    else if (isSpelt(source, call, fillers)) {
+      const target = call.args.find(({ kind }) => kind === "unary" || kind === "assign") ?? call.args.at(-1);
+      note(target?.kind === "assign" ? target.target : target, call, readBy(call, target), true);
+    }
   }
   for (const node of source.all("binary")) if (node.operator === "<<") note(node.left, node, [node.right]);
   for (const node of source.all("assign")) {
     if (node.target.kind === "index" && node.value) note(node.target.object, node, [node.value]);
   }
   return additions;
+}
+
+/** The key of a look-up, as in `table.TryGetValue(key, out value)`, only chooses. */
+function readBy(call: Call, target: Node | undefined): Node[] {
+  const receiver = receiverOf(call);
+  const others = /Get/.test(simpleName(call) ?? "") ? [] : call.args.filter((argument) => argument !== target);
+  return receiver ? [receiver, ...others] : others;
 }
 
 /** The `b` of `b.append(x).append(y)` and of `b << x << y`. */
@@ -65,11 +79,10 @@ export function writesReaching(source: Source, variable: Variable, use: Node): W
     return node.end <= use.start && !isOnAnotherPath(node, use);
   };
   const all = variable.bindings.filter(canReach);
-  const sets = all.filter(({ node }) => node.kind !== "assign" || !APPENDING_OPERATORS.has(node.operator));
+  const appends = ({ node }: Binding): boolean => node.kind === "assign" && APPENDING_OPERATORS.has(node.operator);
+  const sets = all.filter((binding) => !appends(binding));
   const from = sets.length > 1 ? startOfLastCertainWrite(sets, use) : 0;
-  const appended = all
-    .filter((binding) => !sets.includes(binding))
-    .map(({ node, value }) => ({ node, values: value ? [value] : [] }));
+  const appended = all.filter(appends).map(({ node, value }) => ({ node, values: value ? [value] : [] }));
   return {
     bindings: sets.filter(({ node }) => node.start >= from),
     additions: [...appended, ...(indexed.get(variable) ?? []).filter(canReach)]

@@ -1,16 +1,28 @@
-import type { FlowTable } from "../../flow/table.ts";
+import type { FlowTable, InputParameters } from "../../flow/table.ts";
+import { declaredName } from "../../shapes.ts";
+import { sinks } from "./sinks.ts";
+import { switches } from "./switches.ts";
+
+/** Each public method of a controller is an action, and a Razor page's handlers are known by their names. */
+const byConvention: InputParameters["byConvention"] = ({ func }) => {
+  const { parent, modifiers } = func;
+  if (parent?.kind !== "class" || !modifiers.includes("public") || /constructor|static|override/.test(modifiers.join()))
+    return false;
+  return /Controller$/.test(declaredName(parent) ?? "") || /^On(Get|Post)/.test(declaredName(func) ?? "");
+};
 
 export const flow: FlowTable = {
   sources: [
-    /(^|\.)(Request|request|req|HttpRequest(Base|Data)?)\.(Query|QueryString|Form|Params|Headers|Cookies|Body|RouteValues|Path|RawUrl|ReadFormAsync|ReadFromJsonAsync)$/,
+    /(^|\.)(Request|request|req|HttpRequest(Base|Data)?)\.(Query|QueryString|Form|Files|Params|Headers|Cookies|Body|InputStream|RouteValues|Path|RawUrl|ReadFormAsync|ReadFromJsonAsync)$/,
     /(^|\.)Request\[\]$/,
-    /^IFormFile\.FileName$/,
   ],
+  messageSources: [/(^|\.)(msg|[mM]essage|ea|BasicDeliverEventArgs)\.Body$/],
   localSources: [/^(System\.)?(Console\.ReadLine|Environment\.GetCommandLineArgs)$/],
   inputParameters: {
     annotated: /(^|\.)From(Query|Route|Body|Form|Header|Uri)(Attribute)?$/,
-    typed: /^I(Form|Query)Collection$/,
-    ofHandlers: /(^|\.)(Http(Get|Post|Put|Patch|Delete)|Route)(Attribute)?$/,
+    typed: /^(I(Form|Query)Collection|IFormFile(Collection)?|HttpPostedFile(Base)?)$/,
+    ofHandlers: /(^|\.)((Http(Get|Post|Put|Patch|Delete)|Route)(Attribute)?|Map(Get|Post|Put|Patch|Delete))$/,
+    byConvention,
   },
   safeTypes:
     /^(u?int|u?long|u?short|s?byte|float|double|decimal|bool|(System\.)?(U?Int(16|32|64)|Decimal|Double|Boolean|Guid|DateTime(Offset)?|DateOnly|TimeOnly|TimeSpan))$/,
@@ -19,32 +31,23 @@ export const flow: FlowTable = {
     /^(nameof|(System\.)?Convert\.To(U?Int\d+|Decimal|Double|Boolean|DateTime|HexString)|Path\.Get(Temp\w+|RandomFileName))$/,
     /\.(Length|Count|Ticks|IndexOf|GetHashCode|GetTableName)$/,
   ],
-  sanitisers: { sql: /(^|\.)(QuoteIdentifier|DelimitIdentifier|EscapeString)$/ },
-  formatters: /^(System\.)?[sS]tring\.Format$/,
-  carriers:
-    /^(System\.(\w+\.)?)?([sS]tring\.(Concat|Join)|StringBuilder|StreamReader|List|Convert\.ToString|Path\.(Combine|Join|GetFullPath|GetFileName)|(Http|Web)Utility\.UrlDecode|Uri\.UnescapeDataString|Json(Serializer|Convert)\.Deserialize\w*)$/,
-  launchers: /^(System\.Diagnostics\.)?(Process(\.Start)?|ProcessStartInfo)$/,
-  sinks: {
-    sql: [
-      { pattern: /\.CommandText$/ },
-      {
-        pattern: /(^|\.)(Sql|Sqlite|SQLite|Npgsql|MySql|Oracle|OleDb|Odbc)(Command|DataAdapter)$/,
-        argument: [0, "cmdText", "commandText", "selectCommandText"],
-      },
-      // EF Core's other methods take an interpolated string apart and bind its values.
-      { pattern: /\.(FromSqlRaw|SqlQueryRaw|ExecuteSqlRaw(Async)?|CreateSQLQuery)$/, argument: [0, "sql"] },
-      {
-        pattern:
-          /(^|\.)(_?(db|conn|con|cnn|connection|dbConnection)|(IDb|Db|Sql|Sqlite|Npgsql|MySql|Oracle)Connection)\.(Query(First|Single|Multiple)?(OrDefault)?|Execute(Scalar|Reader)?)(Async)?$/,
-        argument: [0, "sql"],
-      },
-      {
-        pattern:
-          /(^|\.)((Query(First|Single|Multiple)?(OrDefault)?|Execute(Scalar|Reader|NonQuery|Query)?)(Async)?|CreateCommand|CreateQuery|CommandDefinition)$/,
-        argument: [0, "sql"],
-        ambiguous: true,
-      },
-    ],
-    shell: [{ pattern: /(^|\.)(ps|[pP]owerShell)(\.Create\(\))?\.AddScript$/, argument: [0] }],
+  sanitisers: {
+    sql: /(^|\.)(QuoteIdentifier|DelimitIdentifier|EscapeString)$/,
+    html: /\.(Html(Attribute)?Encode|UrlEncode|JavaScriptStringEncode|Encode)$|^JsonSerializer\.Serialize$/,
+    path: /(^|\.)Path\.Get(FileName\w*|Extension)$|FileInfo\(\)\.Name$/,
+    url: /\.(EscapeDataString|UrlEncode)$|Request\.(Path|QueryString|RawUrl)$/,
   },
+  normalisers: /(^|\.)(GetFullPath|(File|Directory)Info)$/,
+  formatters: /^(System\.)?[sS]tring\.Format$/,
+  carriers: [
+    /^(System\.(\w+\.)?)?([sS]tring\.(Concat|Join)|StringBuilder|List|Convert\.(ToString|From(Base64|Hex)String)|Encoding\.\w+\.Get(String|Bytes)|Json(Serializer|Convert)\.Deserialize\w*|Markdown\.ToHtml)$/,
+    /^(System\.(\w+\.)?)?(Path\.(Combine|Join|GetFullPath|GetFileName|ChangeExtension)|(File|Directory)Info|Uri(Builder)?|Uri\.UnescapeDataString|(Stream|String|JsonText)Reader|(Memory|GZip|Deflate)Stream|ZipArchive|XmlReader\.Create)$|\.MapPath$/,
+  ],
+  fillers: /\.(TryGetValue|CopyTo(Async)?)$|(^|\.)Uri\.TryCreate$/,
+  launchers: /^(System\.Diagnostics\.)?(Process(\.Start)?|ProcessStartInfo)$/,
+  loggers:
+    /\.Log(Trace|Debug|Information|Warning|Error|Critical)$|(^|\.|_)([lL]og|[lL]ogger)\.(Log|Verbose|Trace|Debug|Info(rmation)?|Warn(ing)?|Error|Fatal)(Format)?$|^(Debug|Trace)\.(WriteLine|Trace\w+)$/,
+  printers: /^Console(\.Error)?\.Write(Line)?$/,
+  sinks,
+  switches,
 };

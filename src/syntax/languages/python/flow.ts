@@ -1,63 +1,70 @@
-import type { FlowTable } from "../../flow/table.ts";
-import { isBoolean, optionOf } from "../../shapes.ts";
+import type { FlowTable, InputParameters } from "../../flow/table.ts";
+import { declaredName, simpleName } from "../../shapes.ts";
+import { sinks } from "./sinks.ts";
+import { switches } from "./switches.ts";
+
+/** A view is given the parts of its URL: after the request in Django, and alone in Tornado and Flask's classes. */
+const byConvention: InputParameters["byConvention"] = ({ func, parameter, source }) => {
+  const name = declaredName(func) ?? "_";
+  const [first] = func.parameters.filter(({ target }) => !source.variables.isSelf(target));
+  const owner = func.parent?.kind === "class" ? func.parent : null;
+  if (owner)
+    return (
+      /^(get|post|put|patch|delete|retrieve)$/.test(name) &&
+      owner.bases.some((base) => /(View(Set)?|Handler|Resource)$/.test(base.name))
+    );
+  if (!first || first === parameter || simpleName(first.target) !== "request" || name.startsWith("_")) return false;
+  return (
+    parameter.gathers === null &&
+    source.all("import").some(({ module }) => /^(django|rest_framework)\b/.test(module ?? ""))
+  );
+};
 
 export const flow: FlowTable = {
   sources: [
-    /(^|\.)(request|req)\.(args|form|values|json|get_json|data|get_data|files|cookies|headers|view_args|query_string|path|full_path|url|stream|GET|POST|FILES|COOKIES|META|body|query_params|path_params|query|match_info|params|post|text|media|get_param)$/,
-    /^self\.get_(query_|body_)?arguments?$/,
-    /\.cleaned_data$/,
-    /^(msg|message)\.(body|payload|value|content|text)$/,
+    /(^|\.)(request|req|(Http)?Request)\.(args|form|values|json|get_json|data|get_data|files|cookies|headers|view_args|query_string|path|full_path|get_full_path|url|rel_url|stream|read|GET|POST|FILES|COOKIES|META|body|query_params|path_params|query|match_info|params|post|text|media|get_param|arguments)$/,
+    /^self\.(get_(query_|body_)?arguments?|get_cookie|rfile)$|(^|\.)parse_qs$/,
+    /\.(cleaned_data|validated_data)$/,
+    /^(ws|websocket)\.(receive_\w+|recv)$/,
+  ],
+  messageSources: [
+    /^(msg|message|record)\.(body|payload|value|content|text|data)$/,
+    /\.recv(from)?$/,
+    /^event\[\]$|^event\.get$/,
   ],
   localSources: [/^(input|sys\.argv|sys\.stdin)$/, /\.parse_args$/],
   inputParameters: {
+    typed: /^(fastapi\.)?UploadFile$/,
     ofHandlers:
-      /\.(route|get|post|put|patch|delete|api_route|websocket)$|(^|\.)(api_view|require_(GET|POST|http_methods))$/,
+      /(?<!mock|mocker)\.(route|get|post|put|patch|delete|api_route|websocket)$|(^|\.)(api_view|require_(GET|POST|http_methods))$/,
+    byConvention,
   },
   safeTypes: /^(int|float|bool|Decimal|(uuid\.)?UUID4?|(datetime\.)?(date|datetime)|(\w+\.)?Literal|PositiveInt)$/,
   erasesTypes: true,
   safeCalls: [
     /^(int|float|bool|len|abs|round|sum|range|(decimal\.)?Decimal|(uuid\.)?(UUID|uuid\d)|os\.getpid|sys\.executable|__file__|time\.time|secrets\.token_\w+|tempfile\.\w+|ipaddress\.\w+)$/,
-    /\.(isoformat|strftime|hexdigest|db_table|__tablename__|__name__)$/,
+    /\.(isoformat|strftime|hexdigest|db_table|__tablename__|__name__|temporary_file_path)$/,
   ],
   sanitisers: {
     sql: /(^|\.)(Identifier|Literal|Placeholder|quote_name|quote_ident\w*|quote|escape_string|escape|mogrify)$/,
     shell: /(^|\.)(quote|list2cmdline)$|^shlex\.join$/,
+    code: /^(repr|json\.dumps)$/,
+    html: /(^|\.)(format_html(_join)?|quote(_plus)?|urlencode|quoteattr|(bleach|nh3)\.clean|Markup\(\)\.(format|join))$/,
+    path: /(^|\.)(basename|secure_filename|safe_join|get_valid_(file)?name|BytesIO|StringIO)$|Path\(\)\.(name|stem|suffix)$|\.r?split\(\)\[\]$|splitext\(\)\[\]$|FILES(\[\]|\.get\(\))\.name$/,
+    url: /(^|\.)(quote(_plus)?|urlencode)$|(^|\.)request\.(url|path|full_path|get_full_path|query_string)$/,
   },
+  normalisers: /(^|\.)(resolve|realpath|abspath|normpath|relpath)$/,
   formatters: /\.(format|format_map|substitute|safe_substitute)$/,
-  carriers:
-    /^(str|bytes|repr|list|tuple|set|frozenset|dict|sorted|reversed|enumerate|zip|map|next|iter|json\.(loads|dumps)|base64\.\w*decode|(textwrap\.)?dedent|os\.path\.\w+|(pathlib\.)?(Pure)?Path|(urllib\.parse\.)?(unquote\w*|urljoin|urlparse|parse_qs)|(string\.)?Template|(io\.)?(Bytes|String)IO|shlex\.split|(\w+\.)*SQL)$/,
+  carriers: [
+    /^(str|bytes|bytearray|repr|list|tuple|set|frozenset|dict|sorted|reversed|enumerate|zip|map|next|iter|compile|bytes\.fromhex|json\.(loads?|dumps)|(textwrap\.)?dedent|shlex\.split|(\w+\.)*SQL)$/,
+    /^(os\.path\.\w+|(pathlib\.)?(Pure)?(Posix)?Path|(urllib\.parse\.)?(urljoin|url(un)?(parse|split))|(urllib\.request\.)?Request|(httpx|yarl)\.URL)$/,
+    /^(string\.Template|(io\.)?(Bytes|String)IO|binascii\.(unhexlify|a2b_\w+)|gzip\.GzipFile|markdown\.markdown)$/,
+  ],
   launchers:
     /^(subprocess\.(run|call|check_call|check_output|Popen)|asyncio\.create_subprocess_exec|os\.exec[lv]p?e?)$/,
-  sinks: {
-    sql: [
-      {
-        pattern:
-          /(^|\.|_)(cur|curs|cursor(\(\))?|conn|con|connection|db|session|engine|pool)\.(execute|executemany|executescript|exec_driver_sql|execute_sql|fetch|fetchrow|fetchval|fetch_all|fetch_one)$/,
-        argument: [0, "sql", "query", "statement", "operation"],
-      },
-      {
-        pattern:
-          /^(sqlalchemy(\.\w+)*|sa|db)\.(text|literal_column)$|\.objects\b.*\.raw$|(^|\.)(RawSQL|read_sql(_query)?)$|(^|\.)(spark|session)\.sql$/,
-        argument: [0, "sql", "raw_query"],
-      },
-      { pattern: /\.objects\b.*\.extra$/, argument: ["where", "select", "order_by"] },
-      {
-        pattern: /(^|\.)(execute\w*|exec|query|raw|text|sql|fetch\w*)$/,
-        argument: [0, "sql", "query"],
-        ambiguous: true,
-      },
-    ],
-    shell: [
-      {
-        pattern:
-          /^(os\.(system|popen)|subprocess\.(getoutput|getstatusoutput)|asyncio\.(subprocess\.)?create_subprocess_shell)$|\.exec_command$/,
-        argument: [0, "cmd", "command"],
-      },
-      {
-        pattern: /^(subprocess\.)?(run|call|check_call|check_output|Popen)$/,
-        argument: [0, "args"],
-        when: (call) => isBoolean(optionOf(call, "shell"), true),
-      },
-    ],
-  },
+  loggers:
+    /(^|\.|_)(log|logger|logging|LOG|LOGGER|get_?[lL]ogger\(\))(\.bind\(\))?\.(log|debug|info|warn|warning|error|exception|critical)$/,
+  printers: /^print$/,
+  sinks,
+  switches,
 };

@@ -1,50 +1,49 @@
 import type { FlowTable } from "../../flow/table.ts";
+import { sinks } from "./sinks.ts";
+import { switches } from "./switches.ts";
 
 export const flow: FlowTable = {
   sources: [
     /^(req|request|(\w+\.)*(Http)?Request)\.(query_string|query|match_info|headers|uri|path|cookie|cookies|param|body|into_body)$/,
-    /^(msg|message)\.(payload|body)$/,
   ],
+  messageSources: [/^(msg|message)\.(payload|body)$/],
   localSources: [/^(std\.)?(env\.args(_os)?|io\.stdin)$/],
   inputParameters: {
     // Without arguments, `Path` is the standard library's.
-    typed: /^((\w+\.)*(Query|Json|Form|RawQuery|HeaderMap|TypedHeader|Multipart)|(\w+\.)*(web|extract)\.Path|Path<>)$/,
+    typed:
+      /^((\w+\.)*(Query|Json|Form|RawQuery|HeaderMap|TypedHeader|Multipart(Form)?|CookieJar)|(\w+\.)*(web|extract)\.Path|\w*Path<>)$/,
     ofHandlers: /^((rocket|actix_web)\.)?(get|post|put|patch|delete|route)$/,
+    // Axum gives a handler the body as its last parameter.
+    byConvention: ({ func, parameter, name }) =>
+      name === "body" &&
+      parameter === func.parameters.at(-1) &&
+      func.receiver === null &&
+      func.modifiers.includes("async") &&
+      /^(String|Bytes)$/.test(parameter.type?.name ?? ""),
   },
   safeTypes: /^([iu](8|16|32|64|128|size)|f32|f64|bool|(\w+\.)*(Uuid|NaiveDate(Time)?|DateTime|Duration|IpAddr))$/,
   safeCalls: [
     /^([iu](8|16|32|64|128|size)|f32|f64|(uuid\.)?Uuid|(std\.)?process)\.\w+$/,
     /^(env|stringify|line|include_str)!$/,
-    /\.(len|count|parse|timestamp|as_(i64|u64|f64|bool|secs|millis))$/,
+    /\.(len|count|timestamp|as_(i64|u64|f64|bool|secs|millis))$|(?<!Ur[il])\.parse$/,
   ],
   sanitisers: {
     sql: /(^|\.)(escape_(identifier|literal)|quote_(ident|identifier|literal))$/,
     shell: /^(shlex\.(try_)?(quote|join)|shell_words\.(quote|join)|shell_escape(\.\w+)*\.escape)$/,
+    html: /^(html_escape|htmlescape|ammonia|urlencoding|v_htmlescape)\.(encode|clean|escape)\w*$/,
+    path: /(?<!field|part)\.(file_name|file_stem|extension)$|^sanitize_filename\.|\.rsplit\(\)\.next$/,
+    url: /^urlencoding\.encode$|(^|\.)utf8_percent_encode$|^(req|request)\.(uri|path|query_string)$/,
   },
+  normalisers: /(^|\.)(canonicalize|clean|normalize|absolutize)$/,
   formatters: /^(std\.)?format(_args)?!$/,
-  carriers:
-    /^(Some|Ok|vec!|concat!|String\.from(_utf8(_lossy)?)?|(std\.)?str\.from_utf8|(Box|Arc|Rc)\.new|Cow\.\w+|(std\.path\.)?(Path\.new|PathBuf\.from)|(sqlx\.)?AssertSqlSafe|serde_json\.from_(str|slice))$/,
+  carriers: [
+    /^(Some|Ok|vec!|concat!|String\.from(_utf8(_lossy)?)?|(std\.)?str\.from_utf8|(Box|Arc|Rc)\.new|Cow\.\w+|(sqlx\.)?AssertSqlSafe|serde_(json|urlencoded)\.from_(str|slice)|Body\.from)$/,
+    /^(\w+\.)*(\w*Path\.new|PathBuf\.from|fs\.canonicalize|Ur[il]\.(parse|from_str)|Source\.from_bytes)$/,
+  ],
   writers: /^(std\.)?write(ln)?!$/,
   launchers: /^((std|tokio|async_std)\.)?(process\.)?Command\.new$/,
-  sinks: {
-    sql: [
-      {
-        pattern:
-          /^sqlx\.(query(_as|_scalar)?(_with)?|raw_sql)$|^(diesel\.)?sql_query$|^diesel\.dsl\.sql$|^(sqlx\.)?QueryBuilder\.new$|^(sqlx\.)?QueryBuilder(\.new\(\))?\.push$/,
-        argument: [0],
-      },
-      { pattern: /(^|\.)Statement\.from_(string|sql_and_values)$/, argument: [1] },
-      {
-        pattern:
-          /(^|\.)(conn|connection|db|tx|transaction|pool|Connection|Transaction)\.(execute(_batch)?|prepare(_cached)?|query(_row|_one|_opt|_raw|_drop)?|batch_execute|simple_query)$/,
-        argument: [0],
-      },
-      {
-        pattern: /(^|\.)(execute\w*|exec\w*|prepare\w*|query\w*|batch_execute|simple_query|fetch_\w+|sql)$/,
-        argument: [0],
-        ambiguous: true,
-      },
-    ],
-    shell: [{ pattern: /^(subprocess\.)?Exec\.shell$|^duct_sh\.sh_dangerous$/, argument: [0] }],
-  },
+  loggers: /^((log|tracing|slog)\.)?(trace|debug|info|warn|error|event|log|dbg)!$/,
+  printers: /^e?print(ln)?!$/,
+  sinks,
+  switches,
 };

@@ -1,0 +1,122 @@
+/** What the rules that trace a value to a sink have in common. */
+import { wordsOf } from "../../core/wording.ts";
+import { valueOfFormat } from "../../syntax/flow/formats.ts";
+import { ingredientsOf } from "../../syntax/flow/ingredients.ts";
+import type { SinkUse } from "../../syntax/flow/sinks.ts";
+import type { Hazard } from "../../syntax/flow/table.ts";
+import { Tracer } from "../../syntax/flow/tracer.ts";
+import { joined, type Origin, type Taint, type Value } from "../../syntax/flow/value.ts";
+import type { Node, Span } from "../../syntax/nodes.ts";
+import { simpleName, stringValue } from "../../syntax/shapes.ts";
+import type { Source } from "../../syntax/source.ts";
+import { contains } from "../../syntax/walk.ts";
+import type { CodeContext, CodeHit } from "../rule.ts";
+import { isTestCode } from "./intent.ts";
+
+/** One part of a value that reaches a sink. */
+export interface Flow {
+  source: Source;
+  use: SinkUse;
+  value: Value;
+  taint: Taint;
+}
+
+const MAX_CALLEE_LENGTH = 40;
+
+const ORIGINS: Record<Origin, { noun: string; from: string }> = {
+  input: { noun: "Request input", from: "comes from the request" },
+  page: { noun: "Page input", from: "comes from a link or another window" },
+  message: { noun: "Message content", from: "comes from a message" },
+  local: { noun: "User input", from: "comes from the user's input" },
+  unknown: { noun: "The value", from: "comes from code that is not in view" },
+};
+
+/** For each sink, the worst part of its value that `matters`. */
+export function* flowsTo(
+  hazard: Hazard,
+  uses: Iterable<SinkUse>,
+  context: CodeContext,
+  matters: (flow: Flow) => boolean,
+): Iterable<Flow> {
+  const { source } = context;
+  const reported = new Map<Node | undefined, SinkUse[]>();
+  for (const use of uses) {
+    const value = valueAt(use, hazard, context);
+    const taint = value.taints.find((one) => matters({ source, use, value, taint: one }));
+    if (!taint || isTestCode(use.node)) continue;
+    // `execute(text(sql))` is two sinks around one fault.
+    const earlier = reported.get(taint.steps[0]) ?? [];
+    if (earlier.slice(-4).some((other) => overlap(other, use))) continue;
+    earlier.push(use);
+    reported.set(taint.steps[0], earlier);
+    yield { source, use, value, taint };
+  }
+}
+
+function overlap(a: SinkUse, b: SinkUse): boolean {
+  return (
+    a.values[0] === b.values[0] ||
+    a.node === b.node ||
+    a.values.some((value) => contains(value, b.node)) ||
+    b.values.some((value) => contains(value, a.node))
+  );
+}
+
+function valueAt({ node, callee, values }: SinkUse, hazard: Hazard, { source, budget }: CodeContext): Value {
+  const tracer = new Tracer(source, hazard, node, budget);
+  const formats = /printf$|^format$/.test(simpleName(callee) ?? "");
+  return formats ? valueOfFormat(tracer, values, node, "%") : joined(values.map(tracer.trace));
+}
+
+/** The words in the names that a value goes by on its way. */
+export function wordsAlong({ use, taint, source }: Flow): string[] {
+  const parts = use.values.flatMap((value) => ingredientsOf(source, value));
+  return [...taint.steps, ...parts].flatMap((step) => {
+    const named = step.kind === "assign" || step.kind === "parameter" ? step.target : step;
+    const key = named.kind === "index" ? named.index : named.kind === "call" ? named.args[0] : null;
+    return wordsOf(stringValue(key) ?? simpleName(named) ?? "");
+  });
+}
+
+/** The parts of a finding's sentences, in the code's own names. */
+export interface Telling {
+  /** "Request input `req.query.name`". */
+  subject: string;
+  /** "`req.query.name` comes from the request". */
+  origin: string;
+  value: string;
+  sink: string;
+  /** "`req.query.name` → `name` → `db.query`". */
+  path: string;
+  place: Pick<CodeHit, "at" | "focus" | "trail">;
+}
+
+export function tell({ use, taint }: Flow, { show, source }: CodeContext): Telling {
+  const [start = use.node] = taint.steps;
+  const value = show(start.kind === "parameter" ? start.target : start);
+  const isLong = use.callee.end - use.callee.start > MAX_CALLEE_LENGTH;
+  const sink = show(isLong ? lastNameOf(use.callee) : use.callee);
+  const variables = taint.steps.flatMap((step) => (step.kind === "assign" ? [show(step.target)] : []));
+  const steps = taint.steps.filter((step) => source.isReal(step));
+  const trail = steps.map((span, at) => ({ span, note: at === 0 ? "the value enters" : "it is passed on" }));
+  const { noun, from } = ORIGINS[taint.origin];
+  return {
+    subject: `${noun} ${value}`,
+    origin: `${value} ${from}`,
+    value,
+    sink,
+    path: [...new Set([value, ...variables, sink])].join(" → "),
+    place: { at: use.node, focus: focusOf(use.node), trail },
+  };
+}
+
+export function lastNameOf(node: Node): Span {
+  return node.kind === "member" ? { start: node.end - node.name.length, end: node.end } : node;
+}
+
+/** A call in a chain is placed at its own name, not where the chain starts. */
+export function focusOf(node: Node): Span {
+  return node.kind === "call" && node.callee.kind === "member"
+    ? { start: lastNameOf(node.callee).start, end: node.end }
+    : node;
+}
