@@ -5,15 +5,13 @@ import type { Class, Func, Node } from "../syntax/nodes.ts";
 import { declaredName, simpleName } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 
-const MARKS_OVERRIDES = new Set(["java"]);
-
 /** The type that a declaration is a direct member of. */
 export function ownerOf(node: Node): Class | null {
   const holder = node.parent?.kind === "assign" ? node.parent.parent : node.parent;
   return holder?.kind === "class" ? holder : null;
 }
 
-export function modifiersOf(node: Func | Class): readonly string[] {
+function modifiersOf(node: Func | Class): readonly string[] {
   return node.parent?.kind === "assign" ? [...node.parent.modifiers, ...node.modifiers] : node.modifiers;
 }
 
@@ -38,7 +36,7 @@ export function mayOverride(source: Source, func: Func): boolean {
   if (isOverride(func)) return true;
   if (!owner || modifiersOf(func).some((modifier) => modifier === "private" || modifier === "pub")) return false;
   if (source.language.name === "csharp" && !isPublic(source, func)) return false;
-  if (MARKS_OVERRIDES.has(source.language.name) && func.modifiers.includes("static")) return false;
+  if (source.language.name === "java" && func.modifiers.includes("static")) return false;
   return !source.isReal(owner) || owner.id === null || owner.bases.length > 0;
 }
 

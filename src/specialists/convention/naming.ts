@@ -31,7 +31,7 @@ export function* declaredNames(source: Source): Iterable<Declared> {
   for (const func of source.all("function")) {
     const isOwn =
       func.body &&
-      func.parent?.kind !== "collection" &&
+      !/^(collection|call)$/.test(func.parent?.kind ?? "") &&
       !func.modifiers.some((one) => /^(constructor|get|set)$/.test(one));
     if (func.id && isOwn && !isDictated(func)) yield { id: func.id, role: ownerOf(func) ? "method" : "function" };
   }
@@ -119,7 +119,7 @@ export const naming: ChangeRule = {
           line,
           symbol: enclosingSymbol(id),
           title: `The ${role} ${code(id.name)} is not in ${casing}`,
-          detail: `Readers of this language tell what kind of thing a name is by its casing.`,
+          detail: "Readers of this language tell what kind of thing a name is by its casing.",
           fix: `Rename it to ${code(inCasing(id.name, casing))}.`,
         };
       }

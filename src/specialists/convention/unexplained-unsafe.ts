@@ -6,9 +6,11 @@ import { showsLineAbove } from "../declarations.ts";
 import type { CodeRule } from "../rule.ts";
 import { concreteNodes, nodeAt } from "./concrete-nodes.ts";
 
+const LONGEST_COMMENT = 40;
+
 /** Whether the comment lines that end above a line, or the line's own, argue for safety. True if they run out of view. */
 function isArgued(source: Source, line: number): boolean {
-  for (let at = line + 1; at >= source.lineAt(0); at--) {
+  for (let at = line + 1; at >= Math.max(source.lineAt(0), line - LONGEST_COMMENT); at--) {
     const comments = commentsOnLines(source, at, at);
     if (comments.some((comment) => /\bsafe(ty)?\b|\bsound\b/i.test(source.textOf(comment)))) return true;
     // One line may lie between, for an attribute.

@@ -1,3 +1,4 @@
+import type { ChangedFile } from "../../ingest/changed-file.ts";
 import { isSpelt } from "../../syntax/flow/spellings.ts";
 import { rootOf } from "../../syntax/library-calls.ts";
 import type { Call, Node } from "../../syntax/nodes.ts";
@@ -14,6 +15,8 @@ const READS =
 /** Stopping with a message is how a program refuses to start. */
 const STARTS_UP = /^(main|from_env|init\w*|setup\w*)$/;
 
+const TEST_HEADING = /\bmod \w*tests?\b|\bfn (?!main\b)\w+\(\) *\{/;
+
 function isFixed(node: Node | null | undefined): boolean {
   const root = node && rootOf(node);
   return (
@@ -27,6 +30,13 @@ function takesInput(call: Call, source: Source): boolean {
   return isSpelt(source, call, READS);
 }
 
+/** A hunk may lie in the file's test module, whose mark is out of view. Its heading or an assertion gives that away. */
+function mayBeTest(source: Source, { diff }: ChangedFile): boolean {
+  const line = source.lineAt(0);
+  const heading = diff.hunks.find(({ newStart, oldStart }) => newStart === line || oldStart === line)?.section ?? "";
+  return TEST_HEADING.test(heading) || /\bassert(_\w+)?!/.test(source.text);
+}
+
 export const unwrapOnInput: CodeRule = {
   id: "unwrap-on-input",
   summary: "`unwrap` or `expect` panics when parsing, I/O or the environment fails.",
@@ -36,7 +46,8 @@ export const unwrapOnInput: CodeRule = {
   cleanCode: "G26",
   lintedAs: ["unwrap_used", "expect_used"],
   habit: true,
-  *check({ source, show }) {
+  *check({ source, show, file }) {
+    if (!source.whole && mayBeTest(source, file)) return;
     for (const call of source.all("call")) {
       const method = simpleName(call);
       const receiver = method === "unwrap" || method === "expect" ? receiverOf(call) : null;
@@ -45,8 +56,6 @@ export const unwrapOnInput: CodeRule = {
       const func = enclosing(call, "function");
       const startsUp = STARTS_UP.test(func?.id?.name ?? "");
       if ((startsUp && method === "expect") || commentAt(source, call) !== "") continue;
-      // A hunk may lie in the file's test module, whose mark is out of view.
-      if (!source.whole && !func?.returns) continue;
       yield {
         at: call,
         title: `\`${method}\` panics when ${show(fallible)} fails`,

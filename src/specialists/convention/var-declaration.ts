@@ -1,6 +1,8 @@
-import { contains } from "../../syntax/walk.ts";
+import type { Concrete } from "../../syntax/concrete.ts";
 import type { CodeRule } from "../rule.ts";
 import { concreteNodes, nodeAt } from "./concrete-nodes.ts";
+
+const allWithin = (node: Concrete): Concrete[] => [node, ...node.children.flatMap(allWithin)];
 
 export const varDeclaration: CodeRule = {
   id: "var-declaration",
@@ -13,11 +15,12 @@ export const varDeclaration: CodeRule = {
   lintedAs: ["no-var", "noVar"],
   habit: true,
   *check({ source, show }) {
+    const ambient = new Set(concreteNodes(source, "ambient_declaration").flatMap(allWithin));
     const inLoops = concreteNodes(source, "for_in_statement").filter((loop) => loop.has("var"));
     for (const node of [...concreteNodes(source, "variable_declaration"), ...inLoops]) {
       const name = node.get("left") ?? node.children[0]?.get("name");
       // Only `var` declares a property of the global object.
-      if (!name || concreteNodes(source, "ambient_declaration").some((ambient) => contains(ambient, node))) continue;
+      if (!name || ambient.has(node)) continue;
       yield {
         at: nodeAt(source, name),
         title: `${show(name)} is declared with \`var\``,

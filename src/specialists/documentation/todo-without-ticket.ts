@@ -6,6 +6,7 @@ const MARKER = /^[\s/*#!-]*((?:TODO|FIXME|XXX|HACK)\b|@todo\b|(?:[Tt]odo|[Ff]ixm
 const TICKET =
   /#\d+|\b(?!UTF|SHA|ISO|AES|RFC)[A-Z][A-Z\d]{1,9}-\d+|\b(gh-|b\/|[Ii]ssues?[ /]|[Bb]ug |[Tt]icket )\d+|https?:\/\/|\w\.\w+\/\S*\d/;
 const LINES_OF_A_NOTE = 4;
+const LONGEST_NOTE = 1000;
 
 export const todoWithoutTicket: ChangeRule = {
   id: "todo-without-ticket",
@@ -56,5 +57,5 @@ function noteFrom(line: number, lines: ReadonlyMap<number, string>): string {
     if (next === undefined || MARKER.test(next)) break;
     note += `\n${next}`;
   }
-  return note;
+  return note.slice(0, LONGEST_NOTE);
 }

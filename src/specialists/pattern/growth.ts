@@ -1,7 +1,9 @@
+import { groupBy } from "../../core/collections.ts";
 import { code } from "../../core/wording.ts";
 import type { Func } from "../../syntax/nodes.ts";
 import { declaredName, enclosingSymbol } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
+import { ownerOf } from "../declarations.ts";
 import type { ChangeContext, LineHit } from "../rule.ts";
 
 export interface Oversized {
@@ -20,8 +22,27 @@ export interface Measure {
   describe(oversized: Oversized): { title: string; detail: string };
 }
 
+interface Earlier {
+  func: Func;
+  source: Source;
+  symbol: string | null;
+  /** The change removes or edits its first line, so it may have been renamed. */
+  isEdited: boolean;
+}
+
+/** The old side's functions, by name, and those whose name, or whose class's name, may have changed. */
+interface Earliers {
+  named: Map<string | null, Earlier[]>;
+  renamed: Earlier[];
+}
+
+const MIN_LIKENESS = 0.6;
+
 /** Functions that this change takes past the limit, or further past it by a tenth of the limit or more. */
-export function* grownPastLimit(measure: Measure, { file, parsed, limit, budget }: ChangeContext): Iterable<LineHit> {
+export function* grownPastLimit(measure: Measure, context: ChangeContext): Iterable<LineHit> {
+  const { file, parsed, limit, budget } = context;
+  const isExact = (func: Func, source: Source): boolean => measure.readsSignature || source.isComplete(func);
+  let earliers: Earliers | undefined;
   for (const source of parsed.sources("new")) {
     for (const func of source.all("function")) {
       const { line, endLine } = source.linesOf({ start: (func.id ?? func).start, end: func.end });
@@ -30,13 +51,15 @@ export function* grownPastLimit(measure: Measure, { file, parsed, limit, budget 
       budget.charge(endLine - line);
       const size = measure.of(func, source);
       if (size <= limit) continue;
-      const before = sizeBefore(func, source, measure, parsed.sources("old"), file);
-      if (before !== null && before > limit && size - before < limit / 10) continue;
+      earliers ??= earliersOf(context);
+      const old = oldSelf(func, source, earliers, context);
+      const before = old ? measure.of(old.func, old.source) : 0;
+      if (before > limit && size - before < limit / 10) continue;
       const name = declaredName(func);
       const remark = measure.describe({
         name: name ? code(name) : "This function",
-        amount: `${measure.readsSignature || source.isComplete(func) ? "" : "at least "}${size}`,
-        growth: before ? `, up from ${before}` : "",
+        amount: `${isExact(func, source) ? "" : "at least "}${size}`,
+        growth: old && before > 0 && isExact(old.func, old.source) ? `, up from ${before}` : "",
       });
       const evidence = [{ file: file.path, line, quote: file.lineAt(line) ?? "" }];
       yield { ...remark, line: file.isInHunk(line) ? line : touched, symbol: enclosingSymbol(func), evidence };
@@ -44,30 +67,43 @@ export function* grownPastLimit(measure: Measure, { file, parsed, limit, budget 
   }
 }
 
+const symbolOf = (func: Func): string | null => declaredName(func) && enclosingSymbol(func);
+const firstLineOf = (func: Func, source: Source): number => source.lineAt((func.id ?? func).start);
+
+function earliersOf({ parsed, file }: ChangeContext): Earliers {
+  const all = parsed.sources("old").flatMap((source) =>
+    source
+      .all("function")
+      .filter((func) => source.isReal(func))
+      .map((func) => ({ func, source, symbol: symbolOf(func), isEdited: file.isRemoved(firstLineOf(func, source)) })),
+  );
+  return {
+    named: groupBy(all, ({ symbol }) => symbol),
+    renamed: all.filter(({ isEdited, func }) => isEdited || ownerOf(func)),
+  };
+}
+
 /** Its old self has the same name, or else, as after a rename, most of the same lines. */
-function sizeBefore(
+function oldSelf(
   func: Func,
   source: Source,
-  measure: Measure,
-  olds: readonly Source[],
-  file: ChangeContext["file"],
-): number | null {
-  const { line, endLine } = source.linesOf(func);
-  const lines = new Set<string>();
-  for (let at = line; at <= endLine; at++) lines.add(file.lineAt(at)?.trim() ?? "");
-  const symbol = declaredName(func) && enclosingSymbol(func);
-  let best: { size: number; likeness: number } | null = null;
-  for (const old of olds) {
-    for (const earlier of old.all("function")) {
-      const hasSameName = symbol !== null && declaredName(earlier) !== null && enclosingSymbol(earlier) === symbol;
-      if (!old.isReal(earlier) || (!hasSameName && (earlier.end - earlier.start) * 2 < func.end - func.start)) continue;
-      const own = distinctLines(earlier, old);
-      const shared = [...own].filter((text) => lines.has(text)).length / Math.max(own.size, lines.size);
-      const likeness = shared + Number(hasSameName);
-      if (likeness > (best?.likeness ?? 0.6)) best = { size: measure.of(earlier, old), likeness };
-    }
+  { named, renamed }: Earliers,
+  { file, budget }: ChangeContext,
+): Earlier | null {
+  const symbol = symbolOf(func);
+  // An overload whose first line is untouched is still there, and is not what an added function was.
+  const isAdded = file.isAdded(firstLineOf(func, source));
+  const namesakes = (named.get(symbol) ?? []).filter(({ isEdited }) => isEdited || !isAdded);
+  const lines = distinctLines(func, source);
+  let best: { earlier: Earlier; likeness: number } | null = null;
+  for (const earlier of namesakes.length > 0 ? namesakes : renamed) {
+    const own = distinctLines(earlier.func, earlier.source);
+    budget.charge(own.size);
+    const shared = [...own].filter((text) => lines.has(text)).length / Math.max(own.size, lines.size);
+    const likeness = shared + Number(symbol !== null && namesakes.length > 0);
+    if (likeness > (best?.likeness ?? MIN_LIKENESS)) best = { earlier, likeness };
   }
-  return best?.size ?? null;
+  return best?.earlier ?? null;
 }
 
 const linesByFunction = new WeakMap<Func, ReadonlySet<string>>();

@@ -19,7 +19,7 @@ const COUNT = /^(count|argc|arity|index|idx|i|j|n|pos|offset)$/;
 const WELL_KNOWN = /^(status|code|statuscode|version|major|minor|year|month|day|weekday|hour|minute|port)$/;
 const TIMER = /^(set(Timeout|Interval)|sleep|delay)$/i;
 const LONGEST_PLAIN_DELAY = 60_000;
-const LONGEST_SHAPE = 8;
+const LARGEST_SMALL_COUNT = 8;
 
 /** Null for a mask or a mode, whose base already says what it is. */
 function decimalValue({ value }: Literal): number | null {
@@ -42,7 +42,7 @@ function isExplainedComparison(value: number, other: Node, source: Source): bool
   }
   // `password.length < 12` already reads as the rule that it is.
   if (LENGTH.test(lastWordOf(other))) return true;
-  return value <= LONGEST_SHAPE && (COUNT.test(lastWordOf(other)) || other.kind === "binary");
+  return value <= LARGEST_SMALL_COUNT && (COUNT.test(lastWordOf(other)) || other.kind === "binary");
 }
 
 function isMagicOperand(literal: Node, value: number, parent: Binary, source: Source): boolean {
@@ -50,10 +50,10 @@ function isMagicOperand(literal: Node, value: number, parent: Binary, source: So
   if (other.kind === "literal") return false;
   if (COMPARISON.test(parent.operator)) return !isExplainedComparison(value, other, source);
   if (!ARITHMETIC.test(parent.operator) || FACTORS.has(value)) return false;
-  if (parent.operator === "+" || parent.operator === "-") return value > LONGEST_SHAPE;
-  const isRuler = source.language.name === "python" && other.kind === "collection";
+  if (parent.operator === "+" || parent.operator === "-") return value > LARGEST_SMALL_COUNT;
+  const repeatsList = source.language.name === "python" && other.kind === "collection";
   const product = parent.parent?.kind === "binary" && parent.parent.operator === "*" ? parent.parent.right : other;
-  return !isRuler && !isUnit(other) && (product === parent || !isUnit(product));
+  return !repeatsList && !isUnit(other) && (product === parent || !isUnit(product));
 }
 
 /** An index, a loop's bound, a keyword argument, a constant's value or a default. */

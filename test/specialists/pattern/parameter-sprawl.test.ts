@@ -1,4 +1,7 @@
+import { expect, test } from "vitest";
+import { hunk } from "../../support/diffs.ts";
 import { ruleCases } from "../../support/rule-cases.ts";
+import { review } from "../../support/service.ts";
 
 ruleCases("parameter-sprawl", {
   faulty: [
@@ -18,4 +21,23 @@ ruleCases("parameter-sprawl", {
     ["an override", "A.java", "class A { @Override void f(int a, int b, int c, int d, int e) {} }"],
     ["a callback", "a.js", "text.replace(DATE, (all, y, m, d, at) => y);"],
   ],
+});
+
+const titles = async (text) =>
+  (await review(hunk("A.java", text))).findings
+    .filter(({ rule }) => rule === "parameter-sprawl")
+    .map(({ title }) => title);
+const FIVE = "void f(int a, int b, int c, int d, int e) { go(); }";
+
+test("a signature that grows says by how much, and a new overload does not", async () => {
+  expect(await titles(` class A {\n-void f(int a) { go(); }\n+${FIVE}\n }`)).toEqual([
+    "`f` takes 5 positional parameters, up from 1",
+  ]);
+  expect(await titles(` class A {\n void f(int a) { go(); }\n+${FIVE}\n }`)).toEqual([
+    "`f` takes 5 positional parameters",
+  ]);
+});
+
+test("an edit that keeps the count is no finding", async () => {
+  expect(await titles(` class A {\n-${FIVE}\n+${FIVE.replace("int e", "long e")}\n }`)).toEqual([]);
 });
