@@ -17,7 +17,8 @@ export function roleOf(path: string): Role {
   // `com/example/` and `com/acme/demo/` are Java packages, not folders of examples.
   const outsidePackages = path.replace(/(^|\/)(src\/\w+\/(java|kotlin)|com|org)\/.*\//, "$1$2/");
   if (TEST_FILE.test(path) || isInTestFolder(outsidePackages)) return "test";
-  if (DOCUMENTATION.test(path) && !/(^|\/)(requirements|constraints)[^/]*\.txt$/.test(path)) return "documentation";
+  if (DOCUMENTATION.test(path) && !/(^|\/)(requirements|constraints)([^/]*|\/[^/]+)\.txt$|CMakeLists\.txt$/.test(path))
+    return "documentation";
   if (EXAMPLE.test(outsidePackages) || /^docs?\//.test(path)) return "example";
   return SCRIPT.test(outsidePackages) ? "script" : "source";
 }

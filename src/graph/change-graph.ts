@@ -70,11 +70,10 @@ export class ChangeGraph implements Sides {
     const first = scope === "whole" ? paths : files.map(({ path }) => path);
     await corpus.load(first, (done) => onProgress("Reading source files", done, first.length));
 
-    const olds = await Promise.all(
-      files.flatMap(({ oldPath, oldText }) =>
-        [oldText()].flatMap((text) => (text === null ? [] : [wantedText(oldPath, text)])),
-      ),
-    );
+    const olds = files.flatMap(({ oldPath, oldText }) => {
+      const text = oldText();
+      return text === null ? [] : [wantedText(oldPath, text)];
+    });
     const byOldPath = new Map((await loader.load(olds)).map((file) => [file.path, file]));
     const graph = new ChangeGraph(input, {
       scope,

@@ -7,7 +7,8 @@ import type { FactLoader } from "./loader.ts";
 /** As much of a snapshot as the graph needs. */
 export interface Repository {
   list(): readonly string[];
-  blobId(path: string): string | null;
+  isKept(path: string): boolean;
+  bytes(path: string): Uint8Array | null;
   size(path: string): number | null;
   read(path: string): Promise<string | null>;
   search(words: readonly string[], among: (path: string) => boolean): Promise<Map<string, string[]>>;
@@ -64,7 +65,7 @@ export class Corpus {
   constructor(repository: Repository, loader: FactLoader) {
     this.repository = repository;
     this.#loader = loader;
-    this.paths = repository.list().filter((path) => isSourcePath(path) && repository.blobId(path) !== null);
+    this.paths = repository.list().filter((path) => isSourcePath(path) && repository.isKept(path));
     this.#known = new Set(this.paths);
     this.#byFolder = groupBy(this.paths, folderOf);
     this.#byFamily = groupBy(this.paths, familyOfPath);
@@ -136,7 +137,7 @@ export class Corpus {
     if (missing.length === 0) return;
     const wanted = missing.map((path) => ({
       path,
-      id: repository.blobId(path) ?? "",
+      bytes: () => repository.bytes(path) ?? new Uint8Array(),
       read: () => repository.read(path),
     }));
     const grown = new Set<string>();

@@ -1,9 +1,9 @@
 import type { Assets } from "../core/assets.ts";
+import { blobIdOf } from "../core/blob-id.ts";
 import type { Budget } from "../core/budget.ts";
-import { sha256 } from "../core/hash.ts";
 import type { Cache } from "../store/store.ts";
-import { dialectOf } from "../syntax/languages/index.ts";
-import { loadParser, Unparsable } from "../syntax/parser.ts";
+import { type Dialect, dialectOf } from "../syntax/languages/index.ts";
+import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";
 import { decodeFacts, encodeFacts, keyOfFacts } from "./facts/codec.ts";
 import { extractFacts } from "./facts/extract.ts";
 import { type FileFacts, noFacts } from "./facts/facts.ts";
@@ -17,14 +17,13 @@ const DECODING_WORK = 0.1;
 
 export interface Wanted {
   path: string;
-  /** Git's id for its bytes, or another hash of them. */
-  id: string;
+  bytes(): Uint8Array;
   read(): Promise<string | null>;
 }
 
 /** The old side of a changed file exists only as text. */
-export async function wantedText(path: string, text: string): Promise<Wanted> {
-  return { path, id: await sha256(text), read: async () => text };
+export function wantedText(path: string, text: string): Wanted {
+  return { path, bytes: () => new TextEncoder().encode(text), read: async () => text };
 }
 
 /** Gets files' facts from the cache, or parses the files and caches their facts. */
@@ -43,10 +42,11 @@ export class FactLoader {
   async load(wanted: readonly Wanted[], onLoaded?: (how: "parsed" | "cached") => void): Promise<GraphFile[]> {
     const files: GraphFile[] = [];
     for (let from = 0; from < wanted.length; from += BATCH_SIZE) {
-      const batch = wanted.slice(from, from + BATCH_SIZE).flatMap((one) => {
+      const batch: Array<Wanted & Dialect & { key: string }> = [];
+      for (const one of wanted.slice(from, from + BATCH_SIZE)) {
         const dialect = dialectOf(one.path);
-        return dialect ? [{ ...one, ...dialect, key: keyOfFacts(dialect.grammar, one.id) }] : [];
-      });
+        if (dialect) batch.push({ ...one, ...dialect, key: keyOfFacts(dialect.grammar, await blobIdOf(one.bytes())) });
+      }
       const stored = await this.#cache.getMany(batch.map(({ key }) => key));
       for (const [at, { path, language, grammar, key, read }] of batch.entries()) {
         const entry = stored[at];
@@ -70,7 +70,7 @@ export class FactLoader {
     await this.#cache.putMany(entries, TTL_SECONDS);
   }
 
-  #parsed(key: string, parser: Awaited<ReturnType<typeof loadParser>>, text: string | null): FileFacts {
+  #parsed(key: string, parser: SourceParser, text: string | null): FileFacts {
     let facts = noFacts();
     try {
       if (text !== null) facts = extractFacts(parser.file(text, this.#budget));

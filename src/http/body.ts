@@ -1,3 +1,4 @@
+import { concatenated } from "../core/bytes.ts";
 import { Problem } from "../core/problem.ts";
 
 /** For a diff or a JSON body, and for all the text fields of a multipart one together. */
@@ -6,17 +7,6 @@ export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 export function tooLarge(): Problem {
   const detail = `The request holds more than ${MAX_TEXT_BYTES / 1024 / 1024} MB of text. Leave generated files out of the diff, or review it in parts.`;
   return new Problem("body_too_large", detail, 413);
-}
-
-export function concatenated(chunks: readonly Uint8Array[]): Uint8Array {
-  if (chunks.length === 1 && chunks[0]) return chunks[0];
-  const all = new Uint8Array(chunks.reduce((size, { length }) => size + length, 0));
-  let at = 0;
-  for (const chunk of chunks) {
-    all.set(chunk, at);
-    at += chunk.length;
-  }
-  return all;
 }
 
 /** The whole body, refused as soon as it is known to be too large. */

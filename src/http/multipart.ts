@@ -1,8 +1,9 @@
 import { make, type PartInfo } from "multipasta";
+import { concatenated } from "../core/bytes.ts";
 import { Problem } from "../core/problem.ts";
 import { readArchive } from "../ingest/snapshot/archive.ts";
 import type { Snapshot } from "../ingest/snapshot/snapshot.ts";
-import { concatenated, MAX_TEXT_BYTES, tooLarge } from "./body.ts";
+import { MAX_TEXT_BYTES, tooLarge } from "./body.ts";
 
 export interface Part {
   name: string;

@@ -2,8 +2,9 @@ import { closest } from "fastest-levenshtein";
 import { z } from "zod";
 import { Problem } from "../core/problem.ts";
 import { code, listed, shortened } from "../core/wording.ts";
+import { PROFILE_NAMES } from "../ingest/profiles.ts";
 import { FORMAT_NAMES, type FormatName } from "../render/formats.ts";
-import { SPECIALIST_NAMES } from "../report/vocabulary.ts";
+import { SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
 import { DEFAULT_OPTIONS, type ReviewOptions } from "../review/options.ts";
 import { FAIL_CONDITIONS, type FailCondition } from "./fail-on.ts";
 
@@ -52,15 +53,22 @@ const OPTIONS = {
   graph: oneOf(["auto", "build", "skip"]),
   model: oneOf(["auto", "off"]),
   specialists: listOf(SPECIALIST_NAMES),
+  focus: oneOf(["security", "architecture", "complexity"]),
+  language: oneOf(PROFILE_NAMES as [string, ...string[]]),
   budget_ms: milliseconds,
   deadline_ms: milliseconds,
+};
+const FOCUSES: Record<string, SpecialistName[]> = {
+  security: ["security"],
+  architecture: ["risk", "pattern"],
+  complexity: [],
 };
 const LISTS = new Set(["fail_on", "specialists"]);
 const OPTION_NAMES = [...Object.keys(OPTIONS), ...SPECIALIST_NAMES.map((name) => `budget_ms.${name}`)];
 
 /** Names that are reserved for features that do not exist yet. Ignoring one would pass for having honoured it. */
 const RESERVED = new Set(
-  "pr repo change_id depth focus language max_cost_usd audience format=sarif format=rdjson format=html format=pdf format=slack".split(
+  "pr repo change_id depth max_cost_usd audience format=sarif format=rdjson format=html format=pdf format=slack".split(
     " ",
   ),
 );
@@ -122,14 +130,22 @@ export function readFormat(given: Given): FormatName | undefined {
 
 export function readOptions(given: Given, bodyFields: readonly string[]): RequestOptions {
   refuseUnknown(given, OPTION_NAMES, bodyFields);
+  const focus = read("focus", OPTIONS.focus, given);
+  const specialists = read("specialists", OPTIONS.specialists, given);
+  if (focus && specialists)
+    throw new Problem("conflicting_option", "`focus` and `specialists` both choose the specialists. Give one of them.");
+  // The size analysis needs neither the graph nor a model.
+  const isSizeOnly = focus === "complexity";
+  const graph = read("graph", OPTIONS.graph, given) ?? (isSizeOnly ? "skip" : DEFAULT_OPTIONS.graph);
   const budgets = SPECIALIST_NAMES.map((name) => [name, read(`budget_ms.${name}`, milliseconds, given)]);
   return {
     format: readFormat(given),
     failOn: read("fail_on", OPTIONS.fail_on, given) ?? [],
     allowEmpty: read("allow_empty", OPTIONS.allow_empty, given) ?? false,
-    graph: read("graph", OPTIONS.graph, given) ?? DEFAULT_OPTIONS.graph,
+    graph,
+    language: read("language", OPTIONS.language, given) ?? null,
     model: read("model", OPTIONS.model, given) ?? DEFAULT_OPTIONS.model,
-    specialists: read("specialists", OPTIONS.specialists, given) ?? DEFAULT_OPTIONS.specialists,
+    specialists: (focus && FOCUSES[focus]) ?? specialists ?? DEFAULT_OPTIONS.specialists,
     budgetMs: read("budget_ms", OPTIONS.budget_ms, given) ?? DEFAULT_OPTIONS.budgetMs,
     budgetsMs: Object.fromEntries(budgets),
     deadlineMs: read("deadline_ms", OPTIONS.deadline_ms, given) ?? DEFAULT_OPTIONS.deadlineMs,

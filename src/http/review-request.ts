@@ -14,7 +14,9 @@ const text = z.string({ error: "must be text" }).nullish();
 const contentSchema = z.object({
   diff: z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" }).nullish(),
   files: z
-    .record(z.string(), z.string({ error: "must be the file's text" }), { error: "must map each path to its text" })
+    .record(z.string(), z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be the file's text" }), {
+      error: "must map each path to its text",
+    })
     .nullish(),
   archive: z.never({ error: "must be a file in a multipart body: `-F archive=@repo.tgz`" }).optional(),
   conventions: text,
@@ -103,7 +105,7 @@ function fieldsOfParts(parts: readonly Part[]): Given {
   const files: Array<[string, unknown]> = [];
   for (const { name, filename, bytes } of parts) {
     if (name !== "files") fields.push([name, name === "diff" ? bytes : decodeText(bytes)]);
-    else if (filename && !/^(-|blob|files\.json)$/.test(filename)) files.push([filename, decodeText(bytes)]);
+    else if (filename && !/^(-|blob|files\.json)$/.test(filename)) files.push([filename, bytes]);
     else for (const entry of Object.entries(jsonObject(decodeText(bytes), "`files`"))) files.push(entry);
   }
   return parts.some(({ name }) => name === "files") ? [...fields, ["files", Object.fromEntries(files)]] : fields;

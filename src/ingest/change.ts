@@ -1,12 +1,16 @@
 import type { Assets } from "../core/assets.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
+import { matchesPath } from "../core/globs.ts";
 import { splitLines } from "../core/text.ts";
 import { code, listed } from "../core/wording.ts";
 import type { Complexity } from "../report/schema.ts";
 import type { Cache } from "../store/store.ts";
 import { ChangedFile } from "./changed-file.ts";
-import { loadStatements, type Statement } from "./conventions/statements.ts";
-import type { Commit, Diff } from "./diff/types.ts";
+import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
+import { Conventions } from "./conventions/conventions.ts";
+import { readLinters } from "./conventions/linters.ts";
+import { type Suppression, suppressionsIn } from "./conventions/suppressions.ts";
+import type { Commit, Diff, FileDiff } from "./diff/types.ts";
 import { gapsOfFiles } from "./file-gaps.ts";
 import { loadProfiles, type Profile } from "./profiles.ts";
 import { findSecrets } from "./secrets/find.ts";
@@ -14,7 +18,7 @@ import { createMasker } from "./secrets/mask.ts";
 import { analyseSize } from "./size.ts";
 import { reconcile } from "./snapshot/reconcile.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
-import { diffOfWholeFiles } from "./whole-files.ts";
+import { asAdded, diffOfWholeFiles } from "./whole-files.ts";
 
 /** What a caller sends. With no diff, the snapshot's files are reviewed whole. */
 export interface Submission {
@@ -24,6 +28,15 @@ export interface Submission {
   conventions: string | null;
   title: string | null;
   description: string | null;
+}
+
+export interface IngestOptions {
+  /** The profile for all code, in place of the one that each file's extension gives. */
+  language: string | null;
+  /** What a config may name. */
+  ruleIds: readonly string[];
+  assets: Assets;
+  cache: Cache;
 }
 
 /** All that is known about the change once it has been read. */
@@ -36,48 +49,57 @@ export interface Change {
   oldText(path: string): Promise<string | null>;
   intent: { title: string | null; description: string | null; commits: readonly Commit[] };
   profiles: ReadonlyMap<string, Profile>;
-  conventions: { text: string; statements: readonly Statement[] } | null;
+  /** These three come from the old side, so that a change cannot switch off its own review. */
+  conventions: Conventions;
+  config: Config;
+  isLinted(linterRuleIds: readonly string[]): boolean;
+  suppressions: readonly Suppression[];
   size: Complexity;
   /** Hides secrets. All text from the change passes through it before it is shown, stored or sent. */
   mask(text: string): string;
   gaps: readonly Gap[];
 }
 
-export async function ingest(submission: Submission, assets: Assets, cache: Cache): Promise<Change> {
+export async function ingest(
+  submission: Submission,
+  { language, ruleIds, assets, cache }: IngestOptions,
+): Promise<Change> {
   const { diff, snapshot, gaps } = await align(submission);
+  // Files that are reviewed whole have no old side, so their conventions are those among them.
+  const oldText = submission.diff
+    ? oldSideOf(diff, snapshot)
+    : async (path: string) => (await snapshot?.read(path)) ?? null;
+  const { config, fault } = readConfig(await oldText(CONFIG_PATH), ruleIds);
   const files: ChangedFile[] = [];
-  for (const file of diff.files) {
-    const hasText = file.status !== "deleted" && file.status !== "added" && file.kind === "file" && !file.uncomposed;
-    const text = hasText ? await snapshot?.read(file.path) : null;
-    files.push(new ChangedFile(file, typeof text === "string" ? splitLines(text) : null));
-  }
+  for (const file of diff.files) files.push(await open(file, snapshot, config, language));
+
   const languages = [
-    ...new Set(files.flatMap(({ language, skipped }) => (language && !skipped ? [language] : []))),
+    ...new Set(files.flatMap((file) => (file.language && !file.skipped ? [file.language] : []))),
   ].sort();
-  const text = submission.conventions;
-  const [profiles, [statements = []]] = await Promise.all([
+  const [profiles, conventions] = await Promise.all([
     loadProfiles(languages, assets, cache),
-    loadStatements(text === null ? [] : [text], cache),
+    Conventions.read(
+      files.map(({ path }) => path),
+      submission.conventions,
+      oldText,
+      cache,
+    ),
   ]);
   const byPath = new Map(files.map((file) => [file.path, file]));
-  const byOldPath = new Map(
-    files.map((file) => [(file.diff.status === "renamed" && file.diff.oldPath) || file.path, file]),
-  );
   return {
     files,
     file: (path) => byPath.get(path),
     snapshot,
-    async oldText(path) {
-      const changed = byOldPath.get(path);
-      if (changed) return changed.oldText();
-      return byPath.has(path) ? null : ((await snapshot?.read(path)) ?? null);
-    },
+    oldText,
     intent: { title: submission.title, description: submission.description, commits: diff.commits },
     profiles,
-    conventions: text === null ? null : { text, statements },
+    conventions,
+    config,
+    isLinted: snapshot ? await readLinters(oldText) : () => false,
+    suppressions: files.flatMap(suppressionsIn),
     size: analyseSize(files),
     mask: createMasker(files.flatMap(secretsIn)),
-    gaps: [...diff.unread.map(unfinished), ...gaps, ...gapsOfFiles(files)],
+    gaps: [...diff.unread.map(unfinished), ...(fault ? [gap(fault)] : []), ...gaps, ...gapsOfFiles(files)],
   };
 }
 
@@ -92,6 +114,42 @@ async function align({ diff, snapshot }: Submission): Promise<{ diff: Diff; snap
     gaps.push(gap(`The uploaded ${paths} matched neither side of the diff, so only the hunks were reviewed.`));
   }
   return { diff, snapshot: fitted.side === "neither" ? null : fitted.snapshot, gaps };
+}
+
+async function wholeText(
+  { status, kind, uncomposed, path }: FileDiff,
+  snapshot: Snapshot | null,
+): Promise<string | null> {
+  const hasText = status !== "deleted" && status !== "added" && kind === "file" && !uncomposed;
+  return (hasText ? await snapshot?.read(path) : null) ?? null;
+}
+
+async function open(
+  file: FileDiff,
+  snapshot: Snapshot | null,
+  config: Config,
+  language: string | null,
+): Promise<ChangedFile> {
+  const text = await wholeText(file, snapshot);
+  const isIgnored = (path: string): boolean => config.ignore.some((pattern) => matchesPath(pattern, path));
+  const wasIgnored = isIgnored(file.oldPath ?? file.path);
+  // Code that comes out of an ignored folder has never been reviewed, so all of it is new.
+  const hunks = wasIgnored && !isIgnored(file.path) && text !== null ? asAdded(file.path, text).hunks : file.hunks;
+  return new ChangedFile({ ...file, hunks }, text === null ? null : splitLines(text), {
+    language,
+    isIgnored: wasIgnored && isIgnored(file.path),
+  });
+}
+
+function oldSideOf(diff: Diff, snapshot: Snapshot | null): Change["oldText"] {
+  const newPaths = new Set(diff.files.map(({ path }) => path));
+  const byOldPath = new Map(diff.files.map((file) => [(file.status === "renamed" && file.oldPath) || file.path, file]));
+  return async (path) => {
+    const changed = byOldPath.get(path);
+    if (!changed) return newPaths.has(path) ? null : ((await snapshot?.read(path)) ?? null);
+    const text = await wholeText(changed, snapshot);
+    return new ChangedFile(changed, text === null ? null : splitLines(text)).oldText();
+  };
 }
 
 function secretsIn(file: ChangedFile): string[] {

@@ -2,6 +2,7 @@ import type { Assets } from "../core/assets.ts";
 import type { Budget } from "../core/budget.ts";
 import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";
 import type { Source } from "../syntax/source.ts";
+import { isTestCode } from "../syntax/test-code.ts";
 import type { ChangedFile, Excerpt, Side } from "./changed-file.ts";
 
 /** The syntax trees of one changed file. A side is parsed when it is first asked for. */
@@ -10,6 +11,7 @@ export class ParsedFile {
   readonly #parser: SourceParser | null;
   readonly #budget: Budget;
   readonly #sources: Partial<Record<Side, Source[]>> = {};
+  #tests: Array<{ line: number; endLine: number }> | undefined;
   /** Why some of the new side could not be parsed. */
   failure: string | null = null;
 
@@ -28,6 +30,14 @@ export class ParsedFile {
   sources(side: Side): readonly Source[] {
     this.#sources[side] ??= this.#parseSide(side);
     return this.#sources[side];
+  }
+
+  /** The line is part of a test although its file is not, as is usual in Rust. */
+  isInTest(line: number): boolean {
+    this.#tests ??= this.sources("new").flatMap((source) =>
+      [...source.all("namespace"), ...source.all("function")].filter(isTestCode).map((node) => source.linesOf(node)),
+    );
+    return this.#tests.some((test) => test.line <= line && line <= test.endLine);
   }
 
   /** Whether another text in place of a source's has no more syntax errors than it. */

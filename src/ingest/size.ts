@@ -3,6 +3,7 @@ import { isMigration, namesCriticalFlow } from "../core/paths.ts";
 import { wordsOf } from "../core/wording.ts";
 import type { Complexity } from "../report/schema.ts";
 import type { ChangedFile } from "./changed-file.ts";
+import { proposeSplit } from "./split.ts";
 
 const BUCKETS = [
   { size_bucket: "XS", below: 50, review_minutes: 5 },
@@ -62,5 +63,11 @@ export function analyseSize(all: readonly ChangedFile[]): Complexity {
   if (testLines === 0 && codeLines > 0) flags.push("zero_test_changes");
 
   const { size_bucket, review_minutes } = BUCKETS.find(({ below }) => lines < below) ?? LARGEST;
-  return { score: Math.round(score * 100) / 100, size_bucket, review_minutes, risk_flags: flags };
+  return {
+    score: Math.round(score * 100) / 100,
+    size_bucket,
+    review_minutes,
+    risk_flags: flags,
+    split: size_bucket === "XL" ? proposeSplit(files) : undefined,
+  };
 }

@@ -2,7 +2,7 @@ import { splitLines } from "../core/text.ts";
 import type { Diff, FileDiff } from "./diff/types.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 
-function asAdded(path: string, text: string | null): FileDiff {
+export function asAdded(path: string, text: string | null): FileDiff {
   const lines = splitLines(text ?? "").map(
     (line, at) => ({ kind: "added", text: line, oldLine: null, newLine: at + 1 }) as const,
   );

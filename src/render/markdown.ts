@@ -1,111 +1,136 @@
 import Mustache from "mustache";
 import type { Assets } from "../core/assets.ts";
-import { groupBy, sum } from "../core/collections.ts";
+import { sum } from "../core/collections.ts";
 import { code, listed, plural } from "../core/wording.ts";
-import type { Evidence, Finding, Report } from "../report/schema.ts";
+import type { Finding, Report } from "../report/schema.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
 import { isRequired } from "../synthesis/decide.ts";
-import { cell, codeBlock, prose } from "./markdown-text.ts";
+import { NOTHING_TO_PRAISE } from "../synthesis/overview.ts";
+import { detailsOf, notesByFile, placeOf } from "./markdown-findings.ts";
+import { architectureNotes, impactView } from "./markdown-impact.ts";
+import { cell, prose } from "./markdown-text.ts";
 
 const MAX_ACTIONS_SHOWN = 10;
+const MAX_QUESTIONS = 5;
 const MAX_TRIAGE_ROWS = 200;
 
-function placeOf({ file, line, side }: Finding): string {
-  return `${code(`${file}:${line}`)}${side === "old" ? " (old side)" : ""}`;
+const SUPPRESSION_OUTCOMES: Record<Report["suppressions"][number]["outcome"], string> = {
+  silenced: "silences",
+  unused: "has nothing to silence for",
+  "no-reason": "gives no reason, so it does not silence",
+  forbidden: "is not allowed by the project to silence",
+};
+
+const row = (...cells: Array<string | number>): string => cells.map((one) => cell(String(one))).join(" | ");
+
+function isSizeOnly({ specialists }: Report): boolean {
+  return specialists.every(({ rules }) => rules === "off");
 }
 
-function excerptOf(evidence: readonly Evidence[], file: string): string {
-  const labels = evidence.map((one) => (one.file === file ? `${one.line}` : `${one.file}:${one.line}`));
-  const width = labels.reduce((widest, { length }) => Math.max(widest, length), 0);
-  const lines = evidence.map(
-    ({ quote, note }, at) =>
-      `${labels[at]?.padStart(width)} | ${quote}${note && evidence.length > 1 ? `   ← ${note}` : ""}`,
-  );
-  return codeBlock(lines.map((line) => line.replaceAll("\n", " ")).join("\n"), "text");
-}
-
-function detailsOf(finding: Finding): object {
-  const { places, evidence, file, suggested_fix: fix } = finding;
-  const fixIsCode = fix.trim().includes("\n");
-  return {
-    ...finding,
-    place: placeOf(finding),
-    ruleName: code(finding.rule),
-    sourceName: code(finding.source),
-    excerpt: evidence.length > 0 && excerptOf(evidence, file),
-    elsewhere: listed(
-      places.map(({ line }) => `line ${line}`),
-      12,
-    ),
-    fixText: !fixIsCode && fix,
-    fixCode: fixIsCode && codeBlock(fix.replace(/^```\w*\n|\n```\s*$/g, "")),
-    unverified: finding.evidence_tier === "self-assessment",
-  };
-}
-
-function notesByFile(findings: readonly Finding[]): object[] {
-  return [...groupBy(findings, ({ file }) => file)].map(([file, group]) => ({
-    path: code(file),
-    notes: group.map(({ id, line, title, places, suggested_fix, severity }) => ({
-      id,
-      line,
-      title: title.replace(/\.$/, ""),
-      fix: severity === "Info" ? "" : suggested_fix,
-      others: places.slice(0, 10).map((place) => ({ line: place.line, title: place.title })),
-      more: Math.max(0, places.length - 10),
-    })),
-  }));
-}
-
-function headlineOf({ overall }: Report): string {
+function headlineOf(report: Report): string {
+  const { overall } = report;
   const decision = overall.decision.replaceAll("_", " ");
+  if (isSizeOnly(report)) return "SIZE ONLY";
   if (overall.complete) return decision;
   return overall.decision === "APPROVE" ? "INCOMPLETE" : `${decision} (incomplete)`;
 }
 
-function nextStepOf({ overall }: Report): string {
-  if (overall.decision === "BLOCK") return "Do not merge yet. Fix what blocks, push, and review again.";
+function nextStepOf(report: Report): string {
+  const { overall, findings, complexity } = report;
+  if (isSizeOnly(report))
+    return `Its complexity is ${complexity.score}, and a review takes about ${complexity.review_minutes} minutes.`;
+  if (overall.decision === "BLOCK") {
+    const onlyDecisions = !findings.some(({ label }) => label === "blocking");
+    return `Do not merge yet. ${onlyDecisions ? "Someone has to take the decisions below." : "Fix what blocks, push, and review again."}`;
+  }
   if (!overall.complete)
     return "Do not rely on this review alone. Run it again, or check by hand what it did not finish.";
-  if (overall.gate === "shut") return "Fix the High security findings before merging: they keep the ship gate shut.";
+  if (overall.gate === "shut") return "Fix the P1 findings before merging: they keep the ship gate shut.";
   if (overall.decision === "APPROVE_WITH_CHANGES")
     return "Deal with the High findings, or say why they can wait, and then merge.";
   return "Nothing found stands in the way of merging.";
 }
 
+function methodOf(report: Report): string {
+  const { specialists, usage, graph, complexity } = report;
+  if (isSizeOnly(report)) return `flags: ${listed(complexity.risk_flags.map(code)) || "none"}`;
+  const graphed = graph.scope === "none" ? "" : `, ${graph.scope} graph`;
+  if (specialists.every(({ model }) => model === "off" || model === "skipped")) return `rules only${graphed}`;
+  const cost = usage.cost_usd === null ? "" : `, $${usage.cost_usd.toFixed(2)}`;
+  return `rules and model (${plural(usage.input_tokens + usage.output_tokens, "token")}${cost})${graphed}`;
+}
+
+/** The tables that fold away. A change with no findings has none, so that its report fits on a screen. */
+function tablesOf(report: Report): object | null {
+  const { triage, dimensions, risk_dashboard, lean_tags, findings } = report;
+  if (triage.length === 0) return null;
+  const areas = risk_dashboard.filter((area) => area.findings.length > 0);
+  return {
+    dimensions: dimensions.map(({ name, result, evidence }) => row(name, result, evidence)),
+    areas: areas.map(({ area, blocking, important, minor, findings: ids }) =>
+      row(area, blocking, important, minor, listed(ids, 8)),
+    ),
+    unpraised: report.positives.find((text) => text === NOTHING_TO_PRAISE),
+    lean:
+      findings.some(({ lean_tag }) => lean_tag) &&
+      Object.entries(lean_tags)
+        .map(([tag, count]) => `${tag} ${count}`)
+        .join(", "),
+    triageCount: plural(triage.length, "candidate"),
+    triage: triage
+      .slice(0, MAX_TRIAGE_ROWS)
+      .map((one) => row(one.claim, code(one.location), one.disposition, one.reason, one.verified_by)),
+    moreTriage: Math.max(0, triage.length - MAX_TRIAGE_ROWS),
+  };
+}
+
 function viewOf(report: Report): object {
-  const { findings, files, specialists, usage, triage } = report;
+  const { findings, files, complexity } = report;
   const required = findings.filter(isRequired);
   const isDetailed = (finding: Finding): boolean => isAtLeast(finding.severity, "Medium") || finding.origin === "model";
   const detailed = findings.filter(isDetailed);
-  const modelRan = specialists.some(({ model }) => model !== "off" && model !== "skipped");
-  const cost = usage.cost_usd === null ? "" : `, $${usage.cost_usd.toFixed(2)}`;
+  const minor = findings.filter((finding) => !isDetailed(finding));
+  const { split = [] } = complexity;
   return {
     ...report,
     headline: headlineOf(report),
     nextStep: nextStepOf(report),
     additions: sum(files, ({ additions }) => additions),
     deletions: sum(files, ({ deletions }) => deletions),
-    method: modelRan
-      ? `rules and model (${plural(usage.input_tokens + usage.output_tokens, "token")}${cost})`
-      : "rules only",
-    required: required.slice(0, MAX_ACTIONS_SHOWN).map((finding) => ({ ...finding, place: placeOf(finding) })),
+    method: methodOf(report),
+    required: required
+      .slice(0, MAX_ACTIONS_SHOWN)
+      .map((one) => ({ ...one, place: placeOf(one), grade: one.label === "BLOCKED" ? "Decide" : one.severity })),
     moreRequired: Math.max(0, required.length - MAX_ACTIONS_SHOWN),
+    suppressed: report.suppressions
+      .filter(({ added }) => added)
+      .map(
+        ({ file, line, rule, reason, outcome }) =>
+          `${code(`${file}:${line}`)} ${SUPPRESSION_OUTCOMES[outcome]} ${code(rule)}${reason ? `: "${reason}"` : "."}`,
+      ),
     matrix:
       detailed.length < 2
         ? []
-        : detailed.map((one) => ({ ...one, placeCell: cell(placeOf(one)), titleCell: cell(one.title) })),
+        : detailed.map((one) => row(one.id, one.severity, one.category, placeOf(one), one.title)),
     detailed: detailed.map(detailsOf),
-    minor: notesByFile(findings.filter((finding) => !isDetailed(finding))),
-    triageCount: plural(triage.length, "candidate"),
-    triage: triage.slice(0, MAX_TRIAGE_ROWS).map((row) => ({
-      cells: [row.claim, code(row.location), row.disposition, row.reason, row.verified_by].map(cell).join(" | "),
-    })),
-    moreTriage: Math.max(0, triage.length - MAX_TRIAGE_ROWS),
+    minor: notesByFile(minor),
+    // A detailed finding asks its own question, and a note shows its whole text.
+    questions: report.questions
+      .filter((question) => minor.some(({ id, severity }) => severity === "Low" && question.startsWith(`${id} `)))
+      .slice(0, MAX_QUESTIONS),
+    extraLarge: findings.filter(({ effort }) => effort === "XL"),
+    impact: impactView(report),
+    architecture: architectureNotes(report),
+    strengths: report.positives.filter((text) => text !== NOTHING_TO_PRAISE),
+    split:
+      split.length < 2
+        ? []
+        : split.map((part) => `${part.title}: ${plural(part.files.length, "file")}, ${plural(part.lines, "line")}`),
+    tables: tablesOf(report),
   };
 }
 
-/** In the template, `{{text}}` is always escaped, and `{{{text}}}` is only for what this file has made safe. */
+/** In the template, `{{text}}` is always escaped, and `{{{text}}}` is only for what the view has made safe. */
 export function renderMarkdown(report: Report, assets: Assets): string {
   if (report.files.length === 0 && report.overall.complete) return "No changes to review.\n";
   const text = Mustache.render(

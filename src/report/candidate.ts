@@ -41,6 +41,10 @@ export interface Candidate {
   evidenceTier: EvidenceTier;
   evidence: Evidence[];
   reports?: readonly OwnFact[];
+  /** The project's own linter would catch it. */
+  isLinted?: boolean;
+  /** Why it is not this change's fault. Triage then drops it. */
+  excuse?: string;
   metr: MetrCategory;
   cleanCode?: string;
   lean?: LeanTag;

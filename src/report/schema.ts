@@ -2,6 +2,8 @@ import { z } from "zod";
 import { architectureSchema, impactSchema } from "./impact-schema.ts";
 import {
   CATEGORIES,
+  DASHBOARD_AREAS,
+  DIMENSIONS,
   EFFORTS,
   EVIDENCE_TIERS,
   LEAN_TAGS,
@@ -37,6 +39,9 @@ const finding = z.object({
   category: z.enum(Object.values(CATEGORIES).map(({ category }) => category)),
   severity: z.enum(SEVERITIES),
   label: z.enum(["blocking", "BLOCKED", "important", "suggestion", "nit", "learning"]),
+  tag: z
+    .enum(["Blocking", "Non-blocking", "Question", "Observation"])
+    .describe("What it means for the merge, as a comment would say it."),
   priority: z.enum(PRIORITIES),
   effort: z.enum(EFFORTS),
   file: z.string(),
@@ -79,6 +84,7 @@ const file = z.object({
   old_path: z.string().nullable(),
   status: z.enum(["added", "modified", "deleted", "renamed", "copied"]),
   language: z.string().nullable(),
+  role: z.enum(["source", "test", "example", "script", "documentation"]),
   additions: count,
   deletions: count,
   binary: z.boolean(),
@@ -92,6 +98,10 @@ const complexity = z.object({
   risk_flags: z.array(
     z.enum(["database_migration_present", "security-sensitive", "low_test_ratio", "zero_test_changes"]),
   ),
+  split: z
+    .array(z.object({ title: z.string(), lines: count, files: z.array(z.string()) }))
+    .optional()
+    .describe("For XL: parts that could be reviewed one by one."),
 });
 
 const specialist = z.object({
@@ -108,6 +118,15 @@ const triageRow = z.object({
   disposition: z.enum(["confirmed", "revised", "dropped", "already-raised", "already-addressed"]),
   reason: z.string(),
   verified_by: z.string(),
+});
+
+const suppression = z.object({
+  file: z.string(),
+  line,
+  rule: z.string(),
+  reason: z.string(),
+  added: z.boolean().describe("The change adds this comment."),
+  outcome: z.enum(["silenced", "unused", "no-reason", "forbidden"]),
 });
 
 const overall = z.object({
@@ -128,7 +147,11 @@ export const reportSchema = z.object({
   timestamp: z.iso.datetime(),
   mode: z.enum(["full", "degraded-no-graph", "degraded-no-gh"]),
   overall,
-  convention_sources: z.object({ claude_md_present: z.boolean(), language_profiles: z.array(z.string()) }),
+  convention_sources: z.object({
+    claude_md_present: z.boolean(),
+    language_profiles: z.array(z.string()),
+    files: z.array(z.string()).describe("The project's convention files that were read."),
+  }),
   files: z.array(file),
   complexity,
   specialists: z.array(specialist),
@@ -144,6 +167,25 @@ export const reportSchema = z.object({
   findings: z.array(finding),
   positives: z.array(z.string()),
   actions: z.array(z.string()),
+  questions: z.array(z.string()),
+  suppressions: z.array(suppression),
+  dimensions: z.array(
+    z.object({
+      name: z.enum(DIMENSIONS),
+      result: z.enum(["FINDING", "CLEAR", "N/A", "NOT ASSESSED"]),
+      evidence: z.string(),
+    }),
+  ),
+  risk_dashboard: z.array(
+    z.object({
+      area: z.enum(DASHBOARD_AREAS),
+      blocking: count,
+      important: count,
+      minor: count,
+      findings: z.array(z.string()),
+    }),
+  ),
+  lean_tags: z.record(z.enum(LEAN_TAGS), count),
   triage: z.array(triageRow).describe("One row for each candidate, kept or not."),
   gaps: z.array(z.string()).describe("What was not looked at, and why."),
   usage: z.object({

@@ -20,6 +20,26 @@ export type MetrCategory = (typeof METR_CATEGORIES)[number];
 export const LEAN_TAGS = ["delete", "stdlib", "native", "yagni", "shrink"] as const;
 export type LeanTag = (typeof LEAN_TAGS)[number];
 
+export const DIMENSIONS = [
+  "Correctness",
+  "Security",
+  "Performance",
+  "Code quality",
+  "Testing",
+  "Edge cases",
+  "Breaking changes",
+  "Documentation",
+] as const;
+
+export const DASHBOARD_AREAS = [
+  "Security",
+  "Governance",
+  "Compliance",
+  "Architecture",
+  "Testing",
+  "Maintainability",
+] as const;
+
 export const SPECIALIST_NAMES = [
   "risk",
   "security",

@@ -1,8 +1,10 @@
 import { type Gap, gap } from "../core/gap.ts";
+import { baseName } from "../core/paths.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Report } from "../report/schema.ts";
 import type { Dispatched } from "../specialists/dispatch.ts";
 import { actionsFor, decide } from "../synthesis/decide.ts";
+import { dashboardOf, dimensionsOf, leanCountsOf, positivesOf, questionsOf } from "../synthesis/overview.ts";
 import type { Triaged } from "../synthesis/triage.ts";
 import type { Preflight } from "./preflight.ts";
 
@@ -18,6 +20,8 @@ interface Parts {
 function gapsOf({ change, survey, dispatched, hasKey }: Parts): Gap[] {
   const gaps = [...dispatched.gaps, ...change.gaps];
   if (change.files.length === 0) return gaps;
+  if (dispatched.specialists.every(({ rules }) => rules === "off"))
+    return [gap("The code itself: only the change's size was analysed."), ...change.gaps];
   if (dispatched.specialists.every(({ model }) => model === "off")) {
     const cause = hasKey ? "the model was switched off" : "no Anthropic key is set";
     gaps.push(gap(`Logic, edge cases and design: only rules ran, because ${cause}.`));
@@ -29,6 +33,7 @@ function gapsOf({ change, survey, dispatched, hasKey }: Parts): Gap[] {
 export function assemble(parts: Parts): Report {
   const { target, change, survey, dispatched, triaged } = parts;
   const { graph } = survey;
+  const { findings } = triaged;
   const { specialists, usage } = dispatched;
   const gaps = gapsOf(parts);
   const complete = !gaps.some(({ unfinished }) => unfinished);
@@ -38,14 +43,15 @@ export function assemble(parts: Parts): Report {
     target,
     timestamp: new Date().toISOString(),
     mode: graph ? "full" : "degraded-no-graph",
-    overall: decide(triaged.findings, specialists, complete, change.files.length),
+    overall: decide(findings, specialists, complete, change.files.length),
     convention_sources: {
-      claude_md_present: change.conventions !== null,
+      claude_md_present: change.conventions.files.some(({ path }) => baseName(path) === "CLAUDE.md"),
+      files: change.conventions.files.map(({ path }) => path),
       language_profiles: [...change.profiles.keys()],
     },
-    files: change.files.map(({ path, language, skipped, diff }) => {
+    files: change.files.map(({ path, language, role, skipped, diff }) => {
       const { oldPath, status, additions, deletions, binary } = diff;
-      return { path, old_path: oldPath, status, language, additions, deletions, binary, skipped };
+      return { path, old_path: oldPath, status, language, role, additions, deletions, binary, skipped };
     }),
     complexity: change.size,
     specialists,
@@ -57,9 +63,14 @@ export function assemble(parts: Parts): Report {
     },
     impact: survey.impact,
     architecture: survey.architecture,
-    findings: triaged.findings,
-    positives: [],
-    actions: actionsFor(triaged.findings, complete),
+    findings,
+    positives: change.files.length > 0 ? positivesOf(dispatched.praise, findings, change) : [],
+    actions: actionsFor(findings, complete),
+    questions: questionsOf(findings),
+    suppressions: triaged.suppressions,
+    dimensions: dimensionsOf(findings, specialists, change, graph !== null),
+    risk_dashboard: dashboardOf(findings),
+    lean_tags: leanCountsOf(findings),
     triage: triaged.rows,
     gaps: gaps.map(({ text }) => change.mask(text)),
     usage: {

@@ -4,6 +4,7 @@ import { ingest, type Submission } from "../ingest/change.ts";
 import type { Model } from "../model/model.ts";
 import type { Report } from "../report/schema.ts";
 import { dispatch } from "../specialists/dispatch.ts";
+import { RULE_IDS } from "../specialists/index.ts";
 import type { Cache } from "../store/store.ts";
 import { triage } from "../synthesis/triage.ts";
 import { assemble } from "./assemble.ts";
@@ -44,7 +45,7 @@ export async function review(
   const timer = setTimeout(() => deadline.abort(), options.deadlineMs);
   try {
     const { change, survey } = await narrator.phase("ingest", async () => {
-      const change = await ingest(submission, assets, cache);
+      const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache });
       return { change, survey: await preflight(change, options, services, narrator, signal) };
     });
     const { graph } = survey;

@@ -1,5 +1,6 @@
 import { code, shortened, withoutSpacing } from "../core/wording.ts";
 import type { ChangedFile, Side } from "../ingest/changed-file.ts";
+import type { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Evidence } from "../report/schema.ts";
 import type { Span } from "../syntax/nodes.ts";
 import { enclosingSymbol } from "../syntax/shapes.ts";
@@ -9,6 +10,8 @@ import { replacementFor } from "./replacement.ts";
 import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
 
 const MAX_LINES_MARKED = 12;
+
+const countsBefore = new WeakMap<ParsedFile, Map<string, number>>();
 
 interface Found {
   hit: CodeHit;
@@ -37,6 +40,15 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
   return fresh
     .filter((found) => isNearChange(found, file))
     .map((found) => ({ ...placed(found, file), replacement: replacementFor(found.hit.edits, found.source, context) }));
+}
+
+/** How often the old side of the file has the fault. */
+export function countBefore(rule: CodeRule, context: ChangeContext): number {
+  const key = `${rule.id} ${context.limit}`;
+  const counts = countsBefore.get(context.parsed) ?? new Map<string, number>();
+  countsBefore.set(context.parsed, counts);
+  if (!counts.has(key)) counts.set(key, hitsOn("old", rule, context).length);
+  return counts.get(key) ?? 0;
 }
 
 function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): Found[] {

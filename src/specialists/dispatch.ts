@@ -12,6 +12,7 @@ import type { SpecialistReport } from "../report/schema.ts";
 import type { PassState, SpecialistName } from "../report/vocabulary.ts";
 import { SPECIALISTS } from "./index.ts";
 import { type ModelPassOutcome, runModelPass } from "./model-pass.ts";
+import type { Praise } from "./praise.ts";
 import { buildPrompt, type Prompt } from "./prompt.ts";
 import { type RuleOutcome, runRules } from "./rule-pass.ts";
 
@@ -41,6 +42,7 @@ export interface DispatchListener {
 export interface Dispatched {
   specialists: SpecialistReport[];
   candidates: Candidate[];
+  praise: Praise[];
   usage: Usage;
   gaps: Gap[];
 }
@@ -72,6 +74,7 @@ export async function dispatch(input: DispatchInput): Promise<Dispatched> {
   const reports = finished.map(({ report }) => report);
   return {
     specialists: reports,
+    praise: rules.praise,
     candidates: finished.flatMap(({ candidates }) => candidates),
     usage: finished.map(({ usage }) => usage).reduce(addUsage),
     gaps: [...gapsOfPasses(reports), ...rules.gaps, ...gapsOfPrompt(prompt)],

@@ -18,3 +18,5 @@ export const SPECIALISTS: readonly Specialist[] = [
   documentation,
   correctness,
 ];
+
+export const RULE_IDS: readonly string[] = SPECIALISTS.flatMap(({ rules }) => rules.map(({ id }) => id));

@@ -20,7 +20,9 @@ const claimSchema = z.object({
   suggested_fix: z.string(),
   effort: z.enum(EFFORTS),
   confidence: z.number().describe("From 0 to 100."),
-  convention_line: z.number().describe("The line of CLAUDE.md that the code breaks, or 0."),
+  convention: z
+    .string()
+    .describe("The line of the project's conventions that the code breaks, such as CLAUDE.md:L12, or empty."),
 });
 /** One schema for all specialists, since it is part of the prefix that they share in the prompt cache. */
 const replySchema = z.object({ findings: z.array(claimSchema) });
@@ -74,7 +76,10 @@ function candidateOf(
   { conventions, mask }: Change,
 ): Candidate {
   const line = Math.max(1, Math.round(claim.line));
-  const citesConvention = Boolean(splitLines(conventions?.text ?? "")[claim.convention_line - 1]?.trim());
+  const [, path, cited] = /^(.+):L(\d+)$/.exec(claim.convention) ?? [];
+  const citesConvention = conventions.files.some(
+    (file) => file.path === path && splitLines(file.text)[Number(cited) - 1]?.trim(),
+  );
   return {
     specialist,
     rule: `model-${specialist}`,
@@ -86,7 +91,7 @@ function candidateOf(
     title: shortened(mask(claim.title), 200),
     detail: shortened(mask(claim.detail), 3000),
     fix: shortened(mask(claim.suggested_fix), 3000),
-    source: citesConvention ? `CLAUDE.md:L${claim.convention_line}` : `model:${specialist}`,
+    source: citesConvention ? claim.convention : `model:${specialist}`,
     severity: claim.severity,
     confidence: Math.round(Math.min(100, Math.max(0, claim.confidence))),
     certainty: "uncertain",

@@ -1,4 +1,5 @@
 import type { Assets } from "../core/assets.ts";
+import { matchesPath } from "../core/globs.ts";
 import { splitLines } from "../core/text.ts";
 import { shortened } from "../core/wording.ts";
 import type { Change } from "../ingest/change.ts";
@@ -65,8 +66,19 @@ function intentOf({ intent, mask }: Change): string {
   return parts.length > 0 ? `# What the author says\n${parts.join("\n")}` : "";
 }
 
-function conventionsOf({ conventions, mask }: Change): string {
-  if (!conventions) return "";
-  const lines = splitLines(shortened(mask(conventions.text), MAX_PROSE_CHARACTERS));
-  return `# CLAUDE.md\n${lines.map((text, at) => `${at + 1} ${text}`).join("\n")}`;
+function conventionsOf({ conventions, config, files, mask }: Change): string {
+  const written = conventions.files.map(({ path, text }) => {
+    const lines = splitLines(shortened(mask(text), MAX_PROSE_CHARACTERS));
+    return `# Conventions in ${JSON.stringify(path)}\n${lines.map((line, at) => `${at + 1} ${line}`).join("\n")}`;
+  });
+  const instructions = Object.entries(config.instructions)
+    .filter(([pattern]) => files.some(({ path }) => matchesPath(pattern, path)))
+    .map(
+      ([pattern, text]) =>
+        `For ${JSON.stringify(pattern)}: ${JSON.stringify(shortened(mask(text), MAX_PROSE_CHARACTERS))}`,
+    );
+  return [
+    ...written,
+    ...(instructions.length > 0 ? [`# What the project asks reviewers to look for\n${instructions.join("\n")}`] : []),
+  ].join("\n\n");
 }

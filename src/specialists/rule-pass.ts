@@ -8,9 +8,13 @@ import type { ChangedFile } from "../ingest/changed-file.ts";
 import { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { PassState, SpecialistName } from "../report/vocabulary.ts";
-import { newHits } from "./code-hits.ts";
-import type { ChangeContext, LineHit, Rule, Specialist } from "./rule.ts";
-import { type RuleSettings, settingsFor } from "./settings.ts";
+import { candidatesOf } from "./candidates.ts";
+import { MovedCode } from "./moved-code.ts";
+import { type Praise, praiseFor } from "./praise.ts";
+import type { Specialist } from "./rule.ts";
+import { settingsFor } from "./settings.ts";
+
+const MAX_PRAISE_FOR_A_FILE = 10;
 
 export interface RuleOutcome {
   state: PassState;
@@ -38,15 +42,17 @@ interface Run extends RuleOutcome {
 /** Runs every specialist's rules a file at a time, so that each file is parsed once and its trees are then let go. */
 export async function runRules(
   input: RulePassInput,
-): Promise<{ outcomes: Map<SpecialistName, RuleOutcome>; gaps: Gap[] }> {
+): Promise<{ outcomes: Map<SpecialistName, RuleOutcome>; gaps: Gap[]; praise: Praise[] }> {
   const { change, assets, budget } = input;
   const runs = input.specialists.map((specialist): Run => {
     const own = new Budget(input.budgetMs(specialist.name), input.signal);
     return { specialist, budget: own, state: "skipped", reason: "No rule applies to these files", candidates: [] };
   });
   const gaps: Gap[] = [];
+  const praise: Praise[] = [];
+  const moved = new MovedCode(change.files);
   const damaged: string[] = [];
-  for (const [done, file] of change.files.entries()) {
+  for (const [done, file] of (runs.length > 0 ? change.files : []).entries()) {
     const parsed = await ParsedFile.open(file, assets, budget);
     try {
       if (hasErrorInChange(parsed, file)) damaged.push(code(file.path));
@@ -61,15 +67,16 @@ export async function runRules(
     }
     if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
     for (const run of runs) {
-      if (run.state !== "timed_out") await checkFile(run, file, parsed, input);
+      if (run.state !== "timed_out") await checkFile(run, file, parsed, input, moved);
       await run.budget.breathe();
     }
+    praise.push(...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph).slice(0, MAX_PRAISE_FOR_A_FILE));
     await budget.breathe();
     input.onProgress(done + 1, change.files.length);
   }
   if (damaged.length > 0)
     gaps.push(gap(`Some changed lines of ${listed(damaged)} did not parse, so rules may have missed something there.`));
-  return { outcomes: new Map(runs.map((run) => [run.specialist.name, run])), gaps };
+  return { outcomes: new Map(runs.map((run) => [run.specialist.name, run])), gaps, praise };
 }
 
 function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
@@ -86,6 +93,7 @@ async function checkFile(
   file: ChangedFile,
   parsed: ParsedFile,
   { change, graph }: RulePassInput,
+  moved: MovedCode,
 ): Promise<void> {
   for (const rule of run.specialist.rules) {
     const settings = settingsFor(rule, file, change);
@@ -93,9 +101,15 @@ async function checkFile(
     const context = { file, parsed, change, limit: settings.limit, budget: run.budget };
     try {
       run.budget.charge(file.diff.additions);
-      for (const hit of await hitsOf(rule, context, graph)) {
-        run.candidates.push(candidateOf(hit, rule, run.specialist.name, file, settings));
-      }
+      for (const candidate of await candidatesOf({
+        rule,
+        specialist: run.specialist.name,
+        settings,
+        context,
+        graph,
+        moved,
+      }))
+        run.candidates.push(candidate);
       if (run.state === "skipped") Object.assign(run, { state: "done", reason: null });
     } catch (error) {
       if (error instanceof BudgetSpent) {
@@ -108,51 +122,4 @@ async function checkFile(
       Object.assign(run, { state: "failed", reason: `The rule ${code(rule.id)} failed on ${code(file.path)}` });
     }
   }
-}
-
-function hitsOf(
-  rule: Rule,
-  context: ChangeContext,
-  graph: ChangeGraph | null,
-): Iterable<LineHit> | Promise<Iterable<LineHit>> {
-  if ("check" in rule) return newHits(rule, context);
-  if ("checkChange" in rule) return rule.checkChange(context);
-  return graph ? rule.checkGraph({ ...context, graph }) : [];
-}
-
-function candidateOf(
-  hit: LineHit,
-  rule: Rule,
-  specialist: SpecialistName,
-  file: ChangedFile,
-  settings: RuleSettings,
-): Candidate {
-  const side = file.diff.status === "deleted" ? "old" : "new";
-  return {
-    specialist,
-    rule: rule.id,
-    origin: "checkGraph" in rule ? "graph" : "rule",
-    reports: rule.reports,
-    file: file.path,
-    line: hit.line,
-    endLine: hit.endLine ?? hit.line,
-    symbol: hit.symbol ?? "",
-    title: hit.title,
-    detail: hit.detail,
-    fix: hit.fix ?? settings.fix,
-    source: settings.source,
-    severity: settings.severityOf(hit.severity),
-    confidence: hit.confidence ?? rule.confidence,
-    certainty: hit.certainty ?? "ordinary",
-    effort: hit.effort ?? rule.effort,
-    priority: hit.priority,
-    metr: rule.metr ?? "code-quality",
-    cleanCode: rule.cleanCode,
-    lean: rule.lean,
-    check: hit.check,
-    decision: hit.decision,
-    replacement: hit.replacement,
-    evidenceTier: settings.evidenceTier,
-    evidence: hit.evidence ?? [{ file: file.path, line: hit.line, quote: file.lineAt(hit.line, side) ?? "" }],
-  };
 }

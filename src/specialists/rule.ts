@@ -61,6 +61,10 @@ export interface Remark {
   check?: string;
   /** It needs a person's decision, not a fix. `detail` then holds only what was found. */
   decision?: Decision;
+  /** The line of the project's conventions that it rests on, such as `CLAUDE.md:L12`. */
+  convention?: string;
+  /** The line of the project's conventions that allows what was found. */
+  overriddenBy?: string;
 }
 
 export interface Edit {

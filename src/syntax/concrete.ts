@@ -56,6 +56,7 @@ interface NodeType {
   role: "named" | "token" | "comment" | "punctuation";
 }
 
+const ERROR_TYPE: NodeType = { name: "ERROR", role: "named" };
 const typesByGrammar = new WeakMap<Language, NodeType[]>();
 
 function typesOf(grammar: Language): NodeType[] {
@@ -70,26 +71,47 @@ function typesOf(grammar: Language): NodeType[] {
   return types;
 }
 
+/**
+ * The runtime's own cursor functions. They work on the cursor that was last written to its transfer buffer, which its
+ * JavaScript wrapper copies in and out around every call. Calling them directly makes a walk twice as fast,
+ * and is why package.json pins the exact version of web-tree-sitter.
+ */
+export type CursorCalls = Record<
+  | `ts_tree_cursor_${"goto_first_child" | "goto_next_sibling" | "goto_parent" | "current_node_type_id" | "current_field_id" | "current_node_is_missing" | "start_index" | "end_index" | "new" | "delete"}_wasm`
+  | "ts_tree_root_node_wasm",
+  (tree: number) => number
+>;
+
 /** Null when the tree nests deeper than `MAX_DEPTH`. */
-export function copyTree(tree: Tree): ConcreteTree | null {
+export function copyTree(tree: Tree, calls: CursorCalls): ConcreteTree | null {
+  const {
+    ts_tree_cursor_goto_first_child_wasm: gotoFirstChild,
+    ts_tree_cursor_goto_next_sibling_wasm: gotoNextSibling,
+    ts_tree_cursor_goto_parent_wasm: gotoParent,
+    ts_tree_cursor_current_node_type_id_wasm: typeId,
+    ts_tree_cursor_current_field_id_wasm: fieldId,
+    ts_tree_cursor_current_node_is_missing_wasm: isMissing,
+    ts_tree_cursor_start_index_wasm: start,
+    ts_tree_cursor_end_index_wasm: end,
+  } = calls;
   const types = typesOf(tree.language);
   const { fields } = tree.language;
-  const mayHaveErrors = tree.rootNode.hasError;
-  const cursor = tree.walk();
-  const root = new Concrete(cursor.nodeType, null, cursor.startIndex, cursor.endIndex);
+  const { hasError: mayHaveErrors, type, startIndex, endIndex } = tree.rootNode;
+  const address = (tree as unknown as [number])[0];
+  const root = new Concrete(type, null, startIndex, endIndex);
   const copy: ConcreteTree = { root, comments: [], errors: root.type === "ERROR" ? [root] : [] };
 
   const copyChildren = (parent: Concrete, depth: number): boolean => {
-    if (!cursor.gotoFirstChild()) return true;
+    if (!gotoFirstChild(address)) return true;
     if (depth > MAX_DEPTH) return false;
     do {
-      const id = cursor.nodeTypeId;
-      const { name, role } = types[id] ?? { name: "ERROR", role: "named" };
-      if (mayHaveErrors && (id === ERROR_TYPE_ID || cursor.nodeIsMissing)) {
-        copy.errors.push({ start: cursor.startIndex, end: cursor.endIndex });
+      const id = typeId(address);
+      const { name, role } = types[id] ?? ERROR_TYPE;
+      if (mayHaveErrors && (id === ERROR_TYPE_ID || isMissing(address))) {
+        copy.errors.push({ start: start(address), end: end(address) });
       }
       if (role === "named") {
-        const child = new Concrete(name, fields[cursor.currentFieldId] ?? null, cursor.startIndex, cursor.endIndex);
+        const child = new Concrete(name, fields[fieldId(address)] ?? null, start(address), end(address));
         if (parent.children === NONE) parent.children = [child];
         else parent.children.push(child);
         if (!copyChildren(child, depth + 1)) return false;
@@ -97,16 +119,18 @@ export function copyTree(tree: Tree): ConcreteTree | null {
         if (parent.tokens === NONE) parent.tokens = [name];
         else parent.tokens.push(name);
       } else if (role === "comment") {
-        copy.comments.push({ start: cursor.startIndex, end: cursor.endIndex });
+        copy.comments.push({ start: start(address), end: end(address) });
       }
-    } while (cursor.gotoNextSibling());
-    cursor.gotoParent();
+    } while (gotoNextSibling(address));
+    gotoParent(address);
     return true;
   };
 
+  calls.ts_tree_root_node_wasm(address);
+  calls.ts_tree_cursor_new_wasm(address);
   try {
     return copyChildren(root, 0) ? copy : null;
   } finally {
-    cursor.delete();
+    calls.ts_tree_cursor_delete_wasm(address);
   }
 }

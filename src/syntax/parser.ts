@@ -1,7 +1,7 @@
 import { Language as Grammar, Parser } from "web-tree-sitter";
 import type { Assets } from "../core/assets.ts";
 import type { Budget } from "../core/budget.ts";
-import { type ConcreteTree, copyTree, MAX_DEPTH } from "./concrete.ts";
+import { type ConcreteTree, type CursorCalls, copyTree, MAX_DEPTH } from "./concrete.ts";
 import type { Fragment } from "./fragments/completion.ts";
 import type { Language } from "./language.ts";
 import { Source } from "./source.ts";
@@ -22,38 +22,44 @@ function refuseIfTooLong(text: string): void {
 }
 
 // The tree-sitter runtime is one global, so its parsers are too.
-let runtime: Promise<void> | undefined;
+let runtime: Promise<CursorCalls> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
 
-async function startRuntime(assets: Assets): Promise<void> {
+async function startRuntime(assets: Assets): Promise<CursorCalls> {
   const module = await assets.parserRuntime();
+  let calls: unknown;
   await Parser.init({
     locateFile: (name: string) => name,
     instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance, module: unknown) => void) {
-      done(new WebAssembly.Instance(module, imports), module);
+      const instance = new WebAssembly.Instance(module, imports);
+      calls = instance.exports;
+      done(instance, module);
       return {};
     },
   });
+  return calls as CursorCalls;
 }
 
 async function createParser(assets: Assets, grammar: string): Promise<Parser> {
-  runtime ??= startRuntime(assets);
   const [module] = await Promise.all([assets.grammar(grammar), runtime]);
   return new Parser().setLanguage(Grammar.loadSync(module));
 }
 
 export async function loadParser(assets: Assets, language: Language, grammar: string): Promise<SourceParser> {
+  runtime ??= startRuntime(assets);
   const parser = parsers.get(grammar) ?? createParser(assets, grammar);
   parsers.set(grammar, parser);
-  return new SourceParser(await parser, language);
+  return new SourceParser(await parser, await runtime, language);
 }
 
 /** Parses synchronously, so that concurrent reviews can share one parser. Throws `Unparsable` or `BudgetSpent`. */
 export class SourceParser {
   readonly #parser: Parser;
+  readonly #calls: CursorCalls;
   readonly #language: Language;
 
-  constructor(parser: Parser, language: Language) {
+  constructor(parser: Parser, calls: CursorCalls, language: Language) {
+    this.#calls = calls;
     this.#parser = parser;
     this.#language = language;
   }
@@ -91,7 +97,7 @@ export class SourceParser {
       throw new Unparsable("it is too dense for the parser's memory");
     }
     try {
-      const copy = copyTree(tree);
+      const copy = copyTree(tree, this.#calls);
       if (!copy) throw new Unparsable(`it nests more than ${MAX_DEPTH} levels deep`);
       return copy;
     } finally {

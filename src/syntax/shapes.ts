@@ -1,4 +1,5 @@
 /** Small questions about the common tree that many rules ask. */
+import { PLACEHOLDER } from "./fragments/completion.ts";
 import type { Call, Class, Func, Node } from "./nodes.ts";
 
 /** The last name of an identifier, a member or a call: `c` for `a.b.c` and for `a.b.c()`. */
@@ -58,7 +59,7 @@ export function enclosingSymbol(node: Node): string {
   const names: string[] = [];
   for (let above: Node | null = node; above; above = above.parent) {
     const name = above.kind === "function" || above.kind === "class" ? declaredName(above) : null;
-    if (name) names.unshift(name);
+    if (name && !name.includes(PLACEHOLDER)) names.unshift(name);
   }
   return names.join(".");
 }

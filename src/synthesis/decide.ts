@@ -74,6 +74,9 @@ export function decide(
 export function actionsFor(findings: readonly Finding[], complete: boolean): string[] {
   const fixes = findings
     .filter(isRequired)
-    .map(({ id, file, line, title }) => `Fix ${id} at ${code(`${file}:${line}`)}: ${title}`);
+    .map(
+      ({ id, file, line, title, label }) =>
+        `${label === "BLOCKED" ? "Decide on" : "Fix"} ${id} at ${code(`${file}:${line}`)}: ${title}`,
+    );
   return complete ? fixes : [...fixes, "Run the review again, or check by hand what it did not finish"];
 }

@@ -1,15 +1,17 @@
 import { byText } from "../core/collections.ts";
-import { shortened } from "../core/wording.ts";
+import { namesCriticalFlow } from "../core/paths.ts";
+import { shortened, wordsOf } from "../core/wording.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import { MASK } from "../ingest/secrets/mask.ts";
 import type { Candidate } from "../report/candidate.ts";
-import type { Finding, TriageRow } from "../report/schema.ts";
+import type { Finding, Report, TriageRow } from "../report/schema.ts";
 import { CATEGORIES } from "../report/vocabulary.ts";
 import { anchor } from "./anchor.ts";
 import { type Calibrated, calibrate } from "./calibrate.ts";
 import { fingerprints } from "./fingerprint.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
+import { suppress } from "./suppress.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 const MAX_QUOTE_LENGTH = 240;
@@ -20,6 +22,7 @@ export interface Triaged {
   findings: Finding[];
   /** One for each candidate. */
   rows: TriageRow[];
+  suppressions: Report["suppressions"];
 }
 
 /** Checks, weighs and merges candidates into findings. */
@@ -30,10 +33,20 @@ export async function triage(
 ): Promise<Triaged> {
   const dropped: TriageRow[] = [];
   const standing: Calibrated[] = [];
+  const placed: Candidate[] = [];
   for (const candidate of candidates) {
     const anchored = anchor(candidate, change);
     if ("dropped" in anchored) dropped.push(rowOf(masked(candidate, change), "dropped", anchored.dropped));
-    else standing.push(calibrate(masked(anchored, change), await surroundingsOf(anchored, graph)));
+    else placed.push(masked(anchored, change));
+  }
+  const { reasons, suppressions } = suppress(placed, change);
+  for (const candidate of placed) {
+    const reason = candidate.excuse ?? reasons.get(candidate);
+    if (reason) dropped.push(rowOf(candidate, "dropped", reason));
+    else
+      standing.push(
+        calibrate(candidate, { ...(await surroundingsOf(candidate, graph)), isLinted: candidate.isLinted === true }),
+      );
   }
   const groups = merge(standing).sort(
     (a, b) => byRank(a.lead, b.lead) || byText(a.lead.file, b.lead.file) || a.lead.line - b.lead.line,
@@ -49,7 +62,7 @@ export async function triage(
     findings.push(findingOf(group, id, names.get(group.lead) ?? "", change));
     for (const row of rowsOf(group, id)) rows.push(row);
   }
-  return { findings, rows: [...rows, ...dropped] };
+  return { findings, rows: [...rows, ...dropped], suppressions };
 }
 
 function masked(candidate: Candidate, { mask }: Change): Candidate {
@@ -93,6 +106,40 @@ function rowsOf({ lead, duplicates, repeats }: Merged<Calibrated>, id: string): 
   ];
 }
 
+function tagOf({ label, priority, detail }: Calibrated): Finding["tag"] {
+  if (label === "blocking" || label === "BLOCKED" || priority === "P1") return "Blocking";
+  return label !== "learning" ? "Non-blocking" : detail.includes("?") ? "Question" : "Observation";
+}
+
+/** Guards, error handling and what protects data are never tagged as surplus, however idle they look. */
+function isCarvedOut({ lean, specialist, file, symbol }: Candidate): boolean {
+  const protects = wordsOf(symbol).some((word) =>
+    /^(validat|verif|saniti|escap|guard|error|exception|recover|rollback|backup|audit|redact|mask|encrypt|permission)/.test(
+      word,
+    ),
+  );
+  return (
+    lean !== "stdlib" &&
+    lean !== "native" &&
+    (specialist === "security" || protects || namesCriticalFlow(`${file} ${symbol}`))
+  );
+}
+
+/** A finding about doing more or less than was asked says both what was asked and what was done. */
+function scopeOf(
+  { metr, title }: Candidate,
+  { intent, mask }: Change,
+): Pick<Finding, "requested_change" | "observed_delta"> {
+  if (metr === "code-quality" || metr === "style") return {};
+  const stated = intent.title || intent.commits.map(({ subject }) => subject).join("; ") || intent.description;
+  return {
+    requested_change: stated
+      ? shortened(mask(stated), 300)
+      : "Not stated: the change came with no title or description.",
+    observed_delta: title,
+  };
+}
+
 function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprint: string, change: Change): Finding {
   return {
     id,
@@ -102,6 +149,7 @@ function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprin
     category: CATEGORIES[lead.specialist].category,
     severity: lead.severity,
     label: lead.label,
+    tag: tagOf(lead),
     priority: lead.priority,
     effort: lead.effort,
     file: lead.file,
@@ -118,7 +166,8 @@ function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprin
     options: lead.decision?.options,
     metr_category: lead.metr,
     clean_code_id: lead.cleanCode,
-    lean_tag: lead.lean,
+    lean_tag: isCarvedOut(lead) ? undefined : lead.lean,
+    ...scopeOf(lead, change),
     confidence: lead.confidence,
     score: lead.score,
     evidence_tier: lead.evidenceTier,

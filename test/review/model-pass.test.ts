@@ -26,7 +26,7 @@ const claim = (fields) => ({
   suggested_fix: "Use `items.at(-1)`.",
   effort: "XS",
   confidence: 80,
-  convention_line: 0,
+  convention: "",
   ...fields,
 });
 /** Replies by specialist; the others find nothing. */

@@ -39,13 +39,14 @@ export async function readArchive(
     }
   }
   for (const [path, { reason, isSource }] of files) {
-    if (reason && store.blobId(path) === null) omissions.push({ path, reason, isSource });
+    if (reason && !store.has(path)) omissions.push({ path, reason, isSource });
   }
 
   const paths = [...files.keys()].sort();
   return {
     list: () => paths,
-    blobId: (path) => store.blobId(path),
+    isKept: (path) => store.has(path),
+    bytes: (path) => store.bytes(path),
     size: (path) => files.get(path)?.size ?? null,
     read: async (path) => store.read(path),
     search: async (words, among) =>
@@ -67,6 +68,6 @@ async function takeFile(entry: Entry, path: string, store: TextStore, limits: Ar
   const isSource = kind === "source";
   if (isLarge || isBinary(bytes))
     return { size, isSource, reason: dialectOf(path) && (isLarge ? "large" : "unreadable") };
-  await store.offer(path, bytes, kind);
+  store.offer(path, bytes, kind);
   return { size, isSource, reason: "full" };
 }

@@ -1,21 +1,19 @@
 import { Problem } from "../../core/problem.ts";
-import { withoutBom } from "../../core/text.ts";
-import { blobIdOf } from "./blob-id.ts";
+import { decodeText, withoutBom } from "../../core/text.ts";
 import { normalisePath } from "./paths.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { createWordFinder } from "./words.ts";
 
 interface TextFile {
   text: string;
-  size: number;
-  blobId: string;
+  bytes: Uint8Array;
 }
 
 const encoder = new TextEncoder();
 
 /** A snapshot of the texts that a request gives by path. */
-export async function snapshotOfFiles(files: Record<string, string>): Promise<Snapshot> {
-  const texts = new Map<string, string>();
+export async function snapshotOfFiles(files: Record<string, string | Uint8Array>): Promise<Snapshot> {
+  const texts = new Map<string, string | Uint8Array>();
   for (const [given, text] of Object.entries(files)) {
     const path = normalisePath(given.replaceAll("\\", "/"));
     if (!path) throw invalidPath(given, "is not inside the repository. Give each path from the repository's root");
@@ -27,18 +25,23 @@ export async function snapshotOfFiles(files: Record<string, string>): Promise<Sn
 }
 
 /** Takes the paths as they are. */
-export async function snapshotOfTexts(texts: ReadonlyMap<string, string>): Promise<Snapshot> {
+export async function snapshotOfTexts(texts: ReadonlyMap<string, string | Uint8Array>): Promise<Snapshot> {
   const paths = [...texts.keys()].sort();
   const files = new Map<string, TextFile>();
   for (const path of paths) {
-    const text = texts.get(path) ?? "";
-    const bytes = encoder.encode(text);
-    files.set(path, { text: withoutBom(text), size: bytes.length, blobId: await blobIdOf(bytes) });
+    const given = texts.get(path) ?? "";
+    files.set(
+      path,
+      typeof given === "string"
+        ? { text: withoutBom(given), bytes: encoder.encode(given) }
+        : { text: decodeText(given), bytes: given },
+    );
   }
   return {
     list: () => paths,
-    blobId: (path) => files.get(path)?.blobId ?? null,
-    size: (path) => files.get(path)?.size ?? null,
+    isKept: (path) => files.has(path),
+    bytes: (path) => files.get(path)?.bytes ?? null,
+    size: (path) => files.get(path)?.bytes.length ?? null,
     read: async (path) => files.get(path)?.text ?? null,
     async search(words, among) {
       const wordsIn = createWordFinder(words);

@@ -2,8 +2,10 @@
 export interface Snapshot {
   /** Every regular file, sorted, whether or not its text was kept. */
   list(): readonly string[];
-  /** Git's id for the file's bytes; null if there is no such file or its text was not kept. */
-  blobId(path: string): string | null;
+  /** It is a text file whose content was kept. */
+  isKept(path: string): boolean;
+  /** Its exact bytes; null unless it is kept. */
+  bytes(path: string): Uint8Array | null;
   /** The size in bytes; null if there is no such file. */
   size(path: string): number | null;
   /** Null for a file that is absent, binary or not kept. */

@@ -1,5 +1,4 @@
 import { decodeText } from "../../core/text.ts";
-import { blobIdOf } from "./blob-id.ts";
 import { compress, decompress } from "./codec.ts";
 import { isByteEncoded, KINDS, type Kind } from "./kinds.ts";
 import { filterOf, keysOf, mayHold, type WordFilter } from "./word-filter.ts";
@@ -8,7 +7,6 @@ import { createWordFinder } from "./words.ts";
 interface Kept {
   kind: Kind;
   size: number;
-  blobId: string;
   packed: Uint8Array;
   /** Only source is searched often enough to repay one. */
   filter: WordFilter | null;
@@ -30,13 +28,13 @@ export class TextStore {
     this.#capacity = capacity;
   }
 
-  async offer(path: string, bytes: Uint8Array, kind: Kind): Promise<void> {
+  offer(path: string, bytes: Uint8Array, kind: Kind): void {
     const room = this.#roomFor(kind);
     if (bytes.length / BEST_RATIO + OVERHEAD_BYTES > room) return;
     const filter = kind === "source" && isByteEncoded(bytes) ? filterOf(bytes) : null;
     const content = { packed: compress(bytes), filter };
     if (costOf(content) > room) return;
-    this.#files.set(path, { kind, size: bytes.length, blobId: await blobIdOf(bytes), ...content });
+    this.#files.set(path, { kind, size: bytes.length, ...content });
     this.#used[kind] += costOf(content);
     this.#arrivals[kind].push(path);
     for (const lesser of KINDS.toReversed()) this.#evict(lesser);
@@ -48,8 +46,13 @@ export class TextStore {
     this.#files.delete(path);
   }
 
-  blobId(path: string): string | null {
-    return this.#files.get(path)?.blobId ?? null;
+  has(path: string): boolean {
+    return this.#files.has(path);
+  }
+
+  bytes(path: string): Uint8Array | null {
+    const kept = this.#files.get(path);
+    return kept ? decompress(kept.packed, kept.size).slice() : null;
   }
 
   read(path: string): string | null {

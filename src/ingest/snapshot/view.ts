@@ -19,9 +19,13 @@ export function viewOf(origins: ReadonlyMap<string, Origin>, rest: Pick<Snapshot
     origins.get(path)?.isWithheld ? undefined : origins.get(path);
   return {
     list: () => paths,
-    blobId(path) {
+    isKept(path) {
       const origin = readable(path);
-      return origin ? origin.snapshot.blobId(origin.path) : null;
+      return origin?.snapshot.isKept(origin.path) ?? false;
+    },
+    bytes(path) {
+      const origin = readable(path);
+      return origin ? origin.snapshot.bytes(origin.path) : null;
     },
     size(path) {
       const origin = origins.get(path);

@@ -97,7 +97,7 @@ export const naming: ChangeRule = {
     "ST1003",
     "Naming/MethodName",
   ],
-  *checkChange({ file, parsed }) {
+  *checkChange({ file, parsed, change }) {
     let before: { names: Set<string>; ownStyle: Set<NameRole> } | undefined;
     for (const source of parsed.sources("new")) {
       let keys: Set<string | null> | undefined;
@@ -114,10 +114,21 @@ export const naming: ChangeRule = {
         if (before.names.has(id.name) || before.ownStyle.has(role)) continue;
         if ((role === "variable" || role === "constant") && keys.has(id.name)) continue;
         before.names.add(id.name);
+        const thing = role === "method" ? "function" : role;
+        const stated = change.conventions
+          .of(file)
+          .find(({ demand }) => demand.kind === "naming" && demand.thing === thing);
+        // A name that fits neither style breaks the project's convention, and is reported as that.
+        if (
+          stated?.demand.kind === "naming" &&
+          (stated.demand.casing === "kebab-case" || !hasCasing(id.name, stated.demand.casing))
+        )
+          continue;
         const casing = casingFor(declared, source);
         yield {
           line,
           symbol: enclosingSymbol(id),
+          overriddenBy: stated?.source,
           title: `The ${role} ${code(id.name)} is not in ${casing}`,
           detail: "Readers of this language tell what kind of thing a name is by its casing.",
           fix: `Rename it to ${code(inCasing(id.name, casing))}.`,

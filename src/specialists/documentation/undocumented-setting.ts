@@ -56,7 +56,7 @@ export const undocumentedSetting: ChangeRule = {
     if (!snapshot || reads.size === 0) return [];
     // With no documents, or with some left unread, the upload cannot show that a name is missing from them.
     const documents = snapshot.list().filter(isDocumentation);
-    if (documents.length === 0 || documents.some((path) => snapshot.blobId(path) === null)) return [];
+    if (documents.length === 0 || documents.some((path) => !snapshot.isKept(path))) return [];
     const holders = await snapshot.search(
       [...reads.keys()],
       (path) => isDocumentation(path) || dialectOf(path) !== null,

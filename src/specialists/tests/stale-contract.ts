@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { concatenated } from "../../core/bytes.ts";
 import { sha256 } from "../../core/hash.ts";
 import { code } from "../../core/wording.ts";
-import { blobIdOf } from "../../ingest/snapshot/blob-id.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
 import { declaredName, enclosingSymbol } from "../../syntax/shapes.ts";
 import type { ChangeContext, ChangeRule, LineHit, Remark } from "../rule.ts";
@@ -10,7 +10,6 @@ const EVIDENCE = ".cocoplus/contract-evidence.json";
 
 const evidenceSchema = z.record(z.string(), z.unknown());
 const recordSchema = z.object({ tier: z.enum(["e2e", "reference"]), source_hash: z.string() });
-const encoder = new TextEncoder();
 
 const contractOf = (name: string): string => `outcomes/${name}/contract.md`;
 
@@ -30,15 +29,6 @@ function underContract(
     }
   }
   return found;
-}
-
-/** Text whose UTF-8 form is the file's very bytes; null when decoding lost them or the text was not kept. */
-async function exactText(snapshot: Snapshot, path: string): Promise<string | null> {
-  const text = await snapshot.read(path);
-  for (const candidate of text === null ? [] : [text, `\uFEFF${text}`]) {
-    if ((await blobIdOf(encoder.encode(candidate))) === snapshot.blobId(path)) return candidate;
-  }
-  return null;
 }
 
 function parsedJson(text: string): unknown {
@@ -78,13 +68,13 @@ async function faultOf(name: string, snapshot: Snapshot): Promise<Remark | null>
   if (!Object.hasOwn(evidence, name)) return stale(name, `${code(EVIDENCE)} has no record for it`);
   const record = recordSchema.safeParse(evidence[name]).data;
   if (!record) return stale(name, "its record needs a `tier` of `e2e` or `reference`, and a `source_hash`");
-  let joined = "";
+  const parts: Uint8Array[] = [];
   for (const path of snapshot.list().filter((one) => one.includes(name))) {
-    const part = await exactText(snapshot, path);
+    const part = snapshot.bytes(path);
     if (part === null) return unchecked(name, path);
-    joined += part;
+    parts.push(part);
   }
-  const isFresh = (await sha256(joined)) === record.source_hash.toLowerCase();
+  const isFresh = (await sha256(concatenated(parts))) === record.source_hash.toLowerCase();
   return isFresh ? null : stale(name, "the `source_hash` of its record is not that of the files as they are now");
 }
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { blobIdOf } from "../../../src/core/blob-id.ts";
 import { readDiff } from "../../../src/ingest/diff/read-diff.ts";
 import { readArchive } from "../../../src/ingest/snapshot/archive.ts";
 import { snapshotOfFiles } from "../../../src/ingest/snapshot/files.ts";
@@ -54,7 +55,7 @@ describeWith("git", "archives of git", () => {
     const snapshot = await read(gitBytes("archive", "--format=tar.gz", "HEAD"));
     expect(await textsOf(snapshot)).toEqual(files);
     for (const path of snapshot.list()) {
-      expect(snapshot.blobId(path)).toBe(git("rev-parse", `HEAD:${path}`).trim());
+      expect(await blobIdOf(snapshot.bytes(path))).toBe(git("rev-parse", `HEAD:${path}`).trim());
       expect(snapshot.size(path)).toBe(Buffer.byteLength(files[path]));
     }
   });
@@ -115,7 +116,7 @@ describe("what is kept", () => {
     };
     const snapshot = await read(await tarOf(files));
     expect(await textsOf(snapshot)).toEqual({ "bundle.js": null, "data.csv": null, "logo.png": null });
-    expect([snapshot.size("data.csv"), snapshot.blobId("data.csv")]).toEqual([1_200_000, null]);
+    expect([snapshot.size("data.csv"), snapshot.bytes("data.csv")]).toEqual([1_200_000, null]);
     expect(snapshot).toMatchObject({
       gaps: [expect.stringMatching(/over 1 MB.*: "bundle.js"\.$/)],
       hasAllSource: true,
@@ -130,7 +131,7 @@ describe("what is kept", () => {
   ])("in %i bytes, keeps %j", async (keptBytes, kept, hasAllSource) => {
     const tar = await tarOf(["data.csv", "package.json", "a.ts", "b.ts"].map((path) => [path, random(10_000)]));
     const snapshot = await read(tar, { keptBytes });
-    expect(snapshot.list().filter((path) => snapshot.blobId(path))).toEqual(kept);
+    expect(snapshot.list().filter((path) => snapshot.isKept(path))).toEqual(kept);
     expect(snapshot).toMatchObject({ gaps: [expect.stringContaining('"data.csv"')], hasAllSource });
   });
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { blobIdOf } from "../../../src/core/blob-id.ts";
 import { snapshotOfFiles } from "../../../src/ingest/snapshot/files.ts";
 import { textsOf } from "./support.ts";
 
@@ -7,8 +8,8 @@ test("normalises paths and drops a BOM", async () => {
   expect(snapshot.list()).toEqual(["a.ts", "src/b.ts"]);
   expect(await textsOf(snapshot)).toEqual({ "a.ts": "", "src/b.ts": "é" });
   expect(snapshot.size("src/b.ts")).toBe(5);
-  expect(snapshot.blobId("a.ts")).toBe("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391");
-  expect([await snapshot.read("c.ts"), snapshot.size("c.ts"), snapshot.blobId("c.ts")]).toEqual([null, null, null]);
+  expect(await blobIdOf(snapshot.bytes("a.ts"))).toBe("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391");
+  expect([await snapshot.read("c.ts"), snapshot.size("c.ts"), snapshot.bytes("c.ts")]).toEqual([null, null, null]);
 });
 
 test.each(["/src/a.ts", "C:\\src\\a.ts", "../a.ts", "src/../../a.ts", "."])("refuses the path %s", async (path) => {

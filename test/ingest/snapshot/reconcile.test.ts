@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { blobIdOf } from "../../../src/core/blob-id.ts";
 import { readDiff } from "../../../src/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../../../src/ingest/snapshot/files.ts";
 import { reconcile } from "../../../src/ingest/snapshot/reconcile.ts";
@@ -42,7 +43,7 @@ describeWith("git", "reconcile", () => {
     expect(result).toMatchObject({ side, mismatched: [] });
     expect(await textsOf(result.snapshot)).toEqual(AFTER);
     for (const path of Object.keys(AFTER)) {
-      expect(result.snapshot.blobId(path)).toBe(repository.git("rev-parse", `HEAD:${path}`).trim());
+      expect(await blobIdOf(result.snapshot.bytes(path))).toBe(repository.git("rev-parse", `HEAD:${path}`).trim());
     }
     const found = await result.snapshot.search(["nine", "moved", "gone"], () => true);
     expect(Object.fromEntries(found)).toEqual({ "edited.ts": ["nine"], "lib/moved.ts": ["moved"] });
@@ -81,7 +82,7 @@ describeWith("git", "reconcile", () => {
     const { upload } = change(BEFORE, AFTER);
     const result = await upload({ ...AFTER, "edited.ts": "stray\n" });
     expect(result).toMatchObject({ side: "new", mismatched: ["edited.ts"] });
-    expect([await result.snapshot.read("edited.ts"), result.snapshot.blobId("edited.ts")]).toEqual([null, null]);
+    expect([await result.snapshot.read("edited.ts"), result.snapshot.bytes("edited.ts")]).toEqual([null, null]);
     expect((await result.snapshot.search(["stray"], () => true)).size).toBe(0);
     expect((await upload({ "edited.ts": "stray\n" })).side).toBe("neither");
   });

@@ -1,4 +1,4 @@
-import { toHex } from "../../core/hash.ts";
+import { toHex } from "./hash.ts";
 
 const encoder = new TextEncoder();
 /** Shared by all calls, which is safe since `digest` takes its copy before it returns. */

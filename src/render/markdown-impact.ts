@@ -1,0 +1,128 @@
+import { code, listed, plural } from "../core/wording.ts";
+import type { Impact, ImpactSymbol } from "../report/impact-schema.ts";
+import type { Report } from "../report/schema.ts";
+import { cell, codeBlock } from "./markdown-text.ts";
+
+const MAX_ROWS = 12;
+const MAX_DIAGRAM_EDGES = 16;
+
+const at = ({ file, line }: { file: string; line: number }): string => code(`${file}:${line}`);
+
+function likelyCallers({ callers }: ImpactSymbol): ImpactSymbol["callers"] {
+  return callers.filter(({ precision, test }) => precision !== "name" && !test);
+}
+
+function rowOf(symbol: ImpactSymbol): string {
+  const { callers_before: before, callers_after: after, radius, radius_complete: isComplete, tests } = symbol;
+  const count = before === after || symbol.change === "added" ? `${after}` : `${before} → ${after}`;
+  const places = likelyCallers(symbol).map(at);
+  const callers = places.length > 0 ? `${count}: ${listed(places, 3)}` : after > 0 ? `${count}, all in tests` : count;
+  const reach = radius === 0 && !isComplete ? "not followed" : `${radius}${isComplete ? "" : " or more"}`;
+  const tested = {
+    tested: listed([...new Set(tests.map(({ file }) => code(file)))], 1),
+    untested: "none",
+    unknown: "cannot tell",
+  }[symbol.test_status];
+  return [
+    code(symbol.qualified_name),
+    symbol.change,
+    callers,
+    symbol.change === "removed" ? "" : reach,
+    symbol.change === "removed" ? "" : tested,
+  ]
+    .map(cell)
+    .join(" | ");
+}
+
+/** Only where callers are shared or chained does a picture say more than the table. */
+function diagramOf(symbols: readonly ImpactSymbol[]): string | null {
+  const edges = [
+    ...new Set(
+      symbols.flatMap((symbol) =>
+        likelyCallers(symbol).flatMap(({ from }) =>
+          from && from !== symbol.qualified_name ? [`${from}\n${symbol.qualified_name}`] : [],
+        ),
+      ),
+    ),
+  ].map((edge) => edge.split("\n"));
+  const names = [...new Set(edges.flat())];
+  const joins = edges.filter(([from]) =>
+    edges.some(([other, to]) => to === from || (other === from && edges.filter(([one]) => one === from).length > 1)),
+  );
+  if (edges.length < 3 || edges.length > MAX_DIAGRAM_EDGES || joins.length < 2) return null;
+  const changed = new Set(symbols.map(({ qualified_name }) => qualified_name));
+  // Labels keep only characters that mean nothing to Mermaid.
+  const nodes = names.map(
+    (name, id) =>
+      `  n${id}["${name.replace(/[^\p{L}\p{N}_./ -]/gu, "").slice(0, 60) || "_"}"]${changed.has(name) ? ":::changed" : ""}`,
+  );
+  const arrows = edges.map(([from = "", to = ""]) => `  n${names.indexOf(from)} --> n${names.indexOf(to)}`);
+  return codeBlock(["flowchart LR", ...nodes, ...arrows, "  classDef changed stroke-width:3px"].join("\n"), "mermaid");
+}
+
+function notesOf({ symbols, events, owners }: Impact): string[] {
+  const entries = [
+    ...new Map(
+      symbols.flatMap(({ entry_points }) => entry_points.map((entry) => [at(entry), entry] as const)),
+    ).values(),
+  ];
+  const ends = (places: Impact["events"][number]["emitters"]): string =>
+    listed(places.map(at), 3) || "no place that was found";
+  return [
+    ...(entries.length > 0
+      ? [`Entry points reached: ${listed(entries.map((entry) => `${code(entry.name)} (${at(entry)})`))}.`]
+      : []),
+    ...events.map(
+      ({ name, emitters, subscribers }) =>
+        `The event ${code(name)} is emitted at ${ends(emitters)}, and handled at ${ends(subscribers)}.`,
+    ),
+    ...(owners.length > 0
+      ? [
+          `Owners: ${listed(
+            owners.map(({ owner, changed }) => `${code(owner)}${changed.length === 0 ? " (of callers)" : ""}`),
+            8,
+          )}.`,
+        ]
+      : []),
+  ];
+}
+
+/** Null when there is nothing to tell. */
+export function impactView({ impact, files }: Report): object | null {
+  const isTest = ({ file, callers }: ImpactSymbol): boolean =>
+    files.some(({ path, role }) => path === file && role === "test") && callers.every(({ test }) => test);
+  // A type is told of through its changed methods, and a new function that nothing calls has no impact.
+  const isWorthARow = (symbol: ImpactSymbol): boolean =>
+    !isTest(symbol) &&
+    (symbol.kind !== "type" || symbol.change === "removed") &&
+    (symbol.callers_before + symbol.callers_after > 0 || (symbol.change !== "added" && symbol.change !== "removed"));
+  const symbols = impact.symbols
+    .filter(isWorthARow)
+    .sort((a, b) => Number(b.change !== "added") - Number(a.change !== "added") || b.radius - a.radius);
+  const notes = notesOf(impact);
+  if (symbols.length === 0 && notes.length === 0) return null;
+  const shown = symbols.slice(0, MAX_ROWS);
+  return {
+    rows: shown.map(rowOf),
+    more: symbols.length > MAX_ROWS && plural(symbols.length - MAX_ROWS, "more symbol"),
+    notes,
+    diagram: diagramOf(shown),
+    isWide: shown.some(({ radius }) => radius >= 20),
+  };
+}
+
+export function architectureNotes({ architecture }: Report): string[] {
+  if (!architecture) return [];
+  const { hubs, untested_hubs, bridges, communities, cycles, surprising_couplings, large_functions } = architecture;
+  const hub = ({ name, callers }: (typeof hubs)[number]): string => `${code(name)} (${callers})`;
+  const lists: Array<[string, string[]]> = [
+    ["Hubs, by callers", hubs.map(hub)],
+    ["Hubs that no call from a test leads to", untested_hubs.map(hub)],
+    ["Bridges", bridges.map(code)],
+    ["Communities, by files", communities.map(({ name, files }) => `${code(name)} (${files})`)],
+    ["Import cycles", cycles.map((files) => `${plural(files.length, "file")} around ${code(files[0] ?? "")}`)],
+    ["Surprising coupling", surprising_couplings.map(({ from, to }) => `${code(from)} → ${code(to)}`)],
+    ["Large functions, by lines", large_functions.map(({ name, lines }) => `${code(name)} (${lines})`)],
+  ];
+  return lists.filter(([, items]) => items.length > 0).map(([label, items]) => `${label}: ${listed(items)}.`);
+}

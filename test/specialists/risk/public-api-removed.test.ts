@@ -1,0 +1,33 @@
+import { changeCases } from "../../support/change-cases.ts";
+
+const FUNCTIONS = "export function keep() {}\n\nexport function drop() {}\n";
+const library = (manifest = {}, text = FUNCTIONS) => ({
+  "package.json": JSON.stringify({ name: "lib", main: "dist/index.js", ...manifest }),
+  "src/index.ts": 'export * from "./a";\n',
+  "src/a.ts": text,
+  "src/inner.ts": FUNCTIONS,
+});
+const DROPPED = "export function keep() {}\n";
+const GO = { "go.mod": "module example.com/lib\n", "a.go": "package lib\n\nfunc Keep() {}\n\nfunc Drop() {}\n" };
+
+changeCases("public-api-removed", {
+  faulty: [
+    [
+      "an export of a package's entry",
+      library(),
+      { "src/a.ts": DROPPED },
+      { severity: "Medium", title: "The public `drop` is removed" },
+    ],
+    ["an exported Go function", GO, { "a.go": "package lib\n\nfunc Keep() {}\n" }, { file: "a.go" }],
+  ],
+  safe: [
+    ["an export that no entry reaches", library(), { "src/inner.ts": DROPPED }],
+    ["a private package", library({ private: true }), { "src/a.ts": DROPPED }],
+    [
+      "what was deprecated",
+      library({}, FUNCTIONS.replace("export function drop", "/** @deprecated */\n$&")),
+      { "src/a.ts": DROPPED },
+    ],
+    ["a move", GO, { "a.go": "package lib\n\nfunc Keep() {}\n", "b.go": "package lib\n\nfunc Drop() {}\n" }],
+  ],
+});

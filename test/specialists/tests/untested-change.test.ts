@@ -1,0 +1,50 @@
+import { changeCases } from "../../support/change-cases.ts";
+
+const fee = (rate, decorator = "") =>
+  `${decorator}def fee(amount):\n    if amount > 100:\n        return amount * ${rate}\n    return 0\n`;
+const TESTS = { "tests/test_other.py": "def test_other():\n    assert other() == 1\n" };
+const BEFORE = {
+  ...TESTS,
+  "app/fees.py": fee(1),
+  "app/cart.py": "from app.fees import fee\n\ndef total(n):\n    return n + fee(n)\n",
+};
+const EDIT = { "app/fees.py": fee(2) };
+
+changeCases("untested-change", {
+  faulty: [
+    [
+      "changed logic that no test reaches",
+      BEFORE,
+      EDIT,
+      { severity: "Medium", score: 30, title: "No test reaches `fee`" },
+    ],
+    ["the same in a critical flow", TESTS, { "billing/fees.py": fee(2) }, { severity: "High", score: 60 }],
+  ],
+  safe: [
+    [
+      "a test of its caller",
+      {
+        ...BEFORE,
+        "tests/test_cart.py": "from app.cart import total\n\ndef test_total():\n    assert total(1) == 1\n",
+      },
+      EDIT,
+    ],
+    [
+      "a test that only names it",
+      { ...BEFORE, "tests/test_cart.py": 'def test_total():\n    assert run("fee") == 1\n' },
+      EDIT,
+    ],
+    [
+      "a route, which a test may request",
+      { ...BEFORE, "app/web.py": 'from app.cart import total\n\n@app.get("/")\ndef view():\n    return total(1)\n' },
+      EDIT,
+    ],
+    [
+      "a function that is passed on",
+      { ...BEFORE, "app/table.py": 'from app.fees import fee\n\nHANDLERS = {"a": fee}\n' },
+      EDIT,
+    ],
+    ["a repository that came without tests", { "app/fees.py": fee(1), "README.md": "Fees\n" }, EDIT],
+    ["a new comment", BEFORE, { "app/fees.py": fee(1).replace("    if", "    # Small orders are free.\n    if") }],
+  ],
+});
