@@ -3,6 +3,7 @@ import type { CodeGraph } from "./code-graph.ts";
 import type { Edge, Precision } from "./edges.ts";
 import { Flag, Op } from "./facts/facts.ts";
 import { type CodeSymbol, type GraphFile, isCall, type Reference } from "./file.ts";
+import type { ModuleSystem } from "./modules/system.ts";
 import type { Mismatch } from "./resolve/arity.ts";
 
 /** A use on the new side that the change leaves without its target, or with the wrong arguments. */
@@ -19,10 +20,6 @@ export interface Sides {
   earlier(file: GraphFile): GraphFile | null;
 }
 
-/** Every object has these, whether or not its class defines them. */
-const UNIVERSAL =
-  /^(__\w+__|toString|ToString|equals|Equals|hashCode|GetHashCode|clone|valueOf|toJSON|to_s|inspect|hash|eql\?|==|initialize|default|from|fmt)$/;
-
 export async function breaksOf(change: SymbolChange, sides: Sides): Promise<Break[]> {
   const { before, after, kind } = change;
   const newlyRequired = kind === "added" && after?.kind === "constructor";
@@ -31,47 +28,52 @@ export async function breaksOf(change: SymbolChange, sides: Sides): Promise<Brea
   return before && mayBeGone ? [...wrongCalls, ...(await usesLeftBehind(before, change, sides))] : wrongCalls;
 }
 
-function seriousness(target: CodeSymbol, { precision, mismatch }: Edge, graph: CodeGraph): Break["precision"] | null {
-  // A decorator may hand the function other arguments than its callers pass.
-  if (!mismatch || precision === "name" || (target.has(Flag.Decorated) && target.file.language === "python"))
-    return null;
-  const { checksArguments } = graph.resolver.systemOf(target.file);
-  const isError = checksArguments === "both" || (checksArguments === "too-few" && mismatch.kind !== "too-many");
-  return isError ? precision : "inferred";
+/** How sure it is that a call which does not fit fails; null if it may well not. */
+function seriousness({ reference, target, precision, mismatch }: Edge, graph: CodeGraph): Break["precision"] | null {
+  const system = graph.resolver.systemOf(target.file);
+  if (!mismatch || precision === "name" || (system.decoratorsWrap && target.has(Flag.Decorated))) return null;
+  const checks = argumentChecks(reference, target, graph);
+  return checks === "both" || (checks === "too-few" && mismatch.kind !== "too-many") ? precision : "inferred";
+}
+
+/** A call between TypeScript and JavaScript is checked no more than one within JavaScript. */
+function argumentChecks(
+  { file }: Reference,
+  target: CodeSymbol,
+  { resolver }: CodeGraph,
+): ModuleSystem["checksArguments"] {
+  const { checksArguments } = resolver.systemOf(file);
+  return checksArguments === "none" ? checksArguments : resolver.systemOf(target.file).checksArguments;
+}
+
+/** The edges that calls of the same wording had before the change. */
+function twinsBefore({ file, term, use, keywords }: Reference, sides: Sides): Edge[] {
+  const old = sides.earlier(file);
+  const isTwin = (one: Reference): boolean =>
+    one.use === use && one.keywords.join() === keywords.join() && one.file.spell(one.term) === file.spell(term);
+  return (old?.referencesTo(file.nameOfTerm(term)) ?? []).filter(isTwin).flatMap((one) => sides.before.edges.from(one));
 }
 
 async function callsThatNoLongerFit(target: CodeSymbol, sides: Sides): Promise<Break[]> {
-  const { before, after } = sides;
+  const { after } = sides;
   await after.findUses([target]);
   return after.settle(() =>
     (after.usesOf(target) ?? []).flatMap((edge): Break[] => {
       const { reference, mismatch } = edge;
-      const precision = seriousness(target, edge, after);
+      const precision = seriousness(edge, after);
       if (!precision) return [];
+      const twins = twinsBefore(reference, sides);
       // A call that did not fit before either is meant that way, or is beyond what the graph understands.
-      const old = sides.earlier(reference.file);
-      const twins = old
-        ?.referencesTo(reference.file.nameOfTerm(reference.term))
-        .filter((one) => one.use === reference.use && old.spell(one.term) === reference.file.spell(reference.term));
-      const neverFitted = twins?.some(
-        (one) =>
-          one.keywords.join() === reference.keywords.join() && before.edges.from(one).some((was) => was.mismatch),
-      );
-      if (
-        neverFitted ||
-        (after.resolver.systemOf(target.file).checksArguments === "none" &&
-          !isShifted(target, reference, twins ?? [], before))
-      )
-        return [];
-      return [{ reference, precision, mismatch }];
+      if (twins.some((was) => was.mismatch)) return [];
+      const isTolerated = argumentChecks(reference, target, after) === "none" && !isShifted(target, reference, twins);
+      return isTolerated ? [] : [{ reference, precision, mismatch }];
     }),
   );
 }
 
 /** Where any number of arguments is allowed, a new last parameter is usually optional; one put before others is not. */
-function isShifted(target: CodeSymbol, reference: Reference, twins: readonly Reference[], before: CodeGraph): boolean {
-  const old = twins.flatMap((one) => before.edges.from(one)).find((edge) => edge.target.isCallable)?.target
-    .definition.parameters;
+function isShifted(target: CodeSymbol, reference: Reference, twins: readonly Edge[]): boolean {
+  const old = twins.find((edge) => edge.target.isCallable)?.target.definition.parameters;
   const now = target.definition.parameters ?? [];
   if (!old) return false;
   const moved = old
@@ -80,9 +82,16 @@ function isShifted(target: CodeSymbol, reference: Reference, twins: readonly Ref
   return moved || (now.length > old.length && !target.has(Flag.Branches));
 }
 
+/** The language or a base type supplies it, or it may be in a part of the file that could not be read. */
+function mayStillExist(gone: CodeSymbol, { renamed, path }: SymbolChange, after: CodeGraph): boolean {
+  if (gone.kind === "method" && after.resolver.systemOf(gone.file).universalMethods.test(gone.name)) return true;
+  const isNewlyDamaged = after.side.loaded(path)?.facts.damaged === true && !gone.file.facts.damaged;
+  return !renamed && (gone.has(Flag.Overrides) || isNewlyDamaged);
+}
+
 async function usesLeftBehind(gone: CodeSymbol, change: SymbolChange, sides: Sides): Promise<Break[]> {
   const { before, after } = sides;
-  if (gone.kind === "method" && (gone.has(Flag.Overrides) || UNIVERSAL.test(gone.name)) && !change.renamed) return [];
+  if (mayStillExist(gone, change, after)) return [];
   await before.findUses([gone]);
   const old = (before.usesOf(gone) ?? []).filter(({ precision, dispatched }) => precision !== "name" && !dispatched);
   const paths = (await after.pathsFor([gone])).get(gone) ?? [];
@@ -93,7 +102,7 @@ async function usesLeftBehind(gone: CodeSymbol, change: SymbolChange, sides: Sid
     );
     return before.candidatesIn(files, gone).flatMap((reference): Break[] => {
       const was = edgeBefore(reference, gone, old, sides);
-      const now = was && stateNow(reference, was, change, after);
+      const now = was && stateNow(reference, was, change, sides);
       return now ? [{ reference, ...now }] : [];
     });
   });
@@ -114,43 +123,66 @@ function stateNow(
   reference: Reference,
   was: Edge,
   change: SymbolChange,
-  after: CodeGraph,
+  sides: Sides,
 ): Omit<Break, "reference"> | null {
-  const { target: gone } = was;
+  const { after } = sides;
   const precision = was.precision === "resolved" ? "resolved" : "inferred";
   const meaning = after.edges.meaningOf(reference);
-  const system = after.resolver.systemOf(reference.file);
-  switch (meaning.is) {
-    case "named": {
-      // Another overload has taken its place, and may not take these arguments.
-      const edge = after.edges.from(reference).find(({ mismatch }) => mismatch);
-      const serious =
-        edge && !was.mismatch && system.overloads && isCall(reference) ? seriousness(edge.target, edge, after) : null;
-      return serious && edge
-        ? { precision: serious === "resolved" ? precision : "inferred", mismatch: edge.mismatch }
-        : null;
-    }
-    case "missing":
-      if (meaning.certain) return { precision, mismatch: null };
-      // A base class from outside may have a method of that name, but hardly the one that was just renamed.
-      return change.renamed || !gone.has(Flag.Public)
-        ? { precision: change.renamed ? precision : "inferred", mismatch: null }
-        : null;
-    case "unknown": {
-      const isNowhere = after.side.definitions(gone.name, gone.file.language).length === 0;
-      return precision === "inferred" && isNowhere && change.renamed ? { precision, mismatch: null } : null;
-    }
-    case "foreign":
-    case "module":
-      return gone.isType &&
-        !system.isBuiltin(gone.name) &&
-        hasSameImport(reference, was.reference) &&
-        system.guessesNamespaces
-        ? { precision, mismatch: null }
-        : null;
-    default:
-      return null;
+  if (meaning.is !== "named") {
+    const sureness = surenessOfLoss(reference, was, change, sides);
+    return sureness && { precision: sureness === "resolved" ? precision : sureness, mismatch: null };
   }
+  // Another overload has taken its place, and may not take these arguments.
+  const mayMisfit = !was.mismatch && after.resolver.systemOf(reference.file).overloads && isCall(reference);
+  const edge = mayMisfit ? after.edges.from(reference).find(({ mismatch }) => mismatch) : undefined;
+  const serious = edge && seriousness(edge, after);
+  return serious ? { precision: serious === "resolved" ? precision : serious, mismatch: edge.mismatch } : null;
+}
+
+/** How sure it is that a reference which no longer leads to code of the repository leads nowhere. */
+function surenessOfLoss(
+  reference: Reference,
+  was: Edge,
+  { renamed }: SymbolChange,
+  sides: Sides,
+): Break["precision"] | null {
+  const { after } = sides;
+  const gone = was.target;
+  const meaning = after.edges.meaningOf(reference);
+  const system = after.resolver.systemOf(reference.file);
+  if (meaning.is === "unknown") {
+    const isNowhere = after.side.definitions(gone.name, gone.file.language).length === 0;
+    return was.precision === "inferred" && isNowhere && renamed ? "inferred" : null;
+  }
+  if (gone.isType && system.guessesNamespaces && meaning.is !== "instance" && meaning.is !== "either")
+    return !system.isBuiltin(gone.name) && hasSameImport(reference, was.reference) ? "resolved" : null;
+  if (meaning.is !== "missing" || (system.isDynamic && isSuppliedAtRunTime(reference, gone, sides))) return null;
+  if (system.implScope && hasMovedToTrait(gone, sides)) return null;
+  if (meaning.certain) return "resolved";
+  if (gone.has(Flag.Overrides)) return null;
+  // A base class from outside may have a method of that name, but hardly the one that was just renamed.
+  return renamed ? "resolved" : gone.has(Flag.Public) ? null : "inferred";
+}
+
+/** A trait can be given to all types at once, which the graph does not follow. */
+function hasMovedToTrait({ name, file }: CodeSymbol, { before, after }: Sides): boolean {
+  const inTraits = ({ side }: CodeGraph): number =>
+    side.definitions(name, file.language).filter(({ parent }) => parent?.kind === "interface").length;
+  return inTraits(after) > inTraits(before);
+}
+
+/** The object may be of a subclass that has the method, or the method has just moved to a mixin beside its old one. */
+function isSuppliedAtRunTime({ file, term }: Reference, gone: CodeSymbol, { before, after }: Sides): boolean {
+  const owner = gone.parent;
+  if (gone.kind !== "method" || !owner?.isType || gone.has(Flag.Static)) return false;
+  const [op, object] = file.term(term);
+  const isOnSelf = op === Op.Name || file.term(object)[0] === Op.This;
+  const earlier = before.side.definitions(gone.name, file.language).map(({ path }) => path);
+  return after.side.definitions(gone.name, file.language).some(({ parent, path, isTest }) => {
+    if (!parent?.isType || isTest) return false;
+    const bases = after.resolver.members.lineage({ is: "instance", type: parent, args: [] }).types.slice(1);
+    return bases.some(({ type }) => type.path === owner.path) || (isOnSelf && !earlier.includes(path));
+  });
 }
 
 /** The file still looks for the name where it did before, and has not turned to a library for it. */

@@ -58,7 +58,7 @@ function paired(olds: CodeSymbol[], news: CodeSymbol[]): Array<[CodeSymbol | nul
 function kindOf(before: CodeSymbol | null, after: CodeSymbol | null, file: FileChange): SymbolChange["kind"] | null {
   if (!before || !after) return before ? "removed" : "added";
   // Ceasing to be exported breaks callers as a new signature does.
-  const isHidden = before.has(Flag.Public) && !after.has(Flag.Public) && before.file.language !== "go";
+  const isHidden = before.has(Flag.Public) && !after.has(Flag.Public);
   if (before.isCallable && after.isCallable && !hasSameSignature(before, after)) return "signature";
   if (holdsOneOf(after, file.added) || holdsOneOf(before, file.removed)) return isHidden ? "signature" : "modified";
   return file.oldPath !== file.path && file.status === "renamed" && !after.parent ? "moved" : null;

@@ -1,13 +1,13 @@
 import type { Budget } from "../core/budget.ts";
 import { byText } from "../core/collections.ts";
-import { baseName, folderOf } from "../core/paths.ts";
 import { familyOf, familyOfPath } from "./corpus.ts";
 import { type Edge, Edges, PRECISIONS } from "./edges.ts";
-import { Flag, Use } from "./facts/facts.ts";
+import { CONSTRUCTOR, Flag, Use } from "./facts/facts.ts";
 import type { CodeSymbol, GraphFile, Reference } from "./file.ts";
 import type { Mentions } from "./mentions.ts";
 import type { Project } from "./modules/project.ts";
 import { Resolver } from "./resolve/resolver.ts";
+import { learnSpellings, moduleWord } from "./resolve/spellings.ts";
 import type { Side } from "./side.ts";
 
 const MAX_ALIAS_ROUNDS = 3;
@@ -15,12 +15,6 @@ const MAX_ALIAS_ROUNDS = 3;
 /** The name by which code refers to a symbol: a constructor goes by its type's. */
 export function spokenName(symbol: CodeSymbol): string {
   return symbol.kind === "constructor" ? (symbol.parent?.name ?? symbol.name) : symbol.name;
-}
-
-/** A default export can be imported under any name, so its importers are found by its file's. */
-function moduleWord({ path }: GraphFile): string {
-  const stem = baseName(path).replace(/\.[^.]*$/, "");
-  return stem === "index" ? baseName(folderOf(path)) || stem : stem;
 }
 
 /** Who uses what, on one side of the change. It loads only the files that could hold the answer. */
@@ -31,7 +25,7 @@ export class CodeGraph {
   readonly #mentions: Mentions;
   readonly #budget: Budget;
   readonly #uses = new Map<CodeSymbol, Edge[]>();
-  readonly #spellings = new Map<CodeSymbol, Set<string>>();
+  readonly #spellings = new Map<CodeSymbol, ReadonlySet<string>>();
 
   constructor(side: Side, project: Project, mentions: Mentions, budget: Budget) {
     this.side = side;
@@ -59,7 +53,7 @@ export class CodeGraph {
   /** The files that have to be read to know the symbol's uses. */
   async pathsFor(symbols: readonly CodeSymbol[]): Promise<Map<CodeSymbol, string[]>> {
     const wordsFor = (symbol: CodeSymbol): string[] => {
-      if (isConfined(symbol)) return [];
+      if (this.#isConfined(symbol)) return [];
       const isDefault =
         symbol.has(Flag.Default) || (!symbol.parent && symbol.file.symbols().some((one) => one.name === "default"));
       const exportsDefault =
@@ -80,7 +74,7 @@ export class CodeGraph {
             (path) =>
               this.side.has(path) &&
               familyOfPath(path) === familyOf(symbol.file.language) &&
-              (!isConfined(symbol) || path === symbol.file.path),
+              (!this.#isConfined(symbol) || path === symbol.file.path),
           ),
         ];
       }),
@@ -118,18 +112,13 @@ export class CodeGraph {
         name !== null && alias !== null && spellings.has(name) ? [alias] : [],
       );
       return [
-        ...new Set([
-          ...spellings,
-          ...local,
-          ...(symbol.kind === "constructor" && file.language === "ruby" ? ["new"] : []),
-        ]),
+        ...new Set([...spellings, ...local, ...(symbol.kind === "constructor" ? [CONSTRUCTOR, "new"] : [])]),
       ].flatMap((name) => file.referencesTo(name));
     });
   }
 
   #usesIn(files: readonly GraphFile[], symbol: CodeSymbol): Edge[] {
-    if (familyOf(symbol.file.language) === "typescript" || symbol.kind !== "method")
-      this.#learnSpellings(files, symbol);
+    this.#spellings.set(symbol, learnSpellings(symbol, this.spellingsOf(symbol), files, this.resolver));
     const edges = this.candidatesIn(files, symbol).flatMap((reference) => this.edges.to(reference, symbol) ?? []);
     const rank = ({ precision }: Edge): number => PRECISIONS.indexOf(precision);
     return edges.sort(
@@ -140,49 +129,14 @@ export class CodeGraph {
     );
   }
 
-  /** Notes the other names that imports and re-exports give to a top-level symbol. */
-  #learnSpellings(files: readonly GraphFile[], symbol: CodeSymbol): void {
-    const subject = symbol.kind === "constructor" ? symbol.parent : symbol;
-    if (!subject || (subject.parent && subject.parent.name !== "default")) return;
-    const spellings = new Set(this.spellingsOf(symbol));
-    const word = moduleWord(subject.file);
-    for (const file of files) {
-      for (const fact of file.facts.imports) {
-        const { name, alias, module } = fact;
-        if (name === null || alias === null || alias === "default" || spellings.has(alias)) continue;
-        const mayBeIt =
-          name === "default" || name === "*"
-            ? module?.includes(word) || /^[./]+$/.test(module ?? "")
-            : spellings.has(name) && (fact.modifiers.includes("export") || file.language === "python");
-        const meaning = mayBeIt ? this.resolver.imported(file, fact, "call") : null;
-        if (meaning?.is === "named" && meaning.symbols.includes(subject)) spellings.add(alias);
-      }
-    }
-    // CommonJS: `exports.other = name`.
-    for (const other of subject.file.symbols()) {
-      if (
-        other.kind === "variable" &&
-        other.name !== "default" &&
-        subject.file.nameOfTerm(other.definition.type) === subject.name &&
-        other.has(Flag.Public)
-      ) {
-        const value = this.resolver.valueOf({ is: "named", symbols: [other] });
-        if (value.is === "named" && value.symbols.includes(subject)) spellings.add(other.name);
-      }
-    }
-    this.#spellings.set(symbol, spellings);
+  /** Nothing outside its own file can name it. */
+  #isConfined(symbol: CodeSymbol): boolean {
+    const { parent, file } = symbol;
+    if (symbol.kind === "handler" || symbol.name === "" || (symbol.kind !== "method" && parent?.isCallable))
+      return true;
+    if (!symbol.has(Flag.Private) || symbol.kind === "constructor") return false;
+    if (parent) return this.resolver.systemOf(file).confinesPrivate || symbol.name.startsWith("#");
+    // A top-level name can be exported further down.
+    return !file.isScript && file.referencesTo(symbol.name).every(({ use }) => use !== Use.Import && use !== Use.Value);
   }
-}
-
-/** Nothing outside its own file can name it. */
-function isConfined(symbol: CodeSymbol): boolean {
-  const { parent, file } = symbol;
-  if (symbol.kind === "handler" || (symbol.kind !== "method" && parent?.isCallable)) return true;
-  if (!symbol.has(Flag.Private) || symbol.kind === "constructor") return false;
-  // C# types come in parts, and a top-level name can be exported further down.
-  if (parent) return file.language === "java" || symbol.name.startsWith("#");
-  return (
-    file.referencesTo(symbol.name).every(({ use }) => use !== Use.Import && use !== Use.Value) &&
-    file.facts.imports.length > 0
-  );
 }

@@ -1,8 +1,7 @@
-import { folderOf } from "../core/paths.ts";
-import { wordsOf } from "../core/wording.ts";
 import { Flag, Op, Use } from "./facts/facts.ts";
 import { type CodeSymbol, isCall, type Reference } from "./file.ts";
 import { accepts, type Mismatch } from "./resolve/arity.ts";
+import { likeliestMethod } from "./resolve/guess.ts";
 import type { Meaning, Named, Want } from "./resolve/meaning.ts";
 import type { Resolver } from "./resolve/resolver.ts";
 
@@ -20,23 +19,18 @@ export interface Edge {
   mismatch: Mismatch | null;
 }
 
-/** Methods that standard libraries have too, so that being the repository's only one of the name says nothing. */
-const COMMON_METHOD = new Set(
-  (
-    "add all any append apply bind build call cancel catch clear clone close collect compare concat connect contains copy count " +
-    "create decode delete dispose each emit encode end entries equals error exec execute exists extend fetch fill filter find first " +
-    "flush format get has hash header headers id includes index init insert invoke is items iter join json keys last len length " +
-    "list load lock log map match max merge min name new next of on once open parse path peek pop post print push put query read " +
-    "remove render replace reset resolve result run save search select send set shift size skip slice sort split start status " +
-    "stop stream string strip take test text then trim type unwrap update use value values wait write " +
-    "tostring tojson tolist toarray tos toh tosym hashcode gethashcode gettype getclass getname getvalue getkey getmessage isempty " +
-    "foreach indexof startswith endswith valueof addall hasnext containskey trygetvalue asref asstr asbytes intoiter " +
-    "addeventlistener getattribute setattribute setdefault getitem setitem writestring writeall readline"
-  ).split(" "),
-);
-
 export function wantOf({ use }: Reference): Want {
   return use === Use.Type ? "type" : use === Use.Value ? "value" : "call";
+}
+
+function mismatchOf({ file, term, use, keywords }: Reference, symbol: CodeSymbol, { unbound }: Named): Mismatch | null {
+  const mismatch = accepts(symbol, use, keywords);
+  // `Type.method(object)` and Rust's `Self::method(self)` pass the object as an argument.
+  const isThroughType = unbound || file.nameOfTerm(file.term(term)[1]) === "Self";
+  const passesObject = symbol.has(Flag.Extension)
+    ? isThroughType || file.term(term)[0] === Op.Name
+    : isThroughType && !symbol.has(Flag.Static);
+  return mismatch && passesObject && use > 0 && accepts(symbol, use - 1, keywords) === null ? null : mismatch;
 }
 
 /** Decides what a reference leads to. */
@@ -67,19 +61,22 @@ export class Edges {
     const edge = { reference, target, mismatch: null, dispatched: false };
     if (edges.length > 0)
       return this.#dispatches(reference, edges, target) ? { ...edge, precision: "inferred", dispatched: true } : null;
+    const precision = this.#precisionByName(reference, target);
+    return precision && { ...edge, precision };
+  }
+
+  /** For a reference that leads nowhere: how likely it is to mean its namesake. */
+  #precisionByName(reference: Reference, target: CodeSymbol): Precision | null {
+    const system = this.#resolver.systemOf(reference.file);
     const meaning = this.meaningOf(reference);
     const [op] = reference.file.term(reference.term);
-    const isOpen =
-      meaning.is === "unknown" ||
-      (meaning.is === "missing" && (!meaning.certain || !this.#resolver.systemOf(reference.file).overloads));
-    const mayBeMember =
-      op === Op.Member || (op === Op.Name && this.#resolver.systemOf(reference.file).callsWithoutBrackets);
+    // Without Java's casts, a value may have been narrowed to a type that has the member.
+    const isOpen = meaning.is === "unknown" || (meaning.is === "missing" && !(meaning.certain && system.overloads));
+    const mayBeMember = op === Op.Member || (op === Op.Name && system.callsWithoutBrackets);
     if (!isOpen || op === Op.Import || (target.kind === "method" && !mayBeMember)) return null;
-    return {
-      ...edge,
-      precision:
-        mayBeMember && isCall(reference) && this.#likeliest(reference, target.name) === target ? "inferred" : "name",
-    };
+    const isLikely =
+      mayBeMember && isCall(reference) && likeliestMethod(reference, target.name, this.#resolver) === target;
+    return isLikely ? "inferred" : "name";
   }
 
   #toNamed(reference: Reference, meaning: Meaning, precision: Precision): Edge[] {
@@ -95,43 +92,31 @@ export class Edges {
     }
     if (!isCall(reference) || !first) return called.symbols.map(edge);
     if (!first.isType) return this.#toOverloads(reference, called, precision);
-    const constructors = this.#resolver.members.constructorsOf(first);
+    const constructors = [...new Set(called.symbols.flatMap((type) => this.#resolver.members.constructorsOf(type)))];
     return [
       ...called.symbols.map(edge),
       ...this.#toOverloads(reference, { is: "named", symbols: constructors }, precision),
     ];
   }
 
-  #toOverloads(reference: Reference, { symbols, unbound }: Named, precision: Precision): Edge[] {
-    const { use, keywords, file } = reference;
-    const mismatchOf = (symbol: CodeSymbol): Mismatch | null => {
-      const mayPassObject =
-        (unbound && !symbol.has(Flag.Static)) || symbol.has(Flag.Extension) || file.language === "rust";
-      const mismatch = accepts(symbol, use, keywords);
-      return mismatch &&
-        mayPassObject &&
-        use > 0 &&
-        symbol.kind === "method" &&
-        accepts(symbol, use - 1, keywords) === null &&
-        this.#mayBeUnbound(reference, unbound)
-        ? null
-        : mismatch;
-    };
-    const fitting = symbols.filter((symbol) => mismatchOf(symbol) === null);
-    const overloads = this.#resolver.systemOf(file).overloads;
-    const targets = overloads && fitting.length > 0 ? fitting : symbols;
-    return targets.map((target) => ({
+  #toOverloads(reference: Reference, called: Named, precision: Precision): Edge[] {
+    const { overloads } = this.#resolver.systemOf(reference.file);
+    const fits = (symbol: CodeSymbol): boolean => mismatchOf(reference, symbol, called) === null;
+    const own = called.symbols.filter(fits);
+    const fitting = own.length > 0 ? own : this.#extensionsBeside(reference, called).filter(fits);
+    return (overloads && fitting.length > 0 ? fitting : called.symbols).map((target) => ({
       reference,
       target,
       precision: overloads && fitting.length > 1 ? "inferred" : precision,
       dispatched: false,
-      mismatch: fitting.length > 0 ? null : mismatchOf(target),
+      mismatch: fitting.length > 0 ? null : mismatchOf(reference, target, called),
     }));
   }
 
-  /** `Type.method(object)`, or Rust's `Self::method(self)`. */
-  #mayBeUnbound({ file, term }: Reference, unbound: boolean | undefined): boolean {
-    return unbound === true || (file.language === "rust" && file.nameOfTerm(file.term(term)[1]) === "Self");
+  /** C# turns to extension methods when none of a type's own takes the arguments. */
+  #extensionsBeside({ file, term }: Reference, { from }: Named): readonly CodeSymbol[] {
+    const found = from && this.#resolver.members.extension(from.self ?? from, file.nameOfTerm(term), file);
+    return found?.is === "named" ? found.symbols : [];
   }
 
   #dispatches(reference: Reference, edges: readonly Edge[], target: CodeSymbol): boolean {
@@ -146,8 +131,7 @@ export class Edges {
     return edges.some((edge) => {
       const base = members.ownerOf(edge.target);
       if (!base || base === owner || (meaning.is === "named" && meaning.unbound)) return false;
-      // Go's embedding is no inheritance, and its interfaces are met by having their methods.
-      if (file.language !== "go") return lineage.includes(receiver ?? base);
+      if (this.#resolver.systemOf(file).inheritance !== "embedding") return lineage.includes(receiver ?? base);
       const required = base.kind === "interface" ? base.file.symbols().filter((one) => one.parent === base) : null;
       return (
         required?.every(
@@ -155,25 +139,5 @@ export class Edges {
         ) ?? false
       );
     });
-  }
-
-  /** With a receiver of unknown type: the one method that the receiver's name, or the method's, points to. */
-  #likeliest({ file, term, use, keywords }: Reference, name: string): CodeSymbol | null {
-    const { members, side } = this.#resolver;
-    const isVisible = (one: CodeSymbol): boolean => one.file === file || (!one.has(Flag.Private) && !one.isTest);
-    const all = side.definitions(name, file.language).filter((one) => one.parent?.name !== "" && isVisible(one));
-    const methods = all.filter((one) => one.kind === "method" && accepts(one, use, keywords) === null);
-    const [op, object] = file.term(term);
-    const hint = op === Op.Member ? wordsOf(file.nameOfTerm(object)).join(" ") : "";
-    const isHinted = (one: CodeSymbol): boolean => {
-      const type = wordsOf(members.ownerOf(one)?.name ?? "").join(" ");
-      return type !== "" && hint.length > 2 && (` ${hint}`.endsWith(` ${type}`) || ` ${type}`.endsWith(` ${hint}`));
-    };
-    const hinted = methods.filter(isHinted);
-    const isCommon = COMMON_METHOD.has(wordsOf(name).join(""));
-    if (hinted.length === 1 && !isCommon) return hinted[0] ?? null;
-    const [only] = methods;
-    if (!only || isCommon || all.filter(({ kind }) => kind !== "function").length > 1) return null;
-    return wordsOf(name).length > 1 || folderOf(only.file.path) === folderOf(file.path) ? only : null;
   }
 }

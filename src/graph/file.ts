@@ -84,6 +84,12 @@ export class GraphFile {
     this.isTest = this.role === "test";
   }
 
+  /** It neither imports nor exports anything. */
+  get isScript(): boolean {
+    const { imports, definitions } = this.facts;
+    return imports.length === 0 && !definitions.some(({ parent, flags }) => parent === NONE && flags & Flag.Public);
+  }
+
   symbol(number: number): CodeSymbol | null {
     const definition = this.facts.definitions[number];
     if (!definition) return null;
@@ -125,13 +131,13 @@ export class GraphFile {
   nameOfTerm(term: number): string {
     const [op, a, b] = this.term(term);
     if (op === Op.Result || op === Op.Instance || op === Op.Unwrap || op === Op.Apply) return this.nameOfTerm(a);
-    return op === Op.Element || op === Op.Either ? "" : (this.facts.names[b] ?? "");
+    return op === Op.Element || op === Op.Either || op === Op.Parameter ? "" : (this.facts.names[b] ?? "");
   }
 
   /** A term in words, so that those of two versions of a file can be compared. */
   spell(term: number): string {
     const [op, a, b] = this.term(term);
-    if (op === Op.Either || op === Op.Apply) return this.spell(a);
+    if (op === Op.Either || op === Op.Apply || op === Op.Held || op === Op.Parameter) return this.spell(a);
     const hasInner =
       op === Op.Member || op === Op.Result || op === Op.Instance || op === Op.Element || op === Op.Unwrap;
     const name = op === Op.Result || op === Op.Element ? "" : (this.facts.names[b] ?? "");

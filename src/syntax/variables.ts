@@ -19,6 +19,7 @@ export interface Variable {
 }
 
 const BLOCK_SCOPES = new Set(["block", "function", "class", "namespace", "if", "loop", "switch", "case", "try"]);
+const HOLDS_EXPRESSION = new Set(["assign", "call", "jump"]);
 const FUNCTION_SCOPES = new Set(["function", "class", "namespace"]);
 
 /** Which variable each name stands for, and where it gets its values. Fields are variables of their class. */
@@ -73,9 +74,11 @@ export class Variables {
     for (const node of [...source.all("class"), ...source.all("function")]) {
       const standsAlone = node.kind === "class" ? node.flavor !== "impl" : !node.modifiers.includes("constructor");
       const isDetachedMethod = node.kind === "function" && node.receiver !== null && node.parent?.kind !== "class";
-      if (node.id && standsAlone && !isDetachedMethod && node.parent?.kind !== "pair") {
-        this.#add(this.#scopeAround(node), node.id.name, whole(node, node));
-      }
+      const place = node.parent?.kind ?? "";
+      if (!node.id || !standsAlone || isDetachedMethod || place === "pair" || place === "collection") continue;
+      // The name of a function expression is known only inside it.
+      const isExpression = node.kind === "function" && HOLDS_EXPRESSION.has(place);
+      this.#add(isExpression ? node : this.#scopeAround(node), node.id.name, whole(node, node));
     }
     for (const node of source.all("parameter")) this.#bindParameter(node);
     for (const node of source.all("loop")) {
@@ -125,7 +128,8 @@ export class Variables {
       return existing ?? enclosing(name, "function") ?? this.#source.root;
     const own = this.#scopeAround(name);
     const isClosure = own.kind === "function" && own.id === null;
-    return isClosure && existing ? existing : own;
+    // A Ruby block that assigns to the name of a method makes a variable of its own.
+    return isClosure && existing && existing.kind !== "class" ? existing : own;
   }
 
   #scopeAround(node: Node): Node {

@@ -1,12 +1,31 @@
-import type { Call, Import, Node } from "../../syntax/nodes.ts";
-import { simpleName, stringValue } from "../../syntax/shapes.ts";
+import type { Call, Import, Member, Name, Node } from "../../syntax/nodes.ts";
+import { stringValue } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
 import { enclosing } from "../../syntax/walk.ts";
+import { typesOf } from "./definition-types.ts";
 import { Definitions } from "./definitions.ts";
 import { entryRegisteredBy, eventOf } from "./entries.ts";
-import { type Definition, type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
+import { type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
+import { TermTable } from "./term-table.ts";
 import { Terms } from "./terms.ts";
 import { TRAITS, type Traits } from "./traits.ts";
+import type { TermContext } from "./type-terms.ts";
+
+function isRead(node: Node): boolean {
+  const { parent } = node;
+  switch (parent?.kind) {
+    case "call":
+      return parent.callee !== node;
+    case "function":
+    case "class":
+      return parent.id !== node;
+    case "assign":
+    case "parameter":
+      return parent.target !== node;
+    default:
+      return parent !== null;
+  }
+}
 
 export function extractFacts(source: Source): FileFacts {
   const traits = TRAITS[source.language.name];
@@ -18,6 +37,7 @@ class Extraction {
   readonly #source: Source;
   readonly #traits: Traits;
   readonly #definitions: Definitions;
+  readonly #table = new TermTable();
   readonly #terms: Terms;
   readonly #firstImport = new Map<Import, number>();
   /** Uses other than calls are kept once for each definition that holds them. */
@@ -27,27 +47,35 @@ class Extraction {
     this.#source = source;
     this.#traits = traits;
     this.#definitions = new Definitions(source, traits);
-    this.#terms = new Terms(
+    const context: TermContext = {
       source,
-      this.#definitions,
       traits,
-      (node, alias) => (this.#firstImport.get(node) ?? 0) + node.names.findIndex((one) => one.alias === alias),
-    );
+      table: this.#table,
+      definitions: this.#definitions,
+      importNumber: (node, alias) =>
+        (this.#firstImport.get(node) ?? 0) + node.names.findIndex((one) => one.alias === alias),
+    };
+    this.#terms = new Terms(context);
     for (const node of source.all("import")) this.#import(node);
-    for (const node of source.all("call")) this.#call(node);
+    if (traits.assignsMembers) for (const node of source.all("call")) this.#require(node);
+    for (const node of source.all("call")) if (!this.#isInertAttribute(node)) this.#call(node);
     for (const node of source.all("name")) this.#value(node);
     for (const node of source.all("member")) this.#value(node);
     for (const node of source.all("type"))
       if (/^\.?[A-Z]/.test(node.name) || node.name.includes("."))
-        this.#mention(this.#terms.typeName(node), node, Use.Type);
+        this.#mention(this.#terms.types.typeName(node), node, Use.Type);
     // Typing a definition may find further nameless ones, so the list can grow meanwhile.
-    for (const [number, node] of this.#definitions.nodes.entries()) this.#type(this.#definitions.list[number], node);
+    for (const [number, node] of this.#definitions.nodes.entries())
+      Object.assign(
+        this.#definitions.list[number] ?? {},
+        typesOf(node, this.#definitions.list[number]?.name ?? "", context, this.#terms),
+      );
 
     const own = traits.declaresModules ? undefined : source.all("namespace").find(({ body }) => body === null);
     Object.assign(this.facts, {
       package: own?.name ?? "",
-      names: this.#terms.names,
-      terms: this.#terms.table,
+      names: this.#table.names,
+      terms: this.#table.terms,
       definitions: this.#definitions.list,
       damaged: source.errors.length > 0,
     });
@@ -68,10 +96,10 @@ class Extraction {
       const at = this.#source.text.slice(from, node.end).indexOf(name === "*" || name === "default" ? alias : name);
       from += Math.max(0, at);
       const fact: ImportFact = { ...common, name, alias, wildcard: false, line: this.#source.lineAt(from) };
-      const term = this.#terms.make(
+      const term = this.#table.make(
         Op.Import,
         imports.push(fact) - 1,
-        this.#terms.name(name === "*" || name === "default" ? alias : name),
+        this.#table.name(name === "*" || name === "default" ? alias : name),
       );
       this.facts.references.push(term, fact.line, common.scope, Use.Import, NONE);
     }
@@ -80,7 +108,7 @@ class Extraction {
   }
 
   #isNamed(term: number): boolean {
-    const op = this.#terms.opOf(term);
+    const op = this.#table.opOf(term);
     return op === Op.Name || op === Op.Local || op === Op.Import || op === Op.Member;
   }
 
@@ -90,15 +118,14 @@ class Extraction {
     const event = node.args.length > 0 ? eventOf(node) : null;
     if (event) this.facts.events.push({ ...event, line, owner });
     const term = this.#terms.callee(node);
-    const chainsConstructor = this.#terms.opOf(term) === Op.This && node.form === "new";
-    if (this.#isNamed(term) || chainsConstructor) {
+    if (this.#isNamed(term)) {
       const keywords = node.args.flatMap((one) => (one.kind === "pair" ? [one.key ?? "*"] : []));
       this.facts.references.push(
         term,
         line,
         owner,
         this.#countOf(node),
-        keywords.length > 0 ? this.#terms.name(keywords.join(" ")) : NONE,
+        keywords.length > 0 ? this.#table.name(keywords.join(" ")) : NONE,
       );
     }
     const entry = entryRegisteredBy(node);
@@ -109,19 +136,33 @@ class Extraction {
       this.facts.routes.push({ entry, reference: this.facts.references.length });
       this.facts.references.push(target, line, owner, Use.Value, NONE);
     }
-    const loaded = simpleName(node) === "require" && node.callee.kind === "name" ? stringValue(node.args[0]) : null;
-    if (loaded !== null) {
-      const modifiers = enclosing(node, "function") ? ["require", "deferred"] : ["require"];
-      this.facts.imports.push({
-        module: loaded,
-        name: null,
-        alias: null,
-        wildcard: false,
-        modifiers,
-        line,
-        scope: owner,
-      });
-    }
+  }
+
+  /** A `require` or `import()` that no declaration binds, such as `require("./routes").mount(app)`. */
+  #require(node: Call): void {
+    const loader = node.callee.kind === "name" ? node.callee.name : "";
+    const module = loader === "require" || loader === "import" ? stringValue(node.args[0]) : null;
+    if (module === null) return;
+    const isDeferred = loader === "import" || enclosing(node, "function") !== null;
+    const number = this.facts.imports.length;
+    this.facts.imports.push({
+      module,
+      name: "*",
+      alias: null,
+      wildcard: false,
+      modifiers: isDeferred ? [loader, "deferred"] : [loader],
+      line: this.#source.lineAt(node.start),
+      scope: this.#definitions.around(node),
+    });
+    this.#terms.fix(node, this.#table.make(Op.Import, number));
+  }
+
+  #isInertAttribute(node: Node): boolean {
+    if (!this.#traits.inertAttributes) return false;
+    let outermost = node;
+    while (outermost.parent?.kind === "call") outermost = outermost.parent;
+    const { parent } = outermost;
+    return parent !== null && "decorators" in parent && parent.decorators.includes(outermost);
   }
 
   #countOf({ args, form }: Call): number {
@@ -142,35 +183,29 @@ class Extraction {
   }
 
   /** A name or a member that is used without being called: passed on, stored or read. */
-  #value(node: Node): void {
-    const { parent } = node;
-    if (!parent || (parent.kind === "call" && parent.callee === node)) return;
-    if ((parent.kind === "function" || parent.kind === "class") && parent.id === node) return;
-    if ((parent.kind === "assign" || parent.kind === "parameter") && parent.target === node) return;
-    if (node.kind === "member" && node.object.kind !== "name") return;
-    const isLocal = (name: Node): boolean => {
-      const binding = this.#source.variables.of(name)?.bindings[0];
-      return (
-        binding !== undefined &&
-        binding.node.kind !== "import" &&
-        this.#definitions.numberOfBinding(binding.node) === NONE
-      );
-    };
-    if (node.kind === "name" && isLocal(node)) return;
-    // `order.total` on a local variable is nearly always a field, unless it is handed to something.
-    if (
-      node.kind === "member" &&
-      parent.kind !== "call" &&
-      !this.#source.variables.isSelf(node.object) &&
-      isLocal(node.object)
-    )
-      return;
+  #value(node: Name | Member): void {
+    if (!isRead(node) || this.#isLocalMatter(node) || this.#isInertAttribute(node)) return;
     const term = this.#terms.of(node);
-    if (node.kind === "name" && this.#traits.bareNamesAreCalls && /^[a-z_]/.test(node.name) && this.#isNamed(term)) {
+    const isAliased = node.parent?.kind === "other" && node.parent.type === "alias";
+    const isCall = node.kind === "name" && this.#traits.bareNamesAreCalls && /^[a-z_]/.test(node.name) && !isAliased;
+    if (isCall && this.#isNamed(term))
       this.facts.references.push(term, this.#source.lineAt(node.start), this.#definitions.around(node), 0, NONE);
-    } else {
-      this.#mention(term, node, Use.Value);
+    else this.#mention(term, node, Use.Value);
+  }
+
+  /** A local variable, or what is nearly always a mere field: `order.total`, unless it is handed to something. */
+  #isLocalMatter(node: Node): boolean {
+    const { variables } = this.#source;
+    if (node.kind === "member") {
+      const { object, parent } = node;
+      return (
+        object.kind !== "name" || (parent?.kind !== "call" && !variables.isSelf(object) && this.#isLocalMatter(object))
+      );
     }
+    const variable = variables.of(node);
+    const first = variable?.bindings[0]?.node;
+    if (!variable || !first) return false;
+    return first.kind !== "import" && this.#definitions.numberOfBinding(first, variable.name) === NONE;
   }
 
   #mention(term: number, node: Node, use: number): void {
@@ -186,44 +221,5 @@ class Extraction {
       use,
       NONE,
     );
-  }
-
-  #type(definition: Definition | undefined, node: Node): void {
-    const terms = this.#terms;
-    if (!definition) return;
-    switch (node.kind) {
-      case "function": {
-        definition.type = terms.resultOf(node);
-        const extended =
-          node.parent?.kind === "class"
-            ? node.parameters.find(({ modifiers }) => modifiers.includes("this"))
-            : node.receiver;
-        if (extended?.type) definition.attachedTo = terms.typeName(extended.type);
-        break;
-      }
-      case "class":
-        if (node.bases.length > 0) definition.bases = node.bases.map((base) => terms.instance(base));
-        if (node.generics.length > 0) definition.generics = node.generics.map(({ name }) => name);
-        if (node.flavor === "impl" && node.id) {
-          definition.attachedTo = terms.typeName({ ...node.id, kind: "type", args: [], parent: node.parent });
-        }
-        break;
-      case "assign": {
-        const variable = node.type ? null : this.#source.variables.of(node.target);
-        const isField = variable !== null && variable.bindings.length > 1;
-        definition.type = node.type
-          ? terms.instance(node.type)
-          : isField
-            ? terms.ofVariable(variable, null)
-            : terms.of(node.value);
-        break;
-      }
-      case "parameter":
-        if (node.type) definition.type = terms.instance(node.type);
-        break;
-      case "pair":
-        definition.type = terms.of(node.value);
-        break;
-    }
   }
 }

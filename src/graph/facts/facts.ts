@@ -43,9 +43,27 @@ export const Op = {
   Unwrap: 13,
   /** (term, term) */
   Either: 14,
+  /** The declared type of a parameter of something callable. (term, see `packPosition`) */
+  Parameter: 15,
+  /** A value that may turn out unknown, with what the code calls it. (term, name) */
+  Held: 16,
 } as const;
 export type Op = (typeof Op)[keyof typeof Op];
 export const TERM_SIZE = 3;
+
+/** The member that `super(…)`, `this(…)`, `new self` and the like call, since they spell no type's name. */
+export const CONSTRUCTOR = "(new)";
+
+const POSITIONS = 32;
+
+/** A parameter's position, with the number of arguments that chooses among overloads (`NONE` for any). */
+export function packPosition(position: number, count: number): number {
+  return (count + 1) * POSITIONS + Math.min(position, POSITIONS - 1);
+}
+
+export function unpackPosition(packed: number): [position: number, count: number] {
+  return [packed % POSITIONS, Math.floor(packed / POSITIONS) - 1];
+}
 
 /** A reference is five numbers: its term, its line, the definition that holds it, its use, and its keywords' names. */
 export const REFERENCE_SIZE = 5;
@@ -70,7 +88,7 @@ export const Flag = {
   Bodiless: 128,
   Default: 256,
   Deprecated: 512,
-  /** It may have members that its code does not spell out. */
+  /** It may have members, or take arguments, that its code does not spell out. */
   Open: 1024,
   /** A C# extension method. */
   Extension: 2048,
@@ -110,6 +128,8 @@ export interface Definition {
   attachedTo?: number;
   /** Each as `name`, `name?` (optional), `:name` (keyword only), `*` or `**`; the receiver left out. */
   parameters?: string[];
+  /** Terms for its parameters' types, which give a callback's own parameters theirs. Left out if none could. */
+  takes?: number[];
   /** A hash of its parameters' and result's declared types. */
   signature?: number;
   /** A hash of its body that ignores layout and local names, and the body's size in nodes. */

@@ -12,15 +12,20 @@ export function selfParameter(func: Func, source: Source): Parameter | null {
   return first && !first.gathers && !func.decorators.some((one) => simpleName(one) === "staticmethod") ? first : null;
 }
 
-export function parametersOf(func: Func, source: Source): string[] {
+/** The parameters that a call fills from its list of arguments. */
+export function passedParameters(func: Func, source: Source): Parameter[] {
   const self = selfParameter(func, source);
-  return func.parameters
-    .filter((one) => one !== self && !one.modifiers.includes("block") && !one.modifiers.includes("this"))
-    .map(({ target, gathers, optional, modifiers, type }) => {
-      if (gathers) return gathers === "keyword" ? "**" : "*";
-      const name = simpleName(target)?.replace(/^\$/, "") ?? "_";
-      return `${modifiers.includes("keyword-only") ? ":" : ""}${name}${optional || type?.name === "void" ? "?" : ""}`;
-    });
+  return func.parameters.filter(
+    (one) => one !== self && !one.modifiers.includes("block") && !one.modifiers.includes("this"),
+  );
+}
+
+export function parametersOf(func: Func, source: Source): string[] {
+  return passedParameters(func, source).map(({ target, gathers, optional, modifiers, type }) => {
+    if (gathers) return gathers === "keyword" ? "**" : "*";
+    const name = simpleName(target)?.replace(/^\$/, "") ?? "_";
+    return `${modifiers.includes("keyword-only") ? ":" : ""}${name}${optional || type?.name === "void" ? "?" : ""}`;
+  });
 }
 
 function hashType(type: Type | null, seed: number): number {

@@ -17,6 +17,16 @@ export interface Traits {
   assignsMembers?: boolean;
   /** A namespace without a body names a module in another file, and not this file's package. */
   declaresModules?: boolean;
+  /** A lambda's parameters get their types from the function that it is passed to. */
+  typesCallbacks?: boolean;
+  /** Bases are named by statements in the body, so they may be types of the class's own. */
+  mixesInFromBody?: boolean;
+  /** What looks like a call in an attribute is only a word for the compiler. */
+  inertAttributes?: boolean;
+  /** `type A B` makes a new type, without the methods of `B`. */
+  distinctAliases?: boolean;
+  /** Keywords given to a method that declares none arrive as one hash, and required parameters may follow optional ones. */
+  looseParameters?: boolean;
 }
 
 const has = (node: Declaration, ...modifiers: string[]): boolean =>
@@ -27,21 +37,28 @@ const typescript: Traits = {
   visibility: (node, _name, owner) =>
     has(node, "private") || (!owner && !has(node, "export")) ? Flag.Private : Flag.Public,
   assignsMembers: true,
+  typesCallbacks: true,
 };
 
 export const TRAITS: Readonly<Record<string, Traits>> = {
   typescript,
   javascript: typescript,
   python: { visibility: (_node, name) => (name.startsWith("_") && !name.endsWith("__") ? 0 : Flag.Public) },
-  go: { visibility: (_node, name) => (/^\p{Lu}/u.test(name) ? Flag.Public : 0), spreadsResults: true },
+  go: {
+    visibility: (_node, name) => (/^\p{Lu}/u.test(name) ? Flag.Public : 0),
+    spreadsResults: true,
+    distinctAliases: true,
+  },
   java: {
     visibility(node, _name, owner) {
       if (has(node, "private")) return Flag.Private;
       return has(node, "public", "protected") || inInterface(owner) ? Flag.Public : 0;
     },
     callsSkipVariables: true,
+    typesCallbacks: true,
   },
   csharp: {
+    typesCallbacks: true,
     visibility(node, _name, owner) {
       if (has(node, "public", "protected") || inInterface(owner)) return Flag.Public;
       return has(node, "internal") || !owner ? 0 : Flag.Private;
@@ -50,11 +67,15 @@ export const TRAITS: Readonly<Record<string, Traits>> = {
   rust: {
     visibility: (node, _name, owner) => (has(node, "pub") || inInterface(owner) ? Flag.Public : 0),
     declaresModules: true,
+    typesCallbacks: true,
+    inertAttributes: true,
   },
   php: { visibility: (node) => (has(node, "private") ? Flag.Private : Flag.Public) },
   ruby: {
     visibility: (node) => (has(node, "private", "protected") ? 0 : Flag.Public),
     callsSkipVariables: true,
     bareNamesAreCalls: true,
+    mixesInFromBody: true,
+    looseParameters: true,
   },
 };

@@ -1,6 +1,8 @@
 import type { Resolver } from "../resolve/resolver.ts";
+import { CSharpModules } from "./csharp.ts";
 import { GoModules } from "./go.ts";
-import { CSharpModules, JavaModules, PhpModules } from "./namespaces.ts";
+import { JavaModules } from "./java.ts";
+import { PhpModules } from "./php.ts";
 import { PythonModules } from "./python.ts";
 import { RubyModules } from "./ruby.ts";
 import { RustModules } from "./rust.ts";

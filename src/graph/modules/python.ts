@@ -18,8 +18,15 @@ import { ModuleSystem, moduleMeaning } from "./system.ts";
 
 export class PythonModules extends ModuleSystem {
   override readonly cycles = "hazard";
+  override readonly inheritance = "multiple";
+  override readonly isDynamic = true;
+  override readonly decoratorsWrap = true;
+  override readonly exportsImports = true;
+  /** A class as a value has its instances' members. */
+  override readonly unions = /^(\||Union|Optional|type|Type)$/;
+  override readonly universalMethods = /^__\w+__$/;
   protected override readonly builtins =
-    /^(abs|all|any|bool|bytes|callable|dict|dir|enumerate|filter|float|format|frozenset|getattr|hash|id|input|int|isinstance|iter|len|list|map|max|min|next|object|open|print|range|repr|reversed|round|set|sorted|str|sum|tuple|type|zip|\w*(Error|Exception|Warning))$/;
+    /^(abs|aiter|all|anext|any|ascii|bin|breakpoint|bytearray|chr|compile|delattr|divmod|eval|exec|exit|globals|hasattr|help|hex|issubclass|locals|oct|ord|pow|property|setattr|slice|vars|bool|bytes|callable|dict|dir|enumerate|filter|float|format|frozenset|getattr|hash|id|input|int|isinstance|iter|len|list|map|max|min|next|object|open|print|range|repr|reversed|round|set|sorted|str|sum|tuple|type|zip|\w*(Error|Exception|Warning))$/;
   readonly #asking = new Set<string>();
   readonly #located = new Map<string, string | null>();
   #folders: Set<string> | undefined;

@@ -11,8 +11,12 @@ export class RubyModules extends ModuleSystem {
   override readonly guessesNamespaces = true;
   override readonly implicitThis = true;
   override readonly callsWithoutBrackets = true;
+  override readonly isDynamic = true;
+  override readonly lexicalConstants = true;
+  override readonly universalMethods =
+    /^(to_(s|h|json)|inspect|hash|eql\?|==|dup|clone|freeze|send|respond_to\?|name|new|class|nil\?)$/;
   protected override readonly builtins =
-    /^(puts|print|p|pp|require|loop|lambda|proc|format|sleep|rand|open|system|warn|send|respond_to\?|to_s|inspect|hash|class|freeze|dup|tap|then|new)$/;
+    /^(puts|print|p|pp|require|loop|lambda|proc|format|sleep|rand|open|system|warn|send|respond_to\?|to_s|inspect|hash|class|freeze|dup|tap|then|new|name|display|method|exit|abort|select|test|catch|throw|printf|load|clone|itself)$/;
   readonly #scope: Scope = {
     key: "ruby",
     paths: this.resolver.side.corpus.ofFamily("ruby"),

@@ -21,8 +21,11 @@ const OWNS_FOLDER = /(^|\/)(mod|lib|main)\.rs$|(^|\/)(tests|examples|benches|bin
 /** A module is a file or a `mod` block in one. Paths start at a crate, `self`, `super` or a name in scope. */
 export class RustModules extends ModuleSystem {
   override readonly lexicalNamespaces = false;
+  override readonly callsSkipFields = true;
+  override readonly universalMethods =
+    /^(clone|default|(try_)?(from|into)|fmt|to_string|to_owned|eq|ne|(partial_)?cmp|hash)$/;
   protected override readonly builtins =
-    /^(drop|Some|None|Ok|Err|Box|Vec|String|Option|Result|Default|std|core|alloc|str|bool|char|[iuf](\d+|size)|\w+!)$/;
+    /^(drop|Some|None|Ok|Err|Box|Vec|String|Option|Result|Default|\w*Iterator|std|core|alloc|str|bool|char|[iuf](\d+|size)|\w+!)$/;
   readonly #asking = new Set<string>();
   readonly #crates = new Map(
     this.resolver.project
@@ -53,6 +56,7 @@ export class RustModules extends ModuleSystem {
   lookUp(file: GraphFile, scope: CodeSymbol | null, name: string, want: Want): Meaning {
     let block = scope;
     while (block && block.kind !== "namespace") block = block.parent;
+    if (name.endsWith("!")) return this.#macro(file, name);
     if (name === "crate") return moduleMeaning(this.#module(this.#rootOf(file.path), null));
     const own = this.#module(file.path, block);
     if (name === "self" || name === "this") return moduleMeaning(own);
@@ -113,6 +117,21 @@ export class RustModules extends ModuleSystem {
     return (offered.is === "named" && offered.symbols.includes(item)) || this.#isInPublicModule(item.file.path, root);
   }
 
+  /** A macro is in scope by the order of `mod` lines, so its name alone is looked for: in the file, then in the crate. */
+  #macro(file: GraphFile, name: string): Meaning {
+    const { side } = this.resolver;
+    const folder = folderOf(this.#rootOf(file.path));
+    const paths = side.corpus.ofFamily("rust");
+    // A search finds words, so it is given the name without its mark.
+    side.corpus.probe(name.slice(0, -1), {
+      key: "rust macros",
+      paths,
+      mayDeclare: declaredAfter(/\bmacro_rules!\s*$/),
+    });
+    const inCrate = side.definitions(name, "rust").filter((one) => one.file.path.startsWith(folder));
+    return named(file.named(name), "call") ?? named(inCrate, "call") ?? foreign(name);
+  }
+
   #isInPublicModule(path: string, root: string): boolean {
     if (path === root) return true;
     const parent = this.#parentOf(path);
@@ -155,13 +174,12 @@ export class RustModules extends ModuleSystem {
       if (!file) return this.resolver.side.has(path) ? UNKNOWN : MISSING;
       const items = file.childrenNamed(block, name);
       // A module and a function may share a name.
-      const inner = want === "call" ? undefined : items.find(({ kind }) => kind === "namespace");
-      const own = inner
-        ? moduleMeaning(this.namespace(inner))
-        : named(
-            items.filter(({ kind }) => kind !== "namespace"),
-            want,
-          );
+      const others = named(
+        items.filter(({ kind }) => kind !== "namespace"),
+        want,
+      );
+      const inner = want === "call" && others ? undefined : items.find(({ kind }) => kind === "namespace");
+      const own = inner ? moduleMeaning(this.namespace(inner)) : others;
       const facts = file.facts.imports.filter(({ scope }) => scope === (block?.number ?? NONE));
       const byName = facts
         .filter(({ alias }) => alias === name)

@@ -1,7 +1,7 @@
 import type { Scope } from "../corpus.ts";
 import type { ImportFact } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
-import { foreign, type Meaning, MISSING, type Module, named, type Want } from "../resolve/meaning.ts";
+import { foreign, type Meaning, MISSING, type Module, named, PERHAPS_MISSING, type Want } from "../resolve/meaning.ts";
 import type { Resolver } from "../resolve/resolver.ts";
 
 /** How one language finds names across files. The defaults suit a language that has none of these features. */
@@ -19,6 +19,24 @@ export abstract class ModuleSystem {
   readonly cycles: "harmless" | "hazard" | "error" = "harmless";
   /** A type that is not found is taken for a library's, since an import does not say where it lives. */
   readonly guessesNamespaces: boolean = false;
+  /** `embedding` lends methods without dispatch, and an interface is then met by having its methods. */
+  readonly inheritance: "single" | "multiple" | "embedding" = "single";
+  /** A method is looked for when it is called, so it is enough that the object's own class has it. */
+  readonly isDynamic: boolean = false;
+  /** Of the types around the code, only constants are in scope, and they come before inherited ones. */
+  readonly lexicalConstants: boolean = false;
+  /** A private member is out of reach of every other file. */
+  readonly confinesPrivate: boolean = false;
+  /** A decorator replaces the function, so callers may have to pass other arguments. */
+  readonly decoratorsWrap: boolean = false;
+  /** Whatever a module imports can be imported from it. */
+  readonly exportsImports: boolean = false;
+  /** Types whose values are those of any of their arguments. */
+  readonly unions: RegExp = /^\|$/;
+  /** `a.f()` never means a field `f`. */
+  readonly callsSkipFields: boolean = false;
+  /** Methods that a type has, or is commonly given, without spelling them out. */
+  readonly universalMethods: RegExp = /^$/;
   /** Names that exist without any declaration. */
   protected readonly builtins: RegExp = /^$/;
   protected readonly resolver: Resolver;
@@ -101,9 +119,7 @@ export abstract class ModuleSystem {
       .filter(({ wildcard }) => wildcard)
       .map((fact) => () => {
         const module = this.moduleOf(file, fact);
-        return module.is === "foreign"
-          ? { is: "missing", certain: false }
-          : this.resolver.member(module, name, want, file);
+        return module.is === "foreign" ? PERHAPS_MISSING : this.resolver.member(module, name, want, file);
       });
   }
 }

@@ -1,3 +1,4 @@
+import { folderOf } from "../../core/paths.ts";
 import type { Scope } from "../corpus.ts";
 import { Flag, type ImportFact } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
@@ -20,12 +21,15 @@ const isExportedHere = declaredAfter(/\bexport\b[^;=(]*$/, 4000);
 const mayExport: Scope["mayDeclare"] = (text, name) =>
   /\bexport\s+(type\s+)?\*|\bexports\b\s*[.=]/.test(text) || isExportedHere(text, name);
 
+const declaresGlobal = declaredAfter(/\b(function|class|var|let|const)\s+$/);
+
 /** ES modules and CommonJS. */
 export class TypeScriptModules extends ModuleSystem {
   override readonly cycles = "hazard";
   override readonly checksArguments: ModuleSystem["checksArguments"] = "both";
+  override readonly universalMethods = /^(toString|toLocaleString|valueOf|hasOwnProperty)$/;
   protected override readonly builtins =
-    /^(fetch|structuredClone|queueMicrotask|set(Timeout|Interval|Immediate)|atob|btoa|parseInt|parseFloat|isNaN|isFinite|(en|de)codeURI(Component)?|escape|unescape|require|expect|describe|it|test|(Weak)?(Map|Set|Ref)|Object|Array|Promise|Symbol|Date|RegExp|Function|(Type|Range|Syntax|Aggregate)?Error|URL(SearchParams)?|Request|Response|Headers|Blob|File|FormData|Buffer|Event(Target)?|Abort\w+|Text(En|De)coder|\w+Stream|WebSocket|Record|Partial|Omit|Pick|Awaited|Element|Node|Window|Document|crypto|performance|process|console|window|document|navigator)$/;
+    /^(fetch|structuredClone|queueMicrotask|set(Timeout|Interval|Immediate)|atob|btoa|parseInt|parseFloat|isNaN|isFinite|(en|de)codeURI(Component)?|escape|unescape|require|expect|describe|it|test|(before|after)(Each|All)?|String|Number|Boolean|BigInt|\w+Array|ArrayBuffer|Proxy|clear(Timeout|Interval|Immediate)|(request|cancel)(AnimationFrame|IdleCallback)|alert|confirm|prompt|\w+Event|\w+Observer|(Weak)?(Map|Set|Ref)|Object|Array|Promise|Symbol|Date|RegExp|Function|(Type|Range|Syntax|Aggregate)?Error|URL(SearchParams)?|Request|Response|Headers|Blob|File|FormData|Buffer|Event(Target)?|Abort\w+|Text(En|De)coder|\w+Stream|WebSocket|Record|Partial|Omit|Pick|Awaited|Element|Node|Window|Document|crypto|performance|process|console|window|document|navigator)$/;
   readonly #specifiers = new Specifiers(this.resolver.side, this.resolver.project);
   /** The look-ups under way, since barrels may re-export each other. */
   readonly #asking = new Set<string>();
@@ -61,7 +65,27 @@ export class TypeScriptModules extends ModuleSystem {
     if (own) return own;
     if (name === "exports") return moduleMeaning(this.#module(file.path));
     const fact = file.facts.imports.find((one) => one.alias === name && !one.modifiers.includes("export"));
-    return fact ? this.resolver.imported(file, fact, want) : this.undeclared(name);
+    if (fact) return this.resolver.imported(file, fact, want);
+    return (file.isScript && !this.isBuiltin(name) && this.#global(file, name, want)) || this.undeclared(name);
+  }
+
+  /** Scripts share their top-level names. Only those in one folder are taken to be loaded together. */
+  #global(file: GraphFile, name: string, want: Want): Meaning | null {
+    const { side } = this.resolver;
+    const folder = folderOf(file.path);
+    const scope = { key: `scripts ${folder}`, paths: side.inFolder(folder), mayDeclare: declaresGlobal };
+    const isShared = (one: CodeSymbol): boolean =>
+      !one.parent && folderOf(one.file.path) === folder && one.file.isScript;
+    return named(side.definitions(name, file.language, scope).filter(isShared), want);
+  }
+
+  /** Interfaces of one name merge, also with a class. */
+  override partsOf(type: CodeSymbol): readonly CodeSymbol[] {
+    const others = type.name === "" ? [] : type.file.childrenNamed(type.parent, type.name);
+    return [
+      type,
+      ...others.filter((one) => one !== type && one.isType && (one.kind === "interface" || type.kind === "interface")),
+    ];
   }
 
   isPublished(symbol: CodeSymbol): boolean {
@@ -149,4 +173,5 @@ export class TypeScriptModules extends ModuleSystem {
 
 export class JavaScriptModules extends TypeScriptModules {
   override readonly checksArguments = "none";
+  override readonly isDynamic = true;
 }

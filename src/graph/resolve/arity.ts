@@ -1,4 +1,5 @@
 import { Flag } from "../facts/facts.ts";
+import { TRAITS } from "../facts/traits.ts";
 import type { CodeSymbol } from "../file.ts";
 
 export type Mismatch =
@@ -12,12 +13,9 @@ const bare = (parameter: string): string => parameter.replace(/^:|\?$/g, "");
 export function accepts(symbol: CodeSymbol, count: number, keywords: readonly string[]): Mismatch | null {
   const { parameters } = symbol.definition;
   if (!parameters || count < 0 || keywords.includes("*") || symbol.has(Flag.Open)) return null;
+  const isLenient = TRAITS[symbol.file.language]?.looseParameters === true;
   const positional = parameters.filter((one) => !/^[:*]/.test(one));
-  // In Ruby, keywords given to a method that declares none arrive as one hash.
-  const asHash =
-    symbol.file.language === "ruby" &&
-    keywords.length > 0 &&
-    !parameters.some((one) => one.startsWith(":") || one === "**");
+  const asHash = isLenient && keywords.length > 0 && !parameters.some((one) => one.startsWith(":") || one === "**");
   const given = count + Number(asHash);
   const names = asHash ? [] : keywords;
   if (given > positional.length && !parameters.includes("*")) return { kind: "too-many", most: positional.length };
@@ -28,7 +26,6 @@ export function accepts(symbol: CodeSymbol, count: number, keywords: readonly st
   const unfilled = [...positional.slice(given), ...parameters.filter((one) => one.startsWith(":"))];
   const spare = positional.slice(0, given).filter((one) => one.endsWith("?")).length;
   const required = unfilled.filter((one) => !one.endsWith("?") && !names.includes(bare(one)));
-  // Ruby lets required parameters follow optional ones.
-  const missing = required[symbol.file.language === "ruby" ? spare : 0];
+  const missing = required[isLenient ? spare : 0];
   return missing === undefined ? null : { kind: "too-few", missing: bare(missing) };
 }

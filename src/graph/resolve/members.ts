@@ -6,10 +6,16 @@ import type { Resolver } from "./resolver.ts";
 const MAX_ANCESTORS = 40;
 /** Base types from outside that bring no methods of their own worth calling. */
 const EMPTY_BASE = /^(object|Object|Generic|Protocol|ABC|Serializable|Cloneable)$/;
+const ANY_TYPE = /^(object|T|T[A-Z][a-z]\w*)$/;
+const SEQUENCE = /^I(Enumerable|Queryable|(ReadOnly)?(List|Collection))$/;
+const RICH_TRAIT = /^(\w*Iterator|(Buf|Async)?(Read|Write)|Seek|Future|Stream)$/;
+const CALL_METHODS = ["", "Invoke", "__call__", "__invoke"];
 
 interface Lineage {
   /** The type first, then what it inherits from, nearest first. */
   types: Instance[];
+  /** The bases that the repository does not define. */
+  outside: Meaning[];
   /** A base is outside the repository, or members may be made at run time. */
   isOpen: boolean;
 }
@@ -32,14 +38,14 @@ export class Members {
     const holder = symbol.definition.attachedTo === undefined || symbol.has(Flag.Extension) ? symbol.parent : symbol;
     const attachedTo = holder?.definition.attachedTo;
     if (!holder || attachedTo === undefined) return holder;
-    const type = this.#resolver.instanceOf(this.#resolver.meaning(holder.file, attachedTo, "type"));
+    const type = this.#resolver.types.instanceOf(this.#resolver.meaning(holder.file, attachedTo, "type"));
     return type.is === "instance" ? type.type : null;
   }
 
   thisIn(scope: CodeSymbol | null): Meaning {
     for (let above = scope; above; above = above.parent) {
       if (above.kind === "impl")
-        return this.#resolver.instanceOf(
+        return this.#resolver.types.instanceOf(
           this.#resolver.meaning(above.file, above.definition.attachedTo ?? NONE, "type"),
         );
       // In JavaScript an object literal, or a function with a prototype, is the `this` of its methods.
@@ -60,7 +66,7 @@ export class Members {
   superIn(scope: CodeSymbol | null): Meaning {
     const self = this.thisIn(scope);
     const bases = self.is === "instance" ? this.#basesOf(self) : [];
-    return bases.length > 1 && scope?.file.language === "python"
+    return bases.length > 1 && scope && this.#resolver.systemOf(scope.file).inheritance === "multiple"
       ? { is: "either", options: bases }
       : (bases[0] ?? UNKNOWN);
   }
@@ -74,20 +80,46 @@ export class Members {
   of(object: Meaning, name: string, want: Want, throughType = false): Meaning {
     if (object.is !== "instance") return object.is === "foreign" ? object : UNKNOWN;
     const { types, isOpen } = this.lineage(object);
+    const { overloads, callsSkipFields, inheritance } = this.#resolver.systemOf(object.type.file);
+    // Through its type, a Rust variant is called like a function.
+    const skipsFields = want === "call" && callsSkipFields && (overloads || !throughType);
+    const mayBeMeant = (one: CodeSymbol): boolean => !skipsFields || one.kind !== "variable" || one.has(Flag.Accessor);
+    // A class and its instances may each have a member of this name.
+    const isOfThatSide = (one: CodeSymbol): boolean => one.has(Flag.Static) === throughType;
+    const search = (fits: (one: CodeSymbol) => boolean): Meaning | null =>
+      this.#inherited(object, name, want, (one) => mayBeMeant(one) && fits(one));
+    const member = (overloads ? null : search(isOfThatSide)) ?? search(() => true);
+    const embedded = inheritance === "embedding" ? types.slice(1).find(({ type }) => type.name === name) : undefined;
+    return member ?? embedded ?? (isOpen ? PERHAPS_MISSING : MISSING);
+  }
+
+  /** The nearest members that fit, and for a call the overloads that farther types add. */
+  #inherited(object: Instance, name: string, want: Want, fits: (one: CodeSymbol) => boolean): Meaning | null {
+    const gathers = want === "call" && this.#resolver.systemOf(object.type.file).overloads;
     const found: CodeSymbol[] = [];
     let from: Instance | undefined;
-    for (const ancestor of types) {
-      const all = this.declared(ancestor.type, name);
-      // A class and its instances may each have a member of this name.
-      const fitting = all.filter((one) => one.has(Flag.Static) === throughType);
-      const own = fitting.length > 0 && !this.#resolver.systemOf(ancestor.type.file).overloads ? fitting : all;
+    for (const ancestor of this.lineage(object).types) {
+      const own = this.declared(ancestor.type, name).filter(fits);
       if (own.length === 0) continue;
-      from ??= ancestor === types[0] ? object : { ...ancestor, self: object };
+      from ??= ancestor.type === object.type ? object : { ...ancestor, self: object };
       found.push(...own.filter((one) => !found.some((nearer) => overrides(nearer, one))));
-      if (!this.#resolver.systemOf(object.type.file).overloads || want !== "call") break;
+      if (!gathers) break;
     }
     const member = named(found, want);
-    return member ? { ...member, from } : isOpen ? PERHAPS_MISSING : MISSING;
+    return member && { ...member, from };
+  }
+
+  /** What runs when a value is called: its call signatures, a delegate, or the one method that an interface asks for. */
+  signaturesOf(object: Instance): Meaning | null {
+    const isFunctional = object.type.kind === "interface" && this.#resolver.systemOf(object.type.file).overloads;
+    for (const from of this.lineage(object).types) {
+      const { file } = from.type;
+      const symbols = isFunctional
+        ? file.symbols().filter((one) => one.parent === from.type && one.has(Flag.Bodiless))
+        : CALL_METHODS.flatMap((name) => file.childrenNamed(from.type, name)).filter((one) => one.isCallable);
+      if (symbols.length > 0) return isFunctional && symbols.length > 1 ? null : { is: "named", symbols, from };
+    }
+    return null;
   }
 
   /** The members of that name that the type itself has, wherever they are written. */
@@ -115,6 +147,8 @@ export class Members {
   }
 
   constructorsOf(type: CodeSymbol): CodeSymbol[] {
+    // Lombok may add overloads that do not show.
+    if (type.has(Flag.Open) && this.#resolver.systemOf(type.file).overloads) return [];
     for (const ancestor of this.lineage({ is: "instance", type, args: [] }).types) {
       const parts = this.#resolver.systemOf(type.file).partsOf(ancestor.type);
       const own = parts.flatMap((part) =>
@@ -131,25 +165,27 @@ export class Members {
     if (!scope || (value.is !== "instance" && value.is !== "foreign")) return null;
     const names = value.is === "instance" ? this.lineage(value).types.map(({ type }) => type.name) : [value.name];
     const all = this.#resolver.side.definitions(name, from.language, scope).filter((one) => one.has(Flag.Extension));
-    return named(
-      all.filter((one) => names.includes(one.file.nameOfTerm(one.definition.attachedTo ?? NONE))),
-      "call",
-    );
+    const extendsIt = ({ file, definition }: CodeSymbol): boolean => {
+      const extended = file.nameOfTerm(definition.attachedTo ?? NONE);
+      return names.includes(extended) || ANY_TYPE.test(extended) || (SEQUENCE.test(extended) && value.args.length > 0);
+    };
+    return named(all.filter(extendsIt), "call");
   }
 
   lineage(object: Instance): Lineage {
     const known = object.args.length === 0 ? this.#lineages.get(object.type) : undefined;
     if (known) return known;
-    const lineage: Lineage = { types: [object], isOpen: false };
+    const lineage: Lineage = { types: [object], outside: [], isOpen: false };
     if (object.args.length === 0) this.#lineages.set(object.type, lineage);
     for (const ancestor of lineage.types) {
       const { type } = ancestor;
       if (type.has(Flag.Open) || type.file.facts.damaged || !type.isType) lineage.isOpen = true;
       for (const base of lineage.types.length < MAX_ANCESTORS ? this.#basesOf(ancestor) : []) {
-        if (base.is !== "instance") lineage.isOpen ||= !(base.is === "foreign" && EMPTY_BASE.test(base.name));
+        if (base.is !== "instance") lineage.outside.push(base);
         else if (!lineage.types.some((one) => one.type === base.type)) lineage.types.push(base);
       }
     }
+    lineage.isOpen ||= lineage.outside.some((base) => base.is !== "foreign" || !EMPTY_BASE.test(base.name));
     return lineage;
   }
 
@@ -161,13 +197,15 @@ export class Members {
     const bases = parts.flatMap(({ file, definition }) =>
       (definition.bases ?? []).map((base) => this.#resolver.meaning(file, base, "value", within)),
     );
-    // Calls to a trait from outside, such as `Display`, do not fall back on it for a missing method of the type's own.
-    return bases
+    const targets = parts.flatMap((part) => (part.kind === "impl" ? part.file.childrenNamed(part, "Target") : []));
+    // Rust's `Deref` lends a type the methods of its target.
+    const lent = targets.map((target) => this.#resolver.types.instanceOf({ is: "named", symbols: [target] }));
+    // Of the bases from outside that a type is given apart from its declaration, few lend it methods.
+    const lendsAll = !system.attachmentScope(type) || (parts.length === 1 && !type.has(Flag.Distinct));
+    const own = bases
       .flatMap((base) => (base.is === "either" ? base.options : [base]))
-      .filter(
-        (base) =>
-          base.is === "instance" || (parts.length === 1 && !type.has(Flag.Distinct)) || !system.attachmentScope(type),
-      );
+      .filter((base) => lendsAll || base.is === "instance" || (base.is === "foreign" && RICH_TRAIT.test(base.name)));
+    return [...own, ...lent];
   }
 
   #implsOf(type: CodeSymbol): CodeSymbol[] {

@@ -1,26 +1,31 @@
 import type { Budget } from "../../core/budget.ts";
-import { Flag, type ImportFact, NONE, Op } from "../facts/facts.ts";
+import { CONSTRUCTOR, Flag, type ImportFact, NONE, Op, unpackPosition } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import { createModuleSystem } from "../modules/index.ts";
 import type { Project } from "../modules/project.ts";
 import type { ModuleSystem } from "../modules/system.ts";
 import type { Side } from "../side.ts";
-import { accepts } from "./arity.ts";
-import { elementOf, resultOfMethod, throughWrapper, unwrap } from "./containers.ts";
+import { Calls } from "./calls.ts";
+import { throughWrapper, unwrap } from "./containers.ts";
 import {
   either,
+  firstFound,
   foreign,
   type Instance,
   isFound,
   type Meaning,
   type Named,
   named,
+  PERHAPS_MISSING,
   UNKNOWN,
   type Want,
 } from "./meaning.ts";
 import { Members } from "./members.ts";
+import { Types } from "./types.ts";
 
 const MAX_DEPTH = 60;
+const IMPORT_DEPTH = 4;
+const SPREAD_DEPTH = 15;
 const WORK_PER_TERM = 3;
 const WANTS: readonly Want[] = ["call", "value", "type"];
 
@@ -29,6 +34,8 @@ export class Resolver {
   readonly side: Side;
   readonly project: Project;
   readonly members: Members = new Members(this);
+  readonly types: Types = new Types(this);
+  readonly #calls = new Calls(this);
   readonly #budget: Budget;
   readonly #systems = new Map<string, ModuleSystem>();
   #known = new Map<GraphFile, Map<number, Meaning>>();
@@ -85,13 +92,10 @@ export class Resolver {
     switch (op) {
       case Op.Name:
         return this.lookUp(file, file.symbol(a), name, want);
-      case Op.Local:
-        return (
-          named(
-            [file.symbol(a)].filter((symbol) => symbol !== null),
-            want,
-          ) ?? UNKNOWN
-        );
+      case Op.Local: {
+        const symbol = file.symbol(a);
+        return symbol ? { is: "named", symbols: [symbol] } : UNKNOWN;
+      }
       case Op.Import:
         return this.imported(file, file.facts.imports[a], want);
       case Op.This:
@@ -101,11 +105,11 @@ export class Resolver {
       case Op.Member:
         return this.member(this.meaning(file, a, want === "type" ? "type" : "value", within), name, want, file);
       case Op.Result:
-        return this.#resultOfCall(file, a, b, within);
+        return this.#calls.result(file, a, b, within);
       case Op.Instance:
-        return this.instanceOf(this.meaning(file, a, "type"));
+        return this.types.instanceOf(this.meaning(file, a, "type"));
       case Op.Apply:
-        return this.#applied(file, term, within);
+        return this.types.applied(file, term, within);
       case Op.Builtin:
         return foreign(name);
       case Op.Generic: {
@@ -113,14 +117,18 @@ export class Resolver {
         return given && isFound(given) ? given : this.meaning(file, a, "value");
       }
       case Op.Element:
-        return this.#element(value(a), b === NONE ? null : b);
+        return this.types.elementOf(value(a), b === NONE ? null : b);
+      case Op.Parameter:
+        return this.#calls.parameter(file, a, ...unpackPosition(b), within);
+      case Op.Held:
+        return value(a);
       case Op.Unwrap:
         return unwrap(value(a));
       case Op.Either:
         return either([value(a), value(b)]);
       default: {
         const supplier = name === "" ? null : this.systemOf(file).supplierOf(file, name);
-        return supplier ? this.valueOf(this.#typeOf(supplier, undefined)) : UNKNOWN;
+        return supplier ? this.valueOf(this.typeOf(supplier, undefined)) : UNKNOWN;
       }
     }
   }
@@ -128,36 +136,34 @@ export class Resolver {
   /** A bare name: first in the definitions around it, then in what the language brings into scope. */
   lookUp(file: GraphFile, scope: CodeSymbol | null, name: string, want: Want): Meaning {
     const system = this.systemOf(file);
-    let inherited: Meaning | null = null;
+    const lexical = system.lexicalConstants && /^[A-Z]/.test(name) ? system.lookUp(file, scope, name, want) : null;
+    if (lexical && (lexical.is === "named" || want === "type")) return lexical;
+    const isStatic = scope !== null && (scope.isType || scope.has(Flag.Static));
+    let mayBeInherited = false;
     for (let above = scope; above; above = above.parent) {
       const isType = above.isType || above.kind === "impl";
-      if (isType && (system.implicitThis || above === scope)) {
-        const member = system.implicitThis
-          ? this.members.of(this.members.thisIn(above), name, want)
-          : named(file.childrenNamed(above, name), want);
-        if (member?.is === "named" && (want !== "type" || member.symbols[0]?.isType)) return member;
-        if (want === "call" && member) inherited ??= member;
-      } else if (above.kind === "namespace" && system.lexicalNamespaces) {
+      if (isType && system.implicitThis) {
+        const member = this.members.of(this.members.thisIn(above), name, want, isStatic);
+        if (member.is === "named" && (want !== "type" || member.symbols[0]?.isType)) return member;
+        if (name === "new" && isStatic && want === "call") return { is: "named", symbols: [above] };
+        mayBeInherited ||= want === "call" && member === PERHAPS_MISSING;
+        if (system.lexicalConstants) break;
+      } else if (isType ? above === scope : above.kind === "namespace" && system.lexicalNamespaces) {
         const own = named(file.childrenNamed(above, name), want);
-        if (own) return own;
+        if (own && (!isType || want !== "type" || own.symbols[0]?.isType)) return own;
       }
     }
     const meaning = system.lookUp(file, scope, name, want);
-    return !isFound(meaning) && inherited?.is === "missing" && !inherited.certain ? inherited : meaning;
+    return mayBeInherited && !isFound(meaning) ? PERHAPS_MISSING : meaning;
   }
 
   imported(file: GraphFile, fact: ImportFact | undefined, want: Want): Meaning {
-    if (!fact || this.#depth > MAX_DEPTH) return UNKNOWN;
-    this.#depth += 4;
-    try {
-      return this.systemOf(file).imported(file, fact, want);
-    } finally {
-      this.#depth -= 4;
-    }
+    return fact ? this.#deeper(() => this.systemOf(file).imported(file, fact, want), IMPORT_DEPTH) : UNKNOWN;
   }
 
   /** `from` is the file that asks, for which extension methods may be in scope. */
   member(object: Meaning, name: string, want: Want, from: GraphFile): Meaning {
+    if (name === CONSTRUCTOR) return this.#constructorOf(object);
     const own = object.is === "named" ? this.#memberOfNamed(object, name, want) : null;
     if (own) return own;
     const value = throughWrapper(this.valueOf(object));
@@ -173,14 +179,21 @@ export class Resolver {
     return want === "call" && member.is !== "named" ? (this.members.extension(value, name, from) ?? member) : member;
   }
 
+  #constructorOf(object: Meaning): Meaning {
+    if (object.is === "either") return this.#constructorOf(object.options[0] ?? UNKNOWN);
+    const instance = this.types.instanceOf(object);
+    const symbols = instance.is === "instance" ? this.members.constructorsOf(instance.type) : [];
+    return symbols.length > 0 ? { is: "named", symbols, unbound: object.is === "named" } : foreign(CONSTRUCTOR);
+  }
+
   #memberOfNamed({ symbols }: Named, name: string, want: Want): Meaning | null {
     const [symbol] = symbols;
     if (!symbol) return null;
     if (symbol.isType) {
-      if (name === "prototype" || name === "this") return this.instanceOf({ is: "named", symbols });
+      if (name === "prototype" || name === "this") return this.types.instanceOf({ is: "named", symbols });
       const member =
         this.systemOf(symbol.file).nestedIn(symbol, name, want) ??
-        this.members.of(this.instanceOf({ is: "named", symbols }), name, want, true);
+        this.members.of(this.types.instanceOf({ is: "named", symbols }), name, want, true);
       // Ruby's `new` is the class's constructor.
       if (name === "new" && member.is !== "named" && want === "call") return { is: "named", symbols };
       return member.is === "named" ? { ...member, unbound: true } : member;
@@ -195,7 +208,26 @@ export class Resolver {
     if (child || symbol.kind !== "variable") return child;
     // An object literal that is in view has only the entries that it spells out.
     const [op, target] = symbol.file.term(symbol.definition.type);
-    return op === Op.Local && target === symbol.number ? { is: "missing", certain: false } : null;
+    if (op !== Op.Local || target !== symbol.number) return null;
+    return symbol.definition.bases ? this.#spreadMember(symbol, name, want) : PERHAPS_MISSING;
+  }
+
+  #spreadMember({ file, definition }: CodeSymbol, name: string, want: Want): Meaning {
+    const inSpread = (term: number): Meaning =>
+      this.#deeper(() => this.member(this.meaning(file, term, "value"), name, want, file), SPREAD_DEPTH);
+    const member = firstFound((definition.bases ?? []).toReversed().map((term) => () => inSpread(term)));
+    return member.is === "named" ? member : UNKNOWN;
+  }
+
+  /** For look-ups that may go round in circles without passing through a term. */
+  #deeper(lookUp: () => Meaning, steps: number): Meaning {
+    if (this.#depth > MAX_DEPTH) return UNKNOWN;
+    this.#depth += steps;
+    try {
+      return lookUp();
+    } finally {
+      this.#depth -= steps;
+    }
   }
 
   /** What is held by a variable, a field or a property. Anything else stands for itself. */
@@ -204,93 +236,17 @@ export class Resolver {
     if (meaning.is !== "named" || !symbol || hops > 6) return meaning;
     const isRead = symbol.isCallable && (symbol.has(Flag.Accessor) || this.systemOf(symbol.file).callsWithoutBrackets);
     if (symbol.kind !== "variable" && !isRead) return meaning;
-    const value = this.#typeOf(symbol, meaning.from);
+    const value = this.typeOf(symbol, meaning.from);
     if (value.is === "named" && value.symbols[0] === symbol) return value;
     const hasEntries =
       !isFound(value) && symbol.file.facts.definitions[symbol.number + 1]?.parent === symbol.number && !isRead;
     return hasEntries ? meaning : this.valueOf(value, hops + 1);
   }
 
-  instanceOf(meaning: Meaning, hops = 0): Meaning {
-    if (meaning.is !== "named") return meaning.is === "foreign" || meaning.is === "instance" ? meaning : UNKNOWN;
-    const [type] = meaning.symbols;
-    if (!type || hops > 6) return UNKNOWN;
-    if (type.kind === "variable") return this.instanceOf(this.#typeOf(type, meaning.from), hops + 1);
-    const [target] = type.definition.bases ?? [];
-    if (type.kind === "alias" && target !== undefined && !type.has(Flag.Distinct)) {
-      const meant = this.meaning(type.file, target, "value");
-      // `type Result<T> = …` is applied to its own arguments, not those of what it stands for.
-      return type.definition.generics && (meant.is === "foreign" || meant.is === "instance")
-        ? { ...meant, args: [] }
-        : meant;
-    }
-    return { is: "instance", type, args: [] };
-  }
-
-  #typeOf({ file, definition }: CodeSymbol, from: Instance | undefined): Meaning {
+  /** What a variable holds or a function returns, when it is read from this object. */
+  typeOf({ file, definition }: CodeSymbol, from: Instance | undefined): Meaning {
     const [op] = file.term(definition.type);
     const dependsOnObject = from && (from.args.length > 0 || op === Op.This);
     return this.meaning(file, definition.type, "value", dependsOnObject ? from : undefined);
-  }
-
-  #resultOfCall(file: GraphFile, callee: number, count: number, within: Instance | undefined): Meaning {
-    const meaning = this.meaning(file, callee, "call", within);
-    const [op, object, name] = file.term(callee);
-    if (op !== Op.Member || meaning.is === "named" || meaning.is === "either") return this.#resultOf(meaning, count);
-    const method = file.facts.names[name] ?? "";
-    const receiver = throughWrapper(this.valueOf(this.meaning(file, object, "value", within)));
-    if (receiver.is === "foreign")
-      return receiver.name === "{}" ? this.#resultOf(meaning, count) : resultOfMethod(receiver, method);
-    if (receiver.is === "named" && /^(default|from|new)$/.test(method)) return this.instanceOf(receiver);
-    if (receiver.is === "named" && method === "bind") return receiver;
-    return receiver.is === "instance" && /^(clone|dup|freeze|to_owned|unwrap|expect|as_ref|as_mut|borrow)$/.test(method)
-      ? receiver
-      : UNKNOWN;
-  }
-
-  #resultOf(callee: Meaning, count: number, hops = 0): Meaning {
-    if (callee.is === "either") return either(callee.options.map((option) => this.#resultOf(option, count, hops)));
-    if (callee.is === "foreign")
-      return /^(=>|Callable|Func|Supplier)$/.test(callee.name) ? (callee.args.at(-1) ?? UNKNOWN) : UNKNOWN;
-    if (callee.is === "module")
-      return hops > 3 ? UNKNOWN : this.#resultOf(callee.module.member("default", "call"), count, hops + 1);
-    // Python's `cls(…)`, or a value of one of Go's function types.
-    if (callee.is === "instance")
-      return callee.type.kind === "alias"
-        ? this.#resultOf(this.members.underlying(callee), count, hops + 1)
-        : callee.type.kind === "class"
-          ? callee
-          : UNKNOWN;
-    if (callee.is !== "named" || hops > 3) return UNKNOWN;
-    const symbol = callee.symbols.find((one) => accepts(one, count, []) === null) ?? callee.symbols[0];
-    if (!symbol) return UNKNOWN;
-    if (symbol.isType) return this.instanceOf(callee);
-    if (symbol.kind === "variable" && !symbol.has(Flag.Accessor))
-      return this.#resultOf(this.#typeOf(symbol, callee.from), count, hops + 1);
-    return this.valueOf(this.#typeOf(symbol, callee.from));
-  }
-
-  #element(container: Meaning, position: number | null): Meaning {
-    const inner =
-      container.is === "instance" && container.type.kind === "alias"
-        ? this.members.underlying(container)
-        : throughWrapper(container);
-    if (inner.is === "either") return either(inner.options.map((option) => this.#element(option, position)));
-    return inner.is === "foreign" ? elementOf(inner, position) : UNKNOWN;
-  }
-
-  #applied(file: GraphFile, term: number, within: Instance | undefined): Meaning {
-    const args: Meaning[] = [];
-    let base = term;
-    for (let [op, a, b] = file.term(base); op === Op.Apply; [op, a, b] = file.term(base)) {
-      args.unshift(this.valueOf(this.meaning(file, b, "value", within)));
-      base = a;
-    }
-    const type = this.meaning(file, base, "value", within);
-    if (type.is !== "foreign") return type.is === "instance" ? { ...type, args } : type;
-    // Java's `Optional` is a container, while Python's is a union. A class as a value has its instances' members.
-    const isUnion =
-      /^(\||Union)$/.test(type.name) || (file.language === "python" && /^(Optional|type|Type)$/.test(type.name));
-    return isUnion ? either(args) : foreign(type.name, args);
   }
 }

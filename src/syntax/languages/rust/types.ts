@@ -46,8 +46,10 @@ export function lowerType(node: Concrete, l: Lowering): Type {
       return build.type(node, "{}", typesIn(node, l));
     case "field_declaration":
       return build.type(node, `${l.text(node.get("name"))}:`, l.types(node.all("type")));
-    case "function_type":
-      return build.type(node, "=>", l.types(node.all("return_type")));
+    case "function_type": {
+      const result = l.type(node.get("return_type")) ?? build.type({ start: node.end, end: node.end }, "()");
+      return build.type(node, "=>", [...typesIn(node.get("parameters"), l), result]);
+    }
     default:
       return build.type(node, l.text(node));
   }

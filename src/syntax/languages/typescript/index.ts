@@ -3,11 +3,13 @@ import { flow } from "./flow.ts";
 import { completer } from "./fragments.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { prepare } from "./prepare.ts";
 import { style } from "./style.ts";
 
 export const typescript: Language = {
   name: "typescript",
   grammars: { ts: "typescript", mts: "typescript", cts: "typescript", tsx: "tsx" },
+  prepare,
   lowering,
   completer,
   scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
@@ -19,5 +21,6 @@ export const typescript: Language = {
 export const javascript: Language = {
   ...typescript,
   name: "javascript",
+  prepare: undefined,
   grammars: { js: "javascript", mjs: "javascript", cjs: "javascript", jsx: "javascript" },
 };

@@ -25,7 +25,9 @@ function lowerType(node: Concrete, l: Lowering): Type {
     case "intersection_type":
       return build.type(node, "|", l.types(node.children));
     case "function_type":
-      return build.type(node, "=>", l.types(node.all("return_type")));
+      return build.type(node, "=>", [...parameterTypes(node, l), ...l.types(node.all("return_type"))]);
+    case "lookup_type":
+      return indexedType(node, l);
     case "type_query":
       return build.type(node, "typeof", l.types(node.children));
     case "object_type":
@@ -45,6 +47,18 @@ function lowerType(node: Concrete, l: Lowering): Type {
     default:
       return build.type(node, "");
   }
+}
+
+function parameterTypes(signature: Concrete, l: Lowering): Type[] {
+  const parameters = (signature.get("parameters")?.children ?? []).filter((one) => one.get("pattern")?.type !== "this");
+  return parameters.map((parameter) => l.type(parameter.get("type")) ?? build.type(parameter, ""));
+}
+
+/** `T["key"]` is `[.]`, with `T` and an entry `key:` as its arguments. Any other index gives an element. */
+function indexedType(node: Concrete, l: Lowering): Type {
+  const [object, index = node] = node.children;
+  const key = /^["'](.*)["']$/.exec(l.text(index))?.[1] ?? "";
+  return build.type(node, "[.]", [...l.types(object && [object]), build.type(index, `${key}:`)]);
 }
 
 /** An entry of an object type is named `key:`, with its type as the argument. */

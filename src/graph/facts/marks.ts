@@ -1,0 +1,57 @@
+/** The flags that a declaration gets from its modifiers and decorators. */
+import type { Assign, Class, Func, Node } from "../../syntax/nodes.ts";
+import { simpleName } from "../../syntax/shapes.ts";
+import { Flag } from "./facts.ts";
+import type { Traits } from "./traits.ts";
+
+const TEST_MARK = /^(test|tokio_test|rstest|Test|Fact|Theory|TestMethod|TestCase|ParameterizedTest)$/;
+/** Decorators that neither call what they mark nor change how it is called. */
+const INERT =
+  /^(Override|override|staticmethod|classmethod|abstractmethod|overload|final|Deprecated|deprecated|Obsolete|Suppress\w+|CanIgnoreReturnValue|Nullable|NonNull|SafeVarargs|inline|must_use|allow|cfg|doc|derive|throws|MethodImpl|wraps|cache|lru_cache|contextmanager)$/;
+const ACCESSOR = /^(property|cached_property|setter|deleter)$/;
+const GENERATES_MEMBERS =
+  /^(Data|Getter|Setter|Value|Builder|Delegate|With|\w+ArgsConstructor|ObservableProperty|RelayCommand)$/;
+const CATCH_ALL = /^(__getattr__|method_missing|__call|__callStatic)$/;
+
+const BY_MODIFIER = new Map<string, number>([
+  ["static", Flag.Static],
+  ["override", Flag.Overrides],
+  ["get", Flag.Accessor],
+  ["set", Flag.Accessor],
+]);
+const BY_DECORATOR: ReadonlyArray<[RegExp, number]> = [
+  [TEST_MARK, Flag.Test],
+  [ACCESSOR, Flag.Accessor],
+  [/^(override|explicit_interface)$/i, Flag.Overrides],
+  [/^(deprecated|Obsolete)$/i, Flag.Deprecated],
+  [/^(static|class)method$/, Flag.Static],
+];
+
+function markOf(decorator: Node): string {
+  return decorator.kind === "other" ? decorator.type : (simpleName(decorator) ?? "");
+}
+
+export function flagsOfMarks(node: Func | Class | Assign, traits: Traits): number {
+  let flags = traits.assignsMembers && node.modifiers.includes("default") ? Flag.Default : 0;
+  for (const modifier of node.modifiers) flags |= BY_MODIFIER.get(modifier) ?? 0;
+  for (const mark of node.decorators.map(markOf)) {
+    for (const [pattern, flag] of BY_DECORATOR) if (pattern.test(mark)) flags |= flag;
+    if (!TEST_MARK.test(mark) && !ACCESSOR.test(mark) && !INERT.test(mark)) flags |= Flag.Decorated;
+  }
+  return flags;
+}
+
+/** It gets members from a generator or from a catch-all method. */
+export function isOpenClass(node: Class): boolean {
+  const generates = (one: Node): boolean =>
+    "decorators" in one && one.decorators.some((decorator) => GENERATES_MEMBERS.test(markOf(decorator)));
+  const catchesAll = (one: Node): boolean => one.kind === "function" && CATCH_ALL.test(one.id?.name ?? "");
+  return generates(node) || node.members.some((one) => generates(one) || catchesAll(one));
+}
+
+/** It stands in for one that exists elsewhere: a method of a Rust trait, or PHP's `if (!function_exists(…))`. */
+export function isStandIn({ parent }: Func): boolean {
+  if (parent?.kind === "class") return parent.flavor === "impl" && parent.bases.length > 0;
+  const guard = parent?.parent?.kind === "if" ? parent.parent.condition : null;
+  return guard?.kind === "unary" && simpleName(guard.operand) === "function_exists";
+}

@@ -1,0 +1,109 @@
+import type { Node, Parameter } from "../../syntax/nodes.ts";
+import { simpleName } from "../../syntax/shapes.ts";
+import type { Binding, Variable } from "../../syntax/variables.ts";
+import { contains, enclosing } from "../../syntax/walk.ts";
+import { expectedOf } from "./expectations.ts";
+import { NONE, Op, packPosition } from "./facts.ts";
+import { selfParameter } from "./functions.ts";
+import { findNarrowings, type Narrowing } from "./narrowing.ts";
+import { MAX_ALTERNATIVES } from "./term-table.ts";
+import type { Terms } from "./terms.ts";
+import type { TermContext } from "./type-terms.ts";
+
+/** The bindings whose values may still be in the variable where it is used. */
+function reaching({ bindings }: Variable, use: Node | null): Binding[] {
+  if (!use || bindings.length === 1) return bindings.slice(-MAX_ALTERNATIVES);
+  const owner = enclosing(use, "function");
+  const earlier = bindings.filter(
+    ({ node }) => node.end <= use.start || node.kind !== "assign" || enclosing(node, "function") !== owner,
+  );
+  const last = earlier.at(-1);
+  const alwaysRuns = last?.value && last.node.parent && contains(last.node.parent, use);
+  return alwaysRuns ? [last] : earlier.slice(-MAX_ALTERNATIVES);
+}
+
+/** Rust's `Err(error)` holds something other than the result's first argument. */
+function bindsError(node: Node): boolean {
+  const pattern = node.kind === "case" ? node.tests[0] : node.kind === "assign" ? node.target : null;
+  return pattern?.kind === "call" && simpleName(pattern) === "Err";
+}
+
+/** Works out what local variables, parameters and fields hold. */
+export class VariableTerms {
+  readonly #context: TermContext;
+  readonly #terms: Terms;
+  readonly #known = new Map<Binding, number>();
+  readonly #narrowings: Map<Variable, Narrowing[]>;
+
+  constructor(context: TermContext, terms: Terms) {
+    this.#context = context;
+    this.#terms = terms;
+    this.#narrowings = findNarrowings(context.source);
+  }
+
+  /** With no `use`, whatever it may hold at any time. */
+  of(variable: Variable, use: Node | null): number {
+    const { table } = this.#context;
+    const narrowed = use && this.#narrowings.get(variable)?.findLast((region) => contains(region, use));
+    if (narrowed) return table.make(Op.Instance, this.#terms.of(narrowed.type));
+    const typed = variable.bindings.findLast(({ type, node }) => type && (!use || node.start <= use.start));
+    const bindings = typed ? [typed] : reaching(variable, use);
+    const term = table.either(bindings.map((binding) => this.#ofBinding(binding, variable.name)));
+    return table.isUnknown(term) ? table.unknown(variable.name) : term;
+  }
+
+  #ofBinding(binding: Binding, name: string): number {
+    const { table } = this.#context;
+    const known = this.#known.get(binding);
+    if (known !== undefined) return known;
+    // Set first, for a variable that is defined by itself.
+    this.#known.set(binding, table.unknown(name));
+    let term = this.#whole(binding);
+    const isGuess = table.opOf(term) === Op.Parameter;
+    for (const step of this.#pathOf(binding)) term = this.#step(term, step, binding.node);
+    if (isGuess) term = table.make(Op.Held, term, table.name(name));
+    this.#known.set(binding, term);
+    return term;
+  }
+
+  /** The value that the binding's pattern, if it has one, takes apart. */
+  #whole({ node, value, type }: Binding): number {
+    const declared = type ?? (node.kind === "loop" && node.variable?.kind === "assign" ? node.variable.type : null);
+    if (declared) return this.#terms.types.instance(declared);
+    if (node.kind === "parameter") return this.#untypedParameter(node);
+    const term = bindsError(node) ? this.#context.table.unknown() : this.#terms.of(value);
+    const isEntered = node.parent?.kind === "try" && node.parent.resources.includes(node);
+    return isEntered && !this.#context.table.isUnknown(term) ? this.#context.table.make(Op.Unwrap, term) : term;
+  }
+
+  #pathOf({ node, value, path }: Binding): Binding["path"] {
+    if (node.kind === "loop") return node.variable?.kind === "assign" && node.variable.type ? [] : path;
+    // Go's `value, ok := x.(T)` and the like put the value itself first.
+    const isCommaOk =
+      this.#context.traits.spreadsResults &&
+      node.kind === "assign" &&
+      value?.kind !== "call" &&
+      value?.kind !== "collection";
+    return isCommaOk && path[0] === 0 ? [] : path;
+  }
+
+  #step(term: number, step: string | number, node: Node): number {
+    const { table, traits } = this.#context;
+    if (step === "*" || table.isUnknown(term)) return table.element(term);
+    if (typeof step === "string") return table.member(term, step);
+    // In `for _, x := range xs` and `for i, x in enumerate(xs)` the second name is the element.
+    const isCounted =
+      node.kind === "loop" && (traits.spreadsResults || simpleName(node.iterable ?? node) === "enumerate");
+    return isCounted && step === 1 ? term : table.element(term, step);
+  }
+
+  #untypedParameter(parameter: Parameter): number {
+    const { table, source, definitions } = this.#context;
+    const func = parameter.parent;
+    if (func?.kind !== "function" || parameter.gathers) return table.unknown();
+    if (selfParameter(func, source) === parameter) return table.make(Op.This, definitions.around(parameter));
+    const expected = expectedOf(func, this.#terms);
+    if (expected === NONE) return table.either([this.#terms.of(parameter.fallback)]);
+    return table.make(Op.Parameter, expected, packPosition(func.parameters.indexOf(parameter), NONE));
+  }
+}
