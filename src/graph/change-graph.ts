@@ -1,19 +1,19 @@
 import type { Assets } from "../core/assets.ts";
 import { type Budget, BudgetSpent } from "../core/budget.ts";
 import { groupBy } from "../core/collections.ts";
-import { roleOf } from "../core/paths.ts";
 import type { Cache } from "../store/store.ts";
 import { Architecture } from "./architecture.ts";
 import { type Break, breaksOf, type Sides } from "./breaks.ts";
 import { type FileChange, type SymbolChange, symbolChanges } from "./changes.ts";
-import { CodeGraph, spokenName } from "./code-graph.ts";
-import { Corpus, familyOf, isSourcePath, type Repository } from "./corpus.ts";
+import { CodeGraph } from "./code-graph.ts";
+import { Corpus, isSourcePath, type Repository } from "./corpus.ts";
 import type { CodeSymbol, GraphFile } from "./file.ts";
 import { FactLoader, wantedText } from "./loader.ts";
 import { Mentions } from "./mentions.ts";
 import { Project } from "./modules/project.ts";
 import { explore, type Reach, reachOf } from "./reach.ts";
 import { Side } from "./side.ts";
+import { provenUntested } from "./untested.ts";
 
 /** A change to more symbols than this has the callers of the riskiest ones traced. */
 export const MAX_TRACED_SYMBOLS = 400;
@@ -52,7 +52,7 @@ export class ChangeGraph implements Sides {
   readonly #byPath: ReadonlyMap<string, SymbolChange[]>;
   readonly #breaks = new Map<SymbolChange, Break[]>();
   readonly #reaches = new Map<CodeSymbol, Reach>();
-  readonly #untested = new Set<CodeSymbol>();
+  #untested = new Set<CodeSymbol>();
   #architecture: Promise<Architecture> | undefined;
 
   static async build(input: GraphInput): Promise<ChangeGraph> {
@@ -179,33 +179,6 @@ export class ChangeGraph implements Sides {
     await this.after.settle(() => {
       for (const root of roots) this.#reaches.set(root, reachOf(this.after, root));
     });
-    await this.#proveUntested();
-  }
-
-  /** No test reaches it by any call, and no file names it or its callers in a way that the graph does not follow. */
-  async #proveUntested(): Promise<void> {
-    const { side } = this.after;
-    const suspects = [...this.#reaches].filter(
-      ([, { closed, tests }]) => closed && tests.length === 0 && this.isWholeRepository,
-    );
-    const found = await this.mentions.of(suspects.flatMap(([root, { callers }]) => [root, ...callers].map(spokenName)));
-    const hasTests = new Map<string, boolean>();
-    for (const [root, { callers }] of suspects) {
-      const family = familyOf(root.file.language);
-      // With no tests at all they may have been left out of the upload, as `export-ignore` does.
-      if (!hasTests.has(family))
-        hasTests.set(
-          family,
-          side.ofFamily(family).some((path) => roleOf(path) === "test"),
-        );
-      const isAccountedFor = (symbol: CodeSymbol): boolean =>
-        (found.get(spokenName(symbol)) ?? []).every((path) => {
-          const file = side.loaded(path);
-          return file !== null && !file.isTest && !file.facts.damaged && file.facts.names.includes(symbol.name)
-            ? true
-            : file === symbol.file && !file.facts.damaged;
-        });
-      if (hasTests.get(family) && [root, ...callers].every(isAccountedFor)) this.#untested.add(root);
-    }
+    if (this.isWholeRepository) this.#untested = await provenUntested(this.#reaches, this.after, this.mentions);
   }
 }

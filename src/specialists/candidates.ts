@@ -3,6 +3,7 @@ import { code } from "../core/wording.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { SpecialistName } from "../report/vocabulary.ts";
+import { hitsInCallees } from "./across-files.ts";
 import { countBefore, newHits } from "./code-hits.ts";
 import type { MovedCode } from "./moved-code.ts";
 import type { ChangeContext, LineHit, Rule } from "./rule.ts";
@@ -21,15 +22,11 @@ export interface Application {
 }
 
 async function hitsOf({ rule, graph }: Application, context: ChangeContext): Promise<LineHit[]> {
-  const all =
-    "check" in rule
-      ? newHits(rule, context)
-      : "checkChange" in rule
-        ? await rule.checkChange(context)
-        : graph
-          ? await rule.checkGraph({ ...context, graph })
-          : [];
-  const hits = [...all];
+  const hits = [
+    ...("check" in rule ? [...newHits(rule, context), ...hitsInCallees(rule, context)] : []),
+    ...("checkChange" in rule ? await rule.checkChange(context) : []),
+    ...("checkGraph" in rule && graph ? await rule.checkGraph({ ...context, graph }) : []),
+  ];
   return hits.length === 0 || rule.roles?.test ? hits : hits.filter(({ line }) => !context.parsed.isInTest(line));
 }
 

@@ -14,20 +14,23 @@ export interface CatalogueEntry {
   languages: string[];
   /** It also reads files that have no profile, such as configuration. */
   other_files: boolean;
+  /** It runs only when the repository is sent. */
+  needs_graph: boolean;
 }
 
 export function catalogue(assets: Assets): CatalogueEntry[] {
   const profiles = PROFILE_NAMES.map((name) => ({ name, rules: compileProfile(assets.profile(name)) }));
   return SPECIALISTS.flatMap(({ name, rules }) =>
-    rules.map(({ id, severity, summary, source = "profile", fix }) => ({
-      id,
+    rules.map((rule) => ({
+      id: rule.id,
       specialist: name,
       category: CATEGORIES[name].category,
-      severity,
-      summary,
-      source,
-      languages: profiles.filter((profile) => id in profile.rules).map((profile) => profile.name),
-      other_files: fix !== undefined,
+      severity: rule.severity,
+      summary: rule.summary,
+      source: rule.source ?? "profile",
+      languages: profiles.filter((profile) => rule.id in profile.rules).map((profile) => profile.name),
+      other_files: rule.fix !== undefined,
+      needs_graph: "checkGraph" in rule,
     })),
   );
 }

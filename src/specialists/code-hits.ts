@@ -1,4 +1,4 @@
-import { code, shortened, withoutSpacing } from "../core/wording.ts";
+import { withoutSpacing } from "../core/wording.ts";
 import type { ChangedFile, Side } from "../ingest/changed-file.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Evidence } from "../report/schema.ts";
@@ -6,8 +6,10 @@ import type { Span } from "../syntax/nodes.ts";
 import { enclosingSymbol } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import { enclosing } from "../syntax/walk.ts";
+import { outsideOf } from "./across-files.ts";
 import { replacementFor } from "./replacement.ts";
 import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
+import { showerOf } from "./show.ts";
 
 const MAX_LINES_MARKED = 12;
 
@@ -54,8 +56,9 @@ export function countBefore(rule: CodeRule, context: ChangeContext): number {
 function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): Found[] {
   return context.parsed.sources(side).flatMap((source) => {
     context.budget.charge(source.size >> 3);
-    const show = (span: Span): string => code(shortened(context.change.mask(source.textOf(span)).replace(/\s+/g, " ")));
-    const hits = [...rule.check({ ...context, source, show })];
+    const { neighbours, file, change, budget } = context;
+    const outside = neighbours && rule.hazard ? outsideOf(neighbours, file.path, source, budget) : undefined;
+    const hits = [...rule.check({ ...context, source, show: showerOf(source, change), outside })];
     return hits.filter(({ at, focus }) => source.isReal(focus ?? at)).map((hit) => ({ hit, source }));
   });
 }
@@ -92,7 +95,7 @@ function isNearChange(found: Found, file: ChangedFile): boolean {
 
 function placed(found: Found, file: ChangedFile): LineHit {
   const { hit, source } = found;
-  const { at, focus, trail = [], edits: _edits, ...remark } = hit;
+  const { at, focus, trail = [], edits: _edits, far, ...remark } = hit;
   const own = source.linesOf(focus ?? at);
   const evidence = new Map<number, Evidence>();
   for (const { span, note } of [...trail, { span: focus ?? at, note: undefined }]) {
@@ -104,5 +107,11 @@ function placed(found: Found, file: ChangedFile): LineHit {
   let endLine = line;
   while (line === own.line && endLine < Math.min(own.endLine, line + MAX_LINES_MARKED) && file.isInHunk(endLine + 1))
     endLine++;
-  return { ...remark, line, endLine, symbol: enclosingSymbol(at), evidence: [...evidence.values()] };
+  return {
+    ...remark,
+    line,
+    endLine,
+    symbol: enclosingSymbol(at),
+    evidence: [...(far && far.file !== file.path ? [{ ...far, note: "the value enters" }] : []), ...evidence.values()],
+  };
 }

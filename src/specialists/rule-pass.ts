@@ -10,8 +10,9 @@ import type { Candidate } from "../report/candidate.ts";
 import type { PassState, SpecialistName } from "../report/vocabulary.ts";
 import { candidatesOf } from "./candidates.ts";
 import { MovedCode } from "./moved-code.ts";
+import { Neighbours } from "./neighbours.ts";
 import { type Praise, praiseFor } from "./praise.ts";
-import type { Specialist } from "./rule.ts";
+import type { ChangeContext, Specialist } from "./rule.ts";
 import { settingsFor } from "./settings.ts";
 
 const MAX_PRAISE_FOR_A_FILE = 10;
@@ -49,12 +50,16 @@ export async function runRules(
     return { specialist, budget: own, state: "skipped", reason: "No rule applies to these files", candidates: [] };
   });
   const gaps: Gap[] = [];
+  const tracesValues = input.specialists.some(({ rules }) => rules.some((rule) => "hazard" in rule));
   const praise: Praise[] = [];
   const moved = new MovedCode(change.files);
   const damaged: string[] = [];
   for (const [done, file] of (runs.length > 0 ? change.files : []).entries()) {
     const parsed = await ParsedFile.open(file, assets, budget);
+    let neighbours: Neighbours | undefined;
     try {
+      if (input.graph && tracesValues && file.dialect && file.role === "source" && !file.skipped)
+        neighbours = await Neighbours.of(file, input.graph, change, assets, budget);
       if (hasErrorInChange(parsed, file)) damaged.push(code(file.path));
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
@@ -67,7 +72,7 @@ export async function runRules(
     }
     if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
     for (const run of runs) {
-      if (run.state !== "timed_out") await checkFile(run, file, parsed, input, moved);
+      if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
       await run.budget.breathe();
     }
     praise.push(...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph).slice(0, MAX_PRAISE_FOR_A_FILE));
@@ -90,15 +95,14 @@ function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
 
 async function checkFile(
   run: Run,
-  file: ChangedFile,
-  parsed: ParsedFile,
+  { file, parsed, neighbours }: Pick<ChangeContext, "file" | "parsed" | "neighbours">,
   { change, graph }: RulePassInput,
   moved: MovedCode,
 ): Promise<void> {
   for (const rule of run.specialist.rules) {
     const settings = settingsFor(rule, file, change);
     if (!settings || ("checkGraph" in rule && !graph)) continue;
-    const context = { file, parsed, change, limit: settings.limit, budget: run.budget };
+    const context = { file, parsed, neighbours, change, limit: settings.limit, budget: run.budget };
     try {
       run.budget.charge(file.diff.additions);
       for (const candidate of await candidatesOf({

@@ -7,8 +7,12 @@ import type { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Certainty, Decision, OwnFact } from "../report/candidate.ts";
 import type { Evidence, Replacement } from "../report/schema.ts";
 import type { Effort, LeanTag, MetrCategory, Priority, Severity, SpecialistName } from "../report/vocabulary.ts";
+import type { Hazard } from "../syntax/flow/table.ts";
+import type { Outside } from "../syntax/flow/tracer.ts";
+import type { FarPlace } from "../syntax/flow/value.ts";
 import type { Node, Span } from "../syntax/nodes.ts";
 import type { Source } from "../syntax/source.ts";
+import type { Neighbours } from "./neighbours.ts";
 
 export interface Specialist {
   name: SpecialistName;
@@ -78,6 +82,8 @@ export interface CodeHit extends Remark {
   focus?: Span;
   /** The places that lead to `at`, in order. */
   trail?: ReadonlyArray<{ span: Span; note: string }>;
+  /** Where the trail starts, if that is in another file. */
+  far?: FarPlace;
   /** A mechanical fix. It is offered only if the code still parses with it. */
   edits?: readonly Edit[];
 }
@@ -104,14 +110,19 @@ export interface CodeContext extends Context {
   source: Source;
   /** A piece of the code for use in a sentence: masked, shortened and in backticks. */
   show(span: Span): string;
+  /** What other files show about its values, when there is a graph. */
+  outside?: Outside;
 }
 
 export interface ChangeContext extends Context {
   parsed: ParsedFile;
+  neighbours?: Neighbours;
 }
 
 /** Judges code as it stands. It is run on both sides, and only what the change brought about is reported. */
 export interface CodeRule extends RuleInfo {
+  /** Set by a rule that traces values, which is then also run on the functions that the change hands input to. */
+  hazard?: Hazard;
   check(context: CodeContext): Iterable<CodeHit>;
 }
 
@@ -129,4 +140,4 @@ export interface GraphRule extends RuleInfo {
   checkGraph(context: GraphContext): Promise<Iterable<LineHit>>;
 }
 
-export type Rule = CodeRule | ChangeRule | GraphRule;
+export type Rule = (CodeRule & ChangeRule) | CodeRule | ChangeRule | GraphRule;

@@ -31,5 +31,6 @@ export const codeInjection: CodeRule = {
     "Security/Eval",
   ],
   roles: { example: "Medium", script: "Medium" },
+  hazard: "code",
   check: (context) => injections(code, sinkUses(context.source, "code"), context),
 };

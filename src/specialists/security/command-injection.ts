@@ -33,6 +33,7 @@ export const commandInjection: CodeRule = {
   source: "OWASP:A03",
   lintedAs: ["S602", "S605", "B602", "B605", "G204", "security/detect-child-process"],
   roles: { example: "Medium", script: "Medium" },
+  hazard: "shell",
   *check(context) {
     const launches = [...shellScripts(context.source)];
     const scripts = [...sinkUses(context.source, "shell"), ...launches.filter(({ sink }) => !sink.inputOnly)];

@@ -1,5 +1,5 @@
 /** What the rules that trace a value to a sink have in common. */
-import { wordsOf } from "../../core/wording.ts";
+import { code, wordsOf } from "../../core/wording.ts";
 import { valueOfFormat } from "../../syntax/flow/formats.ts";
 import { ingredientsOf } from "../../syntax/flow/ingredients.ts";
 import type { SinkUse } from "../../syntax/flow/sinks.ts";
@@ -62,8 +62,8 @@ function overlap(a: SinkUse, b: SinkUse): boolean {
   );
 }
 
-function valueAt({ node, callee, values }: SinkUse, hazard: Hazard, { source, budget }: CodeContext): Value {
-  const tracer = new Tracer(source, hazard, node, budget);
+function valueAt({ node, callee, values }: SinkUse, hazard: Hazard, { source, budget, outside }: CodeContext): Value {
+  const tracer = new Tracer(source, hazard, node, budget, outside);
   const formats = /printf$|^format$/.test(simpleName(callee) ?? "");
   return formats ? valueOfFormat(tracer, values, node, "%") : joined(values.map(tracer.trace));
 }
@@ -88,25 +88,30 @@ export interface Telling {
   sink: string;
   /** "`req.query.name` → `name` → `db.query`". */
   path: string;
-  place: Pick<CodeHit, "at" | "focus" | "trail">;
+  place: Pick<CodeHit, "at" | "focus" | "trail" | "far">;
 }
 
 export function tell({ use, taint }: Flow, { show, source }: CodeContext): Telling {
   const [start = use.node] = taint.steps;
-  const value = show(start.kind === "parameter" ? start.target : start);
+  const named = start.kind === "parameter" ? start.target : start;
+  // Rust's `Path(name)`.
+  const value = show((start.kind === "parameter" && named.kind === "call" && named.args[0]) || named);
   const isLong = use.callee.end - use.callee.start > MAX_CALLEE_LENGTH;
   const sink = show(isLong ? lastNameOf(use.callee) : use.callee);
   const variables = taint.steps.flatMap((step) => (step.kind === "assign" ? [show(step.target)] : []));
   const steps = taint.steps.filter((step) => source.isReal(step));
-  const trail = steps.map((span, at) => ({ span, note: at === 0 ? "the value enters" : "it is passed on" }));
+  const trail = steps.map((span, at) => ({
+    span,
+    note: at === 0 && !taint.far ? "the value enters" : "it is passed on",
+  }));
   const { noun, from } = ORIGINS[taint.origin];
   return {
     subject: `${noun} ${value}`,
-    origin: `${value} ${from}`,
+    origin: `${value} ${from}${taint.far ? `, by way of ${code(`${taint.far.file}:${taint.far.line}`)},` : ""}`,
     value,
     sink,
     path: [...new Set([value, ...variables, sink])].join(" → "),
-    place: { at: use.node, focus: focusOf(use.node), trail },
+    place: { at: use.node, focus: focusOf(use.node), trail, far: taint.far },
   };
 }
 

@@ -26,6 +26,7 @@ export const pathTraversal: CodeRule = {
   source: "CWE-22",
   lintedAs: ["G304", "CA3003", "security/detect-non-literal-fs-filename"],
   roles: { example: "Medium", script: "Medium" },
+  hazard: "path",
   *check(context) {
     for (const flow of flowsTo("path", sinkUses(context.source, "path"), context, choosesFile)) {
       const { subject, origin, value, sink, path, place } = tell(flow, context);

@@ -2,7 +2,8 @@ import { wordsOf } from "../../core/wording.ts";
 import { sinkUses } from "../../syntax/flow/sinks.ts";
 import type { Taint } from "../../syntax/flow/value.ts";
 import { simpleName } from "../../syntax/shapes.ts";
-import type { CodeRule } from "../rule.ts";
+import type { ChangeRule, CodeRule } from "../rule.ts";
+import { dynamicSql } from "./dynamic-sql.ts";
 import { type Injection, injections } from "./injection.ts";
 
 const STATEMENT =
@@ -43,7 +44,7 @@ const sql: Injection = {
   },
 };
 
-export const sqlInjection: CodeRule = {
+export const sqlInjection: CodeRule & ChangeRule = {
   id: "sql-injection",
   summary: "Request input, or a value of unknown origin, becomes part of the text of a SQL statement.",
   severity: "Critical",
@@ -52,5 +53,7 @@ export const sqlInjection: CodeRule = {
   source: "OWASP:A03",
   lintedAs: ["S608", "B608", "G201", "G202", "CA2100"],
   roles: { example: "Medium", script: "Medium" },
+  hazard: "sql",
   check: (context) => injections(sql, sinkUses(context.source, "sql"), context),
+  checkChange: dynamicSql,
 };

@@ -28,6 +28,7 @@ export const ssrf: CodeRule = {
   source: "OWASP:A10",
   lintedAs: ["G107", "S310", "B310"],
   roles: { example: "Medium", script: "Medium" },
+  hazard: "url",
   *check(context) {
     if (/^\s*["']use client["']/.test(context.source.text)) return;
     for (const flow of flowsTo("url", sinkUses(context.source, "url"), context, choosesHost)) {

@@ -55,6 +55,7 @@ export const unsafeDeserialization: CodeRule = {
   source: "CWE-502",
   lintedAs: ["S301", "S506", "B301", "B506", "Security/MarshalLoad", "Security/YAMLLoad", "CA2300", "CA2326"],
   roles: { example: "Medium", script: "Medium" },
+  hazard: "object",
   *check(context) {
     for (const flow of flowsTo("object", sinkUses(context.source, "object"), context, matters)) {
       yield describe(flow, context);

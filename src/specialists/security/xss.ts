@@ -6,7 +6,7 @@ import { simpleName } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
 import { enclosing } from "../../syntax/walk.ts";
 import type { CodeRule } from "../rule.ts";
-import { declaredType } from "./content-type.ts";
+import { declaredType, pagesAsData } from "./content-type.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
 
 const MARKUP = /<(!doctype|\/?(?!\?xml)[a-z][a-z\d]*[\s>/])/i;
@@ -69,9 +69,10 @@ export const xss: CodeRule = {
     "CA3002",
   ],
   roles: { example: "Medium", script: "Medium" },
+  hazard: "html",
   *check(context) {
     const { source } = context;
-    const uses = [...sinkUses(source, "html")];
+    const uses = [...sinkUses(source, "html"), ...pagesAsData(source)];
     const pages = functionsWritingMarkup(uses, source);
     for (const flow of flowsTo("html", uses, context, (one) => reachesPage(one, pages))) {
       const { subject, origin, value, path, place } = tell(flow, context);

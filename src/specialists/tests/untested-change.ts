@@ -2,16 +2,33 @@ import { namesCriticalFlow } from "../../core/paths.ts";
 import { code, listed } from "../../core/wording.ts";
 import type { SymbolChange } from "../../graph/changes.ts";
 import { Flag } from "../../graph/facts/facts.ts";
+import type { CodeSymbol } from "../../graph/file.ts";
+import { statementsOf } from "../../syntax/shapes.ts";
+import { descendants } from "../../syntax/walk.ts";
 import { declarationOf } from "../graph-places.ts";
-import type { GraphRule, LineHit } from "../rule.ts";
+import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 
-/** A body of fewer nodes, with no branch, only passes a value along. */
-const MIN_SIZE = 6;
+/** It decides or computes something, and does not only store a value or hand it on. */
+function hasLogic({ definition }: CodeSymbol, { parsed }: GraphContext): boolean {
+  const [source] = parsed.sources("new");
+  const func = source
+    ?.all("function")
+    .find((one) => source.linesOf(one).endLine === definition.last && source.lineAt(one.start) >= definition.first);
+  const body = func?.body;
+  if (!body) return false;
+  const computes = (["if", "loop", "switch", "try", "binary", "template"] as const).some(
+    (kind) => descendants(body, kind).length > 0,
+  );
+  const onlyStores = statementsOf(body).every(
+    (one) =>
+      (one.kind === "assign" && one.target.kind === "member") ||
+      (one.kind === "jump" ? one.value : one)?.kind === "name",
+  );
+  return computes || (!onlyStores && descendants(body, "call").length > 1);
+}
 
-function changesLogic({ before, after, renamed }: SymbolChange): boolean {
-  const [hash, size = 0] = after?.definition.shape ?? [];
-  const isTrivial = size < MIN_SIZE && !after?.has(Flag.Branches);
-  return !isTrivial && hash !== (before ?? renamed)?.definition.shape?.[0];
+function changesLogic({ before, symbol, renamed }: SymbolChange, context: GraphContext): boolean {
+  return symbol.definition.shape?.[0] !== (before ?? renamed)?.definition.shape?.[0] && hasLogic(symbol, context);
 }
 
 export const untestedChange: GraphRule = {
@@ -23,7 +40,8 @@ export const untestedChange: GraphRule = {
   source: "graph:tests",
   cleanCode: "T1",
   reports: ["untested", "critical-flow"],
-  async checkGraph({ graph, file }) {
+  async checkGraph(context) {
+    const { graph, file } = context;
     const movedBodies = new Set(
       graph.changes.flatMap(({ kind, symbol }) => (kind === "removed" ? [symbol.definition.shape?.[0]] : [])),
     );
@@ -33,7 +51,7 @@ export const untestedChange: GraphRule = {
         (change) =>
           change.after &&
           graph.testStatusOf(change.after) === "untested" &&
-          changesLogic(change) &&
+          changesLogic(change, context) &&
           !movedBodies.has(change.after.definition.shape?.[0]),
       );
     return untested.flatMap((change): LineHit[] => {

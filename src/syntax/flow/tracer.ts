@@ -39,8 +39,9 @@ const OUTSIDE_ONLY = new Set<Hazard>(["html", "path", "url"]);
 
 /** What other files show about the functions and calls of this one. */
 export interface Outside {
-  inputTo(func: Func, parameter: Parameter): boolean;
-  returnsInput(call: Call): boolean;
+  /** Null where nothing is known. */
+  passedTo(func: Func, parameter: Parameter, hazard: Hazard): Value | null;
+  resultOf(call: Call, tracing: Tracing): Value | null;
 }
 
 /** The call through which a function was entered, so that its parameters mean that call's arguments. */
@@ -89,7 +90,7 @@ export class Tracer implements Tracing {
 
   resultOf(call: Call, func: Func | null): Value {
     const depth = (this.#frame?.depth ?? 0) + 1;
-    if (!func || depth > MAX_CALL_DEPTH) return tainted(this.#outside?.returnsInput(call) ? "input" : "unknown", call);
+    if (!func || depth > MAX_CALL_DEPTH) return this.#outside?.resultOf(call, this) ?? tainted("unknown", call);
     const results = resultsOf(this.source, func);
     const frame = { func, call, caller: this.#frame, depth };
     const value = this.#inFrame(frame, () => either(results.map((result) => through(this.trace(result), result))));
@@ -183,7 +184,8 @@ export class Tracer implements Tracing {
     }
     const callers = localCallers(source, func).slice(0, MAX_CALLERS);
     const passed = callers.map((call) => this.#inFrame(null, () => this.#argument(call, func, parameter)));
-    if (this.#outside?.inputTo(func, parameter)) passed.push(tainted("input", parameter));
+    const fromAfar = this.#outside?.passedTo(func, parameter, this.hazard);
+    if (fromAfar) passed.push(fromAfar);
     return asTyped(source, passed.length > 0 ? either(passed) : tainted("unknown", parameter), parameter.type);
   }
 

@@ -5,6 +5,13 @@ import type { Hazard } from "./table.ts";
 /** `input` comes with a request, `page` with a link that a browser opens, `local` from whoever runs the program. */
 export type Origin = "input" | "page" | "message" | "local" | "unknown";
 
+/** A line of another file. */
+export interface FarPlace {
+  file: string;
+  line: number;
+  quote: string;
+}
+
 /** One part of a value that is not constant. */
 export interface Taint {
   origin: Origin;
@@ -14,6 +21,8 @@ export interface Taint {
   spliced: boolean;
   /** The text that stands before it. */
   before: string;
+  /** Where it starts, if that is in another file than its steps. */
+  far?: FarPlace;
 }
 
 /** What an expression may hold. With no taints, it is constant or harmless. */

@@ -26,3 +26,7 @@ export function dialectOf(path: string): Dialect | null {
   const name = path.slice(path.lastIndexOf("/") + 1);
   return BY_EXTENSION.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase()) ?? null;
 }
+
+export function dialectNamed(name: string): Dialect | null {
+  return [...BY_EXTENSION.values()].find(({ language }) => language.name === name) ?? null;
+}

@@ -45,6 +45,19 @@ changeCases("untested-change", {
       EDIT,
     ],
     ["a repository that came without tests", { "app/fees.py": fee(1), "README.md": "Fees\n" }, EDIT],
+    [
+      "a caller that is named in a string",
+      { ...BEFORE, "app/cart.py": `${BEFORE["app/cart.py"]}\nrun = globals()["total"]\n` },
+      EDIT,
+    ],
+    [
+      "a setter",
+      TESTS,
+      {
+        "app/order.py":
+          "class Order:\n    def rename(self, name):\n        self.name = clean(str(name))\n        return self\n",
+      },
+    ],
     ["a new comment", BEFORE, { "app/fees.py": fee(1).replace("    if", "    # Small orders are free.\n    if") }],
   ],
 });
