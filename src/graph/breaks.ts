@@ -24,7 +24,8 @@ export async function breaksOf(change: SymbolChange, sides: Sides): Promise<Brea
   const { before, after, kind } = change;
   const newlyRequired = kind === "added" && after?.kind === "constructor";
   const wrongCalls = after && (kind === "signature" || newlyRequired) ? await callsThatNoLongerFit(after, sides) : [];
-  const mayBeGone = kind === "removed" || kind === "moved" || (kind === "signature" && !after?.has(Flag.Public));
+  const isHidden = before?.has(Flag.Public) && !after?.has(Flag.Public);
+  const mayBeGone = kind === "removed" || kind === "moved" || isHidden;
   return before && mayBeGone ? [...wrongCalls, ...(await usesLeftBehind(before, change, sides))] : wrongCalls;
 }
 

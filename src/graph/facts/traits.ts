@@ -25,6 +25,8 @@ export interface Traits {
   inertAttributes?: boolean;
   /** `type A B` makes a new type, without the methods of `B`. */
   distinctAliases?: boolean;
+  /** Results often have no known type, so the name of the variable that holds one is kept as a hint. */
+  seldomTyped?: boolean;
   /** Keywords given to a method that declares none arrive as one hash, and required parameters may follow optional ones. */
   looseParameters?: boolean;
 }
@@ -42,7 +44,7 @@ const typescript: Traits = {
 
 export const TRAITS: Readonly<Record<string, Traits>> = {
   typescript,
-  javascript: typescript,
+  javascript: { ...typescript, seldomTyped: true },
   python: { visibility: (_node, name) => (name.startsWith("_") && !name.endsWith("__") ? 0 : Flag.Public) },
   go: {
     visibility: (_node, name) => (/^\p{Lu}/u.test(name) ? Flag.Public : 0),
@@ -70,12 +72,13 @@ export const TRAITS: Readonly<Record<string, Traits>> = {
     typesCallbacks: true,
     inertAttributes: true,
   },
-  php: { visibility: (node) => (has(node, "private") ? Flag.Private : Flag.Public) },
+  php: { visibility: (node) => (has(node, "private") ? Flag.Private : Flag.Public), seldomTyped: true },
   ruby: {
     visibility: (node) => (has(node, "private", "protected") ? 0 : Flag.Public),
     callsSkipVariables: true,
     bareNamesAreCalls: true,
     mixesInFromBody: true,
     looseParameters: true,
+    seldomTyped: true,
   },
 };

@@ -1,7 +1,7 @@
 import type { Node, Parameter } from "../../syntax/nodes.ts";
 import { simpleName } from "../../syntax/shapes.ts";
 import type { Binding, Variable } from "../../syntax/variables.ts";
-import { contains, enclosing } from "../../syntax/walk.ts";
+import { contains, descendants, enclosing } from "../../syntax/walk.ts";
 import { expectedOf } from "./expectations.ts";
 import { NONE, Op, packPosition } from "./facts.ts";
 import { selfParameter } from "./functions.ts";
@@ -20,12 +20,6 @@ function reaching({ bindings }: Variable, use: Node | null): Binding[] {
   const last = earlier.at(-1);
   const alwaysRuns = last?.value && last.node.parent && contains(last.node.parent, use);
   return alwaysRuns ? [last] : earlier.slice(-MAX_ALTERNATIVES);
-}
-
-/** Rust's `Err(error)` holds something other than the result's first argument. */
-function bindsError(node: Node): boolean {
-  const pattern = node.kind === "case" ? node.tests[0] : node.kind === "assign" ? node.target : null;
-  return pattern?.kind === "call" && simpleName(pattern) === "Err";
 }
 
 /** Works out what local variables, parameters and fields hold. */
@@ -58,12 +52,35 @@ export class VariableTerms {
     if (known !== undefined) return known;
     // Set first, for a variable that is defined by itself.
     this.#known.set(binding, table.unknown(name));
-    let term = this.#whole(binding);
-    const isGuess = table.opOf(term) === Op.Parameter;
-    for (const step of this.#pathOf(binding)) term = this.#step(term, step, binding.node);
-    if (isGuess) term = table.make(Op.Held, term, table.name(name));
+    const term = this.#inVariant(binding.node, name) ?? this.#takenApart(binding, name);
     this.#known.set(binding, term);
     return term;
+  }
+
+  #takenApart(binding: Binding, name: string): number {
+    const { table, traits } = this.#context;
+    const whole = this.#whole(binding);
+    const term = this.#pathOf(binding).reduce<number>((outer, step) => this.#step(outer, step, binding.node), whole);
+    const op = table.opOf(whole);
+    const mayBeUnknown = op === Op.Parameter || (op === Op.Result && traits.seldomTyped);
+    return mayBeUnknown ? table.make(Op.Held, term, table.name(name)) : term;
+  }
+
+  /** In Rust's `Shape::Circle(c)` or `Point { x }` the pattern itself gives the type. Null for any other binding. */
+  #inVariant(node: Node, name: string): number | null {
+    const { table } = this.#context;
+    const patterns = node.kind === "case" ? node.tests : node.kind === "assign" ? [node.target] : [];
+    const bound = patterns
+      .flatMap((pattern) => (pattern.kind === "name" ? [] : descendants(pattern, "name")))
+      .find((one) => one.name === name);
+    const item = bound?.parent?.kind === "pair" ? bound.parent : bound;
+    const variant = item?.parent;
+    if (!item || variant?.kind !== "call" || /^(Some|Ok)$/.test(simpleName(variant) ?? "")) return null;
+    const fields = table.make(Op.Instance, this.#terms.of(variant.callee));
+    if (simpleName(variant) === "Err") return table.unknown();
+    return item.kind === "pair"
+      ? table.member(fields, item.key ?? "")
+      : table.element(fields, variant.args.indexOf(item));
   }
 
   /** The value that the binding's pattern, if it has one, takes apart. */
@@ -71,7 +88,7 @@ export class VariableTerms {
     const declared = type ?? (node.kind === "loop" && node.variable?.kind === "assign" ? node.variable.type : null);
     if (declared) return this.#terms.types.instance(declared);
     if (node.kind === "parameter") return this.#untypedParameter(node);
-    const term = bindsError(node) ? this.#context.table.unknown() : this.#terms.of(value);
+    const term = this.#terms.of(value);
     const isEntered = node.parent?.kind === "try" && node.parent.resources.includes(node);
     return isEntered && !this.#context.table.isUnknown(term) ? this.#context.table.make(Op.Unwrap, term) : term;
   }
@@ -92,8 +109,9 @@ export class VariableTerms {
     if (step === "*" || table.isUnknown(term)) return table.element(term);
     if (typeof step === "string") return table.member(term, step);
     // In `for _, x := range xs` and `for i, x in enumerate(xs)` the second name is the element.
+    const callee = node.kind === "loop" && node.iterable?.kind === "call" ? node.iterable.callee : null;
     const isCounted =
-      node.kind === "loop" && (traits.spreadsResults || simpleName(node.iterable ?? node) === "enumerate");
+      (node.kind === "loop" && traits.spreadsResults) || (callee?.kind === "name" && callee.name === "enumerate");
     return isCounted && step === 1 ? term : table.element(term, step);
   }
 

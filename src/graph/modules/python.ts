@@ -19,6 +19,7 @@ import { ModuleSystem, moduleMeaning } from "./system.ts";
 export class PythonModules extends ModuleSystem {
   override readonly cycles = "hazard";
   override readonly inheritance = "multiple";
+  override readonly bodySeesMembers = true;
   override readonly isDynamic = true;
   override readonly decoratorsWrap = true;
   override readonly exportsImports = true;

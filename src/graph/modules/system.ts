@@ -25,6 +25,8 @@ export abstract class ModuleSystem {
   readonly isDynamic: boolean = false;
   /** Of the types around the code, only constants are in scope, and they come before inherited ones. */
   readonly lexicalConstants: boolean = false;
+  /** A field's value may name the other members of its class. */
+  readonly bodySeesMembers: boolean = false;
   /** A private member is out of reach of every other file. */
   readonly confinesPrivate: boolean = false;
   /** A decorator replaces the function, so callers may have to pass other arguments. */

@@ -10,7 +10,7 @@ const KEYED = /^(map|dict|Dict|Record|Mapping|MutableMapping|defaultdict)$|(Map|
 const GIVES_ELEMENT =
   /^(get|Get|at|pop|shift|poll|peek|remove|find|findLast|first|last|next|unwrap\w*|expect|orElse\w*|or_insert\w*|join|lock|read|write|borrow(_mut)?|getFirst|getLast|getValue|computeIfAbsent|getOrDefault|setdefault|First(OrDefault)?|Last(OrDefault)?|Single(OrDefault)?|ElementAt|Dequeue|Pop|Peek|GetValueOrDefault|result)$/;
 const GIVES_SAME =
-  /^(filter|slice|concat|sort|sorted|toSorted|reverse|copy|clone|cloned|iter(_mut)?|into_iter|iterator|stream|rev|take|skip|as_ref|as_mut|as_deref|ok|ok_or(_else)?|map_err|context|with_context|findFirst|Where|OrderBy|Distinct|Skip|Take|Concat|ToList|ToArray|AsEnumerable|ConfigureAwait|toList|subList|to_vec|peekable|drain|select|reject|dup)$/;
+  /^(filter|slice|concat|sort|sorted|toSorted|reverse|copy|clone|cloned|copied|iter(_mut)?|into_iter|iterator|stream|rev|take|skip|as_ref|as_mut|as_deref|ok|ok_or(_else)?|map_err|context|with_context|findFirst|Where|OrderBy|Distinct|Skip|Take|Concat|ToList|ToArray|AsEnumerable|ConfigureAwait|toList|subList|to_vec|peekable|drain|select|reject|dup)$/;
 
 const VISITS_ELEMENTS =
   /^(map|flatMap|flat_map|filter(_map)?|find(Index|Last)?|some|every|any|all|forEach|for_each|each|select|reject|collect|then|and_then|ifPresent|removeIf|mapTo\w+|(any|all|none)Match|sort|toSorted|Select(Many)?|Where|Any|All|First(OrDefault)?|Single(OrDefault)?|ForEach|OrderBy|GroupBy|ToDictionary|Count|Sum)$/;
@@ -29,6 +29,7 @@ export function parameterOfFunction({ name, args }: Foreign, position: number): 
 
 /** The type of the callback that a container's method takes. */
 export function callbackOfMethod(container: Foreign, method: string): Meaning {
+  if (/^([aA]dd|push|append)$/.test(method)) return elementOf(container, null);
   if (!VISITS_ELEMENTS.test(method)) return UNKNOWN;
   const element = elementOf(container, null);
   return foreign("=>", /sort/i.test(method) ? [element, element, UNKNOWN] : [element, UNKNOWN]);

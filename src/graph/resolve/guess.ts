@@ -22,6 +22,8 @@ const COMMON_METHOD = new Set(
   ).split(" "),
 );
 
+const CONVERSION = /^(as|to|into)_/;
+
 /** `orderStore` for a `Store` or an `OrderStore`, and `store` for an `OrderStore`. */
 function suggests(receiver: string, type: string): boolean {
   const [hint, words] = [receiver, type].map((name) => ` ${wordsOf(name).join(" ")}`) as [string, string];
@@ -32,11 +34,17 @@ function suggests(receiver: string, type: string): boolean {
 export function likeliestMethod(
   { file, term, use, keywords }: Reference,
   name: string,
-  { members, side }: Resolver,
+  resolver: Resolver,
 ): CodeSymbol | null {
+  const { members, side } = resolver;
+  const mayOmit = resolver.systemOf(file).checksArguments === "none";
+  const takesArguments = (one: CodeSymbol): boolean => {
+    const mismatch = accepts(one, use, keywords);
+    return mismatch === null || (mayOmit && mismatch.kind === "too-few");
+  };
   const isVisible = (one: CodeSymbol): boolean => one.file === file || (!one.has(Flag.Private) && !one.isTest);
   const all = side.definitions(name, file.language).filter((one) => one.parent?.name !== "" && isVisible(one));
-  const methods = all.filter((one) => one.kind === "method" && accepts(one, use, keywords) === null);
+  const methods = all.filter((one) => one.kind === "method" && takesArguments(one));
   const [op, object] = file.term(term);
   const receiver = op === Op.Member ? file.nameOfTerm(object) : "";
   // An object that is built up by assignments, as `res.send = …`, tends to keep its name wherever it goes.
@@ -44,7 +52,7 @@ export function likeliestMethod(
     ({ parent }) => parent?.kind === "variable" && !parent.parent && parent.name === receiver,
   );
   if (ofNamesake.length === 1) return ofNamesake[0] ?? null;
-  if (COMMON_METHOD.has(wordsOf(name).join(""))) return null;
+  if (COMMON_METHOD.has(wordsOf(name).join("")) || CONVERSION.test(name)) return null;
   const hinted = methods.filter((one) => suggests(receiver, members.ownerOf(one)?.name ?? ""));
   if (hinted.length === 1) return hinted[0] ?? null;
   const [only] = methods;

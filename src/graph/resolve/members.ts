@@ -24,6 +24,7 @@ interface Lineage {
 export class Members {
   readonly #resolver: Resolver;
   #lineages = new Map<CodeSymbol, Lineage>();
+  #parts = new Map<CodeSymbol, readonly CodeSymbol[]>();
 
   constructor(resolver: Resolver) {
     this.#resolver = resolver;
@@ -31,6 +32,7 @@ export class Members {
 
   forget(): void {
     this.#lineages = new Map();
+    this.#parts = new Map();
   }
 
   /** The type that a method belongs to, or that an `impl` block is for. */
@@ -125,7 +127,7 @@ export class Members {
   /** The members of that name that the type itself has, wherever they are written. */
   declared(type: CodeSymbol, name: string): CodeSymbol[] {
     const system = this.#resolver.systemOf(type.file);
-    const own = system.partsOf(type).flatMap((part) => part.file.childrenNamed(part, name));
+    const own = this.#partsOf(type).flatMap((part) => part.file.childrenNamed(part, name));
     const scope = system.attachmentScope(type);
     if (!scope) return own.filter((one) => type.kind !== "function" || one.kind === "method");
     const candidates = this.#resolver.side.definitions(name, type.file.language, scope);
@@ -150,7 +152,7 @@ export class Members {
     // Lombok may add overloads that do not show.
     if (type.has(Flag.Open) && this.#resolver.systemOf(type.file).overloads) return [];
     for (const ancestor of this.lineage({ is: "instance", type, args: [] }).types) {
-      const parts = this.#resolver.systemOf(type.file).partsOf(ancestor.type);
+      const parts = this.#partsOf(ancestor.type);
       const own = parts.flatMap((part) =>
         part.file.symbols().filter((one) => one.kind === "constructor" && one.parent === part),
       );
@@ -193,7 +195,7 @@ export class Members {
     const { type } = object;
     const system = this.#resolver.systemOf(type.file);
     const within = object.args.length > 0 ? object : undefined;
-    const parts = [...system.partsOf(type), ...this.#implsOf(type)];
+    const parts = [...this.#partsOf(type), ...this.#implsOf(type)];
     const bases = parts.flatMap(({ file, definition }) =>
       (definition.bases ?? []).map((base) => this.#resolver.meaning(file, base, "value", within)),
     );
@@ -206,6 +208,12 @@ export class Members {
       .flatMap((base) => (base.is === "either" ? base.options : [base]))
       .filter((base) => lendsAll || base.is === "instance" || (base.is === "foreign" && RICH_TRAIT.test(base.name)));
     return [...own, ...lent];
+  }
+
+  #partsOf(type: CodeSymbol): readonly CodeSymbol[] {
+    const parts = this.#parts.get(type) ?? this.#resolver.systemOf(type.file).partsOf(type);
+    this.#parts.set(type, parts);
+    return parts;
   }
 
   #implsOf(type: CodeSymbol): CodeSymbol[] {

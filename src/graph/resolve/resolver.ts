@@ -139,6 +139,8 @@ export class Resolver {
     const lexical = system.lexicalConstants && /^[A-Z]/.test(name) ? system.lookUp(file, scope, name, want) : null;
     if (lexical && (lexical.is === "named" || want === "type")) return lexical;
     const isStatic = scope !== null && (scope.isType || scope.has(Flag.Static));
+    // Without an implicit `this`, only the statements of a class's own body see its members.
+    const body = scope?.kind === "variable" && system.bodySeesMembers ? scope.parent : scope;
     let mayBeInherited = false;
     for (let above = scope; above; above = above.parent) {
       const isType = above.isType || above.kind === "impl";
@@ -148,7 +150,7 @@ export class Resolver {
         if (name === "new" && isStatic && want === "call") return { is: "named", symbols: [above] };
         mayBeInherited ||= want === "call" && member === PERHAPS_MISSING;
         if (system.lexicalConstants) break;
-      } else if (isType ? above === scope : above.kind === "namespace" && system.lexicalNamespaces) {
+      } else if (isType ? above === body : above.kind === "namespace" && system.lexicalNamespaces) {
         const own = named(file.childrenNamed(above, name), want);
         if (own && (!isType || want !== "type" || own.symbols[0]?.isType)) return own;
       }

@@ -53,6 +53,7 @@ res.json = function () {
 == a.js
 module.exports = (req, res) => {
   res.header("a"); @likely
+  res.header(); @likely
   req.header("a");
 };
 `,

@@ -48,6 +48,7 @@ impl Cart {
 use crate::cart::Cart;
 use std::sync::Arc;
 struct Gift(Cart);
+enum Held { One(String, Cart), Named { cart: Box<Cart> } }
 impl std::ops::Deref for Gift { type Target = Cart; }
 fn each<F: Fn(&Cart)>(visit: F) {}
 fn run(all: Vec<Cart>, shared: Arc<Cart>, gift: Gift, maybe: Option<Cart>) {
@@ -60,6 +61,12 @@ fn run(all: Vec<Cart>, shared: Arc<Cart>, gift: Gift, maybe: Option<Cart>) {
     if let Some(one) = maybe { one.len(); } @call
     if let Err(error) = Cart::open() { error.len(); }
     all[1..].len();
+    for (at, one) in all.iter().enumerate() { one.len(); } @call
+    match library::next() {
+        Held::One(_, one) => one.len(), @call
+        Held::Named { cart } => cart.len(), @call
+        Held::One(text, _) => text.len(),
+    };
 }
 `,
   traits: `

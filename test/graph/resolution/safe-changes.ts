@@ -133,6 +133,14 @@ class Point:
 +    x: int
 Point(1)
 `,
+  "Python: a private method that its class's body names gets annotations": `
+== a.py
+class Frozen:
+-    def _fail(self, key): ...
++    def _fail(self, key: str) -> None: ...
+-    pop = _fail
++    clear = pop = _fail
+`,
   "Go: moved within the package, build-tag twins, promoted and a built-in": `
 == go.mod
 module shop

@@ -120,6 +120,14 @@ const typed: Handler = (c) => c.status(1); @call
 const made = (): Handler => (c) => c.status(1); @call
 server.get("/", (c) => c.status(1));
 `,
+  "an object with a module spread into it": `
+== a.ts
+export function total() {} @def
+== b.ts
+import * as a from "./a";
+const all = { ...a, other: 1 };
+all.total(); @call
+`,
   dispatch: `
 == store.ts
 export interface Store { save(): void }
