@@ -6,7 +6,7 @@ import type { SinkUse } from "../../syntax/flow/sinks.ts";
 import type { Node } from "../../syntax/nodes.ts";
 import { simpleName, statementsOf } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { descendants } from "../../syntax/walk.ts";
+import { contains, descendants } from "../../syntax/walk.ts";
 
 export type ContentType = "html" | "other";
 
@@ -66,3 +66,18 @@ const settersIn = memoised((source: Source) =>
     }),
   ),
 );
+
+/** Responses that are plain data: Axum's and Rack's tuples, which end with the body, and a Lambda's record. */
+export function* pagesAsData(source: Source): Iterable<SinkUse> {
+  for (const label of source.all("literal")) {
+    if (!label.value.startsWith("text/html")) continue;
+    let response: Node = label;
+    while (response.parent?.kind === "collection" || response.parent?.kind === "pair") response = response.parent;
+    const items = response.kind === "collection" ? response.items : [];
+    const isTuple = items.every(({ kind }) => kind !== "pair") && items.some(({ kind }) => kind === "collection");
+    const body = isTuple ? items.at(-1) : items.find((item) => item.kind === "pair" && item.key === "body");
+    // A request that is sent has headers and a body too, as the options of a call.
+    const isSent = !isTuple && response.parent?.kind === "call";
+    if (body && !contains(body, label) && !isSent) yield { node: body, callee: label, values: [body], sink: {} };
+  }
+}

@@ -1,7 +1,7 @@
 /** Which parts of an expression hold the value of a credential, going by their names. */
 import { wordsOf } from "../../core/wording.ts";
 import { isConstantName, onlyValue } from "../../syntax/flow/constants.ts";
-import { capturedBy } from "../../syntax/flow/formats.ts";
+import { capturesOf } from "../../syntax/flow/formats.ts";
 import { isSpelt } from "../../syntax/flow/spellings.ts";
 import type { Call, Node } from "../../syntax/nodes.ts";
 import { receiverOf, simpleName, stringValue, unwrapped } from "../../syntax/shapes.ts";
@@ -49,7 +49,7 @@ export function credentialsIn(source: Source, wrapped: Node | null | undefined, 
     case "call":
       return resultOf(source, node, depth);
     case "literal":
-      return within(captures(source, node));
+      return within(capturesOf(source, node));
     case "template":
       return within(node.parts);
     case "collection":
@@ -73,13 +73,6 @@ export function credentialsIn(source: Source, wrapped: Node | null | undefined, 
 
 function named(node: Node, name: string | null): Credential[] {
   return namesCredential(name) ? [{ node, name }] : [];
-}
-
-/** The names in Rust's `"{name}"`. */
-function captures(source: Source, literal: Node): Array<Node | null> {
-  if (literal.parent?.kind !== "call" || !simpleName(literal.parent)?.endsWith("!")) return [];
-  const names = [...(stringValue(literal) ?? "").matchAll(/(?<!\{)\{(\w+)(:[^{}.]*)?\}/g)];
-  return names.map(([, name = ""]) => capturedBy(source, literal, name));
 }
 
 function heldBy(source: Source, node: Node, name: string, depth: number): Credential[] {

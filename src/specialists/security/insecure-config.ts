@@ -1,7 +1,8 @@
 import type { Severity } from "../../report/vocabulary.ts";
 import type { ConfigWeakness } from "../../syntax/flow/table.ts";
 import type { Node } from "../../syntax/nodes.ts";
-import { enclosingSymbol } from "../../syntax/shapes.ts";
+import { enclosingSymbol, simpleName } from "../../syntax/shapes.ts";
+import { enclosing } from "../../syntax/walk.ts";
 import type { CodeContext, CodeRule } from "../rule.ts";
 import { isForDevelopment, isOptional } from "./intent.ts";
 import { settingsFound } from "./weak-settings.ts";
@@ -78,12 +79,16 @@ const ADVICE: Record<ConfigWeakness, Advice> = {
 };
 
 const SENDER_PROVES_ITSELF = /webhook|signature|hmac|bearer|authenticate_with_http_token|api_?key/i;
+const TRUSTS_COOKIE = /user|session|login_required|authorize/i;
 const MEANT_FOR_SCRIPTS = /[cx]srf|theme|locale|lang|consent/i;
 const MAX_SURROUNDINGS = 3000;
 
-/** Some of these settings are right for a webhook, or for a cookie that the page has to read. */
+/** Some of these settings are right for a webhook, for a library's defaults, or for a cookie that the page reads. */
 function isCalledFor(weakness: string, node: Node, { source, file }: CodeContext): boolean {
   const textOf = (around: Node | null | undefined): string => source.textOf(around ?? node).slice(0, MAX_SURROUNDINGS);
+  const isOneView = node.parent?.kind === "function" && node.parent.decorators.includes(node);
+  if (weakness === "csrf" && isOneView && !TRUSTS_COOKIE.test(textOf(node.parent))) return true;
+  if (/^_?default/i.test(simpleName(enclosing(node, "assign")?.target ?? node) ?? "")) return true;
   if (weakness === "csrf")
     return SENDER_PROVES_ITSELF.test(`${file.path} ${enclosingSymbol(node)} ${textOf(node.parent)}`);
   if (weakness !== "cookie" || !/http_?only/i.test(textOf(node))) return false;

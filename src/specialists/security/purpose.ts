@@ -24,6 +24,11 @@ function nameOf(node: Node): string | null {
   return node.kind === "index" ? stringValue(node.index) : simpleName(node);
 }
 
+export function functionAround(node: Node): Clue[] {
+  const func = enclosing(node, "function");
+  return func ? clue(func.id ?? func, declaredName(func)) : [];
+}
+
 /** The names of what goes into a call, or is later fed to the object that it makes. */
 export function inputsOf(source: Source, call: Node): Clue[] {
   const chain = wholeChain(call);
@@ -87,6 +92,8 @@ function wayUp(start: Node): Node[] {
     const isExpression = (node.kind === "loop" || node.kind === "if") && node.parent?.kind !== "block";
     if (!HOLDS_VALUE.has(node.kind) && !isExpression) break;
     way.push(node);
+    // From here on it is one entry among others.
+    if (node.kind === "pair") break;
   }
   return way;
 }
@@ -108,7 +115,9 @@ function cluesAround(node: Node): Clue[] {
     case "call": {
       if (parent.callee === node) return /equal/i.test(simpleName(parent) ?? "") ? named(parent.args) : [];
       const compared = /equal|compare/i.test(simpleName(parent) ?? "") ? [receiverOf(parent), ...parent.args] : [];
-      return [...label(parent.args[0]), ...named([...compared, parent.callee])];
+      // To be passed to `sign` or `hashPassword` is not to be the signature or the password.
+      const takesIt = !/^(sign|encode|verify|hash|create|generate|login|auth)/i.test(simpleName(parent) ?? "");
+      return [...label(parent.args[0]), ...named([...compared, takesIt ? parent.callee : null])];
     }
     default:
       return [];

@@ -7,7 +7,7 @@ import { enclosing } from "../../syntax/walk.ts";
 import type { CodeContext, CodeHit, CodeRule, Remark } from "../rule.ts";
 import { isFixedBytes } from "./fixed-bytes.ts";
 import { isTestCode } from "./intent.ts";
-import { type Clue, destinationsOf, inputsOf } from "./purpose.ts";
+import { type Clue, destinationsOf, functionAround, inputsOf } from "./purpose.ts";
 import { type Found, settingsFound } from "./weak-settings.ts";
 
 const PASSWORD = /\b(password|passwd|passphrase|passcode|pwd|pw|pass|pin)( (hash|digest|bytes|plain|text))?$/;
@@ -17,7 +17,7 @@ const PROTECTED =
 const UNGUESSABLE =
   /\b(token|secret|password|passwd|passphrase|passcode|otp|nonce|salt|pin|iv|csrf|(api|secret|session|access|encryption|aes|private) key|session id|sid|(reset|verification|verify|confirmation|activation|recovery|invite|auth|login|backup|security|sms|mfa|time) code)s?( (bytes|value|string|hex))?$/;
 const HARMLESS_USE =
-  /\b(cache|cached|e ?tag|checksum|fingerprint|gravatar|avatar|dedupe?|shard|bucket|partition|colou?r|jitter|delay|backoff|sleep|sample|pwned|breach\w*|hibp|idempotency|file ?name|content md|web ?socket|lock|cancel\w*|placeholder|boundary|throttle|limit|mock|fake)\b/;
+  /\b(cache|cached|e ?tag|checksum|fingerprint|gravatar|avatar|dedupe?|shard|bucket|partition|colou?r|jitter|delay|backoff|sleep|sample|pwned|breach\w*|hibp|idempotency|file ?name|content md|web ?socket|lock|cancel\w*|placeholder|boundary|throttle|limit|mock|fake|(file|content|schema|method|type|error|query) signature)\b/;
 /** These protocols prescribe their hash, and a slow hash may be given a fast one's output. */
 const PRESCRIBED = /pwned|digest_?auth|\bnonce\b.*\brealm\b|\brealm\b.*\bnonce\b|258EAFA5/is;
 const SLOW_HASH = /bcrypt|scrypt|argon|pbkdf|password_hash\(/i;
@@ -41,8 +41,9 @@ function useOfHash(source: Source, node: Node): { clue: Clue; isPassword: boolea
   const destination = firstTelling(destinations, new RegExp(`${NAMES_PASSWORD.source}|${PROTECTED.source}`));
   if (destination === "harmless" || PRESCRIBED.test(surroundingsOf(source, node))) return null;
   const inputs = inputsOf(source, node);
-  const password =
-    inputs.find(({ words }) => PASSWORD.test(words)) ?? destinations.find(({ words }) => PASSWORD.test(words));
+  const isStored = destinations.some(({ words }) => /\b(hash|hashed|digest)$/.test(words));
+  const names = [...inputs, ...destinations, ...(isStored ? functionAround(node) : [])];
+  const password = names.find(({ words }) => PASSWORD.test(words));
   const clue =
     password ?? destination ?? inputs.find(({ words }) => /\b(secret|(signing|api|private) key)$/.test(words));
   return clue ? { clue, isPassword: password !== undefined } : null;

@@ -46,7 +46,7 @@ function reachesPage(flow: Flow, pages: ReadonlySet<Node | null>): boolean {
 }
 
 function functionsWritingMarkup(uses: readonly SinkUse[], source: Source): Set<Node | null> {
-  const writes = uses.filter(({ callee }) => /write|print/i.test(simpleName(callee) ?? ""));
+  const writes = uses.filter(({ callee }) => /write|print|append/i.test(simpleName(callee) ?? ""));
   const withMarkup = writes.filter(({ values }) => values.some((value) => MARKUP.test(source.textOf(value))));
   return new Set(withMarkup.map(({ node }) => enclosing(node, "function")));
 }

@@ -5,6 +5,7 @@ import { isConstantName } from "./constants.ts";
 import { valueOfFormat } from "./formats.ts";
 import { localCallee, resultsOf } from "./local-calls.ts";
 import { patternAmong, removesHarm } from "./patterns.ts";
+import { isEnum } from "./safe-types.ts";
 import { isSpelt } from "./spellings.ts";
 import type { Hazard } from "./table.ts";
 import { either, HARMLESS, HOLE, isFromOutside, joined, partOf, type Tracing, tainted, type Value } from "./value.ts";
@@ -18,7 +19,12 @@ const JOINS = /join|concat|combine|resolve|sprint|^(append|get|of|File|(Pure)?Pa
 const RESOLVES_URL = /(^|\.)(urljoin|URI\.join|Uri|URL)$/;
 const REPLACES = /^(str_i?|preg_)?replace(_?all|first|AllString)?$|^(g?sub|tr|delete)!?$/i;
 const ACRONYM = /^(JSON|UR[IL]|UUID|DB|IO|YAML|CGI|ERB|JWT|CSV|HTTP|DSL)$/;
-const MAPS = /^(map|flatMap|flat_map|collect|Select|mapToObj|and_then|then)$/;
+const MAPS = /^(map|array_map|flatMap|flat_map|collect|Select|mapToObj|and_then|then)$/;
+/** Empty containers, and runs of one constant such as a query's placeholders. */
+const MAKES_BLANKS =
+  /^(make|Array(\.new)?|array_fill|Collections\.nCopies|Enumerable\.(Repeat|Range)|IntStream\.range|(Vec|String)\.with_capacity|Vec\.new|strings\.Builder|(std\.)?iter\.repeat)$|^str_repeat$/;
+const MAKES_NUMBER =
+  /^(Number|parseInt|parseFloat|int|float|intval|floatval|absint|to_i|to_f|Parse|parseLong|escape\w*|quote)$/;
 const DECODES = /decode|unescape|unquote|decompress|inflate|gunzip|unzip|^(trim|strip|normali[sz]e|lower|upper)/i;
 /** What a file or a server holds is not its name. */
 const LOADS =
@@ -40,6 +46,10 @@ export function valueOfCall(tracing: Tracing, call: Call): Value {
   const name = simpleName(call) ?? "";
   const receiver = receiverOf(call);
   if (REPLACES.test(name) && call.args.length > 0) return replaced(tracing, call, name);
+  if (isSpelt(source, call, MAKES_BLANKS) && !isCopy(tracing, call))
+    return either(call.args.filter(({ kind }) => kind === "literal").map(tracing.trace));
+  const mapped = MAPS.test(name) ? valueOfMapping(tracing, call) : null;
+  if (mapped) return mapped;
   if (isSpelt(source, call, carriers)) return carried(tracing, call, name);
   if (NAMED_AS_CLEANER.test(name) || NAMED_AS_SAFE.test(name)) return cleaned(tracing, call, name);
   const local = localCallee(source, call);
@@ -49,7 +59,7 @@ export function valueOfCall(tracing: Tracing, call: Call): Value {
     const operands = isMethod ? [receiver, ...call.args] : call.args.filter((one) => !isLocale(one));
     return valueOfFormat(tracing, operands, call, /printf$/i.test(name) ? "%" : null);
   }
-  if (call.form === "tagged" || isLookUp(receiver, name)) return HARMLESS;
+  if (call.form === "tagged" || isLookUp(tracing, call, name)) return HARMLESS;
   return valueOfOtherCall(tracing, call, name, receiver);
 }
 
@@ -58,21 +68,29 @@ function valueOfOtherCall(tracing: Tracing, call: Call, name: string, receiver: 
   const own = receiver && !isNamespace(tracing, receiver) ? valueOfMethod(tracing, call, name, receiver) : null;
   if (own && isFromOutside(own)) return own;
   // A token's claims were written by whoever signed it.
-  const decodes = DECODES.test(name) && !isSpelt(tracing.source, call, /jwt|jose/i);
+  const decodes =
+    (DECODES.test(name) || (name === "compile" && !receiver)) && !isSpelt(tracing.source, call, /jwt|jose/i);
   const decoded = decodes ? tracing.trace(call.args[0]) : HARMLESS;
   if (isFromOutside(decoded)) return decoded;
   const elsewhere = tracing.resultOf(call, null);
   return own && !isFromOutside(elsewhere) ? own : elsewhere;
 }
 
+/** Ruby's `Array(value)` wraps its argument, where JavaScript's takes a length. */
+function isCopy(tracing: Tracing, call: Call): boolean {
+  return simpleName(call) === "Array" && isFromOutside(tracing.trace(call.args[0]));
+}
+
 function isLocale(node: Node): boolean {
   return node.kind === "member" && /^(Locale|CultureInfo)$/.test(simpleName(node.object) ?? "");
 }
 
-/** `COLUMNS.get(key)` on a constant, or an enum's `valueOf`. */
-function isLookUp(receiver: Node | null, name: string): boolean {
-  if (receiver === null) return false;
-  if (isConstantName(simpleName(receiver))) return /^(get|fetch|find|dig|detect)/i.test(name);
+/** `COLUMNS.get(key)` on a constant, which Django's `request.GET` is not; or a member of an enum. */
+function isLookUp({ source, trace }: Tracing, call: Call, name: string): boolean {
+  const receiver = receiverOf(call);
+  if (receiver === null) return isEnum(source, name);
+  if (isConstantName(simpleName(receiver)))
+    return /^(get|fetch|find|dig|detect)/i.test(name) && !isFromOutside(trace(receiver));
   return /^(valueOf|values|from|tryFrom)$/.test(name) && /^[A-Z]/.test(simpleName(receiver) ?? "");
 }
 
@@ -136,10 +154,18 @@ function replaced(tracing: Tracing, call: Call, name: string): Value {
   return added.taints.length === 0 ? own : joined([own, added]);
 }
 
-function valueOfMethod({ source, trace }: Tracing, call: Call, name: string, receiver: Node): Value {
-  const last = call.args.at(-1);
-  if (MAPS.test(name) && last?.kind === "function") return either(resultsOf(source, last).map(trace));
-  if (name === "fill") return trace(last);
+/** Each element becomes what a function, written in place or named, makes of it. */
+function valueOfMapping({ source, trace }: Tracing, call: Call): Value | null {
+  const isMethod = receiverOf(call) !== null;
+  const mapper = isMethod ? call.args.at(-1) : call.args[0];
+  if (mapper?.kind === "function") return either(resultsOf(source, mapper).map(trace));
+  const named = mapper && (mapper.kind === "unary" ? mapper.operand : mapper);
+  if (named && MAKES_NUMBER.test(stringValue(named) ?? simpleName(named) ?? "")) return HARMLESS;
+  return isMethod ? null : trace(call.args[1]);
+}
+
+function valueOfMethod({ trace }: Tracing, call: Call, name: string, receiver: Node): Value {
+  if (name === "fill") return trace(call.args.at(-1));
   if (LOADS.test(name)) return tainted("unknown", call);
   const args = positionalArguments(call);
   if (MIXES.test(name) || APPENDS.test(name)) return joined([receiver, ...args].flatMap(itemsOf).map(trace));

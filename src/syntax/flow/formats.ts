@@ -34,10 +34,18 @@ function keywordOf(node: Node): string | null {
 }
 
 /** Rust's `{name}` takes the variable of that name from the scope of the call. */
-export function capturedBy(source: Source, place: Node, name: string): Node | null {
+function capturedBy(source: Source, place: Node, name: string): Node | null {
   const captured = build.name(place, name);
   captured.parent = place;
   return source.variables.of(captured) ? captured : null;
+}
+
+/** The variables that a macro's format string prints in full. */
+export function capturesOf(source: Source, literal: Node): Node[] {
+  if (literal.kind !== "literal" || literal.parent?.kind !== "call" || !simpleName(literal.parent)?.endsWith("!"))
+    return [];
+  const marks = [...literal.value.matchAll(/(?<!\{)\{(\w+)(:[^{}.]*)?\}/g)];
+  return marks.flatMap(([, name = ""]) => capturedBy(source, literal, name) ?? []);
 }
 
 /** A value that is printed as a number is harmless. */

@@ -7,7 +7,7 @@ import { confines } from "./confinement.ts";
 import { isFixed } from "./constants.ts";
 import { exits } from "./exits.ts";
 import { argumentFor, localCallee, resultsOf } from "./local-calls.ts";
-import { memoised } from "./memo.ts";
+import { countBefore, memoised } from "./memo.ts";
 import { Subject } from "./subject.ts";
 
 const ASSERTS = /^(assert!?|abort_unless|throw_unless|ensure!|check(Argument|State)|isTrue|invariant)$/;
@@ -17,6 +17,7 @@ const THROWS_IF_BAD =
 const THROWS_IF_NO_NUMBER = /^(int|float|Integer|UUID|ip_address|parse(Int|Long)|fromString)$/;
 const THROWS_IF_OUTSIDE = /^(relative_to|strip_prefix)$/;
 const MAX_GATES = 40;
+const WORK_PER_GATE = 5;
 
 /** The statements of a block that can turn a value away. */
 const gatesOf = memoised((parent: Node): Node[] => {
@@ -79,8 +80,8 @@ export class Guards {
     }
     if (parent.kind !== "block" && parent.kind !== "case") return false;
     const gates = gatesOf(parent);
-    const end = countBefore(gates, child);
-    this.#budget.charge(Math.min(end, MAX_GATES));
+    const end = countBefore(gates, (gate) => gate.end <= child.start);
+    this.#budget.charge(Math.min(end, MAX_GATES) * WORK_PER_GATE);
     return gates.slice(Math.max(0, end - MAX_GATES), end).some((gate) => this.#rejectsOthers(gate));
   }
 
@@ -159,15 +160,4 @@ function isRefusal({ parent }: Node): boolean {
   const last = parent?.kind === "if" ? statementsOf(parent.consequence).at(-1) : undefined;
   if (last?.kind !== "jump") return false;
   return last.how === "throw" || (last.value?.kind === "literal" && last.value.value === "false");
-}
-
-function countBefore(gates: readonly Node[], { start }: Node): number {
-  let low = 0;
-  let high = gates.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((gates[middle]?.end ?? 0) <= start) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

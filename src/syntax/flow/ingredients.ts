@@ -4,6 +4,7 @@ import { receiverOf, simpleName, stringValue } from "../shapes.ts";
 import type { Source } from "../source.ts";
 import type { Variable } from "../variables.ts";
 import { forEachChild } from "../walk.ts";
+import { capturesOf } from "./formats.ts";
 import { grouped, memoised } from "./memo.ts";
 
 const MAX_INGREDIENTS = 150;
@@ -13,7 +14,7 @@ const MAX_BINDINGS = 4;
 /** Members that are another view of the whole value. Any other member is a value of its own. */
 const VIEW =
   /^(host(name)?|netloc|origin|authority|idnhost|dnssafehost|address|ip|parents?|parts|fullname|value|is_?[a-z_]+)$/i;
-const READS_ENTRY = /^(get(?!Bytes)|fetch|dig|require|input|query|param|header|post|cookie|(form|path)value)/i;
+const READS_ENTRY = /^(get(?!Bytes)|fetch|dig$|require|input|query|param|header|post|cookie|(form|path)value)/i;
 
 const ingredientsIn = memoised((_source: Source) => new Map<Node, Node[]>());
 
@@ -36,6 +37,7 @@ export function ingredientsOf(source: Source, expression: Node): readonly Node[]
 }
 
 function valuesOf(source: Source, node: Node): Node[] {
+  if (node.kind === "literal") return capturesOf(source, node);
   const bindings = source.variables.of(node)?.bindings.slice(0, MAX_BINDINGS) ?? [];
   return bindings.flatMap(({ node: place, value, path }) => {
     // C#'s `out var parsed` is made from the rest of its call.

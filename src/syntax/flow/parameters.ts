@@ -21,7 +21,8 @@ export function originOfParameter(source: Source, func: Func, parameter: Paramet
   const marks = marksOf(func);
   if (marks.some((mark) => isSpelt(source, mark, ofHandlers))) return "input";
   if (marks.some((mark) => isSpelt(source, mark, ofConsumers))) return "message";
-  return byConvention?.({ func, parameter, name, source }) ? "input" : null;
+  const filled = byConvention?.({ func, parameter, name, source });
+  return filled === true ? "input" : filled || null;
 }
 
 /** What says that a function is a handler: its decorators, and the call that it is passed to. */

@@ -13,11 +13,16 @@ const MAX_DECLARATION = 300;
 
 const classesByName = memoised((source: Source) => grouped(source.all("class"), declaredName));
 
+export function isEnum(source: Source, typeName: string): boolean {
+  const [declared] = classesByName(source).get(typeName) ?? [];
+  return declared?.flavor === "enum" || (declared?.bases.some(({ name }) => /Enum$/.test(name)) ?? false);
+}
+
 export function isSafeType(source: Source, type: Type): boolean {
   const { safeTypes } = source.language.flow;
   if (safeTypes.test(type.name) || /^(None|null|undefined)$/.test(type.name)) return true;
   const [declared] = classesByName(source).get(type.name) ?? [];
-  if (declared?.flavor === "enum" || declared?.bases.some(({ name }) => /Enum$/.test(name))) return true;
+  if (isEnum(source, type.name)) return true;
   if (declared?.flavor === "alias") {
     const isChoice = ({ name, args }: Type): boolean => name === "|" && args.every((one) => safeTypes.test(one.name));
     return declared.bases.some((base) => isChoice(base) || /Literal$/.test(base.name));
@@ -43,6 +48,12 @@ const constrainedFields = memoised((source: Source): Map<string, boolean> => {
     const isTyped = node.type !== null && isSafeType(source, node.type) && isCheckedAtRunTime(source, node);
     const isSafe = isTyped || [node, ...node.decorators].some((part) => CONSTRAINT.test(textOf(part)));
     fields.set(name, isSafe && fields.get(name) !== false);
+  }
+  // A Go struct with no name is one type, whose fields are only in its text.
+  for (const type of source.all("type").filter(({ start }) => source.text.startsWith("struct", start))) {
+    for (const [, name = "", held = ""] of source.textOf(type).matchAll(/[{;\n]\s*(\w+)[ \t]+[*[\]]*([\w.]+)/g)) {
+      fields.set(plain(name), source.language.flow.safeTypes.test(held) && fields.get(plain(name)) !== false);
+    }
   }
   for (const { key, value } of source.all("pair")) {
     if (key && SCHEMA_ENTRY.test(textOf(value))) fields.set(plain(key), true);

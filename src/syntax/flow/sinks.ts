@@ -61,6 +61,7 @@ function argumentsAt(source: Source, call: Call, { argument = [] }: Sink): Node[
   const positional = positionalArguments(call);
   for (const which of argument) {
     if (which === "*") return positional;
+    if (which === "callee") return [call.callee];
     if (which === "**") return call.args;
     if (which === "...") return call.args.slice(1);
     const found =
@@ -89,6 +90,10 @@ function* assignments(source: Source, sinks: readonly Sink[]): Iterable<SinkUse>
   for (const node of source.all("assign")) {
     const sink = node.target.kind === "member" && sinks.find(({ pattern }) => isSpelt(source, node.target, pattern));
     if (sink && node.value) yield { node, callee: node.target, values: [node.value], sink };
+  }
+  for (const node of source.all("index")) {
+    const sink = node.index?.kind !== "literal" && sinks.find(({ pattern }) => isSpelt(source, node, pattern));
+    if (sink && node.index) yield { node, callee: node.object, values: [node.index], sink };
   }
   // The same member, set in an initialiser: `new SqlCommand { CommandText = text }`, `[CURLOPT_URL => $url]`.
   for (const node of source.all("pair")) {

@@ -64,6 +64,11 @@ function spellAfresh(source: Source, expression: Node, depth: number): readonly 
       // `options.client ?? new Client()` and `root / name` are of the kind of one of their sides.
       if (node.operator === "/") return spell(source, node.left, depth);
       return node.operator === "||" || node.operator === "??" ? spell(source, node.right, depth) : ["?"];
+    case "other": {
+      // `(0, eval)`.
+      const last = node.type === "sequence_expression" ? node.children.at(-1) : undefined;
+      return last ? spell(source, last, depth) : ["?"];
+    }
     case "type":
       return [node.name];
     default:

@@ -6,7 +6,7 @@ import { ingredientsOf } from "./ingredients.ts";
 import type { Hazard } from "./table.ts";
 
 const KEEPS_TEXT =
-  /^(as_(str|ref|deref)|to_?(s|sym|[sS]tring|[lLuU]\w+)|To(Lower|Upper|String)\w*|String|str|lower|upper|downcase|upcase|strto(lower|upper)|[tT]rim|strip|clone)$/;
+  /^(as_(str|ref|deref)|to_?(s|sym|[sS]tring|[lLuU]\w+)|To(Lower|Upper|String)\w*|String|Number|str|lower|upper|downcase|upcase|strto(lower|upper)|[tT]rim|strip|clone)$/;
 const HOST = /^(get_?)?(host(name|_str)?|netloc|origin|authority|domain|idnhost|dnssafehost|leftpart|php_url_host)$/i;
 
 /** The expression that a check may be about. */
@@ -18,7 +18,7 @@ export class Subject {
   constructor(source: Source, hazard: Hazard, node: Node) {
     this.source = source;
     this.hazard = hazard;
-    this.#text = source.textOf(node);
+    this.#text = node.kind === "name" ? node.name : source.textOf(node);
   }
 
   /** To hold this to a list is to hold the subject to one. For a URL, its host will do. */
@@ -57,6 +57,8 @@ export class Subject {
   }
 
   #isSame(node: Node): boolean {
+    // A name in a Rust format string has no text of its own.
+    if (node.kind === "name") return node.name === this.#text;
     return node.end - node.start === this.#text.length && this.source.text.startsWith(this.#text, node.start);
   }
 }

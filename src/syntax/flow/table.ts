@@ -15,6 +15,8 @@ export interface FlowTable {
   sources: RegExp[];
   /** What a link or another window supplies to a script in a browser. */
   pageSources?: RegExp[];
+  /** Reads of a parsed URL's query, which are as trusted as the URL. One that is out of view is the request's. */
+  queryReads?: RegExp;
   /** What arrives over a queue or a socket. */
   messageSources?: RegExp[];
   /** Expressions that the person who runs the program supplies: arguments, standard input. */
@@ -59,15 +61,15 @@ export interface InputParameters {
   /** The same, for functions that are given messages. */
   ofConsumers?: RegExp;
   /** By the place and the names that a framework prescribes. `name` is the variable, which may be in a pattern. */
-  byConvention?(given: { func: Func; parameter: Parameter; name: string; source: Source }): boolean;
+  byConvention?(given: { func: Func; parameter: Parameter; name: string; source: Source }): boolean | "message";
 }
 
 export interface Sink {
-  /** The call; or, with no `argument`, the member that is assigned. */
+  /** The call; or, with no `argument`, the member that is assigned or the index that is read. */
   pattern: RegExp;
   /**
    * Positions or keywords; the first that is present is the one that matters. `*` is all positional arguments, `**`
-   * the keywords too, `...` all but the first, and `this` is the receiver. With `return`, the pattern is that of a route,
+   * the keywords too, `...` all but the first, and `this` is the receiver; `callee` is what is called. With `return`, the pattern is that of a route,
    * and what its handler returns matters.
    */
   argument?: ReadonlyArray<number | string>;

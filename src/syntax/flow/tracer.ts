@@ -155,7 +155,7 @@ export class Tracer implements Tracing {
   #name(node: Name | Member): Value {
     const variable = this.source.variables.of(node);
     if (!variable) return /^[A-Z]/.test(node.name) || isConstantName(node.name) ? HARMLESS : tainted("unknown", node);
-    this.#budget.charge(variable.bindings.length);
+
     return valueOfVariable(this, variable, node, (parameter) => this.#parameter(parameter, variable.name));
   }
 

@@ -6,13 +6,14 @@ import type { Binding, Variable } from "../variables.ts";
 import { onlyValue } from "./constants.ts";
 import { valueOfFormat } from "./formats.ts";
 import { usesOf } from "./ingredients.ts";
+import { resultsOf } from "./local-calls.ts";
 import { isConstrainedField, isSafeType } from "./safe-types.ts";
 import { valueByTable } from "./sources.ts";
 import { either, fromOutside, HARMLESS, joined, NOTHING, type Tracing, tainted, through, type Value } from "./value.ts";
 import { type Addition, writesReaching } from "./writes.ts";
 
 const VISITS_ELEMENTS =
-  /^(map|flatMap|flat_map|collect|Select|forEach|ForEach|for_each|each\w*|filter|then|and_then|ifPresent)$/;
+  /^(map|array_map|flatMap|flat_map|collect|Select|forEach|ForEach|for_each|each\w*|filter|then|and_then|ifPresent)$/;
 
 export function valueOfVariable(
   tracing: Tracing,
@@ -47,6 +48,11 @@ function added(tracing: Tracing, { node, values, fills }: Addition): Value {
 
 function bound({ source, trace }: Tracing, variable: Variable, binding: Binding, use: Node): Value {
   const { node, value, path, type } = binding;
+  // In Ruby, to name a method is to call it.
+  const { implicitReturn, implicitThis } = source.language.scoping;
+  if (node.kind === "function" && implicitReturn && implicitThis) {
+    return either(resultsOf(source, node).map((result) => through(trace(result), result)));
+  }
   if (node.kind === "import" || node.kind === "class" || node.kind === "function") return HARMLESS;
   if (!value) {
     // A field with no value in view is set from outside; a local one is assigned further down.
@@ -92,5 +98,6 @@ export function entryOf(source: Source, object: Node, key: string): Node | null 
 
 /** The list, promise or option whose contents a callback is given. */
 export function elementsVisitedBy({ parent }: Func): Node | null {
-  return parent?.kind === "call" && VISITS_ELEMENTS.test(simpleName(parent) ?? "") ? receiverOf(parent) : null;
+  if (parent?.kind !== "call" || !VISITS_ELEMENTS.test(simpleName(parent) ?? "")) return null;
+  return receiverOf(parent) ?? parent.args[1] ?? null;
 }

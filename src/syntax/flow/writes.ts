@@ -4,6 +4,7 @@ import type { Source } from "../source.ts";
 import type { Binding, Variable } from "../variables.ts";
 import { contains, enclosing } from "../walk.ts";
 import { exits } from "./exits.ts";
+import { countBefore } from "./memo.ts";
 import { isSpelt } from "./spellings.ts";
 
 export const APPENDS =
@@ -78,19 +79,30 @@ export function writesReaching(source: Source, variable: Variable, use: Node): W
     if (!isAssigned(node) || enclosing(node, "function") !== owner) return !contains(node, use) || !isAssigned(node);
     return node.end <= use.start && !isOnAnotherPath(node, use);
   };
-  const all = variable.bindings.filter(canReach);
+  const all = nearest(variable.bindings, use).filter(canReach);
   const appends = ({ node }: Binding): boolean => node.kind === "assign" && APPENDING_OPERATORS.has(node.operator);
   const sets = all.filter((binding) => !appends(binding));
   const from = sets.length > 1 ? startOfLastCertainWrite(sets, use) : 0;
   const appended = all.filter(appends).map(({ node, value }) => ({ node, values: value ? [value] : [] }));
   return {
     bindings: sets.filter(({ node }) => node.start >= from),
-    additions: [...appended, ...(indexed.get(variable) ?? []).filter(canReach)]
+    additions: [...appended, ...nearest(indexed.get(variable) ?? [], use).filter(canReach)]
       .filter(({ node }) => node.start >= from)
       .sort((a, b) => a.node.end - b.node.end),
   };
 }
 
+/** Of very many writes, the first and those just before the use, so that each use costs no more than a few. */
+function nearest<Write extends { node: Node }>(writes: readonly Write[], use: Node): readonly Write[] {
+  if (writes.length <= MAX_WRITES) return writes;
+  const end = Math.max(
+    MAX_WRITES,
+    countBefore(writes, ({ node }) => node.end <= use.start),
+  );
+  return [...writes.slice(0, MAX_WRITES / 2), ...writes.slice(end - MAX_WRITES / 2, end)];
+}
+
+const MAX_WRITES = 32;
 const APPENDING_OPERATORS = new Set(["+=", "<<=", "/="]);
 
 /** The write is in a branch that either leaves or is the other half of the one that holds the use. */

@@ -61,8 +61,32 @@ ruleCases("command-injection", {
     ],
     ["backticks", "a.php", '<?php\n$host = $_GET["host"];\n»echo `ping $host`;', TRACED],
     ["system", "a.rb", 'get "/" do\n»  system("ping #{params[:host]}")\nend', TRACED],
+
+    ["the name of the program", "a.go", go('»exec.Command(r.FormValue("tool"), "--version").Run()'), TRACED],
+    [
+      "a list that is filled later",
+      "A.java",
+      spring(
+        'List<String> words = new ArrayList<>();\nwords.add("sh");\nwords.add("-c");\nwords.add("ping " + host);\n»new ProcessBuilder(words).start();',
+      ),
+      TRACED,
+    ],
+    [
+      "a message",
+      "a.py",
+      'def handle(message):\n»    os.system("convert " + message.body)',
+      { title: "Message content `message.body` reaches a shell command" },
+    ],
   ],
   safe: [
+    ["the environment", "a.rb", 'get "/" do\n  system({ "HOST" => params[:host] }, "ping $HOST")\nend'],
+    [
+      "checked characters",
+      "a.rs",
+      axum(
+        'if !host.chars().all(|c| c.is_ascii_alphanumeric()) { return; }\nCommand::new("sh").arg("-c").arg(format!("ping {host}"));',
+      ),
+    ],
     [
       "separate arguments",
       "a.ts",

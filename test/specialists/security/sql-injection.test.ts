@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { hunk, newSideOf } from "../../support/diffs.ts";
 import { linesReported, ruleCases } from "../../support/rule-cases.ts";
 import { review } from "../../support/service.ts";
+import { django, php, sinatra } from "./handlers.ts";
 
 const TRACED = { severity: "Critical" };
 const UNKNOWN = { severity: "High", priority: "P1" };
@@ -187,8 +188,77 @@ ruleCases("sql-injection", {
       ),
       TRACED,
     ],
+
+    [
+      "Django's query",
+      ...django('»Item.objects.raw("SELECT * FROM t WHERE a = \'%(a)s\'" % {"a": request.GET.get("a")})'),
+      TRACED,
+    ],
+    [
+      "a parsed query",
+      "a.ts",
+      'export function GET(request) {\nconst { searchParams } = new URL(request.url);\n»sql.unsafe(`SELECT * FROM t ORDER BY ${searchParams.get("by")}`);\n}',
+      TRACED,
+    ],
+    [
+      "a decoded body",
+      "a.go",
+      go('var in Filter\njson.NewDecoder(r.Body).Decode(&in)\n»s.db.Query("SELECT * FROM t WHERE a = " + in.A)'),
+      TRACED,
+    ],
+    ["escaping for HTML", ...php("»$pdo->query('SELECT * FROM t WHERE a = ' . htmlspecialchars($_GET['a']));"), TRACED],
+    [
+      "a method that holds the parameters",
+      "a.rb",
+      rails('»User.order(Arel.sql("#{filters[:by]} DESC"))\nend\ndef filters\nparams.permit(:by)'),
+      TRACED,
+    ],
+    ["Sequel", ...sinatra("»DB[\"SELECT * FROM t WHERE a = '#{name}'\"].all"), TRACED],
+    [
+      "a pattern that is not anchored",
+      "a.ts",
+      route('const a = req.query.a;\nif (!/^\\d+/.test(a)) return;\n»db.query("SELECT * FROM t WHERE a = " + a);'),
+      TRACED,
+    ],
   ],
   safe: [
+    [
+      "a schema's choices",
+      "a.ts",
+      `const Page = z.object({ by: z.enum(["a", "b"]) });\n${route('const { by } = Page.parse(req.query);\ndb.query("SELECT * FROM t ORDER BY " + by);')}`,
+    ],
+    [
+      "a list of numbers",
+      "a.ts",
+      route("db.query(`SELECT * FROM t WHERE a IN (${req.body.ids.map(Number).join()})`);"),
+    ],
+    ["a list of numbers", "a.rb", rails("User.where(\"id IN (#{params[:ids].map(&:to_i).join(',')})\")")],
+    [
+      "a number in a struct",
+      "a.go",
+      go(
+        'var in struct{ N int }\njson.NewDecoder(r.Body).Decode(&in)\ns.db.Query(fmt.Sprintf("SELECT * FROM t LIMIT %v", in.N))',
+      ),
+    ],
+    [
+      "generated placeholders",
+      ...php(
+        "$marks = implode(',', array_fill(0, count($_GET['ids']), '?'));\n$pdo->prepare(\"SELECT * FROM t WHERE a IN ($marks)\");",
+      ),
+    ],
+    [
+      "an enum",
+      "a.py",
+      `class By(str, Enum):\n    A = "a"\n${flask("cur.execute(f\"SELECT * FROM t ORDER BY {By(request.args['by']).value}\")")}`,
+    ],
+    [
+      "a checked name that a format captures",
+      "a.rs",
+      axum(
+        "Path(by): Path<String>",
+        'if !COLUMNS.contains(&by.as_str()) { return; }\nsqlx::query(&format!("SELECT * FROM t ORDER BY {by}"));',
+      ),
+    ],
     ["bound values", "a.ts", route('db.query("SELECT * FROM t WHERE a = $1", [req.query.a]);')],
     [
       "a tagged template",

@@ -44,6 +44,7 @@ export const sinks: FlowTable["sinks"] = {
   ],
   code: [
     { pattern: /^(eval|create_function)$/, argument: [-1] },
+    { pattern: /^\$\w+$/, argument: ["callee"], inputOnly: true, ambiguous: true },
     { pattern: /^assert$/, argument: [0], when: startsWithText },
     {
       pattern: /^call_user_func(_array)?$/,

@@ -7,6 +7,9 @@ import { switches } from "./switches.ts";
 const byConvention: InputParameters["byConvention"] = ({ func, parameter, source }) => {
   const name = declaredName(func) ?? "_";
   const [first] = func.parameters.filter(({ target }) => !source.variables.isSelf(target));
+  // Pika's `(channel, method, properties, body)`.
+  if (simpleName(parameter.target) === "body" && /^_?ch(annel)?$/.test((first && simpleName(first.target)) ?? ""))
+    return "message";
   const owner = func.parent?.kind === "class" ? func.parent : null;
   if (owner)
     return (
@@ -23,7 +26,7 @@ const byConvention: InputParameters["byConvention"] = ({ func, parameter, source
 export const flow: FlowTable = {
   sources: [
     /(^|\.)(request|req|(Http)?Request)\.(args|form|values|json|get_json|data|get_data|files|cookies|headers|view_args|query_string|path|full_path|get_full_path|url|rel_url|stream|read|GET|POST|FILES|COOKIES|META|body|query_params|path_params|query|match_info|params|post|text|media|get_param|arguments)$/,
-    /^self\.(get_(query_|body_)?arguments?|get_cookie|rfile)$|(^|\.)parse_qs$/,
+    /^self\.(get_(query_|body_)?arguments?|get_cookie|rfile)$/,
     /\.(cleaned_data|validated_data)$/,
     /^(ws|websocket)\.(receive_\w+|recv)$/,
   ],
@@ -32,6 +35,7 @@ export const flow: FlowTable = {
     /\.recv(from)?$/,
     /^event\[\]$|^event\.get$/,
   ],
+  queryReads: /(^|\.)parse_qsl?$/,
   localSources: [/^(input|sys\.argv|sys\.stdin)$/, /\.parse_args$/],
   inputParameters: {
     typed: /^(fastapi\.)?UploadFile$/,
@@ -56,7 +60,7 @@ export const flow: FlowTable = {
   normalisers: /(^|\.)(resolve|realpath|abspath|normpath|relpath)$/,
   formatters: /\.(format|format_map|substitute|safe_substitute)$/,
   carriers: [
-    /^(str|bytes|bytearray|repr|list|tuple|set|frozenset|dict|sorted|reversed|enumerate|zip|map|next|iter|compile|bytes\.fromhex|json\.(loads?|dumps)|(textwrap\.)?dedent|shlex\.split|(\w+\.)*SQL)$/,
+    /^(str|bytes|bytearray|repr|list|tuple|set|frozenset|dict|sorted|reversed|enumerate|zip|map|next|iter|bytes\.fromhex|json\.(loads?|dumps)|(textwrap\.)?dedent|shlex\.split|(\w+\.)*SQL)$/,
     /^(os\.path\.\w+|(pathlib\.)?(Pure)?(Posix)?Path|(urllib\.parse\.)?(urljoin|url(un)?(parse|split))|(urllib\.request\.)?Request|(httpx|yarl)\.URL)$/,
     /^(string\.Template|(io\.)?(Bytes|String)IO|binascii\.(unhexlify|a2b_\w+)|gzip\.GzipFile|markdown\.markdown)$/,
   ],

@@ -105,7 +105,7 @@ export const sinks: FlowTable["sinks"] = {
     { pattern: /^(shutil\.(copy\w*|move)|os\.(rename|replace|link|symlink))$/, argument: ["*"] },
     {
       pattern:
-        /^((io|codecs|aiofiles|gzip)\.)?open$|^(os\.(open|remove|unlink|rmdir|removedirs|listdir|scandir|makedirs|mkdir)|shutil\.rmtree)$|(^|\.)(send_file|send_from_directory)$|^(fastapi|starlette|aiohttp|web)[\w.]*\.FileResponse$/,
+        /^((io|codecs|aiofiles|gzip)\.)?open$|^(os\.(open|remove|unlink|rmdir|removedirs|listdir|scandir|makedirs|mkdir)|shutil\.rmtree)$|(^|\.)(send_file|send_from_directory|FileResponse)$/,
       argument: [0, "file", "path", "path_or_file"],
     },
     {

@@ -28,6 +28,7 @@ export const sinks: FlowTable["sinks"] = {
         /(^|\.)@?(connection|lease_connection|conn|db|DB|pg|mysql|(PG\.connect|Mysql2\.Client\.new|SQLite3\.Database\.new))(\(\))?\.(execute|exec|exec_(query|update|delete|insert|params)|async_exec|query|select_(all|one|values?|rows)|run)$/,
       argument: [0],
     },
+    { pattern: /^(DB|db)\[\]$/, ambiguous: true },
     // These are as often given a hash or an array, whose values are bound.
     {
       pattern:

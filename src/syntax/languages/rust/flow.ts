@@ -31,7 +31,7 @@ export const flow: FlowTable = {
     sql: /(^|\.)(escape_(identifier|literal)|quote_(ident|identifier|literal))$/,
     shell: /^(shlex\.(try_)?(quote|join)|shell_words\.(quote|join)|shell_escape(\.\w+)*\.escape)$/,
     html: /^(html_escape|htmlescape|ammonia|urlencoding|v_htmlescape)\.(encode|clean|escape)\w*$/,
-    path: /(?<!field|part)\.(file_name|file_stem|extension)$|^sanitize_filename\.|\.rsplit\(\)\.next$/,
+    path: /(?<!field|field\(\)|part)\.(file_name|file_stem|extension)$|^sanitize_filename\.|\.rsplit\(\)\.next$/,
     url: /^urlencoding\.encode$|(^|\.)utf8_percent_encode$|^(req|request)\.(uri|path|query_string)$/,
   },
   normalisers: /(^|\.)(canonicalize|clean|normalize|absolutize)$/,

@@ -22,7 +22,7 @@ export const flow: FlowTable = {
     /(^|\.)_?(req|request|(Next|Fastify|NextApi)?Request|IncomingMessage)\.(query|queries|body|rawBody|params?|headers?|get|cookies|signedCookies|files?|payload|url|originalUrl|path|hostname|nextUrl|json|text|formData|arrayBuffer|parseBody|valid|input|qs)$/,
     /^(ctx|context)\.(query|params|headers|querystring|cookies\.get)$/,
     /^event\.(body|queryStringParameters|pathParameters|headers)$/,
-    /(^|\.)searchParams\.(get|getAll)$|^url\.parse\(\)\.query$/,
+
     /^(h3\.)?(getQuery|readBody|getRouterParam)$|^(hono\/cookie\.)?getCookie$/,
     /\.originalname$/,
   ],
@@ -32,6 +32,7 @@ export const flow: FlowTable = {
     /(^|\.)(useSearchParams|useParams)(\(\)\.get(All)?)?$|useRoute(r)?\(\)\.(query|params)$|\$route\.(query|params)$/,
     /\.snapshot\.(queryParam|param)(s|Map)$|^(event|MessageEvent)\.data$/,
   ],
+  queryReads: /(^|\.)searchParams\.(get|getAll)$|^url\.parse\(\)\.query$/,
   messageSources: [/^(msg|message)\.(content|body|value|text|data)$|^event\.Records$|^job\.data$/],
   localSources: [/^process\.argv$/, /^Deno\.args$/],
   inputParameters: {
