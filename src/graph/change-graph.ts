@@ -11,6 +11,7 @@ import type { CodeSymbol, GraphFile } from "./file.ts";
 import { FactLoader, wantedText } from "./loader.ts";
 import { Mentions } from "./mentions.ts";
 import { Project } from "./modules/project.ts";
+import { withoutPhantoms } from "./phantoms.ts";
 import { explore, type Reach, reachOf } from "./reach.ts";
 import { Side } from "./side.ts";
 import { provenUntested } from "./untested.ts";
@@ -117,9 +118,11 @@ export class ChangeGraph implements Sides {
     this.mentions = new Mentions(corpus);
     this.after = new CodeGraph(new Side(corpus), project, this.mentions, budget);
     this.before = new CodeGraph(new Side(corpus, replaced), project, this.mentions, budget);
-    this.changes = files.flatMap((file) =>
-      symbolChanges(file, this.#earlier.get(file.path) ?? null, corpus.file(file.path)),
-    );
+    this.changes = files.flatMap((file) => {
+      const [before, after] = [this.#earlier.get(file.path) ?? null, corpus.file(file.path)];
+      const changes = symbolChanges(file, before, after);
+      return before?.facts.damaged || after?.facts.damaged ? withoutPhantoms(changes, file, file.addedText()) : changes;
+    });
     this.#byPath = groupBy(this.changes, ({ path }) => path);
     const risk = ({ kind, symbol }: SymbolChange): number =>
       RISK_ORDER.indexOf(kind) + (symbol.isTest && kind !== "removed" ? RISK_ORDER.length : 0);

@@ -9,6 +9,7 @@ export interface FileChange {
   status: string;
   /** The text before the change; null for a new file. */
   oldText(): string | null;
+  addedText(): string;
   added: readonly number[];
   removed: readonly number[];
 }

@@ -40,6 +40,7 @@ function fileChange(file: ChangedFile): FileChange {
     oldPath: oldPath ?? file.path,
     status,
     oldText: () => file.oldText(),
+    addedText: () => Array.from(file.changedLines("new"), ([, text]) => text).join("\n"),
     added: lines("new"),
     removed: lines("old"),
   };

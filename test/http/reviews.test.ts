@@ -16,6 +16,8 @@ describe("bodies", () => {
   test.each([
     ["raw", INJECTION],
     ["UTF-16", Buffer.from(`\ufeff${INJECTION.replaceAll("\n", "\r\n")}`, "utf16le")],
+    ["lines padded by a terminal", INJECTION.replaceAll("\n", "   \n")],
+    ["lines that end in CR alone", INJECTION.replaceAll("\n", "\r")],
     ["JSON", { diff: INJECTION, title: "List orders" }],
     ["JSON without its content type", JSON.stringify({ diff: INJECTION })],
     ["a multipart field", form([["diff", INJECTION]])],

@@ -18,14 +18,24 @@ export function readSource(input: Uint8Array | string): Source {
   const text = typeof input === "string" ? withoutBom(input) : decodeText(input);
   if (isArchive(text)) throw refusal("compressed_input");
   const isColoured = text.includes("\x1b") && COLOURED_HEADER.test(text);
-  const lines = splitLines(withoutDoubledReturns(isColoured ? text.replace(COLOUR_CODE, "") : text));
+  const lines = withoutPadding(splitLines(withUsualBreaks(isColoured ? text.replace(COLOUR_CODE, "") : text)));
   refuseSingleLine(lines);
   return { lines: withoutIndent(lines), hasColouredWords: isColoured && COLOURED_WORD.test(text) };
 }
 
-/** Converting the diff of a CRLF file to CRLF can leave two carriage returns on its content lines. */
-function withoutDoubledReturns(text: string): string {
+/** Old Mac editors end lines with CR alone, and converting the diff of a CRLF file to CRLF can double its returns. */
+function withUsualBreaks(text: string): string {
+  if (/^(diff -|--- )[^\r\n]*\r(index |--- |\+\+\+ |\w+ file mode )/.test(text) && !text.includes("\n"))
+    return text.replaceAll("\r", "\n");
   return text[text.indexOf("\n") - 1] === "\r" ? text.replaceAll("\r\r\n", "\n") : text;
+}
+
+/** Text copied from a terminal has its lines padded. A name that really ends in a space is followed by a tab. */
+function withoutPadding(lines: string[]): string[] {
+  const isPadded = lines.some(
+    (line, at) => line.startsWith("+++ ") && line.endsWith(" ") && lines[at + 1]?.startsWith("@@ -"),
+  );
+  return isPadded ? lines.map((line) => line.trimEnd()) : lines;
 }
 
 function refuseSingleLine(lines: readonly string[]): void {

@@ -25,6 +25,13 @@ function wasWarnedOf(symbol: CodeSymbol, { file }: GraphContext): boolean {
   return false;
 }
 
+/** A module's `__all__` says what it offers, whatever a wildcard import seems to bring along. */
+function isLeftOutOfAll(symbol: CodeSymbol, { file }: GraphContext): boolean {
+  const offered =
+    file.language === "python" ? /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m.exec(file.oldText() ?? "")?.[1] : undefined;
+  return offered !== undefined && !offered.split(/\W+/).includes(symbol.path.split(".", 1).join());
+}
+
 /** Its users can still get it under the same name: it moved, or a base type has it. */
 function isStillOffered(symbol: CodeSymbol, { graph }: GraphContext): boolean {
   const { resolver, side } = graph.after;
@@ -62,6 +69,10 @@ export const publicApiRemoved: GraphRule = {
       const { symbol } = change;
       const isImplicit =
         symbol.kind === "constructor" ||
+        (symbol.kind === "variable" &&
+          file.language === "ruby" &&
+          /^[a-z_]/.test(symbol.name) &&
+          !symbol.has(Flag.Accessor)) ||
         symbol.has(Flag.Overrides) ||
         /^__/.test(symbol.name) ||
         (symbol.parent?.kind === "impl" && symbol.parent.definition.bases !== undefined);
@@ -81,7 +92,7 @@ export const publicApiRemoved: GraphRule = {
       ),
     );
     return lost
-      .filter(({ symbol }) => !wasWarnedOf(symbol, context))
+      .filter(({ symbol }) => !wasWarnedOf(symbol, context) && !isLeftOutOfAll(symbol, context))
       .map((change): LineHit => {
         const { symbol, renamed } = change;
         const { line, evidence } = declarationOf(change, file);

@@ -46,6 +46,7 @@ changeCases("broken-caller", {
       FILES,
       { ...edit("parse", "read"), "b.ts": FILES["b.ts"].replaceAll("parse", "read") },
     ],
+    ["a function that a syntax error hides", FILES, { "a.ts": `const broken = \`;\n${FILES["a.ts"]}` }],
     ["a parameter with a default", FILES, edit("string", "string, radix = 10")],
   ],
 });

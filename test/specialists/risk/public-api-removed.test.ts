@@ -8,6 +8,11 @@ const library = (manifest = {}, text = FUNCTIONS) => ({
   "src/inner.ts": FUNCTIONS,
 });
 const DROPPED = "export function keep() {}\n";
+const PYTHON = {
+  "pyproject.toml": "[build-system]\n",
+  "lib/__init__.py": "from ._a import *\n",
+  "lib/_a.py": '__all__ = ["keep"]\n\ndef keep(): ...\n\ndef drop(): ...\n',
+};
 const GO = { "go.mod": "module example.com/lib\n", "a.go": "package lib\n\nfunc Keep() {}\n\nfunc Drop() {}\n" };
 
 changeCases("public-api-removed", {
@@ -17,6 +22,12 @@ changeCases("public-api-removed", {
       library(),
       { "src/a.ts": DROPPED },
       { severity: "Medium", title: "The public `drop` is removed" },
+    ],
+    [
+      "a name in `__all__`",
+      PYTHON,
+      { "lib/_a.py": "__all__ = []\n\ndef drop(): ...\n" },
+      { title: "The public `keep` is removed" },
     ],
     ["an exported Go function", GO, { "a.go": "package lib\n\nfunc Keep() {}\n" }, { file: "a.go" }],
   ],
@@ -28,6 +39,7 @@ changeCases("public-api-removed", {
       library({}, FUNCTIONS.replace("export function drop", "/** @deprecated */\n$&")),
       { "src/a.ts": DROPPED },
     ],
+    ["a name that `__all__` leaves out", PYTHON, { "lib/_a.py": '__all__ = ["keep"]\n\ndef keep(): ...\n' }],
     ["a move", GO, { "a.go": "package lib\n\nfunc Keep() {}\n", "b.go": "package lib\n\nfunc Drop() {}\n" }],
   ],
 });
