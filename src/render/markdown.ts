@@ -11,6 +11,7 @@ import { architectureNotes, impactView } from "./markdown-impact.ts";
 import { cell, prose } from "./markdown-text.ts";
 
 const MAX_ACTIONS_SHOWN = 10;
+const MAX_DETAILED = 100;
 const MAX_QUESTIONS = 5;
 const MAX_TRIAGE_ROWS = 200;
 
@@ -88,7 +89,8 @@ function viewOf(report: Report): object {
   const { findings, files, complexity } = report;
   const required = findings.filter(isRequired);
   const isDetailed = (finding: Finding): boolean => isAtLeast(finding.severity, "Medium") || finding.origin === "model";
-  const detailed = findings.filter(isDetailed);
+  const serious = findings.filter(isDetailed);
+  const detailed = serious.slice(0, MAX_DETAILED);
   const minor = findings.filter((finding) => !isDetailed(finding));
   const { split = [] } = complexity;
   return {
@@ -113,6 +115,7 @@ function viewOf(report: Report): object {
         ? []
         : detailed.map((one) => row(one.id, one.severity, one.category, placeOf(one), one.title)),
     detailed: detailed.map(detailsOf),
+    moreDetailed: serious.length - detailed.length,
     minor: notesByFile(minor),
     // A detailed finding asks its own question, and a note shows its whole text.
     questions: report.questions

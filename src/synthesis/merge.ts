@@ -42,17 +42,13 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
     (a, b) => Number(a.origin === "model") - Number(b.origin === "model") || byRank(a, b) || a.line - b.line,
   );
   const merged: Merged<T>[] = [];
-  const byLine = new Map<number, Merged<T>[]>();
+  const byLine = new Map<number, Array<{ known: T; group: Merged<T> }>>();
   const lesserByRule = new Map<string, Merged<T>>();
-  const placeOf = new Map<Merged<T>, T[]>();
   for (const candidate of ordered) {
-    const near = Array.from(
-      { length: candidate.endLine - candidate.line + 1 },
-      (_, at) => byLine.get(candidate.line + at) ?? [],
-    ).flat();
-    const twin = near.find((group) => placeOf.get(group)?.some((known) => isSameFault(known, candidate)));
+    const lines = Array.from({ length: candidate.endLine - candidate.line + 1 }, (_, at) => candidate.line + at);
+    const twin = lines.flatMap((line) => byLine.get(line) ?? []).find(({ known }) => isSameFault(known, candidate));
     if (twin) {
-      twin.duplicates.push(candidate);
+      twin.group.duplicates.push(candidate);
       continue;
     }
     const kind =
@@ -63,8 +59,7 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
     if (earlier) earlier.repeats.push(candidate);
     else merged.push(group);
     if (isLesser) lesserByRule.set(kind, group);
-    addTo(placeOf, group, candidate);
-    for (let line = candidate.line; line <= candidate.endLine; line++) addTo(byLine, line, group);
+    for (const line of lines) addTo(byLine, line, { known: candidate, group });
   }
   return merged;
 }
