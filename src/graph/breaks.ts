@@ -157,7 +157,8 @@ function surenessOfLoss(
   }
   if (gone.isType && system.guessesNamespaces && meaning.is !== "instance" && meaning.is !== "either")
     return !system.isBuiltin(gone.name) && hasSameImport(reference, was.reference) ? "resolved" : null;
-  if (meaning.is !== "missing" || (system.isDynamic && isSuppliedAtRunTime(reference, gone, sides))) return null;
+  if (meaning.is !== "missing" || (system.isDynamic && !renamed && isSuppliedAtRunTime(reference, gone, sides)))
+    return null;
   if (system.implScope && hasMovedToTrait(gone, sides)) return null;
   if (meaning.certain) return "resolved";
   if (gone.has(Flag.Overrides)) return null;

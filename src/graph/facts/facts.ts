@@ -96,6 +96,8 @@ export const Flag = {
   Branches: 4096,
   /** An alias that is a new type, without the methods of what it stands for. */
   Distinct: 8192,
+  /** A C# type that is declared in parts. */
+  Partial: 16384,
 } as const;
 
 export type DefinitionKind =

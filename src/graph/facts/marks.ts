@@ -16,6 +16,7 @@ const CATCH_ALL = /^(__getattr__|method_missing|__call|__callStatic)$/;
 const BY_MODIFIER = new Map<string, number>([
   ["static", Flag.Static],
   ["override", Flag.Overrides],
+  ["partial", Flag.Partial],
   ["get", Flag.Accessor],
   ["set", Flag.Accessor],
 ]);

@@ -4,6 +4,7 @@ import { simpleName } from "../../syntax/shapes.ts";
 import { enclosing } from "../../syntax/walk.ts";
 import { typeDeclaredFor } from "./expectations.ts";
 import { CONSTRUCTOR, NONE, Op } from "./facts.ts";
+import { selfParameter } from "./functions.ts";
 import { MAX_ALTERNATIVES, type TermTable } from "./term-table.ts";
 import { typeArgumentsOf } from "./type-arguments.ts";
 import { saysNothing, type TermContext, TypeTerms } from "./type-terms.ts";
@@ -65,8 +66,12 @@ export class Terms {
 
   /** The declared result, or else what its return statements give. */
   resultOf(func: Func): number {
+    const { source, definitions } = this.#context;
+    // Python's `def copy(self: T) -> T`.
+    if (func.returns && selfParameter(func, source)?.type?.name === func.returns.name)
+      return this.table.make(Op.This, definitions.around(func));
     if (func.returns) return this.types.instance(func.returns);
-    const results = resultsOf(this.#context.source, func).slice(0, MAX_ALTERNATIVES * 2);
+    const results = resultsOf(source, func).slice(0, MAX_ALTERNATIVES * 2);
     return this.table.either(results.map((result) => this.of(result)));
   }
 

@@ -85,12 +85,16 @@ export class VariableTerms {
 
   /** The value that the binding's pattern, if it has one, takes apart. */
   #whole({ node, value, type }: Binding): number {
+    const { table, source, definitions } = this.#context;
+    const isSelf =
+      node.kind === "parameter" && node.parent?.kind === "function" && selfParameter(node.parent, source) === node;
+    if (isSelf) return table.make(Op.This, definitions.around(node));
     const declared = type ?? (node.kind === "loop" && node.variable?.kind === "assign" ? node.variable.type : null);
     if (declared) return this.#terms.types.instance(declared);
     if (node.kind === "parameter") return this.#untypedParameter(node);
     const term = this.#terms.of(value);
     const isEntered = node.parent?.kind === "try" && node.parent.resources.includes(node);
-    return isEntered && !this.#context.table.isUnknown(term) ? this.#context.table.make(Op.Unwrap, term) : term;
+    return isEntered && !table.isUnknown(term) ? table.make(Op.Unwrap, term) : term;
   }
 
   #pathOf({ node, value, path }: Binding): Binding["path"] {
@@ -116,10 +120,9 @@ export class VariableTerms {
   }
 
   #untypedParameter(parameter: Parameter): number {
-    const { table, source, definitions } = this.#context;
+    const { table } = this.#context;
     const func = parameter.parent;
     if (func?.kind !== "function" || parameter.gathers) return table.unknown();
-    if (selfParameter(func, source) === parameter) return table.make(Op.This, definitions.around(parameter));
     const expected = expectedOf(func, this.#terms);
     if (expected === NONE) return table.either([this.#terms.of(parameter.fallback)]);
     return table.make(Op.Parameter, expected, packPosition(func.parameters.indexOf(parameter), NONE));

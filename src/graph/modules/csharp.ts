@@ -1,6 +1,6 @@
 import { folderOf } from "../../core/paths.ts";
 import type { Scope } from "../corpus.ts";
-import { type ImportFact, NONE } from "../facts/facts.ts";
+import { Flag, type ImportFact, NONE } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import { firstFound, isFound, type Meaning, type Module, named, type Want } from "../resolve/meaning.ts";
 import { isPublicThroughout, join, NamespaceModules, namespaceAround } from "./namespaces.ts";
@@ -103,7 +103,7 @@ export class CSharpModules extends NamespaceModules {
       one.isType &&
       join(namespaceAround(one.file, null), one.path) === join(namespace, type.path) &&
       one.definition.generics?.length === type.definition.generics?.length;
-    return type.name === ""
+    return !type.has(Flag.Partial)
       ? [type]
       : [type, ...this.resolver.side.definitions(type.name, "csharp", this.scopeOf()).filter(isPart)];
   }

@@ -20,9 +20,10 @@ const mayDeclare = declaredAfter(/(\b(func|type|var|const)|[),])\s+$|\n\s*$/);
 /** A package is a folder, and a module's path comes from its `go.mod`. */
 export class GoModules extends ModuleSystem {
   override readonly cycles = "error";
+  override readonly outsideStaysOutside = true;
   override readonly inheritance = "embedding";
   protected override readonly builtins =
-    /^(append|cap|clear|close|copy|delete|len|make|max|min|new|panic|print|println|recover|any|bool|byte|error|rune|string|u?int\d*|float\d+)$/;
+    /^(append|cap|clear|close|copy|delete|len|make|max|min|new|panic|print|println|recover|any|bool|byte|error|rune|string|u?int\d*|uintptr|float\d+)$/;
   readonly #roots = this.resolver.project
     .named(/^go\.mod$/)
     .map((path) => ({

@@ -27,6 +27,8 @@ export abstract class ModuleSystem {
   readonly lexicalConstants: boolean = false;
   /** A field's value may name the other members of its class. */
   readonly bodySeesMembers: boolean = false;
+  /** A library's function that is given nothing returns nothing of the repository's. */
+  readonly outsideStaysOutside: boolean = false;
   /** A private member is out of reach of every other file. */
   readonly confinesPrivate: boolean = false;
   /** A decorator replaces the function, so callers may have to pass other arguments. */

@@ -147,7 +147,7 @@ export class TypeScriptModules extends ModuleSystem {
     if (entry && isFound(entry)) return this.#throughAlias(entry);
     // CommonJS can export in ways that facts do not show.
     const isCommonJs =
-      file.language === "javascript" && !file.symbols().some((one) => !one.parent && one.has(Flag.Public));
+      this.resolver.systemOf(file).isDynamic && !file.symbols().some((one) => !one.parent && one.has(Flag.Public));
     return file.facts.damaged || isCommonJs || entry?.is === "unknown" ? PERHAPS_MISSING : fromBarrels;
   }
 

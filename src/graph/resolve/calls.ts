@@ -8,7 +8,7 @@ import {
   resultOfMethod,
   throughWrapper,
 } from "./containers.ts";
-import { either, type Instance, type Meaning, type Named, UNKNOWN } from "./meaning.ts";
+import { either, foreign, type Instance, type Meaning, type Named, UNKNOWN } from "./meaning.ts";
 import type { Resolver } from "./resolver.ts";
 
 const MAX_HOPS = 4;
@@ -31,6 +31,7 @@ export class Calls {
     const method = file.nameOfTerm(callee);
     const container = this.#resolver.types.containerOf(receiver);
     if (container?.args.length) return resultOfMethod(container, method);
+    if (container && count === 0 && this.#resolver.systemOf(file).outsideStaysOutside) return foreign("");
     if (receiver.is === "named" && MAKES_INSTANCE.test(method)) return this.#resolver.types.instanceOf(receiver);
     const givesReceiver = receiver.is === "named" ? method === "bind" : GIVES_RECEIVER.test(method);
     return givesReceiver ? receiver : UNKNOWN;

@@ -8,7 +8,7 @@ const HOLDS_ONE =
   /^(Promise|PromiseLike|Task|ValueTask|Awaitable|Future|CompletableFuture|Result|Option|Optional|Mutex|RwLock|RefCell|Lazy|Supplier|ThreadLocal|AtomicReference|Iterator|AsyncIterator|(Async)?Generator|\w*ContextManager)$/;
 const KEYED = /^(map|dict|Dict|Record|Mapping|MutableMapping|defaultdict)$|(Map|Dictionary)$/;
 const GIVES_ELEMENT =
-  /^(get|Get|at|pop|shift|poll|peek|remove|find|findLast|first|last|next|unwrap\w*|expect|orElse\w*|or_insert\w*|join|lock|read|write|borrow(_mut)?|getFirst|getLast|getValue|computeIfAbsent|getOrDefault|setdefault|First(OrDefault)?|Last(OrDefault)?|Single(OrDefault)?|ElementAt|Dequeue|Pop|Peek|GetValueOrDefault|result)$/;
+  /^(get|Get|at|pop|shift|poll|peek|remove|find|findLast|first|last|next|unwrap\w*|expect|orElse\w*|or_insert\w*|join|lock|read|write|borrow(_mut)?|getFirst|getLast|getValue|computeIfAbsent|getOrDefault|setdefault|First(OrDefault)?|Last(OrDefault)?|Single(OrDefault)?|ElementAt|Dequeue|Load|Pop|Peek|GetValueOrDefault|result)$/;
 const GIVES_SAME =
   /^(filter|slice|concat|sort|sorted|toSorted|reverse|copy|clone|cloned|copied|iter(_mut)?|into_iter|iterator|stream|rev|take|skip|as_ref|as_mut|as_deref|ok|ok_or(_else)?|map_err|context|with_context|findFirst|Where|OrderBy|Distinct|Skip|Take|Concat|ToList|ToArray|AsEnumerable|ConfigureAwait|toList|subList|to_vec|peekable|drain|select|reject|dup)$/;
 

@@ -1,7 +1,7 @@
 import { folderOf } from "../../core/paths.ts";
 import { wordsOf } from "../../core/wording.ts";
 import { Flag, Op } from "../facts/facts.ts";
-import type { CodeSymbol, Reference } from "../file.ts";
+import type { CodeSymbol, GraphFile, Reference } from "../file.ts";
 import { accepts } from "./arity.ts";
 import type { Resolver } from "./resolver.ts";
 
@@ -18,7 +18,7 @@ const COMMON_METHOD = new Set(
     "foreach indexof startswith endswith valueof addall hasnext containskey trygetvalue asref asstr asbytes intoiter " +
     "addeventlistener getattribute setattribute setdefault getitem setitem writestring writeall readline " +
     "formdata arraybuffer writetext readtext writebytes readbytes parseargs asmut tovec respondto tolowercase touppercase " +
-    "getreader removeeventlistener toi toa isa compareto"
+    "getreader removeeventlistener toi toa isa compareto andthen getmut isfile isdir issymlink ismatch"
   ).split(" "),
 );
 
@@ -30,6 +30,16 @@ function suggests(receiver: string, type: string): boolean {
   return type !== "" && hint.length > 3 && (hint.endsWith(words) || words.endsWith(hint));
 }
 
+/** A receiver of a known type that lacks the method may yet be of a subtype, or have it from a trait. */
+function mayBeOfReceiver(method: CodeSymbol, file: GraphFile, object: number, resolver: Resolver): boolean {
+  if (file.term(object)[0] === Op.Super) return false;
+  const receiver = resolver.valueOf(resolver.meaning(file, object, "value"));
+  if (receiver.is !== "instance" || !receiver.type.isType) return true;
+  const type = resolver.members.ownerOf(method);
+  if (!type || type.kind === "interface") return true;
+  return resolver.members.lineage({ is: "instance", type, args: [] }).types.some((one) => one.type === receiver.type);
+}
+
 /** With a receiver of unknown type: the one method that the receiver's name, or the method's, points to. */
 export function likeliestMethod(
   { file, term, use, keywords }: Reference,
@@ -37,6 +47,8 @@ export function likeliestMethod(
   resolver: Resolver,
 ): CodeSymbol | null {
   const { members, side } = resolver;
+  const [op, object] = file.term(term);
+  const mayBelong = (one: CodeSymbol): boolean => op !== Op.Member || mayBeOfReceiver(one, file, object, resolver);
   const mayOmit = resolver.systemOf(file).checksArguments === "none";
   const takesArguments = (one: CodeSymbol): boolean => {
     const mismatch = accepts(one, use, keywords);
@@ -44,8 +56,7 @@ export function likeliestMethod(
   };
   const isVisible = (one: CodeSymbol): boolean => one.file === file || (!one.has(Flag.Private) && !one.isTest);
   const all = side.definitions(name, file.language).filter((one) => one.parent?.name !== "" && isVisible(one));
-  const methods = all.filter((one) => one.kind === "method" && takesArguments(one));
-  const [op, object] = file.term(term);
+  const methods = all.filter((one) => one.kind === "method" && takesArguments(one) && mayBelong(one));
   const receiver = op === Op.Member ? file.nameOfTerm(object) : "";
   // An object that is built up by assignments, as `res.send = …`, tends to keep its name wherever it goes.
   const ofNamesake = methods.filter(

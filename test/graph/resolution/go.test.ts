@@ -55,6 +55,14 @@ func run(g Gift, all Carts, s Shop, copy Copy, x any) {
   copy.Add()
 }
 `,
+  "what a library returns is the library's": `
+== a.go
+package a
+import "net/http"
+type Context struct{ Request *http.Request }
+func (c *Context) Deadline() { c.Request.Context().Deadline() } @def
+func run(c *Context) { c.Deadline() } @call
+`,
   "interfaces are met by having their methods": `
 == a.go
 package a

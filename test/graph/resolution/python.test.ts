@@ -36,6 +36,8 @@ class Cart:
     def twice(self):
         self.add(1) @call
     def copy(self) -> t.Self: ...
+    def entered(self: T) -> T:
+        self.add(1) @call
     @classmethod
     def empty(cls):
         return cls()
@@ -55,7 +57,7 @@ class Shop:
     def current(self) -> "Cart": ...
     def run(self, maybe: Optional[Cart], other):
         self.cart.add(1) @call
-        self.current.copy().add(1) @call
+        self.current.copy().entered().add(1) @call
         maybe.add(1) @call
         Gift.empty().add(1) @call
         for key, one in self.carts.items():
@@ -94,6 +96,17 @@ class Disk(Store):
 class Other:
     def save(self): ...
 Other().save()
+`,
+  "a base from outside is no caller's way to a subclass": `
+== a.py
+from library import Group
+class Base(Group): ...
+class App(Base):
+    def list_commands(self): @def
+        return super().list_commands()
+class Other(Group): ...
+App().list_commands() @call
+Other().list_commands()
 `,
   "pytest fixtures": `
 == app.py
