@@ -27,6 +27,8 @@ export interface Hub {
 export interface Community {
   /** The folder that most of its files are in. */
   name: string;
+  /** Its most used file. */
+  centre: string;
   files: string[];
 }
 
@@ -170,7 +172,8 @@ export class Architecture {
       this.#communities = new Map(
         groups.flatMap((files) => {
           const [[name] = ["."]] = [...groupBy(files, folderOf)].sort(([, a], [, b]) => b.length - a.length);
-          const community = { name: name || ".", files };
+          const [centre = ""] = files.toSorted((a, b) => this.#uses.inDegree(b) - this.#uses.inDegree(a));
+          const community = { name: name || ".", centre, files };
           return files.map((path) => [path, community] as const);
         }),
       );

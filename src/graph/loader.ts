@@ -15,6 +15,8 @@ const BATCH_SIZE = 250;
 /** Decoding facts costs about this share of what parsing their file does. */
 const DECODING_WORK = 0.1;
 
+const MINIFIED_LINE_LENGTH = 300;
+
 export interface Wanted {
   path: string;
   bytes(): Uint8Array;
@@ -73,7 +75,7 @@ export class FactLoader {
   #parsed(key: string, parser: SourceParser, text: string | null): FileFacts {
     let facts = noFacts();
     try {
-      if (text !== null) facts = extractFacts(parser.file(text, this.#budget));
+      if (text !== null && !isMinified(text)) facts = extractFacts(parser.file(text, this.#budget));
     } catch (error) {
       if (!(error instanceof Unparsable)) throw error;
     }
@@ -82,4 +84,9 @@ export class FactLoader {
     // Names cut from the source would keep all of it in memory. Decoded ones do not, and equal what a hit gives.
     return JSON.parse(entry.slice(entry.indexOf(" ") + 1)) as FileFacts;
   }
+}
+
+/** A committed bundle is the densest text there is, and its names mean nothing to the rest of the code. */
+function isMinified(text: string): boolean {
+  return text.length > 10_000 && text.split("\n").length < text.length / MINIFIED_LINE_LENGTH;
 }

@@ -101,7 +101,7 @@ export function reachOf(graph: CodeGraph, root: CodeSymbol): Reach {
   const seen = new Set([root]);
   for (const symbol of seen) {
     const { entry, line } = symbol.definition;
-    if (entry) reach.entries.push({ name: entry, file: symbol.file.path, line });
+    if (entry && symbol.file.role !== "example") reach.entries.push({ name: entry, file: symbol.file.path, line });
     if (symbol !== root && symbol.isCallable) reach.callers.push(symbol);
     const uses = graph.usesOf(symbol);
     reach.complete &&= uses !== undefined;

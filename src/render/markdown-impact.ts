@@ -49,7 +49,7 @@ function diagramOf(symbols: readonly ImpactSymbol[]): string | null {
   const joins = edges.filter(([from]) =>
     edges.some(([other, to]) => to === from || (other === from && edges.filter(([one]) => one === from).length > 1)),
   );
-  if (edges.length < 3 || edges.length > MAX_DIAGRAM_EDGES || joins.length < 2) return null;
+  if (edges.length < 3 || edges.length > MAX_DIAGRAM_EDGES || joins.length < 3) return null;
   const changed = new Set(symbols.map(({ qualified_name }) => qualified_name));
   // Labels keep only characters that mean nothing to Mermaid.
   const nodes = names.map(
@@ -119,7 +119,7 @@ export function architectureNotes({ architecture }: Report): string[] {
     ["Hubs, by callers", hubs.map(hub)],
     ["Hubs that no call from a test leads to", untested_hubs.map(hub)],
     ["Bridges", bridges.map(code)],
-    ["Communities, by files", communities.map(({ name, files }) => `${code(name)} (${files})`)],
+    ["Communities, by files", communities.map(({ centre, files }) => `around ${code(centre)} (${files})`)],
     ["Import cycles", cycles.map((files) => `${plural(files.length, "file")} around ${code(files[0] ?? "")}`)],
     ["Surprising coupling", surprising_couplings.map(({ from, to }) => `${code(from)} → ${code(to)}`)],
     ["Large functions, by lines", large_functions.map(({ name, lines }) => `${code(name)} (${lines})`)],

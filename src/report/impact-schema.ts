@@ -45,7 +45,13 @@ export const architectureSchema = z.object({
   hubs: z.array(hub),
   untested_hubs: z.array(hub).describe("No call from a test leads to them."),
   bridges: z.array(z.string()),
-  communities: z.array(z.object({ name: z.string(), files: count })),
+  communities: z.array(
+    z.object({
+      name: z.string().describe("The folder that most of its files are in."),
+      centre: z.string().describe("Its most used file."),
+      files: count,
+    }),
+  ),
   cycles: z.array(z.array(z.string())),
   surprising_couplings: z.array(z.object({ from: z.string(), to: z.string() })),
   large_functions: z.array(place.extend({ name: z.string(), lines: count })),

@@ -68,7 +68,7 @@ export function assemble(parts: Parts): Report {
     actions: actionsFor(findings, complete),
     questions: questionsOf(findings),
     suppressions: triaged.suppressions,
-    dimensions: dimensionsOf(findings, specialists, change, graph !== null),
+    dimensions: dimensionsOf(findings, specialists, change, graph && survey.impact),
     risk_dashboard: dashboardOf(findings),
     lean_tags: leanCountsOf(findings),
     triage: triaged.rows,

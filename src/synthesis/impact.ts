@@ -165,7 +165,7 @@ export function describeArchitecture(architecture: Architecture): ArchitectureRe
     communities: architecture
       .communities()
       .slice(0, MAX_LISTED)
-      .map(({ name, files }) => ({ name, files: files.length })),
+      .map(({ name, centre, files }) => ({ name, centre, files: files.length })),
     cycles: architecture
       .cycles()
       .slice(0, TOP)

@@ -1,6 +1,7 @@
 /** The report's tables: each restates the findings, or the lack of them, from another side. */
 import { code, listed, plural } from "../core/wording.ts";
 import type { Change } from "../ingest/change.ts";
+import type { Impact } from "../report/impact-schema.ts";
 import type { Finding, Report, SpecialistReport } from "../report/schema.ts";
 import { CATEGORIES, DASHBOARD_AREAS, type DIMENSIONS, LEAN_TAGS, type SpecialistName } from "../report/vocabulary.ts";
 import type { Praise } from "../specialists/praise.ts";
@@ -50,7 +51,7 @@ function sweep(
   findings: readonly Finding[],
   reports: readonly SpecialistReport[],
   change: Change,
-  hasGraph: boolean,
+  impact: Impact | null,
 ): Dimension {
   const { specialists, examined, needsGraph } = SWEEPS[name];
   const categories: string[] = specialists.map((one) => CATEGORIES[one].category);
@@ -81,7 +82,23 @@ function sweep(
     };
   if (examined === null)
     return { name, result: "NOT ASSESSED", evidence: "Rules alone cannot clear this, and no model ran." };
-  if (needsGraph && !hasGraph) return { name, result: "NOT ASSESSED", evidence: "It needs the code graph." };
+  if (needsGraph && !impact) return { name, result: "NOT ASSESSED", evidence: "It needs the code graph." };
+  const unsure =
+    name === "Testing"
+      ? (impact?.symbols.filter(
+          ({ kind, change: how, test_status, file }) =>
+            kind !== "type" && how !== "removed" && test_status === "unknown" && change.file(file)?.role === "source",
+        ) ?? [])
+      : [];
+  if (unsure.length > 0)
+    return {
+      name,
+      result: "NOT ASSESSED",
+      evidence: `The graph cannot tell whether a test reaches ${listed(
+        unsure.map(({ qualified_name }) => code(qualified_name)),
+        3,
+      )}.`,
+    };
   if (coded.length === 0)
     return { name, result: "NOT ASSESSED", evidence: "No changed file is in a language that the rules know." };
   return { name, result: "CLEAR", evidence: `Rules looked in ${plural(coded.length, "file")} for ${examined}.` };
@@ -91,10 +108,10 @@ export function dimensionsOf(
   findings: readonly Finding[],
   reports: readonly SpecialistReport[],
   change: Change,
-  hasGraph: boolean,
+  impact: Impact | null,
 ): Dimension[] {
   return (Object.keys(SWEEPS) as Array<Dimension["name"]>).map((name) =>
-    sweep(name, findings, reports, change, hasGraph),
+    sweep(name, findings, reports, change, impact),
   );
 }
 

@@ -63,6 +63,18 @@ test("events and owners are named, and the owners are those from before the chan
   ]);
 });
 
+test("where the graph cannot tell whether a test reaches the change, it says that instead", async () => {
+  const { dimensions, findings } = await reviewChange(SHOP, {
+    "src/routes/cart.ts": SHOP["src/routes/cart.ts"].replace("total(1)", "total(1) + 1"),
+  });
+  expect(findings).toEqual([]);
+  expect(dimensions).toContainEqual({
+    name: "Testing",
+    result: "NOT ASSESSED",
+    evidence: "The graph cannot tell whether a test reaches `quote`.",
+  });
+});
+
 test("the Markdown draws shared callers, and mentions nobody", async () => {
   const text = await (await post(change(SHOP, EDITS))).text();
   expect(text).toContain("| `total` | modified | 2 → 3: `src/cart.ts:3`");
