@@ -160,6 +160,7 @@ function surenessOfLoss(
   if (meaning.is !== "missing" || (system.isDynamic && !renamed && isSuppliedAtRunTime(reference, gone, sides)))
     return null;
   if (system.implScope && hasMovedToTrait(gone, sides)) return null;
+  if (turnsToAbsentModule(reference, was.reference, after)) return null;
   if (meaning.certain) return "resolved";
   if (gone.has(Flag.Overrides)) return null;
   // A base class from outside may have a method of that name, but hardly the one that was just renamed.
@@ -185,6 +186,13 @@ function isSuppliedAtRunTime({ file, term }: Reference, gone: CodeSymbol, { befo
     const bases = after.resolver.members.lineage({ is: "instance", type: parent, args: [] }).types.slice(1);
     return bases.some(({ type }) => type.path === owner.path) || (isOnSelf && !earlier.includes(path));
   });
+}
+
+/** The name now comes from a module that is not among the files, which may be generated or not uploaded. */
+function turnsToAbsentModule(now: Reference, was: Reference, { resolver }: CodeGraph): boolean {
+  const [op, number] = now.file.term(now.term);
+  const fact = op === Op.Import ? now.file.facts.imports[number] : undefined;
+  return !!fact && !hasSameImport(now, was) && resolver.systemOf(now.file).moduleOf(now.file, fact).is === "missing";
 }
 
 /** The file still looks for the name where it did before, and has not turned to a library for it. */

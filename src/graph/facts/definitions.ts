@@ -6,8 +6,8 @@ import { entryOf, entryRegisteredBy } from "./entries.ts";
 import { type Definition, type DefinitionKind, Flag, NONE } from "./facts.ts";
 import { parametersOf, signatureOf, surveyBody } from "./functions.ts";
 import { generatedBy } from "./generated.ts";
-import { flagsOfMarks, isOpenClass, isStandIn } from "./marks.ts";
-import { type Holder, isLocal, Places } from "./places.ts";
+import { flagsOfFunction, flagsOfMarks, isOpenClass } from "./marks.ts";
+import { isLocal, Places } from "./places.ts";
 import type { Traits } from "./traits.ts";
 
 const KINDS: Record<Class["flavor"], DefinitionKind> = {
@@ -20,19 +20,6 @@ const KINDS: Record<Class["flavor"], DefinitionKind> = {
   impl: "impl",
   alias: "alias",
 };
-
-function flagsOfFunction(node: Func, holder: Holder | null): number {
-  // Callers go by the type of the variable that holds it, which may let them pass more or less.
-  const isRetyped =
-    node.parent?.kind === "cast" || (holder?.declaration.kind === "assign" && holder.declaration.type !== null);
-  return (
-    (node.body ? 0 : Flag.Bodiless) |
-    (holder?.name === "default" ? Flag.Default : 0) |
-    (node.parameters[0]?.modifiers.includes("this") ? Flag.Extension : 0) |
-    (isStandIn(node) ? Flag.Overrides : 0) |
-    (isRetyped ? Flag.Open : 0)
-  );
-}
 
 /** Finds what a file defines. Their types are terms, which are filled in once all definitions have their numbers. */
 export class Definitions {

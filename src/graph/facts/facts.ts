@@ -98,6 +98,8 @@ export const Flag = {
   Distinct: 8192,
   /** A C# type that is declared in parts. */
   Partial: 16384,
+  /** A constructor of a struct, which can always be made without arguments as well. */
+  Optional: 32768,
 } as const;
 
 export type DefinitionKind =

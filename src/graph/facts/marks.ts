@@ -1,7 +1,8 @@
-/** The flags that a declaration gets from its modifiers and decorators. */
+/** The flags that a declaration gets from its modifiers, its decorators and its place. */
 import type { Assign, Class, Func, Node } from "../../syntax/nodes.ts";
 import { simpleName } from "../../syntax/shapes.ts";
 import { Flag } from "./facts.ts";
+import type { Holder } from "./places.ts";
 import type { Traits } from "./traits.ts";
 
 const TEST_MARK = /^(test|tokio_test|rstest|Test|Fact|Theory|TestMethod|TestCase|ParameterizedTest)$/;
@@ -51,8 +52,23 @@ export function isOpenClass(node: Class): boolean {
 }
 
 /** It stands in for one that exists elsewhere: a method of a Rust trait, or PHP's `if (!function_exists(…))`. */
-export function isStandIn({ parent }: Func): boolean {
+function isStandIn({ parent }: Func): boolean {
   if (parent?.kind === "class") return parent.flavor === "impl" && parent.bases.length > 0;
   const guard = parent?.parent?.kind === "if" ? parent.parent.condition : null;
   return guard?.kind === "unary" && simpleName(guard.operand) === "function_exists";
+}
+
+export function flagsOfFunction(node: Func, holder: Holder | null): number {
+  // Callers go by the type of the variable that holds it, which may let them pass more or less.
+  const isRetyped =
+    node.parent?.kind === "cast" || (holder?.declaration.kind === "assign" && holder.declaration.type !== null);
+  const isOfStruct = node.parent?.kind === "class" && node.parent.flavor === "struct";
+  return (
+    (node.body ? 0 : Flag.Bodiless) |
+    (holder?.name === "default" ? Flag.Default : 0) |
+    (node.parameters[0]?.modifiers.includes("this") ? Flag.Extension : 0) |
+    (isStandIn(node) ? Flag.Overrides : 0) |
+    (isOfStruct && node.modifiers.includes("constructor") ? Flag.Optional : 0) |
+    (isRetyped ? Flag.Open : 0)
+  );
 }

@@ -149,7 +149,7 @@ export class PythonModules extends ModuleSystem {
     try {
       const facts = file.facts.imports.filter(({ alias, scope }) => alias === name && !file.symbol(scope));
       return firstFound([
-        ...facts.map((fact) => () => this.resolver.imported(file, fact, want)),
+        ...facts.map((fact) => () => this.passedOn(file, fact, want)),
         ...this.wildcardLookUps(file, name, want),
       ]);
     } finally {

@@ -1,7 +1,16 @@
 import type { Scope } from "../corpus.ts";
 import type { ImportFact } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
-import { foreign, type Meaning, MISSING, type Module, named, PERHAPS_MISSING, type Want } from "../resolve/meaning.ts";
+import {
+  foreign,
+  type Meaning,
+  MISSING,
+  type Module,
+  named,
+  PERHAPS_MISSING,
+  UNKNOWN,
+  type Want,
+} from "../resolve/meaning.ts";
 import type { Resolver } from "../resolve/resolver.ts";
 
 /** How one language finds names across files. The defaults suit a language that has none of these features. */
@@ -63,6 +72,11 @@ export abstract class ModuleSystem {
     const module = this.moduleOf(file, fact);
     if (fact.name === null || fact.name === "*") return module;
     return module.is === "foreign" ? foreign(fact.name) : this.resolver.member(module, fact.name, want, file);
+  }
+
+  /** What a module passes on. Its source may be generated, or may not have been uploaded, so it can be absent. */
+  protected passedOn(file: GraphFile, fact: ImportFact, want: Want): Meaning {
+    return this.moduleOf(file, fact).is === "missing" ? UNKNOWN : this.resolver.imported(file, fact, want);
   }
 
   /** The files that an import loads. */

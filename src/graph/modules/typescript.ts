@@ -130,7 +130,7 @@ export class TypeScriptModules extends ModuleSystem {
     if (own) return this.#throughAlias(own);
     const passed = file.facts.imports.filter(({ modifiers }) => modifiers.includes("export"));
     const fact = passed.find(({ alias }) => alias === name);
-    if (fact) return this.resolver.imported(file, fact, want);
+    if (fact) return this.passedOn(file, fact, want);
     if (name === "default") return MISSING;
     const fromBarrels = this.#fromBarrels(
       file,

@@ -12,7 +12,8 @@ const bare = (parameter: string): string => parameter.replace(/^:|\?$/g, "");
 /** Null if the function takes a call with this many positional arguments and these keywords. */
 export function accepts(symbol: CodeSymbol, count: number, keywords: readonly string[]): Mismatch | null {
   const { parameters } = symbol.definition;
-  if (!parameters || count < 0 || keywords.includes("*") || symbol.has(Flag.Open)) return null;
+  if (!parameters || count < 0 || keywords.includes("*") || symbol.has(Flag.Open | Flag.Accessor)) return null;
+  if (symbol.has(Flag.Optional) && count + keywords.length === 0) return null;
   const isLenient = TRAITS[symbol.file.language]?.looseParameters === true;
   const positional = parameters.filter((one) => !/^[:*]/.test(one));
   const asHash = isLenient && keywords.length > 0 && !parameters.some((one) => one.startsWith(":") || one === "**");

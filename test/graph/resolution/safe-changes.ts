@@ -141,6 +141,39 @@ class Frozen:
 -    pop = _fail
 +    clear = pop = _fail
 `,
+  "TypeScript and Python: moved to a module that is not among the files": `
+== a.ts
+-export function f() {}
+-function g() {}
++export { f } from "./generated";
++import { g } from "./generated";
+g();
+== b.ts
+import { f } from "./a";
+f();
+== shop/a.py
+-def f(): ...
++from .generated import f
+f()
+== shop/b.py
+from .a import f
+f()
+`,
+  "Python: a method becomes a property that gives a function": `
+== a.py
+class Cart:
+-    def pay(self, n): ...
++    @property
++    def pay(self): return self.till.pay
+Cart().pay(1)
+`,
+  "C#: a struct gets a constructor": `
+== A.cs
+struct Point {
++  public Point(int x) {}
+}
+class Use { object a = new Point(); }
+`,
   "Go: moved within the package, build-tag twins, promoted and a built-in": `
 == go.mod
 module shop
