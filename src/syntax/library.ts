@@ -46,6 +46,8 @@ export interface Errors {
   failed?: RegExp;
   /** Calls that give their failure as a value, and whose failure loses data or leaves a wrong value. */
   fallible?: Api[];
+  /** Those of them that are sure to give an error, which a bare statement loses without a word from the compiler. */
+  unchecked?: Api[];
   /** Calls that hide the errors whose types they are given. */
   suppressors?: Api[];
 }

@@ -1,5 +1,5 @@
 /** Swallowed errors in languages where a failure is a value. */
-import { callsOf } from "../../syntax/library-calls.ts";
+import { apiOf, callsOf } from "../../syntax/library-calls.ts";
 import type { Assign, Call, If, Node } from "../../syntax/nodes.ts";
 import { simpleName, statementsOf } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
@@ -31,8 +31,9 @@ export function* discardedResults(context: CodeContext): Iterable<CodeHit> {
   }
 }
 
-/** `_ = call()`, `value, _ := call()`, `call().ok();` or `@call();`. */
+/** `_ = call()`, `value, _ := call()`, `call().ok();`, `@call();` or Go's bare `call()`. */
 function discarding(source: Source, call: Call): Node | null {
+  if (isDiscarded(source, call)) return apiOf(source, call, source.language.library.errors.unchecked) ? call : null;
   const result = wrapped(call);
   const { parent } = result;
   if (source.text[result.end - 1] === "?") return null;

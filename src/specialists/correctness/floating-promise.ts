@@ -1,12 +1,15 @@
+import { withoutSpacing } from "../../core/wording.ts";
 import type { Futures } from "../../syntax/library.ts";
 import { apiOf, iterationOf, namesAlong, rootOf } from "../../syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../syntax/nodes.ts";
-import { declaredName, receiverOf, simpleName, statementsOf } from "../../syntax/shapes.ts";
+import { declaredName, enclosingSymbol, receiverOf, simpleName, statementsOf } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
 import { commentAt, isDiscarded } from "../../syntax/usage.ts";
 import { descendants, enclosing } from "../../syntax/walk.ts";
-import { declarationsOf, isFuture } from "../futures.ts";
-import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+import { declarationsOf, givesFuture, isFuture } from "../futures.ts";
+import { replacementFor } from "../replacement.ts";
+import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, Edit, LineHit } from "../rule.ts";
+import { showerOf } from "../show.ts";
 import { isPageScript } from "../surroundings.ts";
 
 const ON_PURPOSE =
@@ -118,7 +121,44 @@ function asyncCallback(call: Call, futures: Futures, { source, show }: CodeConte
   };
 }
 
-export const floatingPromise: CodeRule = {
+function tested(call: Call, futures: Futures, { show }: CodeContext): CodeHit {
+  return {
+    at: call,
+    title: `The ${futures.noun} from ${show(call.callee)} is tested, not its result`,
+    detail: `Without \`await\`, the condition sees a ${futures.noun}, which always counts as true, whatever ${show(call.callee)} answers.`,
+    edits: awaiting(call, futures),
+  };
+}
+
+/** Added calls of which only another file shows that they give a future. */
+function* acrossFiles(context: ChangeContext): Iterable<LineHit> {
+  const { file, parsed, neighbours, change } = context;
+  const [source] = neighbours ? parsed.sources("new") : [];
+  const futures = source?.language.library.futures;
+  if (!neighbours || !source?.whole || !futures) return;
+  const awaited = awaitedCallees(source);
+  const removed = new Set(Array.from(file.changedLines("old"), ([, text]) => withoutSpacing(text)));
+  const inFile = { ...context, source, show: showerOf(source, change) };
+  for (const call of source.all("call").filter((one) => neighbours.leaves(one))) {
+    const line = source.lineAt(call.start);
+    if (!file.isAdded(line) || removed.has(withoutSpacing(file.lineAt(line) ?? "")) || isFuture(source, call)) continue;
+    // A caller that cannot wait has most often chosen not to.
+    const isLost =
+      isAsync(enclosing(call, "function")) &&
+      isDropped(source, call, futures) &&
+      !isPending(source, call, futures, awaited);
+    const callee = isLost || isCondition(call) ? neighbours.calleeOf(call, source) : null;
+    if (!callee || !givesFuture(callee.source, callee.node)) continue;
+    if (isLost && futures.starts === "eager" && handlesOwnErrors(callee.node)) continue;
+    const hit = isLost ? dropped(call, futures, inFile) : tested(call, futures, inFile);
+    if (!hit) continue;
+    const { title, detail, severity, edits } = hit;
+    const replacement = replacementFor(edits, source, context);
+    yield { line, title, detail, severity, replacement, symbol: enclosingSymbol(call) };
+  }
+}
+
+export const floatingPromise: CodeRule & ChangeRule = {
   id: "floating-promise",
   summary: "A promise, task, future or coroutine is neither awaited, returned, kept nor given an error handler.",
   severity: "Medium",
@@ -134,7 +174,7 @@ export const floatingPromise: CodeRule = {
     "FutureReturnValueIgnored",
   ],
   *check(context) {
-    const { source, show } = context;
+    const { source } = context;
     const { futures } = source.language.library;
     if (!futures) return;
     const awaited = awaitedCallees(source);
@@ -142,13 +182,8 @@ export const floatingPromise: CodeRule = {
       const isLost = isDropped(source, call, futures) && isPending(source, call, futures, awaited);
       const hit = isLost ? dropped(call, futures, context) : asyncCallback(call, futures, context);
       if (hit) yield hit;
-      if (!isCondition(call) || !isFuture(source, call)) continue;
-      yield {
-        at: call,
-        title: `The ${futures.noun} from ${show(call.callee)} is tested, not its result`,
-        detail: `Without \`await\`, the condition sees a ${futures.noun}, which always counts as true, whatever ${show(call.callee)} answers.`,
-        edits: awaiting(call, futures),
-      };
+      if (isCondition(call) && isFuture(source, call)) yield tested(call, futures, context);
     }
   },
+  checkChange: acrossFiles,
 };

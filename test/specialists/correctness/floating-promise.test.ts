@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { changeCases } from "../../support/change-cases.ts";
 import { hunk } from "../../support/diffs.ts";
 import { ruleCases } from "../../support/rule-cases.ts";
 import { review } from "../../support/service.ts";
@@ -68,3 +69,43 @@ test.each([["a.ts", " async function f() {\n+  fetch(url)"]])(
     expect(findings.filter(({ rule }) => rule === "floating-promise")).toEqual([]);
   },
 );
+
+const vault = {
+  "src/vault.ts": `export class Vault {
+  async isOpen() { return await probe(); }
+  async seal() { await lock(); }
+  async ping() { try { await probe(); } catch (error) { report(error); } }
+  isEmpty() { return true; }
+}
+`,
+};
+const usingVault = (body) => ({
+  "src/audit.ts": `import type { Vault } from "./vault.ts";\nexport async function audit(vault: Vault) {\n${body}\n}\n`,
+});
+
+changeCases("floating-promise", {
+  faulty: [
+    [
+      "a tested promise from another file",
+      vault,
+      usingVault("if (!vault.isOpen()) return;"),
+      { line: 3, replacement: { text: "if (!await vault.isOpen()) return;" } },
+    ],
+    ["a dropped promise from another file", vault, usingVault("vault.seal();"), { line: 3 }],
+    [
+      "once what its own file shows too",
+      vault,
+      usingVault("await vault.seal();\nvault.seal();"),
+      { line: 4, places: [] },
+    ],
+  ],
+  safe: [
+    ["another file's plain method", vault, usingVault("if (vault.isEmpty()) vault.isEmpty();")],
+    ["another file's method that handles its errors", vault, usingVault("vault.ping();")],
+    [
+      "a call that only moved",
+      { ...vault, ...usingVault("vault.seal();") },
+      usingVault("if (due) {\n  vault.seal();\n}"),
+    ],
+  ],
+});

@@ -6,6 +6,12 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 
 ruleCases("resource-leak", {
   faulty: [
+    [
+      "a connection's stream",
+      ...java(
+        "URLConnection link = feed.openConnection();\n»return parser.parse(new InputStreamReader(link.getInputStream())).title();",
+      ),
+    ],
     ["a pooled client", ...ts('»const client = await pool.connect();\nreturn (await client.query("SELECT 1")).rows;')],
     [
       "a release that a rejection skips",
@@ -80,6 +86,18 @@ ruleCases("resource-leak", {
     ["a file", ...rb('»f = File.open(given, "a")\nf.puts "x"')],
   ],
   safe: [
+    [
+      "the stream of a connection that is ended",
+      ...java(
+        "HttpURLConnection link = (HttpURLConnection) feed.openConnection();\ntry { return link.getInputStream().read(); } finally { link.disconnect(); }",
+      ),
+    ],
+    [
+      "a connection's stream in a try",
+      ...java(
+        "URLConnection link = feed.openConnection();\ntry (Reader in = new InputStreamReader(link.getInputStream())) { return in.read(); }",
+      ),
+    ],
     [
       "finally",
       ...ts("const c = await pool.connect();\ntry { return await c.query(input); } finally { c.release(); }"),

@@ -7,6 +7,11 @@ const method = (body) => `class A {\nvoid f() {\n${body}\n}\n}`;
 
 ruleCases("swallowed-error", {
   faulty: [
+    [
+      "a result that nothing takes",
+      "a.go",
+      "package a\nfunc f() {\n»db.QueryRow(q).Scan(&n)\n»json.Unmarshal(b, &v)\n}",
+    ],
     ["a fallback that nothing takes", "a.js", "»await save().catch(() => null);"],
     [
       "any error skipping an element",
@@ -41,6 +46,12 @@ ruleCases("swallowed-error", {
     ],
   ],
   safe: [
+    ["a bare call that may give no error", "a.go", "package a\nfunc f() {\nstore.Delete(key)\ndb.Exec(q)\n}"],
+    [
+      "a bare call that is explained",
+      "a.go",
+      "package a\nfunc f() {\n// No row leaves n at zero.\ndb.QueryRow(q).Scan(&n)\n}",
+    ],
     [
       "a failure that is thrown below",
       "a.js",

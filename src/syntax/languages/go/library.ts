@@ -36,18 +36,21 @@ function givesResponse({ parent, callee, args }: Call, source: Source): boolean 
 const takesContext = ({ args: [first] }: Call, source: Source): boolean =>
   first !== undefined && /ctx|Context/.test(source.textOf(first));
 
+const DECODERS = [api(/^(json|yaml|xml|toml|proto)$/, "Unmarshal"), api(/\.NewDecoder\(\)$/, "Decode")];
+const SCAN = api(/\.QueryRow\w*\(\)$|\brows?$/, "Scan", hasArguments);
+
 export const library: LibraryTable = {
   errors: {
     failed: /^\w*[eE]rr != nil$/,
     fallible: [
-      api(/^(json|yaml|xml|toml|proto)$/, "Unmarshal"),
-      api(/\.NewDecoder\(\)$/, "Decode"),
+      ...DECODERS,
       api(/^(os|io|ioutil)$/, "WriteFile ReadFile Open OpenFile Create Rename MkdirAll"),
       api(/^(strconv|time|uuid|bcrypt)$/, "Atoi Parse(Int|Uint|Float)? GenerateFromPassword"),
       api(DATABASE, "Exec(Context)? Query(Context)? Commit Begin(Tx)?"),
-      api(/\.QueryRow\w*\(\)$|\brows?$/, "Scan"),
+      SCAN,
       api(endingIn("repo repository store"), "(Save|Insert|Update|Create|Delete|Put|Mark|Record)\\w*"),
     ],
+    unchecked: [...DECODERS, SCAN, api(/^(os|ioutil)$/, "WriteFile Rename"), api(/^(tx|txn)$/, "Commit")],
   },
   resources: {
     opened: [

@@ -9,13 +9,24 @@ import {
   REPOSITORY,
   withoutArguments,
 } from "../../library.ts";
+import type { Call } from "../../nodes.ts";
+import type { Source } from "../../source.ts";
+import { hasText } from "../../usage.ts";
+import { enclosing } from "../../walk.ts";
 
 const CLASS = /^$|^java\./;
 const FILES = /\bFiles$/;
 const ENTITIES = endingIn("em entityManager session");
 const TEMPLATE = /[jJ]dbc\w*$|[mM]ongo(Template|Operations)$/;
+const URL_CONNECTION = /\.openConnection\(\)$|\b(Https?)?URLConnection$/;
 const CLOSE = "%.close()";
 const ELASTIC = "`Mono.fromCallable` on `Schedulers.boundedElastic()`";
+
+/** The function makes the connection itself, and does not end it, which would close its streams too. */
+function isLeftConnected(call: Call, source: Source): boolean {
+  const func = enclosing(call, "function");
+  return func !== null && hasText(source, func, /\.openConnection\(/) && !hasText(source, func, /\.disconnect\(/);
+}
 
 export const library: LibraryTable = {
   iterators: oneOf("forEach map flatMap filter mapTo(Int|Long|Double|Obj) anyMatch allMatch toMap"),
@@ -53,6 +64,8 @@ export const library: LibraryTable = {
       },
       { ...api(/\b(File|Socket)Channel$/, "open"), what: "channel", release: CLOSE },
       { ...api(ANY, "openStream getResourceAsStream"), what: "stream", release: CLOSE },
+      // Other streams, such as a request's or a process's, belong to what they came from.
+      { ...api(URL_CONNECTION, "getInputStream", isLeftConnected), what: "stream", release: CLOSE },
       { ...api(CLASS, "Socket ServerSocket DatagramSocket"), what: "socket", release: CLOSE },
       {
         ...api(endingIn("driverManager dataSource ds pool"), "getConnection getResource"),
