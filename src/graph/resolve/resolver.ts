@@ -5,6 +5,7 @@ import { createModuleSystem } from "../modules/index.ts";
 import type { Project } from "../modules/project.ts";
 import type { ModuleSystem } from "../modules/system.ts";
 import type { Side } from "../side.ts";
+import { Answers } from "./answers.ts";
 import { Calls } from "./calls.ts";
 import { throughWrapper, unwrap } from "./containers.ts";
 import {
@@ -24,6 +25,7 @@ import { Members } from "./members.ts";
 import { Types } from "./types.ts";
 
 const MAX_DEPTH = 60;
+const UNCACHED_DEPTH = 4;
 const IMPORT_DEPTH = 4;
 const SPREAD_DEPTH = 15;
 const WORK_PER_TERM = 3;
@@ -38,7 +40,7 @@ export class Resolver {
   readonly #calls = new Calls(this);
   readonly #budget: Budget;
   readonly #systems = new Map<string, ModuleSystem>();
-  #known = new Map<GraphFile, Map<number, Meaning>>();
+  #answers = new Answers();
   #generation = 0;
   #depth = 0;
 
@@ -56,7 +58,7 @@ export class Resolver {
 
   /** Frees the answers so far. */
   forget(): void {
-    this.#known = new Map();
+    this.#answers = new Answers();
     this.members.forget();
   }
 
@@ -67,22 +69,11 @@ export class Resolver {
       this.#generation = this.side.corpus.generation;
       this.forget();
     }
-    const known = this.#known.get(file) ?? new Map<number, Meaning>();
-    this.#known.set(file, known);
-    const key = term * WANTS.length + WANTS.indexOf(want);
-    const earlier = within ? undefined : known.get(key);
-    if (earlier) return earlier;
-    // Set first, so that a term that is defined by itself comes out unknown.
-    if (!within) known.set(key, UNKNOWN);
-    this.#budget.charge(WORK_PER_TERM);
-    this.#depth += within ? 4 : 1;
-    try {
-      const meaning = this.#evaluate(file, term, want, within);
-      if (!within) known.set(key, meaning);
-      return meaning;
-    } finally {
-      this.#depth -= within ? 4 : 1;
-    }
+    const work = (): Meaning => {
+      this.#budget.charge(WORK_PER_TERM);
+      return this.#deeper(() => this.#evaluate(file, term, want, within), within ? UNCACHED_DEPTH : 1);
+    };
+    return within ? work() : this.#answers.of(file, term * WANTS.length + WANTS.indexOf(want), work);
   }
 
   #evaluate(file: GraphFile, term: number, want: Want, within: Instance | undefined): Meaning {
@@ -221,7 +212,7 @@ export class Resolver {
     return member.is === "named" ? member : UNKNOWN;
   }
 
-  /** For look-ups that may go round in circles without passing through a term. */
+  /** Bounds look-ups that may go round in circles. Those that are not remembered take larger steps. */
   #deeper(lookUp: () => Meaning, steps: number): Meaning {
     if (this.#depth > MAX_DEPTH) return UNKNOWN;
     this.#depth += steps;

@@ -56,6 +56,21 @@ class Shop
   end
 end
 `,
+  "a field that is assigned from itself": `
+== a.rb
+class Params
+  def merge(other); end @def
+end
+class App
+  def first = @params.merge(0) @call
+  def reset
+    @params = Params.new
+  end
+  def add(other)
+    @params = @params.merge(other) @call
+  end
+end
+`,
   constructors: `
 == cart.rb
 class Cart
