@@ -9,6 +9,9 @@ export class Side {
   /** By path; null for a file that does not exist on this side. */
   readonly #replaced: ReadonlyMap<string, GraphFile | null>;
   readonly #own: readonly GraphFile[];
+  /** Holds until more files are loaded. */
+  readonly #definitions = new Map<string, readonly CodeSymbol[]>();
+  #generation = 0;
 
   constructor(corpus: Corpus, replaced: ReadonlyMap<string, GraphFile | null> = new Map()) {
     this.corpus = corpus;
@@ -42,11 +45,20 @@ export class Side {
   }
 
   /** Every definition of a name in one family of languages. All of those in `scope` are sure to be among them. */
-  definitions(name: string, language: string, scope?: Scope): CodeSymbol[] {
+  definitions(name: string, language: string, scope?: Scope): readonly CodeSymbol[] {
     if (scope) this.corpus.probe(name, scope);
+    if (this.#generation !== this.corpus.generation) this.#definitions.clear();
+    this.#generation = this.corpus.generation;
+    const key = `${familyOf(language)} ${name}`;
+    const found = this.#definitions.get(key) ?? this.#findDefinitions(name, familyOf(language));
+    this.#definitions.set(key, found);
+    return found;
+  }
+
+  #findDefinitions(name: string, family: string): CodeSymbol[] {
     const shared = this.corpus.declarers(name).filter(({ path }) => !this.#replaced.has(path));
     const files = this.#own.length > 0 ? [...shared, ...this.#own].sort((a, b) => byText(a.path, b.path)) : shared;
-    return files.flatMap((file) => (familyOf(file.language) === familyOf(language) ? file.named(name) : []));
+    return files.flatMap((file) => (familyOf(file.language) === family ? file.named(name) : []));
   }
 
   #adjusted(paths: readonly string[], belongs: (file: GraphFile) => boolean): readonly string[] {

@@ -1,9 +1,63 @@
 import { folderOf } from "../../core/paths.ts";
 import { code } from "../../core/wording.ts";
-import { importChain, loadedBy } from "../../graph/imports.ts";
+import type { ChangeGraph } from "../../graph/change-graph.ts";
+import type { GraphFile } from "../../graph/file.ts";
+import { importChain, type Load, loadedBy } from "../../graph/imports.ts";
 import type { GraphRule, LineHit } from "../rule.ts";
 
-const MAX_IMPORTS_FOLLOWED = 8;
+/** In the focused scope each import that is followed costs the parsing of further files. */
+const MAX_FOCUSED_IMPORTS = 8;
+
+/** The imports of a file that its old version lacked, one for each file that they load. */
+function newLoads(file: GraphFile, graph: ChangeGraph): Load[] {
+  const old = graph.earlier(file);
+  const had = new Set(old ? loadedBy(graph.before, old).map(({ path }) => path) : []);
+  const added = loadedBy(graph.after, file).filter(({ path }) => !had.has(path) && path !== file.path);
+  return [...new Map(added.map((load) => [load.path, load])).values()];
+}
+
+/** One more strand in a tangle that was there before is not this change's cycle. */
+async function wasTangled(
+  circle: readonly string[],
+  { before }: ChangeGraph,
+  reach: number | undefined,
+): Promise<boolean> {
+  const [first, second] = circle.filter((path) => before.side.has(path));
+  if (first === undefined) return false;
+  // With one old file in the circle, the new ones may be joining it as others already do.
+  const partners = second
+    ? [second]
+    : await before.settle(() =>
+        [before.side.file(first)].flatMap((file) => (file ? loadedBy(before, file).map(({ path }) => path) : [])),
+      );
+  for (const partner of partners.slice(0, 30)) {
+    const leadsBack = await importChain(before, partner, first, reach);
+    if (leadsBack && (await importChain(before, first, partner, reach))) return true;
+  }
+  return false;
+}
+
+/** Where several new imports make one cycle, the file that sorts last reports it. */
+function isReportedElsewhere(circle: readonly string[], graph: ChangeGraph): boolean {
+  return circle.slice(1).some((path, at) => {
+    const file = path > (circle[0] ?? "") ? graph.after.side.loaded(path) : null;
+    const next = circle[at + 2] ?? circle[0];
+    return file !== null && graph.earlier(file) !== file && newLoads(file, graph).some((load) => load.path === next);
+  });
+}
+
+function describe({ fact }: Load, circle: readonly string[], isError: boolean): LineHit {
+  const names = [...circle, circle[0] ?? ""].map((path) => code(isError ? folderOf(path) : path)).join(" → ");
+  const harm = isError
+    ? "Packages that import each other do not build."
+    : "Whichever of these loads first sees the others half initialised, so what works depends on the order of imports.";
+  return {
+    line: fact.line,
+    title: `Importing ${code(fact.module ?? "")} closes an import cycle`,
+    detail: `${names}. ${harm}`,
+    ...(isError ? { check: "Build the module." } : { severity: "Medium" }),
+  };
+}
 
 export const importCycle: GraphRule = {
   id: "import-cycle",
@@ -14,56 +68,17 @@ export const importCycle: GraphRule = {
   source: "graph:cycles",
   lintedAs: ["import/no-cycle", "noImportCycles", "cyclic-import"],
   async checkGraph({ graph, file }) {
-    const { before, after } = graph;
-    const now = after.side.loaded(file.path);
+    const now = graph.after.side.loaded(file.path);
     if (!now) return [];
-    const old = graph.earlier(now);
-    const had = new Set(old ? loadedBy(before, old).map(({ path }) => path) : []);
-    const added = loadedBy(after, now).filter(
-      ({ path, fact }) => file.isAdded(fact.line) && !had.has(path) && path !== file.path,
-    );
-    const isError = after.resolver.systemOf(now).cycles === "error";
-    const reach = graph.scope === "whole" ? Number.POSITIVE_INFINITY : undefined;
-    for (const { path, fact } of [...new Map(added.map((load) => [load.path, load])).values()].slice(
-      0,
-      graph.scope === "whole" ? undefined : MAX_IMPORTS_FOLLOWED,
-    )) {
-      const chain = await importChain(after, path, file.path, reach);
-      if (!chain) continue;
-      // One more strand in a tangle that was there before is not this change's cycle.
-      const [second = ""] = chain;
-      const stayed = chain.filter((link) => before.side.has(link) && link !== file.path);
-      const anchor = old?.path ?? stayed.at(-1);
-      const partner = stayed.find((link) => link !== anchor) ?? second;
-      const wasTangled =
-        anchor !== undefined &&
-        partner !== anchor &&
-        (await importChain(before, anchor, partner, reach)) &&
-        (await importChain(before, partner, anchor, reach));
-      // Where several new imports make one cycle, the last file of the diff reports it.
-      const isReportedLater = chain
-        .slice(0, -1)
-        .some((link, at) => link > file.path && addsImport(link, chain[at + 1] ?? ""));
-      if (wasTangled || isReportedLater) continue;
-      const circle = [file.path, ...chain].map((link) => code(isError ? folderOf(link) : link)).join(" → ");
-      const hit: LineHit = {
-        line: fact.line,
-        title: `Importing ${code(fact.module ?? "")} closes an import cycle`,
-        detail: `${circle}. ${isError ? "Packages that import each other do not build." : "Whichever of these loads first sees the others half initialised, so what works depends on the order of imports."}`,
-        ...(isError ? { check: "Build the module." } : { severity: "Medium" }),
-      };
-      return [hit];
+    const isWhole = graph.scope === "whole";
+    const reach = isWhole ? Number.POSITIVE_INFINITY : undefined;
+    const added = newLoads(now, graph).filter(({ fact }) => file.isAdded(fact.line));
+    for (const load of isWhole ? added : added.slice(0, MAX_FOCUSED_IMPORTS)) {
+      const chain = await importChain(graph.after, load.path, file.path, reach);
+      const circle = chain && [file.path, ...chain.slice(0, -1)];
+      if (!circle || isReportedElsewhere(circle, graph) || (await wasTangled(circle, graph, reach))) continue;
+      return [describe(load, circle, graph.after.resolver.systemOf(now).cycles === "error")];
     }
     return [];
-
-    function addsImport(importer: string, imported: string): boolean {
-      const current = after.side.loaded(importer);
-      const earlier = current && graph.earlier(current);
-      return (
-        current !== null &&
-        earlier !== current &&
-        !(earlier && loadedBy(before, earlier).some(({ path }) => path === imported))
-      );
-    }
   },
 };

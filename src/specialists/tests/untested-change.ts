@@ -1,4 +1,4 @@
-import { namesCriticalFlow } from "../../core/paths.ts";
+import { isMigration, namesCriticalFlow } from "../../core/paths.ts";
 import { code, listed } from "../../core/wording.ts";
 import type { SymbolChange } from "../../graph/changes.ts";
 import { Flag } from "../../graph/facts/facts.ts";
@@ -42,6 +42,8 @@ export const untestedChange: GraphRule = {
   reports: ["untested", "critical-flow"],
   async checkGraph(context) {
     const { graph, file } = context;
+    // A migration is found by its folder and run by its tool, in tests too.
+    if (isMigration(file.path)) return [];
     const movedBodies = new Set(
       graph.changes.flatMap(({ kind, symbol }) => (kind === "removed" ? [symbol.definition.shape?.[0]] : [])),
     );

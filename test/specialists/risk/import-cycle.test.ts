@@ -26,6 +26,11 @@ changeCases("import-cycle", {
     ["two new files, once", TS, { "x.py": "import y\n", "y.py": "import x\n" }, { file: "y.py" }],
   ],
   safe: [
+    [
+      "a new module that joins its package as its siblings do",
+      { "web/__init__.py": "app = 1\nfrom web import a\n", "web/a.py": "from web import app\n" },
+      { "web/__init__.py": "app = 1\nfrom web import a, b\n", "web/b.py": "from web import app\n" },
+    ],
     ["an import of types", TS, { "c.ts": 'import { A } from "./a";\nexport const c = (x?: A) => 1;\n' }],
     ["an import for annotations", PYTHON, { "app/b.py": "if TYPE_CHECKING:\n    from .a import a\n\nb = 1\n" }],
     [

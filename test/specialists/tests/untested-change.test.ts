@@ -58,6 +58,7 @@ changeCases("untested-change", {
           "class Order:\n    def rename(self, name):\n        self.name = clean(str(name))\n        return self\n",
       },
     ],
+    ["a migration", TESTS, { "migrations/0002_fees.py": fee(2) }],
     ["a new comment", BEFORE, { "app/fees.py": fee(1).replace("    if", "    # Small orders are free.\n    if") }],
   ],
 });
