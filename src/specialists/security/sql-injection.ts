@@ -31,7 +31,12 @@ const sql: Injection = {
   looksThePart: ({ value: { text } }) => STATEMENT.test(text) || CONDITION.test(text),
   suspects(taint) {
     const [origin] = taint.steps;
-    if (!origin || standsAsValue(taint)) return true;
+    if (!origin) return true;
+    // Outside quotes, what a function returns or an object holds for itself is a piece of SQL that the program made.
+    const isMade = origin.kind === "call" && !/^(get|fetch)$/i.test(simpleName(origin) ?? "");
+    if (isMade && wordsOf(simpleName(origin) ?? "").includes("sql")) return false;
+    if (standsAsValue(taint)) return true;
+    if (isMade || (origin.parent?.kind === "function" && origin.parent.receiver === origin)) return false;
     const words = wordsOf(simpleName(origin.kind === "parameter" ? origin.target : origin) ?? "");
     const isOwnState =
       origin.kind !== "parameter" ||

@@ -19,7 +19,7 @@ const UNGUESSABLE =
 const HARMLESS_USE =
   /\b(cache|cached|e ?tag|checksum|fingerprint|gravatar|avatar|dedupe?|shard|bucket|partition|colou?r|jitter|delay|backoff|sleep|sample|pwned|breach\w*|hibp|idempotency|file ?name|content md|web ?socket|lock|cancel\w*|placeholder|boundary|throttle|limit|mock|fake|(file|content|schema|method|type|error|query) signature)\b/;
 /** These protocols prescribe their hash, and a slow hash may be given a fast one's output. */
-const PRESCRIBED = /pwned|digest_?auth|\bnonce\b.*\brealm\b|\brealm\b.*\bnonce\b|258EAFA5/is;
+const PRESCRIBED = /pwned|ntlm|cram.?md5|digest_?auth|\bnonce\b.*\brealm\b|\brealm\b.*\bnonce\b|258EAFA5/is;
 const SLOW_HASH = /bcrypt|scrypt|argon|pbkdf|password_hash\(/i;
 const MAX_SURROUNDINGS = 4000;
 
@@ -40,7 +40,13 @@ function useOfHash(source: Source, node: Node): { clue: Clue; isPassword: boolea
   const destinations = destinationsOf(source, node);
   const destination = firstTelling(destinations, new RegExp(`${NAMES_PASSWORD.source}|${PROTECTED.source}`));
   if (destination === "harmless" || PRESCRIBED.test(surroundingsOf(source, node))) return null;
-  const inputs = inputsOf(source, node);
+  const inputs = inputsOf(source, node).filter(({ words }) => !/\b(hash|digest)$/.test(words));
+  // A hash of random bytes is as hard to guess as they are.
+  if (
+    inputs.some(({ words }) => /^(random bytes|urandom|secure random)$/.test(words)) &&
+    !inputs.some(({ words }) => PASSWORD.test(words))
+  )
+    return null;
   const isStored = destinations.some(({ words }) => /\b(hash|hashed|digest)$/.test(words));
   const names = [...inputs, ...destinations, ...(isStored ? functionAround(node) : [])];
   const password = names.find(({ words }) => PASSWORD.test(words));

@@ -1,9 +1,11 @@
 /** What the rules on weak settings have in common. */
 import { type WeakSetting, weakSettings } from "../../syntax/flow/switches.ts";
 import type { Weakness } from "../../syntax/flow/table.ts";
-import type { Span } from "../../syntax/nodes.ts";
+import type { Node, Span } from "../../syntax/nodes.ts";
 import type { CodeContext, CodeHit } from "../rule.ts";
 import { focusOf } from "./flows.ts";
+
+const MAX_SHOWN = 60;
 
 export interface Found<Advice> extends WeakSetting {
   advice: Advice;
@@ -33,10 +35,17 @@ export function* settingsFound<Advice>(
     yield {
       ...setting,
       advice,
-      shown: show(node.kind === "call" && node.end - node.start < 60 ? node : focus),
+      shown: show(shortFormOf(node) ?? focus),
       place: { at: node, focus, edits },
     };
   }
+}
+
+/** A call in full, or else what it calls, if that is short. */
+function shortFormOf(node: Node): Span | undefined {
+  const forms =
+    node.kind === "call" ? [node, ...(node.args.some(({ kind }) => kind === "literal") ? [] : [node.callee])] : [];
+  return forms.find(({ start, end }) => end - start < MAX_SHOWN);
 }
 
 function headOf({ node }: WeakSetting): Span {

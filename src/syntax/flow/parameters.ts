@@ -10,7 +10,7 @@ const INJECTED =
   /\b(Depends|Security|From(Keyed)?Services|AuthenticationPrincipal|Value|Context|(Request|Session)Attribute|Inject|Autowire)\b/;
 const SERVICE_NAME = /^\$?(request|req|res|response|ctx|db|session|user|current_user|ch|channel)$/;
 const SERVICE_TYPE =
-  /(Response|Session|Context|Service|Principal|Authentication|Jwt|Token|Connection|State|Data|Pool|Client|Factory|Repository|Store|Db|Manager|Provider|Options|Settings|Config|Tasks|Interface|PathBuf|Locale)$|^(Model(Map)?|User|I(?!Form)[A-Z]\w+|((Http|Web|Server)\w*)?Request(Data)?)$/;
+  /(Response|Session|Context|Service|Principal|Authentication|Jwt|Token|Connection|State|Data|Pool|Client|Factory|Repository|Store|Db|Manager|Provider|Options|Settings|Config|Tasks|Interface|PathBuf|Locale)$|^(Model(Map)?|User|File|I(?!Form)[A-Z]\w+|((Http|Web|Server)\w*)?Request(Data)?)$/;
 
 export function originOfParameter(source: Source, func: Func, parameter: Parameter, name: string): Origin | null {
   const { annotated, typed, ofHandlers, ofConsumers, byConvention } = source.language.flow.inputParameters;

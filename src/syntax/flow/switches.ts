@@ -38,7 +38,9 @@ function matches(source: Source, setting: Setting, entry: Switch): boolean {
   const { node, values } = setting;
   const outline = (): string =>
     argument === undefined ? outlineOfAll(source, values) : outlineOf(source, chosenValue(setting, argument));
-  if (value && !value.test(outline())) return false;
+  // The "sha1" of `createHmac("sha1", key)` stands where a key may, and only its value would show that it is one.
+  const isNamedByArgument = node.kind === "call" && values !== node.args;
+  if (value ? !value.test(outline()) : isNamedByArgument) return false;
   if (!ownersOf(source, setting).some((spelling) => owner?.test(spelling) ?? true)) return false;
   const options = node.kind === "pair" ? node.parent : null;
   const scope = scopeOf(source, node);

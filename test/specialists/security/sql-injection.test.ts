@@ -223,6 +223,11 @@ ruleCases("sql-injection", {
   ],
   safe: [
     [
+      "a piece that a function makes",
+      "a.ts",
+      "export const all = () => db.query(`SELECT * FROM t ${ordering.clause()}`);",
+    ],
+    [
       "a schema's choices",
       "a.ts",
       `const Page = z.object({ by: z.enum(["a", "b"]) });\n${route('const { by } = Page.parse(req.query);\ndb.query("SELECT * FROM t ORDER BY " + by);')}`,

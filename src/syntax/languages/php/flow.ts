@@ -4,11 +4,14 @@ import { sinks } from "./sinks.ts";
 import { switches } from "./switches.ts";
 
 /** A controller's action is given the parts of its route as plain parameters, and Slim's as `$args`. */
-const byConvention: InputParameters["byConvention"] = ({ func, parameter, name }) => {
+const byConvention: InputParameters["byConvention"] = ({ func, parameter, name, source }) => {
   if (name === "$args") return func.parameters.length === 3 && parameter === func.parameters[2];
   const isAction = func.parent?.kind === "class" && /Controller$/.test(declaredName(func.parent) ?? "");
   const isPublic = !/private|protected|static|constructor/.test(func.modifiers.join());
-  return isAction && isPublic && (parameter.type?.name ?? "string") === "string";
+  const isRouted =
+    func.parameters.some(({ type }) => /Request$/.test(type?.name ?? "")) ||
+    source.all("import").some(({ module }) => /^(Illuminate|Symfony)\b/.test(module ?? ""));
+  return isAction && isPublic && isRouted && (parameter.type?.name ?? "string") === "string";
 };
 
 export const flow: FlowTable = {
@@ -29,7 +32,7 @@ export const flow: FlowTable = {
   },
   safeTypes: /^(int|integer|float|double|bool|boolean|\.?DateTime(Immutable|Interface)?)$/,
   safeCalls: [
-    /^(intval|floatval|boolval|absint|abs|count|strlen|round|floor|ceil|time|date|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|number_format|tempnam|sys_get_temp_dir|getmypid|sanitize_key|__DIR__|__FILE__)$/,
+    /^(intval|floatval|boolval|absint|abs|count|strlen|round|floor|ceil|time|mktime|date|strtotime|md5|sha1|hash|crc32|bin2hex|uniqid|(mt_)?rand|random_int|number_format|tempnam|sys_get_temp_dir|getmypid|sanitize_key|__DIR__|__FILE__)$/,
     /^(\$request|request\(\))(\.(query|request))?\.(integer|boolean|float|date|enum|getInt|getBoolean|getDigits|getAlnum|getAlpha|user)$/,
     /(^|\.)\$?wpdb\.(prefix|base_prefix|posts|postmeta|users|usermeta|options|comments|commentmeta|terms|term_\w+)$/,
     /\.(getTable|getTableName|lastInsertId|hashName|getRealPath|getPathname|guessExtension|extension)$/,

@@ -21,7 +21,8 @@ export const flow: FlowTable = {
       func.modifiers.includes("async") &&
       /^(String|Bytes)$/.test(parameter.type?.name ?? ""),
   },
-  safeTypes: /^([iu](8|16|32|64|128|size)|f32|f64|bool|(\w+\.)*(Uuid|NaiveDate(Time)?|DateTime|Duration|IpAddr))$/,
+  safeTypes:
+    /^([iu](8|16|32|64|128|size)|f32|f64|bool|(\w+\.)*(Uuid|\w+Id|NaiveDate(Time)?|DateTime|Duration|IpAddr))$/,
   safeCalls: [
     /^([iu](8|16|32|64|128|size)|f32|f64|(uuid\.)?Uuid|(std\.)?process)\.\w+$/,
     /^(env|stringify|line|include_str)!$/,
