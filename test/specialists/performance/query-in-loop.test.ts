@@ -3,7 +3,6 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 
 ruleCases("query-in-loop", {
   faulty: [
-    ["a model's finder", ...rs("for id in ids {\n»let owner = Owner::find_by_id(id, &mut conn).await;\n}")],
     ["a mapped query", ...ts("»return Promise.all(input.map((id) => prisma.user.findUnique({ where: { id } })));")],
     [
       "SQL on any client",
@@ -43,7 +42,6 @@ ruleCases("query-in-loop", {
     ["a lazy association", ...rb("Post.where(live: true).each do |post|\n»puts post.comments.count\nend")],
   ],
   safe: [
-    ["a finder with no database", ...rs("for id in ids {\nlet owner = Owner::find_by_id(id, &owners);\n}")],
     [
       "batches",
       ...ts("for (const ids of chunk(input, 500)) await prisma.user.findMany({ where: { id: { in: ids } } });"),

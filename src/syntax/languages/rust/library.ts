@@ -10,12 +10,8 @@ const SPAWN = "`tokio::task::spawn_blocking`";
 const takesConnection = ({ args }: Call, source: Source): boolean =>
   args.some((argument) => /conn|db|pool|tx/i.test(source.textOf(argument)));
 
-/** As `User::find_by_id(id, &conn)` is. */
-const isLentDatabase = ({ args }: Call, source: Source): boolean =>
-  args.some((argument) => /^(&(mut )?)?(self\.)?(db_?)?(conn|db|pool|tx)$/.test(source.textOf(argument)));
-
 export const library: LibraryTable = {
-  iterators: oneOf("(try_)?for_each(_concurrent)? map filter_map flat_map"),
+  iterators: oneOf("for_each try_for_each map filter_map flat_map"),
   errors: {
     finalizers: oneOf("drop"),
     failed: /^(let )?Err\((_\w*|[a-z]\w*|\.\.)\)/,
@@ -62,7 +58,6 @@ export const library: LibraryTable = {
     reads: [
       api(ANY, "fetch_(one|all|optional) query_(row|one|opt|map) find_one"),
       api(ANY, "load first get_results? one all", takesConnection),
-      api(/^[A-Z]\w*$/, "(find|get|count|fetch|load|list)(_\\w+)?", isLentDatabase),
       api(endingIn("client conn db tx"), "query"),
       api(REPOSITORY, "(find|get|count|exists|fetch|load|list)\\w*"),
       api(endingIn("db"), "(find|get|fetch|load)_\\w+"),
