@@ -4,13 +4,13 @@ import { wordsOf } from "./wording.ts";
 export type Role = "source" | "test" | "example" | "script" | "documentation";
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|specs?|testdata|test[-_]?(data|utils?|helpers?|fixtures|support)|fixtures?|mocks|e2e|[\w.-]+[-_.](tests?|specs?)|\w*(Unit|Integration)Tests?|[a-z]+Test)\//i;
+  /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|specs?|testdata|test[-_]?(data|utils?|helpers?|fixtures|support)|fixtures?|mocks|e2e|cypress|playwright|[\w.-]+[-_.](tests?|specs?)|\w*(Unit|Integration)Tests?|[a-z]+Test)\//i;
 const TEST_FILE =
   /(^|\/)(test_[^/]*\.py|tests?\.(py|rs)|conftest\.py|[^/]*([._-](test|spec|e2e|test-d)\.\w+|[a-z\d](Tests?|IT|Spec)\.(java|cs|php)))$/;
 const EXAMPLE =
   /(^|\/)(_?examples?|samples?|demos?|bench(es|marks?)?|playground|tutorials?)\/|\.(stories|bench)\.\w+$/i;
 const SCRIPT =
-  /^(tools?|bin|hack|build|ci|\.\w+)\/|(^|\/)(scripts?\/|(setup|noxfile|fabfile)\.py$|build\.rs$|Rakefile$|gulpfile\.\w+$)|\.rake$|^[^/]*\.config\.[cm]?[jt]s$/;
+  /^(tools?|bin|hack|build|ci|extras?|\.\w+)\/|(^|\/)(scripts?\/|(setup|noxfile|fabfile)\.py$|build\.rs$|Rakefile$|gulpfile\.\w+$)|\.rake$|^[^/]*\.config\.[cm]?[jt]s$/;
 const DOCUMENTATION = /\.(md|mdx|markdown|rst|txt|adoc|rdoc)$|(^|\/)(LICEN[CS]E|NOTICE|CHANGELOG|AUTHORS|README)$/i;
 
 export function roleOf(path: string): Role {
@@ -26,7 +26,10 @@ export function roleOf(path: string): Role {
 function isInTestFolder(path: string): boolean {
   const folder = TEST_FOLDER.exec(path)?.[2];
   // The pattern ignores case, so `latest` and `contest` need telling from `androidTest`.
-  return folder !== undefined && wordsOf(folder).some((word) => /^(test|spec|fixture|mock|snapshot|e$)/.test(word));
+  return (
+    folder !== undefined &&
+    wordsOf(folder).some((word) => /^(test|spec|fixture|mock|snapshot|cypress|playwright|e$)/.test(word))
+  );
 }
 
 const LOCK_FILE =
@@ -47,7 +50,9 @@ export function unreviewableByName(path: string): Unreviewable | null {
 }
 
 export function isMigration(path: string): boolean {
-  return /(^|\/)(migrations?|migrate|alembic\/versions|flyway|liquibase)\/|(^|\/)V\d[\d._]*__[^/]*\.sql$/i.test(path);
+  return /(^|\/)((\w+_)?migrations?|migrate|alembic\/versions|flyway|liquibase)\/|(^|\/)V\d[\d._]*__[^/]*\.sql$/i.test(
+    path,
+  );
 }
 
 const CRITICAL_WORDS = new Set(
