@@ -10,6 +10,8 @@ import { contains, descendants } from "../../syntax/walk.ts";
 
 export type ContentType = "html" | "other";
 
+export const MARKUP = /<(!doctype|\/?(?!\?xml)[a-z][a-z\d]*[\s>/])/i;
+
 const HTML = /text\/html|TEXT_HTML|Text\.?Html|ContentType(::|\.)html|HTMLResponse|type\s*[(=]?\s*["':]\.?html/i;
 const OTHER =
   /text\/(?!html)\w|application\/(?!xhtml)\w|image\/(?!svg)|TEXT_?PLAIN|APPLICATION_?(JSON|OCTET|PDF)|ContentType(::|\.)(plain|json)|type\s*[(=]?\s*["':]\.?(json|te?xt|csv)\b/i;

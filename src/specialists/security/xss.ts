@@ -5,11 +5,11 @@ import type { Node } from "../../syntax/nodes.ts";
 import { simpleName } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
 import { enclosing } from "../../syntax/walk.ts";
-import type { CodeRule } from "../rule.ts";
-import { declaredType, pagesAsData } from "./content-type.ts";
+import type { ChangeRule, CodeRule } from "../rule.ts";
+import { declaredType, MARKUP, pagesAsData } from "./content-type.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
+import { lostEscaping } from "./lost-escaping.ts";
 
-const MARKUP = /<(!doctype|\/?(?!\?xml)[a-z][a-z\d]*[\s>/])/i;
 const MAKES_DATA = /^(JSON\.stringify|json\.dumps|dict|list|Object\.\w+|Buffer\.\w+)$/;
 const WHOLE_INPUT =
   /^(body|query|params|headers|cookies|json|get_json|all|validated|only|args|form|data|payload|files?)$/;
@@ -51,9 +51,9 @@ function functionsWritingMarkup(uses: readonly SinkUse[], source: Source): Set<N
   return new Set(withMarkup.map(({ node }) => enclosing(node, "function")));
 }
 
-export const xss: CodeRule = {
+export const xss: CodeRule & ChangeRule = {
   id: "xss",
-  summary: "Request input becomes part of a page's HTML without being escaped.",
+  summary: "Request input becomes part of a page's HTML without being escaped, or a value loses its escaping.",
   severity: "High",
   confidence: 85,
   effort: "S",
@@ -70,6 +70,7 @@ export const xss: CodeRule = {
   ],
   roles: { example: "Medium", script: "Medium" },
   hazard: "html",
+  checkChange: lostEscaping,
   *check(context) {
     const { source } = context;
     const uses = [...sinkUses(source, "html"), ...pagesAsData(source)];

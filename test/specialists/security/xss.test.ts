@@ -1,3 +1,4 @@
+import { changeCases } from "../../support/change-cases.ts";
 import { ruleCases } from "../../support/rule-cases.ts";
 import {
   aspnet,
@@ -18,6 +19,7 @@ import {
 
 ruleCases("xss", {
   faulty: [
+    ["an error page", "a.rb", 'error 404 do\n»"<p>Nothing at #{request.path_info}</p>"\nend'],
     [
       "a template literal",
       ...express("»res.status(404).send(`No page called ${req.params.name}`);"),
@@ -83,6 +85,7 @@ ruleCases("xss", {
     ["a route's result", ...sinatra('»"<p>#{name}</p>"')],
   ],
   safe: [
+    ["an escaped error page", "a.rb", 'error 404 do\n"<p>Nothing at #{h(request.path_info)}</p>"\nend'],
     ["JSON", ...express("res.send({ text: `<b>${req.query.q}</b>` });\nres.send(req.body);\nres.json(req.query.q);")],
     ["plain text", ...express('res.set("Content-Type", "text/plain");\nres.send(`<${req.query.q}>`);')],
     [
@@ -130,5 +133,44 @@ ruleCases("xss", {
     ["escaped before html_safe", ...rails('render html: "<p>#{ERB::Util.html_escape(params[:q])}</p>".html_safe')],
     ["render's own escaping", ...rails('render html: "<p>#{params[:q]}</p>"')],
     ["plain text", ...sinatra('content_type :text\n"<p>#{name}</p>"')],
+  ],
+});
+
+const view = (code) => ({ "views/note.php": `<h1>Note</h1>\n<?php ${code} ?>\n` });
+const escaped = view("echo htmlspecialchars($note->title, ENT_QUOTES);");
+const script = (value) => ({
+  "src/note.js": `export function show(box, note) {\n  box.innerHTML = \`<b>\${${value}}</b>\`;\n}\n`,
+});
+const helper = (value) => ({ "src/tag.jsx": `export function label(tag) {\n  return ${value};\n}\n` });
+
+changeCases("xss", {
+  faulty: [
+    [
+      "escaping that a view loses",
+      escaped,
+      view("echo $note->title;"),
+      { line: 2, severity: "Medium", title: "`$note->title` is no longer escaped" },
+    ],
+    ["escaping that a script loses", script("escapeHtml(note.title)"), script("note.title"), { line: 2 }],
+    [
+      "escaping that returned markup loses",
+      helper("`<i>${escapeHtml(tag)}</i>`"),
+      helper("`<i>${tag}</i>`"),
+      { line: 2 },
+    ],
+    [
+      "input that loses its escaping, once",
+      view("echo htmlspecialchars($_GET['q']);"),
+      view("echo $_GET['q'];"),
+      { severity: "High", places: [] },
+    ],
+  ],
+  safe: [
+    ["JSX, which escapes", helper("<i>{escapeHtml(tag)}</i>"), helper("<i>{tag}</i>")],
+    ["a tagged template", helper("html`<i>${escapeHtml(tag)}</i>`"), helper("html`<i>${tag}</i>`")],
+    ["text with no markup", helper("`Tag: ${escapeHtml(tag)}`"), helper("`Tag: ${tag}`")],
+    ["another way to escape", escaped, view("echo e($note->title);")],
+    ["escaping that moves up", view("\necho h($title);\n"), view("$title = h($title);\necho $title;\n")],
+    ["a value that never was escaped", view("echo $note->body;"), view("echo $note->html;")],
   ],
 });

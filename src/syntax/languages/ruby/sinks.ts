@@ -102,7 +102,7 @@ export const sinks: FlowTable["sinks"] = {
     },
     { pattern: /^render$/, argument: ["body", "plain"], contentType: "other" },
     { pattern: /^(res|response)(\(\))?\.write$/, argument: [0], contentType: "sniffed" },
-    { pattern: /^(get|post|put|patch|delete|not_found)$/, argument: ["return"], contentType: "html" },
+    { pattern: /^(get|post|put|patch|delete|not_found|error)$/, argument: ["return"], contentType: "html" },
   ],
   path: [
     { pattern: /^(FileUtils\.(cp|cp_r|mv|copy|move|ln_s)|File\.rename)$/, argument: ["*"] },
