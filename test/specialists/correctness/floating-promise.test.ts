@@ -36,6 +36,7 @@ ruleCases("floating-promise", {
     ["a request", ...php("»$client->postAsync($given);")],
   ],
   safe: [
+    ["an update that is no model's", ...ts("const gauge = new Gauge();\ngauge.update(input, 1, { unit: 'ms' });")],
     [
       "void, catch and a variable",
       ...ts(

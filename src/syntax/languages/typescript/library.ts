@@ -94,7 +94,7 @@ export const library: LibraryTable = {
       api(DATABASE, "query execute commit rollback", withoutCallback),
       api(SQL_CLIENT, "query commitTransaction rollbackTransaction", withoutCallback),
       api(REPOSITORY, "save insert update upsert delete remove softDelete", withoutCallback),
-      api(MODEL, "update destroy upsert", ({ args }) => args.at(-1)?.kind === "collection"),
+      api(MODEL, "update destroy upsert", ({ args }) => args.length <= 2 && args.at(-1)?.kind === "collection"),
       api(/\.(findOne\w*|findBy(Id|Pk))\(\)$/, "save destroy update", withoutCallback),
       api(REDIS, "set setex setEx del expire incr publish hset hSet", withoutCallback),
       api(BUILT_IN, "sleep delay"),
