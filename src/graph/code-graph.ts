@@ -1,6 +1,6 @@
 import type { Budget } from "../core/budget.ts";
 import { byText } from "../core/collections.ts";
-import { familyOf, familyOfPath } from "./corpus.ts";
+import { familyOf } from "./corpus.ts";
 import { type Edge, Edges, PRECISIONS } from "./edges.ts";
 import { CONSTRUCTOR, Flag, Use } from "./facts/facts.ts";
 import type { CodeSymbol, GraphFile, Reference } from "./file.ts";
@@ -54,8 +54,7 @@ export class CodeGraph {
   async pathsFor(symbols: readonly CodeSymbol[]): Promise<Map<CodeSymbol, string[]>> {
     const wordsFor = (symbol: CodeSymbol): string[] => {
       if (this.#isConfined(symbol)) return [];
-      const isDefault =
-        symbol.has(Flag.Default) || (!symbol.parent && symbol.file.symbols().some((one) => one.name === "default"));
+      const isDefault = symbol.has(Flag.Default) || (!symbol.parent && symbol.file.named("default").length > 0);
       const exportsDefault =
         isDefault || symbol.file.facts.imports.some(({ name, alias }) => name === symbol.name && alias === "default");
       return [...this.spellingsOf(symbol), ...(exportsDefault ? [moduleWord(symbol.file)] : [])];
@@ -63,6 +62,7 @@ export class CodeGraph {
     const found = await this.#mentions.of(symbols.flatMap(wordsFor));
     return new Map(
       symbols.map((symbol) => {
+        if (this.#isConfined(symbol)) return [symbol, [symbol.file.path]];
         const paths = [
           symbol.file.path,
           ...this.side.replacedPaths,
@@ -71,31 +71,29 @@ export class CodeGraph {
         return [
           symbol,
           [...new Set(paths)].filter(
-            (path) =>
-              this.side.has(path) &&
-              familyOfPath(path) === familyOf(symbol.file.language) &&
-              (!this.#isConfined(symbol) || path === symbol.file.path),
+            (path) => this.side.has(path) && this.side.corpus.familyOf(path) === familyOf(symbol.file.language),
           ),
         ];
       }),
     );
   }
 
-  async findUses(all: readonly CodeSymbol[]): Promise<void> {
+  /** With `forReach`, one edge that rests on the name alone stands for all of them: reach only asks if there is any. */
+  async findUses(all: readonly CodeSymbol[], { forReach = false } = {}): Promise<void> {
     let symbols = [...new Set(all)].filter((symbol) => !this.#uses.has(symbol));
     for (let round = 0; round < MAX_ALIAS_ROUNDS && symbols.length > 0; round++) {
       const paths = await this.pathsFor(symbols);
       await this.side.corpus.load([...new Set([...paths.values()].flat())]);
       const before = new Map(symbols.map((symbol) => [symbol, this.spellingsOf(symbol).size]));
       await this.settle(() => {
-        for (const [symbol, where] of paths)
-          this.#uses.set(
+        for (const [symbol, where] of paths) {
+          const uses = this.#usesIn(
+            where.flatMap((path) => this.side.file(path) ?? []),
             symbol,
-            this.#usesIn(
-              where.flatMap((path) => this.side.file(path) ?? []),
-              symbol,
-            ),
           );
+          const firstByName = uses.findIndex(({ precision }) => precision === "name");
+          this.#uses.set(symbol, forReach && firstByName !== -1 ? uses.slice(0, firstByName + 1) : uses);
+        }
       });
       await this.#budget.breathe();
       // A barrel that passes it on under another name means more files to look in.

@@ -30,7 +30,7 @@ export function familyOf(language: string): string {
   return language === "javascript" ? "typescript" : language;
 }
 
-export function familyOfPath(path: string): string {
+function familyOfPath(path: string): string {
   return familyOf(dialectOf(path)?.language.name ?? "");
 }
 
@@ -53,7 +53,8 @@ export class Corpus {
   /** How many of the loaded files were parsed, and how many came from the cache. */
   readonly counts = { parsed: 0, cached: 0 };
   readonly #loader: FactLoader;
-  readonly #known: ReadonlySet<string>;
+  /** Each source file's family of languages. */
+  readonly #known: ReadonlyMap<string, string>;
   readonly #byFolder: Map<string, string[]>;
   readonly #byFamily: Map<string, string[]>;
   readonly #files = new Map<string, GraphFile>();
@@ -66,7 +67,7 @@ export class Corpus {
     this.repository = repository;
     this.#loader = loader;
     this.paths = repository.list().filter((path) => isSourcePath(path) && repository.isKept(path));
-    this.#known = new Set(this.paths);
+    this.#known = new Map(this.paths.map((path) => [path, familyOfPath(path)]));
     this.#byFolder = groupBy(this.paths, folderOf);
     this.#byFamily = groupBy(this.paths, familyOfPath);
   }
@@ -81,6 +82,10 @@ export class Corpus {
 
   has(path: string): boolean {
     return this.#known.has(path);
+  }
+
+  familyOf(path: string): string {
+    return this.#known.get(path) ?? familyOfPath(path);
   }
 
   isLoaded(path: string): boolean {

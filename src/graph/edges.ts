@@ -1,5 +1,5 @@
 import { Flag, Op, Use } from "./facts/facts.ts";
-import { type CodeSymbol, isCall, type Reference } from "./file.ts";
+import { type CodeSymbol, type GraphFile, isCall, type Reference } from "./file.ts";
 import { accepts, type Mismatch } from "./resolve/arity.ts";
 import { likeliestMethod } from "./resolve/guess.ts";
 import type { Meaning, Named, Want } from "./resolve/meaning.ts";
@@ -36,6 +36,7 @@ function mismatchOf({ file, term, use, keywords }: Reference, symbol: CodeSymbol
 /** Decides what a reference leads to. */
 export class Edges {
   readonly #resolver: Resolver;
+  #guesses = { generation: 0, byFile: new Map<GraphFile, Map<number, CodeSymbol | null>>() };
 
   constructor(resolver: Resolver) {
     this.#resolver = resolver;
@@ -74,9 +75,18 @@ export class Edges {
     const isOpen = meaning.is === "unknown" || (meaning.is === "missing" && !(meaning.certain && system.overloads));
     const mayBeMember = op === Op.Member || (op === Op.Name && system.callsWithoutBrackets);
     if (!isOpen || op === Op.Import || (target.kind === "method" && !mayBeMember)) return null;
-    const isLikely =
-      mayBeMember && isCall(reference) && likeliestMethod(reference, target.name, this.#resolver) === target;
+    const isLikely = mayBeMember && isCall(reference) && this.#likeliest(reference, target.name) === target;
     return isLikely ? "inferred" : "name";
+  }
+
+  /** Remembered, since each of a hundred methods named `get` asks about the same thousand calls. */
+  #likeliest(reference: Reference, name: string): CodeSymbol | null {
+    const { generation } = this.#resolver.side.corpus;
+    if (this.#guesses.generation !== generation) this.#guesses = { generation, byFile: new Map() };
+    const guesses = this.#guesses.byFile.get(reference.file) ?? new Map<number, CodeSymbol | null>();
+    this.#guesses.byFile.set(reference.file, guesses);
+    if (!guesses.has(reference.offset)) guesses.set(reference.offset, likeliestMethod(reference, name, this.#resolver));
+    return guesses.get(reference.offset) ?? null;
   }
 
   #toNamed(reference: Reference, meaning: Meaning, precision: Precision): Edge[] {

@@ -101,6 +101,16 @@ export class GraphFile {
     return this.facts.definitions.flatMap((_, number) => this.symbol(number) ?? []);
   }
 
+  /** Its definitions that have one of these flags. Unlike `symbols`, it makes no object for the others. */
+  flagged(flags: number): CodeSymbol[] {
+    const found: CodeSymbol[] = [];
+    for (const [number, definition] of this.facts.definitions.entries()) {
+      const symbol = definition.flags & flags ? this.symbol(number) : null;
+      if (symbol) found.push(symbol);
+    }
+    return found;
+  }
+
   /** Its definitions of that name, at any depth. */
   named(name: string): CodeSymbol[] {
     if (!this.#byName) {

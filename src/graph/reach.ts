@@ -57,7 +57,7 @@ export async function explore(graph: CodeGraph, roots: readonly CodeSymbol[], is
       .slice(0, MAX_SYMBOLS - seen.size);
     for (const symbol of next) seen.add(symbol);
     level = isWhole ? next : await affordable(graph, next, allowance - corpus.loadedBytes);
-    await graph.findUses(level);
+    await graph.findUses(level, { forReach: true });
   }
 }
 

@@ -78,7 +78,7 @@ test("from 1,500 source files the graph is focused, gives the same callers, and 
   expect((await review(body)).graph.scope).toBe("focused");
 });
 
-test.skip("facts change only with their version", async () => {
+test("facts change only with their version", async () => {
   const source = await parse(
     "a.ts",
     'import { b } from "./b";\nexport class A extends B {\n  run(c: C, ...rest) {\n    return b(c.go(), this.d);\n  }\n}\n',
@@ -88,7 +88,12 @@ test.skip("facts change only with their version", async () => {
     .digest("hex")
     .slice(0, 12);
   // If this fails, raise FACTS_VERSION and then update the digest: cached facts of the old kind must become misses.
-  expect([FACTS_VERSION, digest]).toMatchInlineSnapshot();
+  expect([FACTS_VERSION, digest]).toMatchInlineSnapshot(`
+    [
+      1,
+      "fd7634c1bbda",
+    ]
+  `);
 });
 
 describeWith("redis-server", "the cache of facts", () => {

@@ -33,6 +33,8 @@ export class TypeScriptModules extends ModuleSystem {
   readonly #specifiers = new Specifiers(this.resolver.side, this.resolver.project);
   /** The look-ups under way, since barrels may re-export each other. */
   readonly #asking = new Set<string>();
+  readonly #barrels = new Map<GraphFile, string[]>();
+  readonly #passers = new Map<GraphFile, boolean>();
 
   moduleOf(file: GraphFile, { module }: ImportFact): Meaning {
     if (module === null) return UNKNOWN;
@@ -121,8 +123,7 @@ export class TypeScriptModules extends ModuleSystem {
   }
 
   #exported(file: GraphFile, name: string, want: Want): Meaning {
-    const tops =
-      name === "default" ? file.symbols().filter((one) => one.has(Flag.Default)) : file.childrenNamed(null, name);
+    const tops = name === "default" ? file.flagged(Flag.Default) : file.childrenNamed(null, name);
     const own = named(
       tops.filter((one) => name === "default" || (one.has(Flag.Public) && !one.has(Flag.Default))),
       want,
@@ -139,10 +140,7 @@ export class TypeScriptModules extends ModuleSystem {
       want,
     );
     if (isFound(fromBarrels)) return fromBarrels;
-    const main = named(
-      file.symbols().filter((one) => one.has(Flag.Default)),
-      "value",
-    );
+    const main = named(file.flagged(Flag.Default), "value");
     const entry = main && this.resolver.member(main, name, want, file);
     if (entry && isFound(entry)) return this.#throughAlias(entry);
     // CommonJS can export in ways that facts do not show.
@@ -159,15 +157,29 @@ export class TypeScriptModules extends ModuleSystem {
 
   /** Only the files that may export the name are loaded, since a barrel can have hundreds. */
   #fromBarrels(file: GraphFile, facts: readonly ImportFact[], name: string, want: Want): Meaning {
+    if (facts.length === 0) return MISSING;
     const { side } = this.resolver;
-    const all = facts.map(({ module }) => this.#specifiers.resolve(file.path, module ?? ""));
-    const paths = all.filter((path) => path !== null);
-    if (paths.length > 0)
-      side.corpus.probe(name, { key: `barrel ${file.path} ${paths.length}`, paths, mayDeclare: mayExport });
-    const found = firstFound(
-      paths.filter((path) => side.loaded(path)).map((path) => () => this.#module(path).member(name, want)),
-    );
-    return isFound(found) ? found : paths.length < all.length ? PERHAPS_MISSING : MISSING;
+    const paths =
+      this.#barrels.get(file) ?? facts.flatMap(({ module }) => this.#specifiers.resolve(file.path, module ?? "") ?? []);
+    this.#barrels.set(file, paths);
+    side.corpus.probe(name, { key: `barrel ${file.path} ${paths.length}`, paths, mayDeclare: mayExport });
+    const declarers = new Set(side.definitions(name, file.language).map((symbol) => symbol.file));
+    const mayHaveIt = (path: string): boolean => {
+      const target = side.loaded(path);
+      return target !== null && (declarers.has(target) || this.#passesNamesOn(target));
+    };
+    const found = firstFound(paths.filter(mayHaveIt).map((path) => () => this.#module(path).member(name, want)));
+    return isFound(found) ? found : paths.length < facts.length ? PERHAPS_MISSING : MISSING;
+  }
+
+  /** It may export names that it does not define itself. */
+  #passesNamesOn(file: GraphFile): boolean {
+    const passes =
+      this.#passers.get(file) ??
+      (file.facts.imports.some(({ modifiers }) => modifiers.includes("export")) ||
+        file.flagged(Flag.Default).length > 0);
+    this.#passers.set(file, passes);
+    return passes;
   }
 }
 

@@ -55,15 +55,18 @@ export function likeliestMethod(
     return mismatch === null || (mayOmit && mismatch.kind === "too-few");
   };
   const isVisible = (one: CodeSymbol): boolean => one.file === file || (!one.has(Flag.Private) && !one.isTest);
-  const all = side.definitions(name, file.language).filter((one) => one.parent?.name !== "" && isVisible(one));
-  const methods = all.filter((one) => one.kind === "method" && takesArguments(one) && mayBelong(one));
   const receiver = op === Op.Member ? file.nameOfTerm(object) : "";
+  const fits = (one: CodeSymbol): boolean => one.kind === "method" && takesArguments(one) && mayBelong(one);
+  const definitions = side.definitions(name, file.language);
   // An object that is built up by assignments, as `res.send = …`, tends to keep its name wherever it goes.
-  const ofNamesake = methods.filter(
-    ({ parent }) => parent?.kind === "variable" && !parent.parent && parent.name === receiver,
-  );
+  const isOfNamesake = ({ parent }: CodeSymbol): boolean =>
+    parent?.kind === "variable" && !parent.parent && parent.name === receiver;
+  const ofNamesake =
+    receiver === "" ? [] : definitions.filter((one) => isOfNamesake(one) && isVisible(one) && fits(one));
   if (ofNamesake.length === 1) return ofNamesake[0] ?? null;
   if (COMMON_METHOD.has(wordsOf(name).join("")) || CONVERSION.test(name)) return null;
+  const all = definitions.filter((one) => one.parent?.name !== "" && isVisible(one));
+  const methods = all.filter(fits);
   const hinted = methods.filter((one) => suggests(receiver, members.ownerOf(one)?.name ?? ""));
   if (hinted.length === 1) return hinted[0] ?? null;
   const [only] = methods;
