@@ -8,6 +8,7 @@ import { valueOfFormat } from "./formats.ts";
 import { Guards } from "./guards.ts";
 import { argumentFor, localCallers, resultsOf } from "./local-calls.ts";
 import { isConstrained, originOfParameter } from "./parameters.ts";
+import { isReceiver, receiverWrites } from "./receiver-fields.ts";
 import { readsConstrainedField } from "./safe-types.ts";
 import { valueByTable } from "./sources.ts";
 import { Subject } from "./subject.ts";
@@ -166,7 +167,19 @@ export class Tracer implements Tracing {
     const entry = key === null ? null : entryOf(this.source, node.object, key);
     if (entry) return this.trace(entry);
     const value = partOf(this.trace(node.object), unwrapped(node.object), node);
-    return node.kind === "member" && isConstantName(node.name) ? fromOutside(value) : value;
+    if (node.kind === "member" && isConstantName(node.name)) return fromOutside(value);
+    return either([...this.#stored(node), value]);
+  }
+
+  /** What other methods keep in a field. A value that a setter merely hands over is the program's own choice. */
+  #stored(field: Node): Value[] {
+    return receiverWrites(this.source, field).flatMap((write) => {
+      const { text, taints } = this.#inFrame(null, () => through(this.trace(write.value), write));
+      const telling = taints.filter(
+        ({ origin, spliced, steps }) => origin !== "unknown" || (spliced && !isReceiver(steps[0])),
+      );
+      return telling.length > 0 ? [{ text, taints: telling }] : [];
+    });
   }
 
   #parameter(parameter: Parameter, name: string): Value {

@@ -15,8 +15,17 @@ const aspnet = (parameters, body) =>
   `class Users : ControllerBase {\n[HttpGet] public object List(${parameters}) {\n${body}\n}\n}`;
 const rails = (body) => `class UsersController < ApplicationController\ndef index\n${body}\nend\nend`;
 
+const finder = (clause) => `package store
+type Finder struct { clauses []string; db *sql.DB }
+func (f *Finder) Near(r *http.Request) { f.clauses = append(f.clauses, ${clause}) }
+func (f *Finder) Run() (*sql.Rows, error) {
+sql := strings.Join(f.clauses, " ")
+»return f.db.Query(sql)
+}`;
+
 ruleCases("sql-injection", {
   faulty: [
+    ["a clause kept in a receiver's field", "a.go", finder(`"AND town = '" + r.FormValue("town") + "'"`), TRACED],
     ["a template literal", "a.ts", route("»db.query(`SELECT * FROM t WHERE a = ${req.query.a}`);"), TRACED],
     [
       "a destructured value",
@@ -222,6 +231,7 @@ ruleCases("sql-injection", {
     ],
   ],
   safe: [
+    ["a placeholder kept in a receiver's field", "a.go", finder('fmt.Sprintf("AND town = $%d", len(f.clauses))')],
     [
       "a piece that a function makes",
       "a.ts",
