@@ -95,11 +95,14 @@ export class Specifiers {
 
   /** A manifest names built files, which are seldom committed; their sources have the same names under `src`. */
   #sourceOf(manifestPath: string, targets: string[]): string | null {
-    const guesses = targets.flatMap((target) =>
-      BUILD_FOLDER.test(target)
-        ? [target.replace(BUILD_FOLDER, "src/"), target, target.replace(BUILD_FOLDER, "")]
-        : [target],
-    );
+    const guesses = targets.flatMap((target) => {
+      const [folder] = BUILD_FOLDER.exec(target) ?? [];
+      if (!folder) return [target];
+      const rest = target.slice(folder.length);
+      // TypeScript beside `src` is compiled too, which moves the output of `src` to `dist/src`.
+      const beside = folder.includes("/src/") ? [] : [rest.replace(/\.(d\.ts|js)$|$/, ".ts")];
+      return [...beside, `src/${rest}`, target, rest];
+    });
     return this.#first(guesses.map((guess) => joinPath(folderOf(manifestPath), guess)));
   }
 

@@ -61,6 +61,20 @@ total(); @call
 import { total } from "~core/index";
 total(); @call
 `,
+  "a workspace package whose entry lies beside src": `
+== packages/core/package.json
+{ "name": "@shop/core", "main": "dist/index.js" }
+== packages/core/index.ts
+export * from "./src/index.js";
+export { total } from "./src/total.js";
+== packages/core/src/index.ts
+export function tax() {}
+== packages/core/src/total.ts
+export function total() {} @def
+== app/a.ts
+import { total } from "@shop/core";
+total(); @call
+`,
   receivers: `
 == cart.ts
 export class Cart {
