@@ -1,4 +1,5 @@
 import { withoutSpacing } from "../../core/wording.ts";
+import { resultsOf } from "../../syntax/flow/local-calls.ts";
 import type { Futures } from "../../syntax/library.ts";
 import { apiOf, iterationOf, namesAlong, rootOf } from "../../syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../syntax/nodes.ts";
@@ -107,13 +108,26 @@ function dropped(call: Call, futures: Futures, { source, show, file }: CodeConte
   };
 }
 
+/** `(item) => save(item)`, which hands on a future without being async. */
+function handsOnFuture(source: Source, callback: Func): boolean {
+  return resultsOf(source, callback).some((result) => {
+    if (result.kind !== "call" || !isFuture(source, result)) return false;
+    const declared = declarationsOf(source, result);
+    return declared.length === 0 || !declared.every(handlesOwnErrors);
+  });
+}
+
 /** `items.forEach(async …)`, whose futures nobody gets. */
 function asyncCallback(call: Call, futures: Futures, { source, show }: CodeContext): CodeHit | null {
   const [callback] = call.args;
-  if (callback?.kind !== "function" || !isAsync(callback) || !iterationOf(source, callback)) return null;
+  if (callback?.kind !== "function" || !iterationOf(source, callback)) return null;
   const isIgnored = /^forEach$/i.test(simpleName(call) ?? "") || isDropped(source, call, futures);
-  if (!isIgnored || !awaits(callback) || (handlesOwnErrors(callback) && !isAsync(enclosing(call, "function"))))
-    return null;
+  if (!isIgnored) return null;
+  const canWait = isAsync(enclosing(call, "function"));
+  const losesWork = isAsync(callback)
+    ? awaits(callback) && (canWait || !handlesOwnErrors(callback))
+    : canWait && handsOnFuture(source, callback) && !ON_PURPOSE.test(commentAt(source, call));
+  if (!losesWork) return null;
   return {
     at: call,
     title: `${show(call.callee)} does not wait for its async callback`,

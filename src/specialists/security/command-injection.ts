@@ -1,10 +1,20 @@
+import { wordsOf } from "../../core/wording.ts";
 import { shellScripts } from "../../syntax/flow/shell-scripts.ts";
 import { sinkUses } from "../../syntax/flow/sinks.ts";
-import { HOLE } from "../../syntax/flow/value.ts";
+import { HOLE, type Taint } from "../../syntax/flow/value.ts";
+import type { Source } from "../../syntax/source.ts";
 import type { CodeRule } from "../rule.ts";
 import { type Injection, injections } from "./injection.ts";
 
 const COMMAND = /^(?!(select|insert|update|delete|create|drop|alter|pragma) )[a-z./][\w./-]* \S/;
+
+const NUMBER = /^(pid|port|count|timeout|limit|offset)$/;
+
+/** A hunk may hide the declaration, and with it the type, of what is plainly named as a number. */
+function isUnseenNumber({ steps: [start] }: Taint, source: Source): boolean {
+  if (source.whole || (start?.kind !== "name" && start?.kind !== "member") || source.variables.of(start)) return false;
+  return NUMBER.test(wordsOf(start.name).at(-1) ?? "");
+}
 
 const shell: Injection = {
   hazard: "shell",
@@ -13,7 +23,7 @@ const shell: Injection = {
   probe: { input: "`$(sleep 5)`", sign: "the command takes five seconds longer" },
   looksThePart: ({ value }) => COMMAND.test(value.text),
   // With no constant text before it, the value is the command itself: running it is what was asked for.
-  suspects: ({ before }) => /\w/.test(before.replace(/^\/[ck] /i, "")),
+  suspects: (taint, source) => /\w/.test(taint.before.replace(/^\/[ck] /i, "")) && !isUnseenNumber(taint, source),
 };
 
 /** No shell is involved, but the input is the whole name of what runs. */

@@ -1,4 +1,4 @@
-import { onlyValue } from "../../syntax/flow/constants.ts";
+import { onlyValue, resolved } from "../../syntax/flow/constants.ts";
 import { usesOf } from "../../syntax/flow/ingredients.ts";
 import type { Node } from "../../syntax/nodes.ts";
 import { receiverOf, simpleName, unwrapped } from "../../syntax/shapes.ts";
@@ -30,6 +30,8 @@ export function isFixedBytes(source: Source, wrapped: Node | null | undefined, d
     case "call": {
       const name = simpleName(node) ?? "";
       if (/^(alloc|make)$/.test(name)) return true;
+      // Given a length, `GetBytes` draws from a generator.
+      if (name === "GetBytes" && node.args.every((one) => isNumber(source, one))) return false;
       // `"text".getBytes(UTF_8)` converts its receiver, and `Buffer.from("text")` its argument.
       const receiver = receiverOf(node);
       const isStatic =
@@ -40,6 +42,11 @@ export function isFixedBytes(source: Source, wrapped: Node | null | undefined, d
     default:
       return !isFilled(source, node) && isFixedBytes(source, onlyValue(source, node), depth + 1);
   }
+}
+
+function isNumber(source: Source, node: Node): boolean {
+  const value = resolved(source, node);
+  return value.kind === "binary" ? isNumber(source, value.left) : value.kind === "literal" && value.type === "number";
 }
 
 function isFilled(source: Source, name: Node): boolean {

@@ -27,6 +27,7 @@ const ORIGINS: Record<Origin, { noun: string; from: string }> = {
   input: { noun: "Request input", from: "comes from the request" },
   page: { noun: "Page input", from: "comes from a link or another window" },
   message: { noun: "Message content", from: "comes from a message" },
+  archive: { noun: "The entry name", from: "comes from an archive" },
   local: { noun: "User input", from: "comes from the user's input" },
   unknown: { noun: "The value", from: "comes from code that is not in view" },
 };

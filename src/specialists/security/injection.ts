@@ -1,6 +1,7 @@
 import type { SinkUse } from "../../syntax/flow/sinks.ts";
 import type { Hazard } from "../../syntax/flow/table.ts";
 import type { Taint } from "../../syntax/flow/value.ts";
+import type { Source } from "../../syntax/source.ts";
 import type { CodeContext, CodeHit } from "../rule.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
 
@@ -16,7 +17,7 @@ export interface Injection {
   /** Whether the value shows that a sink with a common name is of this kind. */
   looksThePart(flow: Flow): boolean;
   /** Whether a spliced value of unknown origin is worth raising. */
-  suspects(taint: Taint): boolean;
+  suspects(taint: Taint, source: Source): boolean;
 }
 
 export function* injections(kind: Injection, uses: Iterable<SinkUse>, context: CodeContext): Iterable<CodeHit> {
@@ -33,7 +34,7 @@ function matters(flow: Flow, kind: Injection, { file }: CodeContext): boolean {
   if (taint.origin === "message") return true;
   // A tool that runs the whole command or query that its user typed is doing its job.
   if (taint.origin === "local") return taint.spliced || kind.hazard === "code";
-  return taint.spliced && file.role === "source" && kind.suspects(taint);
+  return taint.spliced && file.role === "source" && kind.suspects(taint, flow.source);
 }
 
 function describe(flow: Flow, { target, harm, probe }: Injection, context: CodeContext): CodeHit {

@@ -13,13 +13,13 @@ function isTakenForUrl(flow: Flow): boolean {
 
 function choosesFile(flow: Flow): boolean {
   const { origin, spliced } = flow.taint;
-  if (origin !== "input" || isTakenForUrl(flow)) return false;
+  if ((origin !== "input" && origin !== "archive") || isTakenForUrl(flow)) return false;
   return !flow.use.sink.ambiguous || spliced || wordsAlong(flow).some((word) => /^(path|filename)$/.test(word));
 }
 
 export const pathTraversal: CodeRule = {
   id: "path-traversal",
-  summary: "Request input becomes part of a file's path, and nothing keeps it inside its folder.",
+  summary: "Request input or an archive entry's name becomes part of a path, and nothing keeps it inside its folder.",
   severity: "High",
   confidence: 85,
   effort: "S",

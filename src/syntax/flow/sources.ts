@@ -30,6 +30,7 @@ export function valueByTable(tracing: Tracing, node: Node): Value | null {
   if (isSpelt(source, node, table.queryReads)) return valueOfQuery(source, node);
   if (isSpelt(source, node, table.sources)) return tainted("input", node);
   if (isSpelt(source, node, table.messageSources)) return tainted("message", node);
+  if (tracing.hazard === "path" && isSpelt(source, node, table.entryNames)) return tainted("archive", node);
   return isSpelt(source, node, table.localSources) ? tainted("local", node) : null;
 }
 

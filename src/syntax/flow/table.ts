@@ -19,6 +19,8 @@ export interface FlowTable {
   queryReads?: RegExp;
   /** What arrives over a queue or a socket. */
   messageSources?: RegExp[];
+  /** The name of an entry in an archive, which may hold `../`. It counts only as a path. */
+  entryNames?: RegExp;
   /** Expressions that the person who runs the program supplies: arguments, standard input. */
   localSources: RegExp[];
   inputParameters: InputParameters;

@@ -3,7 +3,7 @@ import type { Source } from "../source.ts";
 import type { Hazard } from "./table.ts";
 
 /** `input` comes with a request, `page` with a link that a browser opens, `local` from whoever runs the program. */
-export type Origin = "input" | "page" | "message" | "local" | "unknown";
+export type Origin = "input" | "page" | "message" | "archive" | "local" | "unknown";
 
 /** A line of another file. */
 export interface FarPlace {
@@ -47,7 +47,7 @@ export const HARMLESS: Value = { text: HOLE, taints: [] };
 
 const MAX_TEXT = 2000;
 const MAX_TAINTS = 8;
-const RANK: Record<Origin, number> = { input: 0, page: 1, message: 2, local: 3, unknown: 4 };
+const RANK: Record<Origin, number> = { input: 0, page: 1, message: 2, archive: 3, local: 4, unknown: 5 };
 
 export function constant(text: string): Value {
   return { text: text.slice(0, MAX_TEXT), taints: [] };

@@ -19,6 +19,12 @@ const GUARDED = "IF NOT EXISTS (SELECT 1 FROM tags WHERE name = k) THEN\nINSERT 
 
 ruleCases("check-then-insert", {
   faulty: [
+    [
+      "a new row that is lent a connection",
+      ...rs(
+        "»if Row::find_by_name(k, conn).await.is_some() { return Err(Taken); }\nlet fresh = Row::new(k);\nfresh.save(conn).await?;",
+      ),
+    ],
     ["IF NOT EXISTS", ...plpgsql(`»${GUARDED}`), { ...advises("ON CONFLICT"), end_line: 5 }],
     [
       "a count",
@@ -137,6 +143,18 @@ ruleCases("check-then-insert", {
     ],
   ],
   safe: [
+    [
+      "a rename of what was found",
+      ...rs(
+        "let Some(mut row) = Row::find_by_id(id, conn).await else { return Err(Missing) };\nif Row::find_by_name(k, conn).await.is_some() { return Err(Taken); }\nrow.save(conn).await?;",
+      ),
+    ],
+    [
+      "an update of what let-else found",
+      ...rs(
+        "let Some(mut row) = Row::find_by_id(id, conn).await else { return Err(Missing) };\nrow.name = k;\nrow.save(conn).await?;",
+      ),
+    ],
     [
       "a check of another table",
       ...plpgsql("IF NOT EXISTS (SELECT 1 FROM posts WHERE id = k) THEN INSERT INTO tags VALUES (k); END IF;"),

@@ -8,6 +8,13 @@ import { asyncPy, cs, java, php, py, rs, ts } from "../in-function.ts";
 ruleCases("floating-promise", {
   faulty: [
     [
+      "a callback that hands on a promise",
+      ...ts(
+        "»input.map((x) => store(x));\n»input.forEach((x) => store(x));\nreturn 1;",
+        "async function store(x) { await put(x); }",
+      ),
+    ],
+    [
       "a local function",
       ...ts("»store(input);\nreturn 1;", "async function store(x) { await put(x); }"),
       { replacement: { text: "await store(input);" } },
@@ -36,6 +43,13 @@ ruleCases("floating-promise", {
     ["a request", ...php("»$client->postAsync($given);")],
   ],
   safe: [
+    [
+      "mapped promises that are gathered",
+      ...ts(
+        "const all = input.map((x) => store(x));\nawait Promise.all(all);",
+        "async function store(x) { await put(x); }",
+      ),
+    ],
     ["an update that is no model's", ...ts("const gauge = new Gauge();\ngauge.update(input, 1, { unit: 'ms' });")],
     [
       "void, catch and a variable",

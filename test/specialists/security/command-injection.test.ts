@@ -1,4 +1,7 @@
-import { ruleCases } from "../../support/rule-cases.ts";
+import { expect, test } from "vitest";
+import { hunk } from "../../support/diffs.ts";
+import { linesReported, ruleCases } from "../../support/rule-cases.ts";
+import { review } from "../../support/service.ts";
 
 const TRACED = { severity: "Critical" };
 const route = (head, body) => `${head}\napp.get("/", (req, res) => {\n${body}\n});`;
@@ -128,4 +131,15 @@ ruleCases("command-injection", {
     ["escapeshellarg", "a.php", '<?php\nexec("ping " . escapeshellarg($_GET["host"]));'],
     ["separate arguments", "a.rb", 'get "/" do\n  system("ping", params[:host])\nend'],
   ],
+});
+
+test.each([
+  ["pid", []],
+  ["server.port", []],
+  ["self.retry_count", []],
+  ["report", [41]],
+  ["request.args['port']", [41]],
+])("judges %s by its name only when a hunk hides its origin", async (value, lines) => {
+  const diff = hunk("app/stop.py", `     prepare()\n+    os.system(f"stop --now {${value}}")\n     finish()`, 40);
+  expect(linesReported(await review(diff), "command-injection")).toEqual(lines);
 });

@@ -18,6 +18,25 @@ import {
 
 ruleCases("path-traversal", {
   faulty: [
+    [
+      "an entry of an archive",
+      "A.cs",
+      "class A {\nvoid Unzip(ZipArchive zip, string dest) {\nforeach (ZipArchiveEntry entry in zip.Entries)\n»entry.ExtractToFile(Path.Combine(dest, entry.FullName));\n}\n}",
+    ],
+    [
+      "an entry of an archive",
+      "a.go",
+      "package a\nfunc untar(r io.Reader, dest string) error {\ntr := tar.NewReader(r)\nhdr, _ := tr.Next()\n»return os.MkdirAll(filepath.Join(dest, hdr.Name), 0o755)\n}",
+    ],
+    [
+      "an entry of an archive",
+      "A.java",
+      "class A {\nvoid unzip(ZipInputStream zip, Path dest) throws IOException {\nZipEntry entry = zip.getNextEntry();\n»Files.copy(zip, dest.resolve(entry.getName()));\n}\n}",
+    ],
+    [
+      "a string of any content",
+      ...express("const name = z.string().min(1).parse(req.query.name);\n»res.sendFile(path.join(ROOT, name));"),
+    ],
     ["a join", ...express("»res.sendFile(path.join(ROOT, req.params.name));"), { severity: "High" }],
     [
       "a prefix of a path that is not resolved",
@@ -69,6 +88,20 @@ ruleCases("path-traversal", {
     ["send_file", ...rails('»send_file Rails.root.join("exports", params[:name])')],
   ],
   safe: [
+    [
+      "a local entry",
+      "a.go",
+      "package a\nfunc untar(r io.Reader, dest string) error {\ntr := tar.NewReader(r)\nhdr, _ := tr.Next()\nif !filepath.IsLocal(hdr.Name) {\nreturn errOutside\n}\nreturn os.MkdirAll(filepath.Join(dest, hdr.Name), 0o755)\n}",
+    ],
+    [
+      "a confined entry",
+      "A.java",
+      "class A {\nvoid unzip(ZipInputStream zip, Path dest) throws IOException {\nZipEntry entry = zip.getNextEntry();\nPath out = dest.resolve(entry.getName()).normalize();\nif (!out.startsWith(dest)) throw new IOException();\nFiles.copy(zip, out);\n}\n}",
+    ],
+    [
+      "a parsed UUID",
+      ...express("const name = z.string().uuid().parse(req.query.name);\nres.sendFile(path.join(ROOT, name));"),
+    ],
     ["basename", ...express("fs.readFile(path.join(ROOT, path.basename(req.query.name)), done);")],
     ["a root", ...express("res.sendFile(req.params.name, { root: ROOT });")],
     [

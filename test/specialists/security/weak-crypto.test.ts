@@ -72,6 +72,12 @@ ruleCases("weak-crypto", {
     ["a token", "a.rb", "»user.update(reset_token: rand(36**20).to_s(36))"],
   ],
   safe: [
+    [
+      "an IV drawn by its length",
+      ...csharp(
+        "const int Size = 16;\nbyte[] Seal(Aes aes, byte[] data) => aes.EncryptCbc(data, RandomNumberGenerator.GetBytes(Size));",
+      ),
+    ],
     ["HMAC with SHA-1", "a.js", 'const signature = crypto.createHmac("sha1", secret).update(body).digest("hex");'],
     ["a hash of random bytes", ...php("$token = md5(random_bytes(16));")],
     ["a cache key from a token", "a.ts", 'const cacheKey = createHash("md5").update(accessToken).digest("hex");'],

@@ -25,6 +25,7 @@ const ORM_ONLY =
 const DATABASE = keywords("db database repo repository dao prisma knex diesel");
 /** A whole name, since `roomManager` and `hashTable` live in memory. */
 const CLIENTS = keywords("objects query session trx tx conn em manager entityManager collection table where");
+const CONNECTION = /^(conn|db(_conn)?|pool|txn?|trx)$/;
 const NAMES_TABLE =
   /^(query|select|from|table|collection|Model|insert|insert_?into|selectFrom|into|getRepository|knex|db|trx|tx|get|find|findOne|findOneBy|Set)$/i;
 const ATOMIC = /or_?(create|update|insert|ignore|fail|throw)|upsert|if_?(absent|not_?exists)/i;
@@ -57,6 +58,11 @@ function linksOf(start: Node): Node[] {
   return links;
 }
 
+/** In `row.save(conn)`, the argument says where the row goes, and is not what is stored. */
+function argumentsStored({ args }: Call): Node[] {
+  return args.map(unwrapped).filter((node) => !CONNECTION.test(simpleName(node) ?? ""));
+}
+
 export class DatabaseCalls {
   readonly #source: Source;
   /** The calls that leave a result in a name: `cursor.execute(…)` and `Scan(&count)`. */
@@ -79,7 +85,7 @@ export class DatabaseCalls {
       call.parent?.kind === "member" && call.parent.parent?.kind === "call" ? call.parent.parent : call,
     );
     const entity = this.entityOf(call);
-    const given = call.args[0] && unwrapped(call.args[0]);
+    const [given] = argumentsStored(call);
     if (!entity && /^save/i.test(name) && this.#mayBeStored(given)) return null;
     const owner =
       entity &&
@@ -90,7 +96,7 @@ export class DatabaseCalls {
 
   /** The construction of the object that a call stores: its argument, or its receiver for `user.save()`. */
   entityOf(call: Call): Call | null {
-    const given = call.args.find(({ kind }) => kind !== "pair") ?? receiverOf(call);
+    const given = argumentsStored(call).find(({ kind }) => kind !== "pair") ?? receiverOf(call);
     const node = given && unwrapped(given);
     const value = node?.kind === "name" ? this.#valueOf(node) : node;
     const built = value && unwrapped(value);

@@ -17,6 +17,7 @@ export const flow: FlowTable = {
     /(^|\.)Request\[\]$/,
   ],
   messageSources: [/(^|\.)(msg|[mM]essage|ea|BasicDeliverEventArgs)\.Body$/],
+  entryNames: /(^|\.)ZipArchiveEntry\.FullName$/,
   localSources: [/^(System\.)?(Console\.ReadLine|Environment\.GetCommandLineArgs)$/],
   inputParameters: {
     annotated: /(^|\.)From(Query|Route|Body|Form|Header|Uri)(Attribute)?$/,

@@ -11,6 +11,7 @@ export const flow: FlowTable = {
     /^events\.APIGateway\w+Request\.(Body|Headers|\w+Parameters)$/,
   ],
   messageSources: [/^(msg|message)\.(Body|Value|Data|Payload)$/],
+  entryNames: /^(zip\.File|tar\.(Header|(NewReader\(\)|Reader)\.Next\(\)))\.Name$/,
   localSources: [/^os\.(Args|Stdin)$/, /^flag\.(Args?|String)$/],
   inputParameters: {},
   safeTypes: /^(u?int(8|16|32|64)?|float(32|64)|bool|time\.(Time|Duration)|uuid\.UUID|net\.IP|netip\.Addr)$/,

@@ -13,6 +13,7 @@ export const flow: FlowTable = {
     /^(msg|message|record|delivery|ConsumerRecord)\.(getBody|getText|getPayload|value)$/,
     /^(socket|Socket)\.getInputStream$|\.accept\(\)\.getInputStream$/,
   ],
+  entryNames: /(^|\.)((Zip|Jar|\w*Archive)Entry|getNext\w*Entry\(\))\.getName$/,
   localSources: [/^System\.in$/],
   inputParameters: {
     annotated:

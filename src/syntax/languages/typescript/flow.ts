@@ -64,6 +64,8 @@ export const flow: FlowTable = {
     /^(path(\/posix|\.posix)?|@std\/path)\.\w+$|^(join|resolve|normalize)$|^(qs|querystring|url)\.parse$/,
     /^(marked(\.marked)?(\.parse)?|showdown\.Converter\(\)\.makeHtml)$/,
     /[sS]chema\.(safeP|p)arse(Async)?$|^(z|zod)(\.z)?\.object\(\)\.(safeP|p)arse$/,
+    // A limit on its length leaves a string free to hold anything.
+    /^(z|zod)(\.z)?\.string\(\)(\.(min|max|trim|nonempty|optional|nullable|default|url)\(\))*\.(safeP|p)arse$/,
   ],
   launchers:
     /^(child_process\.(spawn|execFile)(Sync)?|execa(\.execa(Sync)?)?|cross-spawn|Bun\.spawn(Sync)?|Deno\.Command)$/,
