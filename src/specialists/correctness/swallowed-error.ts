@@ -4,8 +4,10 @@ import { declaredName, simpleName, statementsOf, unwrapped } from "../../syntax/
 import type { Source } from "../../syntax/source.ts";
 import { commentAt, isDiscarded, siblingsOf, wrapped } from "../../syntax/usage.ts";
 import { descendants, enclosing } from "../../syntax/walk.ts";
-import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import type { ChangeRule, CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { newSqlHits } from "../sql-files.ts";
 import { discardedResults } from "./discarded-errors.ts";
+import { emptySqlHandlers } from "./empty-sql-handlers.ts";
 import { isExplained } from "./explained.ts";
 
 /** Where a failure changes nothing that could still be acted on. */
@@ -156,7 +158,7 @@ function* emptyArms({ cases, subject }: Switch, { source, show }: CodeContext): 
   }
 }
 
-export const swallowedError: CodeRule = {
+export const swallowedError: CodeRule & ChangeRule = {
   id: "swallowed-error",
   summary: "An error is caught or checked for, and then nothing is done and no comment says why.",
   severity: "Medium",
@@ -185,4 +187,5 @@ export const swallowedError: CodeRule = {
       ...source.all("switch").flatMap((node) => [...emptyArms(node, context)]),
     ].filter((hit) => hit !== null);
   },
+  checkChange: (context) => (context.file.language === "sql" ? newSqlHits(context, emptySqlHandlers) : []),
 };

@@ -38,6 +38,8 @@ function matches(source: Source, setting: Setting, entry: Switch): boolean {
   const { node, values } = setting;
   const outline = (): string =>
     argument === undefined ? outlineOfAll(source, values) : outlineOf(source, chosenValue(setting, argument));
+  // An argument that is given by keyword is a setting of its own.
+  if (argument !== undefined && !value && !chosenValue(setting, argument)) return false;
   // The "sha1" of `createHmac("sha1", key)` stands where a key may, and only its value would show that it is one.
   const isNamedByArgument = node.kind === "call" && values !== node.args;
   if (value ? !value.test(outline()) : isNamedByArgument) return false;

@@ -8,6 +8,16 @@ const method = (body) => `class A {\nvoid f() {\n${body}\n}\n}`;
 ruleCases("swallowed-error", {
   faulty: [
     [
+      "an empty CATCH",
+      "db/p.sql",
+      "CREATE PROCEDURE dbo.Settle AS\nBEGIN TRY\nEXEC dbo.Pay;\nEND TRY\n»BEGIN CATCH\nEND CATCH",
+    ],
+    [
+      "WHEN OTHERS",
+      "db/p.sql",
+      "CREATE PROCEDURE settle() LANGUAGE plpgsql AS $$\nBEGIN\nCALL pay();\nEXCEPTION\n»WHEN OTHERS THEN NULL;\nEND $$;",
+    ],
+    [
       "a result that nothing takes",
       "a.go",
       "package a\nfunc f() {\n»db.QueryRow(q).Scan(&n)\n»json.Unmarshal(b, &v)\n}",
@@ -46,6 +56,16 @@ ruleCases("swallowed-error", {
     ],
   ],
   safe: [
+    [
+      "an explained WHEN OTHERS",
+      "db/p.sql",
+      "CREATE PROCEDURE settle() LANGUAGE plpgsql AS $$\nBEGIN\nCALL pay();\nEXCEPTION\nWHEN OTHERS THEN NULL; -- the nightly job tries again\nEND $$;",
+    ],
+    [
+      "one named condition",
+      "db/p.sql",
+      "CREATE PROCEDURE settle() LANGUAGE plpgsql AS $$\nBEGIN\nCALL pay();\nEXCEPTION\nWHEN unique_violation THEN NULL;\nEND $$;",
+    ],
     ["a bare call that may give no error", "a.go", "package a\nfunc f() {\nstore.Delete(key)\ndb.Exec(q)\n}"],
     [
       "a bare call that is explained",

@@ -67,6 +67,11 @@ ruleCases("tls-verification-off", {
   ],
   safe: [
     [
+      "a server that asks for no client certificate",
+      "a.js",
+      "https.createServer({ key, cert, requestCert: false, rejectUnauthorized: false });",
+    ],
+    [
       "a setting",
       "a.ts",
       'new Agent({ rejectUnauthorized: !options.insecure });\nif (process.env.NODE_ENV === "development") new Agent({ rejectUnauthorized: false });',

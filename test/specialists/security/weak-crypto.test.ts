@@ -3,6 +3,7 @@ import { csharp, goFile, java, php } from "./handlers.ts";
 
 ruleCases("weak-crypto", {
   faulty: [
+    ["a constant IV by keyword", "a.py", "IV = bytes(16)\n»cipher = AES.new(key, AES.MODE_CBC, iv=IV)"],
     [
       "a password",
       "a.ts",

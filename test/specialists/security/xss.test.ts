@@ -19,6 +19,11 @@ import {
 
 ruleCases("xss", {
   faulty: [
+    [
+      "markup that a NestJS route returns",
+      "a.ts",
+      "@Controller()\nclass A {\n@Get()\nhi(@Query('n') n: string) {\n»return `<p>${n}</p>`;\n}\n}",
+    ],
     ["an error page", "a.rb", 'error 404 do\n»"<p>Nothing at #{request.path_info}</p>"\nend'],
     [
       "a template literal",
@@ -85,6 +90,11 @@ ruleCases("xss", {
     ["a route's result", ...sinatra('»"<p>#{name}</p>"')],
   ],
   safe: [
+    [
+      "a record that a NestJS route returns",
+      "a.ts",
+      "@Controller()\nclass A {\n@Get()\nhi(@Query('n') n: string) {\nreturn { text: `<p>${n}</p>` };\n}\n}",
+    ],
     ["an escaped error page", "a.rb", 'error 404 do\n"<p>Nothing at #{h(request.path_info)}</p>"\nend'],
     ["JSON", ...express("res.send({ text: `<b>${req.query.q}</b>` });\nres.send(req.body);\nres.json(req.query.q);")],
     ["plain text", ...express('res.set("Content-Type", "text/plain");\nres.send(`<${req.query.q}>`);')],

@@ -98,6 +98,8 @@ export const sinks: FlowTable["sinks"] = {
     },
     { pattern: new RegExp(`${RESPONSE}\\.send$|^h\\.response$`), argument: [0], contentType: "html" },
     { pattern: new RegExp(`${RESPONSE}\\.(end|write)$`), argument: [0], contentType: "sniffed" },
+    // NestJS sends a returned string with Express's `send`.
+    { pattern: /^(@nestjs\/common\.)?(Get|Post|All)$/, argument: ["return"], contentType: "sniffed" },
     { pattern: /^ctx(\.response)?\.body$/, contentType: "sniffed" },
     {
       pattern: /(^|\.)(reply|FastifyReply)(\.\w+\(\))*\.send$|^(Next)?Response$|^(c|ctx)\.body$/,

@@ -9,7 +9,7 @@ export const switches: Switch[] = [
     weakness: "certificate",
     keys: "rejectUnauthorized strictSSL sslValidate",
     value: FALSE,
-    unless: /^(requestcert=true|getpeercertificate=)/m,
+    unless: /^(requestcert=(true|false)|getpeercertificate=)/m,
     safe: "true",
   },
   { weakness: "certificate", keys: "NODE_TLS_REJECT_UNAUTHORIZED", value: /^0$/ },
