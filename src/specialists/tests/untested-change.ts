@@ -24,7 +24,9 @@ function hasLogic({ definition }: CodeSymbol, { parsed }: GraphContext): boolean
       (one.kind === "assign" && one.target.kind === "member") ||
       (one.kind === "jump" ? one.value : one)?.kind === "name",
   );
-  return computes || (!onlyStores && descendants(body, "call").length > 1);
+  // `Builder::from(paths).build()` hands on as much as one call does.
+  const steps = descendants(body, "call").filter((call) => statementsOf(body).length > 1 || call.args.length > 0);
+  return computes || (!onlyStores && steps.length > 1);
 }
 
 function changesLogic({ before, symbol, renamed }: SymbolChange, context: GraphContext): boolean {

@@ -58,6 +58,11 @@ changeCases("untested-change", {
           "class Order:\n    def rename(self, name):\n        self.name = clean(str(name))\n        return self\n",
       },
     ],
+    [
+      "a shorthand for a builder",
+      TESTS,
+      { "app/walk.py": "def walk(paths):\n    return WalkBuilder.of(paths).build()\n" },
+    ],
     ["a migration", TESTS, { "migrations/0002_fees.py": fee(2) }],
     ["a new comment", BEFORE, { "app/fees.py": fee(1).replace("    if", "    # Small orders are free.\n    if") }],
   ],
