@@ -105,7 +105,9 @@ export function reachOf(graph: CodeGraph, root: CodeSymbol): Reach {
     if (symbol !== root && symbol.isCallable) reach.callers.push(symbol);
     const uses = graph.usesOf(symbol);
     reach.complete &&= uses !== undefined;
-    reach.closed &&= uses !== undefined && !isCalledUnseen(symbol, graph);
+    // A function that nothing names and no outsider can is a value, as in `return function handle() {}`.
+    const isValue = uses?.length === 0 && !symbol.has(Flag.Public) && (symbol !== root || symbol.parent?.isCallable);
+    reach.closed &&= uses !== undefined && !isValue && !isCalledUnseen(symbol, graph);
     for (const edge of uses ?? []) {
       const { reference } = edge;
       const holder = holderOf(edge);

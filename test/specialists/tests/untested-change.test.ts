@@ -8,6 +8,8 @@ const BEFORE = {
   "app/fees.py": fee(1),
   "app/cart.py": "from app.fees import fee\n\ndef total(n):\n    return n + fee(n)\n",
 };
+const router = (limit) =>
+  `function weigh(request) {\n  if (request.size > ${limit}) return 1;\n  return 0;\n}\nexports.create = () => {\n  return function route(request) {\n    return weigh(request);\n  };\n};\n`;
 const EDIT = { "app/fees.py": fee(2) };
 
 changeCases("untested-change", {
@@ -62,6 +64,11 @@ changeCases("untested-change", {
       "a shorthand for a builder",
       TESTS,
       { "app/walk.py": "def walk(paths):\n    return WalkBuilder.of(paths).build()\n" },
+    ],
+    [
+      "a caller that is a named function expression",
+      { "src/app.js": router(1), "test/app.test.js": 'require("../src/app").create()({});\n' },
+      { "src/app.js": router(2) },
     ],
     ["a migration", TESTS, { "migrations/0002_fees.py": fee(2) }],
     ["a new comment", BEFORE, { "app/fees.py": fee(1).replace("    if", "    # Small orders are free.\n    if") }],
