@@ -81,7 +81,7 @@ function isCalledUnseen(symbol: CodeSymbol, graph: CodeGraph): boolean {
   if (
     !symbol.isCallable ||
     symbol.definition.entry ||
-    symbol.has(Flag.Decorated | Flag.Overrides | Flag.Accessor | Flag.Default)
+    symbol.has(Flag.Decorated | Flag.Overrides | Flag.Accessor | Flag.Default | Flag.Value)
   )
     return true;
   if (/^__|^(init|call|to_\w+|each|toString|toJSON)$/.test(symbol.name) || symbol.kind === "constructor") return true;
@@ -105,9 +105,7 @@ export function reachOf(graph: CodeGraph, root: CodeSymbol): Reach {
     if (symbol !== root && symbol.isCallable) reach.callers.push(symbol);
     const uses = graph.usesOf(symbol);
     reach.complete &&= uses !== undefined;
-    // A function that nothing names and no outsider can is a value, as in `return function handle() {}`.
-    const isValue = uses?.length === 0 && !symbol.has(Flag.Public) && (symbol !== root || symbol.parent?.isCallable);
-    reach.closed &&= uses !== undefined && !isValue && !isCalledUnseen(symbol, graph);
+    reach.closed &&= uses !== undefined && !isCalledUnseen(symbol, graph);
     for (const edge of uses ?? []) {
       const { reference } = edge;
       const holder = holderOf(edge);

@@ -100,6 +100,8 @@ export const Flag = {
   Partial: 16384,
   /** A constructor of a struct, which can always be made without arguments as well. */
   Optional: 32768,
+  /** A function that is used where it stands, whatever its name, as in `return function handle() {}`. */
+  Value: 65536,
 } as const;
 
 export type DefinitionKind =

@@ -9,6 +9,7 @@ const TEST_MARK = /^(test|tokio_test|rstest|Test|Fact|Theory|TestMethod|TestCase
 /** Decorators that neither call what they mark nor change how it is called. */
 const INERT =
   /^(Override|override|staticmethod|classmethod|abstractmethod|overload|final|Deprecated|deprecated|Obsolete|Suppress\w+|CanIgnoreReturnValue|Nullable|NonNull|SafeVarargs|inline|must_use|allow|cfg|doc|derive|throws|MethodImpl|wraps|cache|lru_cache|contextmanager)$/;
+const VALUE_HOLDER = /^(call|jump|binary|collection|cast)$/;
 const ACCESSOR = /^(property|cached_property|setter|deleter)$/;
 const GENERATES_MEMBERS =
   /^(Data|Getter|Setter|Value|Builder|Delegate|With|\w+ArgsConstructor|ObservableProperty|RelayCommand)$/;
@@ -63,8 +64,12 @@ export function flagsOfFunction(node: Func, holder: Holder | null): number {
   const isRetyped =
     node.parent?.kind === "cast" || (holder?.declaration.kind === "assign" && holder.declaration.type !== null);
   const isOfStruct = node.parent?.kind === "class" && node.parent.flavor === "struct";
+  const { parent } = node;
+  const isValue =
+    !holder && (VALUE_HOLDER.test(parent?.kind ?? "") || (parent?.kind === "function" && parent.body === node));
   return (
     (node.body ? 0 : Flag.Bodiless) |
+    (isValue && node.id ? Flag.Value : 0) |
     (holder?.name === "default" ? Flag.Default : 0) |
     (node.parameters[0]?.modifiers.includes("this") ? Flag.Extension : 0) |
     (isStandIn(node) ? Flag.Overrides : 0) |

@@ -11,7 +11,14 @@ const HOOK =
 function isInternal(symbol: CodeSymbol, { graph }: GraphContext): boolean {
   if (symbol.kind !== "function" && symbol.kind !== "method") return false;
   const mayBeCalledUnseen =
-    Flag.Public | Flag.Decorated | Flag.Overrides | Flag.Test | Flag.Bodiless | Flag.Accessor | Flag.Default;
+    Flag.Public |
+    Flag.Decorated |
+    Flag.Overrides |
+    Flag.Test |
+    Flag.Bodiless |
+    Flag.Accessor |
+    Flag.Default |
+    Flag.Value;
   if (symbol.has(mayBeCalledUnseen) || HOOK.test(symbol.name) || symbol.file.facts.damaged || symbol.parent?.isCallable)
     return false;
   const { facts, language } = symbol.file;

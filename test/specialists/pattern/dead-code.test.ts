@@ -36,6 +36,7 @@ changeCases("dead-code", {
       { "a.rb": "class A\n  before_save :tidy\n  private\n  def tidy; end\nend\n" },
     ],
     ["a function that a template names", { "page.html": "{{ _total() }}\n" }, { "a.py": "def _total():\n    pass\n" }],
+    ["a named callback", OTHER, { "a.ts": "export const a = 1;\nsetTimeout(function tick() {});\n" }],
     ["a decorated function", OTHER, { "a.py": "@register\ndef _hook():\n    pass\n" }],
   ],
 });
