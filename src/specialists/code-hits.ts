@@ -2,10 +2,10 @@ import { withoutSpacing } from "../core/wording.ts";
 import type { ChangedFile, Side } from "../ingest/changed-file.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Evidence } from "../report/schema.ts";
-import type { Span } from "../syntax/nodes.ts";
+import type { Node, Span } from "../syntax/nodes.ts";
 import { enclosingSymbol } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
-import { enclosing } from "../syntax/walk.ts";
+import { descendants, enclosing } from "../syntax/walk.ts";
 import { outsideOf } from "./across-files.ts";
 import { replacementFor } from "./replacement.ts";
 import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
@@ -69,8 +69,21 @@ function spansOf({ at, trail = [] }: CodeHit): Span[] {
 
 /** The same code with the same fault, wherever it stands and however it is laid out or quoted. */
 function identityOf({ hit, source }: Found): string {
-  const texts = spansOf(hit).map((span) => withoutSpacing(source.textOf(span)).replace(/['",;]/g, ""));
+  const spans = [...outsideCallbacks(hit.at), ...spansOf(hit).slice(1)];
+  const texts = spans.map((span) => withoutSpacing(source.textOf(span)).replace(/['",;]/g, ""));
   return [hit.severity, ...texts].join("\n");
+}
+
+/** An edit inside a callback does not make the call that takes it a new one. */
+function outsideCallbacks(node: Node): Span[] {
+  const spans: Span[] = [];
+  let { start } = node;
+  for (const { body } of node.kind === "call" ? descendants(node, "function") : []) {
+    if (body?.kind !== "block" || body.start < start) continue;
+    spans.push({ start, end: body.start });
+    start = body.end;
+  }
+  return [...spans, { start, end: node.end }];
 }
 
 function hasAddedLine(source: Source, span: Span, file: ChangedFile): boolean {

@@ -118,6 +118,11 @@ changeCases("floating-promise", {
     ["another file's plain method", vault, usingVault("if (vault.isEmpty()) vault.isEmpty();")],
     ["another file's method that handles its errors", vault, usingVault("vault.ping();")],
     [
+      "an edit inside the callback of an old chain",
+      { "src/a.ts": "export function open() {\n  load().then((page) => {\n    show(page);\n  });\n}\n" },
+      { "src/a.ts": "export function open() {\n  load().then((page) => {\n    show(page, 1);\n  });\n}\n" },
+    ],
+    [
       "a call that only moved",
       { ...vault, ...usingVault("vault.seal();") },
       usingVault("if (due) {\n  vault.seal();\n}"),
