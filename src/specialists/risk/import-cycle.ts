@@ -46,6 +46,21 @@ function isReportedElsewhere(circle: readonly string[], graph: ChangeGraph): boo
   });
 }
 
+/** New files that all load each other are one tangle, and the one that sorts last reports it. */
+async function joinsLaterFile(path: string, graph: ChangeGraph): Promise<boolean> {
+  if (graph.scope !== "whole") return false;
+  const isLaterAndNew = (other: string): boolean => other > path && !graph.before.side.has(other);
+  const seen = new Set([path]);
+  for (const from of seen) {
+    const file = graph.after.side.loaded(from);
+    for (const load of file ? loadedBy(graph.after, file) : []) seen.add(load.path);
+  }
+  for (const other of [...seen].filter(isLaterAndNew)) {
+    if (await importChain(graph.after, other, path, Number.POSITIVE_INFINITY)) return true;
+  }
+  return false;
+}
+
 function describe({ fact }: Load, circle: readonly string[], isError: boolean): LineHit {
   const names = [...circle, circle[0] ?? ""].map((path) => code(isError ? folderOf(path) : path)).join(" → ");
   const harm = isError
@@ -77,6 +92,7 @@ export const importCycle: GraphRule = {
       const chain = await importChain(graph.after, load.path, file.path, reach);
       const circle = chain && [file.path, ...chain.slice(0, -1)];
       if (!circle || isReportedElsewhere(circle, graph) || (await wasTangled(circle, graph, reach))) continue;
+      if (await joinsLaterFile(file.path, graph)) return [];
       return [describe(load, circle, graph.after.resolver.systemOf(now).cycles === "error")];
     }
     return [];

@@ -24,6 +24,17 @@ changeCases("import-cycle", {
     ["a relative Python import", PYTHON, { "app/b.py": "from .a import a\n\nb = 1\n" }, { file: "app/b.py" }],
     ["Go packages", GO, { "b/more.go": 'package b\n\nimport "m/a"\n\nvar C = a.A\n' }, { severity: "High" }],
     ["two new files, once", TS, { "x.py": "import y\n", "y.py": "import x\n" }, { file: "y.py" }],
+    [
+      "a tangle of new files, once",
+      TS,
+      {
+        "core.py": "import x\nimport y\nimport z\n",
+        "x.py": "import core\n",
+        "y.py": "import core\n",
+        "z.py": "import core\n",
+      },
+      { file: "z.py" },
+    ],
   ],
   safe: [
     [
