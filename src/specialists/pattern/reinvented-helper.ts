@@ -35,6 +35,9 @@ function isAvailable(existing: CodeSymbol, added: CodeSymbol, { graph }: GraphCo
   )
     return false;
   if (graph.changesIn(file.path).some(({ kind, symbol }) => kind === "added" && symbol === existing)) return false;
+  // Subclasses that each have a static method of one name are filling in a protocol.
+  const inheritsToo = (symbol: CodeSymbol): boolean => Boolean(symbol.parent?.definition.bases?.length);
+  if (existing.name === added.name && inheritsToo(existing) && inheritsToo(added)) return false;
   const isBeside = folderOf(file.path) === folderOf(added.file.path);
   // Twins in one Go or Rust folder are for different platforms.
   if (isBeside && existing.name === added.name && /^(go|rust)$/.test(file.language)) return false;

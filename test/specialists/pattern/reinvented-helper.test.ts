@@ -2,6 +2,7 @@ import { changeCases } from "../../support/change-cases.ts";
 
 const slug = (name, text = "text") =>
   `export function ${name}(${text}: string) {\n  const lower = ${text}.trim().toLowerCase();\n  return lower.replace(/\\W+/g, "-");\n}\n`;
+const node = (name) => `export class ${name} extends Node {\n${slug("tagOf").replace("export function", "static")}}\n`;
 const FILES = { "src/utils/text.ts": slug("toSlug") };
 
 changeCases("reinvented-helper", {
@@ -20,6 +21,7 @@ changeCases("reinvented-helper", {
     ],
   ],
   safe: [
+    ["a static method that sibling classes each supply", { "src/a.ts": node("Quote") }, { "src/b.ts": node("Row") }],
     ["another body", FILES, { "src/posts.ts": slug("fileName").replace('"-"', '"_"') }],
     [
       "a helper that is not exported",
