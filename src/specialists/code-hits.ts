@@ -1,12 +1,12 @@
-import { withoutSpacing } from "../core/wording.ts";
 import type { ChangedFile, Side } from "../ingest/changed-file.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Evidence } from "../report/schema.ts";
-import type { Node, Span } from "../syntax/nodes.ts";
+import type { Span } from "../syntax/nodes.ts";
 import { enclosingSymbol } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
-import { descendants, enclosing } from "../syntax/walk.ts";
+import { enclosing } from "../syntax/walk.ts";
 import { outsideOf } from "./across-files.ts";
+import { identityOf } from "./hit-identity.ts";
 import { replacementFor } from "./replacement.ts";
 import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
 import { showerOf } from "./show.ts";
@@ -26,7 +26,10 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
   const after = hitsOn("new", rule, context);
   if (!after.some((found) => isNearChange(found, file))) return [];
   const before = new Map<string, number>();
-  for (const key of hitsOn("old", rule, context).map(identityOf)) before.set(key, (before.get(key) ?? 0) + 1);
+  for (const { hit, source } of hitsOn("old", rule, context)) {
+    const key = identityOf(hit, source);
+    before.set(key, (before.get(key) ?? 0) + 1);
+  }
 
   // Of several that look alike, the ones on unchanged lines are those that were there before.
   const isAdded = ({ hit, source }: Found): number =>
@@ -34,7 +37,7 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
   const fresh = after
     .toSorted((a, b) => isAdded(a) - isAdded(b))
     .filter((found) => {
-      const key = identityOf(found);
+      const key = identityOf(found.hit, found.source);
       const left = before.get(key) ?? 0;
       before.set(key, left - 1);
       return left <= 0;
@@ -65,25 +68,6 @@ function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): Found[] {
 
 function spansOf({ at, trail = [] }: CodeHit): Span[] {
   return [at, ...trail.map(({ span }) => span)];
-}
-
-/** The same code with the same fault, wherever it stands and however it is laid out or quoted. */
-function identityOf({ hit, source }: Found): string {
-  const spans = [...outsideCallbacks(hit.at), ...spansOf(hit).slice(1)];
-  const texts = spans.map((span) => withoutSpacing(source.textOf(span)).replace(/['",;]/g, ""));
-  return [hit.severity, ...texts].join("\n");
-}
-
-/** An edit inside a callback does not make the call that takes it a new one. */
-function outsideCallbacks(node: Node): Span[] {
-  const spans: Span[] = [];
-  let { start } = node;
-  for (const { body } of node.kind === "call" ? descendants(node, "function") : []) {
-    if (body?.kind !== "block" || body.start < start) continue;
-    spans.push({ start, end: body.start });
-    start = body.end;
-  }
-  return [...spans, { start, end: node.end }];
 }
 
 function hasAddedLine(source: Source, span: Span, file: ChangedFile): boolean {
