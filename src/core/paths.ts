@@ -35,7 +35,9 @@ function isInTestFolder(path: string): boolean {
 const LOCK_FILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb?|go\.(work\.)?sum|packages\.lock\.json|[^/]*\.lock(file)?)$/;
 const VENDORED = /(^|\/)(node_modules|bower_components|third[_-]party|site-packages|\.yarn)\/|^(\w+\/)?vendor(ed)?\//;
-const MINIFIED = /[.-]min\.(js|css|mjs)$|\.(js|css)\.map$/;
+/** A bundler puts a hash of the content into the name. */
+const MINIFIED =
+  /[.-]min\.(js|css|mjs)$|\.(js|css)\.map$|[.-](?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,32}(\.chunk)?\.(m?js|css)$|(^|\/)assets\/[^/]+-(?=\w*[A-Z]\w*[A-Z\d])\w{8}\.(js|css)$/;
 const GENERATED =
   /\.(pb|pb\.gw|gen|generated|g|[dD]esigner)\.\w+$|_(pb2|pb2_grpc|pb|generated|gen)\.\w+$|\.snap$|(^|\/)(__generated__|generated|dist)\//;
 

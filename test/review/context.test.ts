@@ -19,6 +19,26 @@ test("code that moves to another file is not new, unless it leaves a test", asyn
   expect(findingsOf(promoted, "swallowed-error")).toHaveLength(1);
 });
 
+test("an old fault stays old when a comment or the loop around it changes", async () => {
+  const purge = (log, comment) =>
+    `def purge():\n    for name in request.args.getlist("t"):\n        ${log}\n        db.execute(${comment}\n            "DROP TABLE " + name\n        )\n`;
+  const before = { "a.py": purge("log(1)", "") };
+  expect(findingsOf(await reviewChange({ "b.py": "b = 1\n" }, before), "sql-injection")).toHaveLength(1);
+  for (const edit of [purge("log(2)", ""), purge("log(1)", "  # one at a time")])
+    expect(findingsOf(await reviewChange(before, { "a.py": edit }), "sql-injection")).toEqual([]);
+});
+
+test.each([
+  ["static/clipboard.98f9b827.js", false],
+  ["build/main.3f2a91c4.chunk.js", false],
+  ["public/assets/index-BxT4kq9Z.js", false],
+  ["public/assets/date-dropdown.js", true],
+  ["src/report-20240101.js", true],
+])("a bundle is known by the hash in its name: %s", async (path, isRead) => {
+  const report = await reviewChange({ "b.py": "b = 1\n" }, { [path]: SAVE });
+  expect(findingsOf(report, "swallowed-error").length > 0).toBe(isRead);
+});
+
 test("what a file already does everywhere is not this change's fault", async () => {
   const anys = (count) => Array.from({ length: count }, (_, at) => `export let a${at}: any;\n`).join("");
   expect(findingsOf(await reviewChange({ "a.ts": anys(1) }, { "a.ts": anys(2) }), "explicit-any")).toHaveLength(1);
