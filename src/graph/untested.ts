@@ -8,10 +8,22 @@ import type { Reach } from "./reach.ts";
 /** Rust's `///` is left out, since the examples in it run as tests. */
 const COMMENT = /^\s*(\/\/(?![/!])|\/?\*|# )/;
 
+/** Files through which a framework may call code by its name. */
+const TEMPLATE_OR_WIRING =
+  /\.(html?|jinja2?|j2|erb|haml|slim|twig|cshtml|razor|vue|svelte|astro|hbs|ejs|pug|jspx?|ftl|vm|(go)?tmpl|gohtml|tpl|xa?ml|ya?ml|toml|feature)$/;
+
+const wordOf = (name: string): string => name.replace(/^#|[?!=]$/g, "");
+
+async function wordsOutsideCode(words: readonly string[], { side }: CodeGraph): Promise<Set<string>> {
+  if (words.length === 0) return new Set();
+  const found = await side.corpus.repository.search([...new Set(words)], (path) => TEMPLATE_OR_WIRING.test(path));
+  return new Set([...found.values()].flat());
+}
+
 /** Every line that holds the symbol's name is one where the graph has a definition or a use of that name. */
 async function isAccountedFor(symbol: CodeSymbol, paths: readonly string[], { side }: CodeGraph): Promise<boolean> {
   const name = spokenName(symbol);
-  const word = name.replace(/^#|[?!=]$/g, "");
+  const word = wordOf(name);
   for (const path of paths) {
     const file = side.loaded(path);
     if (!file || file.isTest || file.facts.damaged) return false;
@@ -38,7 +50,9 @@ export async function provenUntested(
   mentions: Mentions,
 ): Promise<Set<CodeSymbol>> {
   const suspects = [...reaches].filter(([, { closed, tests }]) => closed && tests.length === 0);
-  const found = await mentions.of(suspects.flatMap(([root, { callers }]) => [root, ...callers].map(spokenName)));
+  const names = suspects.flatMap(([root, { callers }]) => [root, ...callers].map(spokenName));
+  const found = await mentions.of(names);
+  const namedOutsideCode = await wordsOutsideCode(names.map(wordOf), graph);
   const accounted = new Map<CodeSymbol, boolean>();
   const hasTests = new Map<string, boolean>();
   const untested = new Set<CodeSymbol>();
@@ -54,7 +68,7 @@ export async function provenUntested(
     for (const symbol of isProven ? [root, ...callers] : []) {
       if (!accounted.has(symbol))
         accounted.set(symbol, await isAccountedFor(symbol, found.get(spokenName(symbol)) ?? [], graph));
-      isProven &&= accounted.get(symbol) === true;
+      isProven &&= accounted.get(symbol) === true && !namedOutsideCode.has(wordOf(spokenName(symbol)));
     }
     if (isProven) untested.add(root);
   }

@@ -70,6 +70,7 @@ changeCases("untested-change", {
       { "src/app.js": router(1), "test/app.test.js": 'require("../src/app").create()({});\n' },
       { "src/app.js": router(2) },
     ],
+    ["a caller that a template names", { ...BEFORE, "app/cart.html": "{{ total(3) }}\n" }, EDIT],
     ["a migration", TESTS, { "migrations/0002_fees.py": fee(2) }],
     ["a new comment", BEFORE, { "app/fees.py": fee(1).replace("    if", "    # Small orders are free.\n    if") }],
   ],
