@@ -1,6 +1,7 @@
 import { code, listed, plural } from "../../core/wording.ts";
 import type { Break } from "../../graph/breaks.ts";
 import type { SymbolChange } from "../../graph/changes.ts";
+import { Use } from "../../graph/facts/facts.ts";
 import { isCall } from "../../graph/file.ts";
 import type { Mismatch } from "../../graph/resolve/arity.ts";
 import type { Evidence } from "../../report/schema.ts";
@@ -41,6 +42,32 @@ function mayBeRedefined({ symbol, renamed }: SymbolChange, { file, graph }: Grap
     facts.named(symbol.name).length === 0 &&
     [...file.changedLines("new")].some(([line, text]) => word.test(text.replace(/\/\/.*/, "")) && !used.has(line))
   );
+}
+
+/** The file does not parse whole, and a line that the graph knows nothing of still has the name. */
+function mayBeUnparsed({ symbol, renamed, kind }: SymbolChange, { file, graph }: GraphContext): boolean {
+  const now = graph.after.side.loaded(file.path);
+  if (renamed || kind !== "removed" || !now?.facts.damaged) return false;
+  const known = new Set([
+    ...now.referencesTo(symbol.name).map(({ line }) => line),
+    ...now.named(symbol.name).map(({ definition }) => definition.line),
+  ]);
+  const declaration = new RegExp(`[\\w>\\]?] ${symbol.name.replace(/\W/g, "")}\\s*[(<{]`);
+  for (let line = 1, text = file.lineAt(1); typeof text === "string"; text = file.lineAt(++line)) {
+    const isCode = !/^\s*(\/[/*]|\*|#)/.test(text);
+    if (
+      isCode &&
+      declaration.test(text) &&
+      (!known.has(line) || /^\s*(public|protected|internal|private)\b/.test(text))
+    )
+      return true;
+  }
+  return false;
+}
+
+/** PHP does not load what a `use` line names until other code needs it. */
+function isHarmless({ reference }: Break): boolean {
+  return reference.use === Use.Import && reference.file.language === "php";
 }
 
 async function hitFor(change: SymbolChange, breaks: readonly Break[], context: GraphContext): Promise<LineHit> {
@@ -99,7 +126,8 @@ export const brokenCaller: GraphRule = {
     const { graph, file } = context;
     const broken = graph
       .changesIn(file.path)
-      .filter((change) => graph.breaksOf(change).length > 0 && !mayBeRedefined(change, context));
+      .filter((change) => !graph.breaksOf(change).every(isHarmless))
+      .filter((change) => !mayBeRedefined(change, context) && !mayBeUnparsed(change, context));
     // With a type gone, its members need no findings of their own.
     const gone = new Set(broken.flatMap(({ kind, before }) => (kind === "removed" && before?.isType ? [before] : [])));
     const own = broken.filter(({ before }) => !(before?.parent && gone.has(before.parent)));

@@ -7,6 +7,27 @@ const FILES = {
   "b.ts": 'import { parse } from "./a";\n\nparse("x");\n',
 };
 const edit = (from, to) => ({ "a.ts": FILES["a.ts"].replace(from, to) });
+const sinks = (overload) => `public class Sinks {
+    public Sink Conditional(Sink a) { return Wrap(a, 2); }
+${overload}    public static Sink Wrap(Sink a, int level)
+    {
+        var wrapper = Make(a);
+        if (wrapper is not IDisposable && a is IDisposable
+#if ASYNC
+                or IAsyncDisposable
+#endif
+                )
+        {
+            wrapper = new Disposing(wrapper, a as IDisposable
+#if ASYNC
+                , a as IAsyncDisposable
+#endif
+                );
+        }
+        return wrapper;
+    }
+}
+`;
 
 changeCases("broken-caller", {
   faulty: [
@@ -47,6 +68,24 @@ changeCases("broken-caller", {
       { ...edit("parse", "read"), "b.ts": FILES["b.ts"].replaceAll("parse", "read") },
     ],
     ["a function that a syntax error hides", FILES, { "a.ts": `const broken = \`;\n${FILES["a.ts"]}` }],
+    [
+      "a PHP import that nothing uses",
+      { "src/Old.php": "<?php\nnamespace App;\nclass Old {}\n", "web/page.php": "<?php\nuse App\\Old;\necho 1;\n" },
+      { "src/Old.php": "<?php\nnamespace App;\n" },
+    ],
+    [
+      "a polyfill that gives way to the global",
+      {
+        "a.ts":
+          "const DOMException = globalThis.DOMException ?? Error;\nexport const stop = () => new DOMException();\n",
+      },
+      { "a.ts": "export const stop = () => new DOMException();\n" },
+    ],
+    [
+      "an overload that an old syntax error hides",
+      { "Sinks.cs": sinks("    public static Sink Wrap(Sink a) { return Wrap(a, 1); }\n") },
+      { "Sinks.cs": sinks("") },
+    ],
     ["a parameter with a default", FILES, edit("string", "string, radix = 10")],
   ],
 });
