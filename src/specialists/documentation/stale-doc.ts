@@ -30,8 +30,11 @@ async function pagesThatStillName(
   { graph, change, file }: GraphContext,
 ): Promise<LineHit[]> {
   const { snapshot } = change;
-  const isGoneForGood = ({ symbol }: SymbolChange): boolean =>
-    graph.after.side.definitions(symbol.name, symbol.file.language).length === 0;
+  // The file may now pass the name on from a library.
+  const imports = graph.after.side.loaded(file.path)?.facts.imports ?? [];
+  const isGoneForGood = ({ symbol: { name, file: was } }: SymbolChange): boolean =>
+    graph.after.side.definitions(name, was.language).length === 0 &&
+    !imports.some((one) => (one.alias ?? one.name) === name);
   const lost = gone.filter((one) => graph.traced.has(one) && isGoneForGood(one) && !one.symbol.parent?.isCallable);
   if (!snapshot || lost.length === 0) return [];
   const pages = await snapshot.search(

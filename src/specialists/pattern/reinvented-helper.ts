@@ -35,6 +35,10 @@ function isAvailable(existing: CodeSymbol, added: CodeSymbol, { graph }: GraphCo
   )
     return false;
   if (graph.changesIn(file.path).some(({ kind, symbol }) => kind === "added" && symbol === existing)) return false;
+  // An overload for another type cannot call its twin, and a successor should not call what it replaces.
+  const isTyped = /^(java|csharp|go|rust)$/.test(file.language);
+  if (existing.has(Flag.Deprecated) || (isTyped && existing.definition.signature !== added.definition.signature))
+    return false;
   // Subclasses that each have a static method of one name are filling in a protocol.
   const inheritsToo = (symbol: CodeSymbol): boolean => Boolean(symbol.parent?.definition.bases?.length);
   if (existing.name === added.name && inheritsToo(existing) && inheritsToo(added)) return false;

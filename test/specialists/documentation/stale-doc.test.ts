@@ -21,6 +21,11 @@ changeCases("stale-doc", {
     ],
   ],
   safe: [
+    [
+      "a name that now comes from a library",
+      { "a.py": CODE, "README.md": "Call `load_user`.\n" },
+      { "a.py": "from accounts import find as load_user\n" },
+    ],
     ["a changelog", { "a.py": CODE, "CHANGELOG.md": "Added `load_user`.\n" }, RENAME],
     [
       "a page that is updated too",
