@@ -30,3 +30,13 @@ export function wordsOf(text: string): string[] {
 export function withoutSpacing(text: string): string {
   return text.replace(/\s+/g, "");
 }
+
+/** A name without the marks that are no part of a word: `#count` gives `count`, and `valid?` gives `valid`. */
+export function bareName(name: string): string {
+  return name.replace(/^#|[?!=]$/g, "");
+}
+
+/** The text split at all that cannot be part of an identifier. */
+export function identifiersIn(text: string): string[] {
+  return text.split(/[^\w$]+/);
+}

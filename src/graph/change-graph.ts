@@ -53,6 +53,7 @@ export class ChangeGraph implements Sides {
   readonly #byPath: ReadonlyMap<string, SymbolChange[]>;
   readonly #breaks = new Map<SymbolChange, Break[]>();
   readonly #reaches = new Map<CodeSymbol, Reach>();
+  #removedBodies: Set<number | undefined> | undefined;
   #untested = new Set<CodeSymbol>();
   #architecture: Promise<Architecture> | undefined;
 
@@ -135,6 +136,14 @@ export class ChangeGraph implements Sides {
 
   earlier(file: GraphFile): GraphFile | null {
     return this.#earlier.has(file.path) ? (this.#earlier.get(file.path) ?? null) : file;
+  }
+
+  /** The change also removes a function with this one's body, so the code has only moved. */
+  isMovedBody({ definition }: CodeSymbol): boolean {
+    this.#removedBodies ??= new Set(
+      this.changes.flatMap(({ kind, symbol }) => (kind === "removed" ? [symbol.definition.shape?.[0]] : [])),
+    );
+    return this.#removedBodies.has(definition.shape?.[0]);
   }
 
   changesIn(path: string): readonly SymbolChange[] {

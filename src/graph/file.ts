@@ -171,6 +171,14 @@ export class GraphFile {
     for (let offset = 0; offset < this.facts.references.length; offset += REFERENCE_SIZE) yield this.reference(offset);
   }
 
+  /** The lines on which it defines or uses this name. */
+  linesNaming(name: string): Set<number> {
+    return new Set([
+      ...this.referencesTo(name).map(({ line }) => line),
+      ...this.named(name).map(({ definition }) => definition.line),
+    ]);
+  }
+
   /** The references that end in this name. */
   referencesTo(name: string): Reference[] {
     const { references, terms, names } = this.facts;

@@ -1,3 +1,4 @@
+import { identifiersIn } from "../core/wording.ts";
 import type { FileChange, SymbolChange } from "./changes.ts";
 import type { CodeSymbol } from "./file.ts";
 
@@ -8,7 +9,7 @@ import type { CodeSymbol } from "./file.ts";
 export function withoutPhantoms(changes: SymbolChange[], file: FileChange, addedText: string): SymbolChange[] {
   const isOn = (symbol: CodeSymbol | null, lines: readonly number[]): boolean =>
     symbol !== null && lines.includes(symbol.definition.line);
-  const addedWords = new Set(addedText.split(/[^\w$]+/));
+  const addedWords = new Set(identifiersIn(addedText));
   return changes.flatMap((change) => {
     const { kind, before, after, symbol } = change;
     if (kind === "removed") return isOn(before, file.removed) && !addedWords.has(symbol.name) ? [change] : [];

@@ -1,5 +1,6 @@
 import { roleOf } from "../core/paths.ts";
 import { splitLines } from "../core/text.ts";
+import { bareName, identifiersIn } from "../core/wording.ts";
 import { type CodeGraph, spokenName } from "./code-graph.ts";
 import type { CodeSymbol } from "./file.ts";
 import type { Mentions } from "./mentions.ts";
@@ -12,8 +13,6 @@ const COMMENT = /^\s*(\/\/(?![/!])|\/?\*|# )/;
 const TEMPLATE_OR_WIRING =
   /\.(html?|jinja2?|j2|erb|haml|slim|twig|cshtml|razor|vue|svelte|astro|hbs|ejs|pug|jspx?|ftl|vm|(go)?tmpl|gohtml|tpl|xa?ml|ya?ml|toml|feature)$/;
 
-const wordOf = (name: string): string => name.replace(/^#|[?!=]$/g, "");
-
 async function wordsOutsideCode(words: readonly string[], { side }: CodeGraph): Promise<Set<string>> {
   if (words.length === 0) return new Set();
   const found = await side.corpus.repository.search([...new Set(words)], (path) => TEMPLATE_OR_WIRING.test(path));
@@ -23,21 +22,18 @@ async function wordsOutsideCode(words: readonly string[], { side }: CodeGraph): 
 /** Every line that holds the symbol's name is one where the graph has a definition or a use of that name. */
 async function isAccountedFor(symbol: CodeSymbol, paths: readonly string[], { side }: CodeGraph): Promise<boolean> {
   const name = spokenName(symbol);
-  const word = wordOf(name);
+  const word = bareName(name);
   for (const path of paths) {
     const file = side.loaded(path);
     if (!file || file.isTest || file.facts.damaged) return false;
-    const known = new Set([
-      ...file.referencesTo(name).map(({ line }) => line),
-      ...file.named(name).map(({ definition }) => definition.line),
-    ]);
+    const known = file.linesNaming(name);
     const lines = splitLines((await side.corpus.repository.read(path)) ?? "");
     const isStray = (text: string, at: number): boolean =>
       text.includes(word) &&
       !known.has(at + 1) &&
       !COMMENT.test(text) &&
       !/__all__/.test(text) &&
-      text.split(/[^\w$]+/).includes(word);
+      identifiersIn(text).includes(word);
     if (lines.some(isStray)) return false;
   }
   return true;
@@ -52,7 +48,7 @@ export async function provenUntested(
   const suspects = [...reaches].filter(([, { closed, tests }]) => closed && tests.length === 0);
   const names = suspects.flatMap(([root, { callers }]) => [root, ...callers].map(spokenName));
   const found = await mentions.of(names);
-  const namedOutsideCode = await wordsOutsideCode(names.map(wordOf), graph);
+  const namedOutsideCode = await wordsOutsideCode(names.map(bareName), graph);
   const accounted = new Map<CodeSymbol, boolean>();
   const hasTests = new Map<string, boolean>();
   const untested = new Set<CodeSymbol>();
@@ -68,7 +64,7 @@ export async function provenUntested(
     for (const symbol of isProven ? [root, ...callers] : []) {
       if (!accounted.has(symbol))
         accounted.set(symbol, await isAccountedFor(symbol, found.get(spokenName(symbol)) ?? [], graph));
-      isProven &&= accounted.get(symbol) === true && !namedOutsideCode.has(wordOf(spokenName(symbol)));
+      isProven &&= accounted.get(symbol) === true && !namedOutsideCode.has(bareName(spokenName(symbol)));
     }
     if (isProven) untested.add(root);
   }

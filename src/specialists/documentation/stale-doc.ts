@@ -1,6 +1,6 @@
 import { roleOf } from "../../core/paths.ts";
 import { splitLines } from "../../core/text.ts";
-import { code, listed, wordsOf } from "../../core/wording.ts";
+import { code, identifiersIn, listed, wordsOf } from "../../core/wording.ts";
 import type { SymbolChange } from "../../graph/changes.ts";
 import type { Evidence } from "../../report/schema.ts";
 import { declarationOf } from "../graph-places.ts";
@@ -21,7 +21,7 @@ function mentionsIn(text: string, name: string): number[] {
     const asCode = parts.filter(
       (part, index) => isInBlock || index % 2 === 1 || part.includes(`${name}(`) || /^\s*\.\. auto/.test(part),
     );
-    return asCode.some((part) => part.split(/[^\w$]+/).includes(name)) ? [at + 1] : [];
+    return asCode.some((part) => identifiersIn(part).includes(name)) ? [at + 1] : [];
   });
 }
 

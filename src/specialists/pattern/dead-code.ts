@@ -1,4 +1,4 @@
-import { code } from "../../core/wording.ts";
+import { bareName, code, identifiersIn } from "../../core/wording.ts";
 import { Flag } from "../../graph/facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../../graph/file.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
@@ -21,12 +21,9 @@ function isInternal(symbol: CodeSymbol, { graph }: GraphContext): boolean {
     Flag.Value;
   if (symbol.has(mayBeCalledUnseen) || HOOK.test(symbol.name) || symbol.file.facts.damaged || symbol.parent?.isCallable)
     return false;
-  const { facts, language } = symbol.file;
+  const { language } = symbol.file;
   // A script with no imports or exports shares its names with the page, and a base class may call any of a subclass's.
-  const isScript =
-    language === "javascript" &&
-    facts.imports.length === 0 &&
-    !symbol.file.symbols().some((one) => !one.parent && one.has(Flag.Public));
+  const isScript = language === "javascript" && symbol.file.isScript;
   if ((isScript && !symbol.parent) || (symbol.parent?.definition.bases && !symbol.has(Flag.Private))) return false;
   return graph.isWholeRepository || (symbol.has(Flag.Private) && language !== "csharp");
 }
@@ -34,18 +31,20 @@ function isInternal(symbol: CodeSymbol, { graph }: GraphContext): boolean {
 /** Its name stands nowhere but in its own declaration: not in a string, a template or a config file either. */
 async function unmentioned(symbols: CodeSymbol[], { change }: GraphContext): Promise<CodeSymbol[]> {
   const { snapshot } = change;
-  const wordOf = ({ name }: CodeSymbol): string => name.replace(/^#|[?!=]$/g, "");
   if (!snapshot || symbols.length === 0) return [];
-  const found = await snapshot.search(symbols.map(wordOf), () => true);
+  const found = await snapshot.search(
+    symbols.map(({ name }) => bareName(name)),
+    () => true,
+  );
   const dead: CodeSymbol[] = [];
   for (const symbol of symbols) {
     const { first, last } = symbol.definition;
-    const word = wordOf(symbol);
+    const word = bareName(symbol.name);
     const isConfined = symbol.has(Flag.Private) && !symbol.parent;
     if (!isConfined && [...found].some(([path, words]) => path !== symbol.file.path && words.includes(word))) continue;
     const lines = ((await snapshot.read(symbol.file.path)) ?? "").split("\n");
     const isUse = (text: string, at: number): boolean =>
-      (at + 1 < first || at + 1 > last) && !/^\s*(\/\/|\*|# )/.test(text) && text.split(/[^\w$]+/).includes(word);
+      (at + 1 < first || at + 1 > last) && !/^\s*(\/\/|\*|# )/.test(text) && identifiersIn(text).includes(word);
     // `getattr(self, "_on_" + kind)` and the like.
     const buildsNames = lines.some((text) =>
       /\b(getattr|send|public_send|call_user_func\w*|getDeclaredMethod|GetMethod)\(|\$this->[${]|this\[/.test(text),

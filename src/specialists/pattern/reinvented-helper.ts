@@ -78,11 +78,8 @@ export const reinventedHelper: GraphRule = {
     const added = graph
       .changesIn(file.path)
       .flatMap(({ kind, symbol, renamed }) => (kind === "added" && !renamed && isHelper(symbol) ? [symbol] : []));
-    const moved = new Set(
-      graph.changes.flatMap(({ kind, symbol }) => (kind === "removed" ? [symbol.definition.shape?.[0]] : [])),
-    );
     const hits: LineHit[] = [];
-    for (const symbol of added.filter(({ definition }) => !moved.has(definition.shape?.[0])).slice(0, MAX_HELPERS)) {
+    for (const symbol of added.filter((one) => !graph.isMovedBody(one)).slice(0, MAX_HELPERS)) {
       const [hash, size] = symbol.definition.shape ?? [];
       const copies = side.corpus.paths.flatMap((path) => {
         const other = side.loaded(path);

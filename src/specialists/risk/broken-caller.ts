@@ -48,10 +48,7 @@ function mayBeRedefined({ symbol, renamed }: SymbolChange, { file, graph }: Grap
 function mayBeUnparsed({ symbol, renamed, kind }: SymbolChange, { file, graph }: GraphContext): boolean {
   const now = graph.after.side.loaded(file.path);
   if (renamed || kind !== "removed" || !now?.facts.damaged) return false;
-  const known = new Set([
-    ...now.referencesTo(symbol.name).map(({ line }) => line),
-    ...now.named(symbol.name).map(({ definition }) => definition.line),
-  ]);
+  const known = now.linesNaming(symbol.name);
   const declaration = new RegExp(`[\\w>\\]?] ${symbol.name.replace(/\W/g, "")}\\s*[(<{]`);
   for (let line = 1, text = file.lineAt(1); typeof text === "string"; text = file.lineAt(++line)) {
     const isCode = !/^\s*(\/[/*]|\*|#)/.test(text);

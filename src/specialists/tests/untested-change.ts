@@ -46,9 +46,6 @@ export const untestedChange: GraphRule = {
     const { graph, file } = context;
     // A migration is found by its folder and run by its tool, in tests too.
     if (isMigration(file.path)) return [];
-    const movedBodies = new Set(
-      graph.changes.flatMap(({ kind, symbol }) => (kind === "removed" ? [symbol.definition.shape?.[0]] : [])),
-    );
     const untested = graph
       .changesIn(file.path)
       .filter(
@@ -56,7 +53,7 @@ export const untestedChange: GraphRule = {
           change.after &&
           graph.testStatusOf(change.after) === "untested" &&
           changesLogic(change, context) &&
-          !movedBodies.has(change.after.definition.shape?.[0]),
+          !graph.isMovedBody(change.after),
       );
     return untested.flatMap((change): LineHit[] => {
       const { symbol } = change;
