@@ -19,14 +19,17 @@ import ruby from "../../profiles/ruby.md";
 import rust from "../../profiles/rust.md";
 import sql from "../../profiles/sql.md";
 import typescript from "../../profiles/typescript.md";
+import combinedBrief from "../../templates/briefs/combined.md";
 import conventionBrief from "../../templates/briefs/convention.md";
 import correctnessBrief from "../../templates/briefs/correctness.md";
 import documentationBrief from "../../templates/briefs/documentation.md";
+import explanationBrief from "../../templates/briefs/explanation.md";
 import patternBrief from "../../templates/briefs/pattern.md";
 import performanceBrief from "../../templates/briefs/performance.md";
 import riskBrief from "../../templates/briefs/risk.md";
 import securityBrief from "../../templates/briefs/security.md";
 import testsBrief from "../../templates/briefs/tests.md";
+import verifierBrief from "../../templates/briefs/verifier.md";
 import report from "../../templates/report-template.md";
 import system from "../../templates/system.md";
 import type { Assets } from "../core/assets.ts";
@@ -36,6 +39,9 @@ const PROFILES = { typescript, javascript, python, go, java, rust, csharp, php, 
 const TEMPLATES = {
   "report-template": report,
   system,
+  "briefs/combined": combinedBrief,
+  "briefs/explanation": explanationBrief,
+  "briefs/verifier": verifierBrief,
   "briefs/risk": riskBrief,
   "briefs/security": securityBrief,
   "briefs/pattern": patternBrief,

@@ -4,7 +4,7 @@ import { Problem } from "../core/problem.ts";
 import { code, listed, shortened } from "../core/wording.ts";
 import { PROFILE_NAMES } from "../ingest/profiles.ts";
 import { FORMAT_NAMES, type FormatName } from "../render/formats.ts";
-import { SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
+import { AUDIENCES, DEPTHS, SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
 import { DEFAULT_OPTIONS, type ReviewOptions } from "../review/options.ts";
 import { FAIL_CONDITIONS, type FailCondition } from "./fail-on.ts";
 
@@ -40,6 +40,18 @@ const milliseconds: Option<number> = {
   schema: z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]).pipe(z.int().min(1).max(MAX_MS)),
   expected: `a whole number of milliseconds from 1 to ${MAX_MS}`,
 };
+const dollars: Option<number> = {
+  schema: z
+    .union([
+      z.number(),
+      z
+        .string()
+        .regex(/^\d*\.?\d+$/)
+        .transform(Number),
+    ])
+    .pipe(z.number().nonnegative()),
+  expected: "an amount in US dollars, such as 0.5",
+};
 const yesOrNo: Option<boolean> = {
   schema: z.union([z.boolean(), z.stringbool()]),
   choices: ["true", "false"],
@@ -57,6 +69,9 @@ const OPTIONS = {
   language: oneOf(PROFILE_NAMES as [string, ...string[]]),
   budget_ms: milliseconds,
   deadline_ms: milliseconds,
+  depth: oneOf(DEPTHS),
+  audience: oneOf(AUDIENCES),
+  max_cost_usd: dollars,
 };
 const FOCUSES: Record<string, SpecialistName[]> = {
   security: ["security"],
@@ -67,11 +82,7 @@ const LISTS = new Set(["fail_on", "specialists"]);
 const OPTION_NAMES = [...Object.keys(OPTIONS), ...SPECIALIST_NAMES.map((name) => `budget_ms.${name}`)];
 
 /** Names that are reserved for features that do not exist yet. Ignoring one would pass for having honoured it. */
-const RESERVED = new Set(
-  "pr repo change_id depth max_cost_usd audience format=sarif format=rdjson format=html format=pdf format=slack".split(
-    " ",
-  ),
-);
+const RESERVED = new Set("pr repo change_id format=sarif format=rdjson format=html format=pdf format=slack".split(" "));
 
 export interface RequestOptions extends ReviewOptions {
   format: FormatName | undefined;
@@ -146,6 +157,10 @@ export function readOptions(given: Given, bodyFields: readonly string[]): Reques
     language: read("language", OPTIONS.language, given) ?? null,
     model: read("model", OPTIONS.model, given) ?? DEFAULT_OPTIONS.model,
     specialists: (focus && FOCUSES[focus]) ?? specialists ?? DEFAULT_OPTIONS.specialists,
+    depth: read("depth", OPTIONS.depth, given) ?? DEFAULT_OPTIONS.depth,
+    audience: read("audience", OPTIONS.audience, given) ?? DEFAULT_OPTIONS.audience,
+    maxCostUsd: read("max_cost_usd", OPTIONS.max_cost_usd, given) ?? DEFAULT_OPTIONS.maxCostUsd,
+    verify: true,
     budgetMs: read("budget_ms", OPTIONS.budget_ms, given) ?? DEFAULT_OPTIONS.budgetMs,
     budgetsMs: Object.fromEntries(budgets),
     deadlineMs: read("deadline_ms", OPTIONS.deadline_ms, given) ?? DEFAULT_OPTIONS.deadlineMs,

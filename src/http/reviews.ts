@@ -88,7 +88,9 @@ export const reviews = new Hono<AppEnv>()
   .use(requireKey)
   .post("/", async (c) => {
     const answer = acceptedType(c) === EVENT_STREAM ? answerWithEvents : answerPlainly;
-    return answer(c, await readReviewRequest(c.req.raw), servicesFor(c.var.backend, c.var.team));
+    const { submission, options } = await readReviewRequest(c.req.raw);
+    const maxCostUsd = Math.min(options.maxCostUsd, c.var.backend.settings.MAX_COST_USD);
+    return answer(c, { submission, options: { ...options, maxCostUsd } }, servicesFor(c.var.backend, c.var.team));
   })
   .get("/:id", async (c) => {
     const query = [...new URL(c.req.url).searchParams];

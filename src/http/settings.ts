@@ -13,6 +13,10 @@ const list = text.transform(
       .map((item) => item.trim())
       .filter((item) => item !== "") ?? [],
 );
+const amount = z.preprocess(
+  (value) => (typeof value === "string" ? (value.trim() === "" ? undefined : Number(value)) : value),
+  z.number().nonnegative().optional(),
+);
 const flag = z.union([z.boolean(), text.pipe(z.stringbool().optional())]).optional();
 
 const settingsSchema = z
@@ -20,6 +24,7 @@ const settingsSchema = z
     ANTHROPIC_API_KEY: text,
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_MODEL: text,
+    MAX_COST_USD: amount.transform((usd) => usd ?? 10),
     UPSTASH_REDIS_REST_URL: url,
     UPSTASH_REDIS_REST_TOKEN: text,
     API_KEYS: list,

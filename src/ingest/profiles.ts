@@ -20,19 +20,29 @@ export type ProfileEntry = z.infer<typeof entrySchema>;
 /** The rules that apply to a language, by id. */
 export type Profile = z.infer<typeof profileSchema>;
 
+function sectionsOf(markdown: string): Array<[id: string, section: string]> {
+  const sections = `${splitLines(markdown).join("\n")}\n`.replace(/^```[\s\S]*?^```/gm, "").split(/^## /m);
+  return sections.slice(1).flatMap((section): Array<[string, string]> => {
+    const id = /^([a-z][a-z\d-]*) *\n/.exec(section)?.[1];
+    return id ? [[id, section]] : [];
+  });
+}
+
+/** The prose of these rules' sections, each on one line. */
+export function guidanceIn(markdown: string, ids: readonly string[]): string[] {
+  const isProse = (paragraph: string): boolean => !/^(Fix: |- [a-z]+:)/.test(paragraph);
+  return sectionsOf(markdown)
+    .filter(([id]) => ids.includes(id))
+    .map(([, section]) => section.split("\n\n").slice(1).filter(isProse).join(" ").replace(/\s+/g, " ").trim());
+}
+
 /**
  * A profile has one `## rule-id` section for each rule that applies. In it, `- severity:` and `- limit:` lines
  * configure the rule, and the paragraph that starts with `Fix:` is its advice. The rest is for people and the model.
  */
 export function compileProfile(markdown: string): Profile {
-  const sections = `${splitLines(markdown).join("\n")}\n`
-    .replace(/^```[\s\S]*?^```/gm, "")
-    .split(/^## /m)
-    .slice(1);
   const profile: Profile = {};
-  for (const section of sections) {
-    const id = /^([a-z][a-z\d-]*) *\n/.exec(section)?.[1];
-    if (!id) continue;
+  for (const [id, section] of sectionsOf(markdown)) {
     const settings = Object.fromEntries(
       [...section.matchAll(/^- ([a-z]+): *(\S+) *$/gm)].map(([, key, value]) => [key, value]),
     );

@@ -12,7 +12,7 @@ type Part = NonNullable<Complexity["split"]>[number];
 const linesOf = (files: readonly ChangedFile[]): number => sum(files, ({ diff }) => diff.additions + diff.deletions);
 
 /** `orders` for `orders.ts`, `orders.test.ts`, `test_orders.py` and `OrdersTest.java`. */
-function subjectOf({ path }: ChangedFile): string {
+export function subjectOf({ path }: ChangedFile): string {
   return wordsOf(baseName(path).replace(/\.[^.]*$/, ""))
     .filter((word) => !/^(tests?|spec)$/.test(word))
     .join();

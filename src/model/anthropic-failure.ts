@@ -34,3 +34,9 @@ export function reasonFor(error: unknown, model: string): string {
   if (error instanceof z.ZodError || error instanceof SyntaxError) return "Anthropic's stream could not be understood";
   return "The call to Anthropic could not be made; check the API key and the base URL";
 }
+
+/** The key, the account or the model is at fault, so that no other call would fare better. */
+export function isFinal(error: unknown): boolean {
+  if (!(error instanceof APIError)) return false;
+  return [401, 402, 403, 404].includes(error.status ?? 0) || /credit balance/i.test(error.apiMessage ?? "");
+}

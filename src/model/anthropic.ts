@@ -1,5 +1,5 @@
 import { Anthropic, type ClientOptions } from "@anthropic-ai/sdk";
-import { reasonFor } from "./anthropic-failure.ts";
+import { isFinal, reasonFor } from "./anthropic-failure.ts";
 import { StreamedReply } from "./anthropic-reply.ts";
 import { toParams } from "./anthropic-request.ts";
 import { withBriefRetries } from "./anthropic-retry.ts";
@@ -43,16 +43,19 @@ export function createAnthropicModel({ apiKey, baseUrl, model }: AnthropicSettin
 
   async function ask<Reply>(request: ModelRequest<Reply>): Promise<ModelOutcome<Reply>> {
     const { signal } = request;
-    const streamed = new StreamedReply();
+    const streamed = new StreamedReply(request);
+    let isAccepted = false;
+    const spent = () => ({ usage: pricedUsage(name, streamed.tokens), isCutShort: isAccepted && !streamed.hasEnded });
     try {
       const params = toParams(name, request);
-      await streamed.read(await withBriefRetries(() => client.messages.create(params, { signal }), signal));
-      return { status: "done", reply: streamed.parse(request.reply), usage: pricedUsage(name, streamed.tokens) };
+      const events = await withBriefRetries(() => client.messages.create(params, { signal }), request);
+      isAccepted = true;
+      await streamed.read(events);
+      return { ...streamed.ending(request.reply), ...spent() };
     } catch (error) {
-      const usage = pricedUsage(name, streamed.tokens);
       return signal.aborted
-        ? { status: "aborted", usage }
-        : { status: "failed", reason: reasonFor(error, name), usage };
+        ? { status: "aborted", ...spent() }
+        : { status: "failed", reason: reasonFor(error, name), isFinal: isFinal(error), ...spent() };
     }
   }
 

@@ -10,23 +10,71 @@ export interface Usage {
   costUsd: number | null;
 }
 
-export interface ModelRequest<Reply> {
-  /** The same for every specialist of a review. */
-  system: string;
-  /** The change, the same for every specialist. It ends the cached prefix. */
-  context: string;
-  /** What this specialist is asked to do. */
-  brief: string;
+export interface ToolSpec {
+  name: string;
+  description: string;
+  input: z.ZodType;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface ToolResult {
+  id: string;
+  text: string;
+  isError: boolean;
+}
+
+/** A part of a reply as the API sent it. It must go back unchanged, thinking and its signature included. */
+export type Block = { type: string } & Record<string, unknown>;
+
+/** One earlier round of a conversation: what the model said, and what it was told in return. */
+export interface Exchange {
+  said: readonly Block[];
+  results: readonly ToolResult[];
+  /** Our own words after the results; may be empty. */
+  note: string;
+}
+
+/** What all calls about one group of files have in common, and so read from the prompt cache. */
+export interface Prefix<Reply> {
+  tools: readonly ToolSpec[];
   reply: z.ZodType<Reply>;
+  system: string;
+  context: string;
+}
+
+export interface ModelRequest<Reply> extends Prefix<Reply> {
+  /** What this call is asked to do. */
+  brief: string;
+  history: readonly Exchange[];
+  /** `forbidden` is enforced by the API, at the price of the cached context. `expected` caches the history too. */
+  toolUse: "expected" | "unexpected" | "forbidden";
+  effort: "low" | "medium" | "high";
   maxTokens: number;
+  /** The longest `retry-after` that is worth waiting for. */
+  patienceMs: number;
   signal: AbortSignal;
+  /** At the first token, when the prefix can be read from the cache. */
+  onStart?(promptTokens: number): void;
+  /** When thinking is over and the reply's text begins. */
+  onText?(): void;
 }
 
 /** Tokens are spent whatever the outcome, so each one carries its usage. */
-export type ModelOutcome<Reply> = { usage: Usage } & (
+export type ModelOutcome<Reply> = {
+  usage: Usage;
+  /** The reply began and never ended, so more output may be billed than was counted. */
+  isCutShort: boolean;
+} & (
   | { status: "done"; reply: Reply }
+  | { status: "paused"; said: Block[]; calls: ToolCall[] }
   | { status: "aborted" }
-  | { status: "failed"; reason: string }
+  /** `isFinal` when every other call would fail alike, as with a bad key. */
+  | { status: "failed"; reason: string; isFinal: boolean }
 );
 
 export interface Model {

@@ -30,7 +30,7 @@ const PRICES = new Map<string, Price>([
   ["claude-fable-5-1", { input: 10, output: 50, cacheReadFactor: 0.1 }],
 ]);
 
-function promptTokens({ uncached, cacheWrite, cacheRead }: BilledTokens): number {
+export function promptTokens({ uncached, cacheWrite, cacheRead }: BilledTokens): number {
   return uncached + cacheWrite + cacheRead;
 }
 

@@ -1,6 +1,7 @@
 import { groupBy } from "../core/collections.ts";
 import { code, listed } from "../core/wording.ts";
 import type { Evidence, Finding } from "../report/schema.ts";
+import { isAtLeast } from "../report/vocabulary.ts";
 import { codeBlock } from "./markdown-text.ts";
 
 const MAX_PLACES_SHOWN = 8;
@@ -26,6 +27,18 @@ function replacementOf({ replacement }: Finding): object | null {
   return text === ""
     ? { action: `Delete ${lines}.`, block: "" }
     : { action: `Replace ${lines} with:`, block: codeBlock(text) };
+}
+
+/** A serious claim that is shown as Low only because nothing confirmed it. */
+export function isDoubted({ verification }: Finding): boolean {
+  return verification !== undefined && verification.result !== "upheld" && isAtLeast(verification.claimed, "Medium");
+}
+
+function doubtOf({ verification, evidence_tier: tier }: Finding): string {
+  if (tier !== "self-assessment") return "";
+  const claim = verification ? `The model claims ${verification.claimed}. ` : "";
+  const state = verification?.result === "unsettled" ? "The verifier could not settle it, so it" : "It";
+  return `${claim}${state} cannot block. ${verification?.reason ?? ""}`.trim().replace(/[^.?]$/, "$&.");
 }
 
 export function detailsOf(finding: Finding): object {
@@ -69,22 +82,23 @@ export function detailsOf(finding: Finding): object {
     fixCode: !isDecision && fixIsCode && codeBlock(fix.replace(/^```\w*\n|\n```\s*$/g, "")),
     exact: replacementOf(finding),
     quickCheck: finding.quick_check ?? "",
-    unverified: finding.evidence_tier === "self-assessment",
+    doubt: doubtOf(finding),
   };
 }
 
 export function notesByFile(findings: readonly Finding[]): object[] {
   return [...groupBy(findings, ({ file }) => file)].map(([file, group]) => ({
     path: code(file),
-    notes: group.map(({ id, line, title, places, detail, suggested_fix, severity, source, evidence_tier }) => {
+    notes: group.map(({ id, line, title, places, detail, suggested_fix, severity, source, evidence_tier, origin }) => {
       const others = places.filter((place) => place.title !== title);
       const lines = [line, ...places.filter((place) => place.title === title).map((place) => place.line)];
+      const doubt = evidence_tier === "self-assessment" && severity !== "Info" ? " (not verified)" : "";
       const cited = evidence_tier === "project-historical" && severity !== "Info" ? ` (${code(source)})` : "";
       return {
         id,
         lines: `${lines.length > 1 ? "lines" : "line"} ${listed(lines.map(String), MAX_PLACES_SHOWN)}`,
-        title: `${title.replace(/\.$/, "")}${cited}`,
-        advice: severity === "Info" ? detail : suggested_fix,
+        title: `${title.replace(/\.$/, "")}${cited}${doubt}`,
+        advice: severity === "Info" ? detail : origin === "model" ? `${detail} ${suggested_fix}` : suggested_fix,
         others: others.slice(0, MAX_PLACES_SHOWN).map((place) => ({ line: place.line, title: place.title })),
         more: Math.max(0, others.length - MAX_PLACES_SHOWN),
       };

@@ -6,7 +6,7 @@ import type { Finding, Report } from "../report/schema.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
 import { isRequired } from "../synthesis/decide.ts";
 import { NOTHING_TO_PRAISE } from "../synthesis/overview.ts";
-import { detailsOf, notesByFile, placeOf } from "./markdown-findings.ts";
+import { detailsOf, isDoubted, notesByFile, placeOf } from "./markdown-findings.ts";
 import { architectureNotes, impactView } from "./markdown-impact.ts";
 import { cell, prose } from "./markdown-text.ts";
 
@@ -53,18 +53,20 @@ function nextStepOf(report: Report): string {
 }
 
 function methodOf(report: Report): string {
-  const { specialists, usage, graph, complexity } = report;
+  const { specialists, usage, graph, complexity, reading } = report;
   if (isSizeOnly(report)) return `flags: ${listed(complexity.risk_flags.map(code)) || "none"}`;
   const graphed = graph.scope === "none" ? "" : `, ${graph.scope} graph`;
   if (specialists.every(({ model }) => model === "off" || model === "skipped")) return `rules only${graphed}`;
   const cost = usage.cost_usd === null ? "" : `, $${usage.cost_usd.toFixed(2)}`;
-  return `rules and model (${plural(usage.input_tokens + usage.output_tokens, "token")}${cost})${graphed}`;
+  const isCached = reading && reading.cached_groups === reading.groups;
+  const spent = isCached ? "from the cache" : `${plural(usage.input_tokens + usage.output_tokens, "token")}${cost}`;
+  return `rules and model (${reading && reading.depth !== "standard" ? `${reading.depth}, ` : ""}${spent})${graphed}`;
 }
 
-/** The tables that fold away. A change with no findings has none, so that its report fits on a screen. */
+/** The tables that fold away. Where rules alone found nothing there are none, so that the report fits on a screen. */
 function tablesOf(report: Report): object | null {
   const { triage, dimensions, risk_dashboard, lean_tags, findings } = report;
-  if (triage.length === 0) return null;
+  if (triage.length === 0 && !report.reading?.lines_read) return null;
   const areas = risk_dashboard.filter((area) => area.findings.length > 0);
   return {
     dimensions: dimensions.map(({ name, result, evidence }) => row(name, result, evidence)),
@@ -88,7 +90,7 @@ function tablesOf(report: Report): object | null {
 function viewOf(report: Report): object {
   const { findings, files, complexity } = report;
   const required = findings.filter(isRequired);
-  const isDetailed = (finding: Finding): boolean => isAtLeast(finding.severity, "Medium") || finding.origin === "model";
+  const isDetailed = (finding: Finding): boolean => isAtLeast(finding.severity, "Medium") || isDoubted(finding);
   const serious = findings.filter(isDetailed);
   const detailed = serious.slice(0, MAX_DETAILED);
   const minor = findings.filter((finding) => !isDetailed(finding));

@@ -17,13 +17,20 @@ export interface Decision {
   options: string[];
 }
 
+export interface Verification {
+  result: "upheld" | "refuted" | "unsettled" | "unverified";
+  /** The verifier's, or why there is none. */
+  reason: string;
+  /** The severity before the verifier saw it. */
+  claimed: Severity;
+}
+
 /** What a specialist claims, before synthesis has checked, merged and weighed it. */
 export interface Candidate {
   specialist: SpecialistName;
   rule: string;
   origin: Finding["origin"];
   file: string;
-  /** For a model's claim this is only a hint: anchoring sets it from the quote. */
   line: number;
   endLine: number;
   /** The enclosing types and functions, joined by dots; empty outside any. */
@@ -43,7 +50,7 @@ export interface Candidate {
   reports?: readonly OwnFact[];
   /** The project's own linter would catch it. */
   isLinted?: boolean;
-  /** Why it is not this change's fault. Triage then drops it. */
+  /** Why it is not true, or not this change's fault. Triage then drops it. */
   excuse?: string;
   metr: MetrCategory;
   cleanCode?: string;
@@ -51,4 +58,9 @@ export interface Candidate {
   check?: string;
   decision?: Decision;
   replacement?: Replacement;
+  /** The rest is for a model's claim. */
+  verification?: Verification;
+  /** The candidate that the verifier takes for the same fault. */
+  sameAs?: Candidate;
+  isEdgeCase?: boolean;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { architectureSchema, impactSchema } from "./impact-schema.ts";
+import { explanationSchema, readingSchema } from "./reading-schema.ts";
 import {
   CATEGORIES,
   DASHBOARD_AREAS,
@@ -74,6 +75,11 @@ const finding = z.object({
   score: z.number().describe("Ranks findings within a severity."),
   evidence_tier: z.enum(EVIDENCE_TIERS),
   evidence: z.array(evidence),
+  verification: z
+    .object({ result: z.enum(["upheld", "unsettled", "unverified"]), reason: z.string(), claimed: z.enum(SEVERITIES) })
+    .optional()
+    .describe("For a model's finding: what the verifier made of it. Unless upheld, it is no more than Low."),
+  edge_case: z.boolean().optional().describe("It counts under the dimension Edge cases, not Correctness."),
   places: z
     .array(z.object({ line, end_line: line, title: z.string() }))
     .describe("Other places in the file with the same fault."),
@@ -164,6 +170,8 @@ export const reportSchema = z.object({
   }),
   impact: impactSchema,
   architecture: architectureSchema.optional().describe("Present with `graph=build`."),
+  reading: readingSchema.optional().describe("What the model was given and what it read. Absent when it is off."),
+  explanation: explanationSchema.optional().describe("The model's account of the change. It decides nothing."),
   findings: z.array(finding),
   positives: z.array(z.string()),
   actions: z.array(z.string()),

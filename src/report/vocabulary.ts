@@ -66,6 +66,16 @@ export const CATEGORIES = {
 export const PASS_STATES = ["done", "off", "skipped", "timed_out", "failed"] as const;
 export type PassState = (typeof PASS_STATES)[number];
 
+export const DEPTHS = ["standard", "quick", "deep"] as const;
+export type Depth = (typeof DEPTHS)[number];
+
+export const AUDIENCES = ["peer", "author", "newcomer"] as const;
+export type Audience = (typeof AUDIENCES)[number];
+
+export function isUnfinished(state: PassState): state is "timed_out" | "failed" {
+  return state === "timed_out" || state === "failed";
+}
+
 export function isAtLeast(severity: Severity, floor: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(floor);
 }

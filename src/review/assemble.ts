@@ -1,11 +1,13 @@
 import { type Gap, gap } from "../core/gap.ts";
 import { baseName } from "../core/paths.ts";
 import type { Change } from "../ingest/change.ts";
+import { NO_USAGE } from "../model/usage.ts";
 import type { Report } from "../report/schema.ts";
-import type { Dispatched } from "../specialists/dispatch.ts";
 import { actionsFor, decide } from "../synthesis/decide.ts";
-import { dashboardOf, dimensionsOf, leanCountsOf, positivesOf, questionsOf } from "../synthesis/overview.ts";
+import { dimensionsOf } from "../synthesis/dimensions.ts";
+import { dashboardOf, leanCountsOf, positivesOf, questionsOf } from "../synthesis/overview.ts";
 import type { Triaged } from "../synthesis/triage.ts";
+import type { Dispatched } from "./dispatch.ts";
 import type { Preflight } from "./preflight.ts";
 
 interface Parts {
@@ -34,7 +36,8 @@ export function assemble(parts: Parts): Report {
   const { target, change, survey, dispatched, triaged } = parts;
   const { graph } = survey;
   const { findings } = triaged;
-  const { specialists, usage } = dispatched;
+  const { specialists, examined, read } = dispatched;
+  const usage = read?.usage ?? NO_USAGE;
   const gaps = gapsOf(parts);
   const complete = !gaps.some(({ unfinished }) => unfinished);
   return {
@@ -63,12 +66,14 @@ export function assemble(parts: Parts): Report {
     },
     impact: survey.impact,
     architecture: survey.architecture,
+    reading: read?.reading,
+    explanation: read?.explanation,
     findings,
     positives: change.files.length > 0 ? positivesOf(dispatched.praise, findings, change) : [],
     actions: actionsFor(findings, complete),
     questions: questionsOf(findings),
     suppressions: triaged.suppressions,
-    dimensions: dimensionsOf(findings, specialists, change, graph && survey.impact),
+    dimensions: dimensionsOf({ findings, specialists, examined, change, impact: graph && survey.impact }),
     risk_dashboard: dashboardOf(findings),
     lean_tags: leanCountsOf(findings),
     triage: triaged.rows,

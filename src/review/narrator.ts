@@ -1,7 +1,8 @@
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
-import { type DispatchListener, isUnfinished } from "../specialists/dispatch.ts";
+import { isUnfinished } from "../report/vocabulary.ts";
 import { triage } from "../synthesis/triage.ts";
+import type { DispatchListener } from "./dispatch.ts";
 import type { Emit, Phase } from "./events.ts";
 
 /** At most about this many progress events for one stretch of work. */
@@ -30,12 +31,16 @@ export class Narrator {
 
   specialists(change: Change, graph: ChangeGraph | null): DispatchListener {
     const emit = this.#emit;
+    const sent = new Set<string>();
     return {
       started: (name) => emit?.({ event: "specialist", data: { name, status: "started" } }),
-      progressed: (done, total) => this.progress("dispatch", "Running rules", done, total),
+      progressed: (message, done, total) => this.progress("dispatch", message, done, total),
       async found(candidates) {
         if (!emit || candidates.length === 0) return;
-        for (const data of (await triage(candidates, change, graph)).findings) emit({ event: "finding", data });
+        for (const data of (await triage(candidates, change, graph)).findings) {
+          if (!sent.has(data.fingerprint)) emit({ event: "finding", data });
+          sent.add(data.fingerprint);
+        }
       },
       ended({ name, rules, model, ms }) {
         const stopped = [rules, model].find(isUnfinished);

@@ -1,15 +1,11 @@
-import { SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
+import type { ReadingOptions } from "../reading/read-change.ts";
+import { SPECIALIST_NAMES } from "../report/vocabulary.ts";
 
-export interface ReviewOptions {
+export interface ReviewOptions extends ReadingOptions {
   graph: "auto" | "build" | "skip";
   model: "auto" | "off";
   /** A profile's name; null to go by each file's extension. */
   language: string | null;
-  specialists: readonly SpecialistName[];
-  /** For each specialist, unless `budgetsMs` names it. */
-  budgetMs: number;
-  budgetsMs: Partial<Record<SpecialistName, number>>;
-  deadlineMs: number;
 }
 
 export const DEFAULT_OPTIONS: ReviewOptions = {
@@ -17,6 +13,10 @@ export const DEFAULT_OPTIONS: ReviewOptions = {
   model: "auto",
   language: null,
   specialists: SPECIALIST_NAMES,
+  depth: "standard",
+  audience: "peer",
+  maxCostUsd: 2,
+  verify: true,
   budgetMs: 90_000,
   budgetsMs: {},
   deadlineMs: 300_000,

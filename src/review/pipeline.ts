@@ -3,11 +3,11 @@ import { Budget } from "../core/budget.ts";
 import { ingest, type Submission } from "../ingest/change.ts";
 import type { Model } from "../model/model.ts";
 import type { Report } from "../report/schema.ts";
-import { dispatch } from "../specialists/dispatch.ts";
 import { RULE_IDS } from "../specialists/index.ts";
 import type { Cache } from "../store/store.ts";
 import { triage } from "../synthesis/triage.ts";
 import { assemble } from "./assemble.ts";
+import { dispatch } from "./dispatch.ts";
 import type { Emit } from "./events.ts";
 import { Narrator } from "./narrator.ts";
 import type { ReviewOptions } from "./options.ts";
@@ -41,47 +41,42 @@ export async function review(
   const { assets, cache } = services;
   const narrator = new Narrator(emit);
   const budget = new Budget(options.deadlineMs, signal);
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), options.deadlineMs);
-  try {
-    const { change, survey } = await narrator.phase("ingest", async () => {
-      const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache });
-      return { change, survey: await preflight(change, options, services, narrator, signal) };
-    });
-    const { graph } = survey;
+  const deadlineAt = Date.now() + options.deadlineMs;
+  const { change, survey } = await narrator.phase("ingest", async () => {
+    const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache });
+    return { change, survey: await preflight(change, options, services, narrator, signal) };
+  });
+  const { graph } = survey;
 
-    const dispatched = await narrator.phase("dispatch", () =>
-      dispatch({
-        change,
-        graph,
-        chosen: options.specialists,
-        model: options.model === "off" ? null : services.model,
-        assets,
-        budget,
-        budgetMs: (name) => options.budgetsMs[name] ?? options.budgetMs,
-        signal,
-        deadline: deadline.signal,
-        listener: narrator.specialists(change, graph),
-      }),
-    );
+  const dispatched = await narrator.phase("dispatch", () =>
+    dispatch({
+      change,
+      graph,
+      options,
+      model: options.model === "off" ? null : services.model,
+      assets,
+      cache,
+      budget,
+      deadlineAt,
+      signal,
+      listener: narrator.specialists(change, graph),
+    }),
+  );
 
-    const report = await narrator.phase("synthesize", async () => {
-      const triaged = await triage(dispatched.candidates, change, graph);
-      return assemble({
-        target: submission.diff ? "diff" : "files",
-        change,
-        survey,
-        dispatched,
-        triaged,
-        hasKey: services.model !== null,
-      });
+  const report = await narrator.phase("synthesize", async () => {
+    const triaged = await triage(dispatched.candidates, change, graph);
+    return assemble({
+      target: submission.diff ? "diff" : "files",
+      change,
+      survey,
+      dispatched,
+      triaged,
+      hasKey: services.model !== null,
     });
+  });
 
-    return await narrator.phase("output", async () => {
-      await graph?.loader.save();
-      return keep(report, change, services);
-    });
-  } finally {
-    clearTimeout(timer);
-  }
+  return narrator.phase("output", async () => {
+    await graph?.loader.save();
+    return keep(report, change, services);
+  });
 }

@@ -12,7 +12,7 @@ const offered = new WeakMap<Source, number>();
 export function replacementFor(
   edits: readonly Edit[] | undefined,
   source: Source,
-  { file, parsed }: ChangeContext,
+  { file, parsed }: Pick<ChangeContext, "file" | "parsed">,
 ): Replacement | undefined {
   const ordered = edits?.toSorted((a, b) => a.span.start - b.span.start) ?? [];
   const [first] = ordered;

@@ -12,7 +12,7 @@ export interface CachedKind<T> {
   schema: z.ZodType<T>;
 }
 
-function decode<T>(stored: string | null | undefined, schema: z.ZodType<T>): { value: T } | null {
+export function decodeCached<T>(stored: string | null | undefined, schema: z.ZodType<T>): { value: T } | null {
   if (typeof stored !== "string") return null;
   try {
     return { value: schema.parse(JSON.parse(stored)) };
@@ -35,7 +35,7 @@ export async function cachedByContent<T>(
   const results = new Map<string, T>();
   const misses: [key: string, value: string][] = [];
   for (const [index, { text, key }] of wanted.entries()) {
-    const hit = decode(stored[index], schema);
+    const hit = decodeCached(stored[index], schema);
     const value = hit ? hit.value : compile(text);
     results.set(text, value);
     if (!hit && value !== undefined) misses.push([key, JSON.stringify(value)]);

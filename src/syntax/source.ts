@@ -83,6 +83,11 @@ export class Source {
     return this.#placement.firstLine + low;
   }
 
+  /** The offset of a line of the file; null if it is not in this text. */
+  startOf(line: number): number | null {
+    return this.#lineStarts[line - this.#placement.firstLine] ?? null;
+  }
+
   linesOf(span: Span): { line: number; endLine: number } {
     return { line: this.lineAt(span.start), endLine: this.lineAt(Math.max(span.start, span.end - 1)) };
   }

@@ -3,7 +3,7 @@ import type { Candidate } from "../report/candidate.ts";
 import type { Finding } from "../report/schema.ts";
 import { atMost, type Priority, SEVERITIES, type Severity, type SpecialistName } from "../report/vocabulary.ts";
 
-const WEIGHTS: Record<Severity, number> = { Critical: 100, High: 60, Medium: 30, Low: 10, Info: 1 };
+export const WEIGHTS: Record<Severity, number> = { Critical: 100, High: 60, Medium: 30, Low: 10, Info: 1 };
 const LABELS: Record<Severity, Finding["label"]> = {
   Critical: "blocking",
   High: "important",
@@ -72,9 +72,7 @@ export function calibrate(candidate: Candidate, around: Surroundings): Calibrate
   const rises = product >= 1.6 && confidence >= 90 && MAY_RISE.includes(specialist) && claimed !== "Info";
   const severity = atMost(shifted(claimed, Number(rises) - Number(falls)), cap);
   const causes = [
-    ...(claimed === candidate.severity
-      ? []
-      : [isUngrounded ? "only the reviewer's own reading supports it" : "it is not proven"]),
+    ...(claimed === candidate.severity ? [] : [isUngrounded ? "the verifier did not uphold it" : "it is not proven"]),
     ...(severity === claimed ? [] : modifiers.map(([reason]) => reason)),
   ];
   return {
@@ -83,7 +81,7 @@ export function calibrate(candidate: Candidate, around: Surroundings): Calibrate
     score: Math.round(WEIGHTS[claimed] * product * 10) / 10,
     priority:
       (candidate.decision ? "P1" : candidate.priority) ??
-      (severity === "High" && specialist === "security" && candidate.origin !== "model" ? "P1" : PRIORITIES[severity]),
+      (severity === "High" && specialist === "security" ? "P1" : PRIORITIES[severity]),
     label: candidate.decision ? "BLOCKED" : LABELS[severity],
     revision: severity === candidate.severity ? null : `${candidate.severity} became ${severity}: ${causes.join(", ")}`,
   };

@@ -81,6 +81,14 @@ function withWorstOfAll<T extends Calibrated>(group: Merged<T>): Merged<T> {
   return { ...group, lead: { ...group.lead, severity, score, label, priority, effort } };
 }
 
-export function merge<T extends Calibrated>(candidates: readonly T[]): Merged<T>[] {
-  return [...groupBy(candidates, ({ file }) => file).values()].flatMap(mergeFile).map(withWorstOfAll);
+/** `leadOf` gives the candidate that one is already known to repeat. */
+export function merge<T extends Calibrated>(
+  candidates: readonly T[],
+  leadOf: (candidate: T) => T | undefined,
+): Merged<T>[] {
+  const followers = groupBy(candidates, leadOf);
+  return [...groupBy(followers.get(undefined) ?? [], ({ file }) => file).values()].flatMap(mergeFile).map((group) => {
+    const known = [group.lead, ...group.duplicates, ...group.repeats].flatMap((one) => followers.get(one) ?? []);
+    return withWorstOfAll({ ...group, duplicates: [...group.duplicates, ...known] });
+  });
 }

@@ -7,7 +7,6 @@ import { MASK } from "../ingest/secrets/mask.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { Finding, Report, TriageRow } from "../report/schema.ts";
 import { CATEGORIES } from "../report/vocabulary.ts";
-import { anchor } from "./anchor.ts";
 import { type Calibrated, calibrate } from "./calibrate.ts";
 import { fingerprints } from "./fingerprint.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
@@ -32,23 +31,19 @@ export async function triage(
   graph: ChangeGraph | null,
 ): Promise<Triaged> {
   const dropped: TriageRow[] = [];
-  const standing: Calibrated[] = [];
-  const placed: Candidate[] = [];
-  for (const candidate of candidates) {
-    const anchored = anchor(candidate, change);
-    if ("dropped" in anchored) dropped.push(rowOf(masked(candidate, change), "dropped", anchored.dropped));
-    else placed.push(masked(anchored, change));
-  }
-  const { reasons, suppressions } = suppress(placed, change);
-  for (const candidate of placed) {
-    const reason = candidate.excuse ?? reasons.get(candidate);
+  const standing = new Map<Candidate, Calibrated>();
+  const { reasons, suppressions } = suppress(candidates, change);
+  for (const raw of candidates) {
+    const candidate = masked(raw, change);
+    const reason = candidate.excuse ?? reasons.get(raw);
     if (reason) dropped.push(rowOf(candidate, "dropped", reason));
     else
-      standing.push(
-        calibrate(candidate, { ...(await surroundingsOf(candidate, graph)), isLinted: candidate.isLinted === true }),
+      standing.set(
+        raw,
+        calibrate(candidate, { ...(await surroundingsOf(raw, graph)), isLinted: raw.isLinted === true }),
       );
   }
-  const groups = merge(standing).sort(
+  const groups = merge([...standing.values()], ({ sameAs }) => sameAs && standing.get(sameAs)).sort(
     (a, b) => byRank(a.lead, b.lead) || byText(a.lead.file, b.lead.file) || a.lead.line - b.lead.line,
   );
   const names = await fingerprints(groups.map(({ lead }) => lead));
@@ -83,7 +78,7 @@ function masked(candidate: Candidate, { mask }: Change): Candidate {
 }
 
 function rowOf(
-  { title, file, line, origin }: Candidate,
+  { title, file, line, origin, verification }: Candidate,
   disposition: TriageRow["disposition"],
   reason: string,
 ): TriageRow {
@@ -92,21 +87,22 @@ function rowOf(
     location: `${shortened(file, 300)}:${line}`,
     disposition,
     reason,
-    verified_by: VERIFIERS[origin],
+    verified_by: verification && verification.result !== "unverified" ? "quote check and verifier" : VERIFIERS[origin],
   };
 }
 
 function rowsOf({ lead, duplicates, repeats }: Merged<Calibrated>, id: string): TriageRow[] {
+  const { claimed = lead.severity, reason = "" } = lead.verification ?? {};
+  const revision = lead.revision ?? (claimed === lead.severity ? null : `${claimed} became ${lead.severity}`);
   return [
-    lead.revision
-      ? rowOf(lead, "revised", `Reported as ${id}. ${lead.revision}`)
-      : rowOf(lead, "confirmed", `Reported as ${id}`),
+    rowOf(lead, revision ? "revised" : "confirmed", [`Reported as ${id}`, revision, reason].filter(Boolean).join(". ")),
     ...duplicates.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault`)),
     ...repeats.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault elsewhere in the file`)),
   ];
 }
 
-function tagOf({ label, priority, detail }: Calibrated): Finding["tag"] {
+function tagOf({ label, priority, detail, verification }: Calibrated): Finding["tag"] {
+  if (verification?.result === "unsettled" && label === "nit") return "Question";
   if (label === "blocking" || label === "BLOCKED" || priority === "P1") return "Blocking";
   return label !== "learning" ? "Non-blocking" : detail.includes("?") ? "Question" : "Observation";
 }
@@ -138,6 +134,11 @@ function scopeOf(
       : "Not stated: the change came with no title or description.",
     observed_delta: title,
   };
+}
+
+function verificationOf({ verification }: Calibrated): Finding["verification"] {
+  if (!verification || verification.result === "refuted") return undefined;
+  return { ...verification, result: verification.result };
 }
 
 function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprint: string, change: Change): Finding {
@@ -172,6 +173,8 @@ function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprin
     score: lead.score,
     evidence_tier: lead.evidenceTier,
     evidence: lead.evidence,
+    verification: verificationOf(lead),
+    edge_case: lead.isEdgeCase || undefined,
     places: repeats
       .toSorted((a, b) => a.line - b.line)
       .map(({ line, endLine, title }) => ({ line, end_line: endLine, title })),

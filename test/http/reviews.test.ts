@@ -59,7 +59,7 @@ test.each([
   ["a mistyped budget", HARMLESS, "budget_ms.securty=5", 400, "unknown_option", "`budget_ms.security`"],
   ["a budget that is no number", HARMLESS, "budget_ms=soon", 400, "invalid_option", "milliseconds"],
   ["two values for one option", { diff: HARMLESS, model: "off" }, "model=auto", 400, "conflicting_option", "`model`"],
-  ["an option that does not exist yet", HARMLESS, "depth=deep", 400, "not_supported", "`depth`"],
+  ["an option that does not exist yet", HARMLESS, "format=pdf", 400, "not_supported", "`format=pdf`"],
   ["a format that does not exist yet", HARMLESS, "format=sarif", 400, "not_supported", "`format=sarif`"],
   ["a pull request", { pr: "a/b#1" }, "", 400, "not_supported", "`pr`"],
   ["no content", {}, "", 400, "nothing_to_review", "`diff`"],

@@ -1,0 +1,156 @@
+/** The model's part of a review. */
+import type { Assets } from "../core/assets.ts";
+import type { Budget } from "../core/budget.ts";
+import { groupBy } from "../core/collections.ts";
+import { type Gap, gap } from "../core/gap.ts";
+import { code, listed } from "../core/wording.ts";
+import type { ChangeGraph } from "../graph/change-graph.ts";
+import type { Change } from "../ingest/change.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import { Ledger } from "../model/ledger.ts";
+import type { Model, Usage } from "../model/model.ts";
+import type { Candidate } from "../report/candidate.ts";
+import type { Explanation, Reading } from "../report/reading-schema.ts";
+import { type Audience, type Depth, isAtLeast, type SpecialistName } from "../report/vocabulary.ts";
+import type { Cache } from "../store/store.ts";
+import { Coverage, type Pass } from "./coverage.ts";
+import { THOROUGHNESS } from "./depth.ts";
+import { gapsOfConventions, gapsOfExplanation, gapsOfMechanical, gapsOfVerifier } from "./gaps.ts";
+import type { GroupResult, Study } from "./group-reading.ts";
+import { filesOf, type Group, groupsOf } from "./groups.ts";
+import { classifyMechanical } from "./mechanical.ts";
+import { Remembered } from "./remembered.ts";
+import { readGroups } from "./schedule.ts";
+import { Toolbox } from "./tools/index.ts";
+import { MaskedFiles } from "./tools/masked-files.ts";
+import { reasonToSkip } from "./trivial.ts";
+
+export interface ReadingOptions {
+  specialists: readonly SpecialistName[];
+  depth: Depth;
+  audience: Audience;
+  maxCostUsd: number;
+  /** Off only to measure what the verifier is worth. */
+  verify: boolean;
+  /** For each specialist, unless `budgetsMs` names it. */
+  budgetMs: number;
+  budgetsMs: Partial<Record<SpecialistName, number>>;
+  deadlineMs: number;
+}
+
+export interface ReadingInput {
+  change: Change;
+  graph: ChangeGraph | null;
+  /** What the rules found. */
+  found: readonly Candidate[];
+  options: ReadingOptions;
+  model: Model;
+  assets: Assets;
+  cache: Cache;
+  budget: Budget;
+  deadlineAt: number;
+  signal: AbortSignal;
+  onPass(name: SpecialistName, pass: Pass): void;
+  /** A group's candidates, once they have been verified. */
+  onRead(candidates: readonly Candidate[], done: number, total: number): Promise<void>;
+}
+
+export interface ChangeReading {
+  candidates: Candidate[];
+  reading: Reading;
+  explanation?: Explanation;
+  usage: Usage;
+  gaps: Gap[];
+}
+
+function studyOf(input: ReadingInput): Study {
+  const { change, graph, options, model } = input;
+  const files = new MaskedFiles(change);
+  const desk = {
+    model,
+    ledger: new Ledger(model.name, options.maxCostUsd),
+    toolbox: new Toolbox({ change, graph, files }),
+    thoroughness: THOROUGHNESS[options.depth],
+    finalFailure: null,
+  };
+  const limits = [options.maxCostUsd, options.budgetMs, options.budgetsMs, options.deadlineMs];
+  return {
+    ...input,
+    files,
+    desk,
+    remembered: new Remembered(input.cache, desk, limits),
+    chosen: options.specialists,
+    audience: options.audience,
+    verifies: options.verify,
+    found: groupBy(
+      input.found.filter(({ excuse, severity }) => !excuse && severity !== "Info"),
+      ({ file }) => file,
+    ),
+    budgetMs: (name) => (name && options.budgetsMs[name]) ?? options.budgetMs,
+  };
+}
+
+export async function readChange(input: ReadingInput): Promise<ChangeReading> {
+  const { change, graph, options, assets, budget } = input;
+  const study = studyOf(input);
+  const mechanical = await classifyMechanical(change, assets, budget);
+  const files = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
+  const skip = await skipOf(files, mechanical.size, study, options.depth);
+  const groups = skip ? [] : groupsOf(files, study.found, graph, study.desk.thoroughness.groupCharacters);
+  const coverage = new Coverage(groups, options.specialists, (name, pass) =>
+    input.onPass(name, { ...pass, reason: skip ?? pass.reason }),
+  );
+  let done = 0;
+  const read = await readGroups(groups, study, coverage, ({ candidates }) =>
+    input.onRead(candidates, ++done, groups.length),
+  );
+  const results = groups.flatMap((group) => read.get(group) ?? []);
+  const candidates = results.flatMap((result) => result.candidates);
+  const paragraphs = groups.flatMap((group) => explanationOf(group, read.get(group), groups.length));
+  return {
+    candidates,
+    usage: study.desk.ledger.usage,
+    explanation: paragraphs.length > 0 ? { audience: options.audience, paragraphs } : undefined,
+    reading: {
+      model: input.model.name,
+      depth: options.depth,
+      max_cost_usd: options.maxCostUsd,
+      skipped: skip,
+      groups: groups.length,
+      cached_groups: results.filter(({ isCached }) => isCached).length,
+      lines: coverage.lines.total,
+      lines_read: coverage.lines.read,
+      unread: coverage.unreadPaths,
+      mechanical: [...mechanical].map(([{ path }, { kind, isChecked }]) => ({ file: path, kind, checked: isChecked })),
+    },
+    gaps: [
+      ...coverage.gaps(),
+      ...gapsOfVerifier(options.verify ? candidates : []),
+      ...gapsOfMechanical(mechanical),
+      ...(skip && files.length > 0 ? [gap(`No model read this change. ${skip.replace(/\.$/, "")}.`)] : []),
+      ...(groups.length > 0 ? gapsOfConventions(change) : []),
+      ...(coverage.gaps().length === 0 ? gapsOfExplanation(results) : []),
+    ],
+  };
+}
+
+async function skipOf(
+  files: readonly ChangedFile[],
+  mechanical: number,
+  study: Study,
+  depth: Depth,
+): Promise<string | null> {
+  if (files.length === 0) return mechanical > 0 ? "The change is mechanical" : "There is no text for a model to read";
+  const isSuspect = [...study.found.values()].flat().some(({ severity }) => isAtLeast(severity, "Medium"));
+  return depth === "deep" || isSuspect ? null : reasonToSkip(files, study.change, study.assets, study.budget);
+}
+
+function explanationOf(group: Group, result: GroupResult | undefined, groupCount: number): string[] {
+  const [first, ...rest] = result?.explanation ?? [];
+  if (first === undefined) return [];
+  const where = listed(
+    filesOf(group).map(({ path }) => code(path)),
+    2,
+  );
+  return [groupCount > 1 ? `In ${where}: ${first}` : first, ...rest];
+}

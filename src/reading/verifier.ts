@@ -1,0 +1,88 @@
+/** Puts claims to a second reader, who tries to refute them and says which are the same fault. */
+import { byText } from "../core/collections.ts";
+import { shortened } from "../core/wording.ts";
+import type { Change } from "../ingest/change.ts";
+import type { Candidate } from "../report/candidate.ts";
+import { atMost, SEVERITIES } from "../report/vocabulary.ts";
+import { PRECEDENCE } from "./briefs.ts";
+import type { Conclusion } from "./conversation.ts";
+import { quoted } from "./quoting.ts";
+import type { Verdict } from "./reply.ts";
+
+const USUAL_BATCH = 6;
+const MAX_BATCH = 14;
+/** Claims that are nearer than this may be one fault, so they stay in one batch. */
+const NEAR_LINES = 15;
+
+const idOf = (at: number): string => `K${at + 1}`;
+
+function byPrecedence(a: Candidate, b: Candidate): number {
+  return PRECEDENCE.indexOf(a.specialist) - PRECEDENCE.indexOf(b.specialist);
+}
+
+export function batchesOf(claims: readonly Candidate[]): Candidate[][] {
+  const batches: Candidate[][] = [];
+  for (const claim of claims.toSorted((a, b) => byText(a.file, b.file) || a.line - b.line || byPrecedence(a, b))) {
+    const batch = batches.at(-1) ?? [];
+    const last = batch.at(-1);
+    const isNear = last?.file === claim.file && claim.line - last.endLine <= NEAR_LINES;
+    if (last && batch.length < (isNear ? MAX_BATCH : USUAL_BATCH)) batch.push(claim);
+    else batches.push([claim]);
+  }
+  return batches;
+}
+
+/** Who made a claim and how sure they were is left out, so that it is judged on the code alone. */
+export function statementsOf(batch: readonly Candidate[], { mask }: Change): string[] {
+  return batch.map(({ file, line, severity, title, detail, evidence, source }, at) =>
+    [
+      `${idOf(at)} at ${quoted(mask(file))}:${line}, claimed ${severity}: ${quoted(`${title}. ${detail}`, 3000)}`,
+      ...evidence.map((one) => `  ${quoted(mask(one.file))}:${one.line} ${quoted(mask(one.quote).trim(), 240)}`),
+      ...(source.startsWith("model:") ? [] : [`  It cites ${quoted(source)}.`]),
+    ].join("\n"),
+  );
+}
+
+/** A verifier may lower a severity, never raise it. */
+function judged(claim: Candidate, verdict: Verdict | undefined, silence: string, { mask }: Change): Candidate {
+  if (!verdict) return { ...claim, verification: { result: "unverified", reason: silence, claimed: claim.severity } };
+  const reason = shortened(mask(verdict.reason), 600);
+  const verification = { result: verdict.result, reason, claimed: claim.severity };
+  if (verdict.result === "refuted") return { ...claim, verification, excuse: `Refuted: ${reason}` };
+  const severity = atMost(claim.severity, verdict.severity);
+  if (verdict.result === "unsettled") return { ...claim, verification, severity };
+  const evidenceTier = claim.source.startsWith("model:") ? "reference" : "project-historical";
+  return { ...claim, verification, severity, evidenceTier, certainty: "ordinary" };
+}
+
+/** The one whose words stand for a fault: a rule's finding, else the best founded and most severe claim. */
+function leadOf(same: readonly Candidate[]): Candidate | undefined {
+  const rank = ({ origin, verification, severity }: Candidate): number =>
+    origin === "model" ? (verification?.result === "upheld" ? 10 : 20) + SEVERITIES.indexOf(severity) : 0;
+  return same.toSorted((a, b) => rank(a) - rank(b) || byPrecedence(a, b))[0];
+}
+
+/** `known` holds the rules' findings. A claim can be merged into one, and nothing here can alter or remove one. */
+export function applyVerdicts(
+  batch: readonly Candidate[],
+  conclusion: Conclusion,
+  known: ReadonlyMap<string, Candidate>,
+  change: Change,
+): Candidate[] {
+  const verdicts = new Map(conclusion.state === "done" ? conclusion.reply.verdicts.map((one) => [one.claim, one]) : []);
+  const silence = conclusion.state === "done" ? "The verifier passed over it" : conclusion.reason;
+  const claims = new Map(batch.map((claim, at) => [idOf(at), judged(claim, verdicts.get(idOf(at)), silence, change)]));
+  const faults = new Map<Candidate, Candidate[]>();
+  for (const [id, claim] of claims) {
+    const otherId = verdicts.get(id)?.same_as ?? "";
+    const rule = known.get(otherId);
+    const other = claims.get(otherId) ?? (rule?.file === claim.file ? rule : undefined);
+    if (!other || other.excuse || claim.excuse) continue;
+    const same = [...new Set([claim, other].flatMap((one) => faults.get(one) ?? one))];
+    for (const one of same) faults.set(one, same);
+  }
+  return [...claims.values()].map((claim) => {
+    const lead = leadOf(faults.get(claim) ?? []);
+    return lead && lead !== claim ? { ...claim, sameAs: lead } : claim;
+  });
+}
