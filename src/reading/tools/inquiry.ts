@@ -78,9 +78,9 @@ export class Inquiry {
     await this.#trace(symbol);
     await explore(graph, [symbol], shared.scope === "whole");
     const reach = await graph.settle(() => reachOf(graph, symbol));
-    const untested =
-      shared.isWholeRepository && (await provenUntested(new Map([[symbol, reach]]), graph, this.#mentions));
-    return { ...reach, isUntested: untested && untested.has(symbol) };
+    if (!shared.isWholeRepository) return { ...reach, isUntested: false };
+    const untested = await provenUntested(new Map([[symbol, reach]]), graph, this.#mentions);
+    return { ...reach, isUntested: untested.has(symbol) };
   }
 
   async #trace(symbol: CodeSymbol): Promise<void> {
