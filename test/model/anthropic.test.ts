@@ -23,7 +23,9 @@ afterEach(async () => {
 function ask(request = {}, settings = {}) {
   const model = createAnthropicModel({ apiKey: api.apiKey, baseUrl: api.url, ...settings });
   const { signal } = new AbortController();
-  return model.ask({ system: SYSTEM, context: CONTEXT, brief: BRIEF, reply, maxTokens: 1000, signal, ...request });
+  const prompt = { system: SYSTEM, context: CONTEXT, brief: BRIEF, reply, tools: [], history: [] };
+  const limits = { toolUse: "unexpected", effort: "medium", maxTokens: 1000, patienceMs: 3000, signal };
+  return model.ask({ ...prompt, ...limits, ...request });
 }
 
 describe("a call", () => {
@@ -35,7 +37,7 @@ describe("a call", () => {
       outputTokens,
       costUsd: expect.closeTo(((10 + 1000 * prefixFactor) * 2 + outputTokens * 10) / 1e6, 10),
     });
-    expect(await ask()).toEqual({ status: "done", reply: json, usage: usage(0, 1.25) });
+    expect(await ask()).toEqual({ status: "done", reply: json, usage: usage(0, 1.25), isCutShort: false });
     expect((await ask({ brief: "x".repeat(40) })).usage).toEqual(usage(1000, 0.1));
     expect(api.requests[0].model).toBe("claude-sonnet-5-6");
   });
@@ -85,6 +87,98 @@ describe("a call", () => {
   });
 });
 
+describe("a conversation", () => {
+  const tools = [
+    { name: "search", description: "Finds text.", input: z.object({ text: z.string().min(1) }) },
+    { name: "outline", description: "Outlines.", input: z.object({}) },
+  ];
+  const toolCalls = [
+    { name: "search", input: { text: json.note } },
+    { name: "outline", input: {} },
+  ];
+  const answering = ({ said, calls }, note = "") => ({
+    said,
+    results: calls.map(({ id }, at) => ({ id, text: `Result ${at}`, isError: at === 1 })),
+    note,
+  });
+
+  test("calls tools, sends thinking back unchanged, and reads each earlier round from the cache", async () => {
+    api.respondWith(({ messages }) => (messages.length < 5 ? { toolCalls, text: " " } : { json }));
+    const request = { tools, toolUse: "expected" };
+    const first = await ask(request);
+    expect(first).toMatchObject({ status: "paused", calls: toolCalls, isCutShort: false });
+    expect(first.said.map(({ type }) => type)).toEqual(["thinking", "tool_use", "tool_use"]);
+    const second = await ask({ ...request, history: [answering(first)] });
+    const third = await ask({ ...request, history: [answering(first), answering(second, "Answer now.")] });
+    expect(api.refusals).toEqual([]);
+    expect(third).toMatchObject({ status: "done", reply: json });
+    expect(second.said[0].signature).not.toBe(first.said[0].signature);
+    expect(api.requests[2].messages[4].content).toMatchObject([
+      { tool_use_id: second.calls[0].id, content: "Result 0" },
+      { tool_use_id: second.calls[1].id, is_error: true },
+      { text: "Answer now." },
+    ]);
+    expect(second.usage.cachedTokens).toBe(first.usage.inputTokens - BRIEF.length / 4);
+    expect(third.usage.cachedTokens).toBe(second.usage.inputTokens);
+  });
+
+  test.each([
+    ["invalid signature", (a, b) => [{ ...a, said: a.said.with(0, { ...a.said[0], signature: "eA==" }) }, b]],
+    ["assistant turn was edited", (a, b) => [{ ...a, said: a.said.with(0, { ...a.said[0], thinking: "x" }) }, b]],
+    ["assistant turn was edited", (a, b) => [a, { ...b, said: b.said.slice(1) }]],
+    ["edited or dropped", (_, b) => [b]],
+    ["edited or dropped", (a, b) => [{ ...a, note: "Added later." }, b]],
+  ])("is refused if its history is changed: %s", async (fault, tamper) => {
+    api.respondWith(() => ({ toolCalls }));
+    const first = answering(await ask({ tools }));
+    const second = answering(await ask({ tools, history: [first] }));
+    expect((await ask({ tools, history: tamper(first, second) })).status).toBe("failed");
+    expect(api.refusals).toEqual([expect.stringContaining(fault)]);
+  });
+
+  test("forbids tools at the price of the cached context, and only if there are any", async () => {
+    await ask({ tools });
+    expect((await ask({ tools, toolUse: "forbidden" })).usage.cachedTokens).toBe(0);
+    await ask({ toolUse: "forbidden" });
+    expect(api.requests.map(({ tool_choice }) => tool_choice)).toEqual([undefined, { type: "none" }, undefined]);
+  });
+
+  test("goes on after pause_turn, which leaves nothing to answer", async () => {
+    api.respondWith(({ messages }) =>
+      messages.length === 1 ? { text: "So far", stopReason: "pause_turn" } : { json },
+    );
+    const paused = await ask();
+    expect(paused).toMatchObject({ status: "paused", calls: [], said: [{ type: "thinking" }, { text: "So far" }] });
+    expect(await ask({ history: [answering(paused)] })).toMatchObject({ status: "done", reply: json });
+  });
+
+  test("discards calls that ran out of tokens", async () => {
+    api.respondWith(() => ({ toolCalls }));
+    expect((await ask({ tools, maxTokens: 5 })).reason).toMatch(/ran out of output tokens/);
+  });
+
+  test("tells of its first token, and of its text but not of tool calls", async () => {
+    const heard = [];
+    const listener = { onStart: (tokens) => heard.push(tokens), onText: () => heard.push("text") };
+    await ask(listener);
+    api.respondWith(() => ({ toolCalls }));
+    const { usage } = await ask({ ...listener, tools });
+    expect(heard).toEqual([1010, "text", usage.inputTokens]);
+  });
+
+  test("has started, and is in the cache, while the model still thinks", async () => {
+    api.respondWith(() => ({ json, thinkMs: api.requests.length === 1 ? 60_000 : 0 }));
+    const controller = new AbortController();
+    const [onStart, onText] = [vi.fn(), vi.fn()];
+    const thinking = ask({ onStart, onText, signal: controller.signal });
+    await vi.waitFor(() => expect(onStart).toHaveBeenCalled());
+    expect((await ask()).usage.cachedTokens).toBe(1000);
+    controller.abort();
+    expect(await thinking).toMatchObject({ status: "aborted", isCutShort: true });
+    expect(onText).not.toHaveBeenCalled();
+  });
+});
+
 describe("a failure", () => {
   test.each([
     [{ status: 429 }, "Anthropic's rate limit was reached", 3],
@@ -96,7 +190,7 @@ describe("a failure", () => {
   ])("%j costs nothing", async (fault, reason, tries) => {
     api.respondWith(() => fault);
     const usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0 };
-    expect(await ask()).toEqual({ status: "failed", reason, usage });
+    expect(await ask()).toEqual({ status: "failed", reason, usage, isFinal: false, isCutShort: false });
     expect(api.requests.length).toBe(tries);
   });
 
@@ -108,12 +202,21 @@ describe("a failure", () => {
     [{ stopReason: "refusal" }, "The model declined to answer"],
     [{ stopReason: "max_tokens" }, "The model ran out of output tokens before it finished"],
     [{ stopReason: "schema_enforcement_failed" }, "The model could not keep to the reply's schema"],
-    [{ stopReason: "pause_turn" }, "The model stopped before it finished"],
+    [{ stopReason: "stop_sequence" }, "The model stopped at a stop sequence that was not asked for"],
+    [{ stopReason: "model_context_window_exceeded" }, "The model's context window filled up before it finished"],
+    [{ stopReason: "not_yet_invented" }, "The model stopped before it finished"],
     [{ text: "private prose" }, "The model's reply was not JSON"],
     [{ json: { note: "private".repeat(30) } }, "The model's reply did not fit its schema"],
   ])("%j is not retried, and keeps its usage", async (fault, reason) => {
     api.respondWith(() => ({ json, ...fault }));
-    expect(await ask()).toMatchObject({ status: "failed", reason, usage: { inputTokens: 1010 } });
+    const isCutShort = "cut" in fault || "midStreamError" in fault;
+    expect(await ask()).toMatchObject({
+      status: "failed",
+      reason,
+      isCutShort,
+      isFinal: false,
+      usage: { inputTokens: 1010 },
+    });
     expect([api.requests.length, api.aborted]).toEqual([1, 0]);
   });
 
@@ -124,6 +227,26 @@ describe("a failure", () => {
     [{ apiKey: "two\nlines" }, "The call to Anthropic could not be made; check the API key and the base URL"],
   ])("with the setting %j names the cause", async (settings, reason) => {
     expect(await ask({}, settings)).toMatchObject({ status: "failed", reason });
+  });
+
+  test.each([
+    { status: 401 },
+    { status: 402 },
+    { status: 403 },
+    { status: 404 },
+    { status: 400, message: "Your credit balance is too low" },
+  ])("%j is final", async (fault) => {
+    api.respondWith(() => fault);
+    expect(await ask()).toMatchObject({ status: "failed", isFinal: true });
+    expect(api.requests.length).toBe(1);
+  });
+
+  test.each([
+    [599, "failed"],
+    [600, "done"],
+  ])("that asks for 600 ms, with a patience of %d ms, ends as %s", async (patienceMs, status) => {
+    api.respondWith(() => (api.requests.length === 1 ? { status: 429, retryAfter: 0.6 } : { json }));
+    expect((await ask({ patienceMs })).status).toBe(status);
   });
 
   test("to connect is named", async () => {
@@ -159,7 +282,11 @@ describe("the signal", () => {
     [{ hang: "before-headers" }, 0],
     [{ hang: true }, 1010],
   ])("ends %j and closes the connection", async (fault, inputTokens) => {
-    expect(await abortDuring(fault)).toMatchObject({ status: "aborted", usage: { inputTokens } });
+    expect(await abortDuring(fault)).toMatchObject({
+      status: "aborted",
+      isCutShort: inputTokens > 0,
+      usage: { inputTokens },
+    });
     await vi.waitFor(() => expect([api.open, api.aborted]).toEqual([0, 1]));
   });
 

@@ -1,42 +1,58 @@
-import { createHash } from "node:crypto";
-import { promptBlocks } from "./anthropic-rules.ts";
+import { tokensIn } from "./anthropic-cache.ts";
 
-const MIN_CACHED_TOKENS = 512;
+const piecesOf = (text) => text.match(/.{1,24}/gsu) ?? [];
+const jsonOf = (input) => (Object.keys(input).length === 0 ? "" : JSON.stringify(input));
 
-const tokensIn = (text) => Math.ceil(text.length / 4);
-const textOf = (blocks) => blocks.map((block) => block.text ?? JSON.stringify(block)).join("");
+/** For each type of block: its fields as it starts, and the deltas that fill them. */
+const STREAMED = {
+  thinking: ({ thinking, signature }) => [
+    { thinking: "", signature: "" },
+    [
+      { type: "thinking_delta", thinking },
+      { type: "signature_delta", signature },
+    ],
+  ],
+  text: ({ text }) => [{ text: "" }, piecesOf(text).map((piece) => ({ type: "text_delta", text: piece }))],
+  tool_use: ({ input }) => [
+    { input: {} },
+    ["", ...piecesOf(jsonOf(input))].map((piece) => ({ type: "input_json_delta", partial_json: piece })),
+  ],
+};
 
-/** Only the last breakpoint counts, and nothing expires. Another model or reply format is another entry. */
-export function promptUsage(body, cachedPrefixes) {
-  const blocks = promptBlocks(body);
-  const prefix = textOf(blocks.slice(0, blocks.findLastIndex((block) => block.cache_control) + 1));
-  const cacheable = tokensIn(prefix) >= MIN_CACHED_TOKENS ? tokensIn(prefix) : 0;
-  const identity = JSON.stringify([body.model, body.output_config?.format, prefix]);
-  const key = createHash("sha256").update(identity).digest("hex");
-  const hit = cachedPrefixes.has(key);
-  const usage = {
-    input_tokens: tokensIn(textOf(blocks)) - cacheable,
-    cache_creation_input_tokens: hit ? 0 : cacheable,
-    cache_read_input_tokens: hit ? cacheable : 0,
-  };
-  return { key, usage };
-}
-
-function block(index, content_block, deltas) {
+function blockEvents(block, index) {
+  const [blank, deltas] = STREAMED[block.type](block);
   return [
-    { type: "content_block_start", index, content_block },
+    { type: "content_block_start", index, content_block: { ...block, ...blank } },
     ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
     { type: "content_block_stop", index },
   ];
 }
 
-/** The events of one reply, which starts with thinking: `opening` comes at once, the rest after any delay. */
-export function replyEvents(body, reply, usage) {
-  const whole = reply.text ?? JSON.stringify(reply.json ?? {});
+/** What the model says, which starts with thinking, and why it stops. */
+export function draftReply(body, reply) {
+  const calls = reply.toolCalls ?? [];
+  if (calls.length > 0 && (!body.tools?.length || body.tool_choice?.type === "none"))
+    throw new Error("The test asks for tool calls, which this request does not allow.");
+  const hasText = calls.length === 0 || reply.text !== undefined || reply.json !== undefined;
+  const whole = hasText ? (reply.text ?? JSON.stringify(reply.json ?? {})) : "";
   const text = whole.slice(0, body.max_tokens * 4);
-  const stop_reason = reply.stopReason ?? (text === whole ? "end_turn" : "max_tokens");
-  const message = { id: `msg_${crypto.randomUUID()}`, type: "message", role: "assistant", model: body.model };
-  const pieces = text.match(/.{1,24}/gsu) ?? [];
+  const inputs = calls.map(({ input }) => JSON.stringify(input)).join("");
+  const fits = whole.length + inputs.length <= body.max_tokens * 4;
+  return {
+    blocks: [
+      { type: "thinking", thinking: "Reading the change." },
+      ...(hasText ? [{ type: "text", text }] : []),
+      ...calls.map(({ name, input }) => ({ type: "tool_use", name, input: JSON.parse(JSON.stringify(input)) })),
+    ],
+    stopReason: reply.stopReason ?? (!fits ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn"),
+    outputTokens: Math.max(1, Math.min(body.max_tokens, tokensIn(text.length + inputs.length))),
+  };
+}
+
+/** The events of one reply, in the stretches between which the stand-in may wait. */
+export function replyEvents(model, { blocks, stopReason, outputTokens }, usage) {
+  const message = { id: `msg_${crypto.randomUUID()}`, type: "message", role: "assistant", model };
+  const [[thinkingStart, ...thinking], ...content] = blocks.map(blockEvents);
   return {
     opening: [
       {
@@ -44,18 +60,12 @@ export function replyEvents(body, reply, usage) {
         message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
       },
       { type: "ping" },
-      ...block(0, { type: "thinking", thinking: "", signature: "" }, [
-        { type: "thinking_delta", thinking: "Reading the change." },
-        { type: "signature_delta", signature: "c2lnbmF0dXJl" },
-      ]),
+      thinkingStart,
     ],
-    content: block(
-      1,
-      { type: "text", text: "" },
-      pieces.map((piece) => ({ type: "text_delta", text: piece })),
-    ),
+    thinking,
+    content: content.flat(),
     closing: [
-      { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: Math.max(1, tokensIn(text)) } },
+      { type: "message_delta", delta: { stop_reason: stopReason }, usage: { output_tokens: outputTokens } },
       { type: "message_stop" },
     ],
   };

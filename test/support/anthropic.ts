@@ -2,17 +2,23 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promptUsage } from "./anthropic-cache.ts";
 import { refusalOf } from "./anthropic-rules.ts";
-import { promptUsage, replyEvents, toSse } from "./anthropic-stream.ts";
+import { draftReply, replyEvents, toSse } from "./anthropic-stream.ts";
+import { IssuedTurns } from "./anthropic-turns.ts";
 
 export interface StandInReply {
   /** The reply, as a value or as raw text. */
   json?: unknown;
   text?: string;
+  /** They follow any text. It is a fault of the test if the request allows none. */
+  toolCalls?: Array<{ name: string; input: object }>;
   stopReason?: string;
   /** The wait before the stream starts, which is when its prefix becomes readable from the cache. */
   firstTokenMs?: number;
-  /** The wait between the start of the stream and the reply's text. */
+  /** Silence after the thinking block has started. */
+  thinkMs?: number;
+  /** The wait between the end of thinking and the reply's text. */
   delayMs?: number;
   /** An HTTP error instead of a stream; `retryAfter` is in seconds. */
   status?: number;
@@ -42,12 +48,16 @@ function sendError(response, { status, message = "The request failed.", retryAft
   response.end(JSON.stringify({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }));
 }
 
-async function sendStream({ response, signal, drop }, body, reply, cachedPrefixes) {
-  const { key, usage } = promptUsage(body, cachedPrefixes);
-  const { opening, content, closing } = replyEvents(body, reply, usage);
+async function sendStream({ response, signal, drop }, body, reply, { cachedKeys, turns }) {
+  const { keys, usage } = promptUsage(body, cachedKeys);
+  const draft = draftReply(body, reply);
+  const blocks = turns.issue(body.messages, draft.blocks);
+  const { opening, thinking, content, closing } = replyEvents(body.model, { ...draft, blocks }, usage);
   await sleep(reply.firstTokenMs ?? 0, null, { signal });
-  cachedPrefixes.add(key);
+  for (const key of keys) cachedKeys.add(key);
   response.writeHead(200, { "content-type": "text/event-stream" }).write(toSse(opening));
+  if (reply.thinkMs) await sleep(reply.thinkMs, null, { signal });
+  response.write(toSse(thinking));
   if (reply.hang) return;
   await sleep(reply.delayMs ?? 0, null, { signal });
   if (reply.cut === "cleanly") return response.end(toSse(content));
@@ -59,7 +69,7 @@ async function sendStream({ response, signal, drop }, body, reply, cachedPrefixe
 
 /** A local Messages API. `respond` sees only the requests that the real one would accept, and may be async. */
 export async function startAnthropic(respond: (body) => StandInReply | Promise<StandInReply>) {
-  const cachedPrefixes = new Set();
+  const memory = { cachedKeys: new Set(), turns: new IssuedTurns() };
   let responder = respond;
 
   function track(response) {
@@ -82,11 +92,11 @@ export async function startAnthropic(respond: (body) => StandInReply | Promise<S
     const body = await json(request).catch(() => null);
     standIn.requests.push(body);
     standIn.headers.push(request.headers);
-    const refusal = refusalOf(request, body, standIn.apiKey);
+    const refusal = refusalOf(request, body, standIn.apiKey, memory.turns);
     if (refusal) standIn.refusals.push(refusal.message);
     const reply = refusal ?? (await responder(body));
     if (reply.status) return sendError(call.response, reply);
-    if (reply.hang !== "before-headers") await sendStream(call, body, reply, cachedPrefixes);
+    if (reply.hang !== "before-headers") await sendStream(call, body, reply, memory);
   }
 
   const server = createServer((request, response) => {
