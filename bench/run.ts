@@ -1,14 +1,24 @@
 // Usage: npm run bench [-- CLONE]     With a git clone, it measures reviews of that repository instead.
+//        npm run bench -- --cost LABELS.jsonl CLONES     Estimates the model's cost on the evaluation's pull requests.
 import { cpus } from "node:os";
+import { CommandError, runCommand } from "../eval/command.ts";
+import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
 import { benchRepository } from "./repository.ts";
 
-const [clone] = process.argv.slice(2);
-console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}. Times are medians.`);
-if (clone) {
-  await benchRepository(clone);
+const [first, ...rest] = process.argv.slice(2);
+if (first === "--cost") {
+  await runCommand(async () => {
+    if (rest.length !== 2) throw new CommandError("Usage: npm run bench -- --cost LABELS.jsonl CLONES");
+    await benchCost(...rest);
+  });
 } else {
-  await benchDiff("workerd");
-  await benchDiff("deno");
-  await benchRedisOutage();
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}. Times are medians.`);
+  if (first) {
+    await benchRepository(first);
+  } else {
+    await benchDiff("workerd");
+    await benchDiff("deno");
+    await benchRedisOutage();
+  }
 }
