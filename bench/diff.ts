@@ -4,7 +4,8 @@ import { startServer } from "../test/support/server.ts";
 import { fetchOk, medians, show, timed } from "./measure.ts";
 import { USUAL_DIFF } from "./usual-diff.ts";
 
-const ask = (server, query) => fetchOk(`${server.url}/v1/reviews?${query}`, { method: "POST", body: USUAL_DIFF });
+const ask = (server, query, body = USUAL_DIFF) =>
+  fetchOk(`${server.url}/v1/reviews?${query}`, { method: "POST", body });
 
 export async function benchDiff(runtime) {
   const api = await startAnthropic(() => ({ json: { findings: [] }, delayMs: 1000 }));
@@ -25,7 +26,9 @@ export async function benchDiff(runtime) {
     show("  as a multiple of the empty request", warm.rules / warm.health, "×", runtime === "workerd" ? 10 : undefined);
 
     const withModel = async () => {
-      const { specialists } = JSON.parse(await ask(server, "format=json"));
+      // A new title each time, or the answers would come from the cache.
+      const body = JSON.stringify({ diff: USUAL_DIFF, title: crypto.randomUUID() });
+      const { specialists } = JSON.parse(await ask(server, "format=json", body));
       if (specialists.some(({ model }) => model !== "done")) throw new Error("A model pass did not finish");
     };
     show(

@@ -52,7 +52,7 @@ export class Corpus {
   loadedBytes = 0;
   /** How many of the loaded files were parsed, and how many came from the cache. */
   readonly counts = { parsed: 0, cached: 0 };
-  readonly #loader: FactLoader;
+  readonly #loader: Pick<FactLoader, "load">;
   /** Each source file's family of languages. */
   readonly #known: ReadonlyMap<string, string>;
   readonly #byFolder: Map<string, string[]>;
@@ -63,7 +63,7 @@ export class Corpus {
   readonly #wantedNames = new Map<string, { scope: Scope; names: string[] }>();
   readonly #probed = new Set<string>();
 
-  constructor(repository: Repository, loader: FactLoader) {
+  constructor(repository: Repository, loader: Pick<FactLoader, "load">) {
     this.repository = repository;
     this.#loader = loader;
     this.paths = repository.list().filter((path) => isSourcePath(path) && repository.isKept(path));

@@ -163,7 +163,7 @@ class Conversation {
         isAllowed ? await this.#lookUp(call) : { id: call.id, text: "Not run: too many look-ups.", isError: true },
       );
     }
-    this.#history.push({ said, results, note: calls.length === 0 ? "Go on." : "" });
+    this.#history.push({ said, results, note: "" });
     const earlier = (usage.inputTokens || this.#maxPromptTokens) + usage.outputTokens;
     this.#maxPromptTokens = earlier + mostTokensIn(JSON.stringify(results), CONCLUDE);
     const isPressed = this.#msUntil(LATE) <= 0 || ledger.left < ledger.capUsd * LOW_ON_MONEY;

@@ -69,7 +69,7 @@ function studyOf(input: ReadingInput): Study {
   const desk = {
     model,
     ledger: new Ledger(model.name, options.maxCostUsd),
-    toolbox: new Toolbox({ change, graph, files }),
+    toolbox: new Toolbox({ change, graph, files, signal: input.signal }),
     thoroughness: THOROUGHNESS[options.depth],
     finalFailure: null,
   };

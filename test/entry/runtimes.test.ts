@@ -28,6 +28,9 @@ const EVERY_GRAMMAR = Object.entries({
   .map(([path, code]) => newFile(path, code))
   .join("");
 
+/** A review that the service has not cached. */
+const unseen = () => JSON.stringify({ diff: INJECTION, title: crypto.randomUUID() });
+
 describe.each(["workerd", "deno"])("on %s", (runtime) => {
   let api;
   let server;
@@ -64,10 +67,10 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
   test("findings stream before the model answers, and hanging up stops the calls", async () => {
     api.respondWith(() => ({ hang: true }));
     const client = new AbortController();
-    const response = await post(INJECTION, "", { headers: { accept: "text/event-stream" }, signal: client.signal });
+    const response = await post(unseen(), "", { headers: { accept: "text/event-stream" }, signal: client.signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let text = ""; !text.includes("event: finding"); ) text += (await reader.read()).value;
-    await vi.waitFor(() => expect(api.open).toBe(8), 10_000);
+    await vi.waitFor(() => expect(api.open).toBe(9), 10_000);
     client.abort();
     await vi.waitFor(() => expect(api.open).toBe(0), 10_000);
   });
@@ -75,8 +78,8 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
   test("hanging up on a plain request stops the calls too", async () => {
     api.respondWith(() => ({ hang: true }));
     const client = new AbortController();
-    const response = post(INJECTION, "", { signal: client.signal }).then((answer) => answer.text());
-    await vi.waitFor(() => expect(api.open).toBe(8), 10_000);
+    const response = post(unseen(), "", { signal: client.signal }).then((answer) => answer.text());
+    await vi.waitFor(() => expect(api.open).toBe(9), 10_000);
     client.abort();
     await expect(response).rejects.toThrow();
     await vi.waitFor(() => expect(api.open).toBe(0), 10_000);

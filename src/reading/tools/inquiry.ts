@@ -6,7 +6,7 @@ import { CodeGraph } from "../../graph/code-graph.ts";
 import { Corpus } from "../../graph/corpus.ts";
 import type { Edge } from "../../graph/edges.ts";
 import type { CodeSymbol, GraphFile } from "../../graph/file.ts";
-import type { FactLoader, Wanted } from "../../graph/loader.ts";
+import type { Wanted } from "../../graph/loader.ts";
 import { Mentions } from "../../graph/mentions.ts";
 import { explore, type Reach, reachOf } from "../../graph/reach.ts";
 import { Side } from "../../graph/side.ts";
@@ -32,8 +32,7 @@ function emptyCorpus({ after, loader }: ChangeGraph, facts: Recent<GraphFile>): 
     }
     return [...files.values()].filter((file) => file !== undefined);
   }
-  // A corpus asks its loader for nothing else.
-  return new Corpus(after.side.corpus.repository, { load } as FactLoader);
+  return new Corpus(after.side.corpus.repository, { load });
 }
 
 /**
