@@ -4,6 +4,7 @@ import type { ChangedFile } from "../ingest/changed-file.ts";
 import { guidanceIn } from "../ingest/profiles.ts";
 import type { Audience, SpecialistName } from "../report/vocabulary.ts";
 import { convention } from "../specialists/convention/index.ts";
+import { MAX_CALLS_IN_A_ROUND } from "./depth.ts";
 
 /** Who is asked first when money is short, and whose words stand when several find the same fault. */
 export const PRECEDENCE: readonly SpecialistName[] = [
@@ -34,8 +35,8 @@ function filled(assets: Assets, name: string, view: object = {}): string {
   return Mustache.render(assets.template(name), view, {}, { escape: String }).trim();
 }
 
-export function systemPrompt(assets: Assets, hasTools: boolean): string {
-  return filled(assets, "system", { hasTools });
+export function systemPrompt(assets: Assets, rounds: number): string {
+  return filled(assets, "system", { rounds, calls: MAX_CALLS_IN_A_ROUND });
 }
 
 export function specialistBrief(
@@ -54,6 +55,6 @@ export function explanationBrief(assets: Assets, audience: Audience, isAlone: bo
   return filled(assets, "briefs/explanation", { [audience]: true, isAlone });
 }
 
-export function verifierBrief(assets: Assets, claims: readonly string[]): string {
-  return filled(assets, "briefs/verifier", { claims });
+export function verifierBrief(assets: Assets, statements: { claims: string[]; others: string[] }): string {
+  return filled(assets, "briefs/verifier", statements);
 }

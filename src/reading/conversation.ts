@@ -2,11 +2,10 @@ import { sha256 } from "../core/hash.ts";
 import { within } from "../core/time-limit.ts";
 import type { Ledger } from "../model/ledger.ts";
 import type { Exchange, Model, ModelOutcome, ModelRequest, Prefix, ToolCall, ToolResult } from "../model/model.ts";
-import type { Thoroughness } from "./depth.ts";
+import { MAX_CALLS_IN_A_ROUND, type Thoroughness } from "./depth.ts";
 import type { Reply } from "./reply.ts";
 import type { Toolbox } from "./tools/index.ts";
 
-const MAX_CALLS_IN_A_ROUND = 6;
 /** Past these shares of its time, a conversation gets no more tools, and a turn that is still thinking is cut off. */
 const LATE = 0.55;
 const LAST_CALL = 0.75;

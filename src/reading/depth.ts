@@ -1,6 +1,8 @@
 import type { ModelRequest } from "../model/model.ts";
 import type { Depth } from "../report/vocabulary.ts";
 
+export const MAX_CALLS_IN_A_ROUND = 6;
+
 export interface Thoroughness {
   /** Each specialist has a conversation of its own. Otherwise one covers all their briefs. */
   fansOut: boolean;

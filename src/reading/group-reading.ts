@@ -101,7 +101,7 @@ export class GroupReading {
 
   private constructor(study: Study, tasks: readonly Task[], known: ReadonlyMap<string, Candidate>, context: string) {
     const tools = study.desk.thoroughness.rounds > 0 ? study.desk.toolbox.specs : [];
-    const system = systemPrompt(study.assets, tools.length > 0);
+    const system = systemPrompt(study.assets, tools.length > 0 ? study.desk.thoroughness.rounds : 0);
     this.#study = study;
     this.#tasks = tasks;
     this.#known = known;
@@ -158,9 +158,9 @@ export class GroupReading {
   async #verified(candidates: Candidate[]): Promise<Candidate[]> {
     const { assets, change, remembered, budgetMs, verifies } = this.#study;
     const isJudged = ({ excuse, severity }: Candidate): boolean => verifies && !excuse && severity !== "Info";
-    const hearings = batchesOf(candidates.filter(isJudged)).map((batch) => ({
+    const hearings = batchesOf(candidates.filter(isJudged)).map((batch, _, all) => ({
       batch,
-      brief: verifierBrief(assets, statementsOf(batch, change)),
+      brief: verifierBrief(assets, statementsOf(batch, all, change)),
       budgetMs: budgetMs(),
       share: 1,
       mayLookUp: true,
@@ -168,7 +168,7 @@ export class GroupReading {
     if (hearings.length === 0) return candidates;
     const concluded = await this.#conclude(hearings, await remembered.recall(this.#subject, hearings), 1);
     return [
-      ...concluded.flatMap(([{ batch }, conclusion]) => applyVerdicts(batch, conclusion, this.#known, change)),
+      ...applyVerdicts(concluded, this.#known, change),
       ...candidates.filter((candidate) => !isJudged(candidate)),
     ];
   }

@@ -44,11 +44,14 @@ function placeOf(path: string, line: number, { change }: View): string {
 
 async function callersOf(symbol: CodeSymbol, view: View): Promise<string[]> {
   const calls = (view.graph.after.usesOf(symbol) ?? [])
-    .filter(({ precision, reference }) => precision !== "name" && isCall(reference))
+    // A call through an interface is far more often meant for one of its other implementations.
+    .filter(({ precision, dispatched, reference }) => precision !== "name" && !dispatched && isCall(reference))
     .map(({ reference }) => reference);
   const unseen = calls.filter(({ file, line }) => !file.isTest && !view.shown.get(file.path)?.has(line));
   if (unseen.length === 0) return [];
-  const rows = [`${quoted(view.change.mask(symbol.path))} has ${plural(unseen.length, "other call")} outside tests:`];
+  const rows = [
+    `${quoted(view.change.mask(symbol.path))} has ${plural(unseen.length, "other direct call")} outside tests:`,
+  ];
   for (const { file, line, owner } of unseen.slice(0, MAX_CALLERS_OF_ONE)) {
     const text = oneLine((await view.files.lines(file.path))?.[line - 1]?.trim() ?? "", MAX_LENGTH);
     rows.push(`${placeOf(file.path, line, view)} ${text}`);

@@ -14,33 +14,46 @@ const MAX_BATCH = 14;
 /** Claims that are nearer than this may be one fault, so they stay in one batch. */
 const NEAR_LINES = 15;
 
-const idOf = (at: number): string => `K${at + 1}`;
+const MAX_OTHERS_LISTED = 40;
+
+/** Claims by the id that the verifier knows them by. */
+export type Batch = ReadonlyMap<string, Candidate>;
 
 function byPrecedence(a: Candidate, b: Candidate): number {
   return PRECEDENCE.indexOf(a.specialist) - PRECEDENCE.indexOf(b.specialist);
 }
 
-export function batchesOf(claims: readonly Candidate[]): Candidate[][] {
-  const batches: Candidate[][] = [];
-  for (const claim of claims.toSorted((a, b) => byText(a.file, b.file) || a.line - b.line || byPrecedence(a, b))) {
-    const batch = batches.at(-1) ?? [];
-    const last = batch.at(-1);
+/** Small enough to be judged with care, and all at once. Ids run on from one batch to the next. */
+export function batchesOf(claims: readonly Candidate[]): Batch[] {
+  const batches: Array<Map<string, Candidate>> = [];
+  const ordered = claims.toSorted((a, b) => byText(a.file, b.file) || a.line - b.line || byPrecedence(a, b));
+  for (const [at, claim] of ordered.entries()) {
+    const last = ordered[at - 1];
     const isNear = last?.file === claim.file && claim.line - last.endLine <= NEAR_LINES;
-    if (last && batch.length < (isNear ? MAX_BATCH : USUAL_BATCH)) batch.push(claim);
-    else batches.push([claim]);
+    if ((batches.at(-1)?.size ?? MAX_BATCH) >= (isNear ? MAX_BATCH : USUAL_BATCH)) batches.push(new Map());
+    batches.at(-1)?.set(`K${at + 1}`, claim);
   }
   return batches;
 }
 
 /** Who made a claim and how sure they were is left out, so that it is judged on the code alone. */
-export function statementsOf(batch: readonly Candidate[], { mask }: Change): string[] {
-  return batch.map(({ file, line, severity, title, detail, evidence, source }, at) =>
+export function statementsOf(
+  batch: Batch,
+  all: readonly Batch[],
+  { mask }: Change,
+): { claims: string[]; others: string[] } {
+  const claims = [...batch].map(([id, { file, line, severity, title, detail, evidence, source }]) =>
     [
-      `${idOf(at)} at ${quoted(mask(file))}:${line}, claimed ${severity}: ${quoted(`${title}. ${detail}`, 3000)}`,
+      `${id} at ${quoted(mask(file))}:${line}, claimed ${severity}: ${quoted(`${title}. ${detail}`, 3000)}`,
       ...evidence.map((one) => `  ${quoted(mask(one.file))}:${one.line} ${quoted(mask(one.quote).trim(), 240)}`),
       ...(source.startsWith("model:") ? [] : [`  It cites ${quoted(source)}.`]),
     ].join("\n"),
   );
+  const others = all
+    .flatMap((other) => (other === batch ? [] : [...other]))
+    .slice(0, MAX_OTHERS_LISTED)
+    .map(([id, { file, line, title }]) => `${id} ${quoted(mask(file))}:${line} ${quoted(title)}`);
+  return { claims, others };
 }
 
 /** A verifier may lower a severity, never raise it. */
@@ -64,14 +77,23 @@ function leadOf(same: readonly Candidate[]): Candidate | undefined {
 
 /** `known` holds the rules' findings. A claim can be merged into one, and nothing here can alter or remove one. */
 export function applyVerdicts(
-  batch: readonly Candidate[],
-  conclusion: Conclusion,
+  heard: ReadonlyArray<readonly [{ batch: Batch }, Conclusion]>,
   known: ReadonlyMap<string, Candidate>,
   change: Change,
 ): Candidate[] {
-  const verdicts = new Map(conclusion.state === "done" ? conclusion.reply.verdicts.map((one) => [one.claim, one]) : []);
-  const silence = conclusion.state === "done" ? "The verifier passed over it" : conclusion.reason;
-  const claims = new Map(batch.map((claim, at) => [idOf(at), judged(claim, verdicts.get(idOf(at)), silence, change)]));
+  const verdicts = new Map<string, Verdict | undefined>();
+  const claims = new Map<string, Candidate>();
+  for (const [{ batch }, conclusion] of heard) {
+    const given = conclusion.state === "done" ? conclusion.reply.verdicts : [];
+    const silence = conclusion.state === "done" ? "The verifier passed over it" : conclusion.reason;
+    for (const [id, claim] of batch) {
+      verdicts.set(
+        id,
+        given.find((verdict) => verdict.claim === id),
+      );
+      claims.set(id, judged(claim, verdicts.get(id), silence, change));
+    }
+  }
   const faults = new Map<Candidate, Candidate[]>();
   for (const [id, claim] of claims) {
     const otherId = verdicts.get(id)?.same_as ?? "";

@@ -86,6 +86,17 @@ test("one fault in different words is one finding, with the worst severity and e
   ]);
 });
 
+test("many claims are judged in batches, and one fault is merged across them", async () => {
+  const paths = Array.from({ length: 8 }, (_, at) => `f${at}.js`);
+  rig.answer({
+    correctness: paths.map((file) => claim({ file, line: 1, quote: "run(job);" })),
+    verifier: verdicts((line) => (/^K8/.test(line) ? { same_as: "K1" } : {})),
+  });
+  const { findings } = await rig.review(paths.map((path) => hunk(path, "+run(job);")).join(""));
+  expect(rig.requestsOf("verifier").map((body) => briefOf(body).match(/^K\d+ /gm).length)).toEqual([8, 8]);
+  expect(findings.map(({ file }) => file)).toEqual(paths.slice(0, 7));
+});
+
 test("a claim that repeats a rule's finding is merged into it", async () => {
   rig.answer({
     security: [claim({ file: "src/orders.ts", quote: "db.query(", title: "Anyone can read every table" })],
