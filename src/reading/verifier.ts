@@ -3,7 +3,7 @@ import { byText } from "../core/collections.ts";
 import { shortened } from "../core/wording.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Candidate } from "../report/candidate.ts";
-import { atMost, SEVERITIES } from "../report/vocabulary.ts";
+import { atMost } from "../report/vocabulary.ts";
 import { PRECEDENCE } from "./briefs.ts";
 import type { Conclusion } from "./conversation.ts";
 import { quoted } from "./quoting.ts";
@@ -68,10 +68,9 @@ function judged(claim: Candidate, verdict: Verdict | undefined, silence: string,
   return { ...claim, verification, severity, evidenceTier, certainty: "ordinary" };
 }
 
-/** The one whose words stand for a fault: a rule's finding, else the best founded and most severe claim. */
+/** The one whose words stand for a fault: a rule's finding, else an upheld claim, and a bug before its symptoms. */
 function leadOf(same: readonly Candidate[]): Candidate | undefined {
-  const rank = ({ origin, verification, severity }: Candidate): number =>
-    origin === "model" ? (verification?.result === "upheld" ? 10 : 20) + SEVERITIES.indexOf(severity) : 0;
+  const rank = ({ verification }: Candidate): number => (verification ? (verification.result === "upheld" ? 1 : 2) : 0);
   return same.toSorted((a, b) => rank(a) - rank(b) || byPrecedence(a, b))[0];
 }
 
@@ -100,7 +99,7 @@ export function applyVerdicts(
     const rule = known.get(otherId);
     const other = claims.get(otherId) ?? (rule?.file === claim.file ? rule : undefined);
     if (!other || other.excuse || claim.excuse) continue;
-    const same = [...new Set([claim, other].flatMap((one) => faults.get(one) ?? one))];
+    const same = [...new Set([other, claim].flatMap((one) => faults.get(one) ?? one))];
     for (const one of same) faults.set(one, same);
   }
   return [...claims.values()].map((claim) => {
