@@ -80,7 +80,7 @@ test("one fault in different words is one finding, with the worst severity and e
   const events = await eventsOf(await rig.service.post(PAGE, "", { accept: "text/event-stream" }));
   const { findings, triage } = events.at(-1).data.report;
   expect(findings).toMatchObject([{ severity: "High", effort: "M" }]);
-  expect(triage.map(({ disposition }) => disposition)).toEqual(["confirmed", "revised"]);
+  expect(triage.map(({ disposition }) => disposition)).toEqual(["revised", "revised"]);
   expect(events.filter(({ event }) => event === "finding").map(({ data }) => data.fingerprint)).toEqual([
     findings[0].fingerprint,
   ]);
