@@ -1,0 +1,54 @@
+/** Pull requests and their discussion, by operation id. */
+import { checkLength, createReview } from "./create-review.ts";
+import { diffAnswer } from "./diff.ts";
+import { found, pageOf } from "./http.ts";
+import { commentJson, commitJson, pullJson, reviewJson, threadCommentsJson } from "./rest-shapes.ts";
+
+const MAX_LISTED_COMMITS = 250;
+
+const reviewOf = ({ pull, viewer, params }) =>
+  found(pull.reviewsSeenBy(viewer).find(({ id }) => id === params.review_id));
+
+const reviewComments = ({ pull, viewer }) =>
+  pull.threadsSeenBy(viewer).flatMap((thread) => threadCommentsJson(pull, thread));
+
+export const pullOperations = {
+  "pulls/get": ({ repo, pull, accept }) =>
+    diffAnswer(repo, accept, pull.mergeBaseAt(), pull.headSha) ?? { body: pullJson(pull) },
+
+  "pulls/list-files": ({ repo, pull, url }) => pageOf(url, pull.filesAt().slice(0, repo.limits.listedFiles)),
+
+  "pulls/list-commits"({ repo, pull, url }) {
+    const commits = pull.commits.slice(0, MAX_LISTED_COMMITS).map((commit) => commitJson(repo, commit));
+    return pageOf(url, commits);
+  },
+
+  "pulls/list-reviews"({ pull, viewer, url }) {
+    const reviews = pull.reviewsSeenBy(viewer).map((review) => reviewJson(pull, review));
+    return pageOf(url, reviews);
+  },
+
+  "pulls/get-review": (call) => ({ body: reviewJson(call.pull, reviewOf(call)) }),
+
+  "pulls/create-review": ({ pull, viewer, body }) => ({
+    body: reviewJson(pull, createReview(pull, viewer.login, body)),
+  }),
+
+  "pulls/list-review-comments": (call) => pageOf(call.url, reviewComments(call)),
+
+  "pulls/list-comments-for-review"(call) {
+    const { id } = reviewOf(call);
+    const comments = reviewComments(call).filter((comment) => comment.pull_request_review_id === id);
+    return pageOf(call.url, comments);
+  },
+
+  "issues/list-comments"({ pull, url }) {
+    const comments = pull.comments.map((comment) => commentJson(pull, comment));
+    return pageOf(url, comments);
+  },
+
+  "issues/create-comment"({ pull, viewer, body: { body } }) {
+    checkLength(body);
+    return { status: 201, body: commentJson(pull, pull.addComment({ body, author: viewer.login })) };
+  },
+};
