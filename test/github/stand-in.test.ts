@@ -377,12 +377,14 @@ describe("the stand-in for Linear", () => {
   it("finds an issue by id, pull request or branch", async () => {
     const { ask } = await start();
     const { data } = await ask(`{
-      issue(id: "ENG-123") { attachments { nodes { url } } }
+      issue(id: "ENG-123") { attachments { nodes { url createdAt metadata } } }
       attachmentsForURL(url: "${PULL_URL}") { nodes { issue { identifier } } }
       issueVcsBranchSearch(branchName: "eng-123-totals") { title }
     }`);
     expect(data).toEqual({
-      issue: { attachments: { nodes: [{ url: PULL_URL }] } },
+      issue: {
+        attachments: { nodes: [{ url: PULL_URL, createdAt: expect.any(String), metadata: { status: "open" } }] },
+      },
       attachmentsForURL: { nodes: [{ issue: { identifier: "ENG-123" } }] },
       issueVcsBranchSearch: { title: "Fix totals" },
     });

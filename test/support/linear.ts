@@ -21,11 +21,36 @@ const schema = buildSchema(`
     url: String!
     attachments(${PAGING}): AttachmentConnection!
   }
-  type Attachment { id: ID!, title: String!, url: String!, sourceType: String, issue: Issue! }
+  scalar DateTime
+  scalar JSONObject
+  type Attachment {
+    id: ID!
+    title: String!
+    url: String!
+    createdAt: DateTime!
+    metadata: JSONObject!
+    sourceType: String
+    issue: Issue!
+  }
   type AttachmentEdge { node: Attachment!, cursor: String! }
   type AttachmentConnection { nodes: [Attachment!]!, edges: [AttachmentEdge!]!, pageInfo: PageInfo! }
   type PageInfo { hasNextPage: Boolean!, hasPreviousPage: Boolean!, startCursor: String, endCursor: String }
 `);
+
+/** A link is a URL, or `{url, status, createdAt}`. By default, later links are newer. */
+function attachmentOf(issue, link, index: number) {
+  const details = typeof link === "string" ? { url: link } : link;
+  const { url, status = "open", createdAt = new Date(Date.now() + index).toISOString() } = details;
+  return {
+    id: crypto.randomUUID(),
+    title: issue.title,
+    url,
+    createdAt,
+    metadata: { status },
+    sourceType: "github",
+    issue,
+  };
+}
 
 function rootOf(issues) {
   return {
@@ -88,8 +113,7 @@ export async function startLinear() {
     addIssue({ id, title, description = null, branchName = id.toLowerCase(), pullRequestUrls = [] }) {
       const url = `https://linear.app/acme/issue/${id}`;
       const issue = { id: crypto.randomUUID(), identifier: id, title, description, branchName, url };
-      const attachment = (link) => ({ id: crypto.randomUUID(), title, url: link, sourceType: "github", issue });
-      issue.attachments = pullRequestUrls.map(attachment);
+      issue.attachments = pullRequestUrls.map((link, index) => attachmentOf(issue, link, index));
       issues.push(issue);
       return issue;
     },
