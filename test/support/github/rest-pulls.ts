@@ -42,6 +42,13 @@ export const pullOperations = {
     return pageOf(call.url, comments);
   },
 
+  "issues/get"({ repo, params }) {
+    const item = found([...repo.issues, ...repo.pulls].find(({ number }) => number === params.issue_number));
+    const { number, title, body, state, url: html_url } = item;
+    const asPull = repo.pulls.includes(item) && { pull_request: { html_url } };
+    return { body: { number, title, body, state, html_url, ...asPull } };
+  },
+
   "issues/list-comments"({ pull, url }) {
     const comments = pull.comments.map((comment) => commentJson(pull, comment));
     return pageOf(url, comments);

@@ -27,7 +27,7 @@ export function answerRest(world, { method, headers, authorization, body }, url:
   const named = world.repositories.get(`${params.owner}/${params.repo}`.toLowerCase());
   const repo = found(named && mayRead(viewer, named) ? named : null);
   if (writes && !mayWrite(viewer, repo)) throw new Refused(403, notAccessible(viewer));
-  const number = params.pull_number ?? params.issue_number;
+  const number = id === "issues/get" ? undefined : (params.pull_number ?? params.issue_number);
   const pull = number === undefined ? null : found(repo.pulls.find((each) => each.number === number));
   return repositoryOperations[id]({ ...call, viewer, repo, pull });
 }
