@@ -1,0 +1,44 @@
+/** The one query that holds most of the context. A part that it fails to give is null, and is then asked for alone. */
+import { z } from "zod";
+import { orNull } from "../parts.ts";
+import type { Reading } from "../reading.ts";
+import { nodesOf, REMARK_FIELDS, remarkSchema } from "./remarks.ts";
+import { THREAD_PAGE_FIELDS, threadPageSchema } from "./threads.ts";
+
+export const MAX_COMMITS = 100;
+/** Of reviews, and again of comments. */
+export const MAX_REMARKS = 50;
+
+const QUERY = `query Overview($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      viewerDidAuthor
+      commits(first: ${MAX_COMMITS}) { nodes { commit { oid message } } }
+      reviews(last: ${MAX_REMARKS}) { nodes { ${REMARK_FIELDS} state } }
+      comments(last: ${MAX_REMARKS}) { nodes { ${REMARK_FIELDS} } }
+      reviewThreads(first: 100) { ${THREAD_PAGE_FIELDS} }
+      closingIssuesReferences(first: 5) { nodes { number title url body } }
+    }
+  }
+}`;
+
+const overviewSchema = z.object({
+  viewerDidAuthor: z.boolean(),
+  commits: nodesOf(z.object({ commit: z.object({ oid: z.string(), message: z.string() }) }))
+    .nullable()
+    .catch(null),
+  reviews: nodesOf(remarkSchema).nullable().catch(null),
+  comments: nodesOf(remarkSchema).nullable().catch(null),
+  reviewThreads: threadPageSchema.nullable().catch(null),
+  closingIssuesReferences: nodesOf(z.object({ number: z.int(), title: z.string(), url: z.string(), body: z.string() }))
+    .nullable()
+    .catch(null),
+});
+const answerSchema = z.object({ repository: z.object({ pullRequest: overviewSchema }) });
+
+export type Overview = z.infer<typeof overviewSchema>;
+
+export async function readOverview({ requests, pull }: Reading): Promise<Overview | null> {
+  if (!requests.hasToken) return null;
+  return (await orNull(requests.graphql(QUERY, { number: pull.number }, answerSchema)))?.repository.pullRequest ?? null;
+}

@@ -1,0 +1,86 @@
+import type { z } from "zod";
+import { concatenated } from "../../core/bytes.ts";
+import { Problem } from "../../core/problem.ts";
+import type { GitHub } from "../client.ts";
+
+/** A Worker has six connections, and GitHub's secondary limits punish many more. */
+const MAX_IN_FLIGHT = 6;
+export const PAGE_SIZE = 100;
+
+/** The requests of one reading, a few at a time. */
+export class Requests {
+  readonly hasToken: boolean;
+  readonly #github: GitHub;
+  readonly #waiting: Array<() => void> = [];
+  readonly #closing = new AbortController();
+  #inFlight = 0;
+
+  constructor(github: GitHub) {
+    this.hasToken = github.hasToken;
+    this.#github = github;
+  }
+
+  get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+    return this.#inTurn(() => this.#github.get(path, schema));
+  }
+
+  page<T>(path: string, page: number, schema: z.ZodType<T>): Promise<T> {
+    return this.#inTurn(() => this.#github.page(path, page, schema));
+  }
+
+  graphql<T>(query: string, variables: object, schema: z.ZodType<T>): Promise<T> {
+    return this.#inTurn(() => this.#github.graphql(query, variables, schema));
+  }
+
+  /** Keeps its turn until the body is read. */
+  stream<T>(path: string, read: (body: ReadableStream<Uint8Array>) => Promise<T>, accept?: string): Promise<T> {
+    return this.#inTurn(async () => {
+      const body = (await this.#github.download(path, accept)).body ?? new Blob([]).stream();
+      return read(body.pipeThrough(new TransformStream<Uint8Array, Uint8Array>(), { signal: this.#closing.signal }));
+    });
+  }
+
+  /** Null if there are more than `limit`. */
+  bytes(path: string, accept: string, limit: number): Promise<Uint8Array | null> {
+    return this.stream(path, (body) => bytesWithin(body, limit), accept);
+  }
+
+  /** Ends the downloads and drops the queue, so that a failed reading spends nothing more. */
+  close(): void {
+    this.#closing.abort();
+  }
+
+  async #inTurn<T>(send: () => Promise<T>): Promise<T> {
+    if (this.#inFlight < MAX_IN_FLIGHT) this.#inFlight++;
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    try {
+      this.#closing.signal.throwIfAborted();
+      return await send();
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#inFlight--;
+    }
+  }
+}
+
+async function bytesWithin(body: ReadableStream<Uint8Array>, limit: number): Promise<Uint8Array | null> {
+  const reader = body.getReader();
+  const chunks: Uint8Array[] = [];
+  for (let size = 0; size <= limit; ) {
+    const { done, value } = await reader.read().catch((error: unknown) => {
+      if (error instanceof Error && error.name === "AbortError") throw error;
+      throw new Problem("github_unavailable", "GitHub's answer was cut off.", 502);
+    });
+    if (done) return concatenated(chunks);
+    chunks.push(value);
+    size += value.length;
+  }
+  reader.cancel().catch(() => {});
+  return null;
+}
+
+/** A file's path or a branch's name, for a URL. */
+export function encoded(path: string): string {
+  return path.split("/").map(encodeURIComponent).join("/");
+}
