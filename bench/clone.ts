@@ -28,9 +28,9 @@ export async function archiveOf(clone: string, commit: string): Promise<{ archiv
   return { archive: gzipSync(await packTar(entries)), files: entries.length };
 }
 
-/** Of the newest 21 commits that change source code, the one of median size, with the repository as it left it. */
-export async function usualCommit(clone: string) {
-  const ids = git(clone, ["rev-list", "--no-merges", "-21", "HEAD", "--", ...SOURCE])
+/** Of the newest 21 commits that change source code, the one of median size (or the one named), with the repository as it left it. */
+export async function usualCommit(clone: string, revision?: string) {
+  const ids = git(clone, ["rev-list", "--no-merges", revision ? "-1" : "-21", revision ?? "HEAD", "--", ...SOURCE])
     .toString()
     .trim()
     .split("\n");

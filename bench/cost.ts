@@ -31,7 +31,9 @@ const ASSUMPTIONS = `The real pipeline at depth standard with its cap of $${OPTI
 A real model may take more rounds and think for longer.`;
 
 const run = (submission, model) =>
-  review(submission, OPTIONS, freshServices(model), { signal: new AbortController().signal });
+  review(submission, OPTIONS, freshServices(model), { signal: new AbortController().signal }).then(
+    ({ report }) => report,
+  );
 
 /** What the script looks up and quotes: added lines of reviewed files, and the names of changed symbols. */
 async function materialOf(submission) {

@@ -1,9 +1,11 @@
 // Usage: npm run bench [-- CLONE]     With a git clone, it measures reviews of that repository instead.
 //        npm run bench -- --cost LABELS.jsonl CLONES     Estimates the model's cost on the evaluation's pull requests.
+//        npm run bench -- --pulls CLONE[@COMMIT]…     Compares a review by reference with one by upload.
 import { cpus } from "node:os";
 import { CommandError, runCommand } from "../eval/command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
+import { benchPullRequests } from "./pull-requests.ts";
 import { benchRepository } from "./repository.ts";
 
 const [first, ...rest] = process.argv.slice(2);
@@ -14,7 +16,9 @@ if (first === "--cost") {
   });
 } else {
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}. Times are medians.`);
-  if (first) {
+  if (first === "--pulls") {
+    await benchPullRequests(rest);
+  } else if (first) {
     await benchRepository(first);
   } else {
     await benchDiff("workerd");

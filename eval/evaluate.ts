@@ -65,7 +65,7 @@ export async function evaluate(plan: Plan, log: (line: string) => void, caller?:
       graph: variant === "no-graph" ? "skip" : "auto",
       verify: variant !== "no-verifier",
     };
-    const report = await review(submission, options, freshServices(model), {
+    const { report } = await review(submission, options, freshServices(model), {
       signal,
       emit: ({ event, data }) => {
         if (event === "phase" && data.phase === "dispatch") onIngested();

@@ -33,12 +33,13 @@ const chosen = {
     : {}),
   ...Object.fromEntries(values.var.map((pair) => pair.split(/:(.*)/s, 2))),
 };
-const localDefaults = Object.entries({ ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true" }).filter(
+const localDefaults = Object.entries({ ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true", LOCAL_USER: "true" }).filter(
   ([name]) => !(name in chosen),
 );
 
 // Settings never come from the shell: a key that is exported for some other tool must not be spent here.
-const SETTING = /^(ANTHROPIC_|UPSTASH_|API_KEYS$|MAX_COST_USD$|ALLOW_ANONYMOUS$|CORS_ORIGINS$|SINGLE_PROCESS$)/;
+const SETTING =
+  /^(ANTHROPIC_|UPSTASH_|GITHUB_|LINEAR_|SLACK_|(ALLOWED|PUBLISH)_REPOS$|LOCAL_USER$|API_KEYS$|MAX_COST_USD$|ALLOW_ANONYMOUS$|CORS_ORIGINS$|SINGLE_PROCESS$)/;
 const shell = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTING.test(name)));
 
 const commands = {

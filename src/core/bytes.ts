@@ -8,3 +8,17 @@ export function concatenated(chunks: readonly Uint8Array[]): Uint8Array {
   }
   return all;
 }
+
+/** All of a stream; or null, without reading on, as soon as it is longer than the limit. */
+export async function bytesWithin(body: ReadableStream<Uint8Array> | null, limit: number): Promise<Uint8Array | null> {
+  const reader = body?.getReader();
+  const chunks: Uint8Array[] = [];
+  for (let size = 0; size <= limit; ) {
+    const { value } = (await reader?.read()) ?? {};
+    if (!value) return concatenated(chunks);
+    chunks.push(value);
+    size += value.length;
+  }
+  reader?.cancel().catch(() => undefined);
+  return null;
+}

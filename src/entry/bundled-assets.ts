@@ -30,6 +30,8 @@ import riskBrief from "../../templates/briefs/risk.md";
 import securityBrief from "../../templates/briefs/security.md";
 import testsBrief from "../../templates/briefs/tests.md";
 import verifierBrief from "../../templates/briefs/verifier.md";
+import pullRequestComment from "../../templates/pull-request-comment.md";
+import pullRequestReview from "../../templates/pull-request-review.md";
 import report from "../../templates/report-template.md";
 import system from "../../templates/system.md";
 import type { Assets } from "../core/assets.ts";
@@ -38,6 +40,8 @@ const PROFILES = { typescript, javascript, python, go, java, rust, csharp, php, 
 
 const TEMPLATES = {
   "report-template": report,
+  "pull-request-comment": pullRequestComment,
+  "pull-request-review": pullRequestReview,
   system,
   "briefs/combined": combinedBrief,
   "briefs/explanation": explanationBrief,

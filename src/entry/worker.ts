@@ -1,4 +1,31 @@
+import { env, WorkflowEntrypoint, type WorkflowStep } from "cloudflare:workers";
 import { createApp } from "../http/app.ts";
+import { type Backend, connect } from "../service/backend.ts";
+import { type Job, perform, type Runner } from "../service/job.ts";
+import { readSettings } from "../service/settings.ts";
 import { bundledAssets } from "./bundled-assets.ts";
 
-export default createApp(bundledAssets);
+/** A step throws only if its isolate dies. Its time limit is above the longest `deadline_ms`. */
+const STEP = { retries: { limit: 1, delay: "5 seconds" }, timeout: "70 minutes" };
+
+let shared: Backend | undefined;
+
+function backend(): Backend {
+  shared ??= connect(readSettings(env), bundledAssets);
+  return shared;
+}
+
+export class ReviewWorkflow extends WorkflowEntrypoint {
+  run({ payload }: { payload: Job }, step: WorkflowStep): Promise<void> {
+    return perform(payload, backend(), (name, work) => step.do(name, STEP, work));
+  }
+}
+
+const workflowRunner: Runner = {
+  storesJobs: true,
+  async start(job) {
+    await env.REVIEWS.create({ id: job.id, params: job });
+  },
+};
+
+export default createApp(bundledAssets, { runner: workflowRunner, connect: backend });

@@ -2,18 +2,23 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { reportSchema } from "../report/schema.ts";
 import { catalogue } from "../specialists/catalogue.ts";
-import type { AppEnv } from "./backend.ts";
+import type { AppEnv } from "./env.ts";
 
 /** The routes that describe the service. They need no key. */
 export const about = new Hono<AppEnv>()
   .get("/health", async (c) => {
-    const { store, model, settings } = c.var.backend;
+    const { store, model, settings, githubToken } = c.var.backend;
     const storeHealth = await store.health();
     const access = settings.API_KEYS.length > 0 ? "keys" : settings.ALLOW_ANONYMOUS ? "anonymous" : "closed";
     return c.json({
       status: storeHealth.status === "ok" && access !== "closed" ? "ok" : "degraded",
       store: storeHealth,
       model: { configured: model !== null, name: model?.name ?? null },
+      github: {
+        credentials: githubToken ? (settings.GITHUB_APP_ID ? "app" : "token") : "none",
+        webhook: settings.GITHUB_WEBHOOK_SECRET !== undefined,
+      },
+      linear: { configured: settings.LINEAR_API_KEY !== undefined },
       access,
     });
   })

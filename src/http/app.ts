@@ -1,26 +1,44 @@
 import { Hono } from "hono";
 import type { Assets } from "../core/assets.ts";
 import { Problem } from "../core/problem.ts";
+import { type Backend, connect } from "../service/backend.ts";
+import { inProcessRunner, type Runner } from "../service/job.ts";
+import { readSettings } from "../service/settings.ts";
 import { about } from "./about.ts";
-import { type AppEnv, type Backend, connect } from "./backend.ts";
+import { requireKey } from "./auth.ts";
+import type { AppEnv } from "./env.ts";
+import { gate } from "./gate.ts";
 import { checkOrigin } from "./origins.ts";
 import { problemResponse } from "./problem.ts";
 import { reviews } from "./reviews.ts";
-import { readSettings } from "./settings.ts";
+import { storedReviews } from "./stored-reviews.ts";
+import { webhook } from "./webhook.ts";
+
+export interface Host {
+  /** What runs reviews that outlive their request. By default, this process. */
+  runner?: Runner;
+  /** For a host that has a backend of its own. */
+  connect?(): Backend;
+}
 
 /** The service. Its settings are the second argument of `fetch`, read at the first request. */
-export function createApp(assets: Assets): Hono<AppEnv> {
+export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
   let backend: Backend | undefined;
   return new Hono<AppEnv>()
     .use(async (c, next) => {
-      backend ??= connect(readSettings(c.env), assets);
+      backend ??= host.connect?.() ?? connect(readSettings(c.env), assets);
       c.set("backend", backend);
+      c.set("runner", host.runner ?? inProcessRunner);
       c.header("x-content-type-options", "nosniff");
       await next();
     })
     .use(checkOrigin)
     .route("/", about)
+    .route("/v1/github/webhook", webhook)
+    .use("/v1/reviews/*", requireKey)
     .route("/v1/reviews", reviews)
+    .route("/v1/reviews", storedReviews)
+    .route("/v1/reviews", gate)
     .notFound((c) =>
       problemResponse(
         c,

@@ -7,8 +7,8 @@ const KEEP_ALIVE_MS = 1000;
 
 export type Send = (event: { event: string; data: unknown }) => void;
 
-/** Answers with server-sent events. `work` sends them; if it throws, the last event is `error`. */
-export function eventStream(c: Context, work: (send: Send, signal: AbortSignal) => Promise<void>): Response {
+/** Answers with server-sent events. `work` sends them; if it throws, the last event is `error`. Those up to `after` are skipped. */
+export function eventStream(c: Context, work: (send: Send, signal: AbortSignal) => Promise<void>, after = 0): Response {
   return streamSSE(c, async (stream) => {
     const left = new AbortController();
     stream.onAbort(() => left.abort());
@@ -18,7 +18,8 @@ export function eventStream(c: Context, work: (send: Send, signal: AbortSignal) 
     let id = 0;
     const send: Send = ({ event, data }) => {
       const message = { event, id: String(++id), data: JSON.stringify(data) };
-      written = written.then(() => stream.writeSSE(message));
+      // A client that is not told of the end would reconnect for ever.
+      if (id > after || event === "report" || event === "error") written = written.then(() => stream.writeSSE(message));
     };
     const keepAlive = setInterval(() => {
       written = written.then(() => stream.write(": keep-alive\n\n"));

@@ -52,6 +52,10 @@ const dollars: Option<number> = {
     .pipe(z.number().nonnegative()),
   expected: "an amount in US dollars, such as 0.5",
 };
+const shortText: Option<string> = {
+  schema: z.union([z.string(), z.int().transform(String)]).pipe(z.string().trim().min(1).max(300)),
+  expected: "text of 1 to 300 characters",
+};
 const yesOrNo: Option<boolean> = {
   schema: z.union([z.boolean(), z.stringbool()]),
   choices: ["true", "false"],
@@ -59,6 +63,9 @@ const yesOrNo: Option<boolean> = {
 };
 
 const OPTIONS = {
+  pr: shortText,
+  repo: shortText,
+  change_id: shortText,
   format: oneOf(FORMAT_NAMES),
   fail_on: listOf(FAIL_CONDITIONS),
   allow_empty: yesOrNo,
@@ -82,9 +89,11 @@ const LISTS = new Set(["fail_on", "specialists"]);
 const OPTION_NAMES = [...Object.keys(OPTIONS), ...SPECIALIST_NAMES.map((name) => `budget_ms.${name}`)];
 
 /** Names that are reserved for features that do not exist yet. Ignoring one would pass for having honoured it. */
-const RESERVED = new Set("pr repo change_id format=sarif format=rdjson format=html format=pdf format=slack".split(" "));
+const RESERVED = new Set("format=sarif format=rdjson format=html format=pdf format=slack".split(" "));
 
 export interface RequestOptions extends ReviewOptions {
+  pr: string | null;
+  repo: string | null;
   format: FormatName | undefined;
   failOn: readonly FailCondition[];
   allowEmpty: boolean;
@@ -150,6 +159,9 @@ export function readOptions(given: Given, bodyFields: readonly string[]): Reques
   const graph = read("graph", OPTIONS.graph, given) ?? (isSizeOnly ? "skip" : DEFAULT_OPTIONS.graph);
   const budgets = SPECIALIST_NAMES.map((name) => [name, read(`budget_ms.${name}`, milliseconds, given)]);
   return {
+    pr: read("pr", OPTIONS.pr, given) ?? null,
+    repo: read("repo", OPTIONS.repo, given) ?? null,
+    changeId: read("change_id", OPTIONS.change_id, given) ?? null,
     format: readFormat(given),
     failOn: read("fail_on", OPTIONS.fail_on, given) ?? [],
     allowEmpty: read("allow_empty", OPTIONS.allow_empty, given) ?? false,

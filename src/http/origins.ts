@@ -1,7 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { Problem } from "../core/problem.ts";
-import type { AppEnv } from "./backend.ts";
+import type { AppEnv } from "./env.ts";
 
 /** CORS alone only hides the answer: any page could still start a review, and spend on it. So others are refused. */
 export const checkOrigin: MiddlewareHandler<AppEnv> = (c, next) => {

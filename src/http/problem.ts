@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { Problem, type ProblemStatus } from "../core/problem.ts";
+import { asProblem, type ProblemStatus } from "../core/problem.ts";
 
 const TITLES: Record<ProblemStatus, string> = {
   400: "Bad Request",
@@ -7,9 +7,12 @@ const TITLES: Record<ProblemStatus, string> = {
   403: "Forbidden",
   404: "Not Found",
   405: "Method Not Allowed",
+  409: "Conflict",
   413: "Content Too Large",
+  429: "Too Many Requests",
   500: "Internal Server Error",
   501: "Not Implemented",
+  502: "Bad Gateway",
   503: "Service Unavailable",
 };
 
@@ -23,23 +26,8 @@ export interface ProblemBody {
 }
 
 export function problemBody(error: unknown): ProblemBody {
-  if (error instanceof Problem) {
-    return {
-      type: "about:blank",
-      title: TITLES[error.status],
-      status: error.status,
-      code: error.code,
-      detail: error.message,
-    };
-  }
-  console.error("Unexpected failure:", error);
-  return problemBody(
-    new Problem(
-      "internal_error",
-      "The review failed through a fault of the service, and nothing was approved. Its log has the cause.",
-      500,
-    ),
-  );
+  const { status, code, message } = asProblem(error);
+  return { type: "about:blank", title: TITLES[status], status, code, detail: message };
 }
 
 export function problemResponse(c: Context, error: unknown): Response {

@@ -7,8 +7,9 @@ import { readDiff } from "../ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../ingest/snapshot/files.ts";
 import type { Snapshot } from "../ingest/snapshot/snapshot.ts";
 import { readBytes } from "./body.ts";
+import { jsonObject, parseFields } from "./fields.ts";
 import { type Part, readMultipart } from "./multipart.ts";
-import { type Given, notSupported, type RequestOptions, readOptions } from "./options.ts";
+import { type Given, type RequestOptions, readOptions } from "./options.ts";
 
 const text = z.string({ error: "must be text" }).nullish();
 const contentSchema = z.object({
@@ -31,16 +32,27 @@ export interface ReviewRequest {
 }
 
 export async function readReviewRequest(request: Request): Promise<ReviewRequest> {
-  if (/\brespond-async\b/i.test(request.headers.get("prefer") ?? "")) throw notSupported("Prefer: respond-async");
   const query = [...new URL(request.url).searchParams];
   // A mistyped option is refused before a large upload is read.
   readOptions(query, CONTENT_FIELDS);
-  const { fields, archive } = await readFields(request);
+  const { fields, archive } = await readBody(request);
   const options = readOptions([...query, ...fields.filter(([name]) => !CONTENT_FIELDS.includes(name))], CONTENT_FIELDS);
-  const { diff = null, files = null, conventions = null, title = null, description = null } = contentOf(fields);
+  const {
+    diff: sentDiff = null,
+    files = null,
+    conventions = null,
+    title = null,
+    description = null,
+  } = contentOf(fields);
+  // `curl -X POST '…?pr=…'` has an empty body, which is no diff.
+  const diff = options.pr !== null && sentDiff?.length === 0 ? null : sentDiff;
+  if (options.pr === null && options.repo !== null)
+    throw new Problem("invalid_pr", "`repo` goes with `pr`, the pull request's number.");
+  if (options.pr !== null && options.changeId !== null)
+    throw new Problem("conflicting_option", "A pull request is its own `change_id`. Leave that out.");
   if (archive && files) throw new Problem("invalid_field", "Send the repository as `archive` or as `files`, not both.");
-  if (diff === null && files === null)
-    throw new Problem("nothing_to_review", "Send a `diff`, or `files` to review whole.");
+  if (diff === null && files === null && options.pr === null)
+    throw new Problem("nothing_to_review", "Send a `diff`, a `pr`, or `files` to review whole.");
 
   const submission = {
     diff: diff === null ? null : readDiff(diff),
@@ -49,7 +61,9 @@ export async function readReviewRequest(request: Request): Promise<ReviewRequest
     title,
     description,
   };
-  const isEmpty = submission.diff ? submission.diff.files.length === 0 : submission.snapshot?.list().length === 0;
+  const isEmpty = submission.diff
+    ? submission.diff.files.length === 0
+    : options.pr === null && submission.snapshot?.list().length === 0;
   if (isEmpty && options.failOn.length > 0 && !options.allowEmpty) {
     throw new Problem(
       "empty_diff",
@@ -62,13 +76,10 @@ export async function readReviewRequest(request: Request): Promise<ReviewRequest
 function contentOf(fields: Given): z.infer<typeof contentSchema> {
   const repeated = CONTENT_FIELDS.find((field) => fields.filter(([name]) => name === field).length > 1);
   if (repeated) throw new Problem("invalid_field", `${code(repeated)} is sent twice. Send it once.`);
-  const content = contentSchema.safeParse(Object.fromEntries(fields));
-  if (content.success) return content.data;
-  const [issue] = content.error.issues;
-  throw new Problem("invalid_field", `${code(issue?.path.join(": ") ?? "")} ${issue?.message}.`);
+  return parseFields(fields, contentSchema);
 }
 
-async function readFields(request: Request): Promise<{ fields: Given; archive: Snapshot | null }> {
+async function readBody(request: Request): Promise<{ fields: Given; archive: Snapshot | null }> {
   const type = request.headers.get("content-type")?.toLowerCase() ?? "";
   if (type.startsWith("multipart/form-data")) {
     const { parts, archive } = await readMultipart(request);
@@ -78,25 +89,13 @@ async function readFields(request: Request): Promise<{ fields: Given; archive: S
   const saysJson = /^application\/([\w.-]+\+)?json\b/.test(type);
   // `curl -d '{…}'` labels JSON as a form. No diff starts like this.
   const looksLikeJson = /^\s*\{\s*"/.test(decodeText(bytes.subarray(0, 64)));
+  // And `curl -d pr=…` really is a form.
+  if (/^(pr|repo)=/.test(decodeText(bytes.subarray(0, 5))))
+    return { fields: [...new URLSearchParams(decodeText(bytes).trim())], archive: null };
   return {
     fields: saysJson || looksLikeJson ? Object.entries(jsonObject(decodeText(bytes), "The body")) : [["diff", bytes]],
     archive: null,
   };
-}
-
-function jsonObject(source: string, what: string): object {
-  let value: unknown;
-  try {
-    value = JSON.parse(source);
-  } catch {
-    // The parser's own message would quote the input, which may hold a secret.
-    throw new Problem(
-      "invalid_json",
-      `${what} is not valid JSON. Build it with a tool such as jq, or send the diff alone without the JSON content type.`,
-    );
-  }
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
-  throw new Problem("invalid_json", `${what} must be a JSON object.`);
 }
 
 /** `files` is one JSON part, or a part for each file with its path as the file name. */

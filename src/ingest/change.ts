@@ -13,6 +13,7 @@ import { type Suppression, suppressionsIn } from "./conventions/suppressions.ts"
 import type { Commit, Diff, FileDiff } from "./diff/types.ts";
 import { gapsOfFiles } from "./file-gaps.ts";
 import { loadProfiles, type Profile } from "./profiles.ts";
+import type { PullRequest } from "./pull-request.ts";
 import { findSecrets } from "./secrets/find.ts";
 import { createMasker } from "./secrets/mask.ts";
 import { analyseSize } from "./size.ts";
@@ -28,6 +29,11 @@ export interface Submission {
   conventions: string | null;
   title: string | null;
   description: string | null;
+  /** The pull request that was named, as `owner/name#12`, whether or not it could be read. */
+  reference?: string;
+  pullRequest?: PullRequest;
+  /** What could not be fetched. */
+  gaps?: readonly Gap[];
 }
 
 export interface IngestOptions {
@@ -48,6 +54,7 @@ export interface Change {
   /** A file of the repository as it was before the change; null if it did not exist or is not known. */
   oldText(path: string): Promise<string | null>;
   intent: { title: string | null; description: string | null; commits: readonly Commit[] };
+  pullRequest: PullRequest | null;
   profiles: ReadonlyMap<string, Profile>;
   /** These three come from the old side, so that a change cannot switch off its own review. */
   conventions: Conventions;
@@ -92,6 +99,7 @@ export async function ingest(
     snapshot,
     oldText,
     intent: { title: submission.title, description: submission.description, commits: diff.commits },
+    pullRequest: submission.pullRequest ?? null,
     profiles,
     conventions,
     config,
@@ -99,7 +107,13 @@ export async function ingest(
     suppressions: files.flatMap(suppressionsIn),
     size: analyseSize(files),
     mask: createMasker(files.flatMap(secretsIn)),
-    gaps: [...diff.unread.map(unfinished), ...(fault ? [gap(fault)] : []), ...gaps, ...gapsOfFiles(files)],
+    gaps: [
+      ...(submission.gaps ?? []),
+      ...diff.unread.map(unfinished),
+      ...(fault ? [gap(fault)] : []),
+      ...gaps,
+      ...gapsOfFiles(files),
+    ],
   };
 }
 

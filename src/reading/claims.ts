@@ -7,6 +7,7 @@ import { code, shortened } from "../core/wording.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { ParsedFile } from "../ingest/parsed-file.ts";
+import { contentOf } from "../ingest/pull-request.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { Evidence } from "../report/schema.ts";
 import { LEAN_TAGS, METR_CATEGORIES, type SpecialistName } from "../report/vocabulary.ts";
@@ -31,7 +32,16 @@ export interface Checker {
   budget: Budget;
 }
 
-function citesConvention(citation: string, { conventions }: Change): boolean {
+/** It names a line of the conventions, the description, the ticket or a failed check, and there is such a thing. */
+function isRealCitation(citation: string, { conventions, intent, pullRequest }: Change): boolean {
+  if (citation === "description") return Boolean(intent.description);
+  if (citation === "ticket") return pullRequest?.context.ticket.status === "ok";
+  if (
+    contentOf(pullRequest?.context.checks)?.some(
+      ({ name, result }) => result === "failed" && citation === `check:${name}`,
+    )
+  )
+    return true;
   const [, path, line] = /^(.+):L(\d+)$/.exec(citation) ?? [];
   return conventions.files.some((file) => file.path === path && splitLines(file.text)[Number(line) - 1]?.trim());
 }
@@ -51,7 +61,7 @@ function unplaced({ specialist, claim }: Claimed, change: Change): Candidate {
     detail: text(claim.detail, 3000),
     fix: text(claim.suggested_fix, 3000),
     check: text(claim.quick_check, 600) || undefined,
-    source: citesConvention(claim.convention, change) ? claim.convention : `model:${specialist}`,
+    source: isRealCitation(claim.convention, change) ? change.mask(claim.convention) : `model:${specialist}`,
     severity: claim.severity,
     confidence: Math.round(Math.min(100, Math.max(0, claim.confidence))),
     certainty: "uncertain",

@@ -6,6 +6,7 @@ import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { Candidate } from "../report/candidate.ts";
+import { backgroundOf } from "./background.ts";
 import { filesOf, type Group } from "./groups.ts";
 import { numberedDiff } from "./numbered-diff.ts";
 import { numbered, quoted, section } from "./quoting.ts";
@@ -21,6 +22,8 @@ export interface Sources {
   change: Change;
   graph: ChangeGraph | null;
   files: MaskedFiles;
+  /** The pull request's commits, checks and comments, where they go in the prompt. */
+  history: string;
 }
 
 /** Commit messages change with every push, so they stand in only for a missing title and description. */
@@ -83,6 +86,8 @@ export async function contextOf(
   );
   const parts = [
     intentOf(change),
+    ...backgroundOf(changed, change),
+    sources.history,
     ...conventionsOf(changed, change),
     ...(await contractsOf(changed, sources)),
     section("The diff", diffs, "\n\n"),

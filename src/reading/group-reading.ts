@@ -4,6 +4,7 @@ import type { Budget } from "../core/budget.ts";
 import { shortened } from "../core/wording.ts";
 import type { Candidate } from "../report/candidate.ts";
 import { type Audience, isAtLeast, type SpecialistName } from "../report/vocabulary.ts";
+import { threadsOn } from "./background.ts";
 import { explanationBrief, readersOf, specialistBrief, systemPrompt, verifierBrief } from "./briefs.ts";
 import { type Claimed, candidatesOf } from "./claims.ts";
 import { contextOf, type Sources } from "./context.ts";
@@ -85,6 +86,7 @@ function knownIn(group: Group, { found }: Study): Map<string, Candidate> {
 
 export class GroupReading {
   readonly #study: Study;
+  readonly #group: Group;
   readonly #tasks: readonly Task[];
   readonly #known: ReadonlyMap<string, Candidate>;
   readonly #subject: Subject;
@@ -94,16 +96,17 @@ export class GroupReading {
 
   static async prepare(group: Group, study: Study): Promise<GroupReading> {
     const known = knownIn(group, study);
-    const reading = new GroupReading(study, tasksFor(group, study), known, await contextOf(group, known, study));
+    const reading = new GroupReading(study, group, known, await contextOf(group, known, study));
     reading.#recalled = await study.remembered.recall(reading.#subject, reading.#tasks);
     return reading;
   }
 
-  private constructor(study: Study, tasks: readonly Task[], known: ReadonlyMap<string, Candidate>, context: string) {
+  private constructor(study: Study, group: Group, known: ReadonlyMap<string, Candidate>, context: string) {
     const tools = study.desk.thoroughness.rounds > 0 ? study.desk.toolbox.specs : [];
     const system = systemPrompt(study.assets, tools.length > 0 ? study.desk.thoroughness.rounds : 0);
     this.#study = study;
-    this.#tasks = tasks;
+    this.#group = group;
+    this.#tasks = tasksFor(group, study);
     this.#known = known;
     this.#subject = subjectOf({ tools, reply: replySchema, system, context }, () => this.#onStart?.());
   }
@@ -168,7 +171,7 @@ export class GroupReading {
     if (hearings.length === 0) return candidates;
     const concluded = await this.#conclude(hearings, await remembered.recall(this.#subject, hearings), 1);
     return [
-      ...applyVerdicts(concluded, this.#known, change),
+      ...applyVerdicts(concluded, this.#known, threadsOn(filesOf(this.#group), change), change),
       ...candidates.filter((candidate) => !isJudged(candidate)),
     ];
   }

@@ -7,12 +7,14 @@ import { code, listed } from "../core/wording.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
+import { contentOf } from "../ingest/pull-request.ts";
 import { Ledger } from "../model/ledger.ts";
 import type { Model, Usage } from "../model/model.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { Explanation, Reading } from "../report/reading-schema.ts";
 import { type Audience, type Depth, isAtLeast, type SpecialistName } from "../report/vocabulary.ts";
 import type { Cache } from "../store/store.ts";
+import { historyOf } from "./background.ts";
 import { Coverage, type Pass } from "./coverage.ts";
 import { THOROUGHNESS } from "./depth.ts";
 import { gapsOfConventions, gapsOfExplanation, gapsOfMechanical, gapsOfVerifier } from "./gaps.ts";
@@ -28,7 +30,8 @@ import { reasonToSkip } from "./trivial.ts";
 export interface ReadingOptions {
   specialists: readonly SpecialistName[];
   depth: Depth;
-  audience: Audience;
+  /** Null to go by who asks. */
+  audience: Audience | null;
   maxCostUsd: number;
   /** Off only to measure what the verifier is worth. */
   verify: boolean;
@@ -63,13 +66,15 @@ export interface ChangeReading {
   gaps: Gap[];
 }
 
-function studyOf(input: ReadingInput): Study {
+function studyOf(input: ReadingInput, found: Study["found"], groupCount: number): Study {
   const { change, graph, options, model } = input;
   const files = new MaskedFiles(change);
+  // In the prompt, every push would alter it for every group. As a tool, only for the answers that rest on it.
+  const history = historyOf(change);
   const desk = {
     model,
     ledger: new Ledger(model.name, options.maxCostUsd),
-    toolbox: new Toolbox({ change, graph, files, signal: input.signal }),
+    toolbox: new Toolbox({ change, graph, files, signal: input.signal, history: groupCount > 1 ? history : "" }),
     thoroughness: THOROUGHNESS[options.depth],
     finalFailure: null,
   };
@@ -77,26 +82,28 @@ function studyOf(input: ReadingInput): Study {
   return {
     ...input,
     files,
+    history: groupCount > 1 ? "" : history,
     desk,
     remembered: new Remembered(input.cache, desk, limits),
     chosen: options.specialists,
-    audience: options.audience,
+    audience: options.audience ?? (contentOf(change.pullRequest?.context.authorship)?.isAsker ? "author" : "peer"),
     verifies: options.verify,
-    found: groupBy(
-      input.found.filter(({ excuse, severity }) => !excuse && severity !== "Info"),
-      ({ file }) => file,
-    ),
+    found,
     budgetMs: (name) => (name && options.budgetsMs[name]) ?? options.budgetMs,
   };
 }
 
 export async function readChange(input: ReadingInput): Promise<ChangeReading> {
   const { change, graph, options, assets, budget } = input;
-  const study = studyOf(input);
+  const found = groupBy(
+    input.found.filter(({ excuse, evidence, severity }) => !excuse && evidence.length > 0 && severity !== "Info"),
+    ({ file }) => file,
+  );
   const mechanical = await classifyMechanical(change, assets, budget);
   const files = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
-  const skip = await skipOf(files, mechanical.size, study, options.depth);
-  const groups = skip ? [] : groupsOf(files, study.found, graph, study.desk.thoroughness.groupCharacters);
+  const skip = await skipOf(files, mechanical.size, input);
+  const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);
+  const study = studyOf(input, found, groups.length);
   const coverage = new Coverage(groups, options.specialists, (name, pass) =>
     input.onPass(name, { ...pass, reason: skip ?? pass.reason }),
   );
@@ -110,7 +117,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
   return {
     candidates,
     usage: study.desk.ledger.usage,
-    explanation: paragraphs.length > 0 ? { audience: options.audience, paragraphs } : undefined,
+    explanation: paragraphs.length > 0 ? { audience: study.audience, paragraphs } : undefined,
     reading: {
       model: input.model.name,
       depth: options.depth,
@@ -137,12 +144,11 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
 async function skipOf(
   files: readonly ChangedFile[],
   mechanical: number,
-  study: Study,
-  depth: Depth,
+  { found, options, change, assets, budget }: ReadingInput,
 ): Promise<string | null> {
   if (files.length === 0) return mechanical > 0 ? "The change is mechanical" : "There is no text for a model to read";
-  const isSuspect = [...study.found.values()].flat().some(({ severity }) => isAtLeast(severity, "Medium"));
-  return depth === "deep" || isSuspect ? null : reasonToSkip(files, study.change, study.assets, study.budget);
+  const isSuspect = found.some(({ severity, excuse }) => !excuse && isAtLeast(severity, "Medium"));
+  return options.depth === "deep" || isSuspect ? null : reasonToSkip(files, change, assets, budget);
 }
 
 function explanationOf(group: Group, result: GroupResult | undefined, groupCount: number): string[] {

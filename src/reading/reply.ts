@@ -21,7 +21,11 @@ const claim = z.object({
   suggested_fix: z.string().describe("One sentence."),
   replacement: z.string().describe("Code to put in place of the quote, if that alone is the whole fix. Else empty."),
   quick_check: z.string().describe("For High and Critical: how to see the fault in a minute. Else empty."),
-  convention: z.string().describe("The convention that it breaks, such as CLAUDE.md:L12. Else empty."),
+  convention: z
+    .string()
+    .describe(
+      "What it breaks: a convention such as CLAUDE.md:L12, `description`, `ticket`, or `check:` and a failed check's name. Else empty.",
+    ),
   area: z.enum(SPECIALIST_NAMES),
   kind: z.enum(KINDS).describe("`fault` unless your brief names another."),
   severity: z.enum(SEVERITIES),
@@ -34,7 +38,7 @@ const verdict = z.object({
   reason: z.string().describe("The fact in the code that settles it, in one or two sentences."),
   result: z.enum(["upheld", "refuted", "unsettled"]),
   severity: z.enum(SEVERITIES),
-  same_as: z.string().describe("The id of another claim or rule finding that is the same fault. Else empty."),
+  same_as: z.string().describe("The id of another claim, rule finding or thread that is the same fault. Else empty."),
 });
 
 /** One schema for specialists, verifier and explanation: it is part of the prefix that they share in the cache. */

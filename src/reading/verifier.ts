@@ -2,8 +2,10 @@
 import { byText } from "../core/collections.ts";
 import { shortened } from "../core/wording.ts";
 import type { Change } from "../ingest/change.ts";
+import type { Thread } from "../ingest/pull-request.ts";
 import type { Candidate } from "../report/candidate.ts";
 import { atMost } from "../report/vocabulary.ts";
+import { discussionIn } from "../synthesis/discussion.ts";
 import { PRECEDENCE } from "./briefs.ts";
 import type { Conclusion } from "./conversation.ts";
 import { quoted } from "./quoting.ts";
@@ -64,7 +66,11 @@ function judged(claim: Candidate, verdict: Verdict | undefined, silence: string,
   if (verdict.result === "refuted") return { ...claim, verification, excuse: `Refuted: ${reason}` };
   const severity = atMost(claim.severity, verdict.severity);
   if (verdict.result === "unsettled") return { ...claim, verification, severity };
-  const evidenceTier = claim.source.startsWith("model:") ? "reference" : "project-historical";
+  const evidenceTier = claim.source.startsWith("model:")
+    ? "reference"
+    : claim.source.startsWith("check:")
+      ? "e2e"
+      : "project-historical";
   return { ...claim, verification, severity, evidenceTier, certainty: "ordinary" };
 }
 
@@ -78,6 +84,7 @@ function leadOf(same: readonly Candidate[]): Candidate | undefined {
 export function applyVerdicts(
   heard: ReadonlyArray<readonly [{ batch: Batch }, Conclusion]>,
   known: ReadonlyMap<string, Candidate>,
+  threads: ReadonlyMap<string, Thread>,
   change: Change,
 ): Candidate[] {
   const verdicts = new Map<string, Verdict | undefined>();
@@ -90,7 +97,11 @@ export function applyVerdicts(
         id,
         given.find((verdict) => verdict.claim === id),
       );
-      claims.set(id, judged(claim, verdicts.get(id), silence, change));
+      const thread = threads.get(verdicts.get(id)?.same_as ?? "");
+      claims.set(id, {
+        ...judged(claim, verdicts.get(id), silence, change),
+        discussed: thread && discussionIn(thread),
+      });
     }
   }
   const faults = new Map<Candidate, Candidate[]>();

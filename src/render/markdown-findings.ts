@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections.ts";
 import { code, listed } from "../core/wording.ts";
-import type { Evidence, Finding } from "../report/schema.ts";
+import type { Evidence, Finding, Report } from "../report/schema.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
 import { codeBlock } from "./markdown-text.ts";
 
@@ -69,7 +69,14 @@ export function detailsOf(finding: Finding): object {
     ...finding,
     place: placeOf(finding),
     grade: isDecision ? "BLOCKED" : finding.severity,
-    standing: `${label}, ${priority}, effort ${effort}`,
+    standing: [
+      finding.cleared ? "cleared" : label,
+      priority,
+      `effort ${effort}`,
+      finding.discussed && `already raised by ${code(finding.discussed.by)}`,
+    ]
+      .filter(Boolean)
+      .join(", "),
     grounds: grounds.filter(Boolean).join(" · "),
     excerpt: evidence.length > 0 && excerptOf(evidence, file),
     elsewhere: listed(
@@ -104,4 +111,21 @@ export function notesByFile(findings: readonly Finding[]): object[] {
       };
     }),
   }));
+}
+
+/** What people have decided, each as a sentence. */
+export function decisionsOf({ findings, gaps_accepted: accepted }: Report): string[] {
+  const signed = ({ by, at }: { by: string | null; at: string }): string =>
+    `${by ? ` by ${code(by)}` : ""} on ${at.slice(0, 10)}`;
+  return [
+    ...findings.flatMap(({ id, title, cleared, acknowledged }) => [
+      ...(cleared ? [`${id} (${title}) was cleared${signed(cleared)}: "${cleared.rationale}"`] : []),
+      ...(acknowledged
+        ? [
+            `The XL effort of ${id} was ${acknowledged.answer === "yes" ? "taken on" : "deferred"}${signed(acknowledged)}.`,
+          ]
+        : []),
+    ]),
+    ...(accepted ? [`What the review did not finish was accepted${signed(accepted)}: "${accepted.rationale}"`] : []),
+  ];
 }

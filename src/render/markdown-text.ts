@@ -1,4 +1,5 @@
 /** Puts users' and models' text into Markdown so that it stays text: no markup, no mention, no link. */
+import Mustache from "mustache";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to make visible
 const INVISIBLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
@@ -54,4 +55,15 @@ export function prose(text: string): string {
 /** In a table a pipe ends the cell even inside code, and whether a backslash before it counts differs by renderer. */
 export function cell(text: string): string {
   return prose(text.replaceAll("|", "¦"));
+}
+
+/** GitHub commits this text as it is, so one that cannot be shown exactly is not suggested. */
+export function suggestionBlock(text: string): string | null {
+  const fence = fenceFor(text, 3);
+  return visible(text) === text ? `${fence}suggestion\n${text === "" ? "" : `${text}\n`}${fence}` : null;
+}
+
+/** In a template, `{{text}}` is always escaped, and `{{{text}}}` is only for what the view has made safe. */
+export function fill(template: string, view: object): string {
+  return Mustache.render(template, view, {}, { escape: (value) => prose(String(value)) }).trimEnd();
 }

@@ -1,4 +1,3 @@
-import Mustache from "mustache";
 import type { Assets } from "../core/assets.ts";
 import { sum } from "../core/collections.ts";
 import { code, listed, plural } from "../core/wording.ts";
@@ -6,9 +5,11 @@ import type { Finding, Report } from "../report/schema.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
 import { isRequired } from "../synthesis/decide.ts";
 import { NOTHING_TO_PRAISE } from "../synthesis/overview.ts";
-import { detailsOf, isDoubted, notesByFile, placeOf } from "./markdown-findings.ts";
+import { headlineOf, isSizeOnly, nextStepOf } from "./headline.ts";
+import { decisionsOf, detailsOf, isDoubted, notesByFile, placeOf } from "./markdown-findings.ts";
 import { architectureNotes, impactView } from "./markdown-impact.ts";
-import { cell, prose } from "./markdown-text.ts";
+import { pullRequestNotes } from "./markdown-pull-request.ts";
+import { cell, fill } from "./markdown-text.ts";
 
 const MAX_ACTIONS_SHOWN = 10;
 const MAX_DETAILED = 100;
@@ -23,34 +24,6 @@ const SUPPRESSION_OUTCOMES: Record<Report["suppressions"][number]["outcome"], st
 };
 
 const row = (...cells: Array<string | number>): string => cells.map((one) => cell(String(one))).join(" | ");
-
-function isSizeOnly({ specialists }: Report): boolean {
-  return specialists.every(({ rules }) => rules === "off");
-}
-
-function headlineOf(report: Report): string {
-  const { overall } = report;
-  const decision = overall.decision.replaceAll("_", " ");
-  if (isSizeOnly(report)) return "SIZE ONLY";
-  if (overall.complete) return decision;
-  return overall.decision === "APPROVE" ? "INCOMPLETE" : `${decision} (incomplete)`;
-}
-
-function nextStepOf(report: Report): string {
-  const { overall, findings, complexity } = report;
-  if (isSizeOnly(report))
-    return `Its complexity is ${complexity.score}, and a review takes about ${complexity.review_minutes} minutes.`;
-  if (overall.decision === "BLOCK") {
-    const onlyDecisions = !findings.some(({ label }) => label === "blocking");
-    return `Do not merge yet. ${onlyDecisions ? "Someone has to take the decisions below." : "Fix what blocks, push, and review again."}`;
-  }
-  if (!overall.complete)
-    return "Do not rely on this review alone. Run it again, or check by hand what it did not finish.";
-  if (overall.gate === "shut") return "Fix the P1 findings before merging: they keep the ship gate shut.";
-  if (overall.decision === "APPROVE_WITH_CHANGES")
-    return "Deal with the High findings, or say why they can wait, and then merge.";
-  return "Nothing found stands in the way of merging.";
-}
 
 function methodOf(report: Report): string {
   const { specialists, usage, graph, complexity, reading } = report;
@@ -123,7 +96,9 @@ function viewOf(report: Report): object {
     questions: report.questions
       .filter((question) => minor.some(({ id, severity }) => severity === "Low" && question.startsWith(`${id} `)))
       .slice(0, MAX_QUESTIONS),
-    extraLarge: findings.filter(({ effort }) => effort === "XL"),
+    extraLarge: findings.filter(({ effort, acknowledged, cleared }) => effort === "XL" && !acknowledged && !cleared),
+    decisions: decisionsOf(report),
+    pull: report.pull_request && pullRequestNotes(report.pull_request),
     impact: impactView(report),
     architecture: architectureNotes(report),
     strengths: report.positives.filter((text) => text !== NOTHING_TO_PRAISE),
@@ -135,14 +110,7 @@ function viewOf(report: Report): object {
   };
 }
 
-/** In the template, `{{text}}` is always escaped, and `{{{text}}}` is only for what the view has made safe. */
 export function renderMarkdown(report: Report, assets: Assets): string {
-  if (report.files.length === 0 && report.overall.complete) return "No changes to review.\n";
-  const text = Mustache.render(
-    assets.template("report-template"),
-    viewOf(report),
-    {},
-    { escape: (value) => prose(String(value)) },
-  );
-  return `${text.trimEnd()}\n`;
+  if (report.files.length === 0 && report.overall.complete && !report.pull_request) return "No changes to review.\n";
+  return `${fill(assets.template("report-template"), viewOf(report))}\n`;
 }

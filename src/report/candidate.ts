@@ -17,6 +17,9 @@ export interface Decision {
   options: string[];
 }
 
+/** Where somebody else has raised the same thing on the pull request. */
+export type Discussion = NonNullable<Finding["discussed"]>;
+
 export interface Verification {
   result: "upheld" | "refuted" | "unsettled" | "unverified";
   /** The verifier's, or why there is none. */
@@ -58,6 +61,7 @@ export interface Candidate {
   check?: string;
   decision?: Decision;
   replacement?: Replacement;
+  discussed?: Discussion;
   /** The rest is for a model's claim. */
   verification?: Verification;
   /** The candidate that the verifier takes for the same fault. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { architectureSchema, impactSchema } from "./impact-schema.ts";
+import { pullRequestSchema } from "./pull-request-schema.ts";
 import { explanationSchema, readingSchema } from "./reading-schema.ts";
 import {
   CATEGORIES,
@@ -31,6 +32,9 @@ const replacement = z.object({
   end_line: line,
   text: z.string().describe("The exact text for those whole lines, without a final newline. Empty to delete them."),
 });
+
+const signed = z.object({ by: z.string().nullable(), at: z.iso.datetime() });
+const clearing = signed.extend({ rationale: z.string() });
 
 const finding = z.object({
   id: z.string().describe("The specialist's letter and a number, such as S1. It may differ between runs."),
@@ -80,6 +84,15 @@ const finding = z.object({
     .optional()
     .describe("For a model's finding: what the verifier made of it. Unless upheld, it is no more than Low."),
   edge_case: z.boolean().optional().describe("It counts under the dimension Edge cases, not Correctness."),
+  discussed: z
+    .object({ by: z.string(), url: z.string(), resolved: z.boolean() })
+    .optional()
+    .describe("Somebody else has raised it on the pull request."),
+  cleared: clearing.optional().describe("A person has cleared it, so it counts for neither the decision nor the gate."),
+  acknowledged: signed
+    .extend({ answer: z.enum(["yes", "defer"]) })
+    .optional()
+    .describe("The answer to an XL effort."),
   places: z
     .array(z.object({ line, end_line: line, title: z.string() }))
     .describe("Other places in the file with the same fault."),
@@ -124,6 +137,7 @@ const triageRow = z.object({
   disposition: z.enum(["confirmed", "revised", "dropped", "already-raised", "already-addressed"]),
   reason: z.string(),
   verified_by: z.string(),
+  finding: z.string().optional().describe("The id of the finding that it became."),
 });
 
 const suppression = z.object({
@@ -150,6 +164,8 @@ export const reportSchema = z.object({
   schema_version: z.literal(1),
   id: z.string(),
   target: z.string(),
+  change_id: z.string().optional().describe("Reviews with the same one share their decisions and audit trail."),
+  pull_request: pullRequestSchema.optional(),
   timestamp: z.iso.datetime(),
   mode: z.enum(["full", "degraded-no-graph", "degraded-no-gh"]),
   overall,
@@ -196,6 +212,8 @@ export const reportSchema = z.object({
   lean_tags: z.record(z.enum(LEAN_TAGS), count),
   triage: z.array(triageRow).describe("One row for each candidate, kept or not."),
   gaps: z.array(z.string()).describe("What was not looked at, and why."),
+  unfinished: z.array(z.string()).optional().describe("The gaps that make the review incomplete."),
+  gaps_accepted: clearing.optional().describe("A person has accepted those, so they do not shut the gate."),
   usage: z.object({
     input_tokens: count,
     cached_tokens: count.describe("The part of the input that was read from the prompt cache."),

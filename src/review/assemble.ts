@@ -1,17 +1,22 @@
 import { type Gap, gap } from "../core/gap.ts";
 import { baseName } from "../core/paths.ts";
-import type { Change } from "../ingest/change.ts";
+import type { Change, Submission } from "../ingest/change.ts";
+import { contentOf } from "../ingest/pull-request.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import type { Report } from "../report/schema.ts";
 import { actionsFor, decide } from "../synthesis/decide.ts";
 import { dimensionsOf } from "../synthesis/dimensions.ts";
 import { dashboardOf, leanCountsOf, positivesOf, questionsOf } from "../synthesis/overview.ts";
+import { describePullRequest, gapsOfContext } from "../synthesis/pull-request.ts";
 import type { Triaged } from "../synthesis/triage.ts";
 import type { Dispatched } from "./dispatch.ts";
+import type { ReviewOptions } from "./options.ts";
 import type { Preflight } from "./preflight.ts";
 
 interface Parts {
-  target: string;
+  id: string;
+  submission: Submission;
+  options: ReviewOptions;
   change: Change;
   survey: Preflight;
   dispatched: Dispatched;
@@ -28,12 +33,13 @@ function gapsOf({ change, survey, dispatched, hasKey }: Parts): Gap[] {
     const cause = hasKey ? "the model was switched off" : "no Anthropic key is set";
     gaps.push(gap(`Logic, edge cases and design: only rules ran, because ${cause}.`));
   }
-  gaps.push(...survey.gaps);
+  gaps.push(...survey.gaps, ...(change.pullRequest ? gapsOfContext(change.pullRequest) : []));
   return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
 }
 
 export function assemble(parts: Parts): Report {
-  const { target, change, survey, dispatched, triaged } = parts;
+  const { id, submission, options, change, survey, dispatched, triaged } = parts;
+  const { reference, pullRequest } = submission;
   const { graph } = survey;
   const { findings } = triaged;
   const { specialists, examined, read } = dispatched;
@@ -42,11 +48,18 @@ export function assemble(parts: Parts): Report {
   const complete = !gaps.some(({ unfinished }) => unfinished);
   return {
     schema_version: 1,
-    id: crypto.randomUUID(),
-    target,
+    id,
+    target: reference ?? (submission.diff ? "diff" : "files"),
+    change_id: reference?.toLowerCase() ?? options.changeId ?? undefined,
+    pull_request: pullRequest && describePullRequest(pullRequest, change.mask),
     timestamp: new Date().toISOString(),
-    mode: graph ? "full" : "degraded-no-graph",
-    overall: decide(findings, specialists, complete, change.files.length),
+    mode: reference && !pullRequest ? "degraded-no-gh" : graph ? "full" : "degraded-no-graph",
+    overall: decide(findings, specialists, {
+      complete,
+      areGapsAccepted: false,
+      isRedundant: contentOf(pullRequest?.staleness)?.isRedundant === true,
+      fileCount: change.files.length,
+    }),
     convention_sources: {
       claude_md_present: change.conventions.files.some(({ path }) => baseName(path) === "CLAUDE.md"),
       files: change.conventions.files.map(({ path }) => path),
@@ -78,6 +91,7 @@ export function assemble(parts: Parts): Report {
     lean_tags: leanCountsOf(findings),
     triage: triaged.rows,
     gaps: gaps.map(({ text }) => change.mask(text)),
+    unfinished: complete ? undefined : gaps.filter(({ unfinished }) => unfinished).map(({ text }) => change.mask(text)),
     usage: {
       input_tokens: usage.inputTokens,
       cached_tokens: usage.cachedTokens,

@@ -6,15 +6,18 @@ export interface ReviewOptions extends ReadingOptions {
   model: "auto" | "off";
   /** A profile's name; null to go by each file's extension. */
   language: string | null;
+  /** Reviews with the same one share their decisions. */
+  changeId: string | null;
 }
 
 export const DEFAULT_OPTIONS: ReviewOptions = {
   graph: "auto",
   model: "auto",
   language: null,
+  changeId: null,
   specialists: SPECIALIST_NAMES,
   depth: "standard",
-  audience: "peer",
+  audience: null,
   maxCostUsd: 2,
   verify: true,
   budgetMs: 90_000,

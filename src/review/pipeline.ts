@@ -2,7 +2,6 @@ import type { Assets } from "../core/assets.ts";
 import { Budget } from "../core/budget.ts";
 import { ingest, type Submission } from "../ingest/change.ts";
 import type { Model } from "../model/model.ts";
-import type { Report } from "../report/schema.ts";
 import { RULE_IDS } from "../specialists/index.ts";
 import type { Cache } from "../store/store.ts";
 import { triage } from "../synthesis/triage.ts";
@@ -12,7 +11,7 @@ import type { Emit } from "./events.ts";
 import { Narrator } from "./narrator.ts";
 import type { ReviewOptions } from "./options.ts";
 import { preflight } from "./preflight.ts";
-import { keep, type Shelf } from "./stored-review.ts";
+import { keep, patchesOf, type Review, type Shelf } from "./stored-review.ts";
 
 /** The outside world, as the pipeline sees it. */
 export interface Services {
@@ -30,53 +29,47 @@ export interface Caller {
   /** Aborts when the caller leaves, which stops the review. */
   signal: AbortSignal;
   emit?: Emit;
+  /** For a review that has to be named before it ends. */
+  id?: string;
 }
 
+/** What to review, or how to fetch it. */
+export type Source = Submission | ((onProgress: (message: string) => void) => Promise<Submission>);
+
 export async function review(
-  submission: Submission,
+  source: Source,
   options: ReviewOptions,
   services: Services,
-  { signal, emit }: Caller,
-): Promise<Report> {
+  caller: Caller,
+): Promise<Review> {
   const { assets, cache } = services;
+  const { signal, emit, id = crypto.randomUUID() } = caller;
   const narrator = new Narrator(emit);
   const budget = new Budget(options.deadlineMs, signal);
   const deadlineAt = Date.now() + options.deadlineMs;
-  const { change, survey } = await narrator.phase("ingest", async () => {
+
+  const { submission, change, survey } = await narrator.phase("ingest", async () => {
+    const submission =
+      typeof source === "function" ? await source((message) => narrator.progress("ingest", message)) : source;
     const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache });
-    return { change, survey: await preflight(change, options, services, narrator, signal) };
+    return { submission, change, survey: await preflight(change, options, services, narrator, signal) };
   });
   const { graph } = survey;
 
-  const dispatched = await narrator.phase("dispatch", () =>
-    dispatch({
-      change,
-      graph,
-      options,
-      model: options.model === "off" ? null : services.model,
-      assets,
-      cache,
-      budget,
-      deadlineAt,
-      signal,
-      listener: narrator.specialists(change, graph),
-    }),
-  );
+  const dispatched = await narrator.phase("dispatch", () => {
+    const model = options.model === "off" ? null : services.model;
+    const listener = narrator.specialists(change, graph);
+    return dispatch({ change, graph, options, model, assets, cache, budget, deadlineAt, signal, listener });
+  });
 
   const report = await narrator.phase("synthesize", async () => {
     const triaged = await triage(dispatched.candidates, change, graph);
-    return assemble({
-      target: submission.diff ? "diff" : "files",
-      change,
-      survey,
-      dispatched,
-      triaged,
-      hasKey: services.model !== null,
-    });
+    return assemble({ id, submission, options, change, survey, dispatched, triaged, hasKey: services.model !== null });
   });
 
   return narrator.phase("output", async () => {
     await graph?.loader.save();
-    return keep(report, change, services);
+    const patches = patchesOf(change);
+    return { report: await keep({ report, patches }, services), patches };
   });
 }

@@ -4,8 +4,11 @@ import type { Change } from "../ingest/change.ts";
 import type { Hunk } from "../ingest/diff/types.ts";
 import { type Report, reportSchema } from "../report/schema.ts";
 import type { Records } from "../store/store.ts";
+import { type AuditEntry, readAudit, trailKeyOf } from "./audit.ts";
+import { withDecisions } from "./decisions.ts";
 
 export const RETENTION_DAYS = 30;
+export const RETENTION_SECONDS = RETENTION_DAYS * 24 * 60 * 60;
 const MARKS = { added: "+", removed: "-", context: " " } as const;
 
 /** Where reviews are kept. */
@@ -14,14 +17,24 @@ export interface Shelf {
   durable: boolean;
 }
 
-/** Format 1: the report, and each file's hunks in unified form with secrets masked. */
-const storedSchema = z.object({
-  version: z.literal(1),
-  report: reportSchema,
-  patches: z.array(z.object({ path: z.string(), patch: z.string() })),
-});
+export const patchesSchema = z.array(z.object({ path: z.string(), patch: z.string() }));
+/** Format 1: the report before any decision, and each file's hunks in unified form with secrets masked. */
+const storedSchema = z.object({ version: z.literal(1), report: reportSchema, patches: patchesSchema });
 
-function keyOf(id: string): string {
+export type Patches = z.infer<typeof patchesSchema>;
+
+export interface Review {
+  /** With the decisions that have been taken on it. */
+  report: Report;
+  patches: Patches;
+}
+
+export interface StoredReview extends Review {
+  trail: AuditEntry[];
+}
+
+/** The review is the value under this key, and its events are the list. */
+export function reviewKeyOf(id: string): string {
   return `review:${id}`;
 }
 
@@ -31,36 +44,55 @@ function maskedHunk({ oldStart, oldLines, newStart, newLines, lines }: Hunk, { m
   return `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${body}`;
 }
 
-/** Saves the review. If that fails, or the store failed earlier, the report comes back all the same and says so. */
-export async function keep(
-  report: Report,
-  change: Change,
-  store: { shelf: Shelf | null; storeFailure(): string | null },
-): Promise<Report> {
-  if (!store.shelf) return report;
-  const saved: Report = { ...report, stored: store.shelf.durable ? "durable" : "memory" };
-  const patches = change.files
+export function patchesOf(change: Change): Patches {
+  return change.files
     .filter(({ skipped }) => skipped === null)
     .map(({ path, diff }) => ({ path, patch: diff.hunks.map((hunk) => maskedHunk(hunk, change)).join("") }));
+}
+
+/**
+ * Saves the review, and applies earlier decisions on its change. If the store fails, or failed earlier, the report comes
+ * back all the same and says so.
+ */
+export async function keep(
+  { report, patches }: Review,
+  store: { shelf: Shelf | null; storeFailure(): string | null },
+): Promise<Report> {
+  const withGap = (one: Report, gap: string): Report => ({ ...one, gaps: [...one.gaps, gap] });
+  if (!store.shelf) return report;
+  const { records, durable } = store.shelf;
+  const saved: Report = { ...report, stored: durable ? "durable" : "memory" };
   const record: z.infer<typeof storedSchema> = { version: 1, report: saved, patches };
+  let trail: AuditEntry[] | null = null;
   try {
-    await store.shelf.records.create(keyOf(report.id), JSON.stringify(record), RETENTION_DAYS * 24 * 60 * 60);
-    return saved;
+    trail = report.change_id ? await readAudit(records, report) : [];
+    await records.create(reviewKeyOf(report.id), JSON.stringify(record), RETENTION_SECONDS);
+    return withDecisions(saved, trail);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const cause = store.storeFailure();
+    const effect = trail ? "Its findings are not affected." : "Findings that were cleared earlier show as open.";
     const gap = cause
-      ? `${cause}, so this review ran without the cache and was not saved. Its findings are not affected.`
+      ? `${cause}, so this review ran without the cache and was not saved. ${effect}`
       : "This review is too large to be saved.";
-    return { ...report, gaps: [...report.gaps, gap] };
+    return withGap(withDecisions(report, trail ?? []), gap);
   }
 }
 
-export async function findReview({ records }: Shelf, id: string): Promise<Report | null> {
-  const text = await records.read(keyOf(id));
-  return text === null ? null : storedSchema.parse(JSON.parse(text)).report;
+async function readRecord(records: Records, id: string): Promise<Review | null> {
+  const text = await records.read(reviewKeyOf(id));
+  return text === null ? null : storedSchema.parse(JSON.parse(text));
 }
 
-export function forgetReview({ records }: Shelf, id: string): Promise<boolean> {
-  return records.delete(keyOf(id));
+export async function findReview({ records }: Shelf, id: string): Promise<StoredReview | null> {
+  const stored = await readRecord(records, id);
+  if (!stored) return null;
+  const trail = await readAudit(records, stored.report);
+  return { report: withDecisions(stored.report, trail), patches: stored.patches, trail };
+}
+
+/** The trail of a named change stays, since its other reviews rest on it. */
+export async function forgetReview({ records }: Shelf, id: string): Promise<boolean> {
+  await records.delete(trailKeyOf({ id }));
+  return records.delete(reviewKeyOf(id));
 }

@@ -5,17 +5,17 @@ import { isAtLeast, SEVERITIES } from "../report/vocabulary.ts";
 
 const RISKS = { Critical: "CRITICAL", High: "HIGH", Medium: "MEDIUM", Low: "LOW", Info: "INFO" } as const;
 
-export function blocks({ label }: Finding): boolean {
-  return label === "blocking" || label === "BLOCKED";
+export function blocks({ label, cleared }: Finding): boolean {
+  return !cleared && (label === "blocking" || label === "BLOCKED");
 }
 
 export function shutsGate(finding: Finding): boolean {
-  return blocks(finding) || finding.priority === "P1";
+  return blocks(finding) || (!finding.cleared && finding.priority === "P1");
 }
 
 /** What the author is asked to do before merging. */
 export function isRequired(finding: Finding): boolean {
-  return shutsGate(finding) || isAtLeast(finding.severity, "High");
+  return shutsGate(finding) || (!finding.cleared && isAtLeast(finding.severity, "High"));
 }
 
 function riskOf(findings: readonly Finding[]): Overall["risk"] {
@@ -51,23 +51,33 @@ function summaryOf(findings: readonly Finding[], complete: boolean, fileCount: n
   return complete ? result : `${result} The review did not finish, so there may be more.`;
 }
 
+export interface Standing {
+  complete: boolean;
+  areGapsAccepted: boolean;
+  /** The base already holds the whole change. */
+  isRedundant: boolean;
+  fileCount: number;
+}
+
 /** The decision is computed from the findings alone. Nothing in the change or in a model's reply can set it. */
-export function decide(
-  findings: readonly Finding[],
-  specialists: readonly SpecialistReport[],
-  complete: boolean,
-  fileCount: number,
-): Overall {
+export function decide(all: readonly Finding[], specialists: readonly SpecialistReport[], standing: Standing): Overall {
+  const { complete, areGapsAccepted, isRedundant, fileCount } = standing;
+  const findings = all.filter(({ cleared }) => !cleared);
   const asksChanges = findings.some(({ severity }) => isAtLeast(severity, "High"));
   const decision = findings.some(blocks) ? "BLOCK" : asksChanges ? "APPROVE_WITH_CHANGES" : "APPROVE";
+  const verdict = decision === "BLOCK" ? "REQUEST_CHANGES" : decision === "APPROVE" && complete ? "APPROVE" : "COMMENT";
+  const cleared =
+    all.length > findings.length
+      ? ` ${plural(all.length - findings.length, "finding has", "findings have")} been cleared.`
+      : "";
   return {
     risk: riskOf(findings),
     decision,
     confidence: confidenceOf(findings, specialists),
-    verdict: decision === "BLOCK" ? "REQUEST_CHANGES" : decision === "APPROVE" && complete ? "APPROVE" : "COMMENT",
+    verdict: isRedundant ? "CLOSE" : verdict,
     complete,
-    gate: complete && !findings.some(shutsGate) ? "open" : "shut",
-    summary: summaryOf(findings, complete, fileCount),
+    gate: (complete || areGapsAccepted) && !findings.some(shutsGate) ? "open" : "shut",
+    summary: summaryOf(findings, complete, fileCount) + cleared,
   };
 }
 

@@ -18,11 +18,11 @@ export function byRank(a: Calibrated, b: Calibrated): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.score - a.score;
 }
 
-function keywordsOf(text: string): Set<string> {
+export function keywordsOf(text: string): Set<string> {
   return new Set(wordsOf(text).filter((word) => word.length > 2));
 }
 
-function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return [...a].filter((word) => b.has(word)).length / Math.max(1, Math.min(a.size, b.size));
 }
 

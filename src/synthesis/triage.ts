@@ -1,13 +1,15 @@
 import { byText } from "../core/collections.ts";
 import { namesCriticalFlow } from "../core/paths.ts";
-import { shortened, wordsOf } from "../core/wording.ts";
+import { code, shortened, wordsOf } from "../core/wording.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import { MASK } from "../ingest/secrets/mask.ts";
-import type { Candidate } from "../report/candidate.ts";
+import type { Candidate, Discussion } from "../report/candidate.ts";
 import type { Finding, Report, TriageRow } from "../report/schema.ts";
-import { CATEGORIES } from "../report/vocabulary.ts";
+import { CATEGORIES, isAtLeast } from "../report/vocabulary.ts";
 import { type Calibrated, calibrate } from "./calibrate.ts";
+import { isRequired } from "./decide.ts";
+import { discussionOf } from "./discussion.ts";
 import { fingerprints } from "./fingerprint.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
 import { suppress } from "./suppress.ts";
@@ -51,11 +53,19 @@ export async function triage(
   const findings: Finding[] = [];
   const rows: TriageRow[] = [];
   for (const group of groups) {
+    const discussed = discussedIn(group, change);
+    // A comment can settle a model's lesser claim. It cannot remove a rule's finding, or one that bears on the decision.
+    if (discussed?.resolved && group.lead.origin === "model" && !isAtLeast(group.lead.severity, "High")) {
+      for (const one of [group.lead, ...group.duplicates, ...group.repeats])
+        dropped.push(rowOf(one, "already-addressed", creditOf(discussed)));
+      continue;
+    }
     const { prefix } = CATEGORIES[group.lead.specialist];
     counts.set(prefix, (counts.get(prefix) ?? 0) + 1);
     const id = `${prefix}${counts.get(prefix)}`;
-    findings.push(findingOf(group, id, names.get(group.lead) ?? "", change));
-    for (const row of rowsOf(group, id)) rows.push(row);
+    const finding = { ...findingOf(group, id, names.get(group.lead) ?? "", change), discussed };
+    findings.push(finding);
+    for (const row of rowsOf(group, finding)) rows.push(row);
   }
   return { findings, rows: [...rows, ...dropped], suppressions };
 }
@@ -91,11 +101,24 @@ function rowOf(
   };
 }
 
-function rowsOf({ lead, duplicates, repeats }: Merged<Calibrated>, id: string): TriageRow[] {
+function discussedIn({ lead, duplicates }: Merged<Calibrated>, { pullRequest }: Change): Discussion | undefined {
+  const known = [lead, ...duplicates].find(({ discussed }) => discussed)?.discussed;
+  return known ?? (pullRequest ? discussionOf(lead, pullRequest.context) : undefined);
+}
+
+function creditOf({ by, url, resolved }: Discussion): string {
+  return `Raised by ${code(by)} at ${url}${resolved ? ", in a thread that was resolved" : ""}`;
+}
+
+function rowsOf({ lead, duplicates, repeats }: Merged<Calibrated>, finding: Finding): TriageRow[] {
+  const { id, discussed } = finding;
   const { claimed = lead.severity, reason = "" } = lead.verification ?? {};
   const revision = lead.revision ?? (claimed === lead.severity ? null : `${claimed} became ${lead.severity}`);
+  // Resolving a thread does not mend the code, so what must be fixed is not yet addressed.
+  const credited = discussed && (discussed.resolved && !isRequired(finding) ? "already-addressed" : "already-raised");
+  const reasons = [`Reported as ${id}`, discussed && creditOf(discussed), revision, reason].filter(Boolean);
   return [
-    rowOf(lead, revision ? "revised" : "confirmed", [`Reported as ${id}`, revision, reason].filter(Boolean).join(". ")),
+    { ...rowOf(lead, credited ?? (revision ? "revised" : "confirmed"), reasons.join(". ")), finding: id },
     ...duplicates.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault`)),
     ...repeats.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault elsewhere in the file`)),
   ];

@@ -93,10 +93,17 @@ test("names what it cannot rebuild, and only a lock file leaves the review whole
   expect(pullRequest.unanchorable).toEqual(["huge.ts", "yarn.lock"]);
 });
 
-test("never calls a line new that stands between two changes", async () => {
+test("rebuilds a file that is changed in two places as git would show it", async () => {
+  const pull = open({ "a.ts": lines("a") }, { "a.ts": `first\n${lines("a")}last\n` });
+  const shown = (await read(pull)).diff.files[0].hunks;
   Object.assign(hub.limits, { diffFiles: 0, patchBytes: 0 });
-  const { diff, gaps } = await read(open({ "a.ts": lines("a") }, { "a.ts": `first\n${lines("a")}last\n` }));
-  expect(diff.files[0].hunks).toEqual([]);
+  const { diff, gaps } = await read(pull);
+  expect([diff.files[0].hunks, gaps]).toEqual([shown.map((hunk) => ({ ...hunk, section: "" })), []]);
+});
+
+test("names a file whose sides differ too much to be compared", async () => {
+  Object.assign(hub.limits, { diffFiles: 0, patchBytes: 0 });
+  const { gaps } = await read(open({ "a.ts": "a\n".repeat(1500) }, { "a.ts": "b\n".repeat(1500) }));
   expect(gaps).toEqual([{ text: expect.stringContaining("`a.ts`"), unfinished: true }]);
 });
 

@@ -1,11 +1,10 @@
 import type { z } from "zod";
-import { concatenated } from "../../core/bytes.ts";
+import { bytesWithin } from "../../core/bytes.ts";
 import { Problem } from "../../core/problem.ts";
 import type { GitHub } from "../client.ts";
 
 /** A Worker has six connections, and GitHub's secondary limits punish many more. */
 const MAX_IN_FLIGHT = 6;
-export const PAGE_SIZE = 100;
 
 /** The requests of one reading, a few at a time. */
 export class Requests {
@@ -42,7 +41,7 @@ export class Requests {
 
   /** Null if there are more than `limit`. */
   bytes(path: string, accept: string, limit: number): Promise<Uint8Array | null> {
-    return this.stream(path, (body) => bytesWithin(body, limit), accept);
+    return this.stream(path, (body) => bytesWithin(body, limit).catch(cutOff), accept);
   }
 
   /** Ends the downloads and drops the queue, so that a failed reading spends nothing more. */
@@ -64,20 +63,9 @@ export class Requests {
   }
 }
 
-async function bytesWithin(body: ReadableStream<Uint8Array>, limit: number): Promise<Uint8Array | null> {
-  const reader = body.getReader();
-  const chunks: Uint8Array[] = [];
-  for (let size = 0; size <= limit; ) {
-    const { done, value } = await reader.read().catch((error: unknown) => {
-      if (error instanceof Error && error.name === "AbortError") throw error;
-      throw new Problem("github_unavailable", "GitHub's answer was cut off.", 502);
-    });
-    if (done) return concatenated(chunks);
-    chunks.push(value);
-    size += value.length;
-  }
-  reader.cancel().catch(() => {});
-  return null;
+function cutOff(error: unknown): never {
+  if (error instanceof Error && error.name === "AbortError") throw error;
+  throw new Problem("github_unavailable", "GitHub's answer was cut off.", 502);
 }
 
 /** A file's path or a branch's name, for a URL. */

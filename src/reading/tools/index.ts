@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { BudgetSpent } from "../../core/budget.ts";
 import type { ChangeGraph } from "../../graph/change-graph.ts";
 import type { GraphFile } from "../../graph/file.ts";
@@ -9,10 +10,18 @@ import { Inquiry } from "./inquiry.ts";
 import type { MaskedFiles } from "./masked-files.ts";
 import { Recent } from "./recent.ts";
 import { SYMBOL_TOOLS } from "./symbol-tools.ts";
-import { type Tool, ToolError } from "./tool.ts";
+import { defineTool, type Tool, ToolError } from "./tool.ts";
 import { Writer } from "./writer.ts";
 
 const GRAPH_TOOLS = [...SYMBOL_TOOLS, ARCHITECTURE_TOOL];
+const HISTORY_TOOL = defineTool(
+  {
+    name: "history",
+    description: "Gives the pull request's commits, failed checks and earlier reviews.",
+    input: z.object({}),
+  },
+  async (_input, history: string) => [history],
+);
 const KEPT_ANSWERS = 200;
 /** Files that the focused scope parsed for one call, kept for the next. */
 const KEPT_FACTS = 1000;
@@ -23,6 +32,8 @@ interface Parts {
   files: MaskedFiles;
   /** Fires when the review is abandoned. */
   signal?: AbortSignal;
+  /** The pull request's history, where the prompt does not have it. */
+  history?: string;
 }
 
 type Answer = Omit<ToolResult, "id">;
@@ -36,13 +47,15 @@ export class Toolbox {
   readonly #answers = new Recent<Promise<string>>(KEPT_ANSWERS);
   #graphWork: Promise<unknown> = Promise.resolve();
 
-  constructor({ change, graph, files, signal = new AbortController().signal }: Parts) {
+  constructor({ change, graph, files, history = "", signal = new AbortController().signal }: Parts) {
     const { snapshot } = change;
     this.#signal = signal;
-    this.specs = snapshot ? [...FILE_TOOLS, ...(graph ? GRAPH_TOOLS : [])].map(({ spec }) => spec) : [];
+    const tools = [...FILE_TOOLS, ...(graph ? GRAPH_TOOLS : []), ...(history ? [HISTORY_TOOL] : [])];
+    this.specs = snapshot ? tools.map(({ spec }) => spec) : [];
     if (!snapshot) return;
     const context: FileContext = { change, snapshot, files, writer: new Writer(change) };
     for (const tool of FILE_TOOLS) this.#offer(tool, (answer) => answer(context));
+    if (history) this.#offer(HISTORY_TOOL, (answer) => answer(history));
     if (!graph) return;
     const facts = new Recent<GraphFile>(KEPT_FACTS);
     for (const tool of GRAPH_TOOLS)

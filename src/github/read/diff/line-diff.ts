@@ -1,34 +1,41 @@
-import { type Edit, type LineEdit, toHunks } from "../../../ingest/diff/edits.ts";
-import type { Hunk } from "../../../ingest/diff/types.ts";
+import { structuredPatch } from "diff";
+import type { DiffLine, Hunk } from "../../../ingest/diff/types.ts";
 
-const CONTEXT_LINES = 3;
+/** The search takes time with the square of this. */
+const MAX_EDITS = 2000;
+const KINDS: Record<string, DiffLine["kind"]> = { "+": "added", "-": "removed", " ": "context" };
 
-/**
- * The hunk for a change in one place. Null if lines within it may have stayed, since to call those new would blame
- * the author for them.
- */
-export function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] | null {
-  const shortest = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shortest && before[head] === after[head]) head++;
-  let tail = 0;
-  while (head + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const removed = before.slice(head, before.length - tail);
-  const added = after.slice(head, after.length - tail);
-  const gone = new Set(removed);
-  if (added.some((text) => text.trim() !== "" && gone.has(text))) return null;
-
-  const start = Math.max(0, head - CONTEXT_LINES);
-  const edits: Edit[] = [
-    { kind: "skip", count: start },
-    ...editsOf("context", before.slice(start, head)),
-    ...editsOf("removed", removed),
-    ...editsOf("added", added),
-    ...editsOf("context", after.slice(after.length - tail).slice(0, CONTEXT_LINES)),
-  ];
-  return toHunks(edits);
+function wholly(kind: "added" | "removed", texts: readonly string[]): Hunk[] {
+  const [oldLines, newLines] = kind === "added" ? [0, texts.length] : [texts.length, 0];
+  const lines = texts.map((text, at) => ({
+    kind,
+    text,
+    oldLine: oldLines ? at + 1 : null,
+    newLine: newLines ? at + 1 : null,
+  }));
+  return texts.length > 0
+    ? [{ oldStart: Math.min(1, oldLines), oldLines, newStart: Math.min(1, newLines), newLines, section: "", lines }]
+    : [];
 }
 
-function editsOf(kind: LineEdit["kind"], lines: readonly string[]): LineEdit[] {
-  return lines.map((text) => ({ kind, text, section: "", commit: "", line: 0 }));
+/** Null if the two differ in too many lines to be compared. */
+export function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] | null {
+  if (before.length === 0) return wholly("added", after);
+  if (after.length === 0) return wholly("removed", before);
+  const [oldText, newText] = [`${before.join("\n")}\n`, `${after.join("\n")}\n`];
+  const patch = structuredPatch("", "", oldText, newText, "", "", { context: 3, maxEditLength: MAX_EDITS });
+  if (!patch) return null;
+  return patch.hunks.map((hunk) => {
+    let { oldStart: oldLine, newStart: newLine } = hunk;
+    const lines = hunk.lines.map((line): DiffLine => {
+      const kind = KINDS[line.charAt(0)] ?? "context";
+      return {
+        kind,
+        text: line.slice(1),
+        oldLine: kind === "added" ? null : oldLine++,
+        newLine: kind === "removed" ? null : newLine++,
+      };
+    });
+    return { ...hunk, section: "", lines };
+  });
 }

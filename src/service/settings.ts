@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Problem } from "../core/problem.ts";
+import { PUBLIC_API_URL } from "../github/client.ts";
 
 const text = z.preprocess(
   (value) => (typeof value === "string" ? value.trim() || undefined : value),
@@ -12,6 +13,9 @@ const list = text.transform(
       ?.split(",")
       .map((item) => item.trim())
       .filter((item) => item !== "") ?? [],
+);
+const repos = list.pipe(
+  z.array(z.string().regex(/^(\*|[\w-]+\/(\*|[\w.-]+))$/, "each must be owner/name, owner/* or *")),
 );
 const amount = z.preprocess(
   (value) => (typeof value === "string" ? (value.trim() === "" ? undefined : Number(value)) : value),
@@ -27,14 +31,28 @@ const settingsSchema = z
     MAX_COST_USD: amount.transform((usd) => usd ?? 10),
     UPSTASH_REDIS_REST_URL: url,
     UPSTASH_REDIS_REST_TOKEN: text,
+    GITHUB_TOKEN: text,
+    GITHUB_APP_ID: z.preprocess((value) => (typeof value === "number" ? String(value) : value), text),
+    GITHUB_APP_PRIVATE_KEY: text,
+    GITHUB_API_URL: url.transform((address) => address ?? PUBLIC_API_URL),
+    GITHUB_WEBHOOK_SECRET: text,
+    ALLOWED_REPOS: repos,
+    PUBLISH_REPOS: repos,
+    LINEAR_API_KEY: text,
+    LINEAR_API_URL: url,
     API_KEYS: list,
     ALLOW_ANONYMOUS: flag,
     CORS_ORIGINS: list,
     SINGLE_PROCESS: flag,
+    LOCAL_USER: flag,
   })
   .refine((all) => !all.UPSTASH_REDIS_REST_URL === !all.UPSTASH_REDIS_REST_TOKEN, {
     path: ["UPSTASH_REDIS_REST_URL"],
     message: "set it together with UPSTASH_REDIS_REST_TOKEN",
+  })
+  .refine((all) => !all.GITHUB_APP_ID === !all.GITHUB_APP_PRIVATE_KEY, {
+    path: ["GITHUB_APP_ID"],
+    message: "set it together with GITHUB_APP_PRIVATE_KEY",
   });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,22 +1,34 @@
 import type { Assets } from "../core/assets.ts";
+import { Problem } from "../core/problem.ts";
+import { createAppTokens } from "../github/app-token.ts";
 import { createAnthropicModel } from "../model/anthropic.ts";
 import type { Model } from "../model/model.ts";
 import type { Services } from "../review/pipeline.ts";
+import type { Shelf } from "../review/stored-review.ts";
 import { createMemoryStore } from "../store/memory-store.ts";
 import { createRedisStore } from "../store/redis-store.ts";
 import type { Store } from "../store/store.ts";
 import type { Settings } from "./settings.ts";
 
-/** What the settings connect the app to. It lives as long as the isolate. */
+/** What the settings connect the service to. It lives as long as the isolate. */
 export interface Backend {
   settings: Settings;
   assets: Assets;
   store: Store;
   model: Model | null;
+  /** The server's own token for a repository. Null if it has no GitHub credentials. */
+  githubToken: ((repo: string, signal: AbortSignal) => Promise<string>) | null;
 }
 
-export interface AppEnv {
-  Variables: { backend: Backend; team: string };
+function githubTokenOf(settings: Settings): Backend["githubToken"] {
+  const {
+    GITHUB_API_URL: apiUrl,
+    GITHUB_APP_ID: appId,
+    GITHUB_APP_PRIVATE_KEY: privateKey,
+    GITHUB_TOKEN: token,
+  } = settings;
+  if (appId && privateKey) return createAppTokens({ apiUrl, appId, privateKey });
+  return token ? async () => token : null;
 }
 
 export function connect(settings: Settings, assets: Assets): Backend {
@@ -28,6 +40,7 @@ export function connect(settings: Settings, assets: Assets): Backend {
     model: apiKey
       ? createAnthropicModel({ apiKey, baseUrl: settings.ANTHROPIC_BASE_URL, model: settings.ANTHROPIC_MODEL })
       : null,
+    githubToken: githubTokenOf(settings),
   };
 }
 
@@ -36,4 +49,14 @@ export function servicesFor({ assets, model, store, settings }: Backend, team: s
   // Deployed isolates share no memory, so a review kept there could not be found again.
   const canKeep = store.durable || settings.SINGLE_PROCESS === true;
   return { assets, model, cache, shelf: canKeep ? { records, durable: store.durable } : null, storeFailure: failure };
+}
+
+export function shelfOf(backend: Backend, team: string): Shelf {
+  const { shelf } = servicesFor(backend, team);
+  if (shelf) return shelf;
+  throw new Problem(
+    "store_required",
+    "This server keeps no reviews. Its operator must set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN.",
+    501,
+  );
 }

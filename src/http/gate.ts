@@ -1,0 +1,95 @@
+/** The ship gate, the decisions that open it, and publishing. */
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { Problem } from "../core/problem.ts";
+import type { Report } from "../report/schema.ts";
+import { reportSchema } from "../report/schema.ts";
+import { unfinishedOf } from "../review/decisions.ts";
+import { shelfOf } from "../service/backend.ts";
+import { decide, type Ruling } from "../service/decide.ts";
+import { finishedReview, lookUp } from "../service/lookup.ts";
+import { publish } from "../service/publish.ts";
+import { shutsGate } from "../synthesis/decide.ts";
+import type { AppEnv } from "./env.ts";
+import { readFields } from "./fields.ts";
+
+const by = z.string({ error: "must be text" }).trim().max(200, "must be at most 200 characters").nullish();
+const flag = z.union([z.boolean(), z.stringbool()], { error: "must be true or false" }).default(false);
+
+export const clearingSchema = z.object({
+  rationale: z
+    .string({ error: "is needed: say why, for the audit trail" })
+    .trim()
+    .min(1, "is needed: say why, for the audit trail")
+    .max(2000, "must be at most 2,000 characters"),
+  by,
+});
+export const acknowledgmentSchema = z.object({
+  answer: z.enum(["yes", "defer"], { error: "must be yes or defer" }),
+  by,
+});
+export const publishingSchema = z.object({ confirm: flag, as_verdict: flag });
+
+export const gateSchema = z.object({
+  gate: z.enum(["open", "shut"]),
+  status: z.enum(["done", "running", "failed"]),
+  open_findings: reportSchema.shape.findings.describe("Those that keep the gate shut."),
+  gaps: z.array(z.string()).describe("What keeps it shut by being unfinished."),
+  unacknowledged: z
+    .array(z.string())
+    .describe("The ids of XL efforts that await an answer. They do not shut the gate."),
+});
+
+type Gate = z.infer<typeof gateSchema>;
+
+function gateOf(report: Report): Gate {
+  const { overall, findings } = report;
+  return {
+    gate: overall.gate,
+    status: "done",
+    open_findings: findings.filter(shutsGate),
+    gaps: overall.complete || report.gaps_accepted ? [] : unfinishedOf(report),
+    unacknowledged: findings
+      .filter(({ effort, acknowledged, cleared }) => effort === "XL" && !acknowledged && !cleared)
+      .map(({ id }) => id),
+  };
+}
+
+function gateWithoutReport(run: "running" | Problem): Gate {
+  const [status, gap] =
+    run === "running" ? ([run, "The review is still running."] as const) : (["failed", run.message] as const);
+  return { gate: "shut", status, open_findings: [], gaps: [gap], unacknowledged: [] };
+}
+
+async function answerRuling(
+  c: Context<AppEnv>,
+  { id, finding }: { id: string; finding: string },
+  ruling: Ruling,
+): Promise<Response> {
+  const { backend, principal } = c.var;
+  const { entry, report, commitStatus } = await decide(id, finding, ruling, principal, backend);
+  return c.json({ ...gateOf(report), entry, commit_status: commitStatus, durable: backend.store.durable });
+}
+
+export const gate = new Hono<AppEnv>()
+  .get("/:id/gate", async (c) => {
+    const found = await lookUp(shelfOf(c.var.backend, c.var.principal.team), c.req.param("id"));
+    const state = found === "running" || found instanceof Problem ? gateWithoutReport(found) : gateOf(found.report);
+    return c.json(state, state.gate === "open" ? 200 : 422);
+  })
+  .post("/:id/findings/:finding/clear", async (c) =>
+    answerRuling(c, c.req.param(), await readFields(c.req.raw, clearingSchema)),
+  )
+  .post("/:id/findings/:finding/acknowledge", async (c) =>
+    answerRuling(c, c.req.param(), await readFields(c.req.raw, acknowledgmentSchema)),
+  )
+  .get("/:id/audit", async (c) => {
+    const { report, trail } = await finishedReview(shelfOf(c.var.backend, c.var.principal.team), c.req.param("id"));
+    return c.json({ change_id: report.change_id ?? null, entries: trail });
+  })
+  .post("/:id/publish", async (c) => {
+    const { confirm, as_verdict: asVerdict } = await readFields(c.req.raw, publishingSchema);
+    // A client that leaves must not stop a post halfway.
+    const signal = confirm ? new AbortController().signal : c.req.raw.signal;
+    return c.json(await publish(c.req.param("id"), { confirm, asVerdict }, c.var.principal, c.var.backend, signal));
+  });

@@ -1,0 +1,35 @@
+/** The words that every format opens with. */
+
+import type { Report } from "../report/schema.ts";
+import { blocks } from "../synthesis/decide.ts";
+
+export function isSizeOnly({ specialists }: Report): boolean {
+  return specialists.every(({ rules }) => rules === "off");
+}
+
+export function headlineOf(report: Report): string {
+  const { overall } = report;
+  const decision = overall.decision.replaceAll("_", " ");
+  if (isSizeOnly(report)) return "SIZE ONLY";
+  if (overall.verdict === "CLOSE") return "CLOSE";
+  if (overall.complete) return decision;
+  return overall.decision === "APPROVE" ? "INCOMPLETE" : `${decision} (incomplete)`;
+}
+
+export function nextStepOf(report: Report): string {
+  const { overall, findings, complexity } = report;
+  if (isSizeOnly(report))
+    return `Its complexity is ${complexity.score}, and a review takes about ${complexity.review_minutes} minutes.`;
+  if (overall.verdict === "CLOSE")
+    return "The base branch already holds all of this change, so the pull request can be closed.";
+  if (overall.decision === "BLOCK") {
+    const onlyDecisions = !findings.some((finding) => blocks(finding) && finding.label === "blocking");
+    return `Do not merge yet. ${onlyDecisions ? "Someone has to take the decisions below." : "Fix what blocks, push, and review again."}`;
+  }
+  if (!overall.complete && !report.gaps_accepted)
+    return "Do not rely on this review alone. Run it again, or check by hand what it did not finish.";
+  if (overall.gate === "shut") return "Fix the P1 findings before merging: they keep the ship gate shut.";
+  if (overall.decision === "APPROVE_WITH_CHANGES")
+    return "Deal with the High findings, or say why they can wait, and then merge.";
+  return "Nothing found stands in the way of merging.";
+}

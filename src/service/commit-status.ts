@@ -1,0 +1,84 @@
+/** One commit status follows the ship gate, so that branch protection can require it. */
+import { z } from "zod";
+import { asProblem } from "../core/problem.ts";
+import { plural, shortened } from "../core/wording.ts";
+import type { GitHub } from "../github/client.ts";
+import type { Report } from "../report/schema.ts";
+import { findReview, type Shelf, type StoredReview } from "../review/stored-review.ts";
+import { shutsGate } from "../synthesis/decide.ts";
+import { githubFor, type Principal } from "./access.ts";
+import type { Backend } from "./backend.ts";
+import type { Push } from "./pushes.ts";
+
+const MAX_DESCRIPTION_LENGTH = 140;
+const MAX_ROUNDS = 5;
+
+export interface CommitStatus {
+  state: "success" | "failure" | "pending" | "error";
+  context: "deep-review";
+  description: string;
+}
+
+export function statusOf({ overall, findings, gaps_accepted: accepted }: Report): CommitStatus {
+  const open = findings.filter(shutsGate);
+  const cleared = findings.filter((finding) => finding.cleared).length + Number(accepted !== undefined);
+  const cause =
+    open.length > 0
+      ? `${plural(open.length, "finding")} to fix or clear (${open.map(({ id }) => id).join(", ")})`
+      : "the review did not finish";
+  const description =
+    overall.gate === "shut"
+      ? `Gate shut: ${cause}.`
+      : `Gate open${cleared > 0 ? `, after ${plural(cleared, "clearing")}` : ""}.`;
+  return {
+    state: overall.gate === "open" ? "success" : "failure",
+    context: "deep-review",
+    description: shortened(description, MAX_DESCRIPTION_LENGTH),
+  };
+}
+
+function post(github: GitHub, sha: string, status: CommitStatus): Promise<unknown> {
+  return github.post(`statuses/${sha}`, status, z.object({ state: z.literal(status.state) }));
+}
+
+/** Says what a job is doing. Nobody waits on it, so a failure is only logged. */
+export async function announce(
+  principal: Principal,
+  backend: Backend,
+  push: Push,
+  state: "pending" | "error",
+  description: string,
+): Promise<null> {
+  try {
+    const github = await githubFor(backend, principal, push.repo, new AbortController().signal);
+    await post(github, push.headSha, {
+      state,
+      context: "deep-review",
+      description: shortened(description, MAX_DESCRIPTION_LENGTH),
+    });
+  } catch (error) {
+    console.error(`A commit status was not set: ${asProblem(error).code}`);
+  }
+  return null;
+}
+
+/** The change's review that was published last, as it stands now. */
+export async function lastPublished(shelf: Shelf, reviewId: string): Promise<StoredReview | null> {
+  const own = await findReview(shelf, reviewId);
+  const latest = own?.trail.findLast(({ action }) => action === "publish")?.review_id;
+  return latest === reviewId ? own : latest ? findReview(shelf, latest) : null;
+}
+
+/** Posts until what it posted is still true, so that of two clearings at once the staler cannot have the last word. */
+export async function followGate(github: GitHub, shelf: Shelf, reviewId: string): Promise<CommitStatus | null> {
+  let posted: { sha: string; status: CommitStatus } | null = null;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const report = (await lastPublished(shelf, reviewId))?.report;
+    if (!report?.pull_request) break;
+    const due = { sha: report.pull_request.head_sha, status: statusOf(report) };
+    if (JSON.stringify(due) === JSON.stringify(posted)) break;
+    await post(github, due.sha, due.status);
+    posted = due;
+  }
+  return posted?.status ?? null;
+}

@@ -1,0 +1,90 @@
+/** Records a person's decision on a review. */
+import { asProblem, Problem } from "../core/problem.ts";
+import { code, listed, shortened } from "../core/wording.ts";
+import { createMasker } from "../ingest/secrets/mask.ts";
+import type { Finding, Report } from "../report/schema.ts";
+import { type AuditEntry, type Deed, recordDeed } from "../review/audit.ts";
+import { audited, unfinishedOf } from "../review/decisions.ts";
+import { githubFor, type Principal } from "./access.ts";
+import { type Backend, shelfOf } from "./backend.ts";
+import { type CommitStatus, followGate, lastPublished } from "./commit-status.ts";
+import { finishedReview } from "./lookup.ts";
+
+const mask = createMasker([]);
+
+export type Ruling = { by?: string | null } & ({ rationale: string } | { answer: "yes" | "defer" });
+
+export interface Decided {
+  entry: AuditEntry;
+  report: Report;
+  /** Null unless the change has been published. The decision stands even if GitHub could not be told. */
+  commitStatus: CommitStatus | { error: string } | null;
+}
+
+function findingIn({ findings }: Report, name: string): Finding {
+  const finding = findings.find(
+    ({ id, fingerprint }) => id.toLowerCase() === name.toLowerCase() || fingerprint === name,
+  );
+  if (finding) return finding;
+  const known =
+    findings.length > 0
+      ? `It has ${listed(
+          findings.map(({ id }) => id),
+          12,
+        )}.`
+      : "It has none.";
+  throw new Problem("finding_not_found", `The review has no finding ${code(shortened(name))}. ${known}`, 404);
+}
+
+function deedOf(report: Report, name: string, ruling: Ruling): Deed {
+  if ("answer" in ruling) {
+    const finding = findingIn(report, name);
+    if (finding.effort !== "XL")
+      throw new Problem(
+        "not_extra_large",
+        `Only an XL effort is acknowledged, and that of ${finding.id} is ${finding.effort}.`,
+      );
+    return { action: "acknowledge", finding: audited(finding), answer: ruling.answer };
+  }
+  const rationale = mask(ruling.rationale);
+  if (name !== "incomplete") return { action: "clear", finding: audited(findingIn(report, name)), rationale };
+  if (report.overall.complete)
+    throw new Problem("already_complete", "The review is complete, so there are no gaps to accept.");
+  return { action: "accept-gaps", gaps: unfinishedOf(report), rationale };
+}
+
+async function updateStatus(
+  reviewId: string,
+  principal: Principal,
+  backend: Backend,
+): Promise<Decided["commitStatus"]> {
+  try {
+    const shelf = shelfOf(backend, principal.team);
+    const repo = (await lastPublished(shelf, reviewId))?.report.pull_request?.repo;
+    return repo
+      ? await followGate(await githubFor(backend, principal, repo, new AbortController().signal), shelf, reviewId)
+      : null;
+  } catch (error) {
+    return { error: `${asProblem(error).message} Publish the review again to set the status.` };
+  }
+}
+
+export async function decide(
+  reviewId: string,
+  finding: string,
+  ruling: Ruling,
+  principal: Principal,
+  backend: Backend,
+): Promise<Decided> {
+  const shelf = shelfOf(backend, principal.team);
+  const { report } = await finishedReview(shelf, reviewId);
+  const deed = deedOf(report, finding, ruling);
+  const entry = await recordDeed(
+    shelf.records,
+    report,
+    { key: principal.name, by: ruling.by ? mask(ruling.by) : null },
+    deed,
+  );
+  const commitStatus = deed.action === "acknowledge" ? null : await updateStatus(reviewId, principal, backend);
+  return { entry, report: (await finishedReview(shelf, reviewId)).report, commitStatus };
+}

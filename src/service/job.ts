@@ -1,0 +1,119 @@
+/** A review that goes on without its client. */
+import { asProblem, Problem } from "../core/problem.ts";
+import { HEARTBEAT_MS, Journal } from "../review/journal.ts";
+import { review } from "../review/pipeline.ts";
+import { findReview } from "../review/stored-review.ts";
+import { type Backend, servicesFor, shelfOf } from "./backend.ts";
+import { announce } from "./commit-status.ts";
+import { type Order, submissionOf } from "./order.ts";
+import { publish } from "./publish.ts";
+import { isSuperseded, type Push, superseded } from "./pushes.ts";
+
+const FLUSH_MS = 500;
+
+export interface Job {
+  id: string;
+  order: Order;
+  /** Set by a webhook. A newer push ends the job. */
+  push?: Push;
+  /** The operator has asked for its result to be posted. */
+  publishes?: boolean;
+}
+
+/** Runs one part of a job. A durable runner remembers the result, and runs the part again if its process dies. */
+export type Step = <T extends string | null>(name: string, work: () => Promise<T>) => Promise<T>;
+
+export interface Runner {
+  /** Its jobs are stored, so they can hold only references. */
+  storesJobs: boolean;
+  start(job: Job, backend: Backend): Promise<void>;
+}
+
+export const inProcessRunner: Runner = {
+  storesJobs: false,
+  async start(job, backend) {
+    perform(job, backend, (_name, work) => work()).catch(asProblem);
+  },
+};
+
+function journalOf({ id, order }: Job, backend: Backend): Journal {
+  return new Journal(id, () => shelfOf(backend, order.principal.team).records);
+}
+
+function refuseUnlessReferences({ order: { principal, sent, target } }: Job, backend: Backend): void {
+  const needs = [
+    target && Object.values(sent).every((value) => value === null)
+      ? []
+      : "a `pr` with no diff, files or text beside it",
+    backend.githubToken && !principal.githubToken ? [] : "the server's own GitHub credentials, not `X-GitHub-Token`",
+    backend.store.durable ? [] : "Redis",
+  ].flat();
+  if (needs.length === 0) return;
+  throw new Problem(
+    "async_unavailable",
+    `On Workers a review that outlives its request needs ${needs.join("; and ")}. Leave out \`Prefer: respond-async\`, or stream the review.`,
+  );
+}
+
+/** The job is on record before it starts, so that its address answers at once, and shows it as dead if it never does. */
+export async function startJob(job: Job, backend: Backend, runner: Runner): Promise<void> {
+  if (runner.storesJobs) refuseUnlessReferences(job, backend);
+  await journalOf(job, backend).write();
+  await runner.start(job, backend);
+}
+
+async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signal: AbortSignal): Promise<void> {
+  const { id, order, push } = job;
+  // The shelf has a session of its own, so that a cache miss in an outage does not cost the result.
+  const shelf = shelfOf(backend, order.principal.team);
+  // A durable runner may be repeating a step that had saved its review.
+  if (await findReview(shelf, id)) return;
+  const source = async (onProgress: (message: string) => void) => {
+    const submission = await submissionOf(order, backend, signal, onProgress);
+    if (push && submission.pullRequest?.headSha !== push.headSha) throw superseded();
+    return submission;
+  };
+  const services = { ...servicesFor(backend, order.principal.team), shelf };
+  const { report } = await review(source, order.options, services, { id, signal, emit: (event) => journal.add(event) });
+  if (report.stored === "no")
+    throw new Problem("store_unavailable", "The review finished but could not be saved. Ask for it again.", 503);
+}
+
+/** Resolves to the code of its failure, or null. */
+async function run(job: Job, backend: Backend): Promise<string | null> {
+  const journal = journalOf(job, backend);
+  const stop = new AbortController();
+  let ticks = 0;
+  const timer = setInterval(async () => {
+    const isBeat = ++ticks % (HEARTBEAT_MS / FLUSH_MS) === 0;
+    // What fails now is tried again at the next tick.
+    if (isBeat || journal.hasNews) await journal.write().catch(() => undefined);
+    if (isBeat && (await isSuperseded(job, backend).catch(() => false))) stop.abort(superseded());
+  }, FLUSH_MS);
+  const failure = await reviewAndSave(job, backend, journal, stop.signal).then(
+    () => null,
+    (error: unknown) => asProblem(stop.signal.aborted ? stop.signal.reason : error),
+  );
+  clearInterval(timer);
+  await journal.write(failure ?? "done").catch(() => undefined);
+  return failure?.code ?? null;
+}
+
+export async function perform(job: Job, backend: Backend, step: Step): Promise<void> {
+  const { id, order, push, publishes } = job;
+  const say = (state: "pending" | "error", text: string): Promise<null> =>
+    push && publishes ? announce(order.principal, backend, push, state, text) : Promise.resolve(null);
+  await step("announce", () => say("pending", "The review is running."));
+  const failure = await step("review", () => run(job, backend));
+  if (!publishes || failure === "superseded") return;
+  await step("publish", async () => {
+    if (failure) return say("error", `The review failed: ${failure}.`);
+    try {
+      await publish(id, { confirm: true, asVerdict: false }, order.principal, backend, new AbortController().signal);
+      return null;
+    } catch (error) {
+      const { code } = asProblem(error);
+      return code === "head_moved" ? null : say("error", `The review ${id} could not be posted: ${code}.`);
+    }
+  });
+}

@@ -1,0 +1,83 @@
+/** From what a caller asks for to what the pipeline reads. */
+import { gap } from "../core/gap.ts";
+import { Problem } from "../core/problem.ts";
+import { readPullRequest } from "../github/read/index.ts";
+import { nameOf, type PullRef, pullRefOfUrl, type Target } from "../github/target.ts";
+import type { Submission } from "../ingest/change.ts";
+import { contentOf } from "../ingest/pull-request.ts";
+import type { ReviewOptions } from "../review/options.ts";
+import { githubFor, linearFor, type Principal } from "./access.ts";
+import type { Backend } from "./backend.ts";
+
+export const NOTHING_SENT: Submission = {
+  diff: null,
+  snapshot: null,
+  conventions: null,
+  title: null,
+  description: null,
+};
+
+export interface Order {
+  principal: Principal;
+  /** What came in the request. With a target, it is used in place of the pull request's own. */
+  sent: Submission;
+  target: Target | null;
+  options: ReviewOptions;
+}
+
+async function resolve(target: Target, { principal }: Order, backend: Backend, signal: AbortSignal): Promise<PullRef> {
+  if (!("ticket" in target)) return target;
+  const linear = linearFor(backend, principal, null, signal);
+  if (!linear) {
+    const cause = backend.settings.LINEAR_API_KEY
+      ? "is only for callers with an API key"
+      : "needs LINEAR_API_KEY on the server";
+    throw new Problem("linear_required", `A Linear id ${cause}. Name the pull request as \`owner/repo#12\`.`, 403);
+  }
+  const refs = (await linear.attachedUrls(target.ticket)).flatMap(
+    (url) => pullRefOfUrl(url, backend.settings.GITHUB_API_URL) ?? [],
+  );
+  const ref = refs.find(({ repo }) => linearFor(backend, principal, repo, signal));
+  if (ref) return ref;
+  throw new Problem("no_linked_pr", `${target.ticket} has no pull request attached that this server may review.`, 404);
+}
+
+export async function submissionOf(
+  order: Order,
+  backend: Backend,
+  signal: AbortSignal,
+  onProgress: (message: string) => void,
+): Promise<Submission> {
+  const { principal, sent, target, options } = order;
+  if (!target) return sent;
+  let ref: PullRef | undefined;
+  try {
+    ref = await resolve(target, order, backend, signal);
+    const { pullRequest, ...read } = await readPullRequest({
+      github: await githubFor(backend, principal, ref.repo, signal),
+      number: ref.number,
+      linear: linearFor(backend, principal, ref.repo, signal),
+      sent,
+      wantsSnapshot: options.specialists.length > 0,
+      onProgress,
+    });
+    const description = sent.description ?? contentOf(pullRequest.context.description) ?? null;
+    return {
+      ...sent,
+      ...read,
+      title: sent.title ?? pullRequest.title,
+      description,
+      reference: nameOf(pullRequest),
+      pullRequest,
+    };
+  } catch (error) {
+    // A diff that was sent can still be reviewed.
+    if (!sent.diff || !(error instanceof Problem)) throw error;
+    const reference = ref ? nameOf(ref) : "ticket" in target ? target.ticket : nameOf(target);
+    return {
+      ...sent,
+      reference,
+      gaps: [gap(`The pull request, so only the diff that was sent was reviewed. ${error.message}`)],
+    };
+  }
+}

@@ -1,0 +1,36 @@
+/** The heads of a pull request that webhooks have told of, so that the review of an older one can stop. */
+import { z } from "zod";
+import { Problem } from "../core/problem.ts";
+import { headOf } from "../github/read/index.ts";
+import { nameOf, type PullRef } from "../github/target.ts";
+import type { Records } from "../store/store.ts";
+import { githubFor } from "./access.ts";
+import { type Backend, shelfOf } from "./backend.ts";
+import type { Order } from "./order.ts";
+
+const TTL_SECONDS = 24 * 60 * 60;
+
+const entrySchema = z.object({ version: z.literal(1), head: z.string() });
+
+export interface Push extends PullRef {
+  headSha: string;
+}
+
+const keyOf = (ref: PullRef): string => `pushes:${nameOf(ref).toLowerCase()}`;
+
+export function superseded(): Problem {
+  return new Problem("superseded", "A newer push replaced the commit that this review was for.", 409);
+}
+
+export function notePush(records: Records, push: Push, jobId: string): Promise<void> {
+  return records.append(keyOf(push), jobId, JSON.stringify({ version: 1, head: push.headSha }), TTL_SECONDS);
+}
+
+/** Deliveries can come out of order, so a later one is only a reason to ask GitHub. */
+export async function isSuperseded({ push, order }: { push?: Push; order: Order }, backend: Backend): Promise<boolean> {
+  if (!push) return false;
+  const latest = (await shelfOf(backend, order.principal.team).records.list(keyOf(push))).at(-1);
+  if (!latest || entrySchema.parse(JSON.parse(latest)).head === push.headSha) return false;
+  const github = await githubFor(backend, order.principal, push.repo, new AbortController().signal);
+  return (await headOf(github, push.number)).sha !== push.headSha;
+}

@@ -1,0 +1,23 @@
+import { Problem } from "../core/problem.ts";
+import type { Records } from "./store.ts";
+
+/** Longer than its work can take. After a crash it is free again this late. */
+const HOLD_SECONDS = 180;
+const WAIT_MS = 30_000;
+const RETRY_MS = 200;
+
+/** Does the work while nobody else, in any process, does work under the same key. */
+export async function withLock<T>(records: Records, key: string, work: () => Promise<T>): Promise<T> {
+  const holder = JSON.stringify({ version: 1, holder: crypto.randomUUID() });
+  for (let waited = 0; !(await records.create(key, holder, HOLD_SECONDS)); waited += RETRY_MS) {
+    if (waited >= WAIT_MS)
+      throw new Problem("busy", "Another request is doing the same. Try again in a few minutes.", 409);
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+  try {
+    return await work();
+  } finally {
+    // If this fails, it expires.
+    await records.delete(key).catch(() => undefined);
+  }
+}
