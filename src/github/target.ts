@@ -6,7 +6,8 @@ export interface PullRef {
   number: number;
 }
 
-export type Target = PullRef | { ticket: string };
+/** `head` is `owner:branch`. */
+export type Target = PullRef | { repo: string; head: string } | { ticket: string };
 
 export const REPO = /^[\w-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/;
 const FORMS = "`owner/repo#12`, the pull request's URL, `12` with `repo`, or a Linear id such as `ENG-123`";
@@ -50,6 +51,9 @@ export function readTarget(pr: string, repo: string | null, apiUrl: string): Tar
   const text = pr.trim();
   if (repo !== null && !REPO.test(repo)) throw new Problem("invalid_pr", "`repo` must be `owner/name`.");
   if (/^[a-z][a-z\d]{0,9}-\d{1,9}$/i.test(text)) return { ticket: text.toUpperCase() };
+  const [, owner, branch] = /^branch:(?:([\w-]+):)?([^\s:]+)$/.exec(text) ?? [];
+  if (branch && repo === null) throw new Problem("invalid_pr", "A branch needs `repo`, as `owner/name`.");
+  if (branch && repo) return { repo, head: `${owner ?? repo.split("/")[0]}:${branch}` };
   const ref = pullRefOf(text, repo, apiUrl);
   if (repo !== null && repo.toLowerCase() !== ref.repo.toLowerCase())
     throw new Problem("conflicting_option", "`pr` names another repository than `repo` does. Leave `repo` out.");

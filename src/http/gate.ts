@@ -1,9 +1,9 @@
 /** The ship gate, the decisions that open it, and publishing. */
 import { type Context, Hono } from "hono";
-import { z } from "zod";
+import type { Gate } from "../api/answers.ts";
+import { acknowledgmentSchema, clearingSchema, publishingSchema } from "../api/bodies.ts";
 import { Problem } from "../core/problem.ts";
 import type { Report } from "../report/schema.ts";
-import { reportSchema } from "../report/schema.ts";
 import { unfinishedOf } from "../review/decisions.ts";
 import { shelfOf } from "../service/backend.ts";
 import { decide, type Ruling } from "../service/decide.ts";
@@ -12,35 +12,6 @@ import { publish } from "../service/publish.ts";
 import { shutsGate } from "../synthesis/decide.ts";
 import type { AppEnv } from "./env.ts";
 import { readFields } from "./fields.ts";
-
-const by = z.string({ error: "must be text" }).trim().max(200, "must be at most 200 characters").nullish();
-const flag = z.union([z.boolean(), z.stringbool()], { error: "must be true or false" }).default(false);
-
-export const clearingSchema = z.object({
-  rationale: z
-    .string({ error: "is needed: say why, for the audit trail" })
-    .trim()
-    .min(1, "is needed: say why, for the audit trail")
-    .max(2000, "must be at most 2,000 characters"),
-  by,
-});
-export const acknowledgmentSchema = z.object({
-  answer: z.enum(["yes", "defer"], { error: "must be yes or defer" }),
-  by,
-});
-export const publishingSchema = z.object({ confirm: flag, as_verdict: flag });
-
-export const gateSchema = z.object({
-  gate: z.enum(["open", "shut"]),
-  status: z.enum(["done", "running", "failed"]),
-  open_findings: reportSchema.shape.findings.describe("Those that keep the gate shut."),
-  gaps: z.array(z.string()).describe("What keeps it shut by being unfinished."),
-  unacknowledged: z
-    .array(z.string())
-    .describe("The ids of XL efforts that await an answer. They do not shut the gate."),
-});
-
-type Gate = z.infer<typeof gateSchema>;
 
 function gateOf(report: Report): Gate {
   const { overall, findings } = report;

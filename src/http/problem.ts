@@ -1,4 +1,5 @@
 import type { Context } from "hono";
+import type { ProblemBody } from "../api/answers.ts";
 import { asProblem, type ProblemStatus } from "../core/problem.ts";
 
 const TITLES: Record<ProblemStatus, string> = {
@@ -15,15 +16,6 @@ const TITLES: Record<ProblemStatus, string> = {
   502: "Bad Gateway",
   503: "Service Unavailable",
 };
-
-/** RFC 9457. */
-export interface ProblemBody {
-  type: "about:blank";
-  title: string;
-  status: ProblemStatus;
-  code: string;
-  detail: string;
-}
 
 export function problemBody(error: unknown): ProblemBody {
   const { status, code, message } = asProblem(error);

@@ -1,52 +1,68 @@
 import type { Context } from "hono";
 import { accepts } from "hono/accepts";
-import { FORMAT_NAMES, FORMATS, type Format, type FormatName } from "../render/formats.ts";
-import type { Review } from "../review/stored-review.ts";
+import type { LastEvent, Running } from "../api/answers.ts";
+import { FORMATS, type Format } from "../render/formats.ts";
+import type { Review } from "../report/schema.ts";
+import type { FormatName } from "../report/vocabulary.ts";
 import type { AppEnv } from "./env.ts";
-import { notSupported } from "./options.ts";
+import type { Presentation } from "./options.ts";
 
 export const EVENT_STREAM = "text/event-stream";
-const RESERVED_TYPES = ["application/sarif+json", "application/pdf"];
+const NEGOTIATED = Object.values(FORMATS).filter(({ isNegotiated }) => isNegotiated);
+/** A report holds other people's text, and may be opened in a browser at the service's own address. */
+const INERT = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 
 export function acceptedType(c: Context): string {
-  const supports = [...FORMAT_NAMES.map((name) => FORMATS[name].mediaType), EVENT_STREAM, ...RESERVED_TYPES];
-  const type = accepts(c, { header: "Accept", supports, default: FORMATS.markdown.mediaType });
-  if (RESERVED_TYPES.includes(type)) throw notSupported(`Accept: ${type}`);
-  return type;
+  const supports = [...NEGOTIATED.map(({ mediaType }) => mediaType), EVENT_STREAM];
+  return accepts(c, { header: "Accept", supports, default: FORMATS.markdown.mediaType });
 }
 
 export function formatFor(c: Context, asked: FormatName | undefined): Format {
   const type = acceptedType(c);
-  return asked
-    ? FORMATS[asked]
-    : (Object.values(FORMATS).find(({ mediaType }) => mediaType === type) ?? FORMATS.markdown);
+  return asked ? FORMATS[asked] : (NEGOTIATED.find(({ mediaType }) => mediaType === type) ?? FORMATS.markdown);
 }
 
-export function contentType({ mediaType }: Format): string {
-  return `${mediaType}; charset=utf-8`;
+export function headersOf({ mediaType }: Format): Record<string, string> {
+  const isText = /^text\/|json$/.test(mediaType);
+  return isText
+    ? { "content-type": `${mediaType}; charset=utf-8`, "content-security-policy": INERT }
+    : { "content-type": mediaType };
 }
 
 export function addressOf(id: string): string {
   return `/v1/reviews/${id}`;
 }
 
-export function respond(c: Context<AppEnv>, { report }: Review, format: Format, status: 200 | 422): Response {
-  if (report.stored !== "no") c.header("location", addressOf(report.id));
-  return c.body(format.render(report, c.var.backend.assets), status, { "content-type": contentType(format) });
+export async function respond(
+  c: Context<AppEnv>,
+  review: Review,
+  format: Format,
+  status: 200 | 422,
+): Promise<Response> {
+  if (review.report.stored !== "no") c.header("location", addressOf(review.report.id));
+  const body = await format.render(review, c.var.backend.assets);
+  return c.newResponse(body, status, headersOf(format));
 }
 
-/** The data of the event `report`. */
-export function lastEventOf(c: Context<AppEnv>, { report }: Review, format: FormatName | undefined): object {
+export async function lastEventOf(
+  c: Context<AppEnv>,
+  review: Review,
+  { format, hasPatches }: Presentation,
+): Promise<LastEvent> {
+  const rendered = format === "json" ? undefined : await formatFor(c, format).render(review, c.var.backend.assets);
   return {
-    report,
-    rendered: format === "json" ? undefined : formatFor(c, format).render(report, c.var.backend.assets),
+    report: review.report,
+    rendered: typeof rendered === "string" ? rendered : undefined,
+    patches: hasPatches ? review.patches : undefined,
   };
 }
 
 export function respondRunning(c: Context<AppEnv>, id: string): Response {
-  const { durable } = c.var.backend.store;
-  return c.json({ id, status: "running", events: `${addressOf(id)}/events`, durable }, 202, {
-    location: addressOf(id),
-    "retry-after": "2",
-  });
+  const running: Running = {
+    id,
+    status: "running",
+    events: `${addressOf(id)}/events`,
+    durable: c.var.backend.store.durable,
+  };
+  return c.json(running, 202, { location: addressOf(id), "retry-after": "2" });
 }

@@ -1,4 +1,5 @@
-import { z } from "zod";
+import type { z } from "zod";
+import { contentSchema } from "../api/bodies.ts";
 import { Problem } from "../core/problem.ts";
 import { decodeText } from "../core/text.ts";
 import { code } from "../core/wording.ts";
@@ -11,19 +12,6 @@ import { jsonObject, parseFields } from "./fields.ts";
 import { type Part, readMultipart } from "./multipart.ts";
 import { type Given, type RequestOptions, readOptions } from "./options.ts";
 
-const text = z.string({ error: "must be text" }).nullish();
-const contentSchema = z.object({
-  diff: z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" }).nullish(),
-  files: z
-    .record(z.string(), z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be the file's text" }), {
-      error: "must map each path to its text",
-    })
-    .nullish(),
-  archive: z.never({ error: "must be a file in a multipart body: `-F archive=@repo.tgz`" }).optional(),
-  conventions: text,
-  title: text,
-  description: text,
-});
 const CONTENT_FIELDS = Object.keys(contentSchema.shape);
 
 export interface ReviewRequest {

@@ -1,24 +1,24 @@
 /** Asking for a review. */
 import { type Context, Hono } from "hono";
+import { conditionsMet } from "../api/fail-on.ts";
 import { Problem } from "../core/problem.ts";
 import { readTarget } from "../github/target.ts";
+import type { Review } from "../report/schema.ts";
 import { Journal } from "../review/journal.ts";
 import { review } from "../review/pipeline.ts";
-import type { Review } from "../review/stored-review.ts";
 import { checkAccess } from "../service/access.ts";
 import { servicesFor } from "../service/backend.ts";
 import { startJob } from "../service/job.ts";
 import { type Order, submissionOf } from "../service/order.ts";
 import type { AppEnv } from "./env.ts";
 import { eventStream } from "./event-stream.ts";
-import { conditionsMet } from "./fail-on.ts";
 import type { RequestOptions } from "./options.ts";
 import {
   acceptedType,
   addressOf,
-  contentType,
   EVENT_STREAM,
   formatFor,
+  headersOf,
   lastEventOf,
   respond,
   respondRunning,
@@ -45,9 +45,10 @@ async function answerPlainly(c: Context<AppEnv>, order: Asked): Promise<Response
   const submission = await submissionOf(order, c.var.backend, c.req.raw.signal, () => undefined);
   const work = (signal: AbortSignal): Promise<Review> => review(submission, options, services, { signal });
   // With `fail_on` the status depends on the result, so nothing can be sent before it.
-  const canStartEarly = services.model !== null && options.model !== "off" && options.failOn.length === 0;
+  const canStartEarly =
+    format.mayStartBlank && services.model !== null && options.model !== "off" && options.failOn.length === 0;
   const answer = canStartEarly
-    ? await answerSlowly(c, contentType(format), work, ({ report }) => format.render(report, services.assets))
+    ? await answerSlowly(c, headersOf(format), work, async (done) => String(await format.render(done, services.assets)))
     : await work(c.req.raw.signal);
   if (answer instanceof Response) return answer;
   return respond(c, answer, format, conditionsMet(options.failOn, answer.report.overall).length > 0 ? 422 : 200);
@@ -72,7 +73,7 @@ function answerWithEvents(c: Context<AppEnv>, order: Asked): Response {
     if (done.report.stored !== "no") await journal?.write("done").catch(() => undefined);
     // The status went out before the review began, so `fail_on` is answered here.
     const failed = options.failOn.length > 0 ? conditionsMet(options.failOn, done.report.overall) : undefined;
-    send({ event: "report", data: { ...lastEventOf(c, done, options.format), failed } });
+    send({ event: "report", data: { ...(await lastEventOf(c, done, options)), failed } });
   });
 }
 

@@ -10,9 +10,9 @@ const KEEP_ALIVE_MS = 1000;
  */
 export async function answerSlowly<T>(
   c: Context,
-  mediaType: string,
+  headers: Record<string, string>,
   work: (signal: AbortSignal) => Promise<T>,
-  render: (result: T) => string,
+  render: (result: T) => Promise<string>,
 ): Promise<T | Response> {
   const left = new AbortController();
   const result = work(AbortSignal.any([left.signal, c.req.raw.signal]));
@@ -29,13 +29,13 @@ export async function answerSlowly<T>(
   result
     .finally(() => clearInterval(keepAlive))
     .then(async (value) => {
-      await writer.write(`\n${render(value)}`);
+      await writer.write(`\n${await render(value)}`);
       await writer.close();
     })
     // The status has gone out, so a failure can only show as a broken transfer. curl reports that as an error.
     .catch((error: unknown) => writer.abort(error));
   return c.body(readable.pipeThrough(new TextEncoderStream()), 200, {
-    "content-type": mediaType,
+    ...headers,
     "content-encoding": "identity",
   });
 }

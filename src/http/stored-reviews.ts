@@ -1,22 +1,21 @@
 /** Reading and forgetting a review. */
 import { type Context, Hono } from "hono";
 import { Problem } from "../core/problem.ts";
-import type { FormatName } from "../render/formats.ts";
 import { readJournal } from "../review/journal.ts";
 import { findReview, forgetReview } from "../review/stored-review.ts";
 import { shelfOf } from "../service/backend.ts";
 import { lookUp, notFound } from "../service/lookup.ts";
 import type { AppEnv } from "./env.ts";
 import { eventStream, type Send } from "./event-stream.ts";
-import { readFormat, refuseUnknown } from "./options.ts";
+import { type Presentation, readPresentation, refuseUnknown } from "./options.ts";
 import { formatFor, lastEventOf, respond, respondRunning } from "./respond.ts";
 
 const POLL_MS = 500;
 
-function askedFormat(c: Context): FormatName | undefined {
+function presentationOf(c: Context): Presentation {
   const query = [...new URL(c.req.url).searchParams];
-  refuseUnknown(query, ["format"]);
-  return readFormat(query);
+  refuseUnknown(query, ["format", "patches"]);
+  return readPresentation(query);
 }
 
 /** Sends every event from the first, following a run until it ends. */
@@ -34,18 +33,18 @@ async function replay(c: Context<AppEnv>, id: string, send: Send, signal: AbortS
   const stored = await findReview(shelf, id);
   if (!stored) throw run?.state instanceof Problem ? run.state : notFound();
   if (!run) for (const data of stored.report.findings) send({ event: "finding", data });
-  send({ event: "report", data: lastEventOf(c, stored, askedFormat(c)) });
+  send({ event: "report", data: await lastEventOf(c, stored, presentationOf(c)) });
 }
 
 export const storedReviews = new Hono<AppEnv>()
   .get("/:id", async (c) => {
-    const format = formatFor(c, askedFormat(c));
+    const format = formatFor(c, presentationOf(c).format);
     const found = await lookUp(shelfOf(c.var.backend, c.var.principal.team), c.req.param("id"));
     if (found instanceof Problem) throw found;
     return found === "running" ? respondRunning(c, c.req.param("id")) : respond(c, found, format, 200);
   })
   .get("/:id/events", async (c) => {
-    askedFormat(c);
+    presentationOf(c);
     const after = c.req.header("last-event-id") ?? "0";
     if (!/^\d{1,9}$/.test(after))
       throw new Problem("invalid_event_id", "`Last-Event-ID` must be the id of an event of this review.");

@@ -1,17 +1,30 @@
 import type { Assets } from "../core/assets.ts";
-import type { Report } from "../report/schema.ts";
+import type { Review } from "../report/schema.ts";
+import type { FormatName } from "../report/vocabulary.ts";
 import { renderMarkdown } from "./markdown.ts";
+
+export type Rendered = string | Uint8Array<ArrayBuffer>;
 
 export interface Format {
   mediaType: string;
-  render(report: Report, assets: Assets): string;
+  /** Chosen by `Accept`, as well as by name. */
+  isNegotiated?: true;
+  /** Its readers ignore leading white space, so an answer in it can start before the review ends. */
+  mayStartBlank?: true;
+  render(review: Review, assets: Assets): Rendered | Promise<Rendered>;
 }
 
-/** The first is the default. */
-export const FORMATS = {
-  markdown: { mediaType: "text/markdown", render: renderMarkdown },
-  json: { mediaType: "application/json", render: (report) => `${JSON.stringify(report)}\n` },
-} as const satisfies Record<string, Format>;
-
-export type FormatName = keyof typeof FORMATS;
-export const FORMAT_NAMES = Object.keys(FORMATS) as [FormatName, ...FormatName[]];
+export const FORMATS: Record<FormatName, Format> = {
+  markdown: {
+    mediaType: "text/markdown",
+    isNegotiated: true,
+    mayStartBlank: true,
+    render: ({ report }, assets) => renderMarkdown(report, assets),
+  },
+  json: {
+    mediaType: "application/json",
+    isNegotiated: true,
+    mayStartBlank: true,
+    render: ({ report }) => `${JSON.stringify(report)}\n`,
+  },
+};

@@ -231,3 +231,14 @@ export type Overall = z.infer<typeof overall>;
 export type SpecialistReport = z.infer<typeof specialist>;
 export type TriageRow = z.infer<typeof triageRow>;
 export type Replacement = z.infer<typeof replacement>;
+
+export const patchesSchema = z.array(
+  z.object({ path: z.string(), patch: z.string().describe("Its hunks, with secrets masked.") }),
+);
+export type Patches = z.infer<typeof patchesSchema>;
+
+/** All that a format is rendered from. */
+export interface Review {
+  report: Report;
+  patches: Patches;
+}

@@ -1,9 +1,9 @@
 /** A stored report never changes. What people have decided is laid over it each time it is read. */
 import { withoutSpacing } from "../core/wording.ts";
+import type { AuditEntry, AuditedFinding } from "../report/audit-schema.ts";
 import type { Finding, Report, TriageRow } from "../report/schema.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
 import { actionsFor, decide } from "../synthesis/decide.ts";
-import type { AuditEntry, AuditedFinding } from "./audit.ts";
 
 function quoteOf({ evidence }: Finding): string {
   return withoutSpacing(evidence[0]?.quote ?? "");

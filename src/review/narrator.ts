@@ -1,9 +1,9 @@
+import type { Emit, Phase } from "../api/events.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import { isUnfinished } from "../report/vocabulary.ts";
 import { triage } from "../synthesis/triage.ts";
 import type { DispatchListener } from "./dispatch.ts";
-import type { Emit, Phase } from "./events.ts";
 
 /** At most about this many progress events for one stretch of work. */
 const PROGRESS_STEPS = 20;

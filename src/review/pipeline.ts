@@ -1,17 +1,18 @@
+import type { Emit } from "../api/events.ts";
 import type { Assets } from "../core/assets.ts";
 import { Budget } from "../core/budget.ts";
 import { ingest, type Submission } from "../ingest/change.ts";
 import type { Model } from "../model/model.ts";
+import type { Review } from "../report/schema.ts";
 import { RULE_IDS } from "../specialists/index.ts";
 import type { Cache } from "../store/store.ts";
 import { triage } from "../synthesis/triage.ts";
 import { assemble } from "./assemble.ts";
 import { dispatch } from "./dispatch.ts";
-import type { Emit } from "./events.ts";
 import { Narrator } from "./narrator.ts";
 import type { ReviewOptions } from "./options.ts";
 import { preflight } from "./preflight.ts";
-import { keep, patchesOf, type Review, type Shelf } from "./stored-review.ts";
+import { keep, patchesOf, type Shelf } from "./stored-review.ts";
 
 /** The outside world, as the pipeline sees it. */
 export interface Services {

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { Problem } from "../core/problem.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Hunk } from "../ingest/diff/types.ts";
-import { type Report, reportSchema } from "../report/schema.ts";
+import type { AuditEntry } from "../report/audit-schema.ts";
+import { type Patches, patchesSchema, type Report, type Review, reportSchema } from "../report/schema.ts";
 import type { Records } from "../store/store.ts";
-import { type AuditEntry, readAudit, trailKeyOf } from "./audit.ts";
+import { readAudit, trailKeyOf } from "./audit.ts";
 import { withDecisions } from "./decisions.ts";
 
 export const RETENTION_DAYS = 30;
@@ -17,18 +18,10 @@ export interface Shelf {
   durable: boolean;
 }
 
-export const patchesSchema = z.array(z.object({ path: z.string(), patch: z.string() }));
 /** Format 1: the report before any decision, and each file's hunks in unified form with secrets masked. */
 const storedSchema = z.object({ version: z.literal(1), report: reportSchema, patches: patchesSchema });
 
-export type Patches = z.infer<typeof patchesSchema>;
-
-export interface Review {
-  /** With the decisions that have been taken on it. */
-  report: Report;
-  patches: Patches;
-}
-
+/** Its report has the decisions that have been taken on it. */
 export interface StoredReview extends Review {
   trail: AuditEntry[];
 }

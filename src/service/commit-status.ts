@@ -1,5 +1,6 @@
 /** One commit status follows the ship gate, so that branch protection can require it. */
 import { z } from "zod";
+import type { CommitStatus } from "../api/answers.ts";
 import { asProblem } from "../core/problem.ts";
 import { plural, shortened } from "../core/wording.ts";
 import type { GitHub } from "../github/client.ts";
@@ -12,12 +13,6 @@ import type { Push } from "./pushes.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
 const MAX_ROUNDS = 5;
-
-export interface CommitStatus {
-  state: "success" | "failure" | "pending" | "error";
-  context: "deep-review";
-  description: string;
-}
 
 export function statusOf({ overall, findings, gaps_accepted: accepted }: Report): CommitStatus {
   const open = findings.filter(shutsGate);

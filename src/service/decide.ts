@@ -1,13 +1,16 @@
 /** Records a person's decision on a review. */
+
+import type { CommitStatus } from "../api/answers.ts";
 import { asProblem, Problem } from "../core/problem.ts";
 import { code, listed, shortened } from "../core/wording.ts";
 import { createMasker } from "../ingest/secrets/mask.ts";
+import type { AuditEntry } from "../report/audit-schema.ts";
 import type { Finding, Report } from "../report/schema.ts";
-import { type AuditEntry, type Deed, recordDeed } from "../review/audit.ts";
+import { type Deed, recordDeed } from "../review/audit.ts";
 import { audited, unfinishedOf } from "../review/decisions.ts";
 import { githubFor, type Principal } from "./access.ts";
 import { type Backend, shelfOf } from "./backend.ts";
-import { type CommitStatus, followGate, lastPublished } from "./commit-status.ts";
+import { followGate, lastPublished } from "./commit-status.ts";
 import { finishedReview } from "./lookup.ts";
 
 const mask = createMasker([]);
@@ -17,7 +20,6 @@ export type Ruling = { by?: string | null } & ({ rationale: string } | { answer:
 export interface Decided {
   entry: AuditEntry;
   report: Report;
-  /** Null unless the change has been published. The decision stands even if GitHub could not be told. */
   commitStatus: CommitStatus | { error: string } | null;
 }
 

@@ -1,7 +1,7 @@
 /** From what a caller asks for to what the pipeline reads. */
 import { gap } from "../core/gap.ts";
 import { Problem } from "../core/problem.ts";
-import { readPullRequest } from "../github/read/index.ts";
+import { pullNumberOf, readPullRequest } from "../github/read/index.ts";
 import { nameOf, type PullRef, pullRefOfUrl, type Target } from "../github/target.ts";
 import type { Submission } from "../ingest/change.ts";
 import { contentOf } from "../ingest/pull-request.ts";
@@ -26,7 +26,12 @@ export interface Order {
 }
 
 async function resolve(target: Target, { principal }: Order, backend: Backend, signal: AbortSignal): Promise<PullRef> {
-  if (!("ticket" in target)) return target;
+  if ("number" in target) return target;
+  if ("head" in target)
+    return {
+      repo: target.repo,
+      number: await pullNumberOf(await githubFor(backend, principal, target.repo, signal), target.head),
+    };
   const linear = linearFor(backend, principal, null, signal);
   if (!linear) {
     const cause = backend.settings.LINEAR_API_KEY
@@ -73,7 +78,7 @@ export async function submissionOf(
   } catch (error) {
     // A diff that was sent can still be reviewed.
     if (!sent.diff || !(error instanceof Problem)) throw error;
-    const reference = ref ? nameOf(ref) : "ticket" in target ? target.ticket : nameOf(target);
+    const reference = ref ? nameOf(ref) : Object.values(target).join(" ");
     return {
       ...sent,
       reference,

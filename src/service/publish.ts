@@ -1,8 +1,9 @@
+import type { Publication } from "../api/answers.ts";
 import { asProblem, Problem } from "../core/problem.ts";
 import { plural } from "../core/wording.ts";
 import type { GitHub } from "../github/client.ts";
 import { type Earlier, readEarlier } from "../github/publish/earlier.ts";
-import { type Payload, type Plan, planOf, type Wishes } from "../github/publish/plan.ts";
+import { type Plan, planOf, type Wishes } from "../github/publish/plan.ts";
 import { concession, resolveThread, sendReview } from "../github/publish/send.ts";
 import type { PullRequestReport } from "../report/pull-request-schema.ts";
 import type { Report } from "../report/schema.ts";
@@ -11,23 +12,8 @@ import type { StoredReview } from "../review/stored-review.ts";
 import { withLock } from "../store/lock.ts";
 import { githubFor, type Principal } from "./access.ts";
 import { type Backend, shelfOf } from "./backend.ts";
-import { type CommitStatus, followGate, statusOf } from "./commit-status.ts";
+import { followGate, statusOf } from "./commit-status.ts";
 import { finishedReview } from "./lookup.ts";
-
-export interface Publication {
-  dry_run: boolean;
-  /** This request posted a review. */
-  posted: boolean;
-  /** Where the review is, or the last one that says the same. */
-  url: string | null;
-  /** What was sent, or would be. Null when there is nothing new to say. */
-  payload: Payload | null;
-  commit_status: CommitStatus;
-  /** The ids of the threads that were resolved, or would be. */
-  resolved_threads: string[];
-  notes: string[];
-  durable: boolean;
-}
 
 interface Context {
   stored: StoredReview;

@@ -27,7 +27,7 @@ export interface StoreSession {
 }
 
 export interface StoreHealth {
-  kind: "redis" | "memory";
+  kind: "redis" | "memory" | "disk";
   status: "ok" | "down";
   durable: boolean;
   detail: string | null;

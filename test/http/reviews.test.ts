@@ -59,8 +59,7 @@ test.each([
   ["a mistyped budget", HARMLESS, "budget_ms.securty=5", 400, "unknown_option", "`budget_ms.security`"],
   ["a budget that is no number", HARMLESS, "budget_ms=soon", 400, "invalid_option", "milliseconds"],
   ["two values for one option", { diff: HARMLESS, model: "off" }, "model=auto", 400, "conflicting_option", "`model`"],
-  ["an option that does not exist yet", HARMLESS, "format=pdf", 400, "not_supported", "`format=pdf`"],
-  ["a format that does not exist yet", HARMLESS, "format=sarif", 400, "not_supported", "`format=sarif`"],
+
   ["no content", {}, "", 400, "nothing_to_review", "`diff`"],
   ["a field of the wrong type", { files: { "a.js": 1 } }, "", 400, "invalid_field", "a.js"],
   ["broken JSON", '{"diff": "', "", 400, "invalid_json", "JSON"],

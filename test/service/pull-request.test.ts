@@ -28,6 +28,7 @@ describe("a target", () => {
       [{ pr: "https://github.com/ACME/shop/pull/1/files?w=1" }],
       [{ pr: `${rig.github.url}/acme/shop/pull/1` }],
       [{ pr: 1, repo: "acme/shop" }],
+      [{ pr: "branch:author:change-1", repo: "acme/shop" }],
       ["pr=%231&repo=acme/shop"],
       ["", "pr=acme/shop%231"],
     ]) {

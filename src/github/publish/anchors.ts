@@ -1,14 +1,9 @@
 /** Where GitHub takes a comment: on lines that one hunk of the diff shows. */
-import type { Finding } from "../../report/schema.ts";
-import type { Patches } from "../../review/stored-review.ts";
 
-export interface Anchor {
-  path: string;
-  line: number;
-  side: "LEFT" | "RIGHT";
-  start_line?: number;
-  start_side?: "LEFT" | "RIGHT";
-}
+import type { Payload } from "../../api/answers.ts";
+import type { Finding, Patches } from "../../report/schema.ts";
+
+type Anchor = Omit<Payload["comments"][number], "body">;
 
 export interface Placed {
   anchor: Anchor;

@@ -1,12 +1,13 @@
 /** Decides what to post, given what has been said already. It sends nothing. */
+
+import type { Payload } from "../../api/answers.ts";
 import type { Assets } from "../../core/assets.ts";
 import { type Posting, renderComment, renderReviewBody } from "../../render/pull-request.ts";
-import type { Finding, Report } from "../../report/schema.ts";
+import type { Finding, Report, Review } from "../../report/schema.ts";
 import { isAtLeast } from "../../report/vocabulary.ts";
-import type { Review } from "../../review/stored-review.ts";
 import { SPECIALISTS } from "../../specialists/index.ts";
 import { marked } from "../markers.ts";
-import { type Anchor, place } from "./anchors.ts";
+import { place } from "./anchors.ts";
 import type { Earlier, OwnThread } from "./earlier.ts";
 
 const MAX_INLINE = 10;
@@ -16,13 +17,6 @@ const MAX_REMEMBERED = 1000;
 const KEY_LENGTH = 10;
 const NEAR_LINES = 2;
 const MATTERS_OF_STYLE = /^(complex-function|long-function|deep-nesting|parameter-sprawl|magic-number|naming)$/;
-
-export interface Payload {
-  commit_id: string;
-  event: "COMMENT" | "APPROVE" | "REQUEST_CHANGES";
-  body: string;
-  comments: Array<Anchor & { body: string }>;
-}
 
 export interface Plan {
   /** Null when there is nothing new to say. */

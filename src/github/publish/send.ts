@@ -1,9 +1,10 @@
 import { z } from "zod";
+import type { Payload } from "../../api/answers.ts";
 import { Problem } from "../../core/problem.ts";
 import type { GitHub } from "../client.ts";
 import { markerIn } from "../markers.ts";
 import { Refusal } from "../refusal.ts";
-import type { Payload, Wishes } from "./plan.ts";
+import type { Wishes } from "./plan.ts";
 
 const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { isResolved } } }";
 

@@ -1,5 +1,7 @@
+import { z } from "zod";
 import type { Gap } from "../../core/gap.ts";
 import { Problem } from "../../core/problem.ts";
+import { code } from "../../core/wording.ts";
 import type { Diff } from "../../ingest/diff/types.ts";
 import type { PullRequest } from "../../ingest/pull-request.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
@@ -83,4 +85,14 @@ export async function readPullRequest(input: ReadInput): Promise<ReadResult> {
     "The pull request changed twice while it was being read. Try again once the pushes have stopped.",
     409,
   );
+}
+
+/** The open pull request from a branch, which is given as `owner:branch`. */
+export async function pullNumberOf(github: GitHub, head: string): Promise<number> {
+  const [pull] = await github.get(
+    `pulls?state=open&head=${encodeURIComponent(head)}`,
+    z.array(z.object({ number: z.int() })),
+  );
+  if (pull) return pull.number;
+  throw new Problem("no_branch_pr", `${github.repo} has no open pull request from ${code(head)}.`, 404);
 }

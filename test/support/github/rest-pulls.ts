@@ -16,6 +16,14 @@ export const pullOperations = {
   "pulls/get": ({ repo, pull, accept }) =>
     diffAnswer(repo, accept, pull.mergeBaseAt(), pull.headSha) ?? { body: pullJson(pull) },
 
+  "pulls/list"({ repo, url }) {
+    const { head, state = "open" } = Object.fromEntries(url.searchParams);
+    const pulls = repo.pulls
+      .map(pullJson)
+      .filter((pull) => pull.state === state && (!head || pull.head.label === head));
+    return pageOf(url, pulls);
+  },
+
   "pulls/list-files": ({ repo, pull, url }) => pageOf(url, pull.filesAt().slice(0, repo.limits.listedFiles)),
 
   "pulls/list-commits"({ repo, pull, url }) {
