@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { REPO } from "../core/repo-name.ts";
 
 const text = z.string({ error: "must be text" }).nullish();
 
@@ -32,3 +33,21 @@ export const acknowledgmentSchema = z.object({
   by,
 });
 export const publishingSchema = z.object({ confirm: flag, as_verdict: flag });
+
+/** What is read of a `pull_request` event. */
+export const deliverySchema = z.object({
+  action: z.string(),
+  changes: z.object({ base: z.unknown().optional() }).optional(),
+  repository: z.object({ full_name: z.string().regex(REPO) }),
+  pull_request: z.object({
+    number: z.int().positive(),
+    draft: z.boolean().default(false),
+    state: z.string().default("open"),
+    head: z.object({ sha: z.string().regex(/^[\da-f]{40,64}$/) }),
+  }),
+});
+
+export const commandSchema = z.object({
+  text: z.string().default(""),
+  response_url: z.string({ error: "is missing" }),
+});

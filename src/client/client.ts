@@ -210,13 +210,13 @@ export class Client {
           });
         parser.feed(value);
         for (const { id, event = "", data } of messages.splice(0)) {
-          if (event === "error") throw new ServiceError(this.#checked(JSON.parse(data), EVENTS.error));
+          if (event === "error") throw new ServiceError(this.#checked(jsonOf(data), EVENTS.error));
           // A newer server may have more to say.
           if (!Object.hasOwn(EVENTS, event)) continue;
           yield {
             id: Number(id),
             event,
-            data: this.#checked<unknown>(JSON.parse(data), EVENTS[event as EventName]),
+            data: this.#checked<unknown>(jsonOf(data), EVENTS[event as EventName]),
           } as StreamEvent;
           if (event === "report") return;
         }
@@ -224,6 +224,14 @@ export class Client {
     } finally {
       reader.cancel().catch(() => undefined);
     }
+  }
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
   }
 }
 

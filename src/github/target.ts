@@ -1,4 +1,5 @@
 import { Problem } from "../core/problem.ts";
+import { REPO } from "../core/repo-name.ts";
 import { code, shortened } from "../core/wording.ts";
 
 export interface PullRef {
@@ -9,7 +10,6 @@ export interface PullRef {
 /** `head` is `owner:branch`. */
 export type Target = PullRef | { repo: string; head: string } | { ticket: string };
 
-export const REPO = /^[\w-]{1,100}\/(?!\.\.?$)[\w.-]{1,100}$/;
 const FORMS = "`owner/repo#12`, the pull request's URL, `12` with `repo`, or a Linear id such as `ENG-123`";
 
 export function nameOf({ repo, number }: PullRef): string {

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
+import { openApiDocument } from "../api/openapi.ts";
 import { reportSchema } from "../report/schema.ts";
 import { catalogue } from "../specialists/catalogue.ts";
 import type { AppEnv } from "./env.ts";
@@ -24,4 +25,5 @@ export const about = new Hono<AppEnv>()
   })
   // As input, objects stay open: later versions add fields, and a report must still fit the schema that a user saved.
   .get("/v1/schema", (c) => c.json(z.toJSONSchema(reportSchema, { io: "input" })))
+  .get("/openapi.json", (c) => c.json(openApiDocument(new URL(c.req.url).origin)))
   .get("/v1/rules", (c) => c.json({ rules: catalogue(c.var.backend.assets) }));

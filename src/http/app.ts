@@ -11,6 +11,7 @@ import { gate } from "./gate.ts";
 import { checkOrigin } from "./origins.ts";
 import { problemResponse } from "./problem.ts";
 import { reviews } from "./reviews.ts";
+import { slack } from "./slack.ts";
 import { storedReviews } from "./stored-reviews.ts";
 import { webhook } from "./webhook.ts";
 
@@ -35,6 +36,7 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
     .use(checkOrigin)
     .route("/", about)
     .route("/v1/github/webhook", webhook)
+    .route("/v1/slack/command", slack)
     .use("/v1/reviews/*", requireKey)
     .route("/v1/reviews", reviews)
     .route("/v1/reviews", storedReviews)

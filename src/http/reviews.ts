@@ -33,8 +33,7 @@ async function readOrder(c: Context<AppEnv>): Promise<Asked> {
   const { submission: sent, options } = await readReviewRequest(c.req.raw);
   const target = options.pr === null ? null : readTarget(options.pr, options.repo, backend.settings.GITHUB_API_URL);
   if (target && "repo" in target && !sent.diff) checkAccess(backend, principal, target.repo);
-  const maxCostUsd = Math.min(options.maxCostUsd, backend.settings.MAX_COST_USD);
-  return { principal, sent, target, options: { ...options, maxCostUsd } };
+  return { principal, sent, target, options };
 }
 
 async function answerPlainly(c: Context<AppEnv>, order: Asked): Promise<Response> {

@@ -1,15 +1,12 @@
 import { type Context, Hono } from "hono";
-import { z } from "zod";
+import { deliverySchema } from "../api/bodies.ts";
 import { Problem } from "../core/problem.ts";
 import { decodeText } from "../core/text.ts";
-import { REPO } from "../github/target.ts";
 import { DEFAULT_OPTIONS } from "../review/options.ts";
-import { RETENTION_SECONDS } from "../review/stored-review.ts";
 import { checkAccess, DEFAULT_TEAM, isListed, type Principal } from "../service/access.ts";
-import { shelfOf } from "../service/backend.ts";
-import { startJob } from "../service/job.ts";
+import { startJobOnce } from "../service/job.ts";
 import { NOTHING_SENT } from "../service/order.ts";
-import { notePush, type Push } from "../service/pushes.ts";
+import type { Push } from "../service/pushes.ts";
 import { readBytes } from "./body.ts";
 import type { AppEnv } from "./env.ts";
 import { jsonObject, parseFields } from "./fields.ts";
@@ -19,18 +16,6 @@ import { isSigned } from "./signature.ts";
 const MAX_DELIVERY_BYTES = 2 * 1024 * 1024;
 const ACTIONS = ["opened", "reopened", "synchronize", "ready_for_review"];
 const WEBHOOK: Principal = { team: DEFAULT_TEAM, name: "webhook", isTrusted: true, githubToken: null };
-
-const deliverySchema = z.object({
-  action: z.string(),
-  changes: z.object({ base: z.unknown().optional() }).optional(),
-  repository: z.object({ full_name: z.string().regex(REPO) }),
-  pull_request: z.object({
-    number: z.int().positive(),
-    draft: z.boolean().default(false),
-    state: z.string().default("open"),
-    head: z.object({ sha: z.string().regex(/^[\da-f]{40,64}$/) }),
-  }),
-});
 
 async function signedBody(c: Context<AppEnv>): Promise<string> {
   const secret = c.var.backend.settings.GITHUB_WEBHOOK_SECRET;
@@ -78,29 +63,15 @@ export const webhook = new Hono<AppEnv>().post("/", async (c) => {
   if (!delivery) throw new Problem("invalid_field", "`X-GitHub-Delivery` is missing.");
 
   const id = crypto.randomUUID();
-  const { records } = shelfOf(backend, WEBHOOK.team);
-  const key = `delivery:${delivery}`;
-  if (!(await records.create(key, JSON.stringify({ version: 1, review: id }), RETENTION_SECONDS)))
+  const target = { repo: push.repo, number: push.number };
+  const order = {
+    principal: WEBHOOK,
+    sent: NOTHING_SENT,
+    target,
+    options: { ...DEFAULT_OPTIONS, audience: "peer" as const },
+  };
+  const job = { id, order, push, publishes: isListed(backend.settings.PUBLISH_REPOS, push.repo) };
+  if (!(await startJobOnce(`delivery:${delivery}`, job, backend, runner)))
     return c.json({ status: "ignored", reason: "This delivery has been taken already." });
-  try {
-    await notePush(records, push, id);
-    const options = {
-      ...DEFAULT_OPTIONS,
-      audience: "peer" as const,
-      maxCostUsd: Math.min(DEFAULT_OPTIONS.maxCostUsd, backend.settings.MAX_COST_USD),
-    };
-    const order = { principal: WEBHOOK, sent: NOTHING_SENT, target: { repo: push.repo, number: push.number }, options };
-    await startJob(
-      { id, order, push, publishes: isListed(backend.settings.PUBLISH_REPOS, push.repo) },
-      backend,
-      runner,
-    );
-  } catch (error) {
-    // So that a redelivery can make up for it.
-    await shelfOf(backend, WEBHOOK.team)
-      .records.delete(key)
-      .catch(() => undefined);
-    throw error;
-  }
   return respondRunning(c, id);
 });

@@ -2,6 +2,7 @@ import type { Assets } from "../core/assets.ts";
 import type { Review } from "../report/schema.ts";
 import type { FormatName } from "../report/vocabulary.ts";
 import { renderMarkdown } from "./markdown.ts";
+import { slackMessage } from "./slack.ts";
 
 export type Rendered = string | Uint8Array<ArrayBuffer>;
 
@@ -27,4 +28,5 @@ export const FORMATS: Record<FormatName, Format> = {
     mayStartBlank: true,
     render: ({ report }) => `${JSON.stringify(report)}\n`,
   },
+  slack: { mediaType: "application/json", render: ({ report }) => `${JSON.stringify(slackMessage(report))}\n` },
 };

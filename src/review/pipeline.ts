@@ -19,6 +19,8 @@ export interface Services {
   assets: Assets;
   /** Null when no key is set. */
   model: Model | null;
+  /** The most that one review may spend on it, whatever its options say. */
+  maxCostUsd?: number;
   cache: Cache;
   /** Null where a review could not be found again. */
   shelf: Shelf | null;
@@ -60,7 +62,8 @@ export async function review(
   const dispatched = await narrator.phase("dispatch", () => {
     const model = options.model === "off" ? null : services.model;
     const listener = narrator.specialists(change, graph);
-    return dispatch({ change, graph, options, model, assets, cache, budget, deadlineAt, signal, listener });
+    const capped = { ...options, maxCostUsd: Math.min(options.maxCostUsd, services.maxCostUsd ?? options.maxCostUsd) };
+    return dispatch({ change, graph, options: capped, model, assets, cache, budget, deadlineAt, signal, listener });
   });
 
   const report = await narrator.phase("synthesize", async () => {

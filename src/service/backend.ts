@@ -48,7 +48,14 @@ export function servicesFor({ assets, model, store, settings }: Backend, team: s
   const { cache, records, failure } = store.open(team);
   // Deployed isolates share no memory, so a review kept there could not be found again.
   const canKeep = store.durable || settings.SINGLE_PROCESS === true;
-  return { assets, model, cache, shelf: canKeep ? { records, durable: store.durable } : null, storeFailure: failure };
+  return {
+    assets,
+    model,
+    maxCostUsd: settings.MAX_COST_USD,
+    cache,
+    shelf: canKeep ? { records, durable: store.durable } : null,
+    storeFailure: failure,
+  };
 }
 
 export function shelfOf(backend: Backend, team: string): Shelf {

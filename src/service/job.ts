@@ -1,13 +1,16 @@
 /** A review that goes on without its client. */
 import { asProblem, Problem } from "../core/problem.ts";
+import { slackMessage, slackNotice } from "../render/slack.ts";
 import { HEARTBEAT_MS, Journal } from "../review/journal.ts";
 import { review } from "../review/pipeline.ts";
-import { findReview } from "../review/stored-review.ts";
+import { findReview, RETENTION_SECONDS } from "../review/stored-review.ts";
+import { reply } from "../slack/reply.ts";
 import { type Backend, servicesFor, shelfOf } from "./backend.ts";
 import { announce } from "./commit-status.ts";
+import { lookUp } from "./lookup.ts";
 import { type Order, submissionOf } from "./order.ts";
 import { publish } from "./publish.ts";
-import { isSuperseded, type Push, superseded } from "./pushes.ts";
+import { isSuperseded, notePush, type Push, superseded } from "./pushes.ts";
 
 const FLUSH_MS = 500;
 
@@ -18,6 +21,8 @@ export interface Job {
   push?: Push;
   /** The operator has asked for its result to be posted. */
   publishes?: boolean;
+  /** Where to answer a Slack command, and where its review can be read. */
+  slack?: { replyTo: string; address: string };
 }
 
 /** Runs one part of a job. A durable runner remembers the result, and runs the part again if its process dies. */
@@ -59,7 +64,24 @@ function refuseUnlessReferences({ order: { principal, sent, target } }: Job, bac
 export async function startJob(job: Job, backend: Backend, runner: Runner): Promise<void> {
   if (runner.storesJobs) refuseUnlessReferences(job, backend);
   await journalOf(job, backend).write();
+  if (job.push) await notePush(shelfOf(backend, job.order.principal.team).records, job.push, job.id);
   await runner.start(job, backend);
+}
+
+/** For what may be delivered twice. False if a job has been started under this key already. */
+export async function startJobOnce(key: string, job: Job, backend: Backend, runner: Runner): Promise<boolean> {
+  const records = () => shelfOf(backend, job.order.principal.team).records;
+  if (!(await records().create(key, JSON.stringify({ version: 1, review: job.id }), RETENTION_SECONDS))) return false;
+  try {
+    await startJob(job, backend, runner);
+    return true;
+  } catch (error) {
+    // So that another delivery can make up for it.
+    await records()
+      .delete(key)
+      .catch(() => undefined);
+    throw error;
+  }
 }
 
 async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signal: AbortSignal): Promise<void> {
@@ -99,12 +121,29 @@ async function run(job: Job, backend: Backend): Promise<string | null> {
   return failure?.code ?? null;
 }
 
+async function answerSlack(
+  { id, order }: Job,
+  { replyTo, address }: NonNullable<Job["slack"]>,
+  backend: Backend,
+): Promise<null> {
+  const found = await lookUp(shelfOf(backend, order.principal.team), id).catch(asProblem);
+  if (found === "running" || found instanceof Problem)
+    await reply(
+      replyTo,
+      slackNotice(`The review failed. ${found === "running" ? "It stopped before it finished." : found.message}`),
+      "ephemeral",
+    );
+  else await reply(replyTo, slackMessage(found.report, address), "in_channel");
+  return null;
+}
+
 export async function perform(job: Job, backend: Backend, step: Step): Promise<void> {
-  const { id, order, push, publishes } = job;
+  const { id, order, push, publishes, slack } = job;
   const say = (state: "pending" | "error", text: string): Promise<null> =>
     push && publishes ? announce(order.principal, backend, push, state, text) : Promise.resolve(null);
   await step("announce", () => say("pending", "The review is running."));
-  const failure = await step("review", () => run(job, backend));
+  const failure = await step("review", () => run(job, backend)).catch(() => "review_died");
+  if (slack) await step("reply", () => answerSlack(job, slack, backend));
   if (!publishes || failure === "superseded") return;
   await step("publish", async () => {
     if (failure) return say("error", `The review failed: ${failure}.`);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Problem } from "../core/problem.ts";
 import { PUBLIC_API_URL } from "../github/client.ts";
+import { SLACK_ORIGIN } from "../slack/reply.ts";
 
 const text = z.preprocess(
   (value) => (typeof value === "string" ? value.trim() || undefined : value),
@@ -40,6 +41,8 @@ const settingsSchema = z
     PUBLISH_REPOS: repos,
     LINEAR_API_KEY: text,
     LINEAR_API_URL: url,
+    SLACK_SIGNING_SECRET: text,
+    SLACK_RESPONSE_ORIGIN: url.transform((address) => address ?? SLACK_ORIGIN),
     API_KEYS: list,
     ALLOW_ANONYMOUS: flag,
     CORS_ORIGINS: list,

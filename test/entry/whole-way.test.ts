@@ -8,6 +8,7 @@ import { startRedis } from "../support/redis.ts";
 import { startServer } from "../support/server.ts";
 import { eventsOf } from "../support/service.ts";
 import { DROP, INJECTED, orders, SAFE, SHOP, SWALLOWED } from "../support/shop.ts";
+import { startSlack } from "../support/slack.ts";
 
 const secret = "a-secret-for-this-test";
 const KEY = { authorization: "Bearer k1" };
@@ -16,6 +17,7 @@ const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 100
 describeWith("redis-server", "a pull request, the whole way", () => {
   test.for(["workerd", "deno"])("on %s", { timeout: 150_000 }, async (runtime, { onTestFinished }) => {
     const github = await startGitHub();
+    const slack = await startSlack();
     const folder = makeFolder();
     let redis;
     let server;
@@ -29,11 +31,14 @@ describeWith("redis-server", "a pull request, the whole way", () => {
         GITHUB_APP_PRIVATE_KEY: `"${github.app.privateKey}"`,
         GITHUB_WEBHOOK_SECRET: secret,
         PUBLISH_REPOS: "acme/shop",
+        ALLOWED_REPOS: "acme/shop",
+        SLACK_SIGNING_SECRET: slack.secret,
+        SLACK_RESPONSE_ORIGIN: slack.url,
         API_KEYS: "release=k1",
       });
     }
     const stop = () => Promise.all([server?.stop(), redis?.stop()]);
-    onTestFinished(() => Promise.all([stop(), github.stop()]));
+    onTestFinished(() => Promise.all([stop(), github.stop(), slack.stop()]));
     await start();
     const request = (path, init) => fetch(server.url + path, init);
     const call = (path, body) => callerOf(request)(path, body, KEY);
@@ -93,6 +98,10 @@ describeWith("redis-server", "a pull request, the whole way", () => {
     expect([events[0].event, events.at(-1).data.report.overall.gate]).toEqual(["phase", "open"]);
     expect((await deliver(opened)).status).toBe("ignored");
     expect(await call(`${id}/publish`, { confirm: true })).toMatchObject({ http: 200, posted: false });
+    await request("/v1/slack/command", slack.command(pull.ref));
+    await eventually(() =>
+      expect(slack.messages).toMatchObject([{ text: expect.stringContaining("1 finding has been cleared") }]),
+    );
     expect([pull.reviews.length, github.violations]).toEqual([2, []]);
   });
 });
