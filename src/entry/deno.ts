@@ -12,7 +12,7 @@ declare const Deno: {
 };
 
 const { values } = parseArgs({ args: Deno.args, options: { ip: { type: "string" }, port: { type: "string" } } });
-const app = createApp(diskAssets);
+const app = createApp(diskAssets, { log: console.log });
 const settings = Deno.env.toObject();
 
 Deno.serve({ hostname: values.ip, port: Number(values.port ?? 8000) }, (request) => app.fetch(request, settings));

@@ -11,7 +11,7 @@ const STEP = { retries: { limit: 1, delay: "5 seconds" }, timeout: "70 minutes" 
 let shared: Backend | undefined;
 
 function backend(): Backend {
-  shared ??= connect(readSettings(env), bundledAssets);
+  shared ??= connect(readSettings(env), bundledAssets, console.log);
   return shared;
 }
 

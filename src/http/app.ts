@@ -20,6 +20,8 @@ export interface Host {
   runner?: Runner;
   /** For a host that has a backend of its own. */
   connect?(): Backend;
+  /** Takes one line of JSON for each review. By default nothing is logged. */
+  log?: Backend["log"];
 }
 
 /** The service. Its settings are the second argument of `fetch`, read at the first request. */
@@ -27,7 +29,7 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
   let backend: Backend | undefined;
   return new Hono<AppEnv>()
     .use(async (c, next) => {
-      backend ??= host.connect?.() ?? connect(readSettings(c.env), assets);
+      backend ??= host.connect?.() ?? connect(readSettings(c.env), assets, host.log);
       c.set("backend", backend);
       c.set("runner", host.runner ?? inProcessRunner);
       c.header("x-content-type-options", "nosniff");

@@ -13,10 +13,11 @@ function readEntry(entry: string): Holder & { key: string } {
   return { team: slash === -1 ? DEFAULT_TEAM : holder.slice(0, slash), name: holder.slice(slash + 1) || null, key };
 }
 
-async function holderOf(presented: string, entries: readonly string[]): Promise<Holder | null> {
+async function holderOf(presented: string, entries: readonly string[]): Promise<(Holder & { account: string }) | null> {
   // Digests are compared, so that the time taken says nothing about a key.
   const digest = await sha256(presented);
-  for (const { key, ...holder } of entries.map(readEntry)) if ((await sha256(key)) === digest) return holder;
+  for (const { key, ...holder } of entries.map(readEntry))
+    if ((await sha256(key)) === digest) return { ...holder, account: digest.slice(0, 12) };
   return null;
 }
 
@@ -28,7 +29,13 @@ function isAddressedLocally(c: Context): boolean {
 async function identify(c: Context<AppEnv>): Promise<Omit<Principal, "githubToken">> {
   const { API_KEYS: entries, ALLOW_ANONYMOUS: isOpen, LOCAL_USER: isLocal } = c.var.backend.settings;
   if (entries.length === 0) {
-    if (isOpen) return { team: DEFAULT_TEAM, name: null, isTrusted: isLocal === true && isAddressedLocally(c) };
+    if (isOpen)
+      return {
+        team: DEFAULT_TEAM,
+        name: null,
+        account: "anonymous",
+        isTrusted: isLocal === true && isAddressedLocally(c),
+      };
     throw new Problem(
       "no_api_keys",
       "This server has no API keys yet. Its operator must set API_KEYS, or ALLOW_ANONYMOUS=true.",

@@ -16,5 +16,10 @@ export const checkOrigin: MiddlewareHandler<AppEnv> = (c, next) => {
       "Pages from this origin may not call the service. Its operator can add the origin to CORS_ORIGINS.",
       403,
     );
-  return cors({ origin, allowMethods: ["GET", "POST", "DELETE"], exposeHeaders: ["location"], maxAge: 600 })(c, next);
+  return cors({
+    origin,
+    allowMethods: ["GET", "POST", "DELETE"],
+    exposeHeaders: ["location", "retry-after"],
+    maxAge: 600,
+  })(c, next);
 };

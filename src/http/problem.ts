@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type { ProblemBody } from "../api/answers.ts";
-import { asProblem, type ProblemStatus } from "../core/problem.ts";
+import { asProblem, Problem, type ProblemStatus } from "../core/problem.ts";
 
 const TITLES: Record<ProblemStatus, string> = {
   400: "Bad Request",
@@ -24,6 +24,7 @@ export function problemBody(error: unknown): ProblemBody {
 
 export function problemResponse(c: Context, error: unknown): Response {
   const body = problemBody(error);
+  if (error instanceof Problem && error.retryAfterSeconds) c.header("retry-after", String(error.retryAfterSeconds));
   if (body.status === 401) c.header("www-authenticate", "Bearer");
   return c.body(`${JSON.stringify(body)}\n`, body.status, { "content-type": "application/problem+json" });
 }

@@ -5,11 +5,14 @@ import { Problem } from "../core/problem.ts";
 import { readTarget } from "../github/target.ts";
 import type { Review } from "../report/schema.ts";
 import { Journal } from "../review/journal.ts";
-import { review } from "../review/pipeline.ts";
 import { checkAccess } from "../service/access.ts";
+import type { Ticket } from "../service/admission.ts";
 import { servicesFor } from "../service/backend.ts";
+import { carryOut } from "../service/carry-out.ts";
+import { footprintOfRequest } from "../service/footprint.ts";
 import { startJob } from "../service/job.ts";
-import { type Order, submissionOf } from "../service/order.ts";
+import type { Order } from "../service/order.ts";
+import { checkRate } from "../service/quota.ts";
 import type { AppEnv } from "./env.ts";
 import { eventStream } from "./event-stream.ts";
 import type { RequestOptions } from "./options.ts";
@@ -26,6 +29,8 @@ import {
 import { readReviewRequest } from "./review-request.ts";
 import { answerSlowly } from "./slow-answer.ts";
 
+const QUEUE_MS = 10_000;
+
 type Asked = Order & { options: RequestOptions };
 
 async function readOrder(c: Context<AppEnv>): Promise<Asked> {
@@ -36,28 +41,26 @@ async function readOrder(c: Context<AppEnv>): Promise<Asked> {
   return { principal, sent, target, options };
 }
 
-async function answerPlainly(c: Context<AppEnv>, order: Asked): Promise<Response> {
+async function answerPlainly(c: Context<AppEnv>, order: Asked, ticket: Ticket): Promise<Response> {
   const { options } = order;
   const format = formatFor(c, options.format);
-  const services = servicesFor(c.var.backend, order.principal.team);
-  // It is fetched first, so that GitHub's refusal can still be the answer's status.
-  const submission = await submissionOf(order, c.var.backend, c.req.raw.signal, () => undefined);
-  const work = (signal: AbortSignal): Promise<Review> => review(submission, options, services, { signal });
+  const { backend } = c.var;
+  const work = (signal: AbortSignal, onRead?: () => void): Promise<Review> =>
+    carryOut(order, backend, { ticket, signal, onRead });
   // With `fail_on` the status depends on the result, so nothing can be sent before it.
   const canStartEarly =
-    format.mayStartBlank && services.model !== null && options.model !== "off" && options.failOn.length === 0;
+    format.mayStartBlank && backend.model !== null && options.model !== "off" && options.failOn.length === 0;
   const answer = canStartEarly
-    ? await answerSlowly(c, headersOf(format), work, async (done) => String(await format.render(done, services.assets)))
+    ? await answerSlowly(c, headersOf(format), work, async (done) => String(await format.render(done, backend.assets)))
     : await work(c.req.raw.signal);
   if (answer instanceof Response) return answer;
   return respond(c, answer, format, conditionsMet(options.failOn, answer.report.overall).length > 0 ? 422 : 200);
 }
 
-function answerWithEvents(c: Context<AppEnv>, order: Asked): Response {
+function answerWithEvents(c: Context<AppEnv>, order: Asked, ticket: Ticket): Response {
   const { options } = order;
   const { backend } = c.var;
-  const services = servicesFor(backend, order.principal.team);
-  const { shelf } = services;
+  const { shelf } = servicesFor(backend, order.principal.team);
   const id = crypto.randomUUID();
   const journal = shelf && new Journal(id, () => shelf.records);
   if (shelf) c.header("location", addressOf(id));
@@ -66,8 +69,7 @@ function answerWithEvents(c: Context<AppEnv>, order: Asked): Response {
       journal?.add(event);
       send(event);
     };
-    const source = (onProgress: (message: string) => void) => submissionOf(order, backend, signal, onProgress);
-    const done = await review(source, options, services, { id, signal, emit });
+    const done = await carryOut(order, backend, { id, ticket, signal, emit });
     // Without its events, a stored review is replayed from its findings.
     if (done.report.stored !== "no") await journal?.write("done").catch(() => undefined);
     // The status went out before the review began, so `fail_on` is answered here.
@@ -76,7 +78,7 @@ function answerWithEvents(c: Context<AppEnv>, order: Asked): Response {
   });
 }
 
-async function answerLater(c: Context<AppEnv>, order: Asked): Promise<Response> {
+async function answerLater(c: Context<AppEnv>, order: Asked, ticket: Ticket): Promise<Response> {
   // A 202 would pass for a gate that had been passed.
   if (order.options.failOn.length > 0)
     throw new Problem(
@@ -84,7 +86,10 @@ async function answerLater(c: Context<AppEnv>, order: Asked): Promise<Response> 
       "`fail_on` needs the result, which `Prefer: respond-async` does not wait for. Ask the review's `/gate` instead.",
     );
   const id = crypto.randomUUID();
-  await startJob({ id, order }, c.var.backend, c.var.runner);
+  const { backend, runner } = c.var;
+  // A job in this process holds what was sent, and so keeps the request's room.
+  if (runner.storesJobs) ticket.release();
+  await startJob({ id, order, ticket: runner.storesJobs ? undefined : ticket }, backend, runner);
   c.header("preference-applied", "respond-async");
   return respondRunning(c, id);
 }
@@ -93,7 +98,16 @@ export const reviews = new Hono<AppEnv>()
   .post("/", async (c) => {
     const isAsync = /\brespond-async\b/i.test(c.req.header("prefer") ?? "");
     const answer = isAsync ? answerLater : acceptedType(c) === EVENT_STREAM ? answerWithEvents : answerPlainly;
-    return answer(c, await readOrder(c));
+    const { backend, principal } = c.var;
+    await checkRate(backend, principal);
+    // Before the body is read, because reading it is what takes the memory.
+    const ticket = await backend.admission.enter(footprintOfRequest(c.req.raw.headers), QUEUE_MS, c.req.raw.signal);
+    try {
+      return await answer(c, await readOrder(c), ticket);
+    } catch (error) {
+      ticket.release();
+      throw error;
+    }
   })
   .all("/", (c) => {
     c.header("allow", "POST");

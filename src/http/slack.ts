@@ -9,6 +9,7 @@ import { slackNotice } from "../render/slack.ts";
 import { DEFAULT_TEAM, isListed, type Principal } from "../service/access.ts";
 import { startJobOnce } from "../service/job.ts";
 import { NOTHING_SENT } from "../service/order.ts";
+import { checkRate } from "../service/quota.ts";
 import { optionsIn } from "../slack/command.ts";
 import { checkResponseUrl } from "../slack/reply.ts";
 import { readBytes } from "./body.ts";
@@ -20,7 +21,7 @@ import { isSigned } from "./signature.ts";
 const MAX_COMMAND_BYTES = 64 * 1024;
 const MAX_AGE_SECONDS = 300;
 /** Anyone in the workspace may ask, so it is trusted with nothing beyond ALLOWED_REPOS. */
-const SLACK: Principal = { team: DEFAULT_TEAM, name: "slack", isTrusted: false, githubToken: null };
+const SLACK: Principal = { team: DEFAULT_TEAM, name: "slack", account: "slack", isTrusted: false, githubToken: null };
 
 async function signedForm(c: Context<AppEnv>): Promise<{ form: URLSearchParams; signature: string }> {
   const secret = c.var.backend.settings.SLACK_SIGNING_SECRET;
@@ -58,6 +59,7 @@ async function start(
   const target = readTarget(options.pr ?? "", options.repo ?? onlyRepo ?? null, apiUrl);
   if ("repo" in target && !isListed(allowed, target.repo))
     throw new Problem("repo_not_allowed", `${code(target.repo)} is not in the server's ALLOWED_REPOS.`);
+  await checkRate(backend, SLACK);
   const id = crypto.randomUUID();
   const order = { principal: SLACK, sent: NOTHING_SENT, target, options };
   const slack = { replyTo, address: new URL(`/reviews/${id}`, c.req.url).href };

@@ -15,7 +15,13 @@ import { isSigned } from "./signature.ts";
 
 const MAX_DELIVERY_BYTES = 2 * 1024 * 1024;
 const ACTIONS = ["opened", "reopened", "synchronize", "ready_for_review"];
-const WEBHOOK: Principal = { team: DEFAULT_TEAM, name: "webhook", isTrusted: true, githubToken: null };
+const WEBHOOK: Principal = {
+  team: DEFAULT_TEAM,
+  name: "webhook",
+  account: "webhook",
+  isTrusted: true,
+  githubToken: null,
+};
 
 async function signedBody(c: Context<AppEnv>): Promise<string> {
   const secret = c.var.backend.settings.GITHUB_WEBHOOK_SECRET;

@@ -1,3 +1,4 @@
+import { sum } from "../core/collections.ts";
 import type { Usage } from "./model.ts";
 import { type BilledTokens, pricedUsage } from "./prices.ts";
 import { addUsage, NO_USAGE } from "./usage.ts";
@@ -7,6 +8,15 @@ export const TOKENS_FOR_A_DOLLAR = 200_000;
 
 function chargeOf({ costUsd, inputTokens, cachedTokens, outputTokens }: Usage): number {
   return costUsd ?? (inputTokens - 0.9 * cachedTokens + outputTokens) / TOKENS_FOR_A_DOLLAR;
+}
+
+/** What a review may spend. */
+export interface Allowance {
+  usd: number;
+  /** Why it is less than both the request and the server would otherwise allow. */
+  shortfall?: string;
+  /** Called once, with what was used. */
+  settle?(spentUsd: number): Promise<void>;
 }
 
 export interface Reservation {
@@ -28,6 +38,15 @@ export class Ledger {
   constructor(model: string, capUsd: number) {
     this.#model = model;
     this.capUsd = capUsd;
+  }
+
+  /** Including the most that calls still in flight could cost. */
+  get spent(): number {
+    return this.#spent + this.#reserved;
+  }
+
+  get #reserved(): number {
+    return sum([...this.#held], ({ amount }) => amount);
   }
 
   get left(): number {
@@ -57,7 +76,7 @@ export class Ledger {
     for (;;) {
       const room = this.capUsd * share - this.#spent - hold.amount;
       if (room < 0 || signal.aborted) return null;
-      if ([...this.#held].reduce((total, { amount }) => total + amount, 0) <= room) break;
+      if (this.#reserved <= room) break;
       await this.#change(signal);
     }
     this.#held.add(hold);

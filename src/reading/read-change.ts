@@ -2,13 +2,13 @@
 import type { Assets } from "../core/assets.ts";
 import type { Budget } from "../core/budget.ts";
 import { groupBy } from "../core/collections.ts";
-import { type Gap, gap } from "../core/gap.ts";
+import { type Gap, gap, unfinished } from "../core/gap.ts";
 import { code, listed } from "../core/wording.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { contentOf } from "../ingest/pull-request.ts";
-import { Ledger } from "../model/ledger.ts";
+import { type Allowance, Ledger } from "../model/ledger.ts";
 import type { Model, Usage } from "../model/model.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { Explanation, Reading } from "../report/reading-schema.ts";
@@ -48,6 +48,7 @@ export interface ReadingInput {
   found: readonly Candidate[];
   options: ReadingOptions;
   model: Model;
+  allowance?(askedUsd: number): Promise<Allowance>;
   assets: Assets;
   cache: Cache;
   budget: Budget;
@@ -66,19 +67,19 @@ export interface ChangeReading {
   gaps: Gap[];
 }
 
-function studyOf(input: ReadingInput, found: Study["found"], groupCount: number): Study {
+function studyOf(input: ReadingInput, found: Study["found"], groupCount: number, capUsd: number): Study {
   const { change, graph, options, model } = input;
   const files = new MaskedFiles(change);
   // In the prompt, every push would alter it for every group. As a tool, only for the answers that rest on it.
   const history = historyOf(change);
   const desk = {
     model,
-    ledger: new Ledger(model.name, options.maxCostUsd),
+    ledger: new Ledger(model.name, capUsd),
     toolbox: new Toolbox({ change, graph, files, signal: input.signal, history: groupCount > 1 ? history : "" }),
     thoroughness: THOROUGHNESS[options.depth],
     finalFailure: null,
   };
-  const limits = [options.maxCostUsd, options.budgetMs, options.budgetsMs, options.deadlineMs];
+  const limits = [capUsd, options.budgetMs, options.budgetsMs, options.deadlineMs];
   return {
     ...input,
     files,
@@ -103,14 +104,15 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
   const files = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
   const skip = await skipOf(files, mechanical.size, input);
   const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);
-  const study = studyOf(input, found, groups.length);
+  const allowance = (await input.allowance?.(options.maxCostUsd)) ?? { usd: options.maxCostUsd };
+  const study = studyOf(input, found, groups.length, allowance.usd);
   const coverage = new Coverage(groups, options.specialists, (name, pass) =>
     input.onPass(name, { ...pass, reason: skip ?? pass.reason }),
   );
   let done = 0;
   const read = await readGroups(groups, study, coverage, ({ candidates }) =>
     input.onRead(candidates, ++done, groups.length),
-  );
+  ).finally(() => allowance.settle?.(study.desk.ledger.spent));
   const results = groups.flatMap((group) => read.get(group) ?? []);
   const candidates = results.flatMap((result) => result.candidates);
   const paragraphs = groups.flatMap((group) => explanationOf(group, read.get(group), groups.length));
@@ -121,7 +123,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
     reading: {
       model: input.model.name,
       depth: options.depth,
-      max_cost_usd: options.maxCostUsd,
+      max_cost_usd: allowance.usd,
       skipped: skip,
       groups: groups.length,
       cached_groups: results.filter(({ isCached }) => isCached).length,
@@ -132,6 +134,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
     },
     gaps: [
       ...coverage.gaps(),
+      ...(allowance.shortfall && coverage.gaps().length > 0 ? [unfinished(`${allowance.shortfall}.`)] : []),
       ...gapsOfVerifier(options.verify ? candidates : []),
       ...gapsOfMechanical(mechanical),
       ...(skip && files.length > 0 ? [gap(`No model read this change. ${skip.replace(/\.$/, "")}.`)] : []),

@@ -6,7 +6,7 @@ const count = z.int().nonnegative();
 export const readingSchema = z.object({
   model: z.string(),
   depth: z.enum(DEPTHS),
-  max_cost_usd: z.number().describe("The cap that held: the one asked for, or the server's if that is lower."),
+  max_cost_usd: z.number().describe("The cap that held: the one asked for, or less where the server's limits say so."),
   skipped: z.string().nullable().describe("Why no model was asked at all."),
   groups: count.describe("The groups of related files that the change was split into."),
   cached_groups: count.describe("Those that cost nothing, because nothing they rest on had changed."),

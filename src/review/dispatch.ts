@@ -7,7 +7,7 @@ import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Model } from "../model/model.ts";
 import type { Pass } from "../reading/coverage.ts";
-import { type ChangeReading, readChange } from "../reading/read-change.ts";
+import { type ChangeReading, type ReadingInput, readChange } from "../reading/read-change.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { SpecialistReport } from "../report/schema.ts";
 import { isUnfinished, type SpecialistName } from "../report/vocabulary.ts";
@@ -27,6 +27,7 @@ export interface DispatchInput {
   options: ReviewOptions;
   /** Null when only rules are to run. */
   model: Model | null;
+  allowance?: ReadingInput["allowance"];
   assets: Assets;
   cache: Cache;
   budget: Budget;

@@ -11,14 +11,18 @@ const PROGRESS_STEPS = 20;
 /** Turns what the phases do into events. With nobody listening it does no work. */
 export class Narrator {
   readonly #emit: Emit | undefined;
+  readonly #onPhaseEnd: ((phase: Phase, ms: number) => void) | undefined;
 
-  constructor(emit: Emit | undefined) {
+  constructor(emit: Emit | undefined, onPhaseEnd?: (phase: Phase, ms: number) => void) {
     this.#emit = emit;
+    this.#onPhaseEnd = onPhaseEnd;
   }
 
   async phase<T>(phase: Phase, work: () => Promise<T>): Promise<T> {
     this.#emit?.({ event: "phase", data: { phase, status: "started" } });
+    const startedAt = Date.now();
     const result = await work();
+    this.#onPhaseEnd?.(phase, Date.now() - startedAt);
     this.#emit?.({ event: "phase", data: { phase, status: "done" } });
     return result;
   }

@@ -1,7 +1,8 @@
-import type { Emit } from "../api/events.ts";
+import type { Emit, Phase } from "../api/events.ts";
 import type { Assets } from "../core/assets.ts";
 import { Budget } from "../core/budget.ts";
 import { ingest, type Submission } from "../ingest/change.ts";
+import type { Allowance } from "../model/ledger.ts";
 import type { Model } from "../model/model.ts";
 import type { Review } from "../report/schema.ts";
 import { RULE_IDS } from "../specialists/index.ts";
@@ -19,8 +20,8 @@ export interface Services {
   assets: Assets;
   /** Null when no key is set. */
   model: Model | null;
-  /** The most that one review may spend on it, whatever its options say. */
-  maxCostUsd?: number;
+  /** Grants what the options ask to spend on it, or less. By default, all of it. */
+  allowance?(askedUsd: number): Promise<Allowance>;
   cache: Cache;
   /** Null where a review could not be found again. */
   shelf: Shelf | null;
@@ -34,6 +35,7 @@ export interface Caller {
   emit?: Emit;
   /** For a review that has to be named before it ends. */
   id?: string;
+  onPhaseEnd?(phase: Phase, ms: number): void;
 }
 
 /** What to review, or how to fetch it. */
@@ -46,8 +48,8 @@ export async function review(
   caller: Caller,
 ): Promise<Review> {
   const { assets, cache } = services;
-  const { signal, emit, id = crypto.randomUUID() } = caller;
-  const narrator = new Narrator(emit);
+  const { signal, id = crypto.randomUUID() } = caller;
+  const narrator = new Narrator(caller.emit, caller.onPhaseEnd);
   const budget = new Budget(options.deadlineMs, signal);
   const deadlineAt = Date.now() + options.deadlineMs;
 
@@ -62,8 +64,7 @@ export async function review(
   const dispatched = await narrator.phase("dispatch", () => {
     const model = options.model === "off" ? null : services.model;
     const listener = narrator.specialists(change, graph);
-    const capped = { ...options, maxCostUsd: Math.min(options.maxCostUsd, services.maxCostUsd ?? options.maxCostUsd) };
-    return dispatch({ change, graph, options: capped, model, assets, cache, budget, deadlineAt, signal, listener });
+    return dispatch({ ...services, change, graph, options, model, budget, deadlineAt, signal, listener });
   });
 
   const report = await narrator.phase("synthesize", async () => {

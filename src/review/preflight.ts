@@ -1,6 +1,7 @@
 import type { Assets } from "../core/assets.ts";
 import { Budget, BudgetSpent } from "../core/budget.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
+import { logFailure } from "../core/log.ts";
 import { code, listed, plural } from "../core/wording.ts";
 import { ChangeGraph, type GraphScope, MAX_TRACED_SYMBOLS } from "../graph/change-graph.ts";
 import type { FileChange } from "../graph/changes.ts";
@@ -112,7 +113,7 @@ export async function preflight(
     };
   } catch (error) {
     signal.throwIfAborted();
-    if (!(error instanceof BudgetSpent)) console.error("The code graph failed:", error);
+    if (!(error instanceof BudgetSpent)) logFailure("code graph", error);
     return withoutGraph(
       unfinished(`${unseen}: the code graph ${error instanceof BudgetSpent ? "ran out of time" : "failed"}.`),
     );

@@ -10,6 +10,8 @@ export interface Principal {
   team: string;
   /** The name of its API key, for the audit trail. */
   name: string | null;
+  /** What its rate and its spending are counted under. */
+  account: string;
   /** It has an API key, is the person who ran `npm start`, or is a signed webhook speaking of its own repository. */
   isTrusted: boolean;
   /** Its own. It is never stored. */

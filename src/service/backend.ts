@@ -1,13 +1,17 @@
 import type { Assets } from "../core/assets.ts";
+import { sha256 } from "../core/hash.ts";
 import { Problem } from "../core/problem.ts";
 import { createAppTokens } from "../github/app-token.ts";
 import { createAnthropicModel } from "../model/anthropic.ts";
 import type { Model } from "../model/model.ts";
 import type { Services } from "../review/pipeline.ts";
 import type { Shelf } from "../review/stored-review.ts";
+import { MEGABYTE } from "../store/limits.ts";
 import { createMemoryStore } from "../store/memory-store.ts";
+import { createMemoryMeter, createRedisMeter, type Meter } from "../store/meter.ts";
 import { createRedisStore } from "../store/redis-store.ts";
 import type { Store } from "../store/store.ts";
+import { Admission } from "./admission.ts";
 import type { Settings } from "./settings.ts";
 
 /** What the settings connect the service to. It lives as long as the isolate. */
@@ -15,9 +19,13 @@ export interface Backend {
   settings: Settings;
   assets: Assets;
   store: Store;
+  meter: Meter;
+  admission: Admission;
   model: Model | null;
   /** The server's own token for a repository. Null if it has no GitHub credentials. */
   githubToken: ((repo: string, signal: AbortSignal) => Promise<string>) | null;
+  /** Takes one line of JSON for each review. */
+  log(line: string): void;
 }
 
 function githubTokenOf(settings: Settings): Backend["githubToken"] {
@@ -31,17 +39,26 @@ function githubTokenOf(settings: Settings): Backend["githubToken"] {
   return token ? async () => token : null;
 }
 
-export function connect(settings: Settings, assets: Assets): Backend {
+export function connect(settings: Settings, assets: Assets, log: Backend["log"] = () => undefined): Backend {
   const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, ANTHROPIC_API_KEY: apiKey } = settings;
   return {
     settings,
     assets,
     store: url && token ? createRedisStore({ url, token }) : createMemoryStore(),
+    meter: url && token ? createRedisMeter({ url, token }) : createMemoryMeter(),
+    admission: new Admission(settings.REVIEW_MEMORY_MB * MEGABYTE),
+    log,
     model: apiKey
       ? createAnthropicModel({ apiKey, baseUrl: settings.ANTHROPIC_BASE_URL, model: settings.ANTHROPIC_MODEL })
       : null,
     githubToken: githubTokenOf(settings),
   };
+}
+
+/** Anthropic's prompt cache is shared by the whole key, and a hit would tell one team what another had sent. */
+function keptApart(model: Model, team: string): Model {
+  const mark = sha256(team).then((digest) => `Workspace ${digest.slice(0, 12)}.\n\n`);
+  return { name: model.name, ask: async (request) => model.ask({ ...request, system: (await mark) + request.system }) };
 }
 
 export function servicesFor({ assets, model, store, settings }: Backend, team: string): Services {
@@ -50,8 +67,7 @@ export function servicesFor({ assets, model, store, settings }: Backend, team: s
   const canKeep = store.durable || settings.SINGLE_PROCESS === true;
   return {
     assets,
-    model,
-    maxCostUsd: settings.MAX_COST_USD,
+    model: model && keptApart(model, team),
     cache,
     shelf: canKeep ? { records, durable: store.durable } : null,
     storeFailure: failure,

@@ -1,6 +1,7 @@
 /** One commit status follows the ship gate, so that branch protection can require it. */
 import { z } from "zod";
 import type { CommitStatus } from "../api/answers.ts";
+import { logFailure } from "../core/log.ts";
 import { asProblem } from "../core/problem.ts";
 import { plural, shortened } from "../core/wording.ts";
 import type { GitHub } from "../github/client.ts";
@@ -52,7 +53,7 @@ export async function announce(
       description: shortened(description, MAX_DESCRIPTION_LENGTH),
     });
   } catch (error) {
-    console.error(`A commit status was not set: ${asProblem(error).code}`);
+    logFailure(`commit status: ${asProblem(error).code}`, error);
   }
   return null;
 }

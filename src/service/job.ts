@@ -1,22 +1,29 @@
 /** A review that goes on without its client. */
 import { asProblem, Problem } from "../core/problem.ts";
+import type { Submission } from "../ingest/change.ts";
 import { slackMessage, slackNotice } from "../render/slack.ts";
 import { HEARTBEAT_MS, Journal } from "../review/journal.ts";
-import { review } from "../review/pipeline.ts";
 import { findReview, RETENTION_SECONDS } from "../review/stored-review.ts";
 import { reply } from "../slack/reply.ts";
-import { type Backend, servicesFor, shelfOf } from "./backend.ts";
+import type { Ticket } from "./admission.ts";
+import { type Backend, shelfOf } from "./backend.ts";
+import { carryOut } from "./carry-out.ts";
 import { announce } from "./commit-status.ts";
+import { UNKNOWN_FOOTPRINT } from "./footprint.ts";
 import { lookUp } from "./lookup.ts";
-import { type Order, submissionOf } from "./order.ts";
+import type { Order } from "./order.ts";
 import { publish } from "./publish.ts";
 import { isSuperseded, notePush, type Push, superseded } from "./pushes.ts";
 
 const FLUSH_MS = 500;
+/** Nobody is connected, so it can wait much longer for room than a request. */
+const QUEUE_MS = 10 * 60_000;
 
 export interface Job {
   id: string;
   order: Order;
+  /** Its room, if it has some already. Such a job cannot be stored. */
+  ticket?: Ticket;
   /** Set by a webhook. A newer push ends the job. */
   push?: Push;
   /** The operator has asked for its result to be posted. */
@@ -86,17 +93,20 @@ export async function startJobOnce(key: string, job: Job, backend: Backend, runn
 
 async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signal: AbortSignal): Promise<void> {
   const { id, order, push } = job;
-  // The shelf has a session of its own, so that a cache miss in an outage does not cost the result.
-  const shelf = shelfOf(backend, order.principal.team);
   // A durable runner may be repeating a step that had saved its review.
-  if (await findReview(shelf, id)) return;
-  const source = async (onProgress: (message: string) => void) => {
-    const submission = await submissionOf(order, backend, signal, onProgress);
-    if (push && submission.pullRequest?.headSha !== push.headSha) throw superseded();
-    return submission;
+  if (!job.ticket && (await findReview(shelfOf(backend, order.principal.team), id))) return;
+  const ticket = job.ticket ?? (await backend.admission.enter(UNKNOWN_FOOTPRINT, QUEUE_MS, signal));
+  const onRead = ({ pullRequest }: Submission): void => {
+    if (push && pullRequest?.headSha !== push.headSha) throw superseded();
   };
-  const services = { ...servicesFor(backend, order.principal.team), shelf };
-  const { report } = await review(source, order.options, services, { id, signal, emit: (event) => journal.add(event) });
+  const { report } = await carryOut(order, backend, {
+    id,
+    ticket,
+    signal,
+    onRead,
+    mustSave: true,
+    emit: (event) => journal.add(event),
+  });
   if (report.stored === "no")
     throw new Problem("store_unavailable", "The review finished but could not be saved. Ask for it again.", 503);
 }

@@ -1,3 +1,4 @@
+import { logFailure } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import type { SlackMessage } from "../render/slack.ts";
 
@@ -33,5 +34,5 @@ export async function reply(
     status = response?.status ?? 0;
     if (status > 0 && status < 500 && status !== 429) break;
   }
-  console.error(`Slack did not take a reply: ${status === 0 ? "it could not be reached" : `status ${status}`}.`);
+  logFailure(`Slack reply: ${status === 0 ? "unreachable" : `status ${status}`}`, null);
 }

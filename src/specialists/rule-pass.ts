@@ -1,6 +1,7 @@
 import type { Assets } from "../core/assets.ts";
 import { Budget, BudgetSpent } from "../core/budget.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
+import { logFailure } from "../core/log.ts";
 import { code, listed, plural } from "../core/wording.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
@@ -122,7 +123,7 @@ async function checkFile(
       }
       if (error instanceof DOMException && error.name === "AbortError") throw error;
       // One rule's fault costs that rule on that file, and is named.
-      console.error(`Rule ${rule.id} failed:`, error);
+      logFailure(`rule ${rule.id}`, error);
       Object.assign(run, { state: "failed", reason: `The rule ${code(rule.id)} failed on ${code(file.path)}` });
     }
   }

@@ -53,7 +53,7 @@ describe("respond-async", () => {
   });
 
   test("a run that died shows as failed", async () => {
-    const app = createApp(diskAssets, { runner: { storesJobs: false, start: async () => undefined } });
+    const app = createApp(diskAssets, { runner: { storesJobs: false, start: async ({ ticket }) => ticket.release() } });
     const request = async (path, init) => app.request(path, init, { ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true" });
     const { id } = await (await request("/v1/reviews", { method: "POST", body: INJECTION, headers: ASYNC })).json();
     expect((await callerOf(request)(id)).http).toBe(202);

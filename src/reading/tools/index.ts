@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { BudgetSpent } from "../../core/budget.ts";
+import { logFailure } from "../../core/log.ts";
 import type { ChangeGraph } from "../../graph/change-graph.ts";
 import type { GraphFile } from "../../graph/file.ts";
 import type { Change } from "../../ingest/change.ts";
@@ -79,7 +80,7 @@ export class Toolbox {
       if (error instanceof DOMException && error.name === "AbortError") throw error;
       if (error instanceof BudgetSpent)
         return { text: "The graph ran out of time. Use search and read_file.", isError: true };
-      console.error(`The tool ${name} failed:`, error);
+      logFailure(`tool ${name}`, error);
       return { text: "The tool failed. Use another, or go on without it.", isError: true };
     }
   }

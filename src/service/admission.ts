@@ -1,0 +1,90 @@
+/** Reviews share one isolate's memory, so each waits until there is room for what it is expected to hold. */
+import { Problem } from "../core/problem.ts";
+
+const BEAT_MS = 1000;
+/** Workers can end a request without running its `finally`. Its timer ends too, and so its room comes back. */
+const GONE_AFTER_MS = 30_000;
+const RETRY_AFTER_SECONDS = 5;
+
+export interface Ticket {
+  /** For when more is known of its size. It never waits. */
+  resize(bytes: number): void;
+  release(): void;
+}
+
+interface Claim {
+  bytes: number;
+  seenAt: number;
+  /** Set while it waits. */
+  admit?: () => void;
+}
+
+export class Admission {
+  readonly #roomBytes: number;
+  /** In order of arrival. */
+  readonly #claims = new Set<Claim>();
+
+  constructor(roomBytes: number) {
+    this.#roomBytes = roomBytes;
+  }
+
+  /** First come, first served. A review that is larger than the room runs alone. */
+  async enter(bytes: number, patienceMs: number, signal: AbortSignal): Promise<Ticket> {
+    signal.throwIfAborted();
+    const claim: Claim = { bytes, seenAt: Date.now() };
+    const beat = setInterval(() => {
+      claim.seenAt = Date.now();
+      this.#admitNext();
+    }, BEAT_MS);
+    const release = (): void => {
+      clearInterval(beat);
+      this.#claims.delete(claim);
+      this.#admitNext();
+    };
+    if (!(await this.#turnOf(claim, patienceMs, signal))) {
+      release();
+      signal.throwIfAborted();
+      throw new Problem(
+        "overloaded",
+        `The server has no room for another review. Try again in ${RETRY_AFTER_SECONDS} s.`,
+        503,
+        RETRY_AFTER_SECONDS,
+      );
+    }
+    const resize = (size: number): void => {
+      claim.bytes = size;
+      this.#admitNext();
+    };
+    return { resize, release };
+  }
+
+  #turnOf(claim: Claim, patienceMs: number, signal: AbortSignal): Promise<boolean> {
+    // The timer and the listener belong to this request, so only its own continuation may touch them.
+    let giveUp = (): void => undefined;
+    const turn = new Promise<boolean>((resolve) => {
+      giveUp = () => resolve(false);
+      claim.admit = () => resolve(true);
+    });
+    const timer = setTimeout(giveUp, patienceMs);
+    signal.addEventListener("abort", giveUp);
+    this.#claims.add(claim);
+    this.#admitNext();
+    return turn.finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", giveUp);
+    });
+  }
+
+  #admitNext(): void {
+    let used = 0;
+    for (const claim of this.#claims) {
+      // One that waits is not dropped for silence: a long stretch of parsing can hold its timer up too.
+      if (Date.now() - claim.seenAt > GONE_AFTER_MS && !claim.admit) continue;
+      if (claim.admit && used > 0 && used + claim.bytes > this.#roomBytes) return;
+      claim.admit?.();
+      claim.admit = undefined;
+      used += claim.bytes;
+    }
+    for (const claim of this.#claims) if (Date.now() - claim.seenAt > 10 * GONE_AFTER_MS) this.#claims.delete(claim);
+  }
+}
