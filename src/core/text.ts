@@ -86,3 +86,10 @@ function encodesTo(line: string, bytes: Uint8Array): boolean {
   const encoded = encoder.encode(line);
   return encoded.length === bytes.length && encoded.every((byte, index) => byte === bytes[index]);
 }
+
+const MINIFIED_LINE_LENGTH = 300;
+
+/** Text of this size in so few lines was not written by hand. */
+export function isMinifiedShape(size: number, lines: number): boolean {
+  return size > 10_000 && lines < size / MINIFIED_LINE_LENGTH;
+}

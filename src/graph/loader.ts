@@ -1,6 +1,7 @@
 import type { Assets } from "../core/assets.ts";
 import { blobIdOf } from "../core/blob-id.ts";
 import type { Budget } from "../core/budget.ts";
+import { isMinifiedShape } from "../core/text.ts";
 import type { Cache } from "../store/store.ts";
 import { type Dialect, dialectOf } from "../syntax/languages/index.ts";
 import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";
@@ -14,8 +15,6 @@ const TTL_SECONDS = 30 * 24 * 60 * 60;
 const BATCH_SIZE = 250;
 /** Decoding facts costs about this share of what parsing their file does. */
 const DECODING_WORK = 0.1;
-
-const MINIFIED_LINE_LENGTH = 300;
 
 export interface Wanted {
   path: string;
@@ -75,7 +74,9 @@ export class FactLoader {
   #parsed(key: string, parser: SourceParser, text: string | null): FileFacts {
     let facts = noFacts();
     try {
-      if (text !== null && !isMinified(text)) facts = extractFacts(parser.file(text, this.#budget));
+      // A committed bundle is the densest text there is, and its names mean nothing to the rest of the code.
+      if (text !== null && !isMinifiedShape(text.length, text.split("\n").length))
+        facts = extractFacts(parser.file(text, this.#budget));
     } catch (error) {
       if (!(error instanceof Unparsable)) throw error;
     }
@@ -84,9 +85,4 @@ export class FactLoader {
     // Names cut from the source would keep all of it in memory. Decoded ones do not, and equal what a hit gives.
     return JSON.parse(entry.slice(entry.indexOf(" ") + 1)) as FileFacts;
   }
-}
-
-/** A committed bundle is the densest text there is, and its names mean nothing to the rest of the code. */
-function isMinified(text: string): boolean {
-  return text.length > 10_000 && text.split("\n").length < text.length / MINIFIED_LINE_LENGTH;
 }

@@ -1,9 +1,9 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { openApiDocument } from "../api/openapi.ts";
+import { catalogue } from "../api/catalogue.ts";
 import { reportSchema } from "../report/schema.ts";
-import { catalogue } from "../specialists/catalogue.ts";
 import type { AppEnv } from "./env.ts";
+import { openApiDocument } from "./openapi.ts";
 
 /** The routes that describe the service. They need no key. */
 export const about = new Hono<AppEnv>()

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { catalogue } from "../../src/api/catalogue.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
 import { TOPICS } from "../../src/ingest/conventions/topics.ts";
 import { compileProfile, PROFILE_NAMES } from "../../src/ingest/profiles.ts";
-import { catalogue } from "../../src/specialists/catalogue.ts";
 import { RULE_IDS } from "../../src/specialists/index.ts";
 
 const RULES = catalogue(diskAssets);

@@ -1,4 +1,4 @@
-import { decodeText } from "../../core/text.ts";
+import { decodeText, isMinifiedShape } from "../../core/text.ts";
 import { dialectOf } from "../../syntax/languages/index.ts";
 
 /** In the order of their claim on memory. */
@@ -9,7 +9,6 @@ export type Kind = (typeof KINDS)[number];
 export const SAMPLE_BYTES = 32 * 1024;
 /** As far as git looks for a zero byte. */
 const BINARY_SAMPLE_BYTES = 8000;
-const MINIFIED_LINE_BYTES = 500;
 const LINE_FEED = 10;
 
 const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
@@ -44,5 +43,5 @@ function isMinified(path: string, bytes: Uint8Array): boolean {
   if (/[.-]min\.\w+$/.test(path)) return true;
   if (bytes.length < SAMPLE_BYTES || !/\.[cm]?js$/.test(path)) return false;
   const lines = bytes.subarray(0, SAMPLE_BYTES).filter((byte) => byte === LINE_FEED).length;
-  return lines < SAMPLE_BYTES / MINIFIED_LINE_BYTES;
+  return isMinifiedShape(SAMPLE_BYTES, lines);
 }

@@ -1,8 +1,8 @@
-import type { CatalogueEntry } from "../api/answers.ts";
 import type { Assets } from "../core/assets.ts";
 import { compileProfile, PROFILE_NAMES } from "../ingest/profiles.ts";
 import { CATEGORIES } from "../report/vocabulary.ts";
-import { SPECIALISTS } from "./index.ts";
+import { SPECIALISTS } from "../specialists/index.ts";
+import type { CatalogueEntry } from "./answers.ts";
 
 export function catalogue(assets: Assets): CatalogueEntry[] {
   const profiles = PROFILE_NAMES.map((name) => ({ name, rules: compileProfile(assets.profile(name)) }));

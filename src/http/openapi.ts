@@ -1,8 +1,5 @@
 /** The OpenAPI document, made from the schemas that check requests and describe answers. */
 import { z } from "zod";
-import { FORMATS } from "../render/formats.ts";
-import { reportSchema } from "../report/schema.ts";
-import { SPECIALIST_NAMES } from "../report/vocabulary.ts";
 import {
   auditSchema,
   gateSchema,
@@ -12,7 +9,7 @@ import {
   rulesSchema,
   rulingSchema,
   runningSchema,
-} from "./answers.ts";
+} from "../api/answers.ts";
 import {
   acknowledgmentSchema,
   clearingSchema,
@@ -20,9 +17,12 @@ import {
   contentSchema,
   deliverySchema,
   publishingSchema,
-} from "./bodies.ts";
-import { EVENTS } from "./events.ts";
-import { OPTIONS } from "./options.ts";
+} from "../api/bodies.ts";
+import { EVENTS } from "../api/events.ts";
+import { OPTIONS } from "../api/options.ts";
+import { FORMATS } from "../render/formats.ts";
+import { reportSchema } from "../report/schema.ts";
+import { SPECIALIST_NAMES } from "../report/vocabulary.ts";
 
 const SCHEMAS = {
   Report: reportSchema,

@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { expect, test } from "vitest";
+
+/** A folder may import only from those after it. docs/architecture.md lists them in the same order. */
+const LAYERS = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `src\/(\w+)`/gm)].map(([, name]) => name);
+const KNOW_THEIR_RUNTIME = /^(entry|cli)\/|^store\/disk-/;
+
+const imports = readdirSync("src", { recursive: true })
+  .filter((path) => /\.tsx?$/.test(path))
+  .flatMap((path) =>
+    [
+      ...readFileSync(join("src", path), "utf8").matchAll(
+        /(?:^(?:import|export|\})[^\n"]*|\bimport\()"([^"]+)"\)?[;.]/gm,
+      ),
+    ].map(([, specifier]) => ({
+      from: path.replaceAll(sep, "/"),
+      specifier,
+      to: specifier.startsWith(".") ? relative("src", join("src", dirname(path), specifier)).split(sep)[0] : null,
+    })),
+  );
+
+test("the architecture lists every folder", () => {
+  expect(LAYERS.toSorted()).toEqual(readdirSync("src").sort());
+});
+
+test("imports point one way", () => {
+  const across = imports.filter(({ to }) => LAYERS.includes(to));
+  expect(across.length).toBeGreaterThan(1000);
+  expect(across.filter(({ from, to }) => LAYERS.indexOf(to) < LAYERS.indexOf(from.split("/")[0]))).toEqual([]);
+});
+
+test("only the entries and the command know their runtime", () => {
+  const bound = imports.filter(({ specifier }) => /^(node|cloudflare):/.test(specifier));
+  expect(bound).not.toEqual([]);
+  expect(bound.filter(({ from }) => !KNOW_THEIR_RUNTIME.test(from))).toEqual([]);
+});
