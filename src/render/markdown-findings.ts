@@ -1,6 +1,6 @@
 import { groupBy } from "../core/collections.ts";
 import { code, listed } from "../core/wording.ts";
-import type { Evidence, Finding, Report } from "../report/schema.ts";
+import type { Evidence, Finding, Replacement, Report } from "../report/schema.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
 import { codeBlock } from "./markdown-text.ts";
 
@@ -20,13 +20,14 @@ function excerptOf(evidence: readonly Evidence[], file: string): string {
   return codeBlock(lines.map((line) => line.replaceAll("\n", " ")).join("\n"), "text");
 }
 
+export function actionOf({ line, end_line: end, text }: Replacement): string {
+  const lines = line === end ? `line ${line}` : `lines ${line} to ${end}`;
+  return text === "" ? `Delete ${lines}.` : `Replace ${lines} with:`;
+}
+
 function replacementOf({ replacement }: Finding): object | null {
   if (!replacement) return null;
-  const { line, end_line: end, text } = replacement;
-  const lines = line === end ? `line ${line}` : `lines ${line} to ${end}`;
-  return text === ""
-    ? { action: `Delete ${lines}.`, block: "" }
-    : { action: `Replace ${lines} with:`, block: codeBlock(text) };
+  return { action: actionOf(replacement), block: replacement.text && codeBlock(replacement.text) };
 }
 
 /** A serious claim that is shown as Low only because nothing confirmed it. */
@@ -34,50 +35,58 @@ export function isDoubted({ verification }: Finding): boolean {
   return verification !== undefined && verification.result !== "upheld" && isAtLeast(verification.claimed, "Medium");
 }
 
-function doubtOf({ verification, evidence_tier: tier }: Finding): string {
+export function doubtOf({ verification, evidence_tier: tier }: Finding): string {
   if (tier !== "self-assessment") return "";
   const claim = verification ? `The model claims ${verification.claimed}. ` : "";
   const state = verification?.result === "unsettled" ? "The verifier could not settle it, so it" : "It";
   return `${claim}${state} cannot block. ${verification?.reason ?? ""}`.trim().replace(/[^.?]$/, "$&.");
 }
 
-export function detailsOf(finding: Finding): object {
-  const {
-    places,
-    evidence,
-    file,
-    suggested_fix: fix,
-    label,
+export function standingOf({ cleared, label, priority, effort, discussed }: Finding): string {
+  return [
+    cleared ? "cleared" : label,
     priority,
-    effort,
+    `effort ${effort}`,
+    discussed && `already raised by ${code(discussed.by)}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+export function groundsOf(finding: Finding): string {
+  const { rule, source, evidence_tier: tier, metr_category, clean_code_id, lean_tag, confidence } = finding;
+  return [
+    code(rule),
+    code(source),
+    `${tier} evidence`,
     metr_category,
     clean_code_id,
     lean_tag,
-  } = finding;
-  const fixIsCode = fix.trim().includes("\n");
+    `confidence ${confidence}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function gradeOf({ label, severity }: Finding): string {
+  return label === "BLOCKED" ? label : severity;
+}
+
+/** The suggested fix without its fence, if it is code and not a sentence. */
+export function fixCodeOf({ suggested_fix: fix }: Finding): string | null {
+  return fix.trim().includes("\n") ? fix.replace(/^```\w*\n|\n```\s*$/g, "") : null;
+}
+
+export function detailsOf(finding: Finding): object {
+  const { places, evidence, file, suggested_fix: fix, label } = finding;
+  const fixCode = fixCodeOf(finding);
   const isDecision = label === "BLOCKED";
-  const grounds = [
-    code(finding.rule),
-    code(finding.source),
-    `${finding.evidence_tier} evidence`,
-    metr_category,
-    clean_code_id,
-    lean_tag,
-    `confidence ${finding.confidence}`,
-  ];
   return {
     ...finding,
     place: placeOf(finding),
-    grade: isDecision ? "BLOCKED" : finding.severity,
-    standing: [
-      finding.cleared ? "cleared" : label,
-      priority,
-      `effort ${effort}`,
-      finding.discussed && `already raised by ${code(finding.discussed.by)}`,
-    ]
-      .filter(Boolean)
-      .join(", "),
-    grounds: grounds.filter(Boolean).join(" · "),
+    grade: gradeOf(finding),
+    standing: standingOf(finding),
+    grounds: groundsOf(finding),
     excerpt: evidence.length > 0 && excerptOf(evidence, file),
     elsewhere: listed(
       places.map(({ line }) => `line ${line}`),
@@ -85,31 +94,43 @@ export function detailsOf(finding: Finding): object {
     ),
     isDecision,
     choices: finding.options ?? [],
-    fixText: !isDecision && !fixIsCode && fix,
-    fixCode: !isDecision && fixIsCode && codeBlock(fix.replace(/^```\w*\n|\n```\s*$/g, "")),
+    fixText: !isDecision && fixCode === null && fix,
+    fixCode: !isDecision && fixCode !== null && codeBlock(fixCode),
     exact: replacementOf(finding),
     quickCheck: finding.quick_check ?? "",
     doubt: doubtOf(finding),
   };
 }
 
+export interface Note {
+  id: string;
+  lines: string;
+  title: string;
+  advice: string;
+  others: Array<{ line: number; title: string }>;
+  more: number;
+}
+
+export function noteOf(finding: Finding): Note {
+  const { id, line, title, places, detail, suggested_fix, severity, source, evidence_tier, origin } = finding;
+  const others = places.filter((place) => place.title !== title);
+  const lines = [line, ...places.filter((place) => place.title === title).map((place) => place.line)];
+  const doubt = evidence_tier === "self-assessment" && severity !== "Info" ? " (not verified)" : "";
+  const cited = evidence_tier === "project-historical" && severity !== "Info" ? ` (${code(source)})` : "";
+  return {
+    id,
+    lines: `${lines.length > 1 ? "lines" : "line"} ${listed(lines.map(String), MAX_PLACES_SHOWN)}`,
+    title: `${title.replace(/\.$/, "")}${cited}${doubt}`,
+    advice: severity === "Info" ? detail : origin === "model" ? `${detail} ${suggested_fix}` : suggested_fix,
+    others: others.slice(0, MAX_PLACES_SHOWN).map((place) => ({ line: place.line, title: place.title })),
+    more: Math.max(0, others.length - MAX_PLACES_SHOWN),
+  };
+}
+
 export function notesByFile(findings: readonly Finding[]): object[] {
   return [...groupBy(findings, ({ file }) => file)].map(([file, group]) => ({
     path: code(file),
-    notes: group.map(({ id, line, title, places, detail, suggested_fix, severity, source, evidence_tier, origin }) => {
-      const others = places.filter((place) => place.title !== title);
-      const lines = [line, ...places.filter((place) => place.title === title).map((place) => place.line)];
-      const doubt = evidence_tier === "self-assessment" && severity !== "Info" ? " (not verified)" : "";
-      const cited = evidence_tier === "project-historical" && severity !== "Info" ? ` (${code(source)})` : "";
-      return {
-        id,
-        lines: `${lines.length > 1 ? "lines" : "line"} ${listed(lines.map(String), MAX_PLACES_SHOWN)}`,
-        title: `${title.replace(/\.$/, "")}${cited}${doubt}`,
-        advice: severity === "Info" ? detail : origin === "model" ? `${detail} ${suggested_fix}` : suggested_fix,
-        others: others.slice(0, MAX_PLACES_SHOWN).map((place) => ({ line: place.line, title: place.title })),
-        more: Math.max(0, others.length - MAX_PLACES_SHOWN),
-      };
-    }),
+    notes: group.map(noteOf),
   }));
 }
 

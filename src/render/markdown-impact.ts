@@ -1,7 +1,7 @@
 import { code, listed, plural } from "../core/wording.ts";
 import type { Impact, ImpactSymbol } from "../report/impact-schema.ts";
 import type { Report } from "../report/schema.ts";
-import { cell, codeBlock } from "./markdown-text.ts";
+import { codeBlock } from "./markdown-text.ts";
 
 const MAX_ROWS = 12;
 const MAX_DIAGRAM_EDGES = 16;
@@ -12,7 +12,7 @@ function likelyCallers({ callers }: ImpactSymbol): ImpactSymbol["callers"] {
   return callers.filter(({ precision, test }) => precision !== "name" && !test);
 }
 
-function rowOf(symbol: ImpactSymbol): string {
+function rowOf(symbol: ImpactSymbol): string[] {
   const { callers_before: before, callers_after: after, radius, radius_complete: isComplete, tests } = symbol;
   const count = before === after || symbol.change === "added" ? `${after}` : `${before} → ${after}`;
   const places = likelyCallers(symbol).map(at);
@@ -29,9 +29,7 @@ function rowOf(symbol: ImpactSymbol): string {
     callers,
     symbol.change === "removed" ? "" : reach,
     symbol.change === "removed" ? "" : tested,
-  ]
-    .map(cell)
-    .join(" | ");
+  ];
 }
 
 /** Only where callers are shared or chained does a picture say more than the table. */
@@ -87,8 +85,16 @@ function notesOf({ symbols, events, owners }: Impact): string[] {
   ];
 }
 
+export interface ImpactView {
+  rows: string[][];
+  more: string | false;
+  notes: string[];
+  diagram: string | null;
+  isWide: boolean;
+}
+
 /** Null when there is nothing to tell. */
-export function impactView({ impact, files }: Report): object | null {
+export function impactView({ impact, files }: Report): ImpactView | null {
   const isTest = ({ file, callers }: ImpactSymbol): boolean =>
     files.some(({ path, role }) => path === file && role === "test") && callers.every(({ test }) => test);
   // A type is told of through its changed methods, and a new function that nothing calls has no impact.

@@ -1,14 +1,15 @@
 /** Puts users' and models' text into Markdown so that it stays text: no markup, no mention, no link. */
 import Mustache from "mustache";
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to make visible
-const INVISIBLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
+const INVISIBLE =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to make visible
+  /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\p{Cs}]/gu;
 const PUNCTUATION = /[\\`*_[\]<>|~$&#!]/g;
 /** What GitHub and chat tools link even after a backslash: mentions, issues, addresses, commits and emoji. */
 const AUTOLINKED =
   /@|#\d|:\/\/|\w\.[a-z]{2}|\bgh-\d|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|:[\w+-]+:|^\W*(mailto|xmpp):|\/\//i;
 
-function visible(text: string): string {
+export function visible(text: string): string {
   return text.replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
