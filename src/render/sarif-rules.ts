@@ -1,0 +1,70 @@
+import type { ReportingDescriptor } from "sarif";
+import { groupBy } from "../core/collections.ts";
+import { listed } from "../core/wording.ts";
+import type { Finding } from "../report/schema.ts";
+import { foremost, SEVERITIES, type Severity } from "../report/vocabulary.ts";
+import { SPECIALISTS } from "../specialists/index.ts";
+import { messageOf } from "./sarif-text.ts";
+
+/** One score inside each of GitHub's bands. */
+const SECURITY_SCORES: Record<Severity, string> = {
+  Critical: "9.5",
+  High: "8.0",
+  Medium: "5.5",
+  Low: "2.0",
+  Info: "0.5",
+};
+
+export const INCOMPLETE_RULE: ReportingDescriptor = {
+  id: "review-incomplete",
+  shortDescription: { text: "The review did not finish." },
+  fullDescription: { text: "Part of the review did not finish, so a lack of other results is not a pass." },
+  help: { text: "Run the review again, or check by hand what it did not finish." },
+  defaultConfiguration: { level: "error" },
+};
+
+function isUnverified({ origin, evidence_tier: tier }: Finding): boolean {
+  return origin === "model" && tier === "self-assessment";
+}
+
+/** GitHub grades an alert by its rule, so a claim that nothing confirmed cannot share one with those that were upheld. */
+export function ruleIdOf(finding: Finding): string {
+  return isUnverified(finding) ? `${finding.rule}-unverified` : finding.rule;
+}
+
+function summaryOf(finding: Finding): string {
+  const kind = finding.category.toLowerCase();
+  if (finding.origin === "model")
+    return isUnverified(finding) ? `A model's ${kind} claim that was not verified.` : `A model's ${kind} finding.`;
+  const rule = SPECIALISTS.flatMap(({ rules }) => rules).find(({ id }) => id === finding.rule);
+  return rule?.summary ?? `A ${kind} finding.`;
+}
+
+function ruleOf(id: string, first: Finding, findings: readonly Finding[]): ReportingDescriptor {
+  const summary = summaryOf(first);
+  const sources = [...new Set(findings.map(({ source }) => source))];
+  const standing = findings.filter(({ cleared }) => !cleared).map(({ severity }) => severity);
+  const worst = foremost(SEVERITIES, standing) ?? "Info";
+  const hasOneFix =
+    first.suggested_fix !== "" && findings.every(({ suggested_fix }) => suggested_fix === first.suggested_fix);
+  const weaknesses = sources.filter((one) => /^CWE-\d+$/.test(one)).map((one) => `external/cwe/${one.toLowerCase()}`);
+  return {
+    id,
+    shortDescription: messageOf(summary),
+    fullDescription: messageOf(summary),
+    help: messageOf(
+      summary,
+      hasOneFix && first.label !== "BLOCKED" ? `Fix: ${first.suggested_fix}` : "Each result says what to do.",
+      `It rests on ${listed(sources)}.`,
+    ),
+    properties: {
+      tags: [first.category.toLowerCase(), ...weaknesses.slice(0, 5)],
+      precision: isUnverified(first) ? "low" : first.confidence >= 85 ? "high" : "medium",
+      ...(first.category === "Security" && !isUnverified(first) && { "security-severity": SECURITY_SCORES[worst] }),
+    },
+  };
+}
+
+export function rulesOf(findings: readonly Finding[]): ReportingDescriptor[] {
+  return [...groupBy(findings, ruleIdOf)].flatMap(([id, group]) => (group[0] ? [ruleOf(id, group[0], group)] : []));
+}
