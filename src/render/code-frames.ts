@@ -1,0 +1,85 @@
+/** A finding's lines among their neighbours in the diff. */
+import { groupBy } from "../core/collections.ts";
+import { code, plural } from "../core/wording.ts";
+import type { Evidence, Finding } from "../report/schema.ts";
+import { aside, type Block, type CodeLine, clipped } from "./blocks.ts";
+import type { PatchLine } from "./patch-lines.ts";
+
+const MAX_LINE_LENGTH = 300;
+const MAX_FLAGGED_LENGTH = 1000;
+const MAX_LINES = 40;
+/** Of a finding that spans a whole function, the start is enough to know it by. */
+const MAX_SPAN = 12;
+const MAX_EVIDENCE = 10;
+
+const BREAK: CodeLine = { number: "", mark: " ", text: "⋯" };
+
+function frame(lines: readonly CodeLine[]): Block[] {
+  if (lines.length === 0) return [];
+  const shown = lines.slice(0, MAX_LINES).map((line) => ({
+    ...line,
+    text: clipped(line.text, line.isFlagged ? MAX_FLAGGED_LENGTH : MAX_LINE_LENGTH),
+    note: line.note && clipped(line.note, MAX_LINE_LENGTH),
+  }));
+  const rest = lines.length - shown.length;
+  return [
+    { kind: "code", lines: shown },
+    ...aside(rest > 0 && `${plural(rest, "more line is", "more lines are")} not shown.`),
+  ];
+}
+
+export function plainFrame(text: string, mark: CodeLine["mark"] = " "): Block[] {
+  return text === "" ? [] : frame(text.split("\n").map((line) => ({ number: "", mark, text: line })));
+}
+
+function quotedFrames(evidence: readonly Evidence[], knownFile: string): Block[] {
+  return [...groupBy(evidence, ({ file }) => file)].flatMap(([file, group]) => [
+    ...aside(file !== knownFile && `In ${code(file)}:`),
+    ...frame(group.map(({ line, quote, note }) => ({ number: `${line}`, mark: " ", text: quote, note }))),
+  ]);
+}
+
+/** Evidence that the hunks do not show, such as a caller in another file, follows as it was quoted. */
+export function framesOf(finding: Finding, patch: readonly PatchLine[], context: number): Block[] {
+  const { file, side, line: first } = finding;
+  const last = Math.min(finding.end_line, first + MAX_SPAN - 1);
+  const flagged = new Set(
+    patch.flatMap((line, at) => ((line[side] ?? 0) >= first && (line[side] ?? 0) <= last ? [at] : [])),
+  );
+  const notes = new Map<number, string | undefined>();
+  const elsewhere: Evidence[] = [];
+  for (const one of finding.evidence.slice(0, MAX_EVIDENCE)) {
+    const at =
+      one.file !== file || (one.note === "removed" && side === "new")
+        ? -1
+        : patch.findIndex((line) => line[side] === one.line);
+    if (at < 0) elsewhere.push(one);
+    else notes.set(at, one.note);
+  }
+
+  const shown = new Set<number>();
+  const centres = [...flagged, ...notes.keys()];
+  // With many places to show, each gets less around it, so that none is cut off.
+  const reach = Math.min(context, Math.max(0, Math.floor((MAX_LINES - MAX_SPAN) / (2 * (notes.size + 1))) - 1));
+  for (const centre of centres)
+    for (let at = centre - reach; at <= centre + reach; at++)
+      if (patch[at]?.hunk === patch[centre]?.hunk) shown.add(at);
+  const lines = [...shown]
+    .sort((a, b) => a - b)
+    .flatMap((at, position): CodeLine[] => {
+      const line = patch[at];
+      if (!line) return [];
+      const follows = position === 0 || (shown.has(at - 1) && patch[at - 1]?.hunk === line.hunk);
+      const { mark, text } = line;
+      return [
+        ...(follows ? [] : [BREAK]),
+        { number: `${line[side] ?? ""}`, mark, text, isFlagged: flagged.has(at), note: notes.get(at) },
+      ];
+    });
+  const unquoted = finding.evidence.length - MAX_EVIDENCE;
+  return [
+    ...frame(lines),
+    ...quotedFrames(elsewhere, file),
+    ...aside(unquoted > 0 && `The JSON report has ${plural(unquoted, "more line")} of evidence.`),
+  ];
+}
