@@ -8,6 +8,9 @@ import rubyGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-s
 import rustGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm";
 import tsxGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm";
 import typescriptGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm";
+import textFont from "../../node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed.ttf";
+import boldFont from "../../node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed-Bold.ttf";
+import codeFont from "../../node_modules/dejavu-fonts-ttf/ttf/DejaVuSansMono.ttf";
 import parserRuntime from "../../node_modules/web-tree-sitter/web-tree-sitter.wasm";
 import csharp from "../../profiles/csharp.md";
 import go from "../../profiles/go.md";
@@ -69,6 +72,8 @@ const GRAMMARS = {
   ruby: rubyGrammar,
 };
 
+const FONTS = { DejaVuSansCondensed: textFont, "DejaVuSansCondensed-Bold": boldFont, DejaVuSansMono: codeFont };
+
 function pick<T>(assets: Readonly<Record<string, T>>, name: string): T {
   const asset = assets[name];
   if (asset === undefined) throw new Error(`"${name}" is not in the bundle: import it in src/entry/bundled-assets.ts.`);
@@ -81,4 +86,5 @@ export const bundledAssets: Assets = {
   template: (name) => pick(TEMPLATES, name),
   parserRuntime: async () => parserRuntime,
   grammar: async (name) => pick(GRAMMARS, name),
+  font: async (name) => new Uint8Array(FONTS[name]),
 };

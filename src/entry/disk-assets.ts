@@ -22,4 +22,5 @@ export const diskAssets: Assets = {
   template: (name) => textOf(`templates/${name}.md`),
   parserRuntime: () => compile("web-tree-sitter/web-tree-sitter.wasm"),
   grammar: (name) => compile(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+  font: async (name) => new Uint8Array(await readFile(resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`))),
 };

@@ -4,6 +4,11 @@ declare module "*.md" {
   export default text;
 }
 
+declare module "*.ttf" {
+  const bytes: ArrayBuffer;
+  export default bytes;
+}
+
 declare module "*.wasm" {
   const module: WebAssembly.Module;
   export default module;

@@ -1,7 +1,11 @@
 import type { Assets } from "../core/assets.ts";
 import type { Review } from "../report/schema.ts";
 import type { FormatName } from "../report/vocabulary.ts";
+import { documentOf } from "./document.ts";
+import { renderHtml } from "./html.ts";
 import { renderMarkdown } from "./markdown.ts";
+import { renderRdjson } from "./rdjson.ts";
+import { renderSarif } from "./sarif.ts";
 import { slackMessage } from "./slack.ts";
 
 export type Rendered = string | Uint8Array<ArrayBuffer>;
@@ -27,6 +31,15 @@ export const FORMATS: Record<FormatName, Format> = {
     isNegotiated: true,
     mayStartBlank: true,
     render: ({ report }) => `${JSON.stringify(report)}\n`,
+  },
+  sarif: { mediaType: "application/sarif+json", isNegotiated: true, mayStartBlank: true, render: renderSarif },
+  rdjson: { mediaType: "application/json", mayStartBlank: true, render: renderRdjson },
+  // By name only: `Accept: text/html` is answered with Markdown.
+  html: { mediaType: "text/html", mayStartBlank: true, render: (review) => renderHtml(documentOf(review)) },
+  pdf: {
+    mediaType: "application/pdf",
+    isNegotiated: true,
+    render: async (review, assets) => (await import("./pdf.ts")).renderPdf(documentOf(review), assets),
   },
   slack: { mediaType: "application/json", render: ({ report }) => `${JSON.stringify(slackMessage(report))}\n` },
 };

@@ -66,7 +66,7 @@ export const CATEGORIES = {
 export const PASS_STATES = ["done", "off", "skipped", "timed_out", "failed"] as const;
 export type PassState = (typeof PASS_STATES)[number];
 
-export const FORMAT_NAMES = ["markdown", "json", "slack"] as const;
+export const FORMAT_NAMES = ["markdown", "json", "sarif", "rdjson", "html", "pdf", "slack"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];
 
 export const DEPTHS = ["standard", "quick", "deep"] as const;
