@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs, parseEnv } from "node:util";
+import { buildWeb } from "./build-web.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const [runtime, ...args] = process.argv.slice(2);
@@ -80,6 +81,9 @@ const commands = {
   },
 };
 
+// wrangler builds the page itself.
+if (runtime === "deno") await buildWeb();
+
 const command = commands[runtime];
 const server = spawn(command.program(), command.args, { cwd: root, env: command.env, stdio: "inherit" });
 server.on("exit", (code) => process.exit(code ?? 0));
@@ -90,5 +94,5 @@ const answers = () => fetch(`${url}/health`, { signal: AbortSignal.timeout(60_00
 for (let tries = 0; tries < 600 && !(await answers()); tries++) await sleep(200);
 const key = chosen.API_KEYS ? " -H 'Authorization: Bearer <key>'" : "";
 console.log(
-  `\ndeep-review is ready. From this folder, try:\n\n  curl${key} --data-binary @samples/orders.diff ${url}/v1/reviews\n`,
+  `\ndeep-review is ready. Open ${url}, or from this folder try:\n\n  curl${key} --data-binary @samples/orders.diff ${url}/v1/reviews\n`,
 );

@@ -1,4 +1,5 @@
 export type FontName = "DejaVuSansCondensed" | "DejaVuSansCondensed-Bold" | "DejaVuSansMono";
+export type PageFile = "index.html" | "app.js" | "style.css" | "icon.svg";
 
 /** The files that ship with the product. Each entry supplies them its own way, and nothing else imports them. */
 export interface Assets {
@@ -6,6 +7,8 @@ export interface Assets {
   profile(name: string): string;
   /** The text of `templates/<name>.md`. */
   template(name: string): string;
+  /** A file of the web page, as scripts/build-web.mjs wrote it. */
+  page(name: PageFile): string;
   /** The tree-sitter runtime. Compiled modules, since Workers cannot compile Wasm from bytes. */
   parserRuntime(): Promise<WebAssembly.Module>;
   grammar(name: string): Promise<WebAssembly.Module>;

@@ -1,3 +1,7 @@
+import pageScript from "../../dist/web/app.js.txt";
+import pageIcon from "../../dist/web/icon.svg.txt";
+import pageHtml from "../../dist/web/index.html.txt";
+import pageStyle from "../../dist/web/style.css.txt";
 import csharpGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm";
 import goGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm";
 import javaGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm";
@@ -59,6 +63,8 @@ const TEMPLATES = {
   "briefs/correctness": correctnessBrief,
 };
 
+const PAGE = { "index.html": pageHtml, "app.js": pageScript, "style.css": pageStyle, "icon.svg": pageIcon };
+
 const GRAMMARS = {
   typescript: typescriptGrammar,
   tsx: tsxGrammar,
@@ -84,6 +90,7 @@ function pick<T>(assets: Readonly<Record<string, T>>, name: string): T {
 export const bundledAssets: Assets = {
   profile: (name) => pick(PROFILES, name),
   template: (name) => pick(TEMPLATES, name),
+  page: (name) => PAGE[name],
   parserRuntime: async () => parserRuntime,
   grammar: async (name) => pick(GRAMMARS, name),
   font: async (name) => new Uint8Array(FONTS[name]),

@@ -9,6 +9,11 @@ declare module "*.ttf" {
   export default bytes;
 }
 
+declare module "*.txt" {
+  const text: string;
+  export default text;
+}
+
 declare module "*.wasm" {
   const module: WebAssembly.Module;
   export default module;

@@ -9,6 +9,7 @@ import { requireKey } from "./auth.ts";
 import type { AppEnv } from "./env.ts";
 import { gate } from "./gate.ts";
 import { checkOrigin } from "./origins.ts";
+import { page } from "./page.ts";
 import { problemResponse } from "./problem.ts";
 import { reviews } from "./reviews.ts";
 import { slack } from "./slack.ts";
@@ -36,6 +37,7 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
       await next();
     })
     .use(checkOrigin)
+    .route("/", page)
     .route("/", about)
     .route("/v1/github/webhook", webhook)
     .route("/v1/slack/command", slack)

@@ -1,0 +1,28 @@
+import type { JSX } from "preact";
+import { ServiceError } from "../../client/client.ts";
+import { ViewHeading } from "../ui/heading.tsx";
+import { Failure } from "../ui/notice.tsx";
+import { type Access, SecretField } from "./secret-field.tsx";
+
+/** A stored review that could not be shown. */
+export function Unopened({ failure, onRetry, ...access }: Access & { failure: unknown; onRetry(): void }): JSX.Element {
+  const needsKey = failure instanceof ServiceError && /^(missing|wrong)_api_key$/.test(failure.code);
+  return (
+    <form
+      class="narrow stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onRetry();
+      }}
+    >
+      <ViewHeading text={needsKey ? "This review needs a key" : "There is no report to show"} />
+      <Failure title="The review could not be opened" failure={failure} />
+      {needsKey && <SecretField {...access} name="apiKey" hint="Any key of the team that asked for the review." />}
+      <div>
+        <button type="submit" class="button primary">
+          {needsKey ? "Open review" : "Try again"}
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,5 @@
+import "./jitless.ts";
+import { render } from "preact";
+import { App } from "./app.tsx";
+
+render(<App />, document.body.appendChild(document.createElement("div")));
