@@ -108,7 +108,7 @@ export function ImpactView({ report, symbols }: { report: Report; symbols: Impac
               Callers: ({ callers, caller_count: count }) => (
                 <>
                   {count === 0 ? "None found" : plural(count, "call")}
-                  {callers.some(({ test }) => test) && ", with those in tests"}
+                  {callers.some(({ test }) => test) && ", tests included"}
                   <Places
                     places={callers.filter(({ test }) => !test).map((call) => `${placeOf(call)} (${call.precision})`)}
                   />

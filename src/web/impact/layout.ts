@@ -135,7 +135,7 @@ export function layOut(symbols: readonly ImpactSymbol[], { findings }: Report): 
       { column: 2 as const, neighbours: testsOf(symbol) },
     ].map((side) => ({ ...side, fresh: side.neighbours.filter(({ key }) => !placed.has(key)).length }));
     const height = Math.max(1, ...sides.map(({ fresh }) => fresh));
-    const note = `${symbol.file.split("/").at(-1)}:${symbol.line} · ${CHANGES[symbol.change]}`;
+    const note = CHANGES[symbol.change];
     const to: GraphNode = {
       column: 1,
       row: layout.rows + (height - 1) / 2,
