@@ -1,10 +1,12 @@
 // Usage: npm run bench [-- CLONE]     With a git clone, it measures reviews of that repository instead.
 //        npm run bench -- --cost LABELS.jsonl CLONES     Estimates the model's cost on the evaluation's pull requests.
 //        npm run bench -- --pulls CLONE[@COMMIT]…     Compares a review by reference with one by upload.
+//        npm run bench -- --page     Measures the web page on diffs of 10,000 lines, in Chromium.
 import { cpus } from "node:os";
 import { CommandError, runCommand } from "../eval/command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
+import { benchPage } from "./page.ts";
 import { benchPullRequests } from "./pull-requests.ts";
 import { benchRepository } from "./repository.ts";
 
@@ -18,6 +20,8 @@ if (first === "--cost") {
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}. Times are medians.`);
   if (first === "--pulls") {
     await benchPullRequests(rest);
+  } else if (first === "--page") {
+    await benchPage();
   } else if (first) {
     await benchRepository(first);
   } else {
