@@ -1,0 +1,38 @@
+import { Client } from "../client/client.ts";
+import type { Store } from "../store/store.ts";
+import type { Flags } from "./arguments.ts";
+import { refusal } from "./failure.ts";
+
+export interface Connection {
+  client: Client;
+  /** Carries the user's GitHub token, so it is only for calls that reach GitHub. */
+  withGitHub(): Client;
+}
+
+/** Null for a review in this process. */
+export function serverOf(flags: Flags): string | null {
+  const text = flags.text("server");
+  if (text === undefined) return null;
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search && !url.hash)
+    return url.href.replace(/\/+$/, "");
+  throw refusal("`--server` must be an address such as `https://review.example.com`. Its key goes in DEEP_REVIEW_KEY.");
+}
+
+function secretIn(...names: string[]): string | undefined {
+  const name = names.find((one) => process.env[one]?.trim());
+  const secret = name && process.env[name]?.trim();
+  if (secret && !/^[!-~]+$/.test(secret)) throw refusal(`${name} holds a character that no key has.`);
+  return secret;
+}
+
+/** One client serves both ways. Only its `fetch` differs. */
+export async function connectTo(server: string | null, store: Store, usesModel: boolean): Promise<Connection> {
+  const settings = server
+    ? { url: server, apiKey: secretIn("DEEP_REVIEW_KEY") }
+    : { url: "http://localhost", fetch: await (await import("./local-service.ts")).localService(store, usesModel) };
+  const client = new Client(settings);
+  if (server && usesModel && !(await client.health()).model.configured)
+    throw refusal(`\`--model\` needs a model, and the service at ${server} has no ANTHROPIC_API_KEY.`);
+  return { client, withGitHub: () => new Client({ ...settings, githubToken: secretIn("GITHUB_TOKEN", "GH_TOKEN") }) };
+}

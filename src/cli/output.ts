@@ -1,0 +1,76 @@
+/** Where a report goes, and in which format. */
+import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { code, listed } from "../core/wording.ts";
+import { readPresentation } from "../http/options.ts";
+import { FORMAT_NAMES, type FormatName } from "../report/vocabulary.ts";
+import type { Flags } from "./arguments.ts";
+import { messageOf, refusal } from "./failure.ts";
+import { harmless, isColourForced } from "./terminal/style.ts";
+
+const BINARY_FORMATS: readonly string[] = ["pdf"];
+const EXTENSIONS = new Map<string, string>([
+  ["md", "markdown"],
+  ["txt", "markdown"],
+  ["htm", "html"],
+  ...FORMAT_NAMES.map((name): [string, string] => [name, name]),
+]);
+
+export interface Destination {
+  /** Null when the terminal's report is all that is wanted. */
+  format: FormatName | null;
+  file: string | null;
+  showsTerminalReport: boolean;
+}
+
+export const isBinaryFormat = (format: FormatName | null): boolean => BINARY_FORMATS.includes(format ?? "");
+
+/** Before `.json`, a format's name counts too: `review.sarif.json`. */
+function formatOfFile(file: string): FormatName {
+  const [last = "", before] = basename(file).toLowerCase().split(".").slice(1).reverse();
+  const wanted = last === "json" && /^(sarif|rdjson|slack)$/.test(before ?? "") ? before : EXTENSIONS.get(last);
+  const format = FORMAT_NAMES.find((name) => name === wanted);
+  if (format) return format;
+  throw refusal(`The name ${code(file)} gives no format. Add \`--format\`, which takes ${listed(FORMAT_NAMES, 20)}.`);
+}
+
+/** Checked first, so that a review that cost money is not lost to a typing error. */
+function checkWritable(file: string): void {
+  try {
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error("It is a folder.");
+    accessSync(existsSync(file) ? file : dirname(resolve(file)), constants.W_OK);
+  } catch (error) {
+    throw refusal(`${code(file)} cannot be written. ${messageOf(error)}`);
+  }
+}
+
+export function destinationOf(flags: Flags): Destination {
+  const named = [flags.text("format"), flags.has("json") ? "json" : undefined].filter((name) => name !== undefined);
+  const { format } = readPresentation(named.map((name) => ["format", name]));
+  const file = flags.text("output");
+  const isForPerson = process.stdout.isTTY || isColourForced();
+  if (file !== undefined && file !== "-") {
+    checkWritable(file);
+    return { format: format ?? formatOfFile(file), file, showsTerminalReport: isForPerson };
+  }
+  if (format && isBinaryFormat(format) && process.stdout.isTTY)
+    throw refusal(`A ${format} file would garble the terminal. Add ${code(`--output review.${format}`)}.`);
+  return {
+    format: format ?? (isForPerson ? null : "markdown"),
+    file: null,
+    showsTerminalReport: !format && isForPerson,
+  };
+}
+
+/** Anything but the terminal's own report. A file or a pipe gets it exactly. */
+export function deliver(content: string | Uint8Array, file: string | null = null): void {
+  if (file === null) {
+    process.stdout.write(process.stdout.isTTY ? harmless(Buffer.from(content).toString()) : content);
+    return;
+  }
+  try {
+    writeFileSync(file, content);
+  } catch (error) {
+    throw refusal(`${code(file)} cannot be written. ${messageOf(error)}`);
+  }
+}
