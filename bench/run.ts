@@ -2,8 +2,10 @@
 //        npm run bench -- --cost LABELS.jsonl CLONES     Estimates the model's cost on the evaluation's pull requests.
 //        npm run bench -- --pulls CLONE[@COMMIT]…     Compares a review by reference with one by upload.
 //        npm run bench -- --page     Measures the web page on diffs of 10,000 lines, in Chromium.
+//        npm run bench -- --command CLONE     Times the command on the clone's last commit.
 import { cpus } from "node:os";
 import { CommandError, runCommand } from "../eval/command.ts";
+import { benchCommand } from "./command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
 import { benchPage } from "./page.ts";
@@ -22,6 +24,8 @@ if (first === "--cost") {
     await benchPullRequests(rest);
   } else if (first === "--page") {
     await benchPage();
+  } else if (first === "--command") {
+    await benchCommand(rest[0] ?? ".");
   } else if (first) {
     await benchRepository(first);
   } else {

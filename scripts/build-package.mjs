@@ -1,0 +1,155 @@
+// Builds what the package ships into dist/. Code lies two folders below the root, as in src/, so that it finds
+// profiles/ and templates/ by the same relative paths.
+import { execFileSync } from "node:child_process";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { buildWeb } from "./build-web.mjs";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const read = (path) => readFileSync(resolve(ROOT, path), "utf8");
+
+/** Imported by name, `z` brings all of zod with its locales. As a namespace it brings what is used. */
+const leanZod = {
+  name: "lean-zod",
+  setup(builder) {
+    builder.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: read(path).replace('import { z } from "zod"', 'import * as z from "zod"'),
+      loader: "ts",
+    }));
+  },
+};
+
+const deferredModel = {
+  name: "deferred-model",
+  setup(builder) {
+    builder.onResolve({ filter: /\/model\/anthropic\.ts$/ }, ({ kind }) =>
+      kind === "import-statement" ? { path: join(ROOT, "src/cli/deferred-model.ts") } : undefined,
+    );
+  },
+};
+
+/** Returns the paths of what went into it. */
+async function bundle(outdir, options) {
+  rmSync(outdir, { recursive: true, force: true });
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    mainFields: ["module", "main"],
+    target: "node20",
+    // Names stay, so that a stack can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    legalComments: "eof",
+    metafile: true,
+    define: { VENDOR_FOLDER: '"../vendor/"' },
+    // Bundled CommonJS asks for Node's own modules with `require`.
+    banner: { js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);' },
+    ...options,
+  });
+  return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+}
+
+/** The Worker's entry names each grammar and font that is used, so no second list is kept. */
+function copyVendorFiles(folder) {
+  rmSync(folder, { recursive: true, force: true });
+  const paths = read("src/entry/bundled-assets.ts").match(/(?<=from "\.\.\/\.\.\/)node_modules\/[^"]+/g);
+  for (const path of paths) cpSync(join(ROOT, path), join(folder, path.replace("node_modules/", "")));
+  return paths;
+}
+
+/** The command takes all its code along, since Node starts faster from a few files. */
+export async function buildCommand(dist) {
+  const inputs = await bundle(join(dist, "command"), {
+    entryPoints: ["src/entry/cli.ts"],
+    plugins: [leanZod, deferredModel],
+  });
+  return [...inputs, ...copyVendorFiles(join(dist, "vendor"))];
+}
+
+/** The library shares the packages whose types it exposes with its user. */
+async function buildLibrary(dist) {
+  const external = Object.keys(JSON.parse(read("package.json")).dependencies);
+  const client = { entryPoints: { index: "src/client/client.ts" }, platform: "browser", banner: {}, external };
+  const inputs = await Promise.all([
+    bundle(join(dist, "library"), { entryPoints: ["src/entry/index.ts"], external }),
+    bundle(join(dist, "client"), client),
+  ]);
+  return inputs.flat();
+}
+
+/** The parser is not installed beside the package, and no export shows its types. */
+function withoutParserTypes(declarations) {
+  return declarations.replace(/^import type \{ (\w+) \} from "web-tree-sitter";$/m, "type $1 = unknown;");
+}
+
+/** Keeps only the declarations that the exports reach. */
+function writeTypes(folder) {
+  const all = mkdtempSync(join(tmpdir(), "deep-review-types-"));
+  try {
+    const tsc = join(ROOT, "node_modules/typescript", JSON.parse(read("node_modules/typescript/package.json")).bin.tsc);
+    execFileSync(process.execPath, [tsc, "-p", "tsconfig.build.json", "--outDir", all], {
+      cwd: ROOT,
+      stdio: ["ignore", 2, 2],
+    });
+    rmSync(folder, { recursive: true, force: true });
+    const reached = new Set([join("entry", "index.d.ts"), join("client", "client.d.ts")]);
+    for (const path of reached) {
+      for (const [, imported] of read(join(all, path)).matchAll(/(?:from |import\(?\s*)"(\.[^"]*)\.ts"/g))
+        reached.add(join(dirname(path), `${imported}.d.ts`));
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), withoutParserTypes(read(join(all, path))));
+    }
+  } finally {
+    rmSync(all, { recursive: true, force: true });
+  }
+}
+
+async function inputsOfPage() {
+  const settings = { bundle: true, write: false, metafile: true, jsx: "automatic", jsxImportSource: "preact" };
+  const { metafile } = await build({
+    ...settings,
+    absWorkingDir: ROOT,
+    format: "esm",
+    entryPoints: ["src/web/main.tsx"],
+  });
+  return Object.keys(metafile.inputs);
+}
+
+function noticesOf(inputs) {
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(read(join(folder, "package.json")));
+    const files = readdirSync(resolve(ROOT, folder)).filter((file) =>
+      /^(licen[sc]e|notice|copying|copyright)/i.test(file),
+    );
+    return [`${name} ${version} (${license})`, ...files.map((file) => read(join(folder, file)).trim())].join("\n\n");
+  });
+  return `${["This package holds code and files from the packages below.", ...notices].join(`\n\n${"=".repeat(80)}\n`)}\n`;
+}
+
+async function buildPackage(dist) {
+  await buildWeb();
+  const inputs = await Promise.all([buildCommand(dist), buildLibrary(dist)]);
+  writeTypes(join(dist, "types"));
+  writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), noticesOf([...inputs.flat(), ...(await inputsOfPage())]));
+}
+
+if (process.argv[1] && realpathSync(process.argv[1]) === fileURLToPath(import.meta.url))
+  await buildPackage(join(ROOT, "dist"));

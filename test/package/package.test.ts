@@ -1,0 +1,94 @@
+import { execFile } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { writeFiles } from "../support/git.ts";
+import { startServer } from "../support/server.ts";
+
+const examples = [...readFileSync("docs/library.md", "utf8").matchAll(/^```js\n(.*?)^```$/gms)].map(([, text]) => text);
+let project;
+
+async function run(program, args, { cwd = project, env } = {}) {
+  const own = { PATH: process.env.PATH, HOME: project, npm_config_update_notifier: "false" };
+  const running = promisify(execFile)(program, args, { cwd, env: { ...own, ...env } });
+  const { stdout } = await running.catch((error) => Promise.reject(new Error(error.message + error.stdout)));
+  return stdout;
+}
+
+function node(source, env) {
+  writeFileSync(join(project, "example.mjs"), source);
+  return run(process.execPath, ["example.mjs"], { env });
+}
+
+beforeAll(async () => {
+  project = mkdtempSync(join(tmpdir(), "deep-review-package-"));
+  writeFiles(project, { "package.json": '{"type": "module"}' });
+  cpSync("samples/orders.diff", join(project, "change.diff"));
+  // Not through `npm pack`, whose `prepack` could reinstall the packages that other tests are using.
+  await run("npm", ["run", "prepare"], { cwd: "." });
+  // The two dependencies are packed from the checkout, so the install needs no registry, and fails if it wants more.
+  const sources = [".", "node_modules/hono", "node_modules/zod"].map((path) => resolve(path));
+  await run("npm", ["pack", "--ignore-scripts", "--silent", ...sources]);
+  const tarballs = readdirSync(project).filter((name) => name.endsWith(".tgz"));
+  await run("npm", ["install", "--offline", "--no-audit", "--no-fund", ...tarballs]);
+}, 180_000);
+afterAll(() => rmSync(project, { recursive: true, force: true }));
+
+test("the install is small, and has the notices of what it bundles", () => {
+  const installed = join(project, "node_modules");
+  expect(readdirSync(installed).filter((name) => name[0] !== ".")).toEqual(["deep-review", "hono", "zod"]);
+  const sizes = readdirSync(installed, { recursive: true }).map((path) => statSync(join(installed, path)).size);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(45e6);
+  const notices = readFileSync(join(installed, "deep-review/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
+  for (const name of ["@anthropic-ai/sdk", "@vscode/tree-sitter-wasm", "dejavu-fonts-ttf", "preact"])
+    expect(notices).toMatch(new RegExp(`^${name} .*\\n\\n(?!=)`, "m"));
+});
+
+test("the installed command has every grammar, and the fonts of a PDF", async () => {
+  const extensions = ["ts", "tsx", "js", "py", "go", "java", "rs", "cs", "php", "rb"];
+  writeFiles(project, Object.fromEntries(extensions.map((extension) => [`code/a.${extension}`, "\n"])));
+  const command = join(project, "node_modules/.bin/deep-review");
+  const report = JSON.parse(await run(command, ["code", "--json"]));
+  expect([report.graph.files, report.overall.complete]).toEqual([extensions.length, true]);
+  expect(await run(command, ["export", "--format", "pdf"])).toMatch(/^%PDF-/);
+});
+
+test("the docs' examples run", async () => {
+  const server = await startServer("deno", { API_KEYS: "the-key" });
+  onTestFinished(() => server.stop());
+  expect(examples).toHaveLength(2);
+  for (const example of examples)
+    expect(await node(example, { DEEP_REVIEW_URL: server.url, DEEP_REVIEW_KEY: "the-key" })).toMatch(
+      /^Critical src\/routes\/orders\.ts:18\n/,
+    );
+});
+
+test("the exported app serves the web page", async () => {
+  const source = `import { createApp, diskAssets } from "deep-review";
+    const request = new Request("http://localhost/", { headers: { accept: "text/html" } });
+    console.log(await (await createApp(diskAssets).fetch(request, {})).text());`;
+  expect(await node(source)).toMatch(/^<!doctype html>/i);
+});
+
+test("the client bundles for a browser", async () => {
+  const stdin = { contents: 'export { Client } from "deep-review/client";', resolveDir: project };
+  const { outputFiles } = await build({ stdin, bundle: true, platform: "browser", write: false });
+  expect(outputFiles[0].text).not.toMatch(/["']node:|\bprocess\.env\b/);
+});
+
+test("the declarations are whole, and catch a wrong call", async () => {
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2023", types: [] };
+  writeFiles(project, {
+    "tsconfig.json": JSON.stringify({ compilerOptions, files: ["use.ts"] }),
+    "use.ts": `import { type Report, reportSchema } from "deep-review";
+      import { Client } from "deep-review/client";
+      const client = new Client({ url: "" });
+      export const report: Report = reportSchema.parse(await client.review({ fail_on: ["gate"] }));
+      await client.review({ fail_on: ["never"] });`,
+  });
+  const log = await run(resolve("node_modules/.bin/tsc"), []).catch(({ message }) => message);
+  expect(log.match(/.*error TS.*/g)).toEqual([expect.stringMatching(/^use\.ts\(5,.*"never"/)]);
+});
