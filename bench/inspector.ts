@@ -5,8 +5,8 @@ import { WebSocket } from "ws";
 const MEGABYTE = 1024 * 1024;
 
 /** A connection to the isolate's own inspector, since the process's size says little about the 128 MB limit. */
-export async function inspect({ inspectorPort }) {
-  const socket = new WebSocket(`ws://127.0.0.1:${inspectorPort}/ws`, { origin: "http://localhost" });
+export async function inspect({ inspectorUrl }) {
+  const socket = new WebSocket(inspectorUrl, { origin: "http://localhost" });
   await once(socket, "open");
   const waiting = new Map();
   const chunks = [];
@@ -15,6 +15,10 @@ export async function inspect({ inspectorPort }) {
     const { id, result, error, method, params } = JSON.parse(data);
     if (method === "HeapProfiler.addHeapSnapshotChunk") chunks.push(params.chunk);
     waiting.get(id)?.(error ? Promise.reject(new Error(error.message)) : result);
+    waiting.delete(id);
+  });
+  socket.on("close", () => {
+    for (const settle of waiting.values()) settle(Promise.reject(new Error("The inspector hung up")));
   });
   const send = (method, params = {}) =>
     new Promise((resolve) => {

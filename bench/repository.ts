@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { packTar } from "modern-tar";
 import { startAnthropic } from "../test/support/anthropic.ts";
 import { startRedis } from "../test/support/redis.ts";
-import { startServer } from "../test/support/server.ts";
 import { unzipAndHash, usualCommit } from "./clone.ts";
 import { inspect } from "./inspector.ts";
 import { fetchOk, median, medians, show, timed } from "./measure.ts";
+import { startWorker } from "./worker.ts";
 
 const ROUNDS = 3;
 
@@ -19,7 +19,7 @@ export async function benchRepository(clone) {
     UPSTASH_REDIS_REST_URL: redis.url,
     UPSTASH_REDIS_REST_TOKEN: redis.token,
   };
-  let server = await startServer("workerd", settings);
+  let server = await startWorker(settings);
 
   function post(query, upload) {
     const body = new FormData();
@@ -80,15 +80,17 @@ export async function benchRepository(clone) {
     for (const graph of ["auto", "build"]) {
       await server.stop();
       await redis.command("FLUSHALL");
-      server = await startServer("workerd", settings);
+      server = await startWorker(settings);
       const inspector = await inspect(server);
-      let live;
+      let sample;
       // While a model call is held open, the snapshot, the graph and the findings are all in memory.
       api.respondWith(async () => {
-        live = await inspector.live();
+        sample ??= inspector.live();
+        await sample;
         return { json: { findings: [] } };
       });
-      const highWater = await inspector.highWater(() => review(graph, "specialists=risk"));
+      const highWater = await inspector.highWater(() => review(graph, "specialists=risk&depth=deep"));
+      const live = await sample;
       inspector.close();
       show(`memory in use at its fullest, graph=${graph}`, live.total, "MB", 96);
       show("  of which Wasm", live.wasm, "MB");

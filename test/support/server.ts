@@ -41,7 +41,6 @@ export async function startServer(runtime, settings = {}) {
   });
   return {
     url: `http://127.0.0.1:${port}`,
-    inspectorPort,
     output: () => output,
     async stop() {
       child.kill();
