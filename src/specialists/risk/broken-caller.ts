@@ -89,7 +89,7 @@ async function hitFor(change: SymbolChange, breaks: readonly Break[], context: G
   }
   const where = listed(places.map(([place]) => code(place)));
   const outcome = mismatch
-    ? `At ${code(places.find(([, left]) => left.mismatch)?.[0] ?? "")}, ${describeMismatch(mismatch)}.`
+    ? `${places.length > 1 ? `At ${code(places.find(([, left]) => left.mismatch)?.[0] ?? "")}` : "There"}, ${describeMismatch(mismatch)}.`
     : "There it will fail to build or to run.";
   const { renamed, symbol } = change;
   return {
