@@ -64,11 +64,11 @@ function verdictOf(report: Report, style: Style): string[] {
     `+${sum(files, ({ additions }) => additions)} −${sum(files, ({ deletions }) => deletions)}, size ${complexity.size_bucket}`,
     ...(isSizeOnly(report) ? [] : [`gate ${overall.gate}`]),
     methodOf(report),
-    ...(report.stored === "no" ? [] : [`review ${report.id}`]),
   ];
   return [
     style.wrapped(`${headline} ${style.prose(overall.summary)} ${bold(style.prose(nextStepOf(report)))}`),
     style.wrapped(dim(oneLine(facts.join(" · ")))),
+    ...(report.stored === "no" ? [] : [dim(`Review ${oneLine(report.id)}`)]),
   ];
 }
 
