@@ -24,6 +24,11 @@ const mayExport: Scope["mayDeclare"] = (text, name) =>
 const declaresGlobal = declaredAfter(/\b(function|class|var|let|const)\s+$/);
 
 /** ES modules and CommonJS. */
+/** A field or method that happens to be named `default` is no export. */
+function defaultExportsOf(file: GraphFile): CodeSymbol[] {
+  return file.flagged(Flag.Default).filter(({ name, parent }) => name !== "default" || !parent || parent.isCallable);
+}
+
 export class TypeScriptModules extends ModuleSystem {
   override readonly cycles = "hazard";
   override readonly checksArguments: ModuleSystem["checksArguments"] = "both";
@@ -123,7 +128,7 @@ export class TypeScriptModules extends ModuleSystem {
   }
 
   #exported(file: GraphFile, name: string, want: Want): Meaning {
-    const tops = name === "default" ? file.flagged(Flag.Default) : file.childrenNamed(null, name);
+    const tops = name === "default" ? defaultExportsOf(file) : file.childrenNamed(null, name);
     const own = named(
       tops.filter((one) => name === "default" || (one.has(Flag.Public) && !one.has(Flag.Default))),
       want,
@@ -140,7 +145,7 @@ export class TypeScriptModules extends ModuleSystem {
       want,
     );
     if (isFound(fromBarrels)) return fromBarrels;
-    const main = named(file.flagged(Flag.Default), "value");
+    const main = named(defaultExportsOf(file), "value");
     const entry = main && this.resolver.member(main, name, want, file);
     if (entry && isFound(entry)) return this.#throughAlias(entry);
     // CommonJS can export in ways that facts do not show.
@@ -176,8 +181,7 @@ export class TypeScriptModules extends ModuleSystem {
   #passesNamesOn(file: GraphFile): boolean {
     const passes =
       this.#passers.get(file) ??
-      (file.facts.imports.some(({ modifiers }) => modifiers.includes("export")) ||
-        file.flagged(Flag.Default).length > 0);
+      (file.facts.imports.some(({ modifiers }) => modifiers.includes("export")) || defaultExportsOf(file).length > 0);
     this.#passers.set(file, passes);
     return passes;
   }

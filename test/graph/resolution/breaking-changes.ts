@@ -17,6 +17,15 @@ import { Cart } from "./a";
 gone(); @broken
 new Cart().add(1); @broken
 `,
+  "TypeScript: an export that is withdrawn beside a field named default": `
+== a.ts
+export interface Config { default: string }
+-export const match = () => 1;
++const match = () => 1;
+== b.ts
+import { match } from "./a"; @broken
+match(); @broken
+`,
   "TypeScript: a file that moves and one that is deleted": `
 == a.ts -> lib/a.ts
 export function moved() {}
