@@ -1,7 +1,7 @@
 import { Client } from "../client/client.ts";
-import type { Store } from "../store/store.ts";
 import type { Flags } from "./arguments.ts";
 import { refusal } from "./failure.ts";
+import type { Local } from "./local-service.ts";
 
 export interface Connection {
   client: Client;
@@ -27,10 +27,10 @@ function secretIn(...names: string[]): string | undefined {
 }
 
 /** One client serves both ways. Only its `fetch` differs. */
-export async function connectTo(server: string | null, store: Store, usesModel: boolean): Promise<Connection> {
+export async function connectTo(server: string | null, local: Local, usesModel: boolean): Promise<Connection> {
   const settings = server
     ? { url: server, apiKey: secretIn("DEEP_REVIEW_KEY") }
-    : { url: "http://localhost", fetch: await (await import("./local-service.ts")).localService(store, usesModel) };
+    : { url: "http://localhost", fetch: await (await import("./local-service.ts")).localService(local, usesModel) };
   const client = new Client(settings);
   if (server && usesModel && !(await client.health()).model.configured)
     throw refusal(`\`--model\` needs a model, and the service at ${server} has no ANTHROPIC_API_KEY.`);

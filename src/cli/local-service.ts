@@ -1,8 +1,8 @@
 /** The service, in this process. */
 
 import type { ClientSettings } from "../client/client.ts";
+import type { Assets } from "../core/assets.ts";
 import { Problem } from "../core/problem.ts";
-import { diskAssets } from "../entry/disk-assets.ts";
 import { createApp } from "../http/app.ts";
 import { connect } from "../service/backend.ts";
 import { readSettings, type Settings } from "../service/settings.ts";
@@ -13,6 +13,11 @@ import { refusal } from "./failure.ts";
 const ALWAYS = ["GITHUB_API_URL", "LINEAR_API_KEY", "LINEAR_API_URL"];
 /** Many shells hold a key for other programs, so these are not even read without `--model`. */
 const FOR_MODEL = ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL"];
+
+export interface Local {
+  store: Store;
+  assets: Assets;
+}
 
 function settingsOf(usesModel: boolean): Settings {
   const variables = [...ALWAYS, ...(usesModel ? FOR_MODEL : [])].map((name) => [name, process.env[name]]);
@@ -25,10 +30,10 @@ function settingsOf(usesModel: boolean): Settings {
   }
 }
 
-export async function localService(store: Store, usesModel: boolean): Promise<ClientSettings["fetch"]> {
+export async function localService({ store, assets }: Local, usesModel: boolean): Promise<ClientSettings["fetch"]> {
   const settings = settingsOf(usesModel);
   if (usesModel && !settings.ANTHROPIC_API_KEY) throw refusal("`--model` needs a key in ANTHROPIC_API_KEY.");
   if (usesModel) await loadModel();
-  const app = createApp(diskAssets, { connect: () => ({ ...connect(settings, diskAssets), store }) });
+  const app = createApp(assets, { connect: () => ({ ...connect(settings, assets), store }) });
   return (request) => app.fetch(request);
 }

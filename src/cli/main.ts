@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { z } from "zod";
 import { ServiceError } from "../client/client.ts";
+import type { Assets } from "../core/assets.ts";
 import { Problem } from "../core/problem.ts";
 import { codeOf } from "../store/disk-files.ts";
 import { readArguments } from "./arguments.ts";
@@ -28,13 +29,13 @@ function explanationOf(error: unknown): string {
   return (error instanceof Error && !("syscall" in error) && error.stack) || messageOf(error);
 }
 
-async function run(argv: string[], progress: Progress): Promise<number> {
+async function run(argv: string[], progress: Progress, assets: Assets): Promise<number> {
   const args = readArguments(argv);
   if (args.flags.has("help") || args.flags.has("version")) {
     process.stdout.write(args.flags.has("help") ? helpOf(args.subcommand) : `${version()}\n`);
     return 0;
   }
-  return args.subcommand ? runSubcommand(args.subcommand, args) : runReview(args, progress);
+  return args.subcommand ? runSubcommand(args.subcommand, args, assets) : runReview(args, progress, assets);
 }
 
 function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
@@ -42,7 +43,7 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 }
 
 /** Runs the command, and ends the process. */
-export async function main(argv: string[]): Promise<never> {
+export async function main(argv: string[], assets: Assets): Promise<never> {
   const progress = new Progress();
   let hasFailed = false;
   const fail = (error: unknown): number => {
@@ -62,7 +63,7 @@ export async function main(argv: string[]): Promise<never> {
       process.exit(128 + constants.signals[signal]);
     });
 
-  const status = await run(argv, progress).catch(fail);
+  const status = await run(argv, progress, assets).catch(fail);
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
   // After an error, git or standard input may still be open.
   process.exit(hasFailed ? ERROR_STATUS : status);

@@ -1,7 +1,9 @@
 /** The command without a subcommand. */
+
 import { readFileSync } from "node:fs";
 import type { LastEvent } from "../api/answers.ts";
 import type { ReviewInput, StreamEvent } from "../client/client.ts";
+import type { Assets } from "../core/assets.ts";
 import { decodeText } from "../core/text.ts";
 import { code, listed } from "../core/wording.ts";
 import { readOptions } from "../http/options.ts";
@@ -87,7 +89,7 @@ async function renderingOf(
 }
 
 /** Resolves to the exit status. */
-export async function runReview(args: Arguments, progress: Progress): Promise<number> {
+export async function runReview(args: Arguments, progress: Progress, assets: Assets): Promise<number> {
   const { flags } = args;
   const target = targetOf(args);
   const { format, file, showsTerminalReport } = destinationOf(flags);
@@ -107,7 +109,7 @@ export async function runReview(args: Arguments, progress: Progress): Promise<nu
   // Git works while the service's code is loaded.
   const [repository, connection, content] = await Promise.all([
     finding,
-    connectTo(server, store, flags.has("model")),
+    connectTo(server, { store, assets }, flags.has("model")),
     finding.then((found) =>
       target.kind === "pull"
         ? pullRequestOf(target.name, asked.repo, found)

@@ -1,6 +1,8 @@
 /** What can be done with a review that has been stored. */
+
 import { acknowledgmentSchema } from "../api/bodies.ts";
 import type { Client } from "../client/client.ts";
+import type { Assets } from "../core/assets.ts";
 import { code } from "../core/wording.ts";
 import type { Review } from "../report/schema.ts";
 import type { Arguments, Flags } from "./arguments.ts";
@@ -81,7 +83,11 @@ const ACTIONS: Record<SubcommandName, (call: Call) => Promise<number>> = {
   },
 };
 
-export async function runSubcommand(name: SubcommandName, { words, flags }: Arguments): Promise<number> {
+export async function runSubcommand(
+  name: SubcommandName,
+  { words, flags }: Arguments,
+  assets: Assets,
+): Promise<number> {
   const needed = SUBCOMMANDS[name].words.length;
   if (words.length < needed || words.length > needed + 1)
     throw refusal(`Usage: deep-review ${usageOf(name, SUBCOMMANDS[name])}`);
@@ -89,5 +95,5 @@ export async function runSubcommand(name: SubcommandName, { words, flags }: Argu
   const store = openHome();
   const folder = async (): Promise<string> => (await findRepository(process.cwd()))?.git.folder ?? process.cwd();
   const id = words[needed] ?? (await new LastReview(store, await folder(), server).get());
-  return ACTIONS[name]({ ...(await connectTo(server, store, false)), id, words, flags });
+  return ACTIONS[name]({ ...(await connectTo(server, { store, assets }, false)), id, words, flags });
 }

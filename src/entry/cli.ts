@@ -4,4 +4,5 @@ import module from "node:module";
 // Node 22.1 and later can keep compiled code between runs.
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 const { main } = await import("../cli/main.ts");
-await main(process.argv.slice(2));
+const { diskAssets } = await import("./disk-assets.ts");
+await main(process.argv.slice(2), diskAssets);

@@ -4,6 +4,7 @@ import type { Change, Submission } from "../ingest/change.ts";
 import { contentOf } from "../ingest/pull-request.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import type { Report } from "../report/schema.ts";
+import { bounded } from "../synthesis/bounds.ts";
 import { actionsFor, decide } from "../synthesis/decide.ts";
 import { dimensionsOf } from "../synthesis/dimensions.ts";
 import { dashboardOf, leanCountsOf, positivesOf, questionsOf } from "../synthesis/overview.ts";
@@ -21,16 +22,15 @@ interface Parts {
   survey: Preflight;
   dispatched: Dispatched;
   triaged: Triaged;
-  hasKey: boolean;
 }
 
-function gapsOf({ change, survey, dispatched, hasKey }: Parts): Gap[] {
-  const gaps = [...dispatched.gaps, ...change.gaps];
+function gapsOf({ change, survey, dispatched, options }: Parts, leftOut: readonly Gap[]): Gap[] {
+  const gaps = [...leftOut, ...dispatched.gaps, ...change.gaps];
   if (change.files.length === 0) return gaps;
   if (dispatched.specialists.every(({ rules }) => rules === "off"))
     return [gap("The code itself: only the change's size was analysed."), ...change.gaps];
   if (dispatched.specialists.every(({ model }) => model === "off")) {
-    const cause = hasKey ? "the model was switched off" : "no Anthropic key is set";
+    const cause = options.model === "off" ? "the model was switched off" : "no Anthropic key is set";
     gaps.push(gap(`Logic, edge cases and design: only rules ran, because ${cause}.`));
   }
   gaps.push(...survey.gaps, ...(change.pullRequest ? gapsOfContext(change.pullRequest) : []));
@@ -38,13 +38,15 @@ function gapsOf({ change, survey, dispatched, hasKey }: Parts): Gap[] {
 }
 
 export function assemble(parts: Parts): Report {
-  const { id, submission, options, change, survey, dispatched, triaged } = parts;
+  const { id, submission, options, change, survey, dispatched } = parts;
+  const { triaged, impact, gaps: leftOut } = bounded(parts.triaged, survey.impact);
   const { reference, pullRequest } = submission;
   const { graph } = survey;
-  const { findings } = triaged;
+  // The decision and the counts rest on all findings, whether or not they are listed.
+  const { findings } = parts.triaged;
   const { specialists, examined, read } = dispatched;
   const usage = read?.usage ?? NO_USAGE;
-  const gaps = gapsOf(parts);
+  const gaps = gapsOf(parts, leftOut);
   const complete = !gaps.some(({ unfinished }) => unfinished);
   return {
     schema_version: 1,
@@ -77,17 +79,17 @@ export function assemble(parts: Parts): Report {
       ...(graph?.after.side.corpus.counts ?? { parsed: 0, cached: 0 }),
       build_seconds: survey.buildSeconds,
     },
-    impact: survey.impact,
+    impact,
     architecture: survey.architecture,
     reading: read?.reading,
     explanation: read?.explanation,
-    findings,
+    findings: triaged.findings,
     positives: change.files.length > 0 ? positivesOf(dispatched.praise, findings, change) : [],
-    actions: actionsFor(findings, complete),
-    questions: questionsOf(findings),
+    actions: actionsFor(triaged.findings, complete),
+    questions: questionsOf(triaged.findings),
     suppressions: triaged.suppressions,
     dimensions: dimensionsOf({ findings, specialists, examined, change, impact: graph && survey.impact }),
-    risk_dashboard: dashboardOf(findings),
+    risk_dashboard: dashboardOf(findings, triaged.findings),
     lean_tags: leanCountsOf(findings),
     triage: triaged.rows,
     gaps: gaps.map(({ text }) => change.mask(text)),

@@ -1,6 +1,6 @@
 import type { Emit, Phase } from "../api/events.ts";
 import type { Assets } from "../core/assets.ts";
-import { Budget } from "../core/budget.ts";
+import { Budget, paceOf } from "../core/budget.ts";
 import { ingest, type Submission } from "../ingest/change.ts";
 import type { Allowance } from "../model/ledger.ts";
 import type { Model } from "../model/model.ts";
@@ -12,8 +12,9 @@ import { assemble } from "./assemble.ts";
 import { dispatch } from "./dispatch.ts";
 import { Narrator } from "./narrator.ts";
 import type { ReviewOptions } from "./options.ts";
+import { withPatches } from "./patches.ts";
 import { preflight } from "./preflight.ts";
-import { keep, patchesOf, type Shelf } from "./stored-review.ts";
+import { keep, type Shelf } from "./stored-review.ts";
 
 /** The outside world, as the pipeline sees it. */
 export interface Services {
@@ -51,12 +52,13 @@ export async function review(
   const { signal, id = crypto.randomUUID() } = caller;
   const narrator = new Narrator(caller.emit, caller.onPhaseEnd);
   const budget = new Budget(options.deadlineMs, signal);
+  const pace = paceOf(signal);
   const deadlineAt = Date.now() + options.deadlineMs;
 
   const { submission, change, survey } = await narrator.phase("ingest", async () => {
     const submission =
       typeof source === "function" ? await source((message) => narrator.progress("ingest", message)) : source;
-    const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache });
+    const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache, pace });
     return { submission, change, survey: await preflight(change, options, services, narrator, signal) };
   });
   const { graph } = survey;
@@ -69,12 +71,12 @@ export async function review(
 
   const report = await narrator.phase("synthesize", async () => {
     const triaged = await triage(dispatched.candidates, change, graph);
-    return assemble({ id, submission, options, change, survey, dispatched, triaged, hasKey: services.model !== null });
+    return assemble({ id, submission, options, change, survey, dispatched, triaged });
   });
 
   return narrator.phase("output", async () => {
     await graph?.loader.save();
-    const patches = patchesOf(change);
-    return { report: await keep({ report, patches }, services), patches };
+    const done = await withPatches(report, change, pace);
+    return { ...done, report: await keep(done, services) };
   });
 }
