@@ -1,4 +1,4 @@
-import { matchesPath } from "../core/globs.ts";
+import { compileGlob } from "../core/globs.ts";
 import { splitLines } from "../core/text.ts";
 
 /** GitHub uses the first of these that exists. */
@@ -11,7 +11,7 @@ export function readOwners(text: string): (path: string) => string[] {
       .replace(/(^|\s)#.*/, "")
       .trim()
       .split(/(?<!\\)\s+/);
-    return pattern && !/^\^?\[/.test(pattern) ? [{ pattern: pattern.replaceAll("\\ ", " "), owners }] : [];
+    return pattern && !/^\^?\[/.test(pattern) ? [{ matches: compileGlob(pattern.replaceAll("\\ ", " ")), owners }] : [];
   });
-  return (path) => rules.findLast(({ pattern }) => matchesPath(pattern, path))?.owners ?? [];
+  return (path) => rules.findLast(({ matches }) => matches(path))?.owners ?? [];
 }
