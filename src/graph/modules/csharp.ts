@@ -54,7 +54,7 @@ export class CSharpModules extends NamespaceModules {
     side.corpus.probe("using", {
       key: "global usings",
       paths: this.#everywhere,
-      mayDeclare: (text) => /^\s*global\s+using\b/m.test(text),
+      mayDeclare: (text) => /^[^\S\r\n]*global\s+using\b/m.test(text),
     });
     const items = [...(project.text(manifest ?? "") ?? "").matchAll(/<Using\s+Include="([\w.]+)"([^>]*)/g)];
     const fromProject = items.map(

@@ -47,7 +47,7 @@ const SHELL_ASSIGNMENT = form(`=${BARE}`);
 const CONFIG_ENTRY = form(String.raw`[ \t]{0,40}[=:][ \t]{0,40}${BARE}(?=[ \t]{0,40}(?:$|\n|[ \t]#))`);
 const SPACED_ENTRY = form(` {1,40}${BARE}`);
 const NAMED_VALUE = form(String.raw`\s{1,40}value: ${BARE}`);
-const EXPRESSION = /[,;({[]$|^[!&*@$]|^[a-z_]+(?:[A-Z_][a-zA-Z]+)+\d*$|^\w+[.([<]/;
+const EXPRESSION = /[,;({[]$|^[!&*@$]|^[a-z_]+[A-Z_][a-zA-Z]+(?:_[a-zA-Z]+)*\d*$|^\w+[.([<]/;
 
 /**
  * Literals given to a name that promises a credential. A formatter may have moved the value to the next line, so

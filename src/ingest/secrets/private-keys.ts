@@ -8,7 +8,7 @@ const MIN_BODY = 60;
 const MAX_LINES = 400;
 const MAX_LINE = 20_000;
 const FULL_ROW = 40;
-const ESCAPED_BREAK = /\\+[nr]|&#(?:10|xA);/g;
+const ESCAPED_BREAK = /(?<!\\)\\+[nr]|&#(?:10|xA);/g;
 const BASE64_RUN = /[A-Za-z0-9+/=]{4,}/g;
 const HEADER = /Proc-Type:|DEK-Info:|Version:|Comment:|^[^A-Za-z]*$/;
 

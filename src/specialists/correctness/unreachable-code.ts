@@ -4,7 +4,7 @@ import type { Source } from "../../syntax/source.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
 /** Between two statements: a label that a jump can reach, or a mark that makes one of them conditional. */
-const ENTRY = /^\s*(\w+:|#\s*(\[|if|el|endif))|\?>/m;
+const ENTRY = /^[^\S\r\n]*(\w+:|#\s*(\[|if|el|endif))|\?>/m;
 const SAYS_SO = /unreachable|not reached|never|impossible/i;
 
 function neverEnds(source: Source, node: Node | null | undefined): boolean {

@@ -4,7 +4,7 @@ import type { ChangeRule } from "../rule.ts";
 /** At the start of a comment's line, so that prose about a to-do list is not taken for one. */
 const MARKER = /^[\s/*#!-]*((?:TODO|FIXME|XXX|HACK)\b|@todo\b|(?:[Tt]odo|[Ff]ixme)[:(])/;
 const TICKET =
-  /#\d+|\b(?!UTF|SHA|ISO|AES|RFC)[A-Z][A-Z\d]{1,9}-\d+|\b(gh-|b\/|[Ii]ssues?[ /]|[Bb]ug |[Tt]icket )\d+|https?:\/\/|\w\.\w+\/\S*\d/;
+  /#\d+|\b(?!UTF|SHA|ISO|AES|RFC)[A-Z][A-Z\d]{1,9}-\d+|\b(gh-|b\/|[Ii]ssues?[ /]|[Bb]ug |[Tt]icket )\d+|https?:\/\/|\w\.\w+\/\S{0,300}\d/;
 const LINES_OF_A_NOTE = 4;
 const LONGEST_NOTE = 1000;
 

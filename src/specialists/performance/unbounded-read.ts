@@ -89,7 +89,7 @@ function* tables(context: CodeContext): Iterable<CodeHit | null> {
   for (const [call] of callsOf(source, loaders)) {
     const subject =
       /[A-Za-z]\w*(?=\.objects|::|[rR]epo)|(?<=\(["'&]?)\w+(?=["']?\))|(?<=(db|prisma|ontext)\.)\w+(?=\.)|^[A-Z]\w*/.exec(
-        source.textOf(call),
+        source.textOf(call).slice(0, 1000),
       )?.[0];
     yield wholeTable(call, context.change.mask(subject ?? namesAlong(call).at(-2) ?? ""), context);
   }

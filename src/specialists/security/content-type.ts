@@ -12,9 +12,9 @@ export type ContentType = "html" | "other";
 
 export const MARKUP = /<(!doctype|\/?(?!\?xml)[a-z][a-z\d]*[\s>/])/i;
 
-const HTML = /text\/html|TEXT_HTML|Text\.?Html|ContentType(::|\.)html|HTMLResponse|type\s*[(=]?\s*["':]\.?html/i;
+const HTML = /text\/html|TEXT_HTML|Text\.?Html|ContentType(::|\.)html|HTMLResponse|type\s*(?:[(=]\s*)?["':]\.?html/i;
 const OTHER =
-  /text\/(?!html)\w|application\/(?!xhtml)\w|image\/(?!svg)|TEXT_?PLAIN|APPLICATION_?(JSON|OCTET|PDF)|ContentType(::|\.)(plain|json)|type\s*[(=]?\s*["':]\.?(json|te?xt|csv)\b/i;
+  /text\/(?!html)\w|application\/(?!xhtml)\w|image\/(?!svg)|TEXT_?PLAIN|APPLICATION_?(JSON|OCTET|PDF)|ContentType(::|\.)(plain|json)|type\s*(?:[(=]\s*)?["':]\.?(json|te?xt|csv)\b/i;
 const SETS_HEADER = /^(set|set_?header|add_?header|headers?|writeHead|add|append|(set_?)?(content_?|mime)?type)$/i;
 const MAX_TEXT = 600;
 

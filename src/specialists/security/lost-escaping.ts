@@ -27,7 +27,7 @@ function removedEscaping({ file, parsed, change }: ChangeContext): Map<string, E
   const found = new Map<string, Escaping>();
   // Most changes remove no such call, and their old side need not be parsed.
   const mayEscape = [...removed.values()].some((line) =>
-    line.match(/\w+(?= ?\()/g)?.some((name) => ESCAPES.test(name)),
+    line.match(/\b\w+(?= ?\()/g)?.some((name) => ESCAPES.test(name)),
   );
   for (const source of mayEscape ? parsed.sources("old") : []) {
     for (const call of source.all("call")) {

@@ -23,7 +23,7 @@ export function matchesStrangers(pattern: string): boolean {
 export function isTight(pattern: string, hazard: Hazard, matchesWhole: boolean): boolean {
   if (hazard === "url" && /:\\*\/\\*\//.test(pattern)) return /\\\.\(?[a-z|]+\)?(\\*\/|\(|\$|\\+z)/i.test(pattern);
   const isAnchored = matchesWhole || /(\$|\\[zZ])\)?[/#~]?[a-zA-Z]{0,4}$/.test(pattern);
-  return isAnchored && !/(?<!\\)\.[*+]|\\S/.test(pattern.replace(/\[[^\]]*\]/g, ""));
+  return isAnchored && !/(?<!\\)\.[*+]|\\S/.test(pattern.replace(/\[[^\]]{0,500}\]/g, ""));
 }
 
 /** To replace all that it matches leaves nothing harmful. */

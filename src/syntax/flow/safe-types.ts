@@ -51,7 +51,7 @@ const constrainedFields = memoised((source: Source): Map<string, boolean> => {
   }
   // A Go struct with no name is one type, whose fields are only in its text.
   for (const type of source.all("type").filter(({ start }) => source.text.startsWith("struct", start))) {
-    for (const [, name = "", held = ""] of source.textOf(type).matchAll(/[{;\n]\s*(\w+)[ \t]+[*[\]]*([\w.]+)/g)) {
+    for (const [, name = "", held = ""] of source.textOf(type).matchAll(/[{;\n][^\S\n]*(\w+)[ \t]+[*[\]]*([\w.]+)/g)) {
       fields.set(plain(name), source.language.flow.safeTypes.test(held) && fields.get(plain(name)) !== false);
     }
   }

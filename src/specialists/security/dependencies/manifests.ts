@@ -39,7 +39,8 @@ function json(): LineReader {
 
 function requirement(text: string): Entry {
   const url = /^(?:-e )?((?:git\+|https?:)\S+)/.exec(text)?.[1];
-  if (url) return [/egg=([\w.-]+)/.exec(url)?.[1] ?? /([\w-]+)(?:\.git)?(?:@[^/]*)?$/.exec(url)?.[1] ?? url, url];
+  if (url)
+    return [/egg=([\w.-]+)/.exec(url)?.[1] ?? /(?<![\w-])([\w-]+)(?:\.git)?(?:@[^/]*)?$/.exec(url)?.[1] ?? url, url];
   const match = /^([a-z\d][\w.-]*)(?:\[[^\]]*\])? *((?:[<>=!~@;(#].*)?)$/i.exec(text);
   return match && [match[1], match[2]];
 }
@@ -49,7 +50,7 @@ function toml(): LineReader {
   let table: string | null = null;
   let isInArray: boolean | null = null;
   return (text, next) => {
-    const header = /^\[+([^\]]+)\]/.exec(text)?.[1];
+    const header = /^\[+([^[\]][^\]]*)\]/.exec(text)?.[1];
     if (header) [table, isInArray] = [header, false];
     const own = header && /dependencies\.([\w-]+)$/.exec(header)?.[1];
     if (own) return [own, next];

@@ -7,7 +7,8 @@ const WHOLE_OBJECT =
   /\btoJSON\( ?github(\.event(\.(issue|pull_request|comment|review|discussion|head_commit|commits))?)? ?\)/i;
 /** Only someone with write access can set these. */
 const TRUSTED = /^github\.event\.(inputs|release|client_payload|milestone|deployment)\b/i;
-const TESTS = /\b(contains|startsWith|endsWith)\((?:[^()]|\([^()]*\))*\)|[\w.*]+ ?[!=]= ?[\w.'*]+|[\w.*]+ ?&&/gi;
+const TESTS =
+  /\b(contains|startsWith|endsWith)\((?:[^()]|\([^()]*\))*\)|(?<![\w.*])[\w.*]+(?: ?[!=]= ?[\w.'*]+| ?&&)/gi;
 
 /** The untrusted values that a line's expressions yield. One that is only tested yields a boolean. */
 export function untrustedIn(text: string, variables: ReadonlyMap<string, string>): string[] {

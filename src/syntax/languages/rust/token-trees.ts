@@ -4,7 +4,7 @@ import { type Concrete, MAX_DEPTH } from "../../concrete.ts";
 import type { Lowering } from "../../lowering.ts";
 import type { Node } from "../../nodes.ts";
 
-const ACCESS = /^[\s?]*(?:\.\s*await[\s?]*)*(?:\.|::)\s*(\w*)\s*$/;
+const ACCESS = /^[\s?]*(?:\.\s*await[\s?]*)*(?:\.|::)\s*(?!\s)(\w*)\s*$/;
 const NAMES = new Set(["identifier", "primitive_type", "metavariable"]);
 const GROUPS = new Set(["token_tree", "token_repetition"]);
 
@@ -19,7 +19,7 @@ function extend(previous: Node, gap: string, token: Concrete, l: Lowering): Node
   if (callee.kind !== "name" && callee.kind !== "member") return null;
   if (gap.trimEnd() === "!") callee.name += "!";
   const opensArguments = callee.name.endsWith("!") || l.text({ start: token.start, end: token.start + 1 }) === "(";
-  const isAdjacent = keyword || /^\s*(!|::\s*<[\s\S]*>)?\s*$/.test(gap);
+  const isAdjacent = keyword || /^(!|::\s*<[\s\S]*>)?$/.test(gap.trim());
   return opensArguments && isAdjacent ? build.call(span, callee, tokenArguments(token, l)) : null;
 }
 
