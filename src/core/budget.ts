@@ -9,6 +9,17 @@ export class BudgetSpent extends Error {
   }
 }
 
+/** Counts work that has no limit of its own, and lets events and other reviews through after each stretch of it. */
+export type Pace = (work: number) => Promise<void>;
+
+export function paceOf(signal: AbortSignal = new AbortController().signal): Pace {
+  const budget = new Budget(Number.POSITIVE_INFINITY, signal);
+  return (work) => {
+    budget.charge(work);
+    return budget.breathe();
+  };
+}
+
 /** A time limit kept by counting work, because a deployed Worker's clock stands still while it computes. */
 export class Budget {
   readonly #limit: number;

@@ -22,6 +22,15 @@ export function listed(items: readonly string[], limit = 5): string {
   return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : (shown[0] ?? "");
 }
 
+/** "12 of `a` and 3 of `b`", the most frequent first. */
+export function tally(counts: Iterable<readonly [name: string, count: number]>): string {
+  const ordered = [...counts].sort(([, a], [, b]) => b - a);
+  return listed(
+    ordered.map(([name, count]) => `${count.toLocaleString("en")} of ${code(name)}`),
+    10,
+  );
+}
+
 /** The lower-case words of a path or a name in any style: `src/OAuthToken_store` has `src o auth token store`. */
 export function wordsOf(text: string): string[] {
   return (text.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());

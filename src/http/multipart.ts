@@ -4,6 +4,10 @@ import { Problem } from "../core/problem.ts";
 import { readArchive } from "../ingest/snapshot/archive.ts";
 import type { Snapshot } from "../ingest/snapshot/snapshot.ts";
 import { MAX_TEXT_BYTES, tooLarge } from "./body.ts";
+import { atPace } from "./pace.ts";
+
+/** Empty parts take memory too. */
+const BYTES_FOR_A_PART = 200;
 
 export interface Part {
   name: string;
@@ -29,11 +33,11 @@ function malformed(): Problem {
 }
 
 /** Reads no more of the body than has been asked for, so an archive is never held whole. */
-async function* piecesOf(request: Request): AsyncGenerator<Piece, void> {
+async function* piecesOf(body: ReadableStream<Uint8Array>, contentType: string): AsyncGenerator<Piece, void> {
   const ready: Piece[] = [];
   let isMalformed = false;
   const parser = make({
-    headers: { "content-type": request.headers.get("content-type") ?? "" },
+    headers: { "content-type": contentType },
     isFile: () => true,
     onFile: (info) => (chunk) => ready.push({ info, chunk }),
     onField: () => {},
@@ -42,7 +46,7 @@ async function* piecesOf(request: Request): AsyncGenerator<Piece, void> {
       isMalformed = true;
     },
   });
-  for await (const chunk of request.body ?? []) {
+  for await (const chunk of body) {
     parser.write(chunk);
     if (isMalformed) throw malformed();
     yield* ready.splice(0);
@@ -77,9 +81,12 @@ async function archiveFrom(first: Piece, pieces: AsyncIterator<Piece, void>): Pr
 }
 
 /** Reads the parts as they arrive, in any order. */
-export async function readMultipart(request: Request): Promise<Multipart> {
+export function readMultipart(request: Request): Promise<Multipart> {
+  return atPace(request, (body) => partsOf(piecesOf(body, request.headers.get("content-type") ?? "")));
+}
+
+async function partsOf(pieces: AsyncIterator<Piece, void>): Promise<Multipart> {
   const result: Multipart = { parts: [], archive: null };
-  const pieces = piecesOf(request);
   let chunks: Uint8Array[] = [];
   let size = 0;
   for (let { value: piece } = await pieces.next(); piece; { value: piece } = await pieces.next()) {
@@ -92,6 +99,8 @@ export async function readMultipart(request: Request): Promise<Multipart> {
       if (size > MAX_TEXT_BYTES) throw tooLarge();
       chunks.push(chunk);
     } else {
+      size += BYTES_FOR_A_PART + info.name.length + (info.filename?.length ?? 0);
+      if (size > MAX_TEXT_BYTES) throw tooLarge();
       result.parts.push({ name: info.name, filename: info.filename, bytes: concatenated(chunks) });
       chunks = [];
     }

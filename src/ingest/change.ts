@@ -1,4 +1,6 @@
 import type { Assets } from "../core/assets.ts";
+import { type Pace, paceOf } from "../core/budget.ts";
+import { sum } from "../core/collections.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
 import { matchesPath } from "../core/globs.ts";
 import { splitLines } from "../core/text.ts";
@@ -12,14 +14,19 @@ import { readLinters } from "./conventions/linters.ts";
 import { type Suppression, suppressionsIn } from "./conventions/suppressions.ts";
 import type { Commit, Diff, FileDiff } from "./diff/types.ts";
 import { gapsOfFiles } from "./file-gaps.ts";
+import { refuseTooManyLines } from "./limits.ts";
 import { loadProfiles, type Profile } from "./profiles.ts";
 import type { PullRequest } from "./pull-request.ts";
-import { findSecrets } from "./secrets/find.ts";
+import { recentLinesOf } from "./recent-lines.ts";
+import { secretValuesIn } from "./secrets/in-change.ts";
 import { createMasker } from "./secrets/mask.ts";
 import { analyseSize } from "./size.ts";
 import { reconcile } from "./snapshot/reconcile.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 import { asAdded, diffOfWholeFiles } from "./whole-files.ts";
+
+const WORK_FOR_A_FILE = 300;
+const WORK_FOR_A_LINE = 10;
 
 /** What a caller sends. With no diff, the snapshot's files are reviewed whole. */
 export interface Submission {
@@ -43,6 +50,7 @@ export interface IngestOptions {
   ruleIds: readonly string[];
   assets: Assets;
   cache: Cache;
+  pace?: Pace;
 }
 
 /** All that is known about the change once it has been read. */
@@ -69,16 +77,26 @@ export interface Change {
 
 export async function ingest(
   submission: Submission,
-  { language, ruleIds, assets, cache }: IngestOptions,
+  { language, ruleIds, assets, cache, pace = paceOf() }: IngestOptions,
 ): Promise<Change> {
   const { diff, snapshot, gaps } = await align(submission);
+  refuseTooManyLines(sum(diff.files, lineCountOf));
   // Files that are reviewed whole have no old side, so their conventions are those among them.
   const oldText = submission.diff
     ? oldSideOf(diff, snapshot)
     : async (path: string) => (await snapshot?.read(path)) ?? null;
   const { config, fault } = readConfig(await oldText(CONFIG_PATH), ruleIds);
   const files: ChangedFile[] = [];
-  for (const file of diff.files) files.push(await open(file, snapshot, config, language));
+  const secrets: string[][] = [];
+  const suppressions: Suppression[][] = [];
+  const linesOf = recentLinesOf(snapshot);
+  for (const one of diff.files) {
+    const file = await open(one, { snapshot, linesOf, config, language });
+    files.push(file);
+    secrets.push(secretValuesIn(file));
+    suppressions.push(suppressionsIn(file));
+    await pace(WORK_FOR_A_FILE + WORK_FOR_A_LINE * lineCountOf(one));
+  }
 
   const languages = [
     ...new Set(files.flatMap((file) => (file.language && !file.skipped ? [file.language] : []))),
@@ -104,9 +122,9 @@ export async function ingest(
     conventions,
     config,
     isLinted: snapshot ? await readLinters(oldText) : () => false,
-    suppressions: files.flatMap(suppressionsIn),
+    suppressions: suppressions.flat(),
     size: analyseSize(files),
-    mask: createMasker(files.flatMap(secretsIn)),
+    mask: createMasker(secrets.flat()),
     gaps: [
       ...(submission.gaps ?? []),
       ...diff.unread.map(unfinished),
@@ -138,18 +156,24 @@ async function wholeText(
   return (hasText ? await snapshot?.read(path) : null) ?? null;
 }
 
-async function open(
-  file: FileDiff,
-  snapshot: Snapshot | null,
-  config: Config,
-  language: string | null,
-): Promise<ChangedFile> {
+function lineCountOf({ hunks }: FileDiff): number {
+  return sum(hunks, ({ lines }) => lines.length);
+}
+
+interface Opening {
+  snapshot: Snapshot | null;
+  linesOf(path: string): readonly string[];
+  config: Config;
+  language: string | null;
+}
+
+async function open(file: FileDiff, { snapshot, linesOf, config, language }: Opening): Promise<ChangedFile> {
   const text = await wholeText(file, snapshot);
   const isIgnored = (path: string): boolean => config.ignore.some((pattern) => matchesPath(pattern, path));
   const wasIgnored = isIgnored(file.oldPath ?? file.path);
   // Code that comes out of an ignored folder has never been reviewed, so all of it is new.
   const hunks = wasIgnored && !isIgnored(file.path) && text !== null ? asAdded(file.path, text).hunks : file.hunks;
-  return new ChangedFile({ ...file, hunks }, text === null ? null : splitLines(text), {
+  return new ChangedFile({ ...file, hunks }, text === null ? null : () => linesOf(file.path), {
     language,
     isIgnored: wasIgnored && isIgnored(file.path),
   });
@@ -162,15 +186,6 @@ function oldSideOf(diff: Diff, snapshot: Snapshot | null): Change["oldText"] {
     const changed = byOldPath.get(path);
     if (!changed) return newPaths.has(path) ? null : ((await snapshot?.read(path)) ?? null);
     const text = await wholeText(changed, snapshot);
-    return new ChangedFile(changed, text === null ? null : splitLines(text)).oldText();
+    return new ChangedFile(changed, text === null ? null : () => splitLines(text)).oldText();
   };
-}
-
-function secretsIn(file: ChangedFile): string[] {
-  const runs = [
-    ...file.hunkExcerpts("new").map(({ lines }) => lines),
-    ...(file.diff.deletions > 0 ? file.hunkExcerpts("old").map(({ lines }) => lines) : []),
-    file.diff.transient.map(({ text }) => text),
-  ];
-  return runs.flatMap((lines) => findSecrets(lines, file.path).flatMap(({ values }) => values));
 }

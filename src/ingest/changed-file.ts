@@ -2,6 +2,7 @@ import { type Role, roleOf, unreviewableByName } from "../core/paths.ts";
 import { type Dialect, dialectNamed, dialectOf } from "../syntax/languages/index.ts";
 import { revertHunks } from "./diff/apply.ts";
 import type { FileDiff } from "./diff/types.ts";
+import { ShownLines } from "./shown-lines.ts";
 
 export type Side = "old" | "new";
 
@@ -36,13 +37,16 @@ export class ChangedFile {
   readonly skipped: string | null;
   /** All of the new side is in view, not only its hunks. */
   readonly whole: boolean;
-  readonly #wholeLines: readonly string[] | null;
-  readonly #shown: Record<Side, Map<number, string>> = { old: new Map(), new: new Map() };
-  readonly #changed: Record<Side, Set<number>> = { old: new Set(), new: new Set() };
+  readonly #wholeLines: (() => readonly string[]) | null;
+  readonly #shown: Record<Side, ShownLines>;
   /** Lines of the new side that were added, or that stand where lines were removed. In order. */
   readonly #touched: number[] = [];
 
-  constructor(diff: FileDiff, wholeLines: readonly string[] | null, { language, isIgnored }: Treatment = AS_USUAL) {
+  constructor(
+    diff: FileDiff,
+    wholeLines: (() => readonly string[]) | null,
+    { language, isIgnored }: Treatment = AS_USUAL,
+  ) {
     this.diff = diff;
     this.path = diff.path;
     this.role = roleOf(diff.path);
@@ -52,25 +56,26 @@ export class ChangedFile {
     this.language = chosen ?? usual?.language.name ?? (/\.(sql|ddl)$/i.test(diff.path) ? "sql" : null);
     this.#wholeLines = wholeLines;
     this.whole = wholeLines !== null || (diff.status === "added" && !diff.uncomposed);
+    this.#shown = { old: new ShownLines(diff.hunks, "oldLine"), new: new ShownLines(diff.hunks, "newLine") };
     this.#indexLines();
     this.skipped = this.#reasonToSkip() ?? (isIgnored ? "ignored by the project's settings" : null);
   }
 
   lineAt(line: number, side: Side = "new"): string | undefined {
-    return (side === "new" ? this.#wholeLines?.[line - 1] : undefined) ?? this.#shown[side].get(line);
+    return (side === "new" ? this.#wholeLines?.()[line - 1] : undefined) ?? this.#shown[side].at(line)?.text;
   }
 
   isAdded(line: number): boolean {
-    return this.#changed.new.has(line);
+    return this.#shown.new.at(line)?.kind === "added";
   }
 
   isRemoved(line: number): boolean {
-    return this.#changed.old.has(line);
+    return this.#shown.old.at(line)?.kind === "removed";
   }
 
   /** The diff shows this line of the new side, so a comment can be placed on it. */
   isInHunk(line: number): boolean {
-    return this.#shown.new.has(line);
+    return this.#shown.new.at(line) !== undefined;
   }
 
   /** The first line in a range of the new side that was added or that follows a removal. */
@@ -88,13 +93,14 @@ export class ChangedFile {
 
   /** The added or the removed lines, with their numbers. */
   *changedLines(side: Side): Iterable<[line: number, text: string]> {
-    for (const line of this.#changed[side]) yield [line, this.#shown[side].get(line) ?? ""];
+    const shown = this.#shown[side];
+    for (const line of shown.all) if (line.kind !== "context") yield [shown.numberOf(line), line.text];
   }
 
   /** The most that is known of a side: the whole file if it came, otherwise the hunks. */
   excerpts(side: Side): Excerpt[] {
     if (!this.#wholeLines) return this.hunkExcerpts(side);
-    const lines = side === "new" ? this.#wholeLines : revertHunks(this.#wholeLines, this.diff.hunks);
+    const lines = side === "new" ? this.#wholeLines() : revertHunks(this.#wholeLines(), this.diff.hunks);
     return lines.length > 0 ? [{ firstLine: 1, lines, section: "" }] : [];
   }
 
@@ -132,11 +138,7 @@ export class ChangedFile {
     const touched = new Set<number>();
     for (const hunk of this.diff.hunks) {
       let next = hunk.newLines === 0 ? hunk.newStart + 1 : hunk.newStart;
-      for (const { kind, text, oldLine, newLine } of hunk.lines) {
-        if (oldLine !== null) this.#shown.old.set(oldLine, text);
-        if (newLine !== null) this.#shown.new.set(newLine, text);
-        if (kind === "removed" && oldLine !== null) this.#changed.old.add(oldLine);
-        if (kind === "added" && newLine !== null) this.#changed.new.add(newLine);
+      for (const { kind, newLine } of hunk.lines) {
         if (kind !== "context") touched.add(Math.max(1, newLine ?? next));
         if (newLine !== null) next = newLine + 1;
       }
@@ -161,7 +163,7 @@ export class ChangedFile {
   }
 
   #isMostlyLongLines(): boolean {
-    const lengths = [...this.#shown.new.values()].map((text) => text.length);
+    const lengths = this.#shown.new.all.map(({ text }) => text.length);
     return lengths.filter((length) => length > MINIFIED_LINE_LENGTH).length * 4 > lengths.length;
   }
 }

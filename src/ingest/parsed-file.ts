@@ -1,9 +1,13 @@
 import type { Assets } from "../core/assets.ts";
 import type { Budget } from "../core/budget.ts";
-import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";
+import { plural } from "../core/wording.ts";
+import { loadParser, MAX_PARSED_CHARACTERS, type SourceParser, Unparsable } from "../syntax/parser.ts";
 import type { Source } from "../syntax/source.ts";
 import { isTestCode } from "../syntax/test-code.ts";
 import type { ChangedFile, Excerpt, Side } from "./changed-file.ts";
+
+/** However short a hunk is, its tree also holds the code that completes it. */
+const LEAST_FOR_A_HUNK = 100;
 
 /** The syntax trees of one changed file. A side is parsed when it is first asked for. */
 export class ParsedFile {
@@ -54,13 +58,18 @@ export class ParsedFile {
     const [whole] = file.whole || file.diff.status === "deleted" ? file.excerpts(side) : [];
     const parsed = whole && this.#attempt(() => parser.file(textOf(whole), this.#budget));
     if (parsed && !(parsed instanceof Unparsable)) return [parsed];
-    // The hunks of a file that is too large may still be small.
+    // The hunks of a file that is too large may still be small. Their trees are all in memory at once.
+    let room = MAX_PARSED_CHARACTERS;
     return file.hunkExcerpts(side).flatMap((excerpt) => {
       const fragment = { text: textOf(excerpt), startsFile: excerpt.firstLine === 1, section: excerpt.section };
       const isSameText = parsed && excerpt.lines.length === whole.lines.length;
+      const cost = Math.max(fragment.text.length, LEAST_FOR_A_HUNK);
       const source = isSameText
         ? parsed
-        : this.#attempt(() => parser.fragment(fragment, excerpt.firstLine, this.#budget));
+        : cost > room
+          ? new Unparsable(`its hunks hold more than ${plural(MAX_PARSED_CHARACTERS, "character")}`)
+          : this.#attempt(() => parser.fragment(fragment, excerpt.firstLine, this.#budget));
+      if (cost <= room) room -= cost;
       if (!(source instanceof Unparsable)) return [source];
       if (side === "new") this.failure = source.message;
       return [];

@@ -36,12 +36,15 @@ export function proposeSplit(files: readonly ChangedFile[]): Part[] {
         ? role
         : "code",
   );
-  const groups: Array<{ areas: string[]; files: ChangedFile[] }> = [];
+  const groups: Array<{ areas: string[]; files: ChangedFile[]; lines: number }> = [];
   for (const [area, group] of byFolder(kinds.get("code") ?? [], 1)) {
     const last = groups.at(-1);
-    if (last && linesOf([...last.files, ...group]) < PART_LINES / 2)
-      Object.assign(last, { areas: [...last.areas, area], files: [...last.files, ...group] });
-    else groups.push({ areas: [area], files: group });
+    const lines = linesOf(group);
+    if (last && last.lines + lines < PART_LINES / 2) {
+      last.areas.push(area);
+      for (const file of group) last.files.push(file);
+      last.lines += lines;
+    } else groups.push({ areas: [area], files: group, lines });
   }
   const bySubject = new Map(groups.flatMap((group) => group.files.map((file) => [subjectOf(file), group] as const)));
   const otherTests = (kinds.get("test") ?? []).filter((test) => !bySubject.get(subjectOf(test))?.files.push(test));

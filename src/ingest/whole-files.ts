@@ -1,5 +1,6 @@
 import { splitLines } from "../core/text.ts";
 import type { Diff, FileDiff } from "./diff/types.ts";
+import { countLines, refuseOversizedPaths, refuseTooManyLines } from "./limits.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 
 export function asAdded(path: string, text: string | null): FileDiff {
@@ -25,6 +26,13 @@ export function asAdded(path: string, text: string | null): FileDiff {
 /** Files sent without a diff are reviewed as if the change added them all. */
 export async function diffOfWholeFiles(snapshot: Snapshot): Promise<Diff> {
   const files: FileDiff[] = [];
-  for (const path of snapshot.list()) files.push(asAdded(path, await snapshot.read(path)));
+  refuseOversizedPaths(snapshot.list());
+  let lines = 0;
+  for (const path of snapshot.list()) {
+    const text = await snapshot.read(path);
+    lines += countLines(text ?? "");
+    refuseTooManyLines(lines);
+    files.push(asAdded(path, text));
+  }
   return { files, commits: [], unread: [] };
 }

@@ -15,6 +15,7 @@ import { SPECIALISTS } from "../specialists/index.ts";
 import type { Praise } from "../specialists/praise.ts";
 import { type RuleOutcome, runRules } from "../specialists/rule-pass.ts";
 import type { Cache } from "../store/store.ts";
+import { mayDecide } from "../synthesis/calibrate.ts";
 import type { Examined } from "../synthesis/dimensions.ts";
 import type { ReviewOptions } from "./options.ts";
 
@@ -64,6 +65,7 @@ export async function dispatch(input: DispatchInput): Promise<Dispatched> {
   const rules = await runRules({
     ...input,
     specialists: chosen,
+    mayDecide,
     budgetMs: (name) => options.budgetsMs[name] ?? options.budgetMs,
     onProgress: (done, total) => listener.progressed("Running rules", done, total),
   });

@@ -2,6 +2,7 @@ import type { Emit, Phase } from "../api/events.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import { isUnfinished } from "../report/vocabulary.ts";
+import { boundedFindings } from "../synthesis/bounds.ts";
 import { triage } from "../synthesis/triage.ts";
 import type { DispatchListener } from "./dispatch.ts";
 
@@ -41,7 +42,7 @@ export class Narrator {
       progressed: (message, done, total) => this.progress("dispatch", message, done, total),
       async found(candidates) {
         if (!emit || candidates.length === 0) return;
-        for (const data of (await triage(candidates, change, graph)).findings) {
+        for (const data of boundedFindings((await triage(candidates, change, graph)).findings).kept) {
           if (!sent.has(data.fingerprint)) emit({ event: "finding", data });
           sent.add(data.fingerprint);
         }

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { Problem } from "../core/problem.ts";
-import type { Change } from "../ingest/change.ts";
-import type { Hunk } from "../ingest/diff/types.ts";
 import type { AuditEntry } from "../report/audit-schema.ts";
-import { type Patches, patchesSchema, type Report, type Review, reportSchema } from "../report/schema.ts";
+import { patchesSchema, type Report, type Review, reportSchema } from "../report/schema.ts";
+import { decodeRecord, RECORD_DAMAGED } from "../store/decode-record.ts";
 import type { Records } from "../store/store.ts";
+import { asciiJson } from "./ascii-json.ts";
 import { readAudit, trailKeyOf } from "./audit.ts";
 import { withDecisions } from "./decisions.ts";
 
 export const RETENTION_DAYS = 30;
 export const RETENTION_SECONDS = RETENTION_DAYS * 24 * 60 * 60;
-const MARKS = { added: "+", removed: "-", context: " " } as const;
 
 /** Where reviews are kept. */
 export interface Shelf {
@@ -31,18 +30,6 @@ export function reviewKeyOf(id: string): string {
   return `review:${id}`;
 }
 
-function maskedHunk({ oldStart, oldLines, newStart, newLines, lines }: Hunk, { mask }: Change): string {
-  const texts = mask(lines.map(({ text }) => text).join("\n")).split("\n");
-  const body = lines.map(({ kind }, at) => `${MARKS[kind]}${texts[at] ?? ""}\n`).join("");
-  return `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${body}`;
-}
-
-export function patchesOf(change: Change): Patches {
-  return change.files
-    .filter(({ skipped }) => skipped === null)
-    .map(({ path, diff }) => ({ path, patch: diff.hunks.map((hunk) => maskedHunk(hunk, change)).join("") }));
-}
-
 /**
  * Saves the review, and applies earlier decisions on its change. If the store fails, or failed earlier, the report comes
  * back all the same and says so.
@@ -59,7 +46,7 @@ export async function keep(
   let trail: AuditEntry[] | null = null;
   try {
     trail = report.change_id ? await readAudit(records, report) : [];
-    await records.create(reviewKeyOf(report.id), JSON.stringify(record), RETENTION_SECONDS);
+    await records.create(reviewKeyOf(report.id), asciiJson(record), RETENTION_SECONDS);
     return withDecisions(saved, trail);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -67,14 +54,16 @@ export async function keep(
     const effect = trail ? "Its findings are not affected." : "Findings that were cleared earlier show as open.";
     const gap = cause
       ? `${cause}, so this review ran without the cache and was not saved. ${effect}`
-      : "This review is too large to be saved.";
+      : error.code === RECORD_DAMAGED
+        ? `The stored decisions on this change are damaged, so this review was not saved. ${effect}`
+        : "This review is too large to be saved.";
     return withGap(withDecisions(report, trail ?? []), gap);
   }
 }
 
 async function readRecord(records: Records, id: string): Promise<Review | null> {
   const text = await records.read(reviewKeyOf(id));
-  return text === null ? null : storedSchema.parse(JSON.parse(text));
+  return text === null ? null : decodeRecord(text, storedSchema);
 }
 
 export async function findReview({ records }: Shelf, id: string): Promise<StoredReview | null> {

@@ -46,7 +46,8 @@ export async function candidatesOf(application: Application): Promise<Candidate[
   if (!override) return candidates;
   if (override.allowsAll) return candidates.map((candidate) => overridden(candidate, override.source));
   const stricter = await hitsOf(application, { ...context, limit: override.profileLimit });
-  const allowed = stricter.filter((hit) => !hits.some(({ line }) => line === hit.line));
+  const lines = new Set(hits.map(({ line }) => line));
+  const allowed = stricter.filter(({ line }) => !lines.has(line));
   return [...candidates, ...allowed.map((hit) => overridden(candidateOf(hit, application), override.source))];
 }
 

@@ -1,4 +1,3 @@
-import { addTo } from "../core/collections.ts";
 import { withoutSpacing } from "../core/wording.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { LineHit } from "./rule.ts";
@@ -11,7 +10,9 @@ const MIN_LENGTH = 6;
 /** Recognises code that the change takes out of one file and puts into another. */
 export class MovedCode {
   readonly #files: readonly ChangedFile[];
-  #removed: Map<string, ChangedFile[]> | undefined;
+  #removed: Map<string, Set<ChangedFile>> | undefined;
+  /** Of the file in hand, where one long line may have thousands of hits. */
+  #bare: { file: ChangedFile; lines: Map<number, string> } | undefined;
 
   constructor(files: readonly ChangedFile[]) {
     this.#files = files;
@@ -24,29 +25,34 @@ export class MovedCode {
     const significant = (numbers: number[]): string[] =>
       numbers
         .filter((number) => file.isAdded(number))
-        .map((number) => withoutSpacing(file.lineAt(number) ?? ""))
+        .map((number) => this.#bareLine(file, number))
         .filter(({ length }) => length >= MIN_LENGTH);
     const own = significant([line, ...evidence.filter((one) => one.file === file.path).map((one) => one.line)]);
     const near = significant(around);
-    const [first] = own;
-    const has = (other: ChangedFile, text: string): boolean => this.#index().get(text)?.includes(other) ?? false;
+    const has = (other: ChangedFile, text: string): boolean => this.#index().get(text)?.has(other) ?? false;
     // A moved function often gains an `export` or a new neighbour, so most of the surroundings are enough.
     const cameAlong = (other: ChangedFile): boolean =>
       own.every((text) => has(other, text)) &&
       near.filter((text) => has(other, text)).length >= Math.max(2, near.length / 2);
-    const sources = first === undefined ? [] : (this.#index().get(first) ?? []);
-    return (
-      sources.find((other) => other !== file && other.role === file.role && other.skipped === null && cameAlong(other))
-        ?.path ?? null
-    );
+    const [rarest = []] = own.map((text) => this.#index().get(text) ?? new Set([])).sort((a, b) => a.size - b.size);
+    for (const other of rarest)
+      if (other !== file && other.role === file.role && other.skipped === null && cameAlong(other)) return other.path;
+    return null;
   }
 
-  #index(): Map<string, ChangedFile[]> {
+  #bareLine(file: ChangedFile, line: number): string {
+    if (this.#bare?.file !== file) this.#bare = { file, lines: new Map() };
+    const text = this.#bare.lines.get(line) ?? withoutSpacing(file.lineAt(line) ?? "");
+    this.#bare.lines.set(line, text);
+    return text;
+  }
+
+  #index(): Map<string, Set<ChangedFile>> {
     if (!this.#removed) {
       this.#removed = new Map();
       for (const file of this.#files) {
         for (const text of new Set(Array.from(file.changedLines("old"), ([, one]) => withoutSpacing(one))))
-          addTo(this.#removed, text, file);
+          this.#removed.set(text, (this.#removed.get(text) ?? new Set<ChangedFile>()).add(file));
       }
     }
     return this.#removed;

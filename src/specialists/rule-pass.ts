@@ -1,5 +1,5 @@
 import type { Assets } from "../core/assets.ts";
-import { Budget, BudgetSpent } from "../core/budget.ts";
+import { Budget, BudgetSpent, paceOf } from "../core/budget.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
 import { logFailure } from "../core/log.ts";
 import { code, listed, plural } from "../core/wording.ts";
@@ -15,8 +15,12 @@ import { Neighbours } from "./neighbours.ts";
 import { type Praise, praiseFor } from "./praise.ts";
 import type { ChangeContext, Specialist } from "./rule.ts";
 import { settingsFor } from "./settings.ts";
+import { Shortlist } from "./shortlist.ts";
 
 const MAX_PRAISE_FOR_A_FILE = 10;
+/** What asking every rule costs, however small the file or the hunk. */
+const WORK_FOR_A_FILE = 500;
+const WORK_FOR_A_HUNK = 200;
 
 export interface RuleOutcome {
   state: PassState;
@@ -32,11 +36,14 @@ export interface RulePassInput {
   /** Parsing, which all specialists share, is charged to the review's budget. */
   budget: Budget;
   budgetMs(name: SpecialistName): number;
+  /** Such candidates are the last to be left out. */
+  mayDecide(candidate: Candidate): boolean;
   signal: AbortSignal;
   onProgress(done: number, total: number): void;
 }
 
-interface Run extends RuleOutcome {
+interface Run extends Omit<RuleOutcome, "candidates"> {
+  shortlist: Shortlist;
   specialist: Specialist;
   budget: Budget;
 }
@@ -48,13 +55,15 @@ export async function runRules(
   const { change, assets, budget } = input;
   const runs = input.specialists.map((specialist): Run => {
     const own = new Budget(input.budgetMs(specialist.name), input.signal);
-    return { specialist, budget: own, state: "skipped", reason: "No rule applies to these files", candidates: [] };
+    const shortlist = new Shortlist(input.mayDecide);
+    return { specialist, budget: own, state: "skipped", reason: "No rule applies to these files", shortlist };
   });
   const gaps: Gap[] = [];
   const tracesValues = input.specialists.some(({ rules }) => rules.some((rule) => "hazard" in rule));
   const praise: Praise[] = [];
   const moved = new MovedCode(change.files);
   const damaged: string[] = [];
+  const pace = paceOf(input.signal);
   for (const [done, file] of (runs.length > 0 ? change.files : []).entries()) {
     const parsed = await ParsedFile.open(file, assets, budget);
     let neighbours: Neighbours | undefined;
@@ -72,17 +81,22 @@ export async function runRules(
       break;
     }
     if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
-    for (const run of runs) {
-      if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
-      await run.budget.breathe();
-    }
-    praise.push(...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph).slice(0, MAX_PRAISE_FOR_A_FILE));
     await budget.breathe();
+    for (const run of runs)
+      if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
+    praise.push(...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph).slice(0, MAX_PRAISE_FOR_A_FILE));
+    await pace(WORK_FOR_A_FILE + WORK_FOR_A_HUNK * file.diff.hunks.length);
     input.onProgress(done + 1, change.files.length);
   }
   if (damaged.length > 0)
     gaps.push(gap(`Some changed lines of ${listed(damaged)} did not parse, so rules may have missed something there.`));
-  return { outcomes: new Map(runs.map((run) => [run.specialist.name, run])), gaps, praise };
+  const outcomes = new Map<SpecialistName, RuleOutcome>();
+  for (const { specialist, state, reason, shortlist } of runs) {
+    const { candidates, gaps: leftOut } = shortlist.close();
+    outcomes.set(specialist.name, { state, reason, candidates });
+    gaps.push(...leftOut);
+  }
+  return { outcomes, gaps, praise };
 }
 
 function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
@@ -114,7 +128,7 @@ async function checkFile(
         graph,
         moved,
       }))
-        run.candidates.push(candidate);
+        run.shortlist.add(candidate);
       if (run.state === "skipped") Object.assign(run, { state: "done", reason: null });
     } catch (error) {
       if (error instanceof BudgetSpent) {
@@ -126,5 +140,6 @@ async function checkFile(
       logFailure(`rule ${rule.id}`, error);
       Object.assign(run, { state: "failed", reason: `The rule ${code(rule.id)} failed on ${code(file.path)}` });
     }
+    await run.budget.breathe();
   }
 }

@@ -1,7 +1,6 @@
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { CONFIG_PATH } from "../ingest/conventions/config.ts";
-import type { Cited } from "../ingest/conventions/conventions.ts";
 import { atMost, type EvidenceTier, isAtLeast, type Severity } from "../report/vocabulary.ts";
 import type { Rule } from "./rule.ts";
 
@@ -19,14 +18,6 @@ export interface RuleSettings {
   override: { source: string; profileLimit: number; allowsAll: boolean } | null;
 }
 
-function statementOn(id: string, file: ChangedFile, change: Change): Cited | undefined {
-  return change.conventions
-    .of(file)
-    .find(({ demand }) =>
-      demand.kind === "limit" ? demand.subject === id : demand.kind !== "naming" && demand.rule === id,
-    );
-}
-
 /** Null when the rule does not apply. */
 export function settingsFor(rule: Rule, file: ChangedFile, change: Change): RuleSettings | null {
   const cap = file.role === "source" ? "Critical" : rule.roles?.[file.role];
@@ -37,7 +28,7 @@ export function settingsFor(rule: Rule, file: ChangedFile, change: Change): Rule
   const fix = profile ? entry?.fix : rule.fix;
   if (fix === undefined) return null;
 
-  const statement = statementOn(rule.id, file, change);
+  const statement = change.conventions.on(rule.id, file);
   const demand = statement?.demand;
   const threshold = change.config.thresholds[rule.id];
   const profileLimit = entry?.limit ?? Number.POSITIVE_INFINITY;

@@ -1,7 +1,14 @@
 import { namesCriticalFlow } from "../core/paths.ts";
 import type { Candidate } from "../report/candidate.ts";
 import type { Finding } from "../report/schema.ts";
-import { atMost, type Priority, SEVERITIES, type Severity, type SpecialistName } from "../report/vocabulary.ts";
+import {
+  atMost,
+  isAtLeast,
+  type Priority,
+  SEVERITIES,
+  type Severity,
+  type SpecialistName,
+} from "../report/vocabulary.ts";
 
 export const WEIGHTS: Record<Severity, number> = { Critical: 100, High: 60, Medium: 30, Low: 10, Info: 1 };
 const LABELS: Record<Severity, Finding["label"]> = {
@@ -56,6 +63,12 @@ function modifiersOf(
 
 function shifted(severity: Severity, levels: number): Severity {
   return SEVERITIES[SEVERITIES.indexOf(severity) - levels] ?? severity;
+}
+
+/** Whatever its surroundings, a candidate for which this is false bears on neither the decision nor the gate. */
+export function mayDecide({ severity, specialist, confidence, priority, decision }: Candidate): boolean {
+  const highest = confidence >= 90 && MAY_RISE.includes(specialist) ? shifted(severity, 1) : severity;
+  return isAtLeast(highest, "High") || priority === "P1" || decision !== undefined;
 }
 
 export function calibrate(candidate: Candidate, around: Surroundings): Calibrated {

@@ -43,12 +43,18 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
   );
   const merged: Merged<T>[] = [];
   const byLine = new Map<number, Array<{ known: T; group: Merged<T> }>>();
+  const byWording = new Map<string, Merged<T>>();
   const lesserByRule = new Map<string, Merged<T>>();
   for (const candidate of ordered) {
     const lines = Array.from({ length: candidate.endLine - candidate.line + 1 }, (_, at) => candidate.line + at);
-    const twin = lines.flatMap((line) => byLine.get(line) ?? []).find(({ known }) => isSameFault(known, candidate));
+    // Rules come first, and repeat one another only word for word. One line may have thousands of their hits.
+    const wording = `${candidate.line} ${candidate.title.toLowerCase()}`;
+    const twin =
+      candidate.origin === "model"
+        ? lines.flatMap((line) => byLine.get(line) ?? []).find(({ known }) => isSameFault(known, candidate))?.group
+        : byWording.get(wording);
     if (twin) {
-      twin.group.duplicates.push(candidate);
+      twin.duplicates.push(candidate);
       continue;
     }
     const kind =
@@ -59,6 +65,7 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
     if (earlier) earlier.repeats.push(candidate);
     else merged.push(group);
     if (isLesser) lesserByRule.set(kind, group);
+    byWording.set(wording, group);
     for (const line of lines) addTo(byLine, line, { known: candidate, group });
   }
   return merged;

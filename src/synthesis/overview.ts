@@ -23,12 +23,14 @@ function areaOf({ rule, category, label, evidence_tier: tier }: Finding): Area {
     : "Maintainability";
 }
 
-export function dashboardOf(findings: readonly Finding[]): Report["risk_dashboard"] {
+export function dashboardOf(findings: readonly Finding[], listed = findings): Report["risk_dashboard"] {
+  const listedIds = new Set(listed.map(({ id }) => id));
   return DASHBOARD_AREAS.map((area) => {
     const own = findings.filter((finding) => finding.severity !== "Info" && areaOf(finding) === area);
     const blocking = own.filter(blocks).length;
     const important = own.filter(({ label }) => label === "important").length;
-    return { area, blocking, important, minor: own.length - blocking - important, findings: own.map(({ id }) => id) };
+    const ids = own.map(({ id }) => id).filter((id) => listedIds.has(id));
+    return { area, blocking, important, minor: own.length - blocking - important, findings: ids };
   });
 }
 

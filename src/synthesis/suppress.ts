@@ -14,19 +14,19 @@ export interface Suppressed {
   suppressions: Report["suppressions"];
 }
 
-function isAbout({ line, through, rule }: Suppression, candidate: Candidate): boolean {
-  return candidate.rule === rule && candidate.line <= through && line <= candidate.endLine && !candidate.excuse;
+function isAbout({ line, through }: Suppression, candidate: Candidate): boolean {
+  return candidate.line <= through && line <= candidate.endLine && !candidate.excuse;
 }
 
 /** Each comment silences one finding of the rule that it names, if it gives a reason and the project allows it. */
 export function suppress(candidates: readonly Candidate[], { suppressions, config, mask }: Change): Suppressed {
-  const byFile = groupBy(candidates, ({ file }) => file);
+  const bySubject = groupBy(candidates, ({ rule, file }) => `${rule} ${file}`);
   const result: Suppressed = { reasons: new Map(), suppressions: [] };
   for (const suppression of suppressions) {
     const { file, line, rule, isAdded } = suppression;
     const reason = shortened(mask(suppression.reason), 300);
-    const target = byFile
-      .get(file)
+    const target = bySubject
+      .get(`${rule} ${file}`)
       ?.find((candidate) => isAbout(suppression, candidate) && !result.reasons.has(candidate));
     const outcome: Outcome = config.unsuppressible.includes(rule)
       ? "forbidden"

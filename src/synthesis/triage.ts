@@ -1,3 +1,4 @@
+import { paceOf } from "../core/budget.ts";
 import { byText } from "../core/collections.ts";
 import { namesCriticalFlow } from "../core/paths.ts";
 import { code, shortened, wordsOf } from "../core/wording.ts";
@@ -16,6 +17,7 @@ import { suppress } from "./suppress.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 const MAX_QUOTE_LENGTH = 240;
+const WORK_FOR_A_CANDIDATE = 300;
 const VERIFIERS: Record<Candidate["origin"], string> = { rule: "rule", graph: "code graph", model: "quote check" };
 
 export interface Triaged {
@@ -35,8 +37,11 @@ export async function triage(
   const dropped: TriageRow[] = [];
   const standing = new Map<Candidate, Calibrated>();
   const { reasons, suppressions } = suppress(candidates, change);
+  const pace = paceOf();
+  const quoted = quoterOf(change);
   for (const raw of candidates) {
-    const candidate = masked(raw, change);
+    await pace(WORK_FOR_A_CANDIDATE);
+    const candidate = masked(raw, change, quoted);
     const reason = candidate.excuse ?? reasons.get(raw);
     if (reason) dropped.push(rowOf(candidate, "dropped", reason));
     else
@@ -70,7 +75,17 @@ export async function triage(
   return { findings, rows: [...rows, ...dropped], suppressions };
 }
 
-function masked(candidate: Candidate, { mask }: Change): Candidate {
+/** A line is masked whole before it is shortened, and only once: a long one may have thousands of candidates. */
+function quoterOf({ mask }: Change): (line: string) => string {
+  const quotes = new Map<string, string>();
+  return (line) => {
+    const quote = quotes.get(line) ?? shortened(mask(line).trim(), MAX_QUOTE_LENGTH);
+    quotes.set(line, quote);
+    return quote;
+  };
+}
+
+function masked(candidate: Candidate, { mask }: Change, quoted: (line: string) => string): Candidate {
   const fix = mask(candidate.fix);
   const { replacement, check, decision } = candidate;
   return {
@@ -83,7 +98,7 @@ function masked(candidate: Candidate, { mask }: Change): Candidate {
     replacement: replacement && mask(replacement.text) === replacement.text ? replacement : undefined,
     check: check && mask(check),
     decision: decision && { why: mask(decision.why), options: decision.options.map(mask) },
-    evidence: candidate.evidence.map((one) => ({ ...one, quote: shortened(mask(one.quote).trim(), MAX_QUOTE_LENGTH) })),
+    evidence: candidate.evidence.map((one) => ({ ...one, quote: quoted(one.quote) })),
   };
 }
 

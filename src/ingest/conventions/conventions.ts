@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/collections.ts";
 import { matchesPath } from "../../core/globs.ts";
 import { folderOf } from "../../core/paths.ts";
 import type { Cache } from "../../store/store.ts";
@@ -19,14 +20,28 @@ export interface Cited extends Statement {
   source: string;
 }
 
+interface Governing {
+  folder: string;
+  cited: Cited;
+}
+
 /** Tier 1: what the project itself says. */
 export class Conventions {
   /** The nearest to the changed files first. */
   readonly files: readonly ConventionFile[];
-  readonly #byFile = new Map<ChangedFile, Cited[]>();
+  readonly #ranked: readonly Governing[];
+  readonly #bySubject: ReadonlyMap<string | null, Governing[]>;
 
   private constructor(files: readonly ConventionFile[]) {
     this.files = files;
+    this.#ranked = files.flatMap(({ path, folder, statements }) =>
+      statements
+        .toSorted((a, b) => b.only.length - a.only.length)
+        .map((statement) => ({ folder, cited: { ...statement, source: `${path}:L${statement.line}` } })),
+    );
+    this.#bySubject = groupBy(this.#ranked, ({ cited: { demand } }) =>
+      demand.kind === "limit" ? demand.subject : demand.kind === "naming" ? null : demand.rule,
+    );
   }
 
   /** `sent` takes the place of the repository's own CLAUDE.md. */
@@ -55,23 +70,17 @@ export class Conventions {
 
   /** The statements that hold for a file. The first on a subject wins: the nearest file's, and the most specific. */
   of(file: ChangedFile): readonly Cited[] {
-    let cited = this.#byFile.get(file);
-    if (!cited) {
-      cited = this.files
-        .filter(({ folder }) => folder === "" || file.path.startsWith(`${folder}/`))
-        .flatMap(({ path, folder, statements }) =>
-          statements
-            .filter((statement) => holdsFor(statement, file, folder))
-            .sort((a, b) => b.only.length - a.only.length)
-            .map((statement) => ({ ...statement, source: `${path}:L${statement.line}` })),
-        );
-      this.#byFile.set(file, cited);
-    }
-    return cited;
+    return this.#ranked.filter((one) => holdsFor(one, file)).map(({ cited }) => cited);
+  }
+
+  /** The statement that decides how a rule applies to a file. */
+  on(rule: string, file: ChangedFile): Cited | undefined {
+    return this.#bySubject.get(rule)?.find((one) => holdsFor(one, file))?.cited;
   }
 }
 
-function holdsFor({ languages, only, except }: Statement, file: ChangedFile, folder: string): boolean {
+function holdsFor({ folder, cited: { languages, only, except } }: Governing, file: ChangedFile): boolean {
+  if (folder !== "" && !file.path.startsWith(`${folder}/`)) return false;
   const inner = folder === "" ? file.path : file.path.slice(folder.length + 1);
   const isIn = (place: string): boolean =>
     place === file.role || (/[/*]/.test(place) && [inner, file.path].some((path) => matchesPath(place, path)));

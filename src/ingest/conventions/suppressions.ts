@@ -29,10 +29,20 @@ function endsInString(text: string): boolean {
   );
 }
 
+function statementAfter(lines: readonly string[], comment: number): { codeAt: number; last: number } {
+  let codeAt = comment + 1;
+  while (COMMENT_LINE.test(lines[codeAt] ?? "")) codeAt++;
+  let last = codeAt;
+  while (CONTINUATION.test(lines[last + 1] ?? "")) last++;
+  return { codeAt, last };
+}
+
 export function suppressionsIn(file: ChangedFile): Suppression[] {
   if (file.skipped !== null) return [];
-  return file.excerpts("new").flatMap(({ firstLine, lines }) =>
-    lines.flatMap((text, at): Suppression[] => {
+  return file.excerpts("new").flatMap(({ firstLine, lines }) => {
+    // The comments of one block are all about the same statement, which is looked for once.
+    let block = { codeAt: 0, last: 0 };
+    return lines.flatMap((text, at): Suppression[] => {
       const match = text.includes(MARK) && text.length < 2000 ? DIRECTIVE.exec(text) : null;
       if (
         !match ||
@@ -40,11 +50,9 @@ export function suppressionsIn(file: ChangedFile): Suppression[] {
         (file.role === "documentation" && !match[0].startsWith("<!--"))
       )
         return [];
-      let last = at;
-      if (COMMENT_LINE.test(text)) {
-        for (last++; COMMENT_LINE.test(lines[last] ?? ""); ) last++;
-        while (CONTINUATION.test(lines[last + 1] ?? "")) last++;
-      }
+      const isOwnLine = COMMENT_LINE.test(text);
+      if (isOwnLine && at >= block.codeAt) block = statementAfter(lines, at);
+      const last = isOwnLine ? block.last : at;
       const reason = (match[2] ?? "").replace(/\s*(\*\/\}?|-->)\s*$/, "").trim();
       return [
         {
@@ -56,6 +64,6 @@ export function suppressionsIn(file: ChangedFile): Suppression[] {
           isAdded: file.isAdded(firstLine + at),
         },
       ];
-    }),
-  );
+    });
+  });
 }

@@ -1,5 +1,6 @@
 import parseDiff from "parse-diff";
 import { withoutBom } from "../../core/text.ts";
+import { linesBefore } from "./apply.ts";
 import { isBlank, type Source, skipWhile } from "./patch.ts";
 import { type RefusalCode, refusal } from "./refusals.ts";
 import type { DiffLine, Hunk } from "./types.ts";
@@ -29,10 +30,18 @@ export function readHunks(source: Source, start: number, format: "git" | "plain"
     const hunk = { ...header, lines: readBody(header, lines.slice(at + 1, next)) };
     if (hunk.lines.every((line) => line.kind === "context")) throw hunkRefusal(source, at, "malformed_hunk");
     if (lines[next] === "~" || hasSurplus(lines, next)) throw hunkRefusal(source, at, "overlong_hunk");
+    if (overlaps(hunks.at(-1), hunk)) throw refusal("overlapping_hunks", at);
     hunks.push(hunk);
   }
   if (hunks.length === 0) throw refusal("truncated_diff", start - 1);
   return { hunks, next };
+}
+
+function overlaps(above: Hunk | undefined, hunk: Hunk): boolean {
+  if (!above) return false;
+  return (["old", "new"] as const).some(
+    (side) => linesBefore(hunk, side) < linesBefore(above, side) + above[`${side}Lines`],
+  );
 }
 
 function readHeader(lines: readonly string[], at: number): Header {
@@ -40,11 +49,13 @@ function readHeader(lines: readonly string[], at: number): Header {
   const match = HUNK_HEADER.exec(line);
   if (!match && line.startsWith("@@@")) throw refusal("combined_diff", at);
   if (!match) throw refusal(at === lines.length - 1 ? "truncated_diff" : "malformed_hunk", at);
+  const [oldLines, newLines] = [Number(match[2] ?? 1), Number(match[4] ?? 1)];
+  // A side that has lines cannot start at 0. git reads that as 1.
   return {
-    oldStart: Number(match[1]),
-    oldLines: Number(match[2] ?? 1),
-    newStart: Number(match[3]),
-    newLines: Number(match[4] ?? 1),
+    oldStart: Math.max(Number(match[1]), Math.sign(oldLines)),
+    oldLines,
+    newStart: Math.max(Number(match[3]), Math.sign(newLines)),
+    newLines,
     section: line.slice(match[0].length),
   };
 }
@@ -100,14 +111,15 @@ function encloses(line: string, open: string, close: string): boolean {
 
 /** parse-diff gets no file header and no "\ No newline" line: it misreads both. */
 function readBody({ oldStart, oldLines, newStart, newLines }: Header, body: string[]): DiffLine[] {
-  const content = body.filter((line) => !line.startsWith("\\")).join("\n");
-  const [file] = parseDiff(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${content}`);
-  return (file?.chunks[0]?.changes ?? []).map(toDiffLine);
+  const lines = body.filter((line) => !line.startsWith("\\"));
+  const [file] = parseDiff(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${lines.join("\n")}`);
+  // Its own texts are cut from the copy that it was given, and would keep the diff in memory twice.
+  return (file?.chunks[0]?.changes ?? []).map((change, at) => toDiffLine(change, lines[at] ?? ""));
 }
 
-function toDiffLine(change: parseDiff.Change): DiffLine {
+function toDiffLine(change: parseDiff.Change, line: string): DiffLine {
   const isFirst = change.type === "normal" ? change.ln1 === 1 || change.ln2 === 1 : change.ln === 1;
-  const text = isFirst ? withoutBom(change.content.slice(1)) : change.content.slice(1);
+  const text = isFirst ? withoutBom(line.slice(1)) : line.slice(1);
   if (change.type === "add") return { kind: "added", text, oldLine: null, newLine: change.ln };
   if (change.type === "del") return { kind: "removed", text, oldLine: change.ln, newLine: null };
   return { kind: "context", text, oldLine: change.ln1, newLine: change.ln2 };

@@ -1,3 +1,4 @@
+import { refuseOversizedPaths } from "../limits.ts";
 import { diagnoseNoChanges } from "./diagnose.ts";
 import { oldestFirst } from "./order.ts";
 import { isBlank } from "./patch.ts";
@@ -18,6 +19,7 @@ export function readDiff(input: Uint8Array | string): Diff {
   }
   const ordered = oldestFirst(scanned.patches);
   const net = netFiles(ordered.patches);
+  refuseOversizedPaths(net.files.map(({ path }) => path));
   return {
     files: net.files,
     commits: ordered.patches.flatMap((patch) => patch.commit ?? []),

@@ -1,4 +1,5 @@
 import { decodeText, splitLines, withoutBom } from "../../core/text.ts";
+import { countLines, refuseTooManyLines } from "../limits.ts";
 import { diagnoseSingleLine, isArchive } from "./diagnose.ts";
 import { isBlank, type Source } from "./patch.ts";
 import { refusal } from "./refusals.ts";
@@ -18,7 +19,9 @@ export function readSource(input: Uint8Array | string): Source {
   const text = typeof input === "string" ? withoutBom(input) : decodeText(input);
   if (isArchive(text)) throw refusal("compressed_input");
   const isColoured = text.includes("\x1b") && COLOURED_HEADER.test(text);
-  const lines = withoutPadding(splitLines(withUsualBreaks(isColoured ? text.replace(COLOUR_CODE, "") : text)));
+  const plain = withUsualBreaks(isColoured ? text.replace(COLOUR_CODE, "") : text);
+  refuseTooManyLines(countLines(plain));
+  const lines = withoutPadding(splitLines(plain));
   refuseSingleLine(lines);
   return { lines: withoutIndent(lines), hasColouredWords: isColoured && COLOURED_WORD.test(text) };
 }

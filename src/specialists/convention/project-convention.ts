@@ -43,11 +43,9 @@ function misnamed({ thing, casing }: Extract<Demand, { kind: "naming" }>, source
   const wrong = [...declaredNames(source)].filter(
     (one) => isOfThing(one) && source.isReal(one.id) && !hasCasing(one.id.name, casing),
   );
+  const mayBeComponents = thing === "function" && wrong.length > 0 && /<[A-Za-z>][^;]{0,2000}\/>|<\//.test(source.text);
   return wrong
-    .filter(
-      ({ id }) =>
-        !(thing === "function" && hasCasing(id.name, "PascalCase") && /<[A-Za-z>][^;]*\/>|<\//.test(source.text)),
-    )
+    .filter(({ id }) => !(mayBeComponents && hasCasing(id.name, "PascalCase")))
     .map(({ id }) => ({
       line: source.lineAt(id.start),
       title: `The ${thing} ${code(id.name)} is not in ${casing}`,
@@ -65,7 +63,7 @@ function onCode(demand: Demand, { file, parsed }: ChangeContext): LineHit[] {
         ...one,
         detail: "",
         endLine: one.line,
-        identity: one.identity || (file.lineAt(one.line, side) ?? "").replace(/\s/g, ""),
+        identity: one.identity || (file.lineAt(one.line, side) ?? "").slice(0, 1000).replace(/\s/g, ""),
       }));
     }),
   );
@@ -115,6 +113,8 @@ function onText(demand: Demand, { file }: ChangeContext): Array<Pick<LineHit, "l
     : [];
 }
 
+const WORK_FOR_A_STATEMENT = 10;
+
 /** What a statement is about. Of several on one subject, the first holds. */
 function subjectOf(demand: Demand, { file, change }: ChangeContext): string | null {
   if (demand.kind === "naming") return demand.thing;
@@ -145,10 +145,13 @@ export const projectConvention: ChangeRule = {
       if (subject !== null && !holding.has(subject)) holding.set(subject, statement);
     }
     return [...holding].flatMap(([subject, { demand, source, isSoft, line }]) => {
+      context.budget.charge(WORK_FOR_A_STATEMENT + file.diff.additions);
       const isAboutText = demand.kind === "limit" || subject === "file";
+      const hits = isAboutText ? onText(demand, context) : onCode(demand, context);
+      if (hits.length === 0) return [];
       const words = change.conventions.files
         .find(({ path }) => source.startsWith(`${path}:`))
-        ?.text.split("\n")
+        ?.text.split("\n", line)
         [line - 1]?.replace(/^[\s*>-]+/, "")
         .trim();
       const common = {
@@ -156,7 +159,7 @@ export const projectConvention: ChangeRule = {
         convention: source,
         severity: isSoft || demand.kind !== "ban" ? "Low" : "Medium",
       } as const;
-      return (isAboutText ? onText(demand, context) : onCode(demand, context)).map((hit) => ({ ...hit, ...common }));
+      return hits.map((hit) => ({ ...hit, ...common }));
     });
   },
 };

@@ -1,6 +1,8 @@
+import type { Budget } from "../../core/budget.ts";
 import { code } from "../../core/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import { findSecrets, type Secret } from "../../ingest/secrets/find.ts";
+import { secretsOnNewSide } from "../../ingest/secrets/in-change.ts";
 import type { ChangeRule, LineHit, Remark } from "../rule.ts";
 
 const ROTATE = "Revoke and replace it: deleting the line leaves it in the repository's history.";
@@ -37,22 +39,25 @@ function remarkOn({ certainty, kind, name }: Secret, { role, skipped }: ChangedF
   };
 }
 
-function* added(file: ChangedFile): Iterable<LineHit> {
+/** Each search reads all of the text, and there is one for each secret. */
+function holdsAll(text: string, { values }: Secret, budget: Budget): boolean {
+  budget.charge(text.length >> 6);
+  return values.every((value) => text.includes(value));
+}
+
+function* added(file: ChangedFile, budget: Budget): Iterable<LineHit> {
   let removed: string | undefined;
-  for (const { firstLine, lines } of file.hunkExcerpts("new")) {
-    for (const secret of findSecrets(lines, file.path)) {
-      const remark = remarkOn(secret, file);
-      const line = file.firstTouched(firstLine + secret.index, firstLine + secret.lastIndex);
-      if (!remark || line === null || !file.isAdded(line)) continue;
-      removed ??= Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
-      const wasThere = secret.values.every((value) => removed?.includes(value));
-      if (!wasThere) yield { ...remark, line, symbol: secret.name ?? "" };
-    }
+  for (const { firstLine, secret } of secretsOnNewSide(file)) {
+    const remark = remarkOn(secret, file);
+    const line = file.firstTouched(firstLine + secret.index, firstLine + secret.lastIndex);
+    if (!remark || line === null || !file.isAdded(line)) continue;
+    removed ??= Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
+    if (!holdsAll(removed, secret, budget)) yield { ...remark, line, symbol: secret.name ?? "" };
   }
 }
 
 /** Added by one commit of a series and removed by a later one. */
-function* inHistory(file: ChangedFile): Iterable<LineHit> {
+function* inHistory(file: ChangedFile, budget: Budget): Iterable<LineHit> {
   const { transient, hunks } = file.diff;
   if (transient.length === 0) return;
   const kept = Array.from(file.changedLines("new"), ([, text]) => text).join("\n");
@@ -62,7 +67,7 @@ function* inHistory(file: ChangedFile): Iterable<LineHit> {
   )) {
     const remark = remarkOn(secret, file);
     const origin = transient[secret.index];
-    if (!remark || !origin || secret.values.every((value) => kept.includes(value))) continue;
+    if (!remark || !origin || holdsAll(kept, secret, budget)) continue;
     const line = file.isInHunk(origin.line) ? origin.line : Math.max(1, hunks[0]?.newStart ?? origin.line);
     yield {
       ...remark,
@@ -86,5 +91,5 @@ export const hardcodedSecret: ChangeRule = {
   fix: `${ROTATE} Then supply the new one from the environment or a secret store.`,
   roles: { test: "Critical", example: "Critical", script: "Critical", documentation: "Critical" },
   readsSkippedFiles: true,
-  checkChange: ({ file }) => [...added(file), ...inHistory(file)],
+  checkChange: ({ file, budget }) => [...added(file, budget), ...inHistory(file, budget)],
 };
