@@ -1,20 +1,17 @@
 /** Where a report goes, and in which format. */
 import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { code, listed } from "../core/wording.ts";
 import { readPresentation } from "../http/options.ts";
-import { FORMAT_NAMES, type FormatName } from "../report/vocabulary.ts";
+import { FORMAT_FILES, FORMAT_NAMES, type FormatName } from "../report/vocabulary.ts";
 import type { Flags } from "./arguments.ts";
 import { messageOf, refusal } from "./failure.ts";
 import { harmless, isColourForced } from "./terminal/style.ts";
 
-const BINARY_FORMATS: readonly string[] = ["pdf"];
-const EXTENSIONS = new Map<string, string>([
-  ["md", "markdown"],
-  ["txt", "markdown"],
-  ["htm", "html"],
-  ...FORMAT_NAMES.map((name): [string, string] => [name, name]),
-]);
+/** The longest first, so that `review.sarif.json` is not taken for JSON. */
+const ENDINGS = FORMAT_NAMES.flatMap((format) =>
+  FORMAT_FILES[format].extensions.map((extension) => ({ format, ending: `.${extension}` })),
+).sort((a, b) => b.ending.length - a.ending.length);
 
 export interface Destination {
   /** Null when the terminal's report is all that is wanted. */
@@ -23,13 +20,11 @@ export interface Destination {
   showsTerminalReport: boolean;
 }
 
-export const isBinaryFormat = (format: FormatName | null): boolean => BINARY_FORMATS.includes(format ?? "");
+export const isBinaryFormat = (format: FormatName | null): boolean =>
+  format !== null && FORMAT_FILES[format].isBinary === true;
 
-/** Before `.json`, a format's name counts too: `review.sarif.json`. */
 function formatOfFile(file: string): FormatName {
-  const [last = "", before] = basename(file).toLowerCase().split(".").slice(1).reverse();
-  const wanted = last === "json" && /^(sarif|rdjson|slack)$/.test(before ?? "") ? before : EXTENSIONS.get(last);
-  const format = FORMAT_NAMES.find((name) => name === wanted);
+  const format = ENDINGS.find(({ ending }) => file.toLowerCase().endsWith(ending))?.format;
   if (format) return format;
   throw refusal(`The name ${code(file)} gives no format. Add \`--format\`, which takes ${listed(FORMAT_NAMES, 20)}.`);
 }
@@ -54,7 +49,9 @@ export function destinationOf(flags: Flags): Destination {
     return { format: format ?? formatOfFile(file), file, showsTerminalReport: isForPerson };
   }
   if (format && isBinaryFormat(format) && process.stdout.isTTY)
-    throw refusal(`A ${format} file would garble the terminal. Add ${code(`--output review.${format}`)}.`);
+    throw refusal(
+      `A ${format} file would garble the terminal. Add ${code(`--output review.${FORMAT_FILES[format].extensions[0]}`)}.`,
+    );
   return {
     format: format ?? (isForPerson ? null : "markdown"),
     file: null,

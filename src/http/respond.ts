@@ -22,11 +22,10 @@ export function formatFor(c: Context, asked: FormatName | undefined): Format {
   return asked ? FORMATS[asked] : (NEGOTIATED.find(({ mediaType }) => mediaType === type) ?? FORMATS.markdown);
 }
 
-export function headersOf({ mediaType }: Format): Record<string, string> {
-  const isText = /^text\/|json$/.test(mediaType);
-  return isText
-    ? { "content-type": `${mediaType}; charset=utf-8`, "content-security-policy": INERT }
-    : { "content-type": mediaType };
+export function headersOf({ mediaType, isBinary }: Format): Record<string, string> {
+  return isBinary
+    ? { "content-type": mediaType }
+    : { "content-type": `${mediaType}; charset=utf-8`, "content-security-policy": INERT };
 }
 
 export function addressOf(id: string): string {

@@ -1,6 +1,6 @@
 import type { Assets } from "../core/assets.ts";
 import type { Review } from "../report/schema.ts";
-import type { FormatName } from "../report/vocabulary.ts";
+import { FORMAT_FILES, FORMAT_NAMES, type FormatFile, type FormatName } from "../report/vocabulary.ts";
 import { documentOf } from "./document.ts";
 import { renderHtml } from "./html.ts";
 import { renderMarkdown } from "./markdown.ts";
@@ -10,7 +10,7 @@ import { slackMessage } from "./slack.ts";
 
 export type Rendered = string | Uint8Array<ArrayBuffer>;
 
-export interface Format {
+interface Renderer {
   mediaType: string;
   /** Chosen by `Accept`, as well as by name. */
   isNegotiated?: true;
@@ -19,7 +19,9 @@ export interface Format {
   render(review: Review, assets: Assets): Rendered | Promise<Rendered>;
 }
 
-export const FORMATS: Record<FormatName, Format> = {
+export type Format = FormatFile & Renderer;
+
+const RENDERERS: Record<FormatName, Renderer> = {
   markdown: {
     mediaType: "text/markdown",
     isNegotiated: true,
@@ -43,3 +45,7 @@ export const FORMATS: Record<FormatName, Format> = {
   },
   slack: { mediaType: "application/json", render: ({ report }) => `${JSON.stringify(slackMessage(report))}\n` },
 };
+
+export const FORMATS = Object.fromEntries(
+  FORMAT_NAMES.map((name) => [name, { ...FORMAT_FILES[name], ...RENDERERS[name] }]),
+) as Record<FormatName, Format>;

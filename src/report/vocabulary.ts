@@ -66,8 +66,27 @@ export const CATEGORIES = {
 export const PASS_STATES = ["done", "off", "skipped", "timed_out", "failed"] as const;
 export type PassState = (typeof PASS_STATES)[number];
 
-export const FORMAT_NAMES = ["markdown", "json", "sarif", "rdjson", "html", "pdf", "slack"] as const;
-export type FormatName = (typeof FORMAT_NAMES)[number];
+export interface FormatFile {
+  label: string;
+  /** How the names of its files end, the usual way first. */
+  extensions: readonly [string, ...string[]];
+  isBinary?: true;
+}
+
+const FILES = {
+  markdown: { label: "Markdown", extensions: ["md", "markdown", "txt"] },
+  json: { label: "JSON", extensions: ["json"] },
+  sarif: { label: "SARIF", extensions: ["sarif", "sarif.json"] },
+  rdjson: { label: "reviewdog", extensions: ["rdjson", "rdjson.json"] },
+  html: { label: "HTML", extensions: ["html", "htm"] },
+  pdf: { label: "PDF", extensions: ["pdf"], isBinary: true },
+  slack: { label: "Slack message", extensions: ["slack.json", "slack"] },
+} satisfies Record<string, FormatFile>;
+
+export type FormatName = keyof typeof FILES;
+/** Apart from the renderers, which the page and the command's start should not have to load. */
+export const FORMAT_FILES: Readonly<Record<FormatName, FormatFile>> = FILES;
+export const FORMAT_NAMES = Object.keys(FILES) as [FormatName, ...FormatName[]];
 
 export const DEPTHS = ["standard", "quick", "deep"] as const;
 export type Depth = (typeof DEPTHS)[number];

@@ -1,6 +1,6 @@
 /** Who decides a declaration's name and signature, and who may use it. */
 import { Flag } from "../graph/facts/facts.ts";
-import { TRAITS } from "../graph/facts/traits.ts";
+import { traitsOf } from "../graph/facts/traits.ts";
 import type { Class, Func, Node } from "../syntax/nodes.ts";
 import { declaredName, simpleName } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
@@ -17,7 +17,9 @@ function modifiersOf(node: Func | Class): readonly string[] {
 
 export function isPublic(source: Source, node: Func | Class): boolean {
   const declaration = node.parent?.kind === "assign" ? node.parent : node;
-  return TRAITS[source.language.name]?.visibility(declaration, declaredName(node) ?? "", ownerOf(node)) === Flag.Public;
+  return (
+    traitsOf(source.language.name).visibility(declaration, declaredName(node) ?? "", ownerOf(node)) === Flag.Public
+  );
 }
 
 /** It says that a base type or a foreign library sets its signature. */

@@ -8,6 +8,8 @@ import type { StyleTable } from "./style.ts";
 export interface Language {
   /** Also the name of its profile. */
   name: string;
+  /** As people write it, such as `C#`. A project's conventions name the language by it. */
+  title: string;
   /** Each file extension, with the grammar that reads it. */
   grammars: Readonly<Record<string, string>>;
   /** Rewrites what the grammar reads badly, keeping every offset. Names are still taken from the original text. */
@@ -20,6 +22,12 @@ export interface Language {
   library: LibraryTable;
   style: StyleTable;
 }
+
+type Tables = "scoping" | "flow" | "library" | "style";
+
+/** What a language's folder exports. Any table, or row of one, that it leaves out is empty. */
+export type LanguageDefinition = Omit<Language, Tables | "completer"> &
+  Partial<Pick<Language, "completer">> & { [Table in Tables]?: Partial<Language[Table]> };
 
 export interface Scoping {
   /** `block`: variables are declared and live in their block. `function`: the first assignment makes one. */

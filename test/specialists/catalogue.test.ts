@@ -5,18 +5,13 @@ import { diskAssets } from "../../src/entry/disk-assets.ts";
 import { TOPICS } from "../../src/ingest/conventions/topics.ts";
 import { compileProfile, PROFILE_NAMES } from "../../src/ingest/profiles.ts";
 import { RULE_IDS } from "../../src/specialists/index.ts";
+import { LANGUAGES } from "../../src/syntax/languages/index.ts";
 
 const RULES = catalogue(diskAssets);
 const SHORT = {
+  ...Object.fromEntries(LANGUAGES.map(({ name, title }) => [name, title])),
   typescript: "TS",
   javascript: "JS",
-  python: "Python",
-  go: "Go",
-  java: "Java",
-  rust: "Rust",
-  csharp: "C#",
-  php: "PHP",
-  ruby: "Ruby",
   sql: "SQL",
 };
 
@@ -52,8 +47,8 @@ test("rule ids are unique, and conventions speak only of rules that exist", () =
 function scopeOf({ languages, other_files, needs_graph }) {
   const code = languages.filter((name) => name !== "sql");
   const names =
-    code.length === PROFILE_NAMES.length - 1
-      ? ["all nine", ...languages.slice(code.length).map((name) => SHORT[name])]
+    code.length === LANGUAGES.length
+      ? [languages.includes("sql") ? "all languages" : "all but SQL"]
       : languages.map((name) => SHORT[name] ?? name);
   return [...names, ...(other_files ? ["other files"] : [])].join(", ") + (needs_graph ? "; needs the repository" : "");
 }

@@ -8,7 +8,7 @@ import { entryRegisteredBy, eventOf } from "./entries.ts";
 import { type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
 import { TermTable } from "./term-table.ts";
 import { Terms } from "./terms.ts";
-import { TRAITS, type Traits } from "./traits.ts";
+import { type Traits, traitsOf } from "./traits.ts";
 import type { TermContext } from "./type-terms.ts";
 
 function isRead(node: Node): boolean {
@@ -28,8 +28,7 @@ function isRead(node: Node): boolean {
 }
 
 export function extractFacts(source: Source): FileFacts {
-  const traits = TRAITS[source.language.name];
-  return traits ? new Extraction(source, traits).facts : noFacts();
+  return new Extraction(source, traitsOf(source.language.name)).facts;
 }
 
 class Extraction {

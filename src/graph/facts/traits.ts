@@ -42,7 +42,7 @@ const typescript: Traits = {
   typesCallbacks: true,
 };
 
-export const TRAITS: Readonly<Record<string, Traits>> = {
+const TRAITS: Readonly<Record<string, Traits>> = {
   typescript,
   javascript: { ...typescript, seldomTyped: true },
   python: { visibility: (_node, name) => (name.startsWith("_") && !name.endsWith("__") ? 0 : Flag.Public) },
@@ -82,3 +82,9 @@ export const TRAITS: Readonly<Record<string, Traits>> = {
     seldomTyped: true,
   },
 };
+
+const USUAL: Traits = { visibility: (node) => (has(node, "private") ? Flag.Private : Flag.Public) };
+
+export function traitsOf(language: string): Traits {
+  return TRAITS[language] ?? USUAL;
+}

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { splitLines } from "../../core/text.ts";
 import { cachedByContent } from "../../store/cached.ts";
 import type { Cache } from "../../store/store.ts";
-import { CASING_WORDS, LANGUAGE_WORDS, LIMITS, NAMED_THINGS, TOPICS } from "./topics.ts";
+import { CASING_WORDS, LANGUAGE_CLAUSE, LANGUAGE_WORDS, LIMITS, NAMED_THINGS, TOPICS } from "./topics.ts";
 
 const keysOf = <T extends object>(table: T): Array<keyof T & string> => Object.keys(table) as Array<keyof T & string>;
 
@@ -169,10 +169,7 @@ export function compileStatements(markdown: string): Statement[] {
       const languages =
         [sentence, ...headings.slice(1).toReversed()].map(languagesOf).find(({ length }) => length > 0) ?? [];
       const { only, except, rest } = placesIn(
-        sentence.replace(
-          /^(?:In|For) [\w#]+(?: code| files)?, | (?:in|for) (?:TypeScript|JavaScript|Python|Go|Java|Rust|C#|PHP|Ruby)(?: code| files)?/,
-          (words) => (languagesOf(words).length > 0 ? "" : words),
-        ),
+        sentence.replace(LANGUAGE_CLAUSE, (words) => (languagesOf(words).length > 0 ? "" : words)),
       );
       const isSoft = /\b(avoid|prefer|discouraged|should|try|ideally|aim)\b/i.test(sentence);
       for (const demand of demandsIn(rest, BANNING_HEADING.test(headings.at(-1) ?? "")))

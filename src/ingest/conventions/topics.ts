@@ -1,3 +1,5 @@
+import { LANGUAGES } from "../../syntax/languages/index.ts";
+
 /** How people speak of what the built-in rules check. A rule's own id always works too. */
 export const TOPICS: Readonly<Record<string, RegExp>> = {
   "explicit-any":
@@ -39,17 +41,25 @@ export const LIMITS: ReadonlyArray<[subject: string, about: RegExp, amount: RegE
   ["file-length", /\b(files?|modules?)\b/i, /\b(\d{2,5})[ -](?:lines?|LOC)\b/i],
 ];
 
-export const LANGUAGE_WORDS: Readonly<Record<string, RegExp>> = {
+/** For the languages that their title alone would miss, or would find in ordinary prose. */
+const SPELLINGS: Readonly<Record<string, RegExp>> = {
   typescript: /\bTypeScript\b|\bTSX?\b/,
   javascript: /\bJavaScript\b|\bJSX?\b/,
-  python: /\bPython\b/,
   go: /\b(Golang|Go(?! (to|through|ahead)))\b/,
-  java: /\bJava\b/,
-  rust: /\bRust\b/,
-  csharp: /\bC#/,
-  php: /\bPHP\b/,
-  ruby: /\bRuby\b/,
 };
+
+const patternOf = (title: string): string => String.raw`\b${title.replace(/\W/g, "\\$&")}(?![\w#+])`;
+
+export const LANGUAGE_WORDS: Readonly<Record<string, RegExp>> = Object.fromEntries(
+  LANGUAGES.map(({ name, title }) => [name, SPELLINGS[name] ?? new RegExp(patternOf(title))]),
+);
+
+const ANY_TITLE = LANGUAGES.map(({ title }) => patternOf(title)).join("|");
+
+/** The words that confine a sentence to a language: "In Go, " or " for Python files". */
+export const LANGUAGE_CLAUSE = new RegExp(
+  String.raw`^(?:In|For) [\w#+]+(?: code| files)?, | (?:in|for) (?:${ANY_TITLE})(?: code| files)?`,
+);
 
 export const NAMED_THINGS = {
   function: /\b(functions?|methods?)\b/i,

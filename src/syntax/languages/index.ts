@@ -1,5 +1,6 @@
 import type { Language } from "../language.ts";
 import { csharp } from "./csharp/index.ts";
+import { withDefaults } from "./defaults.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { php } from "./php/index.ts";
@@ -8,7 +9,9 @@ import { ruby } from "./ruby/index.ts";
 import { rust } from "./rust/index.ts";
 import { javascript, typescript } from "./typescript/index.ts";
 
-export const LANGUAGES: readonly Language[] = [typescript, javascript, python, go, java, rust, csharp, php, ruby];
+export const LANGUAGES: readonly Language[] = [typescript, javascript, python, go, java, rust, csharp, php, ruby].map(
+  withDefaults,
+);
 
 export interface Dialect {
   language: Language;

@@ -2,19 +2,10 @@ import type { JSX } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import type { Client, ReviewInput } from "../../client/client.ts";
 import type { Report } from "../../report/schema.ts";
-import { FORMAT_NAMES, type FormatName } from "../../report/vocabulary.ts";
+import { FORMAT_FILES, FORMAT_NAMES, type FormatName } from "../../report/vocabulary.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Failure } from "../ui/notice.tsx";
 
-const FILES: Record<FormatName, { label: string; extension: string }> = {
-  markdown: { label: "Markdown", extension: "md" },
-  json: { label: "JSON", extension: "json" },
-  sarif: { label: "SARIF", extension: "sarif" },
-  rdjson: { label: "reviewdog", extension: "rdjson" },
-  html: { label: "HTML", extension: "html" },
-  pdf: { label: "PDF", extension: "pdf" },
-  slack: { label: "Slack message", extension: "slack.json" },
-};
 const DOWNLOAD_START_MS = 60_000;
 
 function save(blob: Blob, name: string): void {
@@ -48,7 +39,7 @@ export function ExportMenu({
     setBusy(format);
     setFailure(null);
     try {
-      save(await exported(format), `review-${report.id.slice(0, 8)}.${FILES[format].extension}`);
+      save(await exported(format), `review-${report.id.slice(0, 8)}.${FORMAT_FILES[format].extensions[0]}`);
       menu.current?.hidePopover();
     } catch (error) {
       setFailure(error);
@@ -77,8 +68,12 @@ export function ExportMenu({
       <div ref={menu} id={id} class="menu" popover="auto">
         {FORMAT_NAMES.map((format) => (
           <button key={format} type="button" onClick={() => download(format)}>
-            {FILES[format].label}{" "}
-            {busy === format ? <Icon name="spinner" /> : <span class="hint">.{FILES[format].extension}</span>}
+            {FORMAT_FILES[format].label}{" "}
+            {busy === format ? (
+              <Icon name="spinner" />
+            ) : (
+              <span class="hint">.{FORMAT_FILES[format].extensions[0]}</span>
+            )}
           </button>
         ))}
         {unstored && <p class="hint">This review was not stored, so each format but JSON runs it again.</p>}

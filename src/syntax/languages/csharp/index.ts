@@ -8,6 +8,7 @@ import { style } from "./style.ts";
 
 export const csharp: Language = {
   name: "csharp",
+  title: "C#",
   grammars: { cs: "c-sharp", csx: "c-sharp" },
   prepare,
   lowering,

@@ -7,6 +7,7 @@ import { style } from "./style.ts";
 
 export const go: Language = {
   name: "go",
+  title: "Go",
   grammars: { go: "go" },
   lowering,
   completer,

@@ -7,6 +7,7 @@ import { style } from "./style.ts";
 
 export const java: Language = {
   name: "java",
+  title: "Java",
   grammars: { java: "java" },
   lowering,
   completer,

@@ -7,6 +7,7 @@ import { style } from "./style.ts";
 
 export const php: Language = {
   name: "php",
+  title: "PHP",
   grammars: { php: "php", phtml: "php" },
   lowering,
   completer,

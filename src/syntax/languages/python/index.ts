@@ -7,6 +7,7 @@ import { style } from "./style.ts";
 
 export const python: Language = {
   name: "python",
+  title: "Python",
   grammars: { py: "python", pyi: "python" },
   lowering,
   completer,

@@ -7,6 +7,7 @@ import { style } from "./style.ts";
 
 export const ruby: Language = {
   name: "ruby",
+  title: "Ruby",
   grammars: { rb: "ruby", rake: "ruby", gemspec: "ruby", ru: "ruby", rakefile: "ruby", gemfile: "ruby" },
   lowering,
   completer,

@@ -8,6 +8,7 @@ import { style } from "./style.ts";
 
 export const rust: Language = {
   name: "rust",
+  title: "Rust",
   grammars: { rs: "rust" },
   prepare,
   lowering,

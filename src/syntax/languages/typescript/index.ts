@@ -8,6 +8,7 @@ import { style } from "./style.ts";
 
 export const typescript: Language = {
   name: "typescript",
+  title: "TypeScript",
   grammars: { ts: "typescript", mts: "typescript", cts: "typescript", tsx: "tsx" },
   prepare,
   lowering,
@@ -21,6 +22,7 @@ export const typescript: Language = {
 export const javascript: Language = {
   ...typescript,
   name: "javascript",
+  title: "JavaScript",
   prepare: undefined,
   grammars: { js: "javascript", mjs: "javascript", cjs: "javascript", jsx: "javascript" },
 };
