@@ -23,6 +23,23 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+const BLOCK_CHARACTERS = 4096;
+
+/**
+ * As `splitLines`, for lines that are kept. One character beyond Latin-1 makes V8 hold a whole text in two bytes a
+ * character, so such a text is copied a block at a time, and only the blocks that need it stay wide.
+ */
+export function splitLinesCompactly(text: string): string[] {
+  if (!/[\u0100-\uffff]/.test(text)) return splitLines(text);
+  const lines: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start + BLOCK_CHARACTERS) + 1 || text.length;
+    for (const line of splitLines(JSON.parse(JSON.stringify(text.slice(start, end))))) lines.push(line);
+    start = end;
+  }
+  return lines;
+}
+
 export function withoutBom(text: string): string {
   return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }

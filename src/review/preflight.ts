@@ -5,6 +5,7 @@ import { logFailure } from "../core/log.ts";
 import { code, listed, plural } from "../core/wording.ts";
 import { ChangeGraph, type GraphScope, MAX_TRACED_SYMBOLS } from "../graph/change-graph.ts";
 import type { FileChange } from "../graph/changes.ts";
+import { isSourcePath } from "../graph/corpus.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { ArchitectureReport, Impact } from "../report/impact-schema.ts";
@@ -13,7 +14,9 @@ import { describeArchitecture, impactOf } from "../synthesis/impact.ts";
 import type { Narrator } from "./narrator.ts";
 import type { ReviewOptions } from "./options.ts";
 
-const WHOLE_BELOW_FILES = 1500;
+export const WHOLE_BELOW_FILES = 1500;
+/** Each is held twice, before and after. `graph=build` lifts this. */
+export const MAX_GRAPH_CHANGED_FILES = 1000;
 const WARN_ABOVE_FILES = 8000;
 /** Source read into the graph each second with a cold cache, rounded down from the benchmark. */
 const BYTES_PER_SECOND = 1_800_000;
@@ -47,6 +50,20 @@ function fileChange(file: ChangedFile): FileChange {
   };
 }
 
+/** Files that can break a caller go first. Those that are taken stay in the order of the diff. */
+function filesForGraph(change: Change, limit: number): { files: ChangedFile[]; gaps: Gap[] } {
+  const all = change.files.filter((file) => file.whole || file.diff.status === "deleted");
+  const canBreak = ({ diff, role }: ChangedFile): boolean => role === "source" && diff.status !== "added";
+  const sources = all.filter(({ path }) => isSourcePath(path));
+  const left = new Set(sources.toSorted((a, b) => Number(canBreak(b)) - Number(canBreak(a))).slice(limit));
+  if (left.size === 0) return { files: all, gaps: [] };
+  const text = `Callers of what changed in ${listed([...left].map(({ path }) => code(path)))}: the graph takes ${plural(limit, "changed file")}. ${code("graph=build")} takes all, which may not fit in a Worker's memory.`;
+  return {
+    files: all.filter((file) => !left.has(file)),
+    gaps: [[...left].some(canBreak) ? unfinished(text) : gap(text)],
+  };
+}
+
 function duration(seconds: number): string {
   return seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
 }
@@ -67,7 +84,10 @@ export async function preflight(
     return withoutGraph(options.graph === "build" ? unfinished(why) : gap(why));
   }
 
-  const gaps: Gap[] = [];
+  const { files, gaps } = filesForGraph(
+    change,
+    options.graph === "build" ? change.files.length : MAX_GRAPH_CHANGED_FILES,
+  );
   let buildSeconds = 0;
   const chooseScope = (files: number, bytes: number): GraphScope => {
     buildSeconds = Math.ceil(bytes / BYTES_PER_SECOND);
@@ -95,7 +115,7 @@ export async function preflight(
     const graph = await ChangeGraph.build({
       repository: snapshot,
       isWholeRepository,
-      files: change.files.filter((file) => file.whole || file.diff.status === "deleted").map(fileChange),
+      files: files.map(fileChange),
       chooseScope,
       assets,
       cache,

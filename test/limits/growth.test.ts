@@ -1,6 +1,7 @@
 /** None of these inputs would finish if its work grew with the square of its size, or faster. */
 import { expect, test } from "vitest";
 import { isUsableGlob, matchesPath } from "../../src/core/globs.ts";
+import { splitLines, splitLinesCompactly } from "../../src/core/text.ts";
 import { readOwners } from "../../src/graph/owners.ts";
 import { ChangedFile } from "../../src/ingest/changed-file.ts";
 import { suppressionsIn } from "../../src/ingest/conventions/suppressions.ts";
@@ -12,6 +13,11 @@ import { review } from "../support/service.ts";
 import { linesOf } from "./hostile-inputs.ts";
 
 const SLOW = 60_000;
+
+test("a text that is split a block at a time gives the same lines", () => {
+  const text = `${linesOf(3000, (at) => `${"…\ud800é".slice(0, at % 5)}${"x".repeat(at % 7)}${at % 3 ? "" : "\r"}`)}\n\n`;
+  expect(splitLinesCompactly(text)).toEqual(splitLines(text));
+});
 
 test("a glob does not backtrack", () => {
   expect(matchesPath("*a*a*a*a*a*b?", `b${"a".repeat(1000)}`)).toBe(false);

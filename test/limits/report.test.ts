@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { REVIEW_BYTES } from "../../src/review/patches.ts";
-import { INJECTION, newFile } from "../support/diffs.ts";
+import { hunk, INJECTION, newFile } from "../support/diffs.ts";
 import { eventsOf, serviceWith } from "../support/service.ts";
 import { linesOf } from "./hostile-inputs.ts";
 
@@ -79,6 +79,26 @@ test(
     const report = await serviceWith().review({ files: { "a.js": text } }, "specialists=risk");
     expect([report.impact.symbols.length, report.suppressions.length]).toEqual([1000, 1000]);
     expect(report.gaps.join()).toMatch(/50 suppressions.*50 changed symbols, 50 of `added`/);
+  },
+  SLOW,
+);
+
+test(
+  "the graph takes the changed files that can break a caller first, and names the others",
+  async () => {
+    const added = Array.from({ length: 1000 }, (_, at) => [`new/${at}.js`, "go();\n"]);
+    const diff =
+      added.map(([path, text]) => newFile(path, text)).join("") +
+      hunk("z.js", "-export function f() {}\n+export function g() {}");
+    const files = {
+      ...Object.fromEntries(added),
+      "z.js": "export function g() {}\n",
+      "use.js": 'import { f } from "./z.js";\nf();\n',
+    };
+    const report = await serviceWith().review({ diff, files }, "specialists=risk");
+    expect(report.findings.map(({ rule }) => rule)).toContain("broken-caller");
+    expect(report.gaps.join()).toContain("`new/999.js`: the graph takes 1,000 changed files");
+    expect(report.overall.complete).toBe(true);
   },
   SLOW,
 );

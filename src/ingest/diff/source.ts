@@ -1,4 +1,4 @@
-import { decodeText, splitLines, withoutBom } from "../../core/text.ts";
+import { decodeText, splitLinesCompactly, withoutBom } from "../../core/text.ts";
 import { countLines, refuseTooManyLines } from "../limits.ts";
 import { diagnoseSingleLine, isArchive } from "./diagnose.ts";
 import { isBlank, type Source } from "./patch.ts";
@@ -21,7 +21,7 @@ export function readSource(input: Uint8Array | string): Source {
   const isColoured = text.includes("\x1b") && COLOURED_HEADER.test(text);
   const plain = withUsualBreaks(isColoured ? text.replace(COLOUR_CODE, "") : text);
   refuseTooManyLines(countLines(plain));
-  const lines = withoutPadding(splitLines(plain));
+  const lines = withoutPadding(splitLinesCompactly(plain));
   refuseSingleLine(lines);
   return { lines: withoutIndent(lines), hasColouredWords: isColoured && COLOURED_WORD.test(text) };
 }
