@@ -1,6 +1,6 @@
 import { logFailure } from "./log.ts";
 
-export const PROBLEM_STATUSES = [400, 401, 403, 404, 405, 409, 413, 429, 500, 501, 502, 503] as const;
+export const PROBLEM_STATUSES = [400, 401, 403, 404, 405, 408, 409, 413, 429, 500, 501, 502, 503] as const;
 export type ProblemStatus = (typeof PROBLEM_STATUSES)[number];
 
 /** A failure that the caller can act on. `code` is stable; the message names the cause and the cure. */

@@ -1,5 +1,6 @@
 import { bytesWithin } from "../core/bytes.ts";
 import { Problem } from "../core/problem.ts";
+import { atPace } from "./pace.ts";
 
 /** For a diff or a JSON body, and for all the text fields of a multipart one together. */
 export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
@@ -16,7 +17,7 @@ export function tooLarge(limit = MAX_TEXT_BYTES): Problem {
 /** The whole body, refused as soon as it is known to be too large. */
 export async function readBytes(request: Request, limit = MAX_TEXT_BYTES): Promise<Uint8Array> {
   if (Number(request.headers.get("content-length")) > limit) throw tooLarge(limit);
-  const bytes = await bytesWithin(request.body, limit);
+  const bytes = await atPace(request, (body) => bytesWithin(body, limit));
   if (!bytes) throw tooLarge(limit);
   return bytes;
 }

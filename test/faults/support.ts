@@ -1,0 +1,19 @@
+import { diskAssets } from "../../src/entry/disk-assets.ts";
+import { createApp } from "../../src/http/app.ts";
+import { connect } from "../../src/service/backend.ts";
+import { readSettings } from "../../src/service/settings.ts";
+
+/** The real app, and a look at whether any review still holds room in it. */
+export function watchedService(settings = {}) {
+  const backend = connect(readSettings({ ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true", ...settings }), diskAssets);
+  const app = createApp(diskAssets, { connect: () => backend });
+  return {
+    request: async (path, init) => app.request(path, init),
+    // What is larger than the room is admitted only when the room is empty.
+    isRoomFree: () =>
+      backend.admission.enter(Number.MAX_SAFE_INTEGER, 0, new AbortController().signal).then(
+        (ticket) => ticket.release() ?? true,
+        () => false,
+      ),
+  };
+}
