@@ -1,6 +1,7 @@
 /** The events of a review as they are stored, and what they say of a run that nobody is connected to. */
 import { z } from "zod";
 import { PROBLEM_STATUSES, Problem } from "../core/problem.ts";
+import { decodeRecord } from "../store/decode-record.ts";
 import type { Records } from "../store/store.ts";
 import { RETENTION_SECONDS, reviewKeyOf } from "./stored-review.ts";
 
@@ -73,7 +74,7 @@ export interface Run {
 
 /** Null if no event of such a review is stored. */
 export async function readJournal(records: Records, id: string): Promise<Run | null> {
-  const pages = (await records.list(reviewKeyOf(id))).map((text) => pageSchema.parse(JSON.parse(text)));
+  const pages = (await records.list(reviewKeyOf(id))).map((text) => decodeRecord(text, pageSchema));
   const last = pages.at(-1);
   if (!last) return null;
   const events = pages.flatMap((page) => page.events);
