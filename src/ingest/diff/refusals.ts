@@ -7,6 +7,8 @@ const DETAILS = {
   truncated_diff: `The diff is cut off or damaged: a hunk has fewer lines than its @@ header counts, or a file header has no hunk. ${REMAKE}`,
   overlong_hunk: `A hunk has more lines than its @@ header counts. ${REMAKE}`,
   malformed_hunk: `A hunk changes nothing, or its header is not of the form "@@ -1,2 +1,3 @@". ${REMAKE}`,
+  overlapping_hunks: `A hunk starts before the end of the one above it, so their line numbers cannot both be right. ${REMAKE}`,
+  missing_file_name: `A file header names no file. ${REMAKE}`,
   missing_file_header:
     "A hunk has no file header, so its file is unknown. Send the whole diff, with the --- and +++ lines before each file's hunks.",
   combined_diff:

@@ -22,6 +22,7 @@ export function scan(source: Source): { patches: Patch[]; unread: string[] } {
   };
   for (let at = 0; at < source.lines.length; ) {
     const { patch, change, unread: note, next } = readEntry(source, at);
+    if (change?.path === "" || change?.oldPath === "") throw refusal("missing_file_name", at);
     at = next;
     if (note) unread.push(note);
     if (patch) open(patch);
