@@ -46,6 +46,11 @@ export class GitHub implements Asker {
     this.#root = connection.apiUrl.replace(/\/+$/, "");
   }
 
+  /** The same connection, whose requests also end with `signal`. */
+  until(signal: AbortSignal): GitHub {
+    return new GitHub({ ...this.#connection, signal: AbortSignal.any([this.#connection.signal, signal]) });
+  }
+
   /** A path is below `/repos/owner/name`, unless it starts with a slash. The caller encodes its parts. */
   async get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
     return this.#parse(await this.#send(this.#url(path), JSON_TYPE, ANSWER_MS), schema);

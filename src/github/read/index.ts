@@ -17,6 +17,8 @@ import { readDrift } from "./staleness.ts";
 import { readTree, type Tree } from "./tree.ts";
 
 const ATTEMPTS = 2;
+/** The rest is kept for checking the head again, and for the review. */
+const SHARE_OF_TIME_LEFT = 0.6;
 
 export interface ReadInput {
   github: GitHub;
@@ -26,6 +28,8 @@ export interface ReadInput {
   sent: Sent;
   /** False when the graph is skipped and only the size is wanted. */
   wantsSnapshot: boolean;
+  /** As `Date.now()` counts. A part that is too slow for it is left out, if the review can do without. */
+  deadlineAt?: number;
   onProgress(message: string): void;
 }
 
@@ -43,12 +47,12 @@ export async function headOf(github: GitHub, number: number): Promise<{ sha: str
 
 /** Reads everything at one head. GitHub's diff cannot be asked for by commit, so the head is checked again afterwards. */
 export async function readPullRequest(input: ReadInput): Promise<ReadResult> {
-  const { github, number, linear, sent, wantsSnapshot, onProgress } = input;
+  const { github, number, linear, sent, wantsSnapshot, deadlineAt, onProgress } = input;
   let pull = await github.get(`pulls/${number}`, pullSchema);
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const { sha } = pull.head;
     onProgress(`${attempt > 1 ? "The head has moved. " : ""}Reading ${github.repo}#${number} at ${sha.slice(0, 7)}.`);
-    const requests = new Requests(github);
+    const requests = new Requests(github, deadlineAt && (deadlineAt - Date.now()) * SHARE_OF_TIME_LEFT);
     let tree: Promise<Tree> | undefined;
     const reading: Reading = { requests, pull, headTree: () => (tree ??= readTree(requests, sha)), onProgress };
     const { own, reviewed, change } = readChange(reading, sent, wantsSnapshot);

@@ -12,11 +12,19 @@ export class Requests {
   readonly #github: GitHub;
   readonly #waiting: Array<() => void> = [];
   readonly #closing = new AbortController();
+  readonly #timer: ReturnType<typeof setTimeout> | undefined;
   #inFlight = 0;
+  #isLate = false;
 
-  constructor(github: GitHub) {
+  /** After `limitMs`, every request that is still open or yet to come fails with a `Problem`. */
+  constructor(github: GitHub, limitMs?: number) {
     this.hasToken = github.hasToken;
-    this.#github = github;
+    this.#github = github.until(this.#closing.signal);
+    if (limitMs === undefined) return;
+    this.#timer = setTimeout(() => {
+      this.#isLate = true;
+      this.close();
+    }, limitMs);
   }
 
   get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
@@ -46,6 +54,7 @@ export class Requests {
 
   /** Ends the downloads and drops the queue, so that a failed reading spends nothing more. */
   close(): void {
+    clearTimeout(this.#timer);
     this.#closing.abort();
   }
 
@@ -55,12 +64,18 @@ export class Requests {
     try {
       this.#closing.signal.throwIfAborted();
       return await send();
+    } catch (error) {
+      throw this.#isLate ? tooSlow() : error;
     } finally {
       const next = this.#waiting.shift();
       if (next) next();
       else this.#inFlight--;
     }
   }
+}
+
+export function tooSlow(): Problem {
+  return new Problem("github_unavailable", "GitHub did not answer in the time that `deadline_ms` leaves for it.", 502);
 }
 
 function cutOff(error: unknown): never {

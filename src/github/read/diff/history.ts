@@ -21,7 +21,7 @@ export interface History {
 export async function readHistory({ requests, pull }: Reading): Promise<History> {
   if (pull.commits <= 1) return { files: [], gaps: [] };
   const series = requests.bytes(`pulls/${pull.number}`, "application/vnd.github.patch", MAX_DIFF_BYTES);
-  const files = await orNull(series.then((bytes) => bytes && filesOf(bytes)));
+  const files = await orNull(series.then((bytes) => (bytes?.length ? filesOf(bytes) : null)));
   if (files && pull.commits <= MAX_COMMITS) return { files, gaps: [] };
   const text =
     "Not every commit could be read on its own, so a secret that one adds and another removes may be missed.";

@@ -16,14 +16,15 @@ export async function readPullDiff(reading: Reading, archive: () => Promise<Snap
   return { diff, unanchorable, unread: new Set(), isCut: false, gaps: [] };
 }
 
-/** Null when GitHub finds the diff too large, or gives one that cannot be read. */
+/** Null when GitHub finds the diff too large, or gives one that cannot be read or lacks files. */
 async function readAtOnce({ requests, pull }: Reading): Promise<Diff | null> {
   const bytes = await orProblem(requests.bytes(`pulls/${pull.number}`, "application/vnd.github.diff", MAX_DIFF_BYTES));
   if (bytes instanceof Refusal && [406, 422].includes(bytes.githubStatus)) return null;
   if (bytes instanceof Problem) throw bytes;
   if (bytes === null) throw diffTooLarge();
   try {
-    return readDiff(bytes);
+    const diff = readDiff(bytes);
+    return diff.files.length < pull.changed_files ? null : diff;
   } catch (error) {
     if (error instanceof Problem) return null;
     throw error;
