@@ -15,7 +15,7 @@ export async function freePort() {
 }
 
 /** The service as `npm start` or `npm run start:deno` runs it, with these settings and none of the developer's. */
-export async function startServer(runtime, settings = {}) {
+export async function startServer(runtime, settings = {}, { isOwnGroup = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "deep-review-"));
   const file = join(folder, "settings");
   writeFileSync(
@@ -27,7 +27,7 @@ export async function startServer(runtime, settings = {}) {
   const [port, inspectorPort] = await Promise.all([freePort(), freePort()]);
   const extra = runtime === "workerd" ? ["--inspector-port", inspectorPort, "--persist-to", folder] : [];
   const args = ["scripts/start.mjs", runtime, "--port", port, "--env-file", file, ...extra].map(String);
-  const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "pipe"], detached: isOwnGroup });
   const exited = once(child, "exit");
   let output = "";
   await new Promise((resolve, reject) => {
@@ -42,6 +42,11 @@ export async function startServer(runtime, settings = {}) {
   return {
     url: `http://127.0.0.1:${port}`,
     output: () => output,
+    /** With no warning, as a power cut would. It needs `isOwnGroup`. */
+    async crash() {
+      process.kill(-child.pid, "SIGKILL");
+      await exited;
+    },
     async stop() {
       child.kill();
       await exited;
