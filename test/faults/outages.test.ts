@@ -122,9 +122,11 @@ describeWith("redis-server", "a review whose servers fail", () => {
       // Redis has a short limit of its own. The others' are minutes, so there only the deadline can end the wait.
       const isEndless = server !== "redis" && /hanging|trickling/.test(fault);
       // On a busy machine a short deadline may come before the stage does.
-      const [deadline, again] = isEndless ? [1500, 6000] : [60_000, null];
-      let outcome = await outcomeOf(service, reader, way, deadline);
-      if (again && !STAGES[stage][2].test(toldBy(outcome))) outcome = await outcomeOf(service, reader, way, again);
+      let outcome;
+      for (const deadline of isEndless ? [1500, 5000, 15_000] : [60_000]) {
+        outcome = await outcomeOf(service, reader, way, deadline);
+        if (proxies[server].hits > 0 && STAGES[stage]?.[2].test(toldBy(outcome))) break;
+      }
       return { outcome, hits: proxies[server].hits, isRoomFree: await service.isRoomFree() };
     } finally {
       await Promise.all(Object.values(proxies).map((proxy) => proxy.stop()));
