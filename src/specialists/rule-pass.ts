@@ -19,8 +19,8 @@ import { Shortlist } from "./shortlist.ts";
 
 const MAX_PRAISE_FOR_A_FILE = 10;
 /** What asking every rule costs, however small the file or the hunk. */
-const WORK_FOR_A_FILE = 500;
-const WORK_FOR_A_HUNK = 200;
+const WORK_FOR_A_FILE = 1000;
+const WORK_FOR_A_HUNK = 2500;
 
 export interface RuleOutcome {
   state: PassState;
