@@ -13,6 +13,8 @@ const CANDIDATE = {
   evidenceTier: "reference",
 };
 
+const standing = (complete, fileCount) => ({ complete, fileCount, areGapsAccepted: false, isRedundant: false });
+
 test.each([
   ["nothing special", {}, {}, "Medium", 30],
   ["a critical flow", { file: "src/billing/a.ts" }, {}, "Medium", 45],
@@ -54,13 +56,16 @@ test.each([
   [[finding("Critical")], true, "HIGH BLOCK REQUEST_CHANGES shut"],
   [[finding("Critical"), finding("Critical")], true, "CRITICAL BLOCK REQUEST_CHANGES shut"],
 ])("decision %#", (findings, complete, expected) => {
-  const { risk, decision, verdict, gate } = decide(findings, [], complete, 1);
+  const { risk, decision, verdict, gate } = decide(findings, [], { complete, fileCount: 1 });
   expect([risk, decision, verdict, gate].join(" ")).toBe(expected);
 });
 
 test("confidence is weighted by score, or else is the share of the work that finished", () => {
   expect(
-    decide([finding("High", { confidence: 80 }), finding("Medium", { confidence: 65 })], [], true, 1).confidence,
+    decide([finding("High", { confidence: 80 }), finding("Medium", { confidence: 65 })], [], {
+      complete: true,
+      fileCount: 1,
+    }).confidence,
   ).toBe(75);
   expect(
     decide(
@@ -69,8 +74,7 @@ test("confidence is weighted by score, or else is the share of the work that fin
         { rules: "done", model: "failed" },
         { rules: "done", model: "done" },
       ],
-      false,
-      1,
+      { complete: false, fileCount: 1 },
     ).confidence,
   ).toBe(75);
 });
