@@ -13,8 +13,6 @@ const CANDIDATE = {
   evidenceTier: "reference",
 };
 
-const standing = (complete, fileCount) => ({ complete, fileCount, areGapsAccepted: false, isRedundant: false });
-
 test.each([
   ["nothing special", {}, {}, "Medium", 30],
   ["a critical flow", { file: "src/billing/a.ts" }, {}, "Medium", 45],
