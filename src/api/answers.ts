@@ -68,7 +68,7 @@ export const publicationSchema = z.object({
   posted: z.boolean().describe("This request posted a review."),
   url: z.string().nullable().describe("Where the review is, or the last one that says the same."),
   payload: payload.nullable().describe("What was sent to GitHub, or would be. Null when there is nothing new to say."),
-  commit_status: commitStatus,
+  commit_status: commitStatus.nullable().describe("Null for a narrowed review, which sets none."),
   resolved_threads: z.array(z.string()).describe("The ids of the threads that were resolved, or would be."),
   notes: z.array(z.string()),
   durable,

@@ -2,8 +2,8 @@
 import { accessSync, constants, existsSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { code, listed } from "../core/wording.ts";
-import { readPresentation } from "../http/options.ts";
 import { FORMAT_FILES, FORMAT_NAMES, type FormatName } from "../report/vocabulary.ts";
+import { readPresentation } from "../service/request-options.ts";
 import type { Flags } from "./arguments.ts";
 import { messageOf, refusal } from "./failure.ts";
 import { harmless, isColourForced } from "./terminal/style.ts";

@@ -1,7 +1,8 @@
 import { env, WorkflowEntrypoint, type WorkflowStep } from "cloudflare:workers";
 import { createApp } from "../http/app.ts";
 import { type Backend, connect } from "../service/backend.ts";
-import { type Job, perform, type Runner } from "../service/job.ts";
+import type { Job, Runner } from "../service/job.ts";
+import { perform } from "../service/perform.ts";
 import { readSettings } from "../service/settings.ts";
 import { bundledAssets } from "./bundled-assets.ts";
 

@@ -2,8 +2,8 @@ import type { z } from "zod";
 import { Problem } from "../core/problem.ts";
 import { decodeText } from "../core/text.ts";
 import { code } from "../core/wording.ts";
+import { type Given, refuseUnknown } from "../service/request-options.ts";
 import { readBytes } from "./body.ts";
-import { type Given, refuseUnknown } from "./options.ts";
 
 const MAX_FIELDS_BYTES = 64 * 1024;
 

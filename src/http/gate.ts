@@ -1,4 +1,5 @@
 /** The ship gate, the decisions that open it, and publishing. */
+
 import { type Context, Hono } from "hono";
 import type { Gate } from "../api/answers.ts";
 import { acknowledgmentSchema, clearingSchema, publishingSchema } from "../api/bodies.ts";
@@ -12,6 +13,7 @@ import { publish } from "../service/publish.ts";
 import { shutsGate } from "../synthesis/decide.ts";
 import type { AppEnv } from "./env.ts";
 import { readFields } from "./fields.ts";
+import { outliving } from "./outlive.ts";
 
 function gateOf(report: Report): Gate {
   const { overall, findings } = report;
@@ -38,7 +40,7 @@ async function answerRuling(
   ruling: Ruling,
 ): Promise<Response> {
   const { backend, principal } = c.var;
-  const { entry, report, commitStatus } = await decide(id, finding, ruling, principal, backend);
+  const { entry, report, commitStatus } = await outliving(c, decide(id, finding, ruling, principal, backend));
   return c.json({ ...gateOf(report), entry, commit_status: commitStatus, durable: backend.store.durable });
 }
 
@@ -62,5 +64,6 @@ export const gate = new Hono<AppEnv>()
     const { confirm, as_verdict: asVerdict } = await readFields(c.req.raw, publishingSchema);
     // A client that leaves must not stop a post halfway.
     const signal = confirm ? new AbortController().signal : c.req.raw.signal;
-    return c.json(await publish(c.req.param("id"), { confirm, asVerdict }, c.var.principal, c.var.backend, signal));
+    const { principal, backend } = c.var;
+    return c.json(await outliving(c, publish(c.req.param("id"), { confirm, asVerdict }, principal, backend, signal)));
   });

@@ -4,8 +4,8 @@ import type { LastEvent, Running } from "../api/answers.ts";
 import { FORMATS, type Format } from "../render/formats.ts";
 import type { Review } from "../report/schema.ts";
 import type { FormatName } from "../report/vocabulary.ts";
+import type { Presentation } from "../service/request-options.ts";
 import type { AppEnv } from "./env.ts";
-import type { Presentation } from "./options.ts";
 
 export const EVENT_STREAM = "text/event-stream";
 const NEGOTIATED = Object.values(FORMATS).filter(({ isNegotiated }) => isNegotiated);

@@ -7,10 +7,10 @@ import type { Submission } from "../ingest/change.ts";
 import { readDiff } from "../ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../ingest/snapshot/files.ts";
 import type { Snapshot } from "../ingest/snapshot/snapshot.ts";
+import { type Given, type RequestOptions, readOptions } from "../service/request-options.ts";
 import { readBytes } from "./body.ts";
 import { jsonObject, parseFields } from "./fields.ts";
 import { type Part, readMultipart } from "./multipart.ts";
-import { type Given, type RequestOptions, readOptions } from "./options.ts";
 
 const CONTENT_FIELDS = Object.keys(contentSchema.shape);
 

@@ -1,4 +1,5 @@
 /** Asking for a review. */
+
 import { type Context, Hono } from "hono";
 import { conditionsMet } from "../api/fail-on.ts";
 import { Problem } from "../core/problem.ts";
@@ -9,13 +10,14 @@ import { checkAccess } from "../service/access.ts";
 import type { Ticket } from "../service/admission.ts";
 import { servicesFor } from "../service/backend.ts";
 import { carryOut } from "../service/carry-out.ts";
-import { footprintOfRequest } from "../service/footprint.ts";
+import { footprintOfRequest, UNKNOWN_FOOTPRINT } from "../service/footprint.ts";
 import { startJob } from "../service/job.ts";
 import type { Order } from "../service/order.ts";
 import { checkRate } from "../service/quota.ts";
+import type { RequestOptions } from "../service/request-options.ts";
 import type { AppEnv } from "./env.ts";
 import { eventStream } from "./event-stream.ts";
-import type { RequestOptions } from "./options.ts";
+import { outliving } from "./outlive.ts";
 import {
   acceptedType,
   addressOf,
@@ -46,7 +48,7 @@ async function answerPlainly(c: Context<AppEnv>, order: Asked, ticket: Ticket): 
   const format = formatFor(c, options.format);
   const { backend } = c.var;
   const work = (signal: AbortSignal, onRead?: () => void): Promise<Review> =>
-    carryOut(order, backend, { ticket, signal, onRead });
+    outliving(c, carryOut(order, backend, { ticket, signal, onRead }));
   // With `fail_on` the status depends on the result, so nothing can be sent before it.
   const canStartEarly =
     format.mayStartBlank && backend.model !== null && options.model !== "off" && options.failOn.length === 0;
@@ -69,7 +71,7 @@ function answerWithEvents(c: Context<AppEnv>, order: Asked, ticket: Ticket): Res
       journal?.add(event);
       send(event);
     };
-    const done = await carryOut(order, backend, { id, ticket, signal, emit });
+    const done = await outliving(c, carryOut(order, backend, { id, ticket, signal, emit }));
     // Without its events, a stored review is replayed from its findings.
     if (done.report.stored !== "no") await journal?.write("done").catch(() => undefined);
     // The status went out before the review began, so `fail_on` is answered here.
@@ -88,8 +90,9 @@ async function answerLater(c: Context<AppEnv>, order: Asked, ticket: Ticket): Pr
   const id = crypto.randomUUID();
   const { backend, runner } = c.var;
   // A job in this process holds what was sent, and so keeps the request's room.
-  if (runner.storesJobs) ticket.release();
-  await startJob({ id, order, ticket: runner.storesJobs ? undefined : ticket }, backend, runner);
+  const keepsRoom = !runner.storesJobs && Object.values(order.sent).some((value) => value !== null);
+  if (!keepsRoom) ticket.release();
+  await startJob({ id, order, ticket: keepsRoom ? ticket : undefined }, backend, runner);
   c.header("preference-applied", "respond-async");
   return respondRunning(c, id);
 }
@@ -101,9 +104,17 @@ export const reviews = new Hono<AppEnv>()
     const { backend, principal } = c.var;
     await checkRate(backend, principal);
     // Before the body is read, because reading it is what takes the memory.
-    const ticket = await backend.admission.enter(footprintOfRequest(c.req.raw.headers), QUEUE_MS, c.req.raw.signal);
+    const enter = (bytes: number): Promise<Ticket> => backend.admission.enter(bytes, QUEUE_MS, c.req.raw.signal);
+    const footprint = footprintOfRequest(c.req.raw.headers);
+    let ticket = await enter(footprint);
     try {
-      return await answer(c, await readOrder(c), ticket);
+      const order = await readOrder(c);
+      // A short request can name a large pull request. One that runs later waits for its room then.
+      if (order.target && footprint < UNKNOWN_FOOTPRINT && !isAsync) {
+        ticket.release();
+        ticket = await enter(UNKNOWN_FOOTPRINT);
+      }
+      return await answer(c, order, ticket);
     } catch (error) {
       ticket.release();
       throw error;

@@ -10,12 +10,12 @@ import { DEFAULT_TEAM, isListed, type Principal } from "../service/access.ts";
 import { startJobOnce } from "../service/job.ts";
 import { NOTHING_SENT } from "../service/order.ts";
 import { checkRate } from "../service/quota.ts";
+import { readOptions } from "../service/request-options.ts";
 import { optionsIn } from "../slack/command.ts";
 import { checkResponseUrl } from "../slack/reply.ts";
 import { readBytes } from "./body.ts";
 import type { AppEnv } from "./env.ts";
 import { parseFields } from "./fields.ts";
-import { readOptions } from "./options.ts";
 import { isSigned } from "./signature.ts";
 
 const MAX_COMMAND_BYTES = 64 * 1024;

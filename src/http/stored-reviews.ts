@@ -1,13 +1,15 @@
 /** Reading and forgetting a review. */
+
 import { type Context, Hono } from "hono";
 import { Problem } from "../core/problem.ts";
+import { pause } from "../core/time-limit.ts";
 import { readJournal } from "../review/journal.ts";
 import { findReview, forgetReview } from "../review/stored-review.ts";
 import { shelfOf } from "../service/backend.ts";
 import { lookUp, notFound } from "../service/lookup.ts";
+import { type Presentation, readPresentation, refuseUnknown } from "../service/request-options.ts";
 import type { AppEnv } from "./env.ts";
 import { eventStream, type Send } from "./event-stream.ts";
-import { type Presentation, readPresentation, refuseUnknown } from "./options.ts";
 import { formatFor, lastEventOf, respond, respondRunning } from "./respond.ts";
 
 const POLL_MS = 500;
@@ -27,7 +29,7 @@ async function replay(c: Context<AppEnv>, id: string, send: Send, signal: AbortS
     for (const event of run.events.slice(sent)) send(event);
     sent = run.events.length;
     if (run.state !== "running") break;
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await pause(POLL_MS, signal);
     signal.throwIfAborted();
   }
   const stored = await findReview(shelf, id);

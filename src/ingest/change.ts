@@ -39,6 +39,8 @@ export interface Submission {
   /** The pull request that was named, as `owner/name#12`, whether or not it could be read. */
   reference?: string;
   pullRequest?: PullRequest;
+  /** The caller sent files or conventions in place of the pull request's own. */
+  hasOwnFiles?: boolean;
   /** What could not be fetched. */
   gaps?: readonly Gap[];
 }

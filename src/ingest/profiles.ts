@@ -16,7 +16,6 @@ const entrySchema = z.strictObject({
 });
 const profileSchema = z.record(z.string(), entrySchema);
 
-export type ProfileEntry = z.infer<typeof entrySchema>;
 /** The rules that apply to a language, by id. */
 export type Profile = z.infer<typeof profileSchema>;
 

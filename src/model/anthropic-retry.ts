@@ -1,4 +1,5 @@
 import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
+import { pause } from "../core/time-limit.ts";
 
 const BACKOFFS_MS = [250, 500];
 
@@ -15,18 +16,6 @@ function waitBeforeRetry(error: unknown, backoffMs: number, patienceMs: number):
   if (error.status !== 429 && (error.status ?? 0) < 500) return null;
   const waitMs = Math.max(backoffMs, requestedWaitMs(error.headers));
   return waitMs <= Math.max(backoffMs, patienceMs) ? waitMs : null;
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(finish, ms);
-    signal.addEventListener("abort", finish);
-    function finish(): void {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", finish);
-      resolve();
-    }
-  });
 }
 
 /** Stands in for the SDK's retries, which wait out any `retry-after`, however long. */

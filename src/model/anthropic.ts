@@ -44,12 +44,19 @@ export function createAnthropicModel({ apiKey, baseUrl, model }: AnthropicSettin
   async function ask<Reply>(request: ModelRequest<Reply>): Promise<ModelOutcome<Reply>> {
     const { signal } = request;
     const streamed = new StreamedReply(request);
-    let isAccepted = false;
-    const spent = () => ({ usage: pricedUsage(name, streamed.tokens), isCutShort: isAccepted && !streamed.hasEnded });
+    let mayBeBilled = false;
+    const spent = () => ({ usage: pricedUsage(name, streamed.tokens), isCutShort: mayBeBilled && !streamed.hasEnded });
+    const send = async (params: ReturnType<typeof toParams>) => {
+      const wasSent = !signal.aborted;
+      // A call that is dropped before its answer starts may still have been taken.
+      return client.messages.create(params, { signal }).finally(() => {
+        mayBeBilled = wasSent && signal.aborted;
+      });
+    };
     try {
       const params = toParams(name, request);
-      const events = await withBriefRetries(() => client.messages.create(params, { signal }), request);
-      isAccepted = true;
+      const events = await withBriefRetries(() => send(params), request);
+      mayBeBilled = true;
       await streamed.read(events);
       return { ...streamed.ending(request.reply), ...spent() };
     } catch (error) {

@@ -1,8 +1,8 @@
 /** Keeps account of who has read which group, and says what was left. */
-import { groupBy, sum } from "../core/collections.ts";
+import { byText, groupBy, sum } from "../core/collections.ts";
 import { type Gap, unfinished } from "../core/gap.ts";
 import { code, listed, plural } from "../core/wording.ts";
-import type { PassState, SpecialistName } from "../report/vocabulary.ts";
+import { type PassState, SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
 import { readersOf } from "./briefs.ts";
 import type { Conclusion } from "./conversation.ts";
 import { changedLinesIn, filesOf, type Group } from "./groups.ts";
@@ -72,19 +72,19 @@ export class Coverage {
         `${share} ${reason}, so it left ${plural(paths.length, "file")}: ${listed(paths.map(code), 10)}.`,
       );
     });
-    const stopped = [...this.#conclusions].flatMap(([group, conclusions]) =>
-      [...conclusions].flatMap(([name, one]) =>
+    const stopped = [...this.#readers.keys()].flatMap((group) =>
+      [...(this.#conclusions.get(group) ?? [])].flatMap(([name, one]) =>
         one.state === "done" || this.#left.has(group) ? [] : [{ group, name, ...one }],
       ),
     );
     const alike = groupBy(stopped, ({ state, reason }) => `${ENDINGS[state]}. ${reason}.`);
     const passes = [...alike].map(([ending, own]) => {
+      const names = SPECIALIST_NAMES.filter((name) => own.some((one) => one.name === name));
       const where = this.#readers.size > 1 ? ` over ${listed(pathsOf(own.map(({ group }) => group)).map(code))}` : "";
-      return unfinished(
-        `For ${listed([...new Set(own.map(({ name }) => name))], 8)}, the model pass${where} ${ending}`,
-      );
+      return unfinished(`For ${listed(names, 8)}, the model pass${where} ${ending}`);
     });
-    return [...passes, ...left];
+    // In an order that does not depend on which call ended first, so that a rerun words its gaps alike.
+    return [...passes.sort((a, b) => byText(a.text, b.text)), ...left];
   }
 
   #reportIfSettled(name: SpecialistName): void {

@@ -1,9 +1,11 @@
 /** What the model's reading leaves open, beyond the files that it did not reach. */
+
 import { groupBy } from "../core/collections.ts";
 import { type Gap, gap, unfinished } from "../core/gap.ts";
 import { code, listed, plural } from "../core/wording.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
+import { holdsCredentials } from "../ingest/secrets/credential-files.ts";
 import type { Candidate } from "../report/candidate.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
 import { MAX_CONVENTION_CHARACTERS } from "./context.ts";
@@ -31,6 +33,13 @@ export function gapsOfMechanical(mechanical: ReadonlyMap<ChangedFile, Mechanical
         `${kind === "rename" ? "names change" : "the layout changes"}, ${isChecked ? "as a comparison of both sides shows" : "going by the hunks alone, which does not prove it"}`,
     ),
   ].map(([what, own]) => gap(`The model did not read ${listed(own.map(([{ path }]) => code(path)))}: only ${what}.`));
+}
+
+export function gapsOfCredentials(files: readonly ChangedFile[]): Gap[] {
+  const paths = files.map(({ path }) => path).filter(holdsCredentials);
+  return paths.length > 0
+    ? [gap(`The model was not shown ${listed(paths.map(code))}: files of that kind hold credentials.`)]
+    : [];
 }
 
 export function gapsOfConventions({ conventions }: Change): Gap[] {

@@ -1,4 +1,5 @@
 /** The model's part of a review. */
+
 import type { Assets } from "../core/assets.ts";
 import type { Budget } from "../core/budget.ts";
 import { groupBy } from "../core/collections.ts";
@@ -8,6 +9,7 @@ import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { contentOf } from "../ingest/pull-request.ts";
+import { holdsCredentials } from "../ingest/secrets/credential-files.ts";
 import { type Allowance, Ledger } from "../model/ledger.ts";
 import type { Model, Usage } from "../model/model.ts";
 import type { Candidate } from "../report/candidate.ts";
@@ -17,7 +19,7 @@ import type { Cache } from "../store/store.ts";
 import { historyOf } from "./background.ts";
 import { Coverage, type Pass } from "./coverage.ts";
 import { THOROUGHNESS } from "./depth.ts";
-import { gapsOfConventions, gapsOfExplanation, gapsOfMechanical, gapsOfVerifier } from "./gaps.ts";
+import { gapsOfConventions, gapsOfCredentials, gapsOfExplanation, gapsOfMechanical, gapsOfVerifier } from "./gaps.ts";
 import type { GroupResult, Study } from "./group-reading.ts";
 import { filesOf, type Group, groupsOf } from "./groups.ts";
 import { classifyMechanical } from "./mechanical.ts";
@@ -101,7 +103,8 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
     ({ file }) => file,
   );
   const mechanical = await classifyMechanical(change, assets, budget);
-  const files = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
+  const edited = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
+  const files = edited.filter(({ path }) => !holdsCredentials(path));
   const skip = await skipOf(files, mechanical.size, input);
   const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);
   const allowance = (await input.allowance?.(options.maxCostUsd)) ?? { usd: options.maxCostUsd };
@@ -137,6 +140,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
       ...(allowance.shortfall && coverage.gaps().length > 0 ? [unfinished(`${allowance.shortfall}.`)] : []),
       ...gapsOfVerifier(options.verify ? candidates : []),
       ...gapsOfMechanical(mechanical),
+      ...gapsOfCredentials(edited),
       ...(skip && files.length > 0 ? [gap(`No model read this change. ${skip.replace(/\.$/, "")}.`)] : []),
       ...(groups.length > 0 ? gapsOfConventions(change) : []),
       ...(coverage.gaps().length === 0 ? gapsOfExplanation(results) : []),

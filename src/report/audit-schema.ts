@@ -2,7 +2,17 @@ import { z } from "zod";
 import { reportSchema } from "./schema.ts";
 
 const finding = reportSchema.shape.findings.element
-  .pick({ id: true, fingerprint: true, rule: true, severity: true, label: true, file: true, line: true, title: true })
+  .pick({
+    id: true,
+    fingerprint: true,
+    rule: true,
+    severity: true,
+    label: true,
+    file: true,
+    line: true,
+    title: true,
+    secret_check: true,
+  })
   .extend({ quote: z.string() });
 
 const entry = z.object({
@@ -17,9 +27,19 @@ const entry = z.object({
 /** Format 1, as it is stored and as it is served. */
 export const auditEntrySchema = z.discriminatedUnion("action", [
   entry.extend({ action: z.literal("clear"), finding, rationale: z.string() }),
-  entry.extend({ action: z.literal("accept-gaps"), gaps: z.array(z.string()), rationale: z.string() }),
+  entry.extend({
+    action: z.literal("accept-gaps"),
+    gaps: z.array(z.string()),
+    patch_digest: z.string().optional(),
+    rationale: z.string(),
+  }),
   entry.extend({ action: z.literal("acknowledge"), finding, answer: z.enum(["yes", "defer"]) }),
-  entry.extend({ action: z.literal("publish"), head_sha: z.string(), url: z.string().nullable() }),
+  entry.extend({
+    action: z.literal("publish"),
+    head_sha: z.string(),
+    url: z.string().nullable(),
+    narrowed: z.boolean().optional().describe("It set no commit status."),
+  }),
 ]);
 
 export type AuditEntry = z.infer<typeof auditEntrySchema>;

@@ -53,6 +53,7 @@ export interface Candidate {
   reports?: readonly OwnFact[];
   /** The project's own linter would catch it. */
   isLinted?: boolean;
+  secretCheck?: number;
   /** Why it is not true, or not this change's fault. Triage then drops it. */
   excuse?: string;
   metr: MetrCategory;

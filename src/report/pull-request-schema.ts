@@ -26,6 +26,10 @@ export const pullRequestSchema = z.object({
   other_diff: z
     .boolean()
     .describe("The diff that was sent is not the pull request's, so the review cannot be published."),
+  narrowed: z
+    .boolean()
+    .optional()
+    .describe("The caller left a part of the review out, or sent its own files, so it sets no status or verdict."),
   staleness: part({
     behind: count.describe("Commits on the base that the head lacks."),
     moved: z.array(z.string()).describe("Edited files that the base has changed too."),

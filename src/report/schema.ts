@@ -83,6 +83,10 @@ const finding = z.object({
     .object({ result: z.enum(["upheld", "unsettled", "unverified"]), reason: z.string(), claimed: z.enum(SEVERITIES) })
     .optional()
     .describe("For a model's finding: what the verifier made of it. Unless upheld, it is no more than Low."),
+  secret_check: z
+    .int()
+    .optional()
+    .describe("A checksum of a secret, below 251: enough to notice another value, and too little to test guesses."),
   edge_case: z.boolean().optional().describe("It counts under the dimension Edge cases, not Correctness."),
   discussed: z
     .object({ by: z.string(), url: z.string(), resolved: z.boolean() })
@@ -213,6 +217,7 @@ export const reportSchema = z.object({
   triage: z.array(triageRow).describe("One row for each candidate, kept or not."),
   gaps: z.array(z.string()).describe("What was not looked at, and why."),
   unfinished: z.array(z.string()).optional().describe("The gaps that make the review incomplete."),
+  patch_digest: z.string().optional().describe("Of the masked changed lines, when the review is incomplete."),
   gaps_accepted: clearing.optional().describe("A person has accepted those, so they do not shut the gate."),
   usage: z.object({
     input_tokens: count,

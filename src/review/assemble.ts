@@ -4,6 +4,7 @@ import type { Change, Submission } from "../ingest/change.ts";
 import { contentOf } from "../ingest/pull-request.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import type { Report } from "../report/schema.ts";
+import { SPECIALIST_NAMES } from "../report/vocabulary.ts";
 import { bounded } from "../synthesis/bounds.ts";
 import { actionsFor, decide } from "../synthesis/decide.ts";
 import { dimensionsOf } from "../synthesis/dimensions.ts";
@@ -37,6 +38,11 @@ function gapsOf({ change, survey, dispatched, options }: Parts, leftOut: readonl
   return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
 }
 
+function isNarrowed({ submission, options }: Parts): boolean {
+  const isPartial = options.specialists.length < SPECIALIST_NAMES.length || options.graph === "skip";
+  return isPartial || options.language !== null || submission.hasOwnFiles === true;
+}
+
 export function assemble(parts: Parts): Report {
   const { id, submission, options, change, survey, dispatched } = parts;
   const { triaged, impact, gaps: leftOut } = bounded(parts.triaged, survey.impact);
@@ -52,8 +58,8 @@ export function assemble(parts: Parts): Report {
     schema_version: 1,
     id,
     target: reference ?? (submission.diff ? "diff" : "files"),
-    change_id: reference?.toLowerCase() ?? options.changeId ?? undefined,
-    pull_request: pullRequest && describePullRequest(pullRequest, change.mask),
+    change_id: (pullRequest ? reference?.toLowerCase() : options.changeId) ?? undefined,
+    pull_request: pullRequest && { ...describePullRequest(pullRequest, change.mask), narrowed: isNarrowed(parts) },
     timestamp: new Date().toISOString(),
     mode: reference && !pullRequest ? "degraded-no-gh" : graph ? "full" : "degraded-no-graph",
     overall: decide(findings, specialists, {

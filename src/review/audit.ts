@@ -1,6 +1,7 @@
 /** The audit trail of a change: who cleared, acknowledged or published what. It only grows. */
 import { type AuditEntry, auditEntrySchema } from "../report/audit-schema.ts";
 import type { Report } from "../report/schema.ts";
+import { decodeRecord } from "../store/decode-record.ts";
 import type { Records } from "../store/store.ts";
 
 /** Counted from its newest entry, and so longer than any of its reviews is kept. */
@@ -10,13 +11,20 @@ type Without<T, Keys extends string> = T extends unknown ? Omit<T, Keys> : never
 export type Deed = Without<AuditEntry, Exclude<keyof AuditEntry, "action">>;
 export type Actor = Pick<AuditEntry, "key" | "by">;
 
-/** Reviews of one named change share a trail. Any other review has its own. */
-export function trailKeyOf({ id, change_id: change }: Pick<Report, "id" | "change_id">): string {
-  return change ? `audit:change:${change}` : `audit:review:${id}`;
+/**
+ * Reviews of one named change share a trail. Any other review has its own. Anyone can choose a `change_id`, so it never
+ * names the trail of a pull request, which takes access to GitHub.
+ */
+export function trailKeyOf({
+  id,
+  change_id: change,
+  pull_request: pull,
+}: Pick<Report, "id" | "change_id" | "pull_request">): string {
+  return change ? `audit:${pull ? "pr" : "change"}:${change}` : `audit:review:${id}`;
 }
 
 export async function readAudit(records: Records, report: Report): Promise<AuditEntry[]> {
-  return (await records.list(trailKeyOf(report))).map((text) => auditEntrySchema.parse(JSON.parse(text)));
+  return (await records.list(trailKeyOf(report))).map((text) => decodeRecord(text, auditEntrySchema));
 }
 
 export async function recordDeed(records: Records, report: Report, actor: Actor, deed: Deed): Promise<AuditEntry> {

@@ -1,5 +1,5 @@
 /** A stored report never changes. What people have decided is laid over it each time it is read. */
-import { withoutSpacing } from "../core/wording.ts";
+import { code, withoutSpacing } from "../core/wording.ts";
 import type { AuditEntry, AuditedFinding } from "../report/audit-schema.ts";
 import type { Finding, Report, TriageRow } from "../report/schema.ts";
 import { isAtLeast } from "../report/vocabulary.ts";
@@ -11,12 +11,23 @@ function quoteOf({ evidence }: Finding): string {
 
 export function audited(finding: Finding): AuditedFinding {
   const { id, fingerprint, rule, severity, label, file, line, title } = finding;
-  return { id, fingerprint, rule, severity, label, file, line, title, quote: quoteOf(finding) };
+  return {
+    id,
+    fingerprint,
+    rule,
+    severity,
+    label,
+    file,
+    line,
+    title,
+    secret_check: finding.secret_check,
+    quote: quoteOf(finding),
+  };
 }
 
 /** A model's rule id, and so its fingerprint, depends on which specialist spoke first, so its place counts too. */
 function isAbout(decided: AuditedFinding, finding: Finding, present: ReadonlySet<string>): boolean {
-  if (decided.fingerprint === finding.fingerprint) return true;
+  if (decided.fingerprint === finding.fingerprint) return decided.secret_check === finding.secret_check;
   const isModels = finding.origin === "model" && decided.rule.startsWith("model-") && decided.rule !== finding.rule;
   return (
     isModels && !present.has(decided.fingerprint) && decided.file === finding.file && decided.quote === quoteOf(finding)
@@ -26,6 +37,14 @@ function isAbout(decided: AuditedFinding, finding: Finding, present: ReadonlySet
 /** What an incomplete review did not finish. A report from before `unfinished` existed has only its gaps. */
 export function unfinishedOf({ unfinished, gaps }: Report): string[] {
   return unfinished ?? gaps;
+}
+
+/** A gap that names no file is about all the code, so its acceptance holds only for the same lines. */
+function covers(entry: AuditEntry, report: Report): boolean {
+  if (entry.action !== "accept-gaps") return false;
+  const holds = (gap: string): boolean =>
+    entry.patch_digest === report.patch_digest || report.files.some(({ path }) => gap.includes(code(path)));
+  return unfinishedOf(report).every((gap) => entry.gaps.includes(gap) && holds(gap));
 }
 
 const signatureOf = ({ by, key, at }: AuditEntry): { by: string | null; at: string } => ({ by: by ?? key, at });
@@ -48,10 +67,7 @@ export function withDecisions(report: Report, trail: readonly AuditEntry[]): Rep
   const present = new Set(report.findings.map(({ fingerprint }) => fingerprint));
   const findings = report.findings.map((finding) => decided(finding, trail, present));
   const { complete, verdict } = report.overall;
-  const acceptance = trail.findLast(
-    (entry) =>
-      entry.action === "accept-gaps" && !complete && unfinishedOf(report).every((gap) => entry.gaps.includes(gap)),
-  );
+  const acceptance = complete ? undefined : trail.findLast((entry) => covers(entry, report));
   const accepted =
     acceptance?.action === "accept-gaps" ? { ...signatureOf(acceptance), rationale: acceptance.rationale } : undefined;
   const standing = {

@@ -58,10 +58,10 @@ export async function announce(
   return null;
 }
 
-/** The change's review that was published last, as it stands now. */
+/** The change's whole review that was published last, as it stands now. */
 export async function lastPublished(shelf: Shelf, reviewId: string): Promise<StoredReview | null> {
   const own = await findReview(shelf, reviewId);
-  const latest = own?.trail.findLast(({ action }) => action === "publish")?.review_id;
+  const latest = own?.trail.findLast((entry) => entry.action === "publish" && !entry.narrowed)?.review_id;
   return latest === reviewId ? own : latest ? findReview(shelf, latest) : null;
 }
 

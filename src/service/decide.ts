@@ -52,7 +52,7 @@ function deedOf(report: Report, name: string, ruling: Ruling): Deed {
   if (name !== "incomplete") return { action: "clear", finding: audited(findingIn(report, name)), rationale };
   if (report.overall.complete)
     throw new Problem("already_complete", "The review is complete, so there are no gaps to accept.");
-  return { action: "accept-gaps", gaps: unfinishedOf(report), rationale };
+  return { action: "accept-gaps", gaps: unfinishedOf(report), patch_digest: report.patch_digest, rationale };
 }
 
 async function updateStatus(

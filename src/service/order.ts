@@ -1,7 +1,9 @@
 /** From what a caller asks for to what the pipeline reads. */
 import { gap } from "../core/gap.ts";
 import { Problem } from "../core/problem.ts";
+import { within } from "../core/time-limit.ts";
 import { pullNumberOf, readPullRequest } from "../github/read/index.ts";
+import { tooSlow } from "../github/read/requests.ts";
 import { nameOf, type PullRef, pullRefOfUrl, type Target } from "../github/target.ts";
 import type { Submission } from "../ingest/change.ts";
 import { contentOf } from "../ingest/pull-request.ts";
@@ -47,6 +49,19 @@ async function resolve(target: Target, { principal }: Order, backend: Backend, s
   throw new Problem("no_linked_pr", `${target.ticket} has no pull request attached that this server may review.`, 404);
 }
 
+/** Aborts the work at the deadline, which is then a `Problem`. */
+async function inTime<T>(
+  deadlineAt: number,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return within(deadlineAt - Date.now(), signal, (limited) =>
+    work(limited).catch((error: unknown) => {
+      throw limited.aborted && !signal.aborted ? tooSlow() : error;
+    }),
+  );
+}
+
 export async function submissionOf(
   order: Order,
   backend: Backend,
@@ -57,14 +72,18 @@ export async function submissionOf(
   if (!target) return sent;
   let ref: PullRef | undefined;
   try {
-    ref = await resolve(target, order, backend, signal);
-    const { pullRequest, ...read } = await readPullRequest({
-      github: await githubFor(backend, principal, ref.repo, signal),
-      number: ref.number,
-      linear: linearFor(backend, principal, ref.repo, signal),
-      sent,
-      wantsSnapshot: options.specialists.length > 0,
-      onProgress,
+    const deadlineAt = Date.now() + options.deadlineMs;
+    const { pullRequest, ...read } = await inTime(deadlineAt, signal, async (limited) => {
+      ref = await resolve(target, order, backend, limited);
+      return readPullRequest({
+        github: await githubFor(backend, principal, ref.repo, limited),
+        number: ref.number,
+        linear: linearFor(backend, principal, ref.repo, limited),
+        sent,
+        wantsSnapshot: options.specialists.length > 0,
+        deadlineAt,
+        onProgress,
+      });
     });
     const description = sent.description ?? contentOf(pullRequest.context.description) ?? null;
     return {
@@ -73,6 +92,7 @@ export async function submissionOf(
       title: sent.title ?? pullRequest.title,
       description,
       reference: nameOf(pullRequest),
+      hasOwnFiles: sent.snapshot !== null || sent.conventions !== null,
       pullRequest,
     };
   } catch (error) {

@@ -1,6 +1,6 @@
 import type { Publication } from "../api/answers.ts";
 import { asProblem, Problem } from "../core/problem.ts";
-import { plural } from "../core/wording.ts";
+import { code, plural } from "../core/wording.ts";
 import type { GitHub } from "../github/client.ts";
 import { type Earlier, readEarlier } from "../github/publish/earlier.ts";
 import { type Plan, planOf, type Wishes } from "../github/publish/plan.ts";
@@ -8,12 +8,21 @@ import { concession, resolveThread, sendReview } from "../github/publish/send.ts
 import type { PullRequestReport } from "../report/pull-request-schema.ts";
 import type { Report } from "../report/schema.ts";
 import { recordDeed, trailKeyOf } from "../review/audit.ts";
-import type { StoredReview } from "../review/stored-review.ts";
+import type { Shelf, StoredReview } from "../review/stored-review.ts";
 import { withLock } from "../store/lock.ts";
 import { githubFor, type Principal } from "./access.ts";
 import { type Backend, shelfOf } from "./backend.ts";
 import { followGate, statusOf } from "./commit-status.ts";
 import { finishedReview } from "./lookup.ts";
+
+/** No team can have this name. Two teams' reviews of one pull request are posted to the same place. */
+const ALL_TEAMS = "/";
+const NARROWED = "This review was narrowed, by its options or by files sent with it, so it sets no status or verdict.";
+
+interface Instruction {
+  confirm: boolean;
+  asVerdict: boolean;
+}
 
 interface Context {
   stored: StoredReview;
@@ -40,12 +49,12 @@ function pullRequestOf({ pull_request: pull }: Report): PullRequestReport {
 
 async function earlierOn({ github, pull }: Context): Promise<Earlier> {
   const earlier = await readEarlier(github, pull.number);
-  if (earlier.headSha === pull.head_sha) return earlier;
-  throw new Problem(
-    "head_moved",
-    `The pull request has moved on to ${earlier.headSha.slice(0, 7)} since this review. Review it again.`,
-    409,
-  );
+  const move =
+    earlier.headSha !== pull.head_sha
+      ? `moved on to ${earlier.headSha.slice(0, 7)}`
+      : earlier.baseRef !== pull.base_ref && `been given the base ${code(earlier.baseRef)}`;
+  if (!move) return earlier;
+  throw new Problem("head_moved", `The pull request has ${move} since this review. Review it again.`, 409);
 }
 
 function notesOn(report: Report, earlier: Earlier, { payload }: Plan, { asVerdict }: Wishes): string[] {
@@ -86,60 +95,63 @@ async function resolveAll(github: GitHub, { fixed }: Plan, notes: string[]): Pro
   return resolved;
 }
 
+async function attempt(
+  context: Context,
+  shelf: Shelf,
+  { confirm, asVerdict }: Instruction,
+  key: string | null,
+): Promise<Publication> {
+  const { stored, pull, github, backend } = context;
+  const { report, trail } = stored;
+  const wishes = { asVerdict, isInline: true };
+  const earlier = await earlierOn(context);
+  const planned = planOf(stored, earlier, wishes, backend.assets);
+  const notes = [...notesOn(report, earlier, planned, wishes), ...(pull.narrowed ? [NARROWED] : [])];
+  const before = (earlier.reviews.find(({ id }) => id === report.id) ?? earlier.reviews.at(-1))?.url ?? null;
+  const status = pull.narrowed ? null : statusOf(report);
+  const common = { dry_run: !confirm, notes, durable: shelf.durable };
+  if (!confirm)
+    return {
+      ...common,
+      posted: false,
+      url: planned.payload ? null : before,
+      payload: planned.payload,
+      commit_status: status,
+      resolved_threads: planned.fixed.map(({ id }) => id),
+    };
+
+  const done = await post(context, earlier, wishes, notes);
+  const url = done.url ?? before;
+  if (trail.findLast(({ action }) => action === "publish")?.review_id !== report.id || done.url) {
+    const deed = { action: "publish", head_sha: pull.head_sha, url, narrowed: pull.narrowed || undefined } as const;
+    await recordDeed(shelf.records, report, { key, by: null }, deed);
+  }
+  const resolved = await resolveAll(github, done, notes);
+  return {
+    ...common,
+    posted: done.url !== undefined,
+    url,
+    payload: done.payload,
+    commit_status: status && ((await followGate(github, shelf, report.id)) ?? status),
+    resolved_threads: resolved,
+  };
+}
+
 /** Safe to repeat, and to call twice at once. */
 export async function publish(
   id: string,
-  { confirm, asVerdict }: { confirm: boolean; asVerdict: boolean },
+  request: Instruction,
   principal: Principal,
   backend: Backend,
   signal: AbortSignal,
 ): Promise<Publication> {
   const shelf = shelfOf(backend, principal.team);
   const stored = await finishedReview(shelf, id);
-  const { report } = stored;
-  const pull = pullRequestOf(report);
+  const pull = pullRequestOf(stored.report);
   const context = { stored, pull, backend, github: await githubFor(backend, principal, pull.repo, signal) };
-  const wishes = { asVerdict, isInline: true };
-
-  async function attempt(): Promise<Publication> {
-    const earlier = await earlierOn(context);
-    const planned = planOf(stored, earlier, wishes, backend.assets);
-    const notes = notesOn(report, earlier, planned, wishes);
-    const before = (earlier.reviews.find((one) => one.id === id) ?? earlier.reviews.at(-1))?.url ?? null;
-    const common = { dry_run: !confirm, commit_status: statusOf(report), notes, durable: shelf.durable };
-    if (!confirm)
-      return {
-        ...common,
-        posted: false,
-        url: planned.payload ? null : before,
-        payload: planned.payload,
-        resolved_threads: planned.fixed.map((one) => one.id),
-      };
-
-    const done = await post(context, earlier, wishes, notes);
-    const url = done.url ?? before;
-    if (stored.trail.findLast(({ action }) => action === "publish")?.review_id !== id || done.url)
-      await recordDeed(
-        shelf.records,
-        report,
-        { key: principal.name, by: null },
-        { action: "publish", head_sha: pull.head_sha, url },
-      );
-    const resolved = await resolveAll(context.github, done, notes);
-    const status = (await followGate(context.github, shelf, id)) ?? common.commit_status;
-    return {
-      ...common,
-      posted: done.url !== undefined,
-      url,
-      payload: done.payload,
-      commit_status: status,
-      resolved_threads: resolved,
-    };
-  }
-  if (!confirm) return attempt();
-  return withLock(shelf.records, `publishing:${trailKeyOf(report)}`, async () => {
+  if (!request.confirm) return attempt(context, shelf, request, principal.name);
+  return withLock(backend.store.open(ALL_TEAMS).records, `publishing:${trailKeyOf(stored.report)}`, async () =>
     // Whoever held the lock may have published it, or somebody may have cleared a finding.
-    Object.assign(stored, await finishedReview(shelf, id));
-    return attempt();
-  });
+    attempt({ ...context, stored: await finishedReview(shelf, id) }, shelf, request, principal.name),
+  );
 }

@@ -1,14 +1,18 @@
 /** The heads of a pull request that webhooks have told of, so that the review of an older one can stop. */
+
 import { z } from "zod";
 import { Problem } from "../core/problem.ts";
+import { pause } from "../core/time-limit.ts";
 import { headOf } from "../github/read/index.ts";
 import { nameOf, type PullRef } from "../github/target.ts";
+import { decodeRecord } from "../store/decode-record.ts";
 import type { Records } from "../store/store.ts";
 import { githubFor } from "./access.ts";
 import { type Backend, shelfOf } from "./backend.ts";
 import type { Order } from "./order.ts";
 
 const TTL_SECONDS = 24 * 60 * 60;
+const HEAD_WAITS_MS = [500, 2000];
 
 const entrySchema = z.object({ version: z.literal(1), head: z.string() });
 
@@ -30,7 +34,22 @@ export function notePush(records: Records, push: Push, jobId: string): Promise<v
 export async function isSuperseded({ push, order }: { push?: Push; order: Order }, backend: Backend): Promise<boolean> {
   if (!push) return false;
   const latest = (await shelfOf(backend, order.principal.team).records.list(keyOf(push))).at(-1);
-  if (!latest || entrySchema.parse(JSON.parse(latest)).head === push.headSha) return false;
+  if (!latest || decodeRecord(latest, entrySchema).head === push.headSha) return false;
   const github = await githubFor(backend, order.principal, push.repo, new AbortController().signal);
   return (await headOf(github, push.number)).sha !== push.headSha;
+}
+
+/** GitHub can deliver a webhook a moment before its API shows the push. */
+export async function waitForHead(
+  job: { push?: Push; order: Order },
+  backend: Backend,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!job.push) return;
+  const github = await githubFor(backend, job.order.principal, job.push.repo, signal);
+  for (const waitMs of HEAD_WAITS_MS) {
+    if ((await headOf(github, job.push.number)).sha === job.push.headSha) return;
+    if (await isSuperseded(job, backend)) throw superseded();
+    await pause(waitMs, signal);
+  }
 }

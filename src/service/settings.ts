@@ -18,6 +18,8 @@ const list = text.transform(
 const repos = list.pipe(
   z.array(z.string().regex(/^(\*|[\w-]+\/(\*|[\w.-]+))$/, "each must be owner/name, owner/* or *")),
 );
+/** `ci=$UNSET` must not make a key of `ci=`. Only a base64 key may end in `=`. */
+const hasKey = (entry: string): boolean => !/^[^=]*=$/.test(entry) || (entry.length >= 16 && entry.length % 4 === 0);
 const amount = z.preprocess(
   (value) => (typeof value === "string" ? (value.trim() === "" ? undefined : Number(value)) : value),
   z.number().nonnegative().optional(),
@@ -46,7 +48,7 @@ const settingsSchema = z
     LINEAR_API_URL: url,
     SLACK_SIGNING_SECRET: text,
     SLACK_RESPONSE_ORIGIN: url.transform((address) => address ?? SLACK_ORIGIN),
-    API_KEYS: list,
+    API_KEYS: list.pipe(z.array(z.string().refine(hasKey, "an entry has a name and no key"))),
     ALLOW_ANONYMOUS: flag,
     CORS_ORIGINS: list,
     SINGLE_PROCESS: flag,

@@ -1,5 +1,6 @@
 import { logFailure } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
+import { pause } from "../core/time-limit.ts";
 import type { SlackMessage } from "../render/slack.ts";
 
 export const SLACK_ORIGIN = "https://hooks.slack.com";
@@ -26,7 +27,7 @@ export async function reply(
   const body = JSON.stringify({ response_type: audience, ...message });
   let status = 0;
   for (const waitMs of WAITS_MS) {
-    await new Promise((resolve) => setTimeout(resolve, waitMs));
+    await pause(waitMs);
     const init = { method: "POST", headers: { "content-type": "application/json" }, body, redirect: "manual" } as const;
     const response = await fetch(address, { ...init, signal: AbortSignal.timeout(ANSWER_MS) }).catch(() => null);
     await response?.body?.cancel();

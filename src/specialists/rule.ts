@@ -69,6 +69,8 @@ export interface Remark {
   convention?: string;
   /** The line of the project's conventions that allows what was found. */
   overriddenBy?: string;
+  /** Tells apart two secrets that are masked alike. */
+  secretCheck?: number;
 }
 
 export interface Edit {

@@ -1,4 +1,5 @@
 import { Problem } from "../core/problem.ts";
+import { pause } from "../core/time-limit.ts";
 import type { Records } from "./store.ts";
 
 /** Longer than its work can take. After a crash it is free again this late. */
@@ -12,12 +13,15 @@ export async function withLock<T>(records: Records, key: string, work: () => Pro
   for (let waited = 0; !(await records.create(key, holder, HOLD_SECONDS)); waited += RETRY_MS) {
     if (waited >= WAIT_MS)
       throw new Problem("busy", "Another request is doing the same. Try again in a few minutes.", 409);
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await pause(RETRY_MS);
   }
   try {
     return await work();
   } finally {
-    // If this fails, it expires.
-    await records.delete(key).catch(() => undefined);
+    // If this fails, it expires. If it has expired, it may be somebody else's by now.
+    await records
+      .read(key)
+      .then((found) => found === holder && records.delete(key))
+      .catch(() => undefined);
   }
 }

@@ -25,11 +25,6 @@ export function hasCasing(name: string, casing: Casing): boolean {
   return !/^[a-zA-Z]\w*$/.test(stem) || PATTERNS[casing].test(stem.replace(/(?<=\d)_(?=\d)/g, ""));
 }
 
-export const isCamelCase = (name: string): boolean => hasCasing(name, "camelCase");
-export const isPascalCase = (name: string): boolean => hasCasing(name, "PascalCase");
-export const isSnakeCase = (name: string): boolean => hasCasing(name, "snake_case");
-export const isUpperSnakeCase = (name: string): boolean => hasCasing(name, "UPPER_SNAKE_CASE");
-
 export function inCasing(name: string, casing: Casing): string {
   const [prefix, stem, suffix] = partsOf(name);
   const snake = wordsOf(stem)

@@ -74,7 +74,9 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
 /** A merged finding keeps the highest severity and priority, and the largest effort, of its parts. */
 function withWorstOfAll<T extends Calibrated>(group: Merged<T>): Merged<T> {
   const all = [group.lead, ...group.duplicates, ...group.repeats];
-  const [{ severity, score, label } = group.lead] = all.toSorted(byRank);
+  const [{ severity, score, label: worst } = group.lead] = all.toSorted(byRank);
+  // A claim with a higher score must not lift a rule's demand for a decision.
+  const label = worst !== "blocking" && group.lead.label === "BLOCKED" ? "BLOCKED" : worst;
   const priority =
     foremost(
       PRIORITIES,

@@ -212,6 +212,7 @@ function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprin
     evidence_tier: lead.evidenceTier,
     evidence: lead.evidence,
     verification: verificationOf(lead),
+    secret_check: lead.secretCheck,
     edge_case: lead.isEdgeCase || undefined,
     places: repeats
       .toSorted((a, b) => a.line - b.line)

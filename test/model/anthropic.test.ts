@@ -284,7 +284,7 @@ describe("the signal", () => {
   ])("ends %j and closes the connection", async (fault, inputTokens) => {
     expect(await abortDuring(fault)).toMatchObject({
       status: "aborted",
-      isCutShort: inputTokens > 0,
+      isCutShort: true,
       usage: { inputTokens },
     });
     await vi.waitFor(() => expect([api.open, api.aborted]).toEqual([0, 1]));

@@ -135,13 +135,29 @@ describe("the webhook", () => {
     expect(rig.repo.statusesOf(older).map(({ state }) => state)).not.toContain("success");
   });
 
-  test("a review that fails leaves an error on the commit, not a pending status", async () => {
+  test("a push that GitHub's API does not show yet is waited for", async () => {
+    const pull = rig.repo.openPull({ edits: orders(INJECTED) });
+    const older = pull.headSha;
+    pull.push(orders(SAFE));
+    const [newer, delivery] = [pull.headSha, pull.webhook("synchronize", { secret })];
+    pull.headSha = older;
+    await deliver(delivery, rig.serviceWith({ PUBLISH_REPOS: "*" }));
+    await vi.waitFor(() => expect(rig.github.requests.map(({ method }) => method)).toContain("GET"), 10_000);
+    pull.headSha = newer;
+    await vi.waitFor(() => expect(rig.stateOf(pull)).toBe("success"), 10_000);
+  });
+
+  test("a review that fails leaves an error on the commit, not a pending status, and can be delivered again", async () => {
     const pull = rig.repo.openPull({ edits: orders(INJECTED) });
     rig.github.intercept = ({ method }) => (method === "GET" ? { status: 503, body: {} } : undefined);
-    await deliver(pull.webhook("opened", { secret }), rig.serviceWith({ PUBLISH_REPOS: "*" }));
+    const [delivery, service] = [pull.webhook("opened", { secret }), rig.serviceWith({ PUBLISH_REPOS: "*" })];
+    await deliver(delivery, service);
     await vi.waitFor(
       () => expect(rig.repo.statusesOf(pull.headSha).map(({ state }) => state)).toEqual(["pending", "error"]),
       10_000,
     );
+    rig.github.intercept = undefined;
+    await deliver(delivery, service);
+    await vi.waitFor(() => expect(rig.stateOf(pull)).toBe("failure"), 10_000);
   });
 });

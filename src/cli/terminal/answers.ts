@@ -57,7 +57,7 @@ export function publicationLines(publication: Publication, style: Style): string
     ...preview,
     ...(isDry && !payload ? ["There is nothing new to post."] : []),
     ...notes.map((note) => style.prose(note)),
-    `Commit status: ${status.state}. ${oneLine(status.description)}`,
+    ...(status ? [`Commit status: ${status.state}. ${oneLine(status.description)}`] : []),
     ...(threads.length > 0 ? [`${isDry ? "Would resolve" : "Resolved"} ${plural(threads.length, "thread")}.`] : []),
     bold(outcome),
   ];

@@ -8,6 +8,7 @@ const MAX_PAGES = 10;
 const QUERY = `query($owner: String!, $name: String!, $number: Int!, $threads: String, $reviews: String) {
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
     headRefOid
+    baseRefName
     viewerDidAuthor
     reviews(first: 100, after: $reviews) { pageInfo { hasNextPage endCursor } nodes { body url state viewerDidAuthor } }
     reviewThreads(first: 100, after: $threads) {
@@ -30,6 +31,7 @@ const pageSchema = z.object({
   repository: z.object({
     pullRequest: z.object({
       headRefOid: z.string(),
+      baseRefName: z.string(),
       viewerDidAuthor: z.boolean(),
       reviews: z.object({ pageInfo, nodes: z.array(post.extend({ url: z.string(), state: z.string() })) }),
       reviewThreads: z.object({
@@ -44,6 +46,7 @@ export type OwnThread = z.infer<typeof thread> & { fingerprint: string; rule: st
 
 export interface Earlier {
   headSha: string;
+  baseRef: string;
   /** The token's user wrote the pull request. */
   isOwn: boolean;
   /** Oldest first. */
@@ -52,12 +55,16 @@ export interface Earlier {
 }
 
 export async function readEarlier(github: GitHub, number: number): Promise<Earlier> {
-  const earlier: Earlier = { headSha: "", isOwn: false, reviews: [], threads: [] };
+  const earlier: Earlier = { headSha: "", baseRef: "", isOwn: false, reviews: [], threads: [] };
   const cursors: { threads: string | null; reviews: string | null } = { threads: null, reviews: null };
   for (let page = 0; page < MAX_PAGES; page++) {
     const { pullRequest } = (await github.graphql(QUERY, { number, ...cursors }, pageSchema)).repository;
     const { reviews, reviewThreads: threads } = pullRequest;
-    Object.assign(earlier, { headSha: pullRequest.headRefOid, isOwn: pullRequest.viewerDidAuthor });
+    Object.assign(earlier, {
+      headSha: pullRequest.headRefOid,
+      baseRef: pullRequest.baseRefName,
+      isOwn: pullRequest.viewerDidAuthor,
+    });
     for (const { body, url, state, viewerDidAuthor } of reviews.nodes) {
       const marker = viewerDidAuthor && state !== "PENDING" ? markerIn(body) : null;
       if (marker && "review" in marker) earlier.reviews.push({ id: marker.review, url, findings: marker.findings });

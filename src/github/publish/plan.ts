@@ -6,6 +6,7 @@ import { type Posting, renderComment, renderReviewBody } from "../../render/pull
 import type { Finding, Report, Review } from "../../report/schema.ts";
 import { isAtLeast } from "../../report/vocabulary.ts";
 import { SPECIALISTS } from "../../specialists/index.ts";
+import { shutsGate } from "../../synthesis/decide.ts";
 import { marked } from "../markers.ts";
 import { place } from "./anchors.ts";
 import type { Earlier, OwnThread } from "./earlier.ts";
@@ -32,6 +33,8 @@ export interface Wishes {
 }
 
 const keyOf = ({ fingerprint }: { fingerprint: string }): string => fingerprint.slice(0, KEY_LENGTH);
+/** Remembered apart, so that a finding is posted again when it comes to shut the gate. */
+const keysOf = (finding: Finding): string[] => [keyOf(finding), ...(shutsGate(finding) ? [`${keyOf(finding)}!`] : [])];
 const isModels = ({ rule }: { rule: string }): boolean => rule.startsWith("model-");
 
 /** A model may quote the same fault a line away, or under another specialist's name, and so get another fingerprint. */
@@ -43,14 +46,14 @@ function isAbout(thread: OwnThread, finding: Finding): boolean {
 }
 
 /** A finding's absence shows a fix only if what found it has looked again. A model's silence also needs changed code. */
-function wasLookedFor(thread: OwnThread, { overall, specialists, graph }: Report): boolean {
+function wasLookedFor(thread: OwnThread, { overall, specialists, graph, pull_request: pull }: Report): boolean {
   const owner = SPECIALISTS.find(
     ({ name, rules }) => thread.rule === `model-${name}` || rules.some(({ id }) => id === thread.rule),
   );
   const ran = specialists.find(({ name }) => name === owner?.name);
   if (!overall.complete || !ran || ran.rules === "off") return false;
   if (isModels(thread)) return thread.isOutdated && ran.model !== "off";
-  return graph.scope !== "none" || thread.isOutdated;
+  return (graph.scope !== "none" && !pull?.narrowed) || thread.isOutdated;
 }
 
 function deservesThread({ severity, rule, evidence_tier: tier, discussed }: Finding): boolean {
@@ -58,8 +61,8 @@ function deservesThread({ severity, rule, evidence_tier: tier, discussed }: Find
   return tier === "project-historical" || !MATTERS_OF_STYLE.test(rule);
 }
 
-function eventOf({ overall }: Report, { isOwn }: Earlier, { asVerdict }: Wishes): Payload["event"] {
-  return asVerdict && !isOwn && overall.verdict !== "CLOSE" ? overall.verdict : "COMMENT";
+function eventOf({ overall, pull_request: pull }: Report, { isOwn }: Earlier, { asVerdict }: Wishes): Payload["event"] {
+  return asVerdict && !isOwn && !pull?.narrowed && overall.verdict !== "CLOSE" ? overall.verdict : "COMMENT";
 }
 
 export function planOf({ report, patches }: Review, earlier: Earlier, wishes: Wishes, assets: Assets): Plan {
@@ -73,10 +76,12 @@ export function planOf({ report, patches }: Review, earlier: Earlier, wishes: Wi
   // A thread that we resolved was left out of the last list, so a fault that comes back is posted again.
   const standing = earlier.threads.filter((thread) => !thread.isResolved || known.has(keyOf(thread)));
   const isOld = (finding: Finding): boolean =>
-    known.has(keyOf(finding)) || standing.some((thread) => isAbout(thread, finding));
+    known.has(keyOf(finding))
+      ? keysOf(finding).every((key) => known.has(key))
+      : standing.some((thread) => isAbout(thread, finding));
   const fresh = findings.filter((finding) => !finding.cleared && !isOld(finding));
-  const isThorough = report.overall.complete && report.specialists.every(({ rules }) => rules !== "off");
-  const keys = new Set([...findings.map(keyOf), ...(isThorough ? [] : known)]);
+  const isThorough = report.overall.complete && !pull?.narrowed;
+  const keys = new Set([...findings.flatMap(keysOf), ...(isThorough ? [] : known)]);
   for (const thread of standing)
     if (!fixed.includes(thread) && findings.some((one) => isAbout(thread, one))) keys.add(keyOf(thread));
   const event = eventOf(report, earlier, wishes);

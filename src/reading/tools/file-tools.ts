@@ -3,8 +3,9 @@ import { byText, groupBy, sum } from "../../core/collections.ts";
 import { baseName } from "../../core/paths.ts";
 import { plural, wordsOf } from "../../core/wording.ts";
 import type { Change } from "../../ingest/change.ts";
+import { holdsCredentials } from "../../ingest/secrets/credential-files.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
-import { holdsCredentials, type MaskedFiles } from "./masked-files.ts";
+import type { MaskedFiles } from "./masked-files.ts";
 import { defineTool, type Tool, ToolError } from "./tool.ts";
 import { excerpt, numbered, rankOf, relativePath, type Writer, withRest } from "./writer.ts";
 

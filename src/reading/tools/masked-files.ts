@@ -1,6 +1,7 @@
 import { byText } from "../../core/collections.ts";
 import { splitLines } from "../../core/text.ts";
 import type { Change } from "../../ingest/change.ts";
+import { holdsCredentials } from "../../ingest/secrets/credential-files.ts";
 import { findSecrets } from "../../ingest/secrets/find.ts";
 import { createMasker } from "../../ingest/secrets/mask.ts";
 import { Recent } from "./recent.ts";
@@ -8,21 +9,6 @@ import { Recent } from "./recent.ts";
 const KEPT_CHARACTERS = 1_000_000;
 /** Added to each file's weight, so that small ones cannot pile up. */
 const FILE_OVERHEAD = 10_000;
-
-const CREDENTIALS = [
-  /(^|\/)\.env([._-][^/]*)?$|\.env$/i,
-  /\.(pem|key|p8|p12|pfx|jks|keystore|ppk|kdbx|tfvars(\.json)?|tfstate(\.backup)?)$/i,
-  /(^|\/)id_(rsa|dsa|ecdsa|ed25519)(_sk)?$/,
-  /(^|\/)(\.(envrc|netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)|kubeconfig|\.kube\/config|\.docker\/config\.json)$/i,
-  /(^|\/)\.?(credentials|secrets?)(\.(json|ya?ml|toml|ini|xml|properties))?$/i,
-  /(^|\/)(service[-_]?account|client_secret)[^/]*\.json$/i,
-];
-const TEMPLATE = /(^|[/._-])(example|sample|template)(\.env)?$/i;
-
-/** Such a file is all secret, in shapes that no pattern is sure to know. */
-export function holdsCredentials(path: string): boolean {
-  return !TEMPLATE.test(path) && CREDENTIALS.some((pattern) => pattern.test(path));
-}
 
 /** The new side as a model may see it. A file is masked whole, since a part of a key cannot be recognised. */
 export class MaskedFiles {

@@ -39,6 +39,10 @@ function remarkOn({ certainty, kind, name }: Secret, { role, skipped }: ChangedF
   };
 }
 
+function checkOf({ values }: Secret): number {
+  return Array.from(values.join()).reduce((check, character) => (check * 31 + character.charCodeAt(0)) % 251, 0);
+}
+
 /** Each search reads all of the text, and there is one for each secret. */
 function holdsAll(text: string, { values }: Secret, budget: Budget): boolean {
   budget.charge(text.length >> 6);
@@ -52,7 +56,8 @@ function* added(file: ChangedFile, budget: Budget): Iterable<LineHit> {
     const line = file.firstTouched(firstLine + secret.index, firstLine + secret.lastIndex);
     if (!remark || line === null || !file.isAdded(line)) continue;
     removed ??= Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
-    if (!holdsAll(removed, secret, budget)) yield { ...remark, line, symbol: secret.name ?? "" };
+    if (!holdsAll(removed, secret, budget))
+      yield { ...remark, line, symbol: secret.name ?? "", secretCheck: checkOf(secret) };
   }
 }
 
@@ -76,6 +81,7 @@ function* inHistory(file: ChangedFile, budget: Budget): Iterable<LineHit> {
       fix: ROTATE,
       line,
       symbol: secret.name ?? "",
+      secretCheck: checkOf(secret),
       evidence: [{ file: file.path, line: origin.line, quote: origin.text, note: `as added by ${origin.commit}` }],
     };
   }

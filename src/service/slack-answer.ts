@@ -1,0 +1,22 @@
+import { asProblem, Problem } from "../core/problem.ts";
+import { slackMessage, slackNotice } from "../render/slack.ts";
+import { reply } from "../slack/reply.ts";
+import { type Backend, shelfOf } from "./backend.ts";
+import type { Job } from "./job.ts";
+import { lookUp } from "./lookup.ts";
+
+export async function answerSlack(
+  { id, order }: Job,
+  { replyTo, address }: NonNullable<Job["slack"]>,
+  backend: Backend,
+): Promise<null> {
+  const found = await lookUp(shelfOf(backend, order.principal.team), id).catch(asProblem);
+  if (found === "running" || found instanceof Problem)
+    await reply(
+      replyTo,
+      slackNotice(`The review failed. ${found === "running" ? "It stopped before it finished." : found.message}`),
+      "ephemeral",
+    );
+  else await reply(replyTo, slackMessage(found.report, address), "in_channel");
+  return null;
+}
