@@ -22,3 +22,27 @@ export async function bytesWithin(body: ReadableStream<Uint8Array> | null, limit
   reader?.cancel().catch(() => undefined);
   return null;
 }
+
+export interface ChunkReader {
+  /** Null at the end. A chunk is valid until the next is asked for. */
+  read(): Promise<Uint8Array | null>;
+  cancel(reason?: unknown): Promise<void>;
+}
+
+/** workerd hands out 4 KB at a time unless the reader brings its own buffer, which not every stream allows. */
+export function readerOf(stream: ReadableStream<Uint8Array>, bufferBytes: number): ChunkReader {
+  try {
+    const reader = stream.getReader({ mode: "byob" });
+    let buffer = new ArrayBuffer(bufferBytes);
+    const read = async (): Promise<Uint8Array | null> => {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (done) return null;
+      buffer = value.buffer;
+      return value;
+    };
+    return { read, cancel: (reason) => reader.cancel(reason) };
+  } catch {
+    const reader = stream.getReader();
+    return { read: async () => (await reader.read()).value ?? null, cancel: (reason) => reader.cancel(reason) };
+  }
+}

@@ -13,7 +13,7 @@ export function shortened(text: string, length: number = MAX_CODE_LENGTH): strin
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+  return `${count < 1000 ? count : count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
 
 /** "a, b and c", or "a, b and 7 more" past the limit. */

@@ -1,6 +1,8 @@
 /** A review holds its room while its body arrives, so a sender who stalls must not be waited for. */
+import { readerOf } from "../core/bytes.ts";
 import { Problem } from "../core/problem.ts";
 
+const READ_BYTES = 256 * 1024;
 const PATIENCE_SECONDS = 20;
 /** Each of these that arrives buys back a second of patience. */
 const BYTES_PER_SECOND = 4 * 1024;
@@ -16,7 +18,10 @@ function brokenOff(): never {
 
 /** Lends `read` the request's body, which fails with a `Problem` if it stalls, trickles or breaks off. */
 export async function atPace<T>(request: Request, read: (body: ReadableStream<Uint8Array>) => Promise<T>): Promise<T> {
-  const reader = (request.body ?? new Blob([]).stream()).getReader();
+  const reader = readerOf(
+    request.body ?? new Blob([]).stream(),
+    Math.min(READ_BYTES, Number(request.headers.get("content-length")) || READ_BYTES),
+  );
   let patience = PATIENCE_SECONDS;
   // Counted in ticks, so that a long stretch of parsing on this thread is not held against the sender.
   let clock: ReturnType<typeof setInterval> | undefined;
@@ -29,13 +34,13 @@ export async function atPace<T>(request: Request, read: (body: ReadableStream<Ui
       }, 1000);
     },
     async pull(controller) {
-      const { done, value } = await reader.read().catch(brokenOff);
-      if (done) {
+      const value = await reader.read().catch(brokenOff);
+      if (!value) {
         clearInterval(clock);
         return controller.close();
       }
       patience = Math.min(PATIENCE_SECONDS, patience + value.length / BYTES_PER_SECOND);
-      controller.enqueue(value);
+      controller.enqueue(value.slice());
     },
     cancel: (reason) => reader.cancel(reason),
   };

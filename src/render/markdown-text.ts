@@ -44,6 +44,8 @@ export function prose(text: string): string {
     .split(/`([^`]+)`/)
     .entries()) {
     if (at % 2 === 1) add(part, true);
+    // Most sentences hold nothing that could link, and need not be taken word by word.
+    else if (!/[@#:/\d]|\.[a-z]/i.test(part)) add(part, false);
     else for (const word of part.split(/( )/)) add(word, AUTOLINKED.test(word));
   }
   const line = pieces

@@ -5,6 +5,7 @@ import type { ChangeContext, Edit } from "./rule.ts";
 const MAX_LINES = 20;
 /** Each replacement costs a parse of the file, and repeats of a fault are merged into one finding anyway. */
 const MAX_FOR_A_SOURCE = 12;
+const MAX_REPARSED_CHARACTERS = 200_000;
 
 const offered = new WeakMap<Source, number>();
 
@@ -18,7 +19,8 @@ export function replacementFor(
   const [first] = ordered;
   const last = ordered.at(-1);
   const count = offered.get(source) ?? 0;
-  if (!first || !last || count >= MAX_FOR_A_SOURCE) return undefined;
+  if (!first || !last || count >= MAX_FOR_A_SOURCE || count * source.text.length > MAX_REPARSED_CHARACTERS)
+    return undefined;
   const span = { start: first.span.start, end: last.span.end };
   const { line, endLine } = source.linesOf(span);
   if (!source.isReal(span) || source.textOf(span).length !== span.end - span.start || endLine - line >= MAX_LINES)

@@ -23,12 +23,12 @@ const mayExport: Scope["mayDeclare"] = (text, name) =>
 
 const declaresGlobal = declaredAfter(/\b(function|class|var|let|const)\s+$/);
 
-/** ES modules and CommonJS. */
 /** A field or method that happens to be named `default` is no export. */
 function defaultExportsOf(file: GraphFile): CodeSymbol[] {
   return file.flagged(Flag.Default).filter(({ name, parent }) => name !== "default" || !parent || parent.isCallable);
 }
 
+/** ES modules and CommonJS. */
 export class TypeScriptModules extends ModuleSystem {
   override readonly cycles = "hazard";
   override readonly checksArguments: ModuleSystem["checksArguments"] = "both";

@@ -1,3 +1,5 @@
+import { readerOf } from "../../core/bytes.ts";
+
 /** Deflate expands a thousandfold at most, so this bounds what one write can put into memory. */
 const SLICE_BYTES = 16 * 1024;
 const READ_BYTES = 256 * 1024;
@@ -44,7 +46,7 @@ interface Output {
 }
 
 function createOutput(stream: ReadableStream<Uint8Array>): Output {
-  const read = readerOf(stream);
+  const { read } = readerOf(stream, READ_BYTES);
   let reading: Promise<Uint8Array | null> | undefined;
   let size = 0;
   let mayHoldMore = false;
@@ -62,23 +64,6 @@ function createOutput(stream: ReadableStream<Uint8Array>): Output {
       }
     },
   };
-}
-
-/** workerd hands out 4 KB at a time unless the reader brings its own buffer, which Node and Deno do not allow. */
-function readerOf(stream: ReadableStream<Uint8Array>): () => Promise<Uint8Array | null> {
-  try {
-    const reader = stream.getReader({ mode: "byob" });
-    let buffer = new ArrayBuffer(READ_BYTES);
-    return async () => {
-      const { done, value } = await reader.read(new Uint8Array(buffer));
-      if (done) return null;
-      buffer = value.buffer;
-      return value;
-    };
-  } catch {
-    const reader = stream.getReader();
-    return async () => (await reader.read()).value ?? null;
-  }
 }
 
 function nextTurn(): Promise<void> {
