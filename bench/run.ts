@@ -3,29 +3,41 @@
 //        npm run bench -- --pulls CLONE[@COMMIT]…     Compares a review by reference with one by upload.
 //        npm run bench -- --page     Measures the web page on diffs of 10,000 lines, in Chromium.
 //        npm run bench -- --command CLONE     Times the command on the clone's last commit.
+//        npm run bench -- --scaling     Time and memory as the diff and the repository grow.
+//        npm run bench -- --hostile     Inputs that are built to be slow or large.
+//        npm run bench -- --load [REVIEWS]     Mixed reviews from 32 clients.
 import { cpus } from "node:os";
 import { CommandError, runCommand } from "../eval/command.ts";
 import { benchCommand } from "./command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
+import { benchHostile } from "./hostile.ts";
+import { benchLoad } from "./load.ts";
 import { benchPage } from "./page.ts";
 import { benchPullRequests } from "./pull-requests.ts";
 import { benchRepository } from "./repository.ts";
+import { benchScaling } from "./scaling.ts";
 
-const [first, ...rest] = process.argv.slice(2);
-if (first === "--cost") {
-  await runCommand(async () => {
+const BENCHES: Record<string, (rest: string[]) => Promise<void>> = {
+  "--cost": async (rest) => {
     if (rest.length !== 2) throw new CommandError("Usage: npm run bench -- --cost LABELS.jsonl CLONES");
     await benchCost(...rest);
-  });
-} else {
+  },
+  "--pulls": benchPullRequests,
+  "--page": benchPage,
+  "--command": ([clone = "."]) => benchCommand(clone),
+  "--scaling": benchScaling,
+  "--hostile": benchHostile,
+  "--load": ([reviews = "2000"]) => benchLoad(Number(reviews)),
+};
+
+const [first, ...rest] = process.argv.slice(2);
+await runCommand(async () => {
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}. Times are medians.`);
-  if (first === "--pulls") {
-    await benchPullRequests(rest);
-  } else if (first === "--page") {
-    await benchPage();
-  } else if (first === "--command") {
-    await benchCommand(rest[0] ?? ".");
+  if (first?.startsWith("--")) {
+    const bench = BENCHES[first];
+    if (!bench) throw new CommandError(`There is no ${first}. There are ${Object.keys(BENCHES).join(", ")}.`);
+    await bench(rest);
   } else if (first) {
     await benchRepository(first);
   } else {
@@ -33,4 +45,4 @@ if (first === "--cost") {
     await benchDiff("deno");
     await benchRedisOutage();
   }
-}
+});
