@@ -26,7 +26,7 @@ const BENCHES: Record<string, (rest: string[]) => Promise<void>> = {
   "--pulls": benchPullRequests,
   "--page": benchPage,
   "--command": ([clone = "."]) => benchCommand(clone),
-  "--scaling": benchScaling,
+  "--scaling": () => benchScaling(),
   "--hostile": benchHostile,
   "--load": ([reviews = "2000"]) => benchLoad(Number(reviews)),
 };
