@@ -20,7 +20,7 @@ test("it takes a pull request from its start to an open gate", async () => {
   const client = clientOf();
   const { id } = await client.start({
     pr: rig.repo.openPull({ edits: orders(INJECTED) }).ref,
-    specialists: ["security", "risk"],
+    depth: "quick",
   });
   const events = await all(client.events(id, { patches: true }));
   expect(events.at(-1).data.patches).toMatchObject([{ path: "src/orders.ts" }]);

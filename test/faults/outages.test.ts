@@ -127,7 +127,8 @@ describeWith("redis-server", "a review whose servers fail", () => {
         outcome = await outcomeOf(service, reader, way, deadline);
         if (proxies[server].hits > 0 && STAGES[stage]?.[2].test(toldBy(outcome))) break;
       }
-      return { outcome, hits: proxies[server].hits, isRoomFree: await service.isRoomFree() };
+      // An async review can be read a moment before it has heard that it was saved.
+      return { outcome, hits: proxies[server].hits, isRoomFree: await service.isRoomFree(5000) };
     } finally {
       await Promise.all(Object.values(proxies).map((proxy) => proxy.stop()));
     }

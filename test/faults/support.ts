@@ -10,8 +10,8 @@ export function watchedService(settings = {}) {
   return {
     request: async (path, init) => app.request(path, init),
     // What is larger than the room is admitted only when the room is empty.
-    isRoomFree: () =>
-      backend.admission.enter(Number.MAX_SAFE_INTEGER, 0, new AbortController().signal).then(
+    isRoomFree: (patienceMs = 0) =>
+      backend.admission.enter(Number.MAX_SAFE_INTEGER, patienceMs, new AbortController().signal).then(
         (ticket) => ticket.release() ?? true,
         () => false,
       ),

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Files } from "../git.ts";
 
 const FIRST_COMMIT_TIME = 1_700_000_000;
@@ -91,6 +91,27 @@ export class GitStore {
 
   blob(sha: string): Buffer {
     return this.remembered("cat-file", "blob", sha);
+  }
+
+  /** The id of a file in a commit. Its folder is read at once, since a process for each file makes a long query slow. */
+  fileIn(commit: string, path: string): string | undefined {
+    if (!this.#answers.has(commit))
+      this.#answers.set(
+        commit,
+        this.resolve(commit) ? this.entries(commit, true).filter(({ type }) => type === "blob") : [],
+      );
+    const files = this.#answers.get(commit);
+    const sha = files.find((file) => file.path === path)?.sha;
+    if (!sha || this.#answers.has(`cat-file\0blob\0${sha}`)) return sha;
+    const beside = files.filter((file) => dirname(file.path) === dirname(path) && file.size < 10_000);
+    const batch = this.bytes(["cat-file", "--batch=%(objectname)"], beside.map((file) => `${file.sha}\n`).join(""));
+    let at = 0;
+    for (const file of beside) {
+      at += file.sha.length + 1;
+      this.#answers.set(`cat-file\0blob\0${file.sha}`, batch.subarray(at, at + file.size));
+      at += file.size + 1;
+    }
+    return sha;
   }
 
   /** Newest first. */

@@ -174,7 +174,8 @@ function blobNode({ git, limits }, oid) {
 function objectNode(viewer, repo, { oid, expression }) {
   if (oid != null && !/^[0-9a-f]{40}$/.test(oid)) throw new Error(`Could not coerce value "${oid}" to GitObjectID`);
   const name = oid ?? expression ?? "";
-  const blob = repo.git.resolve(name, "blob");
+  const [, pinned, path] = /^([0-9a-f]{40}):(.+)$/s.exec(name) ?? [];
+  const blob = (pinned && repo.git.fileIn(pinned, path)) ?? repo.git.resolve(name, "blob");
   if (blob) return blobNode(repo, blob);
   const commit = repo.git.resolve(name);
   if (commit) return commitAt(viewer, repo, commit);
