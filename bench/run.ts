@@ -8,6 +8,7 @@
 //        npm run bench -- --load [REVIEWS]     Mixed reviews from 32 clients.
 import { cpus } from "node:os";
 import { CommandError, runCommand } from "../eval/command.ts";
+import { benchColdStart } from "./cold-start.ts";
 import { benchCommand } from "./command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
@@ -41,6 +42,7 @@ await runCommand(async () => {
   } else if (first) {
     await benchRepository(first);
   } else {
+    await benchColdStart();
     await benchDiff("workerd");
     await benchDiff("deno");
     await benchRedisOutage();

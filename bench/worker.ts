@@ -1,12 +1,14 @@
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
-import { Miniflare } from "miniflare";
+import { extname, join, relative } from "node:path";
 import { parse } from "smol-toml";
+import workerd from "workerd";
 import { freePort } from "../test/support/server.ts";
 
-const MODULE_TYPES = { ".wasm": "CompiledWasm", ".ttf": "Data" };
+const MODULE_TYPES = { ".js": "esModule", ".wasm": "wasm", ".ttf": "data" };
+const quoted = JSON.stringify;
 
 let built: string | undefined;
 
@@ -21,37 +23,58 @@ function bundle(): string {
   return folder;
 }
 
+/** Serves the modules of a folder, the first being the entry. It can reach only this machine. */
+export async function serve(folder, modules, bindings = {}) {
+  const wrangler = parse(readFileSync("wrangler.toml", "utf8"));
+  const [port, inspectorPort] = [await freePort(), await freePort()];
+  const moduleOf = (path) =>
+    `(name = ${quoted(path)}, ${MODULE_TYPES[extname(path)] ?? "text"} = embed ${quoted(path)})`;
+  const config = join(folder, `${port}.capnp`);
+  writeFileSync(
+    config,
+    `using Workerd = import "/workerd/workerd.capnp";
+const config :Workerd.Config = (
+  services = [
+    (name = "main", worker = (
+      modules = [${modules.map(moduleOf)}],
+      compatibilityDate = ${quoted(wrangler.compatibility_date)},
+      compatibilityFlags = ${quoted(wrangler.compatibility_flags)},
+      bindings = [${Object.entries(bindings).map(([name, text]) => `(name = ${quoted(name)}, text = ${quoted(text)})`)}])),
+    (name = "internet", network = (allow = ["local"]))],
+  sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "main")],
+  v8Flags = ${quoted(process.env.V8_FLAGS?.split(" ") ?? [])});`,
+  );
+  const child = spawn(
+    workerd.default,
+    ["serve", config, `--inspector-addr=127.0.0.1:${inspectorPort}`, "--control-fd=3"],
+    {
+      env: {},
+      stdio: ["ignore", "ignore", "inherit", "pipe"],
+    },
+  );
+  const ended = once(child, "exit");
+  let told = "";
+  for await (const text of child.stdio[3].iterator({ destroyOnReturn: false })) {
+    told += text;
+    if (told.includes('"listen"')) break;
+  }
+  if (!told.includes('"listen"')) throw new Error("workerd did not start");
+  return {
+    url: `http://127.0.0.1:${port}`,
+    inspectorUrl: `ws://127.0.0.1:${inspectorPort}/main`,
+    stop: () => child.kill("SIGKILL") && ended,
+  };
+}
+
 /**
  * The bundle that would be deployed, on bare workerd. `wrangler dev` puts a proxy before it, and has the inspector copy
- * every subrequest, which under load costs more than the reviews do.
+ * every subrequest, which under load costs more than the reviews do. `V8_FLAGS` can give the isolate a heap limit.
  */
-export async function startWorker(settings = {}) {
+export function startWorker(settings = {}) {
   const folder = bundle();
-  const config = parse(readFileSync("wrangler.toml", "utf8"));
   const others = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !/^(worker\.js(\.map)?|README\.md)$/.test(entry.name))
-    .map((entry) => ({ type: MODULE_TYPES[extname(entry.name)] ?? "Text", path: join(entry.parentPath, entry.name) }));
-  const inspectorPort = await freePort();
-  const miniflare = new Miniflare({
-    name: config.name,
-    modulesRoot: folder,
-    modules: [{ type: "ESModule", path: join(folder, "worker.js") }, ...others],
-    compatibilityDate: config.compatibility_date,
-    compatibilityFlags: config.compatibility_flags,
-    bindings: { ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true", LOCAL_USER: "true", ...settings },
-    cf: false,
-    inspectorPort,
-    unsafeInspectorProxy: true,
-    unsafeDirectSockets: [{ host: "127.0.0.1" }],
-    handleRuntimeStdio(stdout, stderr) {
-      stdout.resume();
-      stderr.pipe(process.stderr);
-    },
-  });
-  const { origin } = await miniflare.unsafeGetDirectURL();
-  return {
-    url: origin,
-    inspectorUrl: `ws://127.0.0.1:${inspectorPort}/${config.name}`,
-    stop: () => miniflare.dispose(),
-  };
+    .filter((entry) => entry.isFile() && !/^(worker\.js(\.map)?|README\.md|\d+\.capnp)$/.test(entry.name))
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+  const local = { ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true", LOCAL_USER: "true" };
+  return serve(folder, ["worker.js", ...others], { ...local, ...settings });
 }

@@ -1,0 +1,43 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { INJECTION } from "../test/support/diffs.ts";
+import { fetchOk, median, show, timed } from "./measure.ts";
+import { serve, startWorker } from "./worker.ts";
+
+const ROUNDS = 7;
+
+async function answering(start) {
+  const server = await start();
+  await fetchOk(`${server.url}/health`);
+  return server;
+}
+
+/** Each round starts workerd anew, so the floor holds the process's own start. */
+export async function benchColdStart() {
+  await (await startWorker()).stop();
+  const folder = mkdtempSync(join(tmpdir(), "deep-review-empty-"));
+  writeFileSync(join(folder, "empty.js"), 'export default { fetch: () => new Response("ok") };');
+  const rounds = [];
+  while (rounds.length < ROUNDS) {
+    const empty = await timed(() => answering(() => serve(folder, ["empty.js"])));
+    await empty.result.stop();
+    const started = await timed(() => answering(startWorker));
+    const review = () => fetchOk(`${started.result.url}/v1/reviews`, { method: "POST", body: INJECTION });
+    rounds.push({
+      floor: empty.ms,
+      start: started.ms,
+      first: (await timed(review)).ms,
+      second: (await timed(review)).ms,
+    });
+    await started.result.stop();
+  }
+  rmSync(folder, { recursive: true });
+  const of = (name) => median(rounds.map((round) => round[name]));
+  console.log("workerd: a cold start");
+  show("floor: an empty Worker's first answer", of("floor"), "ms");
+  show("the first answer of /health", of("start"), "ms");
+  show("  beyond the floor", of("start") - of("floor"), "ms", 1000);
+  show("then a review of a small diff", of("first"), "ms");
+  show("and the same again", of("second"), "ms");
+}
