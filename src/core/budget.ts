@@ -1,3 +1,5 @@
+import { pause } from "./time-limit.ts";
+
 /** One unit is about a character parsed or a node visited. Set below real speed, so that slow hosts keep time too. */
 const WORK_PER_MS = 1500;
 const WORK_BETWEEN_YIELDS = 50 * WORK_PER_MS;
@@ -42,7 +44,7 @@ export class Budget {
   async breathe(): Promise<void> {
     if (this.#spent - this.#spentAtLastYield >= WORK_BETWEEN_YIELDS) {
       this.#spentAtLastYield = this.#spent;
-      await new Promise((resolve) => setTimeout(resolve));
+      await pause(0);
     }
     this.#signal.throwIfAborted();
   }

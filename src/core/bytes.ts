@@ -1,3 +1,5 @@
+export const MEGABYTE = 1024 * 1024;
+
 export function concatenated(chunks: readonly Uint8Array[]): Uint8Array {
   if (chunks.length === 1 && chunks[0]) return chunks[0];
   const all = new Uint8Array(chunks.reduce((size, { length }) => size + length, 0));

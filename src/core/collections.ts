@@ -19,3 +19,9 @@ export function sum<T>(items: readonly T[], amountOf: (item: T) => number): numb
 export function byText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/** The first item of each key, in their order. */
+export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size < seen.add(keyOf(item)).size);
+}

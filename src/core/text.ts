@@ -110,3 +110,8 @@ const MINIFIED_LINE_LENGTH = 300;
 export function isMinifiedShape(size: number, lines: number): boolean {
   return size > 10_000 && lines < size / MINIFIED_LINE_LENGTH;
 }
+
+/** Shortening can cut a surrogate pair in two, and strict readers of JSON or URIs refuse the half that is left. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\ufffd");
+}

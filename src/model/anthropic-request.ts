@@ -7,6 +7,7 @@ import type {
   Tool,
 } from "@anthropic-ai/sdk/resources/messages";
 import { z } from "zod";
+import { wellFormed } from "../core/text.ts";
 import { ModelFailure } from "./anthropic-failure.ts";
 import type { Exchange, ModelRequest, ToolSpec } from "./model.ts";
 
@@ -23,11 +24,6 @@ export function jsonSchemaOf(type: z.ZodType): Record<string, unknown> {
   } catch {
     throw new ModelFailure("The reply's schema cannot be written as a JSON schema that Anthropic takes");
   }
-}
-
-/** The API refuses half a surrogate pair, which cutting text to a length can leave. */
-function wellFormed(text: string): string {
-  return text.replace(/\p{Surrogate}/gu, "\ufffd");
 }
 
 /** It refuses a blank block too. */

@@ -118,6 +118,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
   ).finally(() => allowance.settle?.(study.desk.ledger.spent));
   const results = groups.flatMap((group) => read.get(group) ?? []);
   const candidates = results.flatMap((result) => result.candidates);
+  const unread = coverage.gaps();
   const paragraphs = groups.flatMap((group) => explanationOf(group, read.get(group), groups.length));
   return {
     candidates,
@@ -136,14 +137,14 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
       mechanical: [...mechanical].map(([{ path }, { kind, isChecked }]) => ({ file: path, kind, checked: isChecked })),
     },
     gaps: [
-      ...coverage.gaps(),
-      ...(allowance.shortfall && coverage.gaps().length > 0 ? [unfinished(`${allowance.shortfall}.`)] : []),
+      ...unread,
+      ...(allowance.shortfall && unread.length > 0 ? [unfinished(`${allowance.shortfall}.`)] : []),
       ...gapsOfVerifier(options.verify ? candidates : []),
       ...gapsOfMechanical(mechanical),
       ...gapsOfCredentials(edited),
       ...(skip && files.length > 0 ? [gap(`No model read this change. ${skip.replace(/\.$/, "")}.`)] : []),
       ...(groups.length > 0 ? gapsOfConventions(change) : []),
-      ...(coverage.gaps().length === 0 ? gapsOfExplanation(results) : []),
+      ...(unread.length === 0 ? gapsOfExplanation(results) : []),
     ],
   };
 }

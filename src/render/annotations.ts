@@ -32,11 +32,6 @@ export function levelOf(finding: Finding): Level {
   return !finding.cleared && isAtLeast(finding.severity, "Medium") ? "warning" : "note";
 }
 
-/** Half of a surrogate pair has no UTF-8, and fails both a URI and a strict JSON reader. */
-export function wellFormed(text: string): string {
-  return text.replace(/\p{Cs}/gu, "\ufffd");
-}
-
 function openingOf(finding: Finding, title: string): string[] {
   const { id, cleared, side } = finding;
   const doubt = doubtOf(finding);

@@ -1,4 +1,5 @@
 /** reviewdog's diagnostic format. It posts a message as Markdown, so text is escaped as for a comment. */
+import { wellFormed } from "../core/text.ts";
 import { code } from "../core/wording.ts";
 import type { Review } from "../report/schema.ts";
 import {
@@ -9,7 +10,6 @@ import {
   levelOf,
   standingOfReview,
   TOOL_NAME,
-  wellFormed,
 } from "./annotations.ts";
 import { gradeOf, placeOf } from "./markdown-findings.ts";
 import { codeBlock, prose } from "./markdown-text.ts";

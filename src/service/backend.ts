@@ -1,4 +1,5 @@
 import type { Assets } from "../core/assets.ts";
+import { MEGABYTE } from "../core/bytes.ts";
 import { sha256 } from "../core/hash.ts";
 import { Problem } from "../core/problem.ts";
 import { createAppTokens } from "../github/app-token.ts";
@@ -6,7 +7,6 @@ import { createAnthropicModel } from "../model/anthropic.ts";
 import type { Model } from "../model/model.ts";
 import type { Services } from "../review/pipeline.ts";
 import type { Shelf } from "../review/stored-review.ts";
-import { MEGABYTE } from "../store/limits.ts";
 import { createMemoryStore } from "../store/memory-store.ts";
 import { createMemoryMeter, createRedisMeter, type Meter } from "../store/meter.ts";
 import { createRedisStore } from "../store/redis-store.ts";

@@ -1,8 +1,8 @@
 /** What a review is expected to hold in memory. The factors are rounded up from `bench/scaling.ts`. */
+import { MEGABYTE } from "../core/bytes.ts";
 import { sum } from "../core/collections.ts";
 import type { Submission } from "../ingest/change.ts";
 import { MAX_GRAPH_CHANGED_FILES, WHOLE_BELOW_FILES } from "../review/preflight.ts";
-import { MEGABYTE } from "../store/limits.ts";
 
 const ANY_REVIEW = 2 * MEGABYTE;
 /** Until a pull request, or a body of no stated length, has been read. */

@@ -1,11 +1,11 @@
 import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
+import { MEGABYTE } from "../core/bytes.ts";
 import { Problem } from "../core/problem.ts";
 import { code } from "../core/wording.ts";
 import { diskCache } from "./disk-cache.ts";
 import { codeOf, makePrivateFolder } from "./disk-files.ts";
 import { type Attempt, diskRecords } from "./disk-records.ts";
-import { MEGABYTE } from "./limits.ts";
 import type { Store } from "./store.ts";
 
 /** The layout's version. Another layout gets another folder, so that two releases can share a machine. */

@@ -1,6 +1,5 @@
+import { MEGABYTE } from "../core/bytes.ts";
 import { Problem } from "../core/problem.ts";
-
-export const MEGABYTE = 1024 * 1024;
 
 /** It fits in one Upstash request (10 MB), and it is all the room that records have in memory. */
 export const MAX_RECORD_BYTES = 8 * MEGABYTE;

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
+import { MEGABYTE } from "../core/bytes.ts";
 import { storageKey } from "./keys.ts";
-import { lifetimeMs, MAX_RECORD_BYTES, MEGABYTE, recordTooLarge } from "./limits.ts";
+import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "./limits.ts";
 import type { Cache, Records, Store } from "./store.ts";
 
 const CACHE_BYTES = 24 * MEGABYTE;

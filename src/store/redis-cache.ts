@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { MEGABYTE } from "../core/bytes.ts";
 import { storageKey } from "./keys.ts";
-import { lifetimeMs, MEGABYTE } from "./limits.ts";
+import { lifetimeMs } from "./limits.ts";
 import { type RedisConnection, wireBytes } from "./redis-connection.ts";
 import type { Cache } from "./store.ts";
 

@@ -1,8 +1,9 @@
 // This entry of the SDK is plain `fetch` and reads no environment, so it suits Deno and Node as well.
+
 import { errors, Redis } from "@upstash/redis/cloudflare";
 import { z } from "zod";
+import { MEGABYTE } from "../core/bytes.ts";
 import { Problem } from "../core/problem.ts";
-import { MEGABYTE } from "./limits.ts";
 
 const TIME_LIMIT_MS = 700;
 const ALLOWANCE_MS_PER_MEGABYTE = 100;

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { MEGABYTE } from "../core/bytes.ts";
 import { storageKey } from "./keys.ts";
-import { lifetimeMs, MAX_RECORD_BYTES, MEGABYTE, recordTooLarge } from "./limits.ts";
+import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "./limits.ts";
 import { type RedisConnection, wireBytes } from "./redis-connection.ts";
 import type { Records } from "./store.ts";
 

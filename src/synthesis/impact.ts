@@ -1,4 +1,4 @@
-import { addTo, byText } from "../core/collections.ts";
+import { addTo, byText, distinctBy } from "../core/collections.ts";
 import type { Architecture, Hub } from "../graph/architecture.ts";
 import type { ChangeGraph } from "../graph/change-graph.ts";
 import type { SymbolChange } from "../graph/changes.ts";
@@ -23,8 +23,7 @@ const placeOf = ({ file, line }: Reference): Place => ({ file: file.path, line }
 
 /** One for each line, keeping the first. */
 function distinct<T extends Place>(places: readonly T[]): T[] {
-  const seen = new Set<string>();
-  return places.filter(({ file, line }) => seen.size < seen.add(`${file}:${line}`).size);
+  return distinctBy(places, ({ file, line }) => `${file}:${line}`);
 }
 
 function callersIn(uses: readonly Call[] | undefined): ImpactSymbol["callers"] {

@@ -1,8 +1,10 @@
 /** Single files of a commit: in batches through GraphQL, which needs a token, and otherwise one by one. */
+
 import { z } from "zod";
 import { blobIdOf } from "../../core/blob-id.ts";
+import { MEGABYTE } from "../../core/bytes.ts";
 import { isBinary } from "../../ingest/snapshot/kinds.ts";
-import { ARCHIVE_LIMITS, MEGABYTE } from "../../ingest/snapshot/limits.ts";
+import { ARCHIVE_LIMITS } from "../../ingest/snapshot/limits.ts";
 import { orNull } from "./parts.ts";
 import { encoded, type Requests } from "./requests.ts";
 

@@ -1,4 +1,5 @@
 import { readerOf } from "../../core/bytes.ts";
+import { pause } from "../../core/time-limit.ts";
 
 /** Deflate expands a thousandfold at most, so this bounds what one write can put into memory. */
 const SLICE_BYTES = 16 * 1024;
@@ -33,7 +34,7 @@ export async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator
   // A gzip file ends in its unpacked size, whose high bytes are the only zeros that belong to it.
   for (let size = -1; size < output.size(); ) {
     size = output.size();
-    yield* output.until(nextTurn());
+    yield* output.until(pause(0));
   }
   yield* feed(new Uint8Array(Math.min(zeros, Math.clz32(output.size()) >> 3)));
   yield* output.until(writer.close().then(() => new Promise<void>(() => {})));
@@ -55,7 +56,7 @@ function createOutput(stream: ReadableStream<Uint8Array>): Output {
     async *until(event) {
       for (;;) {
         reading ??= read();
-        const chunk = await Promise.race([reading, mayHoldMore ? event.then(nextTurn) : event]);
+        const chunk = await Promise.race([reading, mayHoldMore ? event.then(() => pause(0)) : event]);
         mayHoldMore = chunk?.length === READ_BYTES;
         if (!chunk) return;
         reading = undefined;
@@ -64,8 +65,4 @@ function createOutput(stream: ReadableStream<Uint8Array>): Output {
       }
     },
   };
-}
-
-function nextTurn(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, 0));
 }

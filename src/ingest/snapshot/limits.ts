@@ -1,4 +1,4 @@
-export const MEGABYTE = 1024 * 1024;
+import { MEGABYTE } from "../../core/bytes.ts";
 
 export interface ArchiveLimits {
   /** Past any of these three, the archive is refused. */

@@ -1,4 +1,5 @@
-import { type ArchiveLimits, MEGABYTE } from "./limits.ts";
+import { MEGABYTE } from "../../core/bytes.ts";
+import type { ArchiveLimits } from "./limits.ts";
 
 export type Reason = "outside" | "large" | "unreadable" | "full";
 

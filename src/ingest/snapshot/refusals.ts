@@ -1,5 +1,6 @@
+import { MEGABYTE } from "../../core/bytes.ts";
 import { Problem } from "../../core/problem.ts";
-import { type ArchiveLimits, MEGABYTE } from "./limits.ts";
+import type { ArchiveLimits } from "./limits.ts";
 
 const CURE = "Send a tar or tar.gz file, such as the output of `git archive --format=tar.gz HEAD`.";
 

@@ -1,6 +1,7 @@
 // Not a library's reader: those open a stream for each entry, which costs time and memory on workerd.
+import { MEGABYTE } from "../../core/bytes.ts";
 import { ByteReader } from "./byte-reader.ts";
-import { type ArchiveLimits, MEGABYTE } from "./limits.ts";
+import type { ArchiveLimits } from "./limits.ts";
 import { damaged, notTar, tooLarge, unpacksTooFar } from "./refusals.ts";
 import { BLOCK, type Header, type Overrides, parseHeader, parsePax, textOf } from "./tar-header.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { byText, groupBy } from "../../core/collections.ts";
+import { byText, distinctBy, groupBy } from "../../core/collections.ts";
 import { plural } from "../../core/wording.ts";
 import type { ChangeGraph } from "../../graph/change-graph.ts";
 import type { SymbolChange } from "../../graph/changes.ts";
@@ -122,8 +122,7 @@ function symbolTool(
 
 /** One site for each line, keeping the first. */
 function distinct(sites: readonly Site[]): Site[] {
-  const byLine = groupBy(sites, ({ reference }) => `${reference.line} ${reference.file.path}`);
-  return [...byLine.values()].flatMap((same) => same.slice(0, 1));
+  return distinctBy(sites, ({ reference }) => `${reference.line} ${reference.file.path}`);
 }
 
 async function siteRows(sites: readonly Site[], focus: string, room: number, context: GraphContext): Promise<string[]> {

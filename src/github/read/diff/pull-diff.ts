@@ -1,7 +1,7 @@
+import { MEGABYTE } from "../../../core/bytes.ts";
 import type { Gap } from "../../../core/gap.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Diff } from "../../../ingest/diff/types.ts";
-import { MEGABYTE } from "../../../ingest/snapshot/limits.ts";
 
 export const MAX_DIFF_BYTES = 16 * MEGABYTE;
 
