@@ -1,26 +1,11 @@
-import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
-import { GitHub } from "../../src/github/client.ts";
+import { expect, onTestFinished, test } from "vitest";
 import { marked } from "../../src/github/markers.ts";
-import { readPullRequest } from "../../src/github/read/index.ts";
 import { Linear } from "../../src/linear/linear.ts";
 import { FAKE_TOKEN } from "../support/diffs.ts";
-import { startGitHub } from "../support/github.ts";
 import { startLinear } from "../support/linear.ts";
+import { hub, read, withHub } from "./support.ts";
 
-let hub;
-beforeEach(async () => {
-  hub = await startGitHub();
-});
-afterEach(async () => {
-  await hub.stop();
-  expect(hub.violations).toEqual([]);
-});
-
-function read({ repo, number }, { token = hub.token, signal = new AbortController().signal, sent = {}, ...rest } = {}) {
-  const github = new GitHub({ apiUrl: hub.url, repo: repo.fullName, token, signal });
-  const defaults = { linear: null, wantsSnapshot: true, onProgress() {} };
-  return readPullRequest({ github, number, sent: { diff: null, snapshot: null, ...sent }, ...defaults, ...rest });
-}
+withHub();
 
 const OURS = marked({ v: 1, finding: "f", rule: "r" }, "Ours");
 const repository = () => hub.addRepository("acme/shop", { "a.ts": "a\n", "b.ts": "b\n" }, { private: false });

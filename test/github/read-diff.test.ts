@@ -1,25 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterEach, beforeEach, expect, test } from "vitest";
-import { GitHub } from "../../src/github/client.ts";
-import { readPullRequest } from "../../src/github/read/index.ts";
+import { expect, test } from "vitest";
 import { readDiff } from "../../src/ingest/diff/read-diff.ts";
 import { FAKE_TOKEN } from "../support/diffs.ts";
-import { startGitHub } from "../support/github.ts";
+import { hub, read, withHub } from "./support.ts";
 
-let hub;
-beforeEach(async () => {
-  hub = await startGitHub();
-});
-afterEach(async () => {
-  await hub.stop();
-  expect(hub.violations).toEqual([]);
-});
-
-function read({ repo, number }, { token = hub.token, signal = new AbortController().signal, sent = {}, ...rest } = {}) {
-  const github = new GitHub({ apiUrl: hub.url, repo: repo.fullName, token, signal });
-  const defaults = { linear: null, wantsSnapshot: true, onProgress() {} };
-  return readPullRequest({ github, number, sent: { diff: null, snapshot: null, ...sent }, ...defaults, ...rest });
-}
+withHub();
 
 const lines = (name, count = 30) => Array.from({ length: count }, (_, at) => `${name} line ${at}\n`).join("");
 const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`f/${at}.ts`, `${at}\n`]));

@@ -1,23 +1,8 @@
-import { afterEach, beforeEach, expect, test } from "vitest";
-import { GitHub } from "../../src/github/client.ts";
-import { readPullRequest } from "../../src/github/read/index.ts";
+import { expect, test } from "vitest";
 import { reconcile } from "../../src/ingest/snapshot/reconcile.ts";
-import { startGitHub } from "../support/github.ts";
+import { hub, read, withHub } from "./support.ts";
 
-let hub;
-beforeEach(async () => {
-  hub = await startGitHub();
-});
-afterEach(async () => {
-  await hub.stop();
-  expect(hub.violations).toEqual([]);
-});
-
-function read({ repo, number }, { token = hub.token, signal = new AbortController().signal, sent = {}, ...rest } = {}) {
-  const github = new GitHub({ apiUrl: hub.url, repo: repo.fullName, token, signal });
-  const defaults = { linear: null, wantsSnapshot: true, onProgress() {} };
-  return readPullRequest({ github, number, sent: { diff: null, snapshot: null, ...sent }, ...defaults, ...rest });
-}
+withHub();
 
 const open = (files, edits) => hub.addRepository("acme/shop", files, { private: false }).openPull({ edits });
 const blobQueries = () => hub.requests.filter(({ body }) => body?.query?.startsWith("query Blobs"));

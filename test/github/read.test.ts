@@ -1,26 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { GitHub } from "../../src/github/client.ts";
-import { headOf, readPullRequest } from "../../src/github/read/index.ts";
+import { headOf } from "../../src/github/read/index.ts";
 import { readDiff } from "../../src/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../../src/ingest/snapshot/files.ts";
 import { hunk } from "../support/diffs.ts";
-import { startGitHub } from "../support/github.ts";
+import { hub, read, withHub } from "./support.ts";
 
-let hub;
-beforeEach(async () => {
-  hub = await startGitHub();
-});
-afterEach(async () => {
-  await hub.stop();
-  expect(hub.violations).toEqual([]);
-});
-
-function read({ repo, number }, { token = hub.token, signal = new AbortController().signal, sent = {}, ...rest } = {}) {
-  const github = new GitHub({ apiUrl: hub.url, repo: repo.fullName, token, signal });
-  const defaults = { linear: null, wantsSnapshot: true, onProgress() {} };
-  return readPullRequest({ github, number, sent: { diff: null, snapshot: null, ...sent }, ...defaults, ...rest });
-}
+withHub();
 
 const open = (options = {}) =>
   hub
