@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { usualCommit } from "../eval/git.ts";
 import { startGitHub } from "../test/support/github.ts";
 import { startServer } from "../test/support/server.ts";
-import { usualCommit } from "./clone.ts";
 import { fetchOk, show, timed } from "./measure.ts";
 
 /** About what a request to GitHub takes. */

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { packTar } from "modern-tar";
+import { unzipAndHash, usualCommit } from "../eval/git.ts";
 import { startAnthropic } from "../test/support/anthropic.ts";
 import { startRedis } from "../test/support/redis.ts";
-import { unzipAndHash, usualCommit } from "./clone.ts";
 import { inspect } from "./inspector.ts";
 import { fetchOk, median, medians, show, timed } from "./measure.ts";
 import { startWorker } from "./worker.ts";

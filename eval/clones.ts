@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import { archiveOf, git } from "../bench/clone.ts";
 import type { Submission } from "../src/ingest/change.ts";
 import { readDiff } from "../src/ingest/diff/read-diff.ts";
 import type { Diff } from "../src/ingest/diff/types.ts";
 import { readArchive } from "../src/ingest/snapshot/archive.ts";
 import { CommandError, messageOf } from "./command.ts";
+import { archiveOf, git } from "./git.ts";
 import { nameOf, type PullRequest } from "./labels.ts";
 
 /** `diff-tree` ignores the settings of `git diff`, save these, which are held at their defaults. */

@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { constants } from "node:os";
-import { z } from "zod";
+import manifest from "../../package.json" with { type: "json" };
 import { ServiceError } from "../client/client.ts";
 import type { Assets } from "../core/assets.ts";
 import { Problem } from "../core/problem.ts";
@@ -16,11 +15,6 @@ import { harmless } from "./terminal/style.ts";
 
 const ERROR_STATUS = 2;
 
-function version(): string {
-  const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
-  return z.object({ version: z.string() }).parse(JSON.parse(manifest)).version;
-}
-
 function explanationOf(error: unknown): string {
   if (error instanceof ServiceError && /^(missing|wrong)_api_key$/.test(error.code))
     return `The service ${error.code === "wrong_api_key" ? "refused the" : "needs a"} key in DEEP_REVIEW_KEY.`;
@@ -32,7 +26,7 @@ function explanationOf(error: unknown): string {
 async function run(argv: string[], progress: Progress, assets: Assets): Promise<number> {
   const args = readArguments(argv);
   if (args.flags.has("help") || args.flags.has("version")) {
-    process.stdout.write(args.flags.has("help") ? helpOf(args.subcommand) : `${version()}\n`);
+    process.stdout.write(args.flags.has("help") ? helpOf(args.subcommand) : `${manifest.version}\n`);
     return 0;
   }
   return args.subcommand ? runSubcommand(args.subcommand, args, assets) : runReview(args, progress, assets);

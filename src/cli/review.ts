@@ -77,15 +77,13 @@ async function follow(events: AsyncIterable<StreamEvent>, progress: Progress): P
 async function renderingOf(
   { report, rendered, patches = [] }: LastEvent,
   format: FormatName,
+  assets: Assets,
 ): Promise<string | Uint8Array> {
   if (rendered !== undefined) return rendered;
   if (format === "json") return `${JSON.stringify(report)}\n`;
   // An event cannot carry bytes, and a review that was not stored cannot be exported.
-  const [{ FORMATS }, { diskAssets }] = await Promise.all([
-    import("../render/formats.ts"),
-    import("../entry/disk-assets.ts"),
-  ]);
-  return FORMATS[format].render({ report, patches }, diskAssets);
+  const { FORMATS } = await import("../render/formats.ts");
+  return FORMATS[format].render({ report, patches }, assets);
 }
 
 /** Resolves to the exit status. */
@@ -128,7 +126,7 @@ export async function runReview(args: Arguments, progress: Progress, assets: Ass
 
   progress.clear();
   if (showsTerminalReport) process.stdout.write(terminalReport({ report, patches }, new Style(process.stdout)));
-  if (format) deliver(await renderingOf(last, format), file);
+  if (format) deliver(await renderingOf(last, format, assets), file);
   if (file) progress.note(`Wrote ${file}`);
   if (failed.length > 0 && !showsTerminalReport) progress.note(`--fail-on is met: ${failed.join(", ")}.`);
   return failed.length > 0 ? 1 : 0;
