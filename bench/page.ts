@@ -1,7 +1,8 @@
 /** How the web page answers on 10,000 added lines with 200 faults. Times are taken inside the browser. */
+
+import { launchChromium, pasteLong } from "../test/apps/web/browser.ts";
+import { longDiff } from "../test/apps/web/long-diffs.ts";
 import { startServer } from "../test/support/server.ts";
-import { launchChromium, pasteLong } from "../test/web/browser.ts";
-import { longDiff } from "../test/web/long-diffs.ts";
 import { median, show } from "./measure.ts";
 
 const ROUNDS = 5;

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
-import type { Submission } from "../src/ingest/change.ts";
-import { readDiff } from "../src/ingest/diff/read-diff.ts";
-import type { Diff } from "../src/ingest/diff/types.ts";
-import { readArchive } from "../src/ingest/snapshot/archive.ts";
+import type { Submission } from "../src/engine/ingest/change.ts";
+import { readDiff } from "../src/engine/ingest/diff/read-diff.ts";
+import type { Diff } from "../src/engine/ingest/diff/types.ts";
+import { readArchive } from "../src/engine/ingest/snapshot/archive.ts";
 import { CommandError, messageOf } from "./command.ts";
 import { archiveOf, git } from "./git.ts";
 import { nameOf, type PullRequest } from "./labels.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { Problem } from "../src/core/problem.ts";
-import { decodeText } from "../src/core/text.ts";
+import { Problem } from "../src/shared/problem.ts";
+import { decodeText } from "../src/shared/text.ts";
 
 /** A fault that the user can put right, so it is shown without a stack. */
 export class CommandError extends Error {}

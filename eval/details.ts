@@ -1,4 +1,4 @@
-import type { Finding } from "../src/report/schema.ts";
+import type { Finding } from "../src/contract/report.ts";
 import type { Evaluated, Reviewed } from "./evaluate.ts";
 import type { Judgement } from "./judge.ts";
 import { type Label, nameOf } from "./labels.ts";

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { sum } from "../src/core/collections.ts";
-import { toParams } from "../src/model/anthropic-request.ts";
-import type { ModelRequest } from "../src/model/model.ts";
-import type { BilledTokens } from "../src/model/prices.ts";
+import type { BilledTokens } from "../src/adapters/models/anthropic/prices.ts";
+import { toParams } from "../src/adapters/models/anthropic/request.ts";
+import type { ModelRequest } from "../src/engine/model-review/model.ts";
+import { sum } from "../src/shared/collections.ts";
 
 export const CHARACTERS_PER_TOKEN = 3.5;
 

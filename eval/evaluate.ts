@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Submission } from "../src/ingest/change.ts";
-import type { Model } from "../src/model/model.ts";
-import type { Finding, Report } from "../src/report/schema.ts";
-import { isAtLeast } from "../src/report/vocabulary.ts";
-import { DEFAULT_OPTIONS, type ReviewOptions } from "../src/review/options.ts";
-import { review } from "../src/review/pipeline.ts";
+import type { Finding, Report } from "../src/contract/report.ts";
+import { isAtLeast } from "../src/contract/vocabulary.ts";
+import type { Submission } from "../src/engine/ingest/change.ts";
+import type { Model } from "../src/engine/model-review/model.ts";
+import { DEFAULT_OPTIONS, type ReviewOptions } from "../src/engine/options.ts";
+import { review } from "../src/engine/pipeline.ts";
 import { findClone, submissionOf } from "./clones.ts";
 import { type Judgement, judge } from "./judge.ts";
 import { nameOf, type PullRequest } from "./labels.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { byText } from "../src/core/collections.ts";
-import type { Diff, FileDiff } from "../src/ingest/diff/types.ts";
-import type { Model } from "../src/model/model.ts";
-import type { Finding } from "../src/report/schema.ts";
+import type { Finding } from "../src/contract/report.ts";
+import type { Diff, FileDiff } from "../src/engine/ingest/diff/types.ts";
+import type { Model } from "../src/engine/model-review/model.ts";
+import { byText } from "../src/shared/collections.ts";
 import { CommandError } from "./command.ts";
 import { type Label, nameOf, type PullRequest } from "./labels.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { splitLines } from "../src/core/text.ts";
+import { splitLines } from "../src/shared/text.ts";
 import { CommandError, messageOf, readText } from "./command.ts";
 
 const labelSchema = z.object({

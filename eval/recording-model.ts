@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import type { Model, ModelOutcome, ModelRequest, Usage } from "../src/model/model.ts";
-import { pricedUsage, promptTokens } from "../src/model/prices.ts";
-import { NO_USAGE } from "../src/model/usage.ts";
+import { pricedUsage, promptTokens } from "../src/adapters/models/anthropic/prices.ts";
+import type { Model, ModelOutcome, ModelRequest, Usage } from "../src/engine/model-review/model.ts";
+import { NO_USAGE } from "../src/engine/model-review/usage.ts";
 import { messageOf, readText } from "./command.ts";
 import { SimulatedCache, tokensIn } from "./estimate.ts";
 import { type RequestFolder, type Slot, writeWhole } from "./request-folder.ts";

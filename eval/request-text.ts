@@ -1,5 +1,5 @@
-import { jsonSchemaOf } from "../src/model/anthropic-request.ts";
-import type { Exchange, ModelRequest } from "../src/model/model.ts";
+import { jsonSchemaOf } from "../src/adapters/models/anthropic/request.ts";
+import type { Exchange, ModelRequest } from "../src/engine/model-review/model.ts";
 
 export const PROTOCOL = `# Answering these requests
 

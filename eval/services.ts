@@ -1,7 +1,7 @@
+import { createMemoryStore } from "../src/adapters/stores/memory.ts";
+import type { Model } from "../src/engine/model-review/model.ts";
+import type { Services } from "../src/engine/pipeline.ts";
 import { diskAssets } from "../src/entry/disk-assets.ts";
-import type { Model } from "../src/model/model.ts";
-import type { Services } from "../src/review/pipeline.ts";
-import { createMemoryStore } from "../src/store/memory-store.ts";
 
 /** A store of its own for each review, so that none learns from another. */
 export function freshServices(model: Model | null): Services {

@@ -1,8 +1,8 @@
-import { sum } from "../src/core/collections.ts";
-import { plural } from "../src/core/wording.ts";
-import { addUsage, NO_USAGE } from "../src/model/usage.ts";
-import type { Finding } from "../src/report/schema.ts";
-import { CATEGORIES, isAtLeast, SPECIALIST_NAMES } from "../src/report/vocabulary.ts";
+import type { Finding } from "../src/contract/report.ts";
+import { CATEGORIES, isAtLeast, SPECIALIST_NAMES } from "../src/contract/vocabulary.ts";
+import { addUsage, NO_USAGE } from "../src/engine/model-review/usage.ts";
+import { sum } from "../src/shared/collections.ts";
+import { plural } from "../src/shared/wording.ts";
 import { CHARACTERS_PER_TOKEN } from "./estimate.ts";
 import type { Evaluated, Plan, Variant } from "./evaluate.ts";
 import { nameOf } from "./labels.ts";

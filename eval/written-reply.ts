@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { jsonSchemaOf } from "../src/model/anthropic-request.ts";
-import type { Block, ModelRequest, ToolCall } from "../src/model/model.ts";
+import { jsonSchemaOf } from "../src/adapters/models/anthropic/request.ts";
+import type { Block, ModelRequest, ToolCall } from "../src/engine/model-review/model.ts";
 
 export type Answer<Reply> = { status: "done"; reply: Reply } | { status: "paused"; said: Block[]; calls: ToolCall[] };
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { Problem } from "../src/core/problem.ts";
-import { readArchive } from "../src/ingest/snapshot/archive.ts";
-import type { Snapshot } from "../src/ingest/snapshot/snapshot.ts";
+import { readArchive } from "../src/engine/ingest/snapshot/archive.ts";
+import type { Snapshot } from "../src/engine/ingest/snapshot/snapshot.ts";
+import { Problem } from "../src/shared/problem.ts";
 
 const BLOCK = 512;
 const LIMITS = { unpackedBytes: 1 << 20, entries: 50, pathCharacters: 5000, fileBytes: 2000, keptBytes: 1 << 20 };

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { Problem } from "../src/core/problem.ts";
-import { linesBefore } from "../src/ingest/diff/apply.ts";
-import { readDiff } from "../src/ingest/diff/read-diff.ts";
-import type { Diff, FileDiff, Hunk } from "../src/ingest/diff/types.ts";
+import { linesBefore } from "../src/engine/ingest/diff/apply.ts";
+import { readDiff } from "../src/engine/ingest/diff/read-diff.ts";
+import type { Diff, FileDiff, Hunk } from "../src/engine/ingest/diff/types.ts";
+import { Problem } from "../src/shared/problem.ts";
 
 /** Any bytes give a `Problem`, or a diff whose paths, counts and line numbers agree. */
 export function fuzz(bytes: Uint8Array): void {

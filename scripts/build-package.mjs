@@ -34,8 +34,8 @@ const leanZod = {
 const deferredModel = {
   name: "deferred-model",
   setup(builder) {
-    builder.onResolve({ filter: /\/model\/anthropic\.ts$/ }, ({ kind }) =>
-      kind === "import-statement" ? { path: join(ROOT, "src/cli/deferred-model.ts") } : undefined,
+    builder.onResolve({ filter: /\/anthropic\/model\.ts$/ }, ({ kind }) =>
+      kind === "import-statement" ? { path: join(ROOT, "src/apps/cli/deferred-model.ts") } : undefined,
     );
   },
 };
@@ -86,7 +86,7 @@ export async function buildCommand(dist) {
 /** The library shares the packages whose types it exposes with its user. */
 async function buildLibrary(dist) {
   const external = Object.keys(JSON.parse(read("package.json")).dependencies);
-  const client = { entryPoints: { index: "src/client/client.ts" }, platform: "browser", banner: {}, external };
+  const client = { entryPoints: { index: "src/apps/client/client.ts" }, platform: "browser", banner: {}, external };
   const inputs = await Promise.all([
     bundle(join(dist, "library"), { entryPoints: ["src/entry/index.ts"], external }),
     bundle(join(dist, "client"), client),
@@ -109,7 +109,7 @@ function writeTypes(folder) {
       stdio: ["ignore", 2, 2],
     });
     rmSync(folder, { recursive: true, force: true });
-    const reached = new Set([join("entry", "index.d.ts"), join("client", "client.d.ts")]);
+    const reached = new Set([join("entry", "index.d.ts"), join("apps", "client", "client.d.ts")]);
     for (const path of reached) {
       for (const [, imported] of read(join(all, path)).matchAll(/(?:from |import\(?\s*)"(\.[^"]*)\.ts"/g))
         reached.add(join(dirname(path), `${imported}.d.ts`));
@@ -127,7 +127,7 @@ async function inputsOfPage() {
     ...settings,
     absWorkingDir: ROOT,
     format: "esm",
-    entryPoints: ["src/web/main.tsx"],
+    entryPoints: ["src/apps/web/main.tsx"],
   });
   return Object.keys(metafile.inputs);
 }

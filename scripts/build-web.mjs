@@ -41,10 +41,10 @@ export async function buildWeb() {
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: {
-      app: "src/web/main.tsx",
-      style: "src/web/styles/index.css",
-      index: "src/web/index.html",
-      icon: "src/web/icon.svg",
+      app: "src/apps/web/main.tsx",
+      style: "src/apps/web/styles/index.css",
+      index: "src/apps/web/index.html",
+      icon: "src/apps/web/icon.svg",
     },
     loader: { ".html": "copy", ".svg": "copy" },
     define: { BUNDLED_SAMPLE: JSON.stringify(readSample()) },

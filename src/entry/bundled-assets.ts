@@ -41,7 +41,7 @@ import pullRequestComment from "../../templates/pull-request-comment.md";
 import pullRequestReview from "../../templates/pull-request-review.md";
 import report from "../../templates/report-template.md";
 import system from "../../templates/system.md";
-import type { Assets } from "../core/assets.ts";
+import type { Assets } from "../shared/assets.ts";
 
 const PROFILES = { typescript, javascript, python, go, java, rust, csharp, php, ruby, sql };
 

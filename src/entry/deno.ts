@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { createApp } from "../http/app.ts";
+import { createApp } from "../apps/http/app.ts";
 import { diskAssets } from "./disk-assets.ts";
 
 declare const Deno: {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import type { Assets } from "../core/assets.ts";
+import type { Assets } from "../shared/assets.ts";
 
 /** Defined by scripts/build-package.mjs, which copies into it the few files of other packages that are needed. */
 declare const VENDOR_FOLDER: string | undefined;

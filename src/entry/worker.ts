@@ -1,5 +1,5 @@
 import { env, WorkflowEntrypoint, type WorkflowStep } from "cloudflare:workers";
-import { createApp } from "../http/app.ts";
+import { createApp } from "../apps/http/app.ts";
 import { type Backend, connect } from "../service/backend.ts";
 import type { Job, Runner } from "../service/job.ts";
 import { perform } from "../service/perform.ts";

@@ -1,8 +1,9 @@
 /** A review as remarks on lines, for the formats that other tools read. Backticks mark code. */
-import { plural } from "../core/wording.ts";
-import type { Evidence, Finding, Replacement, Report, Review } from "../report/schema.ts";
-import { isAtLeast } from "../report/vocabulary.ts";
-import { shutsGate } from "../synthesis/decide.ts";
+
+import type { Evidence, Finding, Replacement, Report, Review } from "../contract/report.ts";
+import { isAtLeast } from "../contract/vocabulary.ts";
+import { shutsGate } from "../engine/synthesis/decide.ts";
+import { plural } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
 import { doubtOf, fixCodeOf, gradeOf } from "./markdown-findings.ts";
 import { visible } from "./markdown-text.ts";

@@ -1,7 +1,8 @@
 /** A finding's lines among their neighbours in the diff. */
-import { groupBy } from "../core/collections.ts";
-import { code, plural } from "../core/wording.ts";
-import type { Evidence, Finding } from "../report/schema.ts";
+
+import type { Evidence, Finding } from "../contract/report.ts";
+import { groupBy } from "../shared/collections.ts";
+import { code, plural } from "../shared/wording.ts";
 import { aside, type Block, type CodeLine, clipped } from "./blocks.ts";
 import type { PatchLine } from "./patch-lines.ts";
 

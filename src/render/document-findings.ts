@@ -1,8 +1,8 @@
-import { groupBy } from "../core/collections.ts";
-import { code, listed } from "../core/wording.ts";
-import type { Finding, Patches } from "../report/schema.ts";
-import { isAtLeast } from "../report/vocabulary.ts";
-import { isRequired } from "../synthesis/decide.ts";
+import type { Finding, Patches } from "../contract/report.ts";
+import { isAtLeast } from "../contract/vocabulary.ts";
+import { isRequired } from "../engine/synthesis/decide.ts";
+import { groupBy } from "../shared/collections.ts";
+import { code, listed } from "../shared/wording.ts";
 import { aside, type Block, clipped, leftOut, list, paragraph, type Tone, table } from "./blocks.ts";
 import { framesOf, plainFrame } from "./code-frames.ts";
 import { actionOf, doubtOf, fixCodeOf, gradeOf, groundsOf, noteOf, placeOf, standingOf } from "./markdown-findings.ts";

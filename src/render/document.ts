@@ -1,7 +1,8 @@
 /** The report as blocks, in the order of `templates/report-template.md`. */
-import { sum } from "../core/collections.ts";
-import type { Report, Review } from "../report/schema.ts";
-import { isRequired } from "../synthesis/decide.ts";
+
+import type { Report, Review } from "../contract/report.ts";
+import { isRequired } from "../engine/synthesis/decide.ts";
+import { sum } from "../shared/collections.ts";
 import {
   aside,
   type Block,

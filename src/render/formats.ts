@@ -1,6 +1,6 @@
-import type { Assets } from "../core/assets.ts";
-import type { Review } from "../report/schema.ts";
-import { FORMAT_FILES, FORMAT_NAMES, type FormatFile, type FormatName } from "../report/vocabulary.ts";
+import type { Review } from "../contract/report.ts";
+import { FORMAT_FILES, FORMAT_NAMES, type FormatFile, type FormatName } from "../contract/vocabulary.ts";
+import type { Assets } from "../shared/assets.ts";
 import { documentOf } from "./document.ts";
 import { renderHtml } from "./html.ts";
 import { renderMarkdown } from "./markdown.ts";

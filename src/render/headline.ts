@@ -1,7 +1,7 @@
 /** The words that every format opens with. */
 
-import type { Report } from "../report/schema.ts";
-import { blocks } from "../synthesis/decide.ts";
+import type { Report } from "../contract/report.ts";
+import { blocks } from "../engine/synthesis/decide.ts";
 
 export function isSizeOnly({ specialists }: Report): boolean {
   return specialists.every(({ rules }) => rules === "off");

@@ -1,7 +1,7 @@
-import { groupBy } from "../core/collections.ts";
-import { code, listed } from "../core/wording.ts";
-import type { Evidence, Finding, Replacement, Report } from "../report/schema.ts";
-import { isAtLeast } from "../report/vocabulary.ts";
+import type { Evidence, Finding, Replacement, Report } from "../contract/report.ts";
+import { isAtLeast } from "../contract/vocabulary.ts";
+import { groupBy } from "../shared/collections.ts";
+import { code, listed } from "../shared/wording.ts";
 import { codeBlock } from "./markdown-text.ts";
 
 const MAX_PLACES_SHOWN = 8;

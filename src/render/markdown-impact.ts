@@ -1,6 +1,6 @@
-import { code, listed, plural } from "../core/wording.ts";
-import type { Impact, ImpactSymbol } from "../report/impact-schema.ts";
-import type { Report } from "../report/schema.ts";
+import type { Impact, ImpactSymbol } from "../contract/impact.ts";
+import type { Report } from "../contract/report.ts";
+import { code, listed, plural } from "../shared/wording.ts";
 import { codeBlock } from "./markdown-text.ts";
 
 const MAX_ROWS = 12;

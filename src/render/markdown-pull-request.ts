@@ -1,5 +1,5 @@
-import { code, listed, plural } from "../core/wording.ts";
-import type { PullRequestReport } from "../report/pull-request-schema.ts";
+import type { PullRequestReport } from "../contract/pull-request.ts";
+import { code, listed, plural } from "../shared/wording.ts";
 
 function note(name: string, { status }: { status: string }, text: string): string {
   return `${name}: ${status === "ok" ? text : status === "empty" ? "none" : "unavailable"}.`;

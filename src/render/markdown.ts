@@ -1,7 +1,7 @@
-import type { Assets } from "../core/assets.ts";
-import { sum } from "../core/collections.ts";
-import type { Report } from "../report/schema.ts";
-import { isRequired } from "../synthesis/decide.ts";
+import type { Report } from "../contract/report.ts";
+import { isRequired } from "../engine/synthesis/decide.ts";
+import type { Assets } from "../shared/assets.ts";
+import { sum } from "../shared/collections.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
 import { decisionsOf, detailsOf, notesByFile, placeOf } from "./markdown-findings.ts";
 import { architectureNotes, impactView } from "./markdown-impact.ts";

@@ -1,5 +1,5 @@
 /** How each block looks on a page. */
-import { sum } from "../core/collections.ts";
+import { sum } from "../shared/collections.ts";
 import { type Block, type CodeLine, piecesOf, type Sentence, type Tone } from "./blocks.ts";
 import { HEIGHT, type Pages, WIDTH } from "./pdf-pages.ts";
 import type { Line, Run, Style, Typesetter } from "./pdf-type.ts";

@@ -1,8 +1,8 @@
 /** Measures text, wraps it, and spells out what the fonts cannot show. */
 import * as fontkit from "@cantoo/fontkit";
 import type { PDFDocument, PDFFont } from "@cantoo/pdf-lib";
-import type { Assets, FontName } from "../core/assets.ts";
-import { sum } from "../core/collections.ts";
+import type { Assets, FontName } from "../shared/assets.ts";
+import { sum } from "../shared/collections.ts";
 
 export interface Style {
   font: FontName;

@@ -1,6 +1,6 @@
 /** Import this only with `await import`: its libraries are large, and most reviews want no PDF. */
 import { PDFDocument } from "@cantoo/pdf-lib";
-import type { Assets } from "../core/assets.ts";
+import type { Assets } from "../shared/assets.ts";
 import type { ReportDocument } from "./blocks.ts";
 import { BOLD, drawRule, QUIET, TONES, widthOf, writeBlock, writeHeading, writeRuns } from "./pdf-blocks.ts";
 import { Pages, WIDTH } from "./pdf-pages.ts";

@@ -1,9 +1,10 @@
 /** A review as it is posted on a pull request: a body, and a comment for each finding that has a line. */
-import type { Assets } from "../core/assets.ts";
-import { code, plural } from "../core/wording.ts";
-import type { Finding, Report } from "../report/schema.ts";
-import { isAtLeast } from "../report/vocabulary.ts";
-import { isRequired } from "../synthesis/decide.ts";
+
+import type { Finding, Report } from "../contract/report.ts";
+import { isAtLeast } from "../contract/vocabulary.ts";
+import { isRequired } from "../engine/synthesis/decide.ts";
+import type { Assets } from "../shared/assets.ts";
+import { code, plural } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
 import { decisionsOf, detailsOf, isDoubted, placeOf } from "./markdown-findings.ts";
 import { fill, suggestionBlock } from "./markdown-text.ts";

@@ -1,7 +1,8 @@
 /** reviewdog's diagnostic format. It posts a message as Markdown, so text is escaped as for a comment. */
-import { wellFormed } from "../core/text.ts";
-import { code } from "../core/wording.ts";
-import type { Review } from "../report/schema.ts";
+
+import type { Review } from "../contract/report.ts";
+import { wellFormed } from "../shared/text.ts";
+import { code } from "../shared/wording.ts";
 import {
   type Annotation,
   anchorOf,

@@ -1,8 +1,9 @@
 /** What a full report says, before any format lays it out. Backticks mark code. */
-import { code, listed, plural } from "../core/wording.ts";
-import type { Finding, Report } from "../report/schema.ts";
-import { isAtLeast } from "../report/vocabulary.ts";
-import { NOTHING_TO_PRAISE } from "../synthesis/overview.ts";
+
+import type { Finding, Report } from "../contract/report.ts";
+import { isAtLeast } from "../contract/vocabulary.ts";
+import { NOTHING_TO_PRAISE } from "../engine/synthesis/overview.ts";
+import { code, listed, plural } from "../shared/wording.ts";
 import { isSizeOnly } from "./headline.ts";
 import { isDoubted } from "./markdown-findings.ts";
 

@@ -1,9 +1,9 @@
 import type { ReportingDescriptor } from "sarif";
-import { groupBy } from "../core/collections.ts";
-import { listed } from "../core/wording.ts";
-import type { Finding } from "../report/schema.ts";
-import { foremost, SEVERITIES, type Severity } from "../report/vocabulary.ts";
-import { SPECIALISTS } from "../specialists/index.ts";
+import type { Finding } from "../contract/report.ts";
+import { foremost, SEVERITIES, type Severity } from "../contract/vocabulary.ts";
+import { SPECIALISTS } from "../engine/rules/index.ts";
+import { groupBy } from "../shared/collections.ts";
+import { listed } from "../shared/wording.ts";
 import { messageOf } from "./sarif-text.ts";
 
 /** One score inside each of GitHub's bands. */

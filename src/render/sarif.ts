@@ -1,8 +1,8 @@
 /** SARIF 2.1.0, in the shape that GitHub code scanning reads. */
 
 import type { ArtifactLocation, Fix, Location, Log, Notification, Result } from "sarif";
-import { wellFormed } from "../core/text.ts";
-import type { Finding, Replacement, Report, Review } from "../report/schema.ts";
+import type { Finding, Replacement, Report, Review } from "../contract/report.ts";
+import { wellFormed } from "../shared/text.ts";
 import { type Annotation, anchorOf, annotationsOf, levelOf, standingOfReview, TOOL_NAME } from "./annotations.ts";
 import { INCOMPLETE_RULE, ruleIdOf, rulesOf } from "./sarif-rules.ts";
 import { escaped, messageOf } from "./sarif-text.ts";

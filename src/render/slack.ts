@@ -1,7 +1,8 @@
 /** A Slack message. Users' text goes in rich text and plain text, where nothing is markup, a link or a mention. */
-import { code, plural, shortened } from "../core/wording.ts";
-import type { Finding, Report } from "../report/schema.ts";
-import { isAtLeast } from "../report/vocabulary.ts";
+
+import type { Finding, Report } from "../contract/report.ts";
+import { isAtLeast } from "../contract/vocabulary.ts";
+import { code, plural, shortened } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
 
 // With these, a message stays far within Block Kit's 50 blocks and 3,000 characters for a text.

@@ -1,7 +1,8 @@
 /** Who may spend the server's own credentials, and on what. */
-import { Problem } from "../core/problem.ts";
-import { GitHub } from "../github/client.ts";
-import { Linear } from "../linear/linear.ts";
+
+import { Linear } from "../adapters/linear/linear.ts";
+import { GitHub } from "../adapters/platforms/github/client.ts";
+import { Problem } from "../shared/problem.ts";
 import type { Backend } from "./backend.ts";
 
 export const DEFAULT_TEAM = "default";

@@ -1,5 +1,5 @@
 /** Reviews share one isolate's memory, so each waits until there is room for what it is expected to hold. */
-import { Problem } from "../core/problem.ts";
+import { Problem } from "../shared/problem.ts";
 
 const BEAT_MS = 1000;
 /** Workers can end a request without running its `finally`. Its timer ends too, and so its room comes back. */

@@ -1,17 +1,17 @@
-import type { Assets } from "../core/assets.ts";
-import { MEGABYTE } from "../core/bytes.ts";
-import { sha256 } from "../core/hash.ts";
-import { Problem } from "../core/problem.ts";
-import { createAppTokens } from "../github/app-token.ts";
-import { createAnthropicModel } from "../model/anthropic.ts";
-import type { Model } from "../model/model.ts";
-import type { Services } from "../review/pipeline.ts";
-import type { Shelf } from "../review/stored-review.ts";
-import { createMemoryStore } from "../store/memory-store.ts";
-import { createMemoryMeter, createRedisMeter, type Meter } from "../store/meter.ts";
-import { createRedisStore } from "../store/redis-store.ts";
-import type { Store } from "../store/store.ts";
+import { createAnthropicModel } from "../adapters/models/anthropic/model.ts";
+import { createAppTokens } from "../adapters/platforms/github/app-token.ts";
+import { createMemoryStore } from "../adapters/stores/memory.ts";
+import { createMemoryMeter, createRedisMeter, type Meter } from "../adapters/stores/meter.ts";
+import { createRedisStore } from "../adapters/stores/redis/store.ts";
+import type { Model } from "../engine/model-review/model.ts";
+import type { Services } from "../engine/pipeline.ts";
+import type { Assets } from "../shared/assets.ts";
+import { MEGABYTE } from "../shared/bytes.ts";
+import { sha256 } from "../shared/hash.ts";
+import { Problem } from "../shared/problem.ts";
+import type { Store } from "../shared/store.ts";
 import { Admission } from "./admission.ts";
+import type { Shelf } from "./history/stored-review.ts";
 import type { Settings } from "./settings.ts";
 
 /** What the settings connect the service to. It lives as long as the isolate. */

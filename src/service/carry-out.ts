@@ -1,10 +1,10 @@
 /** Runs an order through the pipeline. Every door comes through here, so each review is held to its room and logged. */
-import type { Phase } from "../api/events.ts";
-import { sum } from "../core/collections.ts";
-import { asProblem } from "../core/problem.ts";
-import type { Submission } from "../ingest/change.ts";
-import type { Report, Review } from "../report/schema.ts";
-import { type Caller, review } from "../review/pipeline.ts";
+import type { Phase } from "../contract/events.ts";
+import type { Report, Review } from "../contract/report.ts";
+import type { Submission } from "../engine/ingest/change.ts";
+import { type Caller, review } from "../engine/pipeline.ts";
+import { sum } from "../shared/collections.ts";
+import { asProblem } from "../shared/problem.ts";
 import type { Ticket } from "./admission.ts";
 import { type Backend, servicesFor, shelfOf } from "./backend.ts";
 import { footprintOf } from "./footprint.ts";

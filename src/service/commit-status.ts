@@ -1,15 +1,15 @@
 /** One commit status follows the ship gate, so that branch protection can require it. */
 import { z } from "zod";
-import type { CommitStatus } from "../api/answers.ts";
-import { logFailure } from "../core/log.ts";
-import { asProblem } from "../core/problem.ts";
-import { plural, shortened } from "../core/wording.ts";
-import type { GitHub } from "../github/client.ts";
-import type { Report } from "../report/schema.ts";
-import { findReview, type Shelf, type StoredReview } from "../review/stored-review.ts";
-import { shutsGate } from "../synthesis/decide.ts";
+import type { GitHub } from "../adapters/platforms/github/client.ts";
+import type { CommitStatus } from "../contract/answers.ts";
+import type { Report } from "../contract/report.ts";
+import { shutsGate } from "../engine/synthesis/decide.ts";
+import { logFailure } from "../shared/log.ts";
+import { asProblem } from "../shared/problem.ts";
+import { plural, shortened } from "../shared/wording.ts";
 import { githubFor, type Principal } from "./access.ts";
 import type { Backend } from "./backend.ts";
+import { findReview, type Shelf, type StoredReview } from "./history/stored-review.ts";
 import type { Push } from "./pushes.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;

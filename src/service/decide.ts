@@ -1,16 +1,16 @@
 /** Records a person's decision on a review. */
 
-import type { CommitStatus } from "../api/answers.ts";
-import { asProblem, Problem } from "../core/problem.ts";
-import { code, listed, shortened } from "../core/wording.ts";
-import { createMasker } from "../ingest/secrets/mask.ts";
-import type { AuditEntry } from "../report/audit-schema.ts";
-import type { Finding, Report } from "../report/schema.ts";
-import { type Deed, recordDeed } from "../review/audit.ts";
-import { audited, unfinishedOf } from "../review/decisions.ts";
+import type { CommitStatus } from "../contract/answers.ts";
+import type { AuditEntry } from "../contract/audit.ts";
+import type { Finding, Report } from "../contract/report.ts";
+import { createMasker } from "../engine/ingest/secrets/mask.ts";
+import { asProblem, Problem } from "../shared/problem.ts";
+import { code, listed, shortened } from "../shared/wording.ts";
 import { githubFor, type Principal } from "./access.ts";
 import { type Backend, shelfOf } from "./backend.ts";
 import { followGate, lastPublished } from "./commit-status.ts";
+import { type Deed, recordDeed } from "./history/audit.ts";
+import { audited, unfinishedOf } from "./history/decisions.ts";
 import { finishedReview } from "./lookup.ts";
 
 const mask = createMasker([]);

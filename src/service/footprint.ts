@@ -1,8 +1,9 @@
 /** What a review is expected to hold in memory. The factors are rounded up from `bench/scaling.ts`. */
-import { MEGABYTE } from "../core/bytes.ts";
-import { sum } from "../core/collections.ts";
-import type { Submission } from "../ingest/change.ts";
-import { MAX_GRAPH_CHANGED_FILES, WHOLE_BELOW_FILES } from "../review/preflight.ts";
+
+import type { Submission } from "../engine/ingest/change.ts";
+import { MAX_GRAPH_CHANGED_FILES, WHOLE_BELOW_FILES } from "../engine/preflight.ts";
+import { MEGABYTE } from "../shared/bytes.ts";
+import { sum } from "../shared/collections.ts";
 
 const ANY_REVIEW = 2 * MEGABYTE;
 /** Until a pull request, or a body of no stated length, has been read. */

@@ -1,9 +1,9 @@
 /** A review that goes on without its client, and how one is started. */
-import { Problem } from "../core/problem.ts";
-import { Journal } from "../review/journal.ts";
-import { RETENTION_SECONDS } from "../review/stored-review.ts";
+import { Problem } from "../shared/problem.ts";
 import type { Ticket } from "./admission.ts";
 import { type Backend, shelfOf } from "./backend.ts";
+import { Journal } from "./history/journal.ts";
+import { RETENTION_SECONDS } from "./history/stored-review.ts";
 import type { Order } from "./order.ts";
 import { notePush, type Push } from "./pushes.ts";
 

@@ -1,6 +1,6 @@
-import { Problem } from "../core/problem.ts";
-import { readJournal } from "../review/journal.ts";
-import { findReview, RETENTION_DAYS, type Shelf, type StoredReview } from "../review/stored-review.ts";
+import { Problem } from "../shared/problem.ts";
+import { readJournal } from "./history/journal.ts";
+import { findReview, RETENTION_DAYS, type Shelf, type StoredReview } from "./history/stored-review.ts";
 
 export function notFound(): Problem {
   return new Problem(

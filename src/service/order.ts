@@ -1,13 +1,14 @@
 /** From what a caller asks for to what the pipeline reads. */
-import { gap } from "../core/gap.ts";
-import { Problem } from "../core/problem.ts";
-import { within } from "../core/time-limit.ts";
-import { pullNumberOf, readPullRequest } from "../github/read/index.ts";
-import { tooSlow } from "../github/read/requests.ts";
-import { nameOf, type PullRef, pullRefOfUrl, type Target } from "../github/target.ts";
-import type { Submission } from "../ingest/change.ts";
-import { contentOf } from "../ingest/pull-request.ts";
-import type { ReviewOptions } from "../review/options.ts";
+
+import { pullNumberOf, readPullRequest } from "../adapters/platforms/github/read/index.ts";
+import { tooSlow } from "../adapters/platforms/github/read/requests.ts";
+import { nameOf, type PullRef, pullRefOfUrl, type Target } from "../adapters/platforms/github/target.ts";
+import { gap } from "../contract/gaps.ts";
+import type { Submission } from "../engine/ingest/change.ts";
+import { contentOf } from "../engine/ingest/pull-request.ts";
+import type { ReviewOptions } from "../engine/options.ts";
+import { Problem } from "../shared/problem.ts";
+import { within } from "../shared/time-limit.ts";
 import { githubFor, linearFor, type Principal } from "./access.ts";
 import type { Backend } from "./backend.ts";
 

@@ -1,12 +1,13 @@
 /** Runs a job to its end. */
-import { asProblem, Problem } from "../core/problem.ts";
-import type { Submission } from "../ingest/change.ts";
-import { HEARTBEAT_MS, type Journal } from "../review/journal.ts";
-import { findReview } from "../review/stored-review.ts";
+
+import type { Submission } from "../engine/ingest/change.ts";
+import { asProblem, Problem } from "../shared/problem.ts";
 import { type Backend, shelfOf } from "./backend.ts";
 import { carryOut } from "./carry-out.ts";
 import { announce } from "./commit-status.ts";
 import { UNKNOWN_FOOTPRINT } from "./footprint.ts";
+import { HEARTBEAT_MS, type Journal } from "./history/journal.ts";
+import { findReview } from "./history/stored-review.ts";
 import { type Job, journalOf, type Runner, type Step } from "./job.ts";
 import { publish } from "./publish.ts";
 import { isSuperseded, superseded, waitForHead } from "./pushes.ts";

@@ -1,18 +1,18 @@
-import type { Publication } from "../api/answers.ts";
-import { asProblem, Problem } from "../core/problem.ts";
-import { code, plural } from "../core/wording.ts";
-import type { GitHub } from "../github/client.ts";
-import { type Earlier, readEarlier } from "../github/publish/earlier.ts";
-import { type Plan, planOf, type Wishes } from "../github/publish/plan.ts";
-import { concession, resolveThread, sendReview } from "../github/publish/send.ts";
-import type { PullRequestReport } from "../report/pull-request-schema.ts";
-import type { Report } from "../report/schema.ts";
-import { recordDeed, trailKeyOf } from "../review/audit.ts";
-import type { Shelf, StoredReview } from "../review/stored-review.ts";
-import { withLock } from "../store/lock.ts";
+import type { GitHub } from "../adapters/platforms/github/client.ts";
+import { type Earlier, readEarlier } from "../adapters/platforms/github/publish/earlier.ts";
+import { type Plan, planOf, type Wishes } from "../adapters/platforms/github/publish/plan.ts";
+import { concession, resolveThread, sendReview } from "../adapters/platforms/github/publish/send.ts";
+import type { Publication } from "../contract/answers.ts";
+import type { PullRequestReport } from "../contract/pull-request.ts";
+import type { Report } from "../contract/report.ts";
+import { asProblem, Problem } from "../shared/problem.ts";
+import { code, plural } from "../shared/wording.ts";
 import { githubFor, type Principal } from "./access.ts";
 import { type Backend, shelfOf } from "./backend.ts";
 import { followGate, statusOf } from "./commit-status.ts";
+import { recordDeed, trailKeyOf } from "./history/audit.ts";
+import type { Shelf, StoredReview } from "./history/stored-review.ts";
+import { withLock } from "./lock.ts";
 import { finishedReview } from "./lookup.ts";
 
 /** No team can have this name. Two teams' reviews of one pull request are posted to the same place. */

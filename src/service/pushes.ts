@@ -1,12 +1,12 @@
 /** The heads of a pull request that webhooks have told of, so that the review of an older one can stop. */
 
 import { z } from "zod";
-import { Problem } from "../core/problem.ts";
-import { pause } from "../core/time-limit.ts";
-import { headOf } from "../github/read/index.ts";
-import { nameOf, type PullRef } from "../github/target.ts";
-import { decodeRecord } from "../store/decode-record.ts";
-import type { Records } from "../store/store.ts";
+import { headOf } from "../adapters/platforms/github/read/index.ts";
+import { nameOf, type PullRef } from "../adapters/platforms/github/target.ts";
+import { decodeRecord } from "../shared/decode-record.ts";
+import { Problem } from "../shared/problem.ts";
+import type { Records } from "../shared/store.ts";
+import { pause } from "../shared/time-limit.ts";
 import { githubFor } from "./access.ts";
 import { type Backend, shelfOf } from "./backend.ts";
 import type { Order } from "./order.ts";

@@ -1,6 +1,7 @@
 /** How often each key may ask, and how much it may spend on the model in a day. */
-import { Problem } from "../core/problem.ts";
-import type { Allowance } from "../model/ledger.ts";
+
+import type { Allowance } from "../engine/model-review/ledger.ts";
+import { Problem } from "../shared/problem.ts";
 import type { Principal } from "./access.ts";
 import type { Backend } from "./backend.ts";
 

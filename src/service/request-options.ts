@@ -1,10 +1,10 @@
 import { closest } from "fastest-levenshtein";
-import type { FailCondition } from "../api/fail-on.ts";
-import { OPTIONS, type Option, wordsIn } from "../api/options.ts";
-import { Problem } from "../core/problem.ts";
-import { code, listed, shortened } from "../core/wording.ts";
-import { type FormatName, SPECIALIST_NAMES, type SpecialistName } from "../report/vocabulary.ts";
-import { DEFAULT_OPTIONS, type ReviewOptions } from "../review/options.ts";
+import type { FailCondition } from "../contract/fail-on.ts";
+import { OPTIONS, type Option, wordsIn } from "../contract/options.ts";
+import { type FormatName, SPECIALIST_NAMES, type SpecialistName } from "../contract/vocabulary.ts";
+import { DEFAULT_OPTIONS, type ReviewOptions } from "../engine/options.ts";
+import { Problem } from "../shared/problem.ts";
+import { code, listed, shortened } from "../shared/wording.ts";
 
 const FOCUSES: Record<string, SpecialistName[]> = {
   security: ["security"],

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { Problem } from "../core/problem.ts";
-import { PUBLIC_API_URL } from "../github/client.ts";
-import { SLACK_ORIGIN } from "../slack/reply.ts";
+import { PUBLIC_API_URL } from "../adapters/platforms/github/client.ts";
+import { SLACK_ORIGIN } from "../adapters/slack/reply.ts";
+import { Problem } from "../shared/problem.ts";
 
 const text = z.preprocess(
   (value) => (typeof value === "string" ? value.trim() || undefined : value),

@@ -1,6 +1,6 @@
-import { asProblem, Problem } from "../core/problem.ts";
+import { reply } from "../adapters/slack/reply.ts";
 import { slackMessage, slackNotice } from "../render/slack.ts";
-import { reply } from "../slack/reply.ts";
+import { asProblem, Problem } from "../shared/problem.ts";
 import { type Backend, shelfOf } from "./backend.ts";
 import type { Job } from "./job.ts";
 import { lookUp } from "./lookup.ts";

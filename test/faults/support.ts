@@ -1,5 +1,5 @@
+import { createApp } from "../../src/apps/http/app.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { createApp } from "../../src/http/app.ts";
 import { connect } from "../../src/service/backend.ts";
 import { readSettings } from "../../src/service/settings.ts";
 

@@ -1,13 +1,13 @@
 /** None of these inputs would finish if its work grew with the square of its size, or faster. */
 import { expect, test } from "vitest";
-import { isUsableGlob, matchesPath } from "../../src/core/globs.ts";
-import { splitLines, splitLinesCompactly } from "../../src/core/text.ts";
-import { readOwners } from "../../src/graph/owners.ts";
-import { ChangedFile } from "../../src/ingest/changed-file.ts";
-import { suppressionsIn } from "../../src/ingest/conventions/suppressions.ts";
-import { readDiff } from "../../src/ingest/diff/read-diff.ts";
-import { findSecrets } from "../../src/ingest/secrets/find.ts";
-import { createMasker, MASK } from "../../src/ingest/secrets/mask.ts";
+import { readOwners } from "../../src/code/graph/owners.ts";
+import { ChangedFile } from "../../src/engine/ingest/changed-file.ts";
+import { suppressionsIn } from "../../src/engine/ingest/conventions/suppressions.ts";
+import { readDiff } from "../../src/engine/ingest/diff/read-diff.ts";
+import { findSecrets } from "../../src/engine/ingest/secrets/find.ts";
+import { createMasker, MASK } from "../../src/engine/ingest/secrets/mask.ts";
+import { isUsableGlob, matchesPath } from "../../src/shared/globs.ts";
+import { splitLines, splitLinesCompactly } from "../../src/shared/text.ts";
 import { FAKE_TOKEN, hunk, newFile } from "../support/diffs.ts";
 import { review } from "../support/service.ts";
 import { linesOf } from "./hostile-inputs.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { REVIEW_BYTES } from "../../src/review/patches.ts";
+import { REVIEW_BYTES } from "../../src/engine/patches.ts";
 import { hunk, INJECTION, newFile } from "../support/diffs.ts";
 import { eventsOf, serviceWith } from "../support/service.ts";
 import { linesOf } from "./hostile-inputs.ts";

@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readArchive } from "../../src/ingest/snapshot/archive.ts";
+import { readArchive } from "../../src/engine/ingest/snapshot/archive.ts";
 import { makeRepository } from "../support/git.ts";
 import { runs } from "./runs.ts";
 import { file, pathOf, textOf } from "./trees.ts";

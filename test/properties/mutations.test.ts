@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fuzz as checkArchive } from "../../fuzz/archive.ts";
 import { fuzz as checkDiff } from "../../fuzz/diff.ts";
-import { reportSchema } from "../../src/report/schema.ts";
+import { reportSchema } from "../../src/contract/report.ts";
 import { makeRepository } from "../support/git.ts";
 import { tarGz, upload } from "../support/repository.ts";
 import { post, request } from "../support/service.ts";

@@ -2,11 +2,11 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { terminalReport } from "../../src/cli/terminal/report.ts";
-import { Style } from "../../src/cli/terminal/style.ts";
+import { markerIn } from "../../src/adapters/platforms/github/markers.ts";
+import { planOf } from "../../src/adapters/platforms/github/publish/plan.ts";
+import { terminalReport } from "../../src/apps/cli/terminal/report.ts";
+import { Style } from "../../src/apps/cli/terminal/style.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { markerIn } from "../../src/github/markers.ts";
-import { planOf } from "../../src/github/publish/plan.ts";
 import { slackMessage } from "../../src/render/slack.ts";
 import { everyState, incomplete, reviewOf } from "../render/support.ts";
 import { INJECTION } from "../support/diffs.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { ChangeGraph } from "../../src/graph/change-graph.ts";
+import { ChangeGraph } from "../../src/code/graph/change-graph.ts";
 import { findingsOf } from "../support/repository.ts";
 import { review } from "../support/service.ts";
 import { changes } from "./repositories.ts";

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { createApp } from "../../src/apps/http/app.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { createApp } from "../../src/http/app.ts";
 import { INJECTION } from "../support/diffs.ts";
 import { eventsOf } from "../support/service.ts";
 import { INJECTED, orders, SAFE, SWALLOWED } from "../support/shop.ts";

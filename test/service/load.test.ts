@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { createApp } from "../../src/apps/http/app.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { createApp } from "../../src/http/app.ts";
 import { Admission } from "../../src/service/admission.ts";
-import { withModel } from "../reading/support.ts";
+import { withModel } from "../engine/model-review/support.ts";
 import { FAKE_TOKEN, HARMLESS, INJECTION, newFile } from "../support/diffs.ts";
 import { PAGE } from "../support/model-script.ts";
 import { describeWith } from "../support/programs.ts";

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
+import { createMemoryStore } from "../../src/adapters/stores/memory.ts";
+import { createApp } from "../../src/apps/http/app.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { createApp } from "../../src/http/app.ts";
-import { withLock } from "../../src/store/lock.ts";
-import { createMemoryStore } from "../../src/store/memory-store.ts";
+import { withLock } from "../../src/service/lock.ts";
 import { INJECTION } from "../support/diffs.ts";
 import { INJECTED, orders } from "../support/shop.ts";
 import { withGitHub } from "./support.ts";

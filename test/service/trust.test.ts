@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { calibrate, NOTHING_KNOWN } from "../../src/synthesis/calibrate.ts";
-import { merge } from "../../src/synthesis/merge.ts";
+import { calibrate, NOTHING_KNOWN } from "../../src/engine/synthesis/calibrate.ts";
+import { merge } from "../../src/engine/synthesis/merge.ts";
 import { startAnthropic } from "../support/anthropic.ts";
 import { HARMLESS, INJECTION, newFile } from "../support/diffs.ts";
 import { script } from "../support/model-script.ts";

@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
+import { createApp } from "../../src/apps/http/app.ts";
+import { reportSchema } from "../../src/contract/report.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { createApp } from "../../src/http/app.ts";
-import { reportSchema } from "../../src/report/schema.ts";
 
 /** The real app in this process, with its own store. */
 export function serviceWith(settings = {}, assets = diskAssets) {

@@ -1,7 +1,7 @@
-import { Budget } from "../../src/core/budget.ts";
+import { loadParser } from "../../src/code/syntax/parser.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { dialectOf } from "../../src/syntax/languages/index.ts";
-import { loadParser } from "../../src/syntax/parser.ts";
+import { dialectOf } from "../../src/languages/index.ts";
+import { Budget } from "../../src/shared/budget.ts";
 
 export const unlimited = () => new Budget(Number.POSITIVE_INFINITY, new AbortController().signal);
 

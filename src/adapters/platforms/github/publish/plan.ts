@@ -1,0 +1,111 @@
+/** Decides what to post, given what has been said already. It sends nothing. */
+
+import type { Payload } from "../../../../contract/answers.ts";
+import type { Finding, Report, Review } from "../../../../contract/report.ts";
+import { isAtLeast } from "../../../../contract/vocabulary.ts";
+import { SPECIALISTS } from "../../../../engine/rules/index.ts";
+import { shutsGate } from "../../../../engine/synthesis/decide.ts";
+import { type Posting, renderComment, renderReviewBody } from "../../../../render/pull-request.ts";
+import type { Assets } from "../../../../shared/assets.ts";
+import { marked } from "../markers.ts";
+import { place } from "./anchors.ts";
+import type { Earlier, OwnThread } from "./earlier.ts";
+
+const MAX_INLINE = 10;
+const MAX_BODY_LENGTH = 65_536;
+const MAX_REMEMBERED = 1000;
+/** Enough of a fingerprint to tell one pull request's findings apart. */
+const KEY_LENGTH = 10;
+const NEAR_LINES = 2;
+const MATTERS_OF_STYLE = /^(complex-function|long-function|deep-nesting|parameter-sprawl|magic-number|naming)$/;
+
+export interface Plan {
+  /** Null when there is nothing new to say. */
+  payload: Payload | null;
+  /** Our open threads whose finding has been fixed. */
+  fixed: OwnThread[];
+}
+
+export interface Wishes {
+  asVerdict: boolean;
+  /** False once GitHub has refused an anchor. */
+  isInline: boolean;
+}
+
+const keyOf = ({ fingerprint }: { fingerprint: string }): string => fingerprint.slice(0, KEY_LENGTH);
+/** Remembered apart, so that a finding is posted again when it comes to shut the gate. */
+const keysOf = (finding: Finding): string[] => [keyOf(finding), ...(shutsGate(finding) ? [`${keyOf(finding)}!`] : [])];
+const isModels = ({ rule }: { rule: string }): boolean => rule.startsWith("model-");
+
+/** A model may quote the same fault a line away, or under another specialist's name, and so get another fingerprint. */
+function isAbout(thread: OwnThread, finding: Finding): boolean {
+  if (thread.fingerprint === finding.fingerprint) return true;
+  const { line, path, isOutdated } = thread;
+  const isNear = line !== null && finding.line - NEAR_LINES <= line && line <= finding.end_line + NEAR_LINES;
+  return isModels(thread) && isModels(finding) && path === finding.file && !isOutdated && isNear;
+}
+
+/** A finding's absence shows a fix only if what found it has looked again. A model's silence also needs changed code. */
+function wasLookedFor(thread: OwnThread, { overall, specialists, graph, pull_request: pull }: Report): boolean {
+  const owner = SPECIALISTS.find(
+    ({ name, rules }) => thread.rule === `model-${name}` || rules.some(({ id }) => id === thread.rule),
+  );
+  const ran = specialists.find(({ name }) => name === owner?.name);
+  if (!overall.complete || !ran || ran.rules === "off") return false;
+  if (isModels(thread)) return thread.isOutdated && ran.model !== "off";
+  return (graph.scope !== "none" && !pull?.narrowed) || thread.isOutdated;
+}
+
+function deservesThread({ severity, rule, evidence_tier: tier, discussed }: Finding): boolean {
+  if (discussed || rule === "stale-base" || tier === "self-assessment" || !isAtLeast(severity, "Low")) return false;
+  return tier === "project-historical" || !MATTERS_OF_STYLE.test(rule);
+}
+
+function eventOf({ overall, pull_request: pull }: Report, { isOwn }: Earlier, { asVerdict }: Wishes): Payload["event"] {
+  return asVerdict && !isOwn && !pull?.narrowed && overall.verdict !== "CLOSE" ? overall.verdict : "COMMENT";
+}
+
+export function planOf({ report, patches }: Review, earlier: Earlier, wishes: Wishes, assets: Assets): Plan {
+  const { findings, pull_request: pull } = report;
+  const open = earlier.threads.filter(({ isResolved }) => !isResolved);
+  const fixed = open.filter((thread) => wasLookedFor(thread, report) && !findings.some((one) => isAbout(thread, one)));
+  if (earlier.reviews.some(({ id }) => id === report.id)) return { payload: null, fixed };
+
+  const last = earlier.reviews.at(-1);
+  const known = new Set(last?.findings);
+  // A thread that we resolved was left out of the last list, so a fault that comes back is posted again.
+  const standing = earlier.threads.filter((thread) => !thread.isResolved || known.has(keyOf(thread)));
+  const isOld = (finding: Finding): boolean =>
+    known.has(keyOf(finding))
+      ? keysOf(finding).every((key) => known.has(key))
+      : standing.some((thread) => isAbout(thread, finding));
+  const fresh = findings.filter((finding) => !finding.cleared && !isOld(finding));
+  const isThorough = report.overall.complete && !pull?.narrowed;
+  const keys = new Set([...findings.flatMap(keysOf), ...(isThorough ? [] : known)]);
+  for (const thread of standing)
+    if (!fixed.includes(thread) && findings.some((one) => isAbout(thread, one))) keys.add(keyOf(thread));
+  const event = eventOf(report, earlier, wishes);
+  const hasNews =
+    fresh.length > 0 || fixed.length > 0 || !report.overall.complete || report.overall.verdict === "CLOSE";
+  if (last && !hasNews && event === "COMMENT") return { payload: null, fixed };
+
+  const comments = new Map<Finding, Payload["comments"][number]>();
+  for (const finding of wishes.isInline ? fresh.filter(deservesThread) : []) {
+    const placed = comments.size < MAX_INLINE && !pull?.unanchorable.includes(finding.file) && place(finding, patches);
+    if (!placed) continue;
+    const body = marked(
+      { v: 1, finding: finding.fingerprint, rule: finding.rule },
+      renderComment(finding, placed.takesSuggestion, assets),
+    );
+    comments.set(finding, { ...placed.anchor, body });
+  }
+  const head = marked({ v: 1, review: report.id, findings: [...keys].slice(0, MAX_REMEMBERED) }, "");
+  const posting: Posting = {
+    inline: [...comments.keys()],
+    others: fresh.filter((one) => !comments.has(one)),
+    fixed: fixed.length,
+    isFirst: !last,
+  };
+  const body = head + renderReviewBody(report, posting, MAX_BODY_LENGTH - head.length, assets);
+  return { payload: { commit_id: pull?.head_sha ?? "", event, body, comments: [...comments.values()] }, fixed };
+}

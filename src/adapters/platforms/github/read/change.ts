@@ -1,0 +1,71 @@
+/** The diff and the files to review: the caller's where it sent them, and otherwise GitHub's. */
+import type { Gap } from "../../../../contract/gaps.ts";
+import type { Diff } from "../../../../engine/ingest/diff/types.ts";
+import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
+import { Problem } from "../../../../shared/problem.ts";
+import { type History, readHistory, withHistory } from "./diff/history.ts";
+import { isOtherDiff } from "./diff/other-diff.ts";
+import type { PullDiff } from "./diff/pull-diff.ts";
+import { readPullDiff } from "./diff/read.ts";
+import { orProblem } from "./parts.ts";
+import type { Reading } from "./reading.ts";
+import { readTarball } from "./snapshot/archive.ts";
+import { completeSnapshot } from "./snapshot/complete.ts";
+
+export interface Sent {
+  diff: Diff | null;
+  snapshot: Snapshot | null;
+}
+
+interface Change {
+  diff: Diff;
+  snapshot: Snapshot | null;
+  gaps: Gap[];
+  unanchorable: string[];
+  hasOtherDiff: boolean;
+}
+
+/** The diffs come apart from the whole, so that what needs only them does not wait for the tarball. */
+interface PendingChange {
+  /** Null if it is too large and the caller sent another. */
+  own: Promise<PullDiff | null>;
+  reviewed: Promise<Diff>;
+  change: Promise<Change>;
+}
+
+export function readChange(reading: Reading, sent: Sent, wantsSnapshot: boolean): PendingChange {
+  const archive = wantsSnapshot && !sent.snapshot ? orProblem(readTarball(reading)) : null;
+  const fetched = readPullDiff(reading, async () => {
+    const snapshot = await archive;
+    return snapshot instanceof Problem ? null : snapshot;
+  });
+  const own = fetched.catch((error: unknown) => {
+    if (sent.diff && error instanceof Problem && error.status === 413) return null;
+    throw error;
+  });
+  const reviewed = sent.diff ? Promise.resolve(sent.diff) : fetched.then(({ diff }) => diff);
+  const files = archive
+    ? Promise.all([archive, reviewed, reading.headTree()]).then(([held, diff]) => completeSnapshot(reading, held, diff))
+    : { snapshot: sent.snapshot, gaps: [] };
+  const change = Promise.all([own, reviewed, readHistory(reading), files]).then(
+    ([pullDiff, diff, history, { snapshot, gaps }]) => {
+      const settled = settle(diff, pullDiff, history);
+      return { ...settled, snapshot, gaps: [...settled.gaps, ...gaps] };
+    },
+  );
+  return { own, reviewed, change };
+}
+
+function settle(reviewed: Diff, own: PullDiff | null, history: History): Omit<Change, "snapshot"> {
+  const isSent = reviewed !== own?.diff;
+  if (!own || (isSent && isOtherDiff(reviewed, own)))
+    return { diff: reviewed, gaps: [], unanchorable: own?.unanchorable ?? [], hasOtherDiff: true };
+  const diff = withHistory(reviewed, history);
+  const shown = new Set(own.diff.files.map(({ path }) => path));
+  return {
+    diff,
+    gaps: [...(isSent ? [] : own.gaps), ...history.gaps],
+    unanchorable: [...own.unanchorable, ...diff.files.map(({ path }) => path).filter((path) => !shown.has(path))],
+    hasOtherDiff: false,
+  };
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import type { Thread } from "../../../../../engine/ingest/pull-request.ts";
+import { markerIn } from "../../markers.ts";
+import type { Reading } from "../reading.ts";
+import { nodesOf, REMARK_FIELDS, remarkSchema, remarksOf } from "./remarks.ts";
+
+const MAX_PAGES = 3;
+
+export const THREAD_PAGE_FIELDS = `pageInfo { hasNextPage endCursor }
+  nodes {
+    path line originalLine diffSide isResolved isOutdated
+    comments(first: 10) { nodes { ${REMARK_FIELDS} state } }
+  }`;
+
+const QUERY = `query Threads($owner: String!, $name: String!, $number: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) { reviewThreads(first: 100, after: $after) { ${THREAD_PAGE_FIELDS} } }
+  }
+}`;
+
+const threadSchema = z.object({
+  path: z.string(),
+  line: z.int().nullable(),
+  originalLine: z.int().nullable(),
+  diffSide: z.string(),
+  isResolved: z.boolean(),
+  isOutdated: z.boolean(),
+  comments: nodesOf(remarkSchema),
+});
+export const threadPageSchema = z.object({
+  pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
+  nodes: z.array(threadSchema),
+});
+const answerSchema = z.object({ repository: z.object({ pullRequest: z.object({ reviewThreads: threadPageSchema }) }) });
+
+type Page = z.infer<typeof threadPageSchema>;
+
+export async function readThreads({ requests, pull }: Reading, first: Page | null): Promise<Thread[]> {
+  const pageAfter = async (after: string | null): Promise<Page> =>
+    (await requests.graphql(QUERY, { number: pull.number, after }, answerSchema)).repository.pullRequest.reviewThreads;
+  let page = first ?? (await pageAfter(null));
+  const threads = page.nodes.flatMap(threadOf);
+  for (let count = 1; count < MAX_PAGES && page.pageInfo.hasNextPage; count++) {
+    page = await pageAfter(page.pageInfo.endCursor);
+    threads.push(...page.nodes.flatMap(threadOf));
+  }
+  return threads;
+}
+
+function threadOf(node: z.infer<typeof threadSchema>): Thread[] {
+  const { path, isResolved, isOutdated } = node;
+  const comments = remarksOf(node.comments);
+  if (comments.length === 0 || markerIn(node.comments[0]?.body ?? "")) return [];
+  // A removed line's number would point at other code on the new side.
+  const line = node.diffSide === "LEFT" ? null : (node.line ?? node.originalLine);
+  return [{ path, line, isResolved, isOutdated, comments }];
+}

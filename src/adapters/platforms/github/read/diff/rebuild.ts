@@ -1,0 +1,101 @@
+/** Makes the patches that GitHub leaves out, from the files before and after. */
+import { z } from "zod";
+import type { DiffLine, FileDiff } from "../../../../../engine/ingest/diff/types.ts";
+import { ARCHIVE_LIMITS } from "../../../../../engine/ingest/snapshot/limits.ts";
+import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
+import { dialectOf } from "../../../../../languages/index.ts";
+import { sum } from "../../../../../shared/collections.ts";
+import { decodeText, splitLines } from "../../../../../shared/text.ts";
+import { type Allowance, type Content, readBlobs, type Wanted } from "../blobs.ts";
+import { orNull } from "../parts.ts";
+import { shaSchema } from "../pull.ts";
+import type { Reading } from "../reading.ts";
+import { exactBytes } from "../snapshot/archive.ts";
+import { readTree } from "../tree.ts";
+import { hunksBetween } from "./line-diff.ts";
+
+/** For each side. */
+const ALLOWANCE: Allowance = { batches: 4, singles: 10 };
+const NOTHING = new Uint8Array(0);
+const BINARY_NAME = /\.(png|jpe?g|gif|webp|avif|ico|pdf|zip|gz|jar|woff2?|ttf|otf|eot|mp[34]|mov|wasm|so|dll|exe)$/i;
+
+const mergeBaseSchema = z.object({ merge_base_commit: z.object({ sha: shaSchema }) });
+
+/** By path. A file that is not in the result could not be rebuilt, or not within `room` bytes. */
+export async function rebuild(
+  reading: Reading,
+  files: readonly FileDiff[],
+  archive: () => Promise<Snapshot | null>,
+  room: number,
+): Promise<Map<string, FileDiff>> {
+  const rebuilt = new Map<string, FileDiff>();
+  for (const file of files)
+    if (countsNoLines(file) && BINARY_NAME.test(file.path)) rebuilt.set(file.path, { ...file, binary: true });
+  if (rebuilt.size === files.length) return rebuilt;
+
+  const head = await reading.headTree();
+  const rest = files.filter(({ path }) => !rebuilt.has(path));
+  const base = rest.some(({ status }) => status !== "added") ? await mergeBaseOf(reading) : null;
+  const baseTree = base === null ? null : await readTree(reading.requests, base);
+  const oldSides = new Map<FileDiff, Wanted>();
+  const newSides = new Map<FileDiff, Wanted>();
+  const changed: FileDiff[] = [];
+  for (const file of rest.toSorted((a, b) => Number(!dialectOf(a.path)) - Number(!dialectOf(b.path)))) {
+    const oldPath = file.oldPath ?? file.path;
+    const [before, after] = [baseTree?.entries.get(oldPath), head.entries.get(file.path)];
+    const isHuge = Math.max(before?.size ?? 0, after?.size ?? 0) > ARCHIVE_LIMITS.fileBytes;
+    if (before && before.sha === after?.sha) rebuilt.set(file.path, { ...file, oldMode: before.mode });
+    // GitHub counts no lines in a binary file, and one of this size is not fetched to make sure.
+    else if (isHuge && countsNoLines(file) && !dialectOf(file.path)) rebuilt.set(file.path, { ...file, binary: true });
+    else if (!isHuge) {
+      changed.push(file);
+      if (file.status !== "added" && base) oldSides.set(file, { commit: base, path: oldPath, size: before?.size });
+      if (file.status !== "deleted")
+        newSides.set(file, { commit: reading.pull.head.sha, path: file.path, size: after?.size });
+    }
+  }
+
+  const snapshot = await archive();
+  const archived = (path: string): Promise<Uint8Array | null> => exactBytes(snapshot, head.entries.get(path));
+  for (const file of changed) if (await archived(file.path)) newSides.delete(file);
+  const [olds, news] = await Promise.all([readSides(reading, oldSides), readSides(reading, newSides)]);
+  let left = room;
+  for (const file of changed) {
+    if (left <= 0) break;
+    const before = file.status === "added" ? NOTHING : olds.get(file);
+    const after = file.status === "deleted" ? NOTHING : (news.get(file) ?? (await archived(file.path)));
+    const whole = patched(file, before ?? null, after);
+    if (!whole) continue;
+    left -= sum(whole.hunks, ({ lines }) => sum(lines, ({ text }) => text.length + 2));
+    rebuilt.set(file.path, whole);
+  }
+  return rebuilt;
+}
+
+/** True of binary files, but also of text that comes after GitHub has stopped counting. */
+function countsNoLines({ additions, deletions }: FileDiff): boolean {
+  return additions + deletions === 0;
+}
+
+async function mergeBaseOf({ requests, pull }: Reading): Promise<string | null> {
+  const path = `compare/${pull.base.sha}...${pull.head.sha}?per_page=1`;
+  return (await orNull(requests.get(path, mergeBaseSchema)))?.merge_base_commit.sha ?? null;
+}
+
+async function readSides(
+  { requests }: Reading,
+  sides: ReadonlyMap<FileDiff, Wanted>,
+): Promise<Map<FileDiff, Content | undefined>> {
+  const contents = await readBlobs(requests, [...sides.values()], ALLOWANCE);
+  return new Map([...sides].map(([file, wanted]) => [file, contents.get(wanted)]));
+}
+
+function patched(file: FileDiff, before: Content | null, after: Content | null): FileDiff | null {
+  if (before === "binary" || after === "binary") return { ...file, binary: true };
+  if (!before || !after) return null;
+  const hunks = hunksBetween(splitLines(decodeText(before)), splitLines(decodeText(after)));
+  if (!hunks) return null;
+  const count = (kind: DiffLine["kind"]): number =>
+    sum(hunks, ({ lines }) => sum(lines, (line) => Number(line.kind === kind)));
+  return { ...file, hunks, additions: count("added"), deletions: count("removed") };
+}

@@ -1,0 +1,89 @@
+import type { z } from "zod";
+import { bytesWithin } from "../../../../shared/bytes.ts";
+import { Problem } from "../../../../shared/problem.ts";
+import type { GitHub } from "../client.ts";
+
+/** A Worker has six connections, and GitHub's secondary limits punish many more. */
+const MAX_IN_FLIGHT = 6;
+
+/** The requests of one reading, a few at a time. */
+export class Requests {
+  readonly hasToken: boolean;
+  readonly #github: GitHub;
+  readonly #waiting: Array<() => void> = [];
+  readonly #closing = new AbortController();
+  readonly #timer: ReturnType<typeof setTimeout> | undefined;
+  #inFlight = 0;
+  #isLate = false;
+
+  /** After `limitMs`, every request that is still open or yet to come fails with a `Problem`. */
+  constructor(github: GitHub, limitMs?: number) {
+    this.hasToken = github.hasToken;
+    this.#github = github.until(this.#closing.signal);
+    if (limitMs === undefined) return;
+    this.#timer = setTimeout(() => {
+      this.#isLate = true;
+      this.close();
+    }, limitMs);
+  }
+
+  get<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+    return this.#inTurn(() => this.#github.get(path, schema));
+  }
+
+  page<T>(path: string, page: number, schema: z.ZodType<T>): Promise<T> {
+    return this.#inTurn(() => this.#github.page(path, page, schema));
+  }
+
+  graphql<T>(query: string, variables: object, schema: z.ZodType<T>): Promise<T> {
+    return this.#inTurn(() => this.#github.graphql(query, variables, schema));
+  }
+
+  /** Keeps its turn until the body is read. */
+  stream<T>(path: string, read: (body: ReadableStream<Uint8Array>) => Promise<T>, accept?: string): Promise<T> {
+    return this.#inTurn(async () => {
+      const body = (await this.#github.download(path, accept)).body ?? new Blob([]).stream();
+      return read(body.pipeThrough(new TransformStream<Uint8Array, Uint8Array>(), { signal: this.#closing.signal }));
+    });
+  }
+
+  /** Null if there are more than `limit`. */
+  bytes(path: string, accept: string, limit: number): Promise<Uint8Array | null> {
+    return this.stream(path, (body) => bytesWithin(body, limit).catch(cutOff), accept);
+  }
+
+  /** Ends the downloads and drops the queue, so that a failed reading spends nothing more. */
+  close(): void {
+    clearTimeout(this.#timer);
+    this.#closing.abort();
+  }
+
+  async #inTurn<T>(send: () => Promise<T>): Promise<T> {
+    if (this.#inFlight < MAX_IN_FLIGHT) this.#inFlight++;
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    try {
+      this.#closing.signal.throwIfAborted();
+      return await send();
+    } catch (error) {
+      throw this.#isLate ? tooSlow() : error;
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#inFlight--;
+    }
+  }
+}
+
+export function tooSlow(): Problem {
+  return new Problem("github_unavailable", "GitHub did not answer in the time that `deadline_ms` leaves for it.", 502);
+}
+
+function cutOff(error: unknown): never {
+  if (error instanceof Error && error.name === "AbortError") throw error;
+  throw new Problem("github_unavailable", "GitHub's answer was cut off.", 502);
+}
+
+/** A file's path or a branch's name, for a URL. */
+export function encoded(path: string): string {
+  return path.split("/").map(encodeURIComponent).join("/");
+}

@@ -1,0 +1,26 @@
+import { readArchive } from "../../../../../engine/ingest/snapshot/archive.ts";
+import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
+import { originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
+import { blobIdOf } from "../../../../../shared/blob-id.ts";
+import type { Reading } from "../reading.ts";
+import type { TreeEntry } from "../tree.ts";
+
+const CARRIAGE_RETURN = 13;
+const LINE_FEED = 10;
+
+/** The head's tarball, without the folder that GitHub wraps it in. */
+export async function readTarball({ requests, pull }: Reading): Promise<Snapshot> {
+  const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body));
+  const folder = /^[^/]*\//.exec(archive.list()[0] ?? "")?.[0] ?? "";
+  const gaps = archive.gaps.map((text) => text.replaceAll(`"${folder}`, '"'));
+  return viewOf(originsOf(archive, folder), { gaps, hasAllSource: archive.hasAllSource });
+}
+
+/** Null if `git archive` left the file out or rewrote it, as for `export-subst`. Line endings alone do not count. */
+export async function exactBytes(archive: Snapshot | null, entry: TreeEntry | undefined): Promise<Uint8Array | null> {
+  const bytes = entry && archive?.bytes(entry.path);
+  if (!bytes) return null;
+  if ((await blobIdOf(bytes)) === entry.sha) return bytes;
+  const withLineFeeds = bytes.filter((byte, at) => byte !== CARRIAGE_RETURN || bytes[at + 1] !== LINE_FEED);
+  return (await blobIdOf(withLineFeeds)) === entry.sha ? withLineFeeds : null;
+}

@@ -1,0 +1,99 @@
+/** Makes the head's files out of its tarball, which `git archive` may have thinned out or rewritten. */
+import { type Gap, unfinished } from "../../../../../contract/gaps.ts";
+import { matchesSide } from "../../../../../engine/ingest/diff/apply.ts";
+import type { Diff, FileDiff } from "../../../../../engine/ingest/diff/types.ts";
+import { snapshotOfTexts } from "../../../../../engine/ingest/snapshot/files.ts";
+import { isIgnored } from "../../../../../engine/ingest/snapshot/kinds.ts";
+import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
+import { type Origin, originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
+import { dialectOf } from "../../../../../languages/index.ts";
+import { Problem } from "../../../../../shared/problem.ts";
+import { splitLines } from "../../../../../shared/text.ts";
+import { code, listed } from "../../../../../shared/wording.ts";
+import { type Allowance, readBlobs } from "../blobs.ts";
+import { reasonOf } from "../parts.ts";
+import type { Reading } from "../reading.ts";
+import { isRegular, type Tree } from "../tree.ts";
+import { exactBytes } from "./archive.ts";
+import { governing, nearestSource } from "./priority.ts";
+
+/** For changed files, conventions and settings. Without a token, GitHub allows 60 requests an hour. */
+const NEEDED: Allowance = { batches: 8, singles: 25 };
+const NEARBY: Allowance = { batches: 4, singles: 0 };
+
+export async function completeSnapshot(
+  reading: Reading,
+  archive: Snapshot | Problem,
+  diff: Diff,
+): Promise<{ snapshot: Snapshot; gaps: Gap[] }> {
+  const tree = await reading.headTree();
+  const held = archive instanceof Problem ? null : archive;
+  const origins = held ? originsOf(held) : new Map<string, Origin>();
+  const absent = [...tree.entries.values()]
+    .filter((entry) => isRegular(entry) && !origins.has(entry.path) && !isIgnored(entry.path))
+    .map(({ path }) => path);
+  const changed = diff.files.map(({ path }) => path);
+  const inexact: string[] = [];
+  for (const file of diff.files) if (await needsFetching(file, held, tree)) inexact.push(file.path);
+
+  const needed = new Set([...governing(absent, changed), ...inexact]);
+  const nearby = held ? nearestSource(absent, changed).filter((path) => !needed.has(path)) : [];
+  const texts = await Promise.all([
+    readTexts(reading, tree, [...needed], NEEDED),
+    readTexts(reading, tree, nearby, NEARBY),
+  ]);
+  const fetched = await snapshotOfTexts(new Map(texts.flat()));
+  if (archive instanceof Problem) {
+    const text = `The repository's archive could not be read, so callers and tests outside the changed files were not looked for. ${causeOf(archive)}`;
+    return { snapshot: { ...fetched, hasAllSource: false }, gaps: [unfinished(text)] };
+  }
+
+  const unread = [...new Set([...absent, ...inexact.filter((path) => archive.isKept(path))])].filter(
+    (path) => !fetched.isKept(path),
+  );
+  // They stay listed, so that nothing takes them for files that do not exist.
+  const sizes: Snapshot = { ...fetched, size: (path) => tree.entries.get(path)?.size ?? archive.size(path) };
+  for (const path of unread) origins.set(path, { snapshot: sizes, path, isWithheld: true });
+  for (const [path, origin] of originsOf(fetched)) origins.set(path, origin);
+  const hasAllSource = archive.hasAllSource && tree.isWhole && !unread.some((path) => dialectOf(path));
+  return { snapshot: viewOf(origins, { gaps: [...archive.gaps, ...notesOn(unread, tree)], hasAllSource }), gaps: [] };
+}
+
+/** The archive reader's own messages tell an uploader what to send instead. */
+function causeOf(failure: Problem): string {
+  if (failure.code.startsWith("github_")) return reasonOf(failure);
+  return failure.status === 413 ? "It is too large." : "It arrived damaged or cut off.";
+}
+
+async function needsFetching(file: FileDiff, archive: Snapshot | null, tree: Tree): Promise<boolean> {
+  if (file.status === "deleted" || file.kind !== "file" || file.binary) return false;
+  const entry = tree.entries.get(file.path);
+  if (entry) return isRegular(entry) && !(await exactBytes(archive, entry));
+  if (tree.isWhole) return false;
+  const text = (await archive?.read(file.path)) ?? null;
+  return text === null || !matchesSide(splitLines(text), file.hunks, "new");
+}
+
+async function readTexts(
+  { requests, pull }: Reading,
+  tree: Tree,
+  paths: readonly string[],
+  allowance: Allowance,
+): Promise<Array<[string, Uint8Array]>> {
+  const wanted = paths.map((path) => ({ commit: pull.head.sha, path, size: tree.entries.get(path)?.size }));
+  return [...(await readBlobs(requests, wanted, allowance))].flatMap(([{ path }, content]) =>
+    content === "binary" ? [] : [[path, content] as [string, Uint8Array]],
+  );
+}
+
+function notesOn(unread: readonly string[], tree: Tree): string[] {
+  const names = unread.toSorted((a, b) => Number(!dialectOf(a)) - Number(!dialectOf(b))).map(code);
+  return [
+    ...(names.length > 0
+      ? [
+          `Not read, since \`.gitattributes\` keeps them out of GitHub's archive or alters them there: ${listed(names)}.`,
+        ]
+      : []),
+    ...(tree.isWhole ? [] : ["GitHub did not list all of the repository's files, so its archive may lack some."]),
+  ];
+}

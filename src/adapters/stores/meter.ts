@@ -1,0 +1,35 @@
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { storageKey } from "./keys.ts";
+import { lifetimeMs } from "./limits.ts";
+import { type RedisSettings, redisConnector } from "./redis/connection.ts";
+
+/** Counters that expire. Adding is atomic and gives the new total, or throws a 503 `Problem`. */
+export interface Meter {
+  add(team: string, key: string, amount: number, ttlSeconds: number): Promise<number>;
+}
+
+const ADD = `
+local total = redis.call("INCRBY", KEYS[1], ARGV[1])
+redis.call("PEXPIRE", KEYS[1], ARGV[2])
+return total`;
+
+export function createRedisMeter(settings: RedisSettings): Meter {
+  const connect = redisConnector(settings);
+  return {
+    add: (team, key, amount, ttlSeconds) =>
+      connect().send(["EVAL", ADD, 1, storageKey("meter", team, key), amount, lifetimeMs(ttlSeconds)], z.int()),
+  };
+}
+
+export function createMemoryMeter(): Meter {
+  const totals = new LRUCache<string, number>({ max: 10_000, ttlResolution: 0 });
+  return {
+    async add(team, key, amount, ttlSeconds) {
+      const name = storageKey("meter", team, key);
+      const total = (totals.get(name) ?? 0) + amount;
+      totals.set(name, total, { ttl: lifetimeMs(ttlSeconds) });
+      return total;
+    },
+  };
+}

@@ -1,0 +1,39 @@
+/** The service, in this process. */
+
+import { connect } from "../../service/backend.ts";
+import { readSettings, type Settings } from "../../service/settings.ts";
+import type { Assets } from "../../shared/assets.ts";
+import { Problem } from "../../shared/problem.ts";
+import type { Store } from "../../shared/store.ts";
+import type { ClientSettings } from "../client/client.ts";
+import { createApp } from "../http/app.ts";
+import { loadModel } from "./deferred-model.ts";
+import { refusal } from "./failure.ts";
+
+const ALWAYS = ["GITHUB_API_URL", "LINEAR_API_KEY", "LINEAR_API_URL"];
+/** Many shells hold a key for other programs, so these are not even read without `--model`. */
+const FOR_MODEL = ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL"];
+
+export interface Local {
+  store: Store;
+  assets: Assets;
+}
+
+function settingsOf(usesModel: boolean): Settings {
+  const variables = [...ALWAYS, ...(usesModel ? FOR_MODEL : [])].map((name) => [name, process.env[name]]);
+  // The user is the operator, so `--max-cost-usd` has no cap above it.
+  const own = { ALLOW_ANONYMOUS: true, LOCAL_USER: true, MAX_COST_USD: Number.MAX_SAFE_INTEGER };
+  try {
+    return readSettings({ ...Object.fromEntries(variables), ...own });
+  } catch (error) {
+    throw error instanceof Problem ? refusal(error.message.replace(/^.*?:/, "Correct these variables:")) : error;
+  }
+}
+
+export async function localService({ store, assets }: Local, usesModel: boolean): Promise<ClientSettings["fetch"]> {
+  const settings = settingsOf(usesModel);
+  if (usesModel && !settings.ANTHROPIC_API_KEY) throw refusal("`--model` needs a key in ANTHROPIC_API_KEY.");
+  if (usesModel) await loadModel();
+  const app = createApp(assets, { connect: () => ({ ...connect(settings, assets), store }) });
+  return (request) => app.fetch(request);
+}

@@ -1,0 +1,64 @@
+import { constants } from "node:os";
+import manifest from "../../../package.json" with { type: "json" };
+import { codeOf } from "../../adapters/stores/disk/files.ts";
+import type { Assets } from "../../shared/assets.ts";
+import { Problem } from "../../shared/problem.ts";
+import { ServiceError } from "../client/client.ts";
+import { readArguments } from "./arguments.ts";
+import { messageOf } from "./failure.ts";
+import { inCommandTerms } from "./flags.ts";
+import { helpOf } from "./help.ts";
+import { runReview } from "./review.ts";
+import { runSubcommand } from "./subcommands.ts";
+import { Progress } from "./terminal/progress.ts";
+import { harmless } from "./terminal/style.ts";
+
+const ERROR_STATUS = 2;
+
+function explanationOf(error: unknown): string {
+  if (error instanceof ServiceError && /^(missing|wrong)_api_key$/.test(error.code))
+    return `The service ${error.code === "wrong_api_key" ? "refused the" : "needs a"} key in DEEP_REVIEW_KEY.`;
+  if (error instanceof ServiceError || error instanceof Problem) return inCommandTerms(error.message);
+  // The system's own errors name their cause. Any other is a fault of the command.
+  return (error instanceof Error && !("syscall" in error) && error.stack) || messageOf(error);
+}
+
+async function run(argv: string[], progress: Progress, assets: Assets): Promise<number> {
+  const args = readArguments(argv);
+  if (args.flags.has("help") || args.flags.has("version")) {
+    process.stdout.write(args.flags.has("help") ? helpOf(args.subcommand) : `${manifest.version}\n`);
+    return 0;
+  }
+  return args.subcommand ? runSubcommand(args.subcommand, args, assets) : runReview(args, progress, assets);
+}
+
+function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) => stream.write("", () => setImmediate(resolve)));
+}
+
+/** Runs the command, and ends the process. */
+export async function main(argv: string[], assets: Assets): Promise<never> {
+  const progress = new Progress();
+  let hasFailed = false;
+  const fail = (error: unknown): number => {
+    progress.clear();
+    if (!hasFailed) process.stderr.write(`deep-review: ${harmless(explanationOf(error))}\n`);
+    hasFailed = true;
+    return ERROR_STATUS;
+  };
+  // A reader that has seen enough, such as `head`, does not change the verdict.
+  process.stdout.on("error", (error) => codeOf(error) === "EPIPE" || fail(error));
+  process.stderr.on("error", () => undefined);
+  // Node's own status for a crash is 1, which would read as a verdict.
+  process.on("uncaughtException", (error) => process.exit(fail(error)));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.once(signal, () => {
+      progress.clear();
+      process.exit(128 + constants.signals[signal]);
+    });
+
+  const status = await run(argv, progress, assets).catch(fail);
+  await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
+  // After an error, git or standard input may still be open.
+  process.exit(hasFailed ? ERROR_STATUS : status);
+}

@@ -1,0 +1,133 @@
+/** The command without a subcommand. */
+
+import { readFileSync } from "node:fs";
+import type { LastEvent } from "../../contract/answers.ts";
+import type { FormatName } from "../../contract/vocabulary.ts";
+import { readOptions } from "../../service/request-options.ts";
+import type { Assets } from "../../shared/assets.ts";
+import { decodeText } from "../../shared/text.ts";
+import { code, listed } from "../../shared/wording.ts";
+import type { ReviewInput, StreamEvent } from "../client/client.ts";
+import { archiveOf, textOfPath, textsOf } from "./archive.ts";
+import type { Arguments, Flags } from "./arguments.ts";
+import { connectTo, serverOf } from "./connection.ts";
+import { messageOf, refusal } from "./failure.ts";
+import { FOCUSES, REVIEW_FLAGS } from "./flags.ts";
+import { findRepository, type Repository } from "./git/repository.ts";
+import { LastReview, openHome } from "./home.ts";
+import { materialOf } from "./material.ts";
+import { deliver, destinationOf, isBinaryFormat } from "./output.ts";
+import { pullRequestOf } from "./pull-request.ts";
+import { type Target, targetOf } from "./target.ts";
+import type { Progress } from "./terminal/progress.ts";
+import { terminalReport } from "./terminal/report.ts";
+import { Style } from "./terminal/style.ts";
+import { wholeFiles } from "./whole-files.ts";
+
+/** Checked as the service will check them, before anything is read or sent. They go as text, as in a query. */
+function optionsOf(flags: Flags): ReviewInput {
+  const given = flags.given.flatMap(([name, value = "true"]): Array<[string, string]> => {
+    const option = REVIEW_FLAGS[name]?.option;
+    return FOCUSES.includes(name) ? [["focus", name]] : option ? [[option, value]] : [];
+  });
+  readOptions(given, []);
+  const values = (name: string): string =>
+    [...new Set(given.flatMap(([one, value]) => (one === name ? value : [])))].join();
+  return Object.fromEntries(given.map(([name]) => [name, values(name)]));
+}
+
+function conventionsOf(file: string | undefined): string | undefined {
+  try {
+    return file && decodeText(readFileSync(file));
+  } catch (error) {
+    throw refusal(`\`--conventions\` takes a file, which cannot be read. ${messageOf(error)}`);
+  }
+}
+
+async function contentOf(
+  target: Exclude<Target, { kind: "pull" }>,
+  repository: Repository | null,
+  isRemote: boolean,
+  progress: Progress,
+): Promise<ReviewInput> {
+  const material = await (target.kind === "paths" ? wholeFiles(target.paths) : materialOf(target, repository));
+  const { diff, files, changeId, nested = [] } = material;
+  const names = (paths: readonly string[]): string => listed(paths.map((path) => code(textOfPath(path))));
+  const unread = [...(files ?? [])].flatMap(([path, content]) => (content ? [] : [path]));
+  if (unread.length > 0) progress.note(`These files are missing from the clone or cannot be read: ${names(unread)}.`);
+  if (nested.length > 0) progress.note(`These are repositories of their own, and are left out: ${names(nested)}.`);
+  return {
+    diff: diff && new Blob([new Uint8Array(diff)]),
+    archive: files && diff?.length ? await archiveOf(files, isRemote) : undefined,
+    files: files && !diff ? textsOf(files) : undefined,
+    change_id: changeId,
+    // A failure of the command's own git is an error, so its empty diff really is empty.
+    allow_empty: target.kind !== "input",
+  };
+}
+
+async function follow(events: AsyncIterable<StreamEvent>, progress: Progress): Promise<LastEvent> {
+  for await (const event of events) {
+    if (event.event === "report") return event.data;
+    progress.follow(event);
+  }
+  throw refusal("The review ended without a report.");
+}
+
+async function renderingOf(
+  { report, rendered, patches = [] }: LastEvent,
+  format: FormatName,
+  assets: Assets,
+): Promise<string | Uint8Array> {
+  if (rendered !== undefined) return rendered;
+  if (format === "json") return `${JSON.stringify(report)}\n`;
+  // An event cannot carry bytes, and a review that was not stored cannot be exported.
+  const { FORMATS } = await import("../../render/formats.ts");
+  return FORMATS[format].render({ report, patches }, assets);
+}
+
+/** Resolves to the exit status. */
+export async function runReview(args: Arguments, progress: Progress, assets: Assets): Promise<number> {
+  const { flags } = args;
+  const target = targetOf(args);
+  const { format, file, showsTerminalReport } = destinationOf(flags);
+  const server = serverOf(flags);
+  const asked: ReviewInput = {
+    ...optionsOf(flags),
+    title: flags.text("title"),
+    description: flags.text("description"),
+    conventions: conventionsOf(flags.text("conventions")),
+    model: flags.has("model") ? "auto" : "off",
+    format: format && !isBinaryFormat(format) ? format : "json",
+    patches: showsTerminalReport || isBinaryFormat(format),
+  };
+  progress.say("Collecting the change");
+  const store = openHome();
+  const finding = findRepository(process.cwd());
+  // Git works while the service's code is loaded.
+  const [repository, connection, content] = await Promise.all([
+    finding,
+    connectTo(server, { store, assets }, flags.has("model")),
+    finding.then((found) =>
+      target.kind === "pull"
+        ? pullRequestOf(target.name, asked.repo, found)
+        : contentOf(target, found, server !== null, progress),
+    ),
+  ]);
+  const client = target.kind === "pull" ? connection.withGitHub() : connection.client;
+  const last = await follow(client.stream({ ...content, ...asked }), progress);
+  const { report, patches = [], failed = [] } = last;
+  const isStored = report.stored !== "no";
+  await new LastReview(store, repository?.git.folder ?? process.cwd(), server)
+    .set(isStored ? report.id : null)
+    .catch((error: unknown) => {
+      if (isStored) progress.note(`${messageOf(error)} Give a subcommand this review's id: ${report.id}`);
+    });
+
+  progress.clear();
+  if (showsTerminalReport) process.stdout.write(terminalReport({ report, patches }, new Style(process.stdout)));
+  if (format) deliver(await renderingOf(last, format, assets), file);
+  if (file) progress.note(`Wrote ${file}`);
+  if (failed.length > 0 && !showsTerminalReport) progress.note(`--fail-on is met: ${failed.join(", ")}.`);
+  return failed.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,99 @@
+/** What can be done with a review that has been stored. */
+
+import { acknowledgmentSchema } from "../../contract/bodies.ts";
+import type { Review } from "../../contract/report.ts";
+import type { Assets } from "../../shared/assets.ts";
+import { code } from "../../shared/wording.ts";
+import type { Client } from "../client/client.ts";
+import type { Arguments, Flags } from "./arguments.ts";
+import { type Connection, connectTo, serverOf } from "./connection.ts";
+import { refusal } from "./failure.ts";
+import { SUBCOMMANDS, type SubcommandName } from "./flags.ts";
+import { Git } from "./git/git.ts";
+import { findRepository } from "./git/repository.ts";
+import { usageOf } from "./help.ts";
+import { LastReview, openHome } from "./home.ts";
+import { deliver, destinationOf } from "./output.ts";
+import { auditLines, gateLines, publicationLines, rulingLines } from "./terminal/answers.ts";
+import { terminalReport } from "./terminal/report.ts";
+import { Style } from "./terminal/style.ts";
+
+interface Call extends Connection {
+  id: string;
+  words: readonly string[];
+  flags: Flags;
+}
+
+function show<T>(answer: T, linesOf: (answer: T, style: Style) => string[], flags: Flags): void {
+  if (flags.has("json")) deliver(`${JSON.stringify(answer)}\n`);
+  else process.stdout.write(`${linesOf(answer, new Style(process.stdout)).join("\n")}\n`);
+}
+
+async function deciderOf(flags: Flags): Promise<string | undefined> {
+  return flags.text("by") ?? (await new Git(process.cwd()).line(["config", "--get", "user.name"])) ?? undefined;
+}
+
+/** The token goes along only where there is a pull request to tell. */
+async function clientFor({ client, withGitHub, id }: Call): Promise<Client> {
+  return (await client.get(id))?.pull_request ? withGitHub() : client;
+}
+
+async function reviewOf({ client, id }: Call): Promise<Review> {
+  for await (const { event, data } of client.events(id, { patches: true }))
+    if (event === "report") return { report: data.report, patches: data.patches ?? [] };
+  throw refusal("The review ended without a report.");
+}
+
+/** Each resolves to the exit status. */
+const ACTIONS: Record<SubcommandName, (call: Call) => Promise<number>> = {
+  async gate({ client, id, flags }) {
+    const answer = await client.gate(id);
+    show(answer, gateLines, flags);
+    return answer.gate === "open" ? 0 : 1;
+  },
+  async clear(call) {
+    const { id, words, flags } = call;
+    const rationale = flags.text("rationale");
+    if (!rationale?.trim()) throw refusal("Say why with `--rationale`, for the audit trail.");
+    const client = await clientFor(call);
+    show(await client.clear(id, words[0] ?? "", { rationale, by: await deciderOf(flags) }), rulingLines, flags);
+    return 0;
+  },
+  async acknowledge({ client, id, words: [finding = "", word = ""], flags }) {
+    const answer = acknowledgmentSchema.shape.answer.safeParse(word).data;
+    if (!answer) throw refusal(`The answer must be yes or defer, not ${code(word)}.`);
+    show(await client.acknowledge(id, finding, { answer, by: await deciderOf(flags) }), rulingLines, flags);
+    return 0;
+  },
+  async audit({ client, id, flags }) {
+    show(await client.audit(id), auditLines, flags);
+    return 0;
+  },
+  async export(call) {
+    const { format, file } = destinationOf(call.flags);
+    if (format) deliver(new Uint8Array(await (await call.client.export(call.id, format)).arrayBuffer()), file);
+    else process.stdout.write(terminalReport(await reviewOf(call), new Style(process.stdout)));
+    return 0;
+  },
+  async publish(call) {
+    const { id, flags } = call;
+    const fields = { confirm: flags.has("confirm"), as_verdict: flags.has("as-verdict") };
+    show(await (await clientFor(call)).publish(id, fields), publicationLines, flags);
+    return 0;
+  },
+};
+
+export async function runSubcommand(
+  name: SubcommandName,
+  { words, flags }: Arguments,
+  assets: Assets,
+): Promise<number> {
+  const needed = SUBCOMMANDS[name].words.length;
+  if (words.length < needed || words.length > needed + 1)
+    throw refusal(`Usage: deep-review ${usageOf(name, SUBCOMMANDS[name])}`);
+  const server = serverOf(flags);
+  const store = openHome();
+  const folder = async (): Promise<string> => (await findRepository(process.cwd()))?.git.folder ?? process.cwd();
+  const id = words[needed] ?? (await new LastReview(store, await folder(), server).get());
+  return ACTIONS[name]({ ...(await connectTo(server, { store, assets }, false)), id, words, flags });
+}

@@ -1,0 +1,99 @@
+/** A terminal shows the end of what was printed, so the detail comes first and the verdict last. */
+
+import type { Finding, Report, Review } from "../../../contract/report.ts";
+import { isAtLeast } from "../../../contract/vocabulary.ts";
+import { isRequired } from "../../../engine/synthesis/decide.ts";
+import { headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
+import { actionOf, decisionsOf, doubtOf, fixCodeOf } from "../../../render/markdown-findings.ts";
+import { addedSuppressions, isDetailed, methodOf, splitOf, unansweredEfforts } from "../../../render/report-parts.ts";
+import { sum } from "../../../shared/collections.ts";
+import { listed } from "../../../shared/wording.ts";
+import { inCommandTerms } from "../flags.ts";
+import { frameOf } from "./frame.ts";
+import { oneLine, type Style } from "./style.ts";
+
+const MAX_DETAILED = 20;
+const MAX_LISTED = 10;
+
+function gradeOf({ id, severity, label }: Finding, { colours }: Style): string {
+  const paint = isAtLeast(severity, "High") ? colours.red : severity === "Medium" ? colours.yellow : colours.blue;
+  return paint(colours.bold(`${oneLine(id)} ${label === "BLOCKED" ? "Decide" : severity}`));
+}
+
+function placeOf({ file, line, side }: Finding): string {
+  return `${oneLine(file)}:${line}${side === "old" ? " (old side)" : ""}`;
+}
+
+export function findingLine(finding: Finding, style: Style): string {
+  return `${gradeOf(finding, style)} ${style.colours.dim(placeOf(finding))} ${style.prose(finding.title)}`;
+}
+
+function detailOf(finding: Finding, { patches }: Review, style: Style): string[] {
+  const { bold, dim, green } = style.colours;
+  const { places, replacement, options = [], why_human_judgment: question, suggested_fix: fix } = finding;
+  const say = (label: string, text: string): string => style.wrapped(`${bold(label)} ${style.prose(text)}`, "  ");
+  const block = (text: string): string[] => text.split("\n").map((line) => `    ${green(oneLine(line))}`);
+  const elsewhere = places.length > 0 ? ` Also on ${listed(places.map(({ line }) => `line ${line}`))}.` : "";
+  const lines = [
+    style.wrapped(`${gradeOf(finding, style)} ${bold(style.prose(finding.title))}`),
+    `  ${placeOf(finding)} ${dim(`· ${oneLine(finding.rule)}`)}`,
+    ...frameOf(finding, patches, style),
+    style.wrapped(style.prose(finding.detail + elsewhere), "  "),
+  ];
+  const [doubt, fixCode] = [doubtOf(finding), fixCodeOf(finding)];
+  if (doubt) lines.push(say("Not verified.", doubt));
+  if (question) lines.push(say("Decide:", question), ...options.map((one) => style.wrapped(style.prose(one), "  - ")));
+  else if (fixCode) lines.push(`  ${bold("Fix:")}`, ...block(fixCode));
+  else lines.push(say("Fix:", fix));
+  if (replacement) lines.push(`  ${actionOf(replacement)}`, ...(replacement.text ? block(replacement.text) : []));
+  return lines;
+}
+
+/** Takes items that are already harmless. */
+export function section(title: string, items: readonly string[], style: Style, limit = items.length): string[] {
+  if (items.length === 0) return [];
+  const more = items.length > limit ? [style.colours.dim(`and ${items.length - limit} more`)] : [];
+  return [style.colours.bold(title), ...[...items.slice(0, limit), ...more].map((item) => style.wrapped(item, "  - "))];
+}
+
+function verdictOf(report: Report, style: Style): string[] {
+  const { bold, dim, inverse, red, yellow, green, isColorSupported } = style.colours;
+  const { overall, files, complexity } = report;
+  const paint = overall.gate === "shut" ? red : overall.decision === "APPROVE" && overall.complete ? green : yellow;
+  const headline = isColorSupported ? paint(inverse(bold(` ${headlineOf(report)} `))) : `${headlineOf(report)}:`;
+  const facts = [
+    `+${sum(files, ({ additions }) => additions)} −${sum(files, ({ deletions }) => deletions)}, size ${complexity.size_bucket}`,
+    ...(isSizeOnly(report) ? [] : [`gate ${overall.gate}`]),
+    methodOf(report),
+  ];
+  return [
+    style.wrapped(`${headline} ${style.prose(overall.summary)} ${bold(style.prose(nextStepOf(report)))}`),
+    style.wrapped(dim(oneLine(facts.join(" · ")))),
+    ...(report.stored === "no" ? [] : [dim(`Review ${oneLine(report.id)}`)]),
+  ];
+}
+
+export function terminalReport(review: Review, style: Style): string {
+  const { report } = review;
+  if (report.files.length === 0 && report.overall.complete && !report.pull_request) return "No changes to review.\n";
+  const open = report.findings.filter(({ cleared }) => !cleared);
+  const detailed = open.filter(isDetailed).slice(0, MAX_DETAILED);
+  const lines = (findings: readonly Finding[]): string[] => findings.map((one) => findingLine(one, style));
+  const prose = (texts: readonly string[]): string[] => texts.map((text) => style.prose(text));
+  const others = open.filter((one) => !detailed.includes(one));
+  const blocks = [
+    ...detailed.map((finding) => detailOf(finding, review, style)),
+    section(detailed.length > 0 ? "Also found" : "Minor", lines(others), style, MAX_LISTED),
+    section("A possible split", prose(splitOf(report)), style, MAX_LISTED),
+    section("Suppressions that this change adds", prose(addedSuppressions(report)), style),
+    section("Decided", prose(decisionsOf(report)), style),
+    section("XL efforts, to acknowledge with yes or defer", lines(unansweredEfforts(report)), style),
+    section("Not looked at", prose(report.gaps.map(inCommandTerms)), style),
+    section("Before merging", lines(open.filter(isRequired)), style, MAX_LISTED),
+    verdictOf(report, style),
+  ];
+  return `${blocks
+    .filter((block) => block.length > 0)
+    .map((block) => block.join("\n"))
+    .join("\n\n")}\n`;
+}

@@ -1,0 +1,81 @@
+/** Files and folders that are reviewed whole. */
+import { lstatSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { isBinary } from "../../engine/ingest/snapshot/kinds.ts";
+import { code, listed } from "../../shared/wording.ts";
+import { refusal } from "./failure.ts";
+import { diffOfWholeFiles } from "./git/diffs.ts";
+import { asGitPath, type Files, listUntracked, READ_BYTES, readWorkingFiles, readWorkingTree } from "./git/files.ts";
+import { Git } from "./git/git.ts";
+import { changeIdOf, findRepository, nameOfFolder } from "./git/repository.ts";
+import { isFolder, type Material } from "./material.ts";
+import { scratchFolder } from "./scratch.ts";
+
+interface Place {
+  path: string;
+  isFile: boolean;
+}
+
+function placeOf(given: string): Place {
+  const stats = lstatSync(resolve(given));
+  if (stats.isSymbolicLink()) throw refusal(`${code(given)} is a symbolic link. Name what it points to.`);
+  if (!stats.isFile() && !stats.isDirectory())
+    throw refusal(`${code(given)} is neither a file nor a folder. To pipe a diff in, use \`-\`.`);
+  return { path: realpathSync(given), isFile: stats.isFile() };
+}
+
+const folderOf = ({ path, isFile }: Place): string => (isFile ? dirname(path) : path);
+
+function holds(folder: string, { path }: Place): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+function commonFolder(start: string, places: readonly Place[]): string {
+  const isEnough = places.every((place) => holds(start, place)) || dirname(start) === start;
+  return isEnough ? start : commonFolder(dirname(start), places);
+}
+
+/** An empty repository elsewhere lets git apply the folder's .gitignore files. */
+async function gitOver(root: string): Promise<Git> {
+  const git = new Git(root, { GIT_DIR: scratchFolder(), GIT_WORK_TREE: root, GIT_INDEX_FILE: undefined });
+  await git.bytes(["init", "--quiet", "--template="]);
+  return git;
+}
+
+/** A file that was cut short is read again, so that half of it is not taken for the whole. */
+function wholeTexts(root: string, files: Files): Files {
+  const texts = [...files].filter(([, content]) => !content || !isBinary(content));
+  const cut = texts.filter(([, content]) => content?.length === READ_BYTES).map(([path]) => path);
+  return new Map([...texts, ...readWorkingFiles(root, cut, Number.POSITIVE_INFINITY)]);
+}
+
+export async function wholeFiles(given: readonly [string, ...string[]]): Promise<Material> {
+  const places = given.map(placeOf);
+  const common = commonFolder(folderOf(placeOf(given[0])), places);
+  const repository = await findRepository(common);
+  const root = repository?.git.folder ?? (places.every((one) => holds(process.cwd(), one)) ? process.cwd() : common);
+  const from = (wanted: readonly Place[]): string[] =>
+    wanted.map(({ path }) => relative(root, path).replaceAll(sep, "/") || ".");
+  const folders = from(places.filter(({ isFile }) => !isFile));
+  // A file that is named is reviewed even if git ignores it.
+  const named = from(places.filter(({ isFile }) => isFile)).map(asGitPath);
+  const prefixes = folders.map((folder) => (folder === "." ? "" : asGitPath(`${folder}/`)));
+  const isChosen = (path: string): boolean => named.includes(path) || prefixes.some((one) => path.startsWith(one));
+
+  let others: string[] = [];
+  if (repository) others = await listUntracked(repository.git);
+  else if (folders.length > 0) others = await listUntracked(await gitOver(root), folders);
+  const paths = [...others, ...named];
+  const files = repository ? await readWorkingTree(repository.git, paths) : readWorkingFiles(root, paths);
+  const chosen = [...files.keys()].filter(isChosen);
+  if (chosen.length === 0) throw refusal(`There are no files in ${listed(given.map(code))} that git does not ignore.`);
+  const known = {
+    changeId: repository ? changeIdOf(repository) : nameOfFolder(root),
+    nested: others.filter((path) => isFolder(path) && isChosen(path)),
+  };
+  // With a diff, the rest of the repository gives callers, tests and conventions. Without one, all is reviewed.
+  if (repository && chosen.length < files.size)
+    return { ...known, files, diff: await diffOfWholeFiles(repository.git, chosen) };
+  return { ...known, files: wholeTexts(root, files) };
+}

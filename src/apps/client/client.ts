@@ -1,0 +1,240 @@
+/** A typed client for the service. It runs wherever `fetch` does. */
+import { createParser, type EventSourceMessage } from "eventsource-parser";
+import type { z } from "zod";
+import {
+  type Audit,
+  auditSchema,
+  type Gate,
+  gateSchema,
+  type Health,
+  healthSchema,
+  type Publication,
+  problemSchema,
+  publicationSchema,
+  type RulingAnswer,
+  type Running,
+  rulingSchema,
+  runningSchema,
+} from "../../contract/answers.ts";
+import { EVENTS, type EventName, type EventOf } from "../../contract/events.ts";
+import type { OptionValues } from "../../contract/options.ts";
+import { type Report, reportSchema } from "../../contract/report.ts";
+import type { FormatName } from "../../contract/vocabulary.ts";
+
+export interface ClientSettings {
+  url: string;
+  apiKey?: string;
+  githubToken?: string;
+  fetch?(request: Request): Response | Promise<Response>;
+}
+
+export interface ReviewInput extends OptionValues {
+  diff?: string | Blob;
+  /** The repository, as tar or tar.gz. */
+  archive?: Blob;
+  files?: Record<string, string>;
+  conventions?: string;
+  title?: string;
+  description?: string;
+}
+
+/** An `error` event is thrown, so the last that a stream yields is `report`. */
+export type StreamEvent = EventOf<Exclude<EventName, "error">> & { id: number };
+
+export interface Call {
+  signal?: AbortSignal;
+}
+
+/** A problem that the service answered with; or, with status 0, a failure to get its answer. */
+export class ServiceError extends Error {
+  readonly code: string;
+  readonly status: number;
+
+  constructor({ code, detail, status }: { code: string; detail: string; status: number }) {
+    super(detail);
+    this.name = "ServiceError";
+    this.code = code;
+    this.status = status;
+  }
+}
+
+function formOf(input: ReviewInput): FormData {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(input)) {
+    if (value === undefined) continue;
+    // As a file, because a form turns each line break of a text field into CRLF.
+    const text = name === "files" ? JSON.stringify(value) : String(value);
+    form.append(name, value instanceof Blob ? value : new Blob([text]), "blob");
+  }
+  return form;
+}
+
+export class Client {
+  readonly #settings: ClientSettings;
+
+  constructor(settings: ClientSettings) {
+    this.#settings = settings;
+  }
+
+  /** Resolves even when `fail_on` is met. The report's `overall` says why. */
+  async review(input: ReviewInput, call: Call = {}): Promise<Report> {
+    return this.#json(await this.#ask({ ...input, format: "json" }, {}, call), reportSchema);
+  }
+
+  /** The review in `input.format`. */
+  async render(input: ReviewInput, call: Call = {}): Promise<Blob> {
+    return (await this.#ask(input, {}, call)).blob();
+  }
+
+  async *stream(input: ReviewInput, call: Call = {}): AsyncGenerator<StreamEvent> {
+    yield* this.#events(await this.#ask(input, { accept: "text/event-stream" }, call), call);
+  }
+
+  /** Starts a review that goes on alone. Follow it with `events`. */
+  async start(input: ReviewInput, call: Call = {}): Promise<Running> {
+    return this.#json(await this.#ask(input, { prefer: "respond-async" }, call), runningSchema);
+  }
+
+  async *events(
+    id: string,
+    { after = 0, patches = false, ...call }: Call & { after?: number; patches?: boolean } = {},
+  ): AsyncGenerator<StreamEvent> {
+    const init = { ...call, headers: { "last-event-id": String(after) } };
+    yield* this.#events(await this.#send(pathOf(id, `/events?format=json&patches=${patches}`), init), call);
+  }
+
+  /** Null while it runs. */
+  async get(id: string, call: Call = {}): Promise<Report | null> {
+    const response = await this.#send(pathOf(id, "?format=json"), call);
+    return response.status === 202 ? null : this.#json(response, reportSchema);
+  }
+
+  async export(id: string, format: FormatName, call: Call = {}): Promise<Blob> {
+    const response = await this.#send(pathOf(id, `?format=${format}`), call);
+    if (response.status !== 202) return response.blob();
+    throw new ServiceError({ code: "review_running", detail: "The review is still running.", status: 202 });
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.#send(pathOf(id, ""), { method: "DELETE" });
+  }
+
+  async gate(id: string): Promise<Gate> {
+    return this.#json(await this.#send(pathOf(id, "/gate"), {}), gateSchema);
+  }
+
+  /** `finding` is an id, a fingerprint, or `incomplete`. */
+  clear(id: string, finding: string, fields: { rationale: string; by?: string }): Promise<RulingAnswer> {
+    return this.#post(pathOf(id, `/findings/${encodeURIComponent(finding)}/clear`), fields, rulingSchema);
+  }
+
+  acknowledge(id: string, finding: string, fields: { answer: "yes" | "defer"; by?: string }): Promise<RulingAnswer> {
+    return this.#post(pathOf(id, `/findings/${encodeURIComponent(finding)}/acknowledge`), fields, rulingSchema);
+  }
+
+  async audit(id: string): Promise<Audit> {
+    return this.#json(await this.#send(pathOf(id, "/audit"), {}), auditSchema);
+  }
+
+  /** A dry run, unless `confirm` is true. */
+  publish(id: string, fields: { confirm?: boolean; as_verdict?: boolean } = {}): Promise<Publication> {
+    return this.#post(pathOf(id, "/publish"), fields, publicationSchema);
+  }
+
+  async health(): Promise<Health> {
+    return this.#json(await this.#send("/health", {}), healthSchema);
+  }
+
+  #ask(input: ReviewInput, headers: Record<string, string>, call: Call): Promise<Response> {
+    return this.#send("/v1/reviews", { ...call, method: "POST", headers, body: formOf(input) });
+  }
+
+  async #post<T>(path: string, fields: object, schema: z.ZodType<T>): Promise<T> {
+    const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(fields) };
+    return this.#json(await this.#send(path, init), schema);
+  }
+
+  async #send(path: string, init: RequestInit & { headers?: Record<string, string> }): Promise<Response> {
+    const { url, apiKey, githubToken, fetch: send = (request: Request) => fetch(request) } = this.#settings;
+    const headers = {
+      ...init.headers,
+      ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+      ...(githubToken && { "x-github-token": githubToken }),
+    };
+    let response: Response;
+    try {
+      // A followed redirect would take the GitHub token along.
+      response = await send(new Request(url.replace(/\/+$/, "") + path, { ...init, headers, redirect: "manual" }));
+    } catch {
+      init.signal?.throwIfAborted();
+      throw new ServiceError({ code: "unreachable", detail: `The service at ${url} could not be reached.`, status: 0 });
+    }
+    if (response.ok || response.status === 422) return response;
+    const problem = problemSchema.safeParse(await response.json().catch(() => null));
+    throw problem.success ? new ServiceError(problem.data) : this.#unexpected(`has status ${response.status}`);
+  }
+
+  #unexpected(fault: string): ServiceError {
+    return new ServiceError({
+      code: "unexpected_answer",
+      detail: `The answer from ${this.#settings.url} ${fault}. Is that the service's address?`,
+      status: 0,
+    });
+  }
+
+  /** What was checked is returned as it came, so that the fields of a newer server are kept. */
+  #checked<T>(value: unknown, schema: z.ZodType<T>): T {
+    if (!schema.safeParse(value).success) throw this.#unexpected("is not what the service sends");
+    return value as T;
+  }
+
+  async #json<T>(response: Response, schema: z.ZodType<T>): Promise<T> {
+    return this.#checked(await response.json().catch(() => null), schema);
+  }
+
+  async *#events(response: Response, { signal }: Call): AsyncGenerator<StreamEvent> {
+    if (!response.body || !response.headers.get("content-type")?.startsWith("text/event-stream"))
+      throw this.#unexpected("is not an event stream");
+    const messages: EventSourceMessage[] = [];
+    const parser = createParser({ onEvent: (message) => messages.push(message) });
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    try {
+      for (;;) {
+        const { value } = await reader.read().catch(() => ({ value: undefined }));
+        signal?.throwIfAborted();
+        if (value === undefined)
+          throw new ServiceError({
+            code: "stream_cut",
+            detail: "The connection ended before the review did.",
+            status: 0,
+          });
+        parser.feed(value);
+        for (const { id, event = "", data } of messages.splice(0)) {
+          if (event === "error") throw new ServiceError(this.#checked(jsonOf(data), EVENTS.error));
+          // A newer server may have more to say.
+          if (!Object.hasOwn(EVENTS, event)) continue;
+          yield {
+            id: Number(id),
+            event,
+            data: this.#checked<unknown>(jsonOf(data), EVENTS[event as EventName]),
+          } as StreamEvent;
+          if (event === "report") return;
+        }
+      }
+    } finally {
+      reader.cancel().catch(() => undefined);
+    }
+  }
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+function pathOf(id: string, rest: string): string {
+  return `/v1/reviews/${encodeURIComponent(id)}${rest}`;
+}

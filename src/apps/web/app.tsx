@@ -1,0 +1,61 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Health } from "../../contract/answers.ts";
+import { clientWith, useCredentials } from "./credentials.ts";
+import { EMPTY_DRAFT } from "./input/draft.ts";
+import { ReviewForm } from "./input/review-form.tsx";
+import { Unopened } from "./input/unopened.tsx";
+import { Result } from "./result/result.tsx";
+import { Running } from "./running/running.tsx";
+import { TopBar } from "./top-bar.tsx";
+import { Failure } from "./ui/notice.tsx";
+import { useReview } from "./use-review.ts";
+
+export function App(): JSX.Element {
+  const [credentials, onCredentials] = useCredentials();
+  const client = useMemo(() => clientWith(credentials), [credentials]);
+  const { view, start, open, leave, replaceReport } = useReview(client);
+  const [draft, onDraft] = useState(EMPTY_DRAFT);
+  const [health, setHealth] = useState<Health | null>(null);
+  const [healthFailure, setHealthFailure] = useState<unknown>(null);
+  useEffect(() => void clientWith().health().then(setHealth, setHealthFailure), []);
+
+  const access = { credentials, onCredentials };
+  return (
+    <>
+      <TopBar health={health} onNew={view.kind === "done" || view.kind === "unopened" ? leave : null} />
+      <main>
+        {view.kind === "form" && (
+          <ReviewForm {...access} health={health} draft={draft} onDraft={onDraft} onStart={start}>
+            {view.wasCancelled && (
+              <p class="notice" role="status">
+                The review was cancelled. Your input is still here.
+              </p>
+            )}
+            {view.failure ? (
+              <Failure title="The review failed" failure={view.failure} />
+            ) : (
+              <Failure title="The service did not answer" failure={healthFailure} />
+            )}
+          </ReviewForm>
+        )}
+        {view.kind === "opening" && (
+          <p class="empty" role="status">
+            Opening the review…
+          </p>
+        )}
+        {view.kind === "unopened" && <Unopened {...access} failure={view.failure} onRetry={open} />}
+        {view.kind === "running" && <Running progress={view.progress} isOwn={view.isOwn} onLeave={leave} />}
+        {view.kind === "done" && (
+          <Result
+            key={view.review.report.id}
+            review={view.review}
+            input={view.input}
+            client={client}
+            onReport={replaceReport}
+          />
+        )}
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Health } from "../../../contract/answers.ts";
+import { DEPTHS } from "../../../contract/vocabulary.ts";
+import type { ReviewInput } from "../../client/client.ts";
+import { ViewHeading } from "../ui/heading.tsx";
+import { Select } from "../ui/select.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { DiffSource, type DraftProps } from "./diff-source.tsx";
+import { inputOf, SOURCES, withDropped, withSample } from "./draft.ts";
+import { type Access, SecretField } from "./secret-field.tsx";
+import { Tips } from "./tips.tsx";
+import { useDrop } from "./use-drop.ts";
+
+const FOCUSES: ReadonlyArray<NonNullable<ReviewInput["focus"]>> = ["security", "architecture", "complexity"];
+
+interface Props extends Access, DraftProps {
+  health: Health | null;
+  onStart(input: ReviewInput): void;
+  /** What became of the last try. */
+  children: ComponentChildren;
+}
+
+function PullRequestSource({
+  draft,
+  onDraft,
+  hasToken,
+  ...access
+}: Access & DraftProps & { hasToken: boolean }): JSX.Element {
+  return (
+    <div class="pull-source stack">
+      <label class="field">
+        Pull request
+        <input
+          type="text"
+          required
+          spellcheck={false}
+          autocapitalize="off"
+          placeholder="owner/repo#12, or its URL"
+          value={draft.pr}
+          onInput={({ currentTarget }) => onDraft({ ...draft, pr: currentTarget.value })}
+        />
+      </label>
+      <SecretField
+        {...access}
+        name="githubToken"
+        hint={hasToken ? "Optional: the server has its own." : "Needed for a private repository."}
+      />
+      <p class="hint">The diff, the repository and the discussion are read from GitHub. Nothing is posted.</p>
+    </div>
+  );
+}
+
+export function ReviewForm({ health, draft, onDraft, onStart, children, ...access }: Props): JSX.Element {
+  const isDropping = useDrop((files) => onDraft(files.reduce(withDropped, draft)));
+
+  function trySample(): void {
+    // What the user has typed is not given up for the sample.
+    const sample = withSample(draft);
+    if (!draft.text && !draft.diffFile && !draft.archive) onDraft(sample);
+    onStart(inputOf(sample));
+  }
+
+  return (
+    <form
+      class="narrow stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onStart(inputOf(draft));
+      }}
+      onKeyDown={(event) => {
+        if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.requestSubmit();
+      }}
+    >
+      <div class="intro">
+        <ViewHeading text="Review a change" />
+        <p>Each finding on its line, with its evidence. Anything that was not looked at is named.</p>
+      </div>
+      {children}
+      {health?.access === "closed" && (
+        <p class="notice tone-warn">
+          This server takes no reviews until its operator sets <code>API_KEYS</code>, or{" "}
+          <code>ALLOW_ANONYMOUS=true</code>.
+        </p>
+      )}
+      {health?.access === "keys" && <SecretField {...access} name="apiKey" hint="This server asks for one." />}
+      <div class={isDropping ? "composer dropping" : "composer"}>
+        <Tabs
+          label="What to review"
+          names={SOURCES}
+          current={draft.source}
+          onChange={(source) => onDraft({ ...draft, source })}
+        >
+          {draft.source === "Diff" ? (
+            <DiffSource draft={draft} onDraft={onDraft} />
+          ) : (
+            <PullRequestSource
+              {...access}
+              draft={draft}
+              onDraft={onDraft}
+              hasToken={health !== null && health.github.credentials !== "none"}
+            />
+          )}
+        </Tabs>
+        <div class="composer-foot">
+          <Select
+            label="Focus"
+            none="Everything"
+            choices={FOCUSES}
+            value={draft.focus}
+            onChange={(focus) => onDraft({ ...draft, focus })}
+          />
+          {health?.model.configured && (
+            <Select
+              label="Depth"
+              choices={DEPTHS}
+              value={draft.depth}
+              onChange={(depth) => onDraft({ ...draft, depth })}
+            />
+          )}
+          <div class="aside">
+            <button type="button" class="button" onClick={trySample}>
+              Try the sample
+            </button>
+            <button type="submit" class="button primary" aria-keyshortcuts="Control+Enter Meta+Enter">
+              Review
+            </button>
+          </div>
+        </div>
+      </div>
+      <Tips health={health} />
+    </form>
+  );
+}

@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { AuditEntry } from "../../../contract/audit.ts";
+import type { Report } from "../../../contract/report.ts";
+import { code } from "../../../shared/wording.ts";
+import type { Client } from "../../client/client.ts";
+import { Failure } from "../ui/notice.tsx";
+import { Panel } from "../ui/panel.tsx";
+import { Table } from "../ui/table.tsx";
+import { Prose, Time, WebLink } from "../ui/text.tsx";
+
+function actionOf(entry: AuditEntry): JSX.Element {
+  if (entry.action === "publish") return <WebLink url={entry.url}>Published for {entry.head_sha.slice(0, 7)}</WebLink>;
+  if (entry.action === "accept-gaps") return <Prose text={`Accepted the gaps: ${entry.gaps.join(" ")}`} />;
+  const { id, file, line, title } = entry.finding;
+  const verb = entry.action === "clear" ? "Cleared" : entry.answer === "yes" ? "Acknowledged" : "Deferred";
+  return <Prose text={`${verb} ${id} at ${code(`${file}:${line}`)}: ${title}`} />;
+}
+
+export function AuditTrail({ report, client }: { report: Report; client: Client }): JSX.Element {
+  const [entries, setEntries] = useState<AuditEntry[] | null>(null);
+  const [failure, setFailure] = useState<unknown>(null);
+  useEffect(
+    () => void client.audit(report.id).then((audit) => setEntries(audit.entries), setFailure),
+    [report, client],
+  );
+  if (failure) return <Failure title="The audit trail could not be read" failure={failure} />;
+  return (
+    <Panel title="Audit trail" count={entries?.length}>
+      {entries?.length ? (
+        <Table
+          rows={entries.toReversed()}
+          columns={{
+            When: ({ at }) => <Time at={at} />,
+            Who: ({ by, key }) => [by, key && `key ${key}`].filter(Boolean).join(", ") || "Not named",
+            What: actionOf,
+            Why: (entry) => "rationale" in entry && entry.rationale,
+          }}
+        />
+      ) : (
+        <p class="empty">{entries ? "Nothing has been cleared, acknowledged or published." : "Loading…"}</p>
+      )}
+    </Panel>
+  );
+}

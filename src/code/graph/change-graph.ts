@@ -1,0 +1,196 @@
+import type { Assets } from "../../shared/assets.ts";
+import { type Budget, BudgetSpent } from "../../shared/budget.ts";
+import { groupBy } from "../../shared/collections.ts";
+import type { Cache } from "../../shared/store.ts";
+import { Architecture } from "./architecture.ts";
+import { type Break, breaksOf, type Sides } from "./breaks.ts";
+import { type FileChange, type SymbolChange, symbolChanges } from "./changes.ts";
+import { CodeGraph } from "./code-graph.ts";
+import { Corpus, isSourcePath, type Repository } from "./corpus.ts";
+import type { CodeSymbol, GraphFile } from "./file.ts";
+import { FactLoader, wantedText } from "./loader.ts";
+import { Mentions } from "./mentions.ts";
+import { Project } from "./modules/project.ts";
+import { withoutPhantoms } from "./phantoms.ts";
+import { explore, type Reach, reachOf } from "./reach.ts";
+import { Side } from "./side.ts";
+import { provenUntested } from "./untested.ts";
+
+/** A change to more symbols than this has the callers of the riskiest ones traced. */
+export const MAX_TRACED_SYMBOLS = 400;
+const RISK_ORDER: readonly SymbolChange["kind"][] = ["removed", "signature", "moved", "modified", "added"];
+
+export type GraphScope = "whole" | "focused";
+export type TestStatus = "tested" | "untested" | "unknown";
+
+export interface GraphInput {
+  repository: Repository;
+  /** False if callers or tests may exist that are not among the files. */
+  isWholeRepository: boolean;
+  files: readonly FileChange[];
+  /** Chooses the scope, given the source files' number and size. */
+  chooseScope(files: number, bytes: number): GraphScope;
+  assets: Assets;
+  cache: Cache;
+  budget: Budget;
+  onProgress(message: string, done?: number, total?: number): void;
+}
+
+/** The graph before and after a change, and what the change does to it. */
+export class ChangeGraph implements Sides {
+  readonly scope: GraphScope;
+  readonly before: CodeGraph;
+  readonly after: CodeGraph;
+  readonly mentions: Mentions;
+  readonly isWholeRepository: boolean;
+  /** In the order of the diff. */
+  readonly changes: readonly SymbolChange[];
+  /** Those whose callers were looked for. */
+  readonly traced: ReadonlySet<SymbolChange>;
+  readonly loader: FactLoader;
+  readonly #budget: Budget;
+  readonly #earlier: ReadonlyMap<string, GraphFile | null>;
+  readonly #byPath: ReadonlyMap<string, SymbolChange[]>;
+  readonly #breaks = new Map<SymbolChange, Break[]>();
+  readonly #reaches = new Map<CodeSymbol, Reach>();
+  #removedBodies: Set<number | undefined> | undefined;
+  #untested = new Set<CodeSymbol>();
+  #architecture: Promise<Architecture> | undefined;
+
+  static async build(input: GraphInput): Promise<ChangeGraph> {
+    const { repository, onProgress } = input;
+    const loader = new FactLoader(input.assets, input.cache, input.budget);
+    const corpus = new Corpus(repository, loader);
+    const { paths } = corpus;
+    const scope = input.chooseScope(
+      paths.length,
+      paths.reduce((bytes, path) => bytes + (repository.size(path) ?? 0), 0),
+    );
+    const files = input.files.filter(({ path, status }) =>
+      status === "deleted" ? isSourcePath(path) : corpus.has(path),
+    );
+    const first = scope === "whole" ? paths : files.map(({ path }) => path);
+    await corpus.load(first, (done) => onProgress("Reading source files", done, first.length));
+
+    const olds = files.flatMap(({ oldPath, oldText }) => {
+      const text = oldText();
+      return text === null ? [] : [wantedText(oldPath, text)];
+    });
+    const byOldPath = new Map((await loader.load(olds)).map((file) => [file.path, file]));
+    const graph = new ChangeGraph(input, {
+      scope,
+      loader,
+      corpus,
+      files,
+      byOldPath,
+      project: await Project.read(repository),
+    });
+    onProgress("Tracing callers");
+    await graph.#trace();
+    return graph;
+  }
+
+  private constructor(
+    { budget, isWholeRepository }: GraphInput,
+    parts: {
+      scope: GraphScope;
+      loader: FactLoader;
+      corpus: Corpus;
+      files: readonly FileChange[];
+      byOldPath: Map<string, GraphFile>;
+      project: Project;
+    },
+  ) {
+    const { corpus, files, byOldPath, project } = parts;
+    this.scope = parts.scope;
+    this.loader = parts.loader;
+    this.isWholeRepository = isWholeRepository;
+    this.#budget = budget;
+    this.#earlier = new Map(
+      files.map(({ path, oldPath, status }) => [
+        path,
+        status === "added" || status === "copied" ? null : (byOldPath.get(oldPath) ?? null),
+      ]),
+    );
+    const replaced = new Map<string, GraphFile | null>([
+      ...files.map(({ path }) => [path, null] as const),
+      ...byOldPath,
+    ]);
+    this.mentions = new Mentions(corpus);
+    this.after = new CodeGraph(new Side(corpus), project, this.mentions, budget);
+    this.before = new CodeGraph(new Side(corpus, replaced), project, this.mentions, budget);
+    this.changes = files.flatMap((file) => {
+      const [before, after] = [this.#earlier.get(file.path) ?? null, corpus.file(file.path)];
+      const changes = symbolChanges(file, before, after);
+      return before?.facts.damaged || after?.facts.damaged ? withoutPhantoms(changes, file, file.addedText()) : changes;
+    });
+    this.#byPath = groupBy(this.changes, ({ path }) => path);
+    const risk = ({ kind, symbol }: SymbolChange): number =>
+      RISK_ORDER.indexOf(kind) + (symbol.isTest && kind !== "removed" ? RISK_ORDER.length : 0);
+    const worthTracing = this.changes.filter(
+      ({ kind, symbol }) =>
+        symbol.kind !== "variable" || kind === "removed" || kind === "moved" || kind === "signature",
+    );
+    this.traced = new Set(worthTracing.toSorted((a, b) => risk(a) - risk(b)).slice(0, MAX_TRACED_SYMBOLS));
+  }
+
+  earlier(file: GraphFile): GraphFile | null {
+    return this.#earlier.has(file.path) ? (this.#earlier.get(file.path) ?? null) : file;
+  }
+
+  /** The change also removes a function with this one's body, so the code has only moved. */
+  isMovedBody({ definition }: CodeSymbol): boolean {
+    this.#removedBodies ??= new Set(
+      this.changes.flatMap(({ kind, symbol }) => (kind === "removed" ? [symbol.definition.shape?.[0]] : [])),
+    );
+    return this.#removedBodies.has(definition.shape?.[0]);
+  }
+
+  changesIn(path: string): readonly SymbolChange[] {
+    return this.#byPath.get(path) ?? [];
+  }
+
+  breaksOf(change: SymbolChange): readonly Break[] {
+    return this.#breaks.get(change) ?? [];
+  }
+
+  reachOf(symbol: CodeSymbol): Reach | undefined {
+    return this.#reaches.get(symbol);
+  }
+
+  testStatusOf(symbol: CodeSymbol): TestStatus {
+    return this.reachOf(symbol)?.tests.length ? "tested" : this.#untested.has(symbol) ? "untested" : "unknown";
+  }
+
+  /** Null in the focused scope, since it takes every file. */
+  architecture(): Promise<Architecture> | null {
+    if (this.scope === "whole") this.#architecture ??= Architecture.of(this.after, this.#budget);
+    return this.#architecture ?? null;
+  }
+
+  /** Bridges only weigh findings, so running out of time for them must not cost the review. */
+  async isBridge(path: string): Promise<boolean> {
+    try {
+      return (await this.architecture())?.bridges().includes(path) ?? false;
+    } catch (error) {
+      if (error instanceof BudgetSpent) return false;
+      throw error;
+    }
+  }
+
+  async #trace(): Promise<void> {
+    const traced = [...this.traced];
+    await this.after.findUses(traced.flatMap(({ after }) => after ?? []));
+    await this.before.findUses(traced.flatMap(({ before }) => before ?? []));
+    for (const change of traced) this.#breaks.set(change, await breaksOf(change, this));
+
+    const roots = traced.flatMap(({ kind, after }) =>
+      after?.isCallable && !after.isTest && kind !== "moved" ? [after] : [],
+    );
+    await explore(this.after, roots, this.scope === "whole");
+    await this.after.settle(() => {
+      for (const root of roots) this.#reaches.set(root, reachOf(this.after, root));
+    });
+    if (this.isWholeRepository) this.#untested = await provenUntested(this.#reaches, this.after, this.mentions);
+  }
+}

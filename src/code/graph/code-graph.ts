@@ -1,0 +1,140 @@
+import type { Budget } from "../../shared/budget.ts";
+import { byText } from "../../shared/collections.ts";
+import { familyOf } from "./corpus.ts";
+import { type Edge, Edges, PRECISIONS } from "./edges.ts";
+import { CONSTRUCTOR, Flag, Use } from "./facts/facts.ts";
+import type { CodeSymbol, GraphFile, Reference } from "./file.ts";
+import type { Mentions } from "./mentions.ts";
+import type { Project } from "./modules/project.ts";
+import { Resolver } from "./resolve/resolver.ts";
+import { learnSpellings, moduleWord } from "./resolve/spellings.ts";
+import type { Side } from "./side.ts";
+
+const MAX_ALIAS_ROUNDS = 3;
+
+/** The name by which code refers to a symbol: a constructor goes by its type's. */
+export function spokenName(symbol: CodeSymbol): string {
+  return symbol.kind === "constructor" ? (symbol.parent?.name ?? symbol.name) : symbol.name;
+}
+
+/** Who uses what, on one side of the change. It loads only the files that could hold the answer. */
+export class CodeGraph {
+  readonly side: Side;
+  readonly resolver: Resolver;
+  readonly edges: Edges;
+  readonly #mentions: Mentions;
+  readonly #budget: Budget;
+  readonly #uses = new Map<CodeSymbol, Edge[]>();
+  readonly #spellings = new Map<CodeSymbol, ReadonlySet<string>>();
+
+  constructor(side: Side, project: Project, mentions: Mentions, budget: Budget) {
+    this.side = side;
+    this.resolver = new Resolver(side, project, budget);
+    this.edges = new Edges(this.resolver);
+    this.#mentions = mentions;
+    this.#budget = budget;
+  }
+
+  /** Runs synchronous look-ups, loading whatever files they turn out to need. */
+  settle<T>(work: () => T): Promise<T> {
+    return this.side.corpus.settle(work);
+  }
+
+  /** Every reference to the symbol, the most certain first. Undefined until `findUses` has been given it. */
+  usesOf(symbol: CodeSymbol): readonly Edge[] | undefined {
+    return this.#uses.get(symbol);
+  }
+
+  /** The names under which the symbol is used: its own, and those that imports give it. */
+  spellingsOf(symbol: CodeSymbol): ReadonlySet<string> {
+    return this.#spellings.get(symbol) ?? new Set([spokenName(symbol)]);
+  }
+
+  /** The files that have to be read to know the symbol's uses. */
+  async pathsFor(symbols: readonly CodeSymbol[]): Promise<Map<CodeSymbol, string[]>> {
+    const wordsFor = (symbol: CodeSymbol): string[] => {
+      if (this.#isConfined(symbol)) return [];
+      const isDefault = symbol.has(Flag.Default) || (!symbol.parent && symbol.file.named("default").length > 0);
+      const exportsDefault =
+        isDefault || symbol.file.facts.imports.some(({ name, alias }) => name === symbol.name && alias === "default");
+      return [...this.spellingsOf(symbol), ...(exportsDefault ? [moduleWord(symbol.file)] : [])];
+    };
+    const found = await this.#mentions.of(symbols.flatMap(wordsFor));
+    return new Map(
+      symbols.map((symbol) => {
+        if (this.#isConfined(symbol)) return [symbol, [symbol.file.path]];
+        const paths = [
+          symbol.file.path,
+          ...this.side.replacedPaths,
+          ...wordsFor(symbol).flatMap((word) => found.get(word) ?? []),
+        ];
+        return [
+          symbol,
+          [...new Set(paths)].filter(
+            (path) => this.side.has(path) && this.side.corpus.familyOf(path) === familyOf(symbol.file.language),
+          ),
+        ];
+      }),
+    );
+  }
+
+  /** With `forReach`, one edge that rests on the name alone stands for all of them: reach only asks if there is any. */
+  async findUses(all: readonly CodeSymbol[], { forReach = false } = {}): Promise<void> {
+    let symbols = [...new Set(all)].filter((symbol) => !this.#uses.has(symbol));
+    for (let round = 0; round < MAX_ALIAS_ROUNDS && symbols.length > 0; round++) {
+      const paths = await this.pathsFor(symbols);
+      await this.side.corpus.load([...new Set([...paths.values()].flat())]);
+      const before = new Map(symbols.map((symbol) => [symbol, this.spellingsOf(symbol).size]));
+      await this.settle(() => {
+        for (const [symbol, where] of paths) {
+          const uses = this.#usesIn(
+            where.flatMap((path) => this.side.file(path) ?? []),
+            symbol,
+          );
+          const firstByName = uses.findIndex(({ precision }) => precision === "name");
+          this.#uses.set(symbol, forReach && firstByName !== -1 ? uses.slice(0, firstByName + 1) : uses);
+        }
+      });
+      await this.#budget.breathe();
+      // A barrel that passes it on under another name means more files to look in.
+      symbols = symbols.filter((symbol) => this.spellingsOf(symbol).size > (before.get(symbol) ?? 0));
+    }
+  }
+
+  /** The references in these files that could be to the symbol, going by their names. */
+  candidatesIn(files: readonly GraphFile[], symbol: CodeSymbol): Reference[] {
+    return files.flatMap((file) => {
+      this.#budget.charge(file.facts.references.length >> 6);
+      const spellings = this.spellingsOf(symbol);
+      const local = file.facts.imports.flatMap(({ name, alias }) =>
+        name !== null && alias !== null && spellings.has(name) ? [alias] : [],
+      );
+      return [
+        ...new Set([...spellings, ...local, ...(symbol.kind === "constructor" ? [CONSTRUCTOR, "new"] : [])]),
+      ].flatMap((name) => file.referencesTo(name));
+    });
+  }
+
+  #usesIn(files: readonly GraphFile[], symbol: CodeSymbol): Edge[] {
+    this.#spellings.set(symbol, learnSpellings(symbol, this.spellingsOf(symbol), files, this.resolver));
+    const edges = this.candidatesIn(files, symbol).flatMap((reference) => this.edges.to(reference, symbol) ?? []);
+    const rank = ({ precision }: Edge): number => PRECISIONS.indexOf(precision);
+    return edges.sort(
+      (a, b) =>
+        rank(a) - rank(b) ||
+        byText(a.reference.file.path, b.reference.file.path) ||
+        a.reference.line - b.reference.line,
+    );
+  }
+
+  /** Nothing outside its own file can name it. */
+  #isConfined(symbol: CodeSymbol): boolean {
+    const { parent, file } = symbol;
+    if (symbol.kind === "handler" || symbol.name === "" || (symbol.kind !== "method" && parent?.isCallable))
+      return true;
+    if (!symbol.has(Flag.Private) || symbol.kind === "constructor") return false;
+    if (parent) return this.resolver.systemOf(file).confinesPrivate || symbol.name.startsWith("#");
+    // A top-level name can be exported further down.
+    return !file.isScript && file.referencesTo(symbol.name).every(({ use }) => use !== Use.Import && use !== Use.Value);
+  }
+}

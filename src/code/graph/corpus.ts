@@ -1,0 +1,176 @@
+import { dialectOf } from "../../languages/index.ts";
+import { addTo, byText, groupBy } from "../../shared/collections.ts";
+import { folderOf, unreviewableByName } from "../../shared/paths.ts";
+import { type GraphFile, simpleNameOf } from "./file.ts";
+import type { FactLoader } from "./loader.ts";
+
+/** As much of a snapshot as the graph needs. */
+export interface Repository {
+  list(): readonly string[];
+  isKept(path: string): boolean;
+  bytes(path: string): Uint8Array | null;
+  size(path: string): number | null;
+  read(path: string): Promise<string | null>;
+  search(words: readonly string[], among: (path: string) => boolean): Promise<Map<string, string[]>>;
+}
+
+/** Some files, and how to tell from its text that one of them may declare a name. */
+export interface Scope {
+  key: string;
+  paths: readonly string[];
+  /** May say yes wrongly, but never no. */
+  mayDeclare(text: string, name: string): boolean;
+}
+
+/** Up to this many files are read one by one; more are searched first. */
+const SMALL_SCOPE = 400;
+
+/** TypeScript and JavaScript call each other. */
+export function familyOf(language: string): string {
+  return language === "javascript" ? "typescript" : language;
+}
+
+function familyOfPath(path: string): string {
+  return familyOf(dialectOf(path)?.language.name ?? "");
+}
+
+export function isSourcePath(path: string): boolean {
+  const kind = unreviewableByName(path);
+  return dialectOf(path) !== null && kind !== "vendored" && kind !== "minified" && !/(^|\/)dist\//.test(path);
+}
+
+/**
+ * The source files of the new side, loaded as they are needed. Look-ups are synchronous: one that needs a file that is
+ * not loaded notes that and answers as if there were none. `settle` then loads what was noted and asks again.
+ */
+export class Corpus {
+  readonly paths: readonly string[];
+  readonly repository: Repository;
+  /** Changes whenever files are loaded, so that answers from before are not reused. */
+  generation = 0;
+  /** The size of the files that are loaded. It does not depend on what was cached. */
+  loadedBytes = 0;
+  /** How many of the loaded files were parsed, and how many came from the cache. */
+  readonly counts = { parsed: 0, cached: 0 };
+  readonly #loader: Pick<FactLoader, "load">;
+  /** Each source file's family of languages. */
+  readonly #known: ReadonlyMap<string, string>;
+  readonly #byFolder: Map<string, string[]>;
+  readonly #byFamily: Map<string, string[]>;
+  readonly #files = new Map<string, GraphFile>();
+  readonly #declarers = new Map<string, GraphFile[]>();
+  readonly #wantedFiles = new Set<string>();
+  readonly #wantedNames = new Map<string, { scope: Scope; names: string[] }>();
+  readonly #probed = new Set<string>();
+
+  constructor(repository: Repository, loader: Pick<FactLoader, "load">) {
+    this.repository = repository;
+    this.#loader = loader;
+    this.paths = repository.list().filter((path) => isSourcePath(path) && repository.isKept(path));
+    this.#known = new Map(this.paths.map((path) => [path, familyOfPath(path)]));
+    this.#byFolder = groupBy(this.paths, folderOf);
+    this.#byFamily = groupBy(this.paths, familyOfPath);
+  }
+
+  get isWhole(): boolean {
+    return this.#files.size === this.paths.length;
+  }
+
+  get loadedCount(): number {
+    return this.#files.size;
+  }
+
+  has(path: string): boolean {
+    return this.#known.has(path);
+  }
+
+  familyOf(path: string): string {
+    return this.#known.get(path) ?? familyOfPath(path);
+  }
+
+  isLoaded(path: string): boolean {
+    return this.#files.has(path);
+  }
+
+  inFolder(folder: string): readonly string[] {
+    return this.#byFolder.get(folder) ?? [];
+  }
+
+  ofFamily(language: string): readonly string[] {
+    return this.#byFamily.get(familyOf(language)) ?? [];
+  }
+
+  file(path: string): GraphFile | null {
+    const file = this.#files.get(path);
+    if (!file && this.#known.has(path)) this.#wantedFiles.add(path);
+    return file ?? null;
+  }
+
+  /** Notes that every file of the scope that may declare the name is needed. */
+  probe(name: string, scope: Scope): void {
+    const key = `${scope.key} ${name}`;
+    if (this.isWhole || this.#probed.has(key)) return;
+    this.#probed.add(key);
+    const wanted = this.#wantedNames.get(scope.key) ?? { scope, names: [] };
+    wanted.names.push(name);
+    this.#wantedNames.set(scope.key, wanted);
+  }
+
+  /** The loaded files that define a name, in the order of their paths. */
+  declarers(name: string): readonly GraphFile[] {
+    return this.#declarers.get(name) ?? [];
+  }
+
+  /** Runs the work again and again until it has had every file that it asks for. */
+  async settle<T>(work: () => T): Promise<T> {
+    for (;;) {
+      const result = work();
+      if (this.#wantedFiles.size === 0 && this.#wantedNames.size === 0) return result;
+      const probes = [...this.#wantedNames.values()];
+      this.#wantedNames.clear();
+      for (const { scope, names } of probes) await this.#findDeclarers(scope, names);
+      const wanted = [...this.#wantedFiles];
+      this.#wantedFiles.clear();
+      if (wanted.length === 0) return result;
+      await this.load(wanted);
+    }
+  }
+
+  async load(paths: readonly string[], onProgress?: (done: number) => void): Promise<void> {
+    const { repository } = this;
+    const missing = paths.filter((path) => this.#known.has(path) && !this.#files.has(path));
+    if (missing.length === 0) return;
+    const wanted = missing.map((path) => ({
+      path,
+      bytes: () => repository.bytes(path) ?? new Uint8Array(),
+      read: () => repository.read(path),
+    }));
+    const grown = new Set<string>();
+    let done = 0;
+    const files = await this.#loader.load(wanted, (how) => {
+      this.counts[how]++;
+      onProgress?.(++done);
+    });
+    for (const file of files) {
+      this.#files.set(file.path, file);
+      this.loadedBytes += repository.size(file.path) ?? 0;
+      for (const name of new Set(file.facts.definitions.map(simpleNameOf))) {
+        addTo(this.#declarers, name, file);
+        grown.add(name);
+      }
+    }
+    for (const name of grown) this.#declarers.get(name)?.sort((a, b) => byText(a.path, b.path));
+    this.generation++;
+  }
+
+  async #findDeclarers(scope: Scope, names: string[]): Promise<void> {
+    const unloaded = scope.paths.filter((path) => this.#known.has(path) && !this.#files.has(path));
+    const among = new Set(unloaded);
+    const mentions =
+      unloaded.length > SMALL_SCOPE ? await this.repository.search(names, (path) => among.has(path)) : null;
+    for (const path of mentions?.keys() ?? unloaded) {
+      const text = (await this.repository.read(path)) ?? "";
+      if ((mentions?.get(path) ?? names).some((name) => scope.mayDeclare(text, name))) this.#wantedFiles.add(path);
+    }
+  }
+}

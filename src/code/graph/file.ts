@@ -1,0 +1,197 @@
+import { addTo } from "../../shared/collections.ts";
+import { type Role, roleOf } from "../../shared/paths.ts";
+import { type Definition, type FileFacts, Flag, NONE, Op, REFERENCE_SIZE, TERM_SIZE, Use } from "./facts/facts.ts";
+
+/** Something that a file defines. */
+export class CodeSymbol {
+  readonly file: GraphFile;
+  readonly number: number;
+  readonly definition: Definition;
+
+  constructor(file: GraphFile, number: number, definition: Definition) {
+    this.file = file;
+    this.number = number;
+    this.definition = definition;
+  }
+
+  get name(): string {
+    return simpleNameOf(this.definition);
+  }
+
+  get kind(): Definition["kind"] {
+    return this.definition.kind;
+  }
+
+  get parent(): CodeSymbol | null {
+    return this.file.symbol(this.definition.parent);
+  }
+
+  get isCallable(): boolean {
+    return this.definition.parameters !== undefined;
+  }
+
+  get isType(): boolean {
+    return this.kind === "class" || this.kind === "interface" || this.kind === "alias";
+  }
+
+  get isTest(): boolean {
+    return this.file.isTest || this.has(Flag.Test);
+  }
+
+  /** Its name after those of what holds it, without the package: `Orders.list`. */
+  get path(): string {
+    const { attachedTo, name } = this.definition;
+    const owner =
+      this.parent?.path ?? (attachedTo !== undefined && this.kind === "method" ? this.file.nameOfTerm(attachedTo) : "");
+    return [owner, name].filter(Boolean).join(".");
+  }
+
+  has(flag: number): boolean {
+    return (this.definition.flags & flag) !== 0;
+  }
+}
+
+/** One place where a file uses a name. */
+export interface Reference {
+  file: GraphFile;
+  offset: number;
+  term: number;
+  line: number;
+  owner: CodeSymbol | null;
+  use: number;
+  keywords: readonly string[];
+}
+
+export function isCall({ use }: Reference): boolean {
+  return use >= Use.CallWithSpread;
+}
+
+/** A file's facts, with the indexes that are built over them when first needed. */
+export class GraphFile {
+  readonly path: string;
+  readonly language: string;
+  readonly facts: FileFacts;
+  readonly role: Role;
+  readonly isTest: boolean;
+  readonly #symbols: CodeSymbol[] = [];
+  #byName: Map<string, number[]> | undefined;
+
+  constructor(path: string, language: string, facts: FileFacts) {
+    this.path = path;
+    this.language = language;
+    this.facts = facts;
+    this.role = roleOf(path);
+    this.isTest = this.role === "test";
+  }
+
+  /** It neither imports nor exports anything. */
+  get isScript(): boolean {
+    const { imports, definitions } = this.facts;
+    return imports.length === 0 && !definitions.some(({ parent, flags }) => parent === NONE && flags & Flag.Public);
+  }
+
+  symbol(number: number): CodeSymbol | null {
+    const definition = this.facts.definitions[number];
+    if (!definition) return null;
+    this.#symbols[number] ??= new CodeSymbol(this, number, definition);
+    return this.#symbols[number];
+  }
+
+  symbols(): CodeSymbol[] {
+    return this.facts.definitions.flatMap((_, number) => this.symbol(number) ?? []);
+  }
+
+  /** Its definitions that have one of these flags. Unlike `symbols`, it makes no object for the others. */
+  flagged(flags: number): CodeSymbol[] {
+    const found: CodeSymbol[] = [];
+    for (const [number, definition] of this.facts.definitions.entries()) {
+      const symbol = definition.flags & flags ? this.symbol(number) : null;
+      if (symbol) found.push(symbol);
+    }
+    return found;
+  }
+
+  /** Its definitions of that name, at any depth. */
+  named(name: string): CodeSymbol[] {
+    if (!this.#byName) {
+      const byName = new Map<string, number[]>();
+      for (const [number, definition] of this.facts.definitions.entries())
+        addTo(byName, simpleNameOf(definition), number);
+      this.#byName = byName;
+    }
+    return this.#byName.get(name)?.flatMap((number) => this.symbol(number) ?? []) ?? [];
+  }
+
+  /** The definitions of that name directly inside another, or at the top. An `impl` block defines no name. */
+  childrenNamed(parent: CodeSymbol | null, name: string): CodeSymbol[] {
+    const number = parent?.number ?? NONE;
+    return this.named(name).filter(
+      ({ definition }) =>
+        definition.parent === number && definition.kind !== "impl" && definition.kind !== "constructor",
+    );
+  }
+
+  term(term: number): [op: number, a: number, b: number] {
+    const { terms } = this.facts;
+    const at = term * TERM_SIZE;
+    return [terms[at] ?? Op.Unknown, terms[at + 1] ?? NONE, terms[at + 2] ?? NONE];
+  }
+
+  /** The last name that a term spells, if it ends in one. */
+  nameOfTerm(term: number): string {
+    const [op, a, b] = this.term(term);
+    if (op === Op.Result || op === Op.Instance || op === Op.Unwrap || op === Op.Apply) return this.nameOfTerm(a);
+    return op === Op.Element || op === Op.Either || op === Op.Parameter ? "" : (this.facts.names[b] ?? "");
+  }
+
+  /** A term in words, so that those of two versions of a file can be compared. */
+  spell(term: number): string {
+    const [op, a, b] = this.term(term);
+    if (op === Op.Either || op === Op.Apply || op === Op.Held || op === Op.Parameter) return this.spell(a);
+    const hasInner =
+      op === Op.Member || op === Op.Result || op === Op.Instance || op === Op.Element || op === Op.Unwrap;
+    const name = op === Op.Result || op === Op.Element ? "" : (this.facts.names[b] ?? "");
+    return `${hasInner ? this.spell(a) : ""}/${op === Op.Import || op === Op.Local ? Op.Name : op}${name}`;
+  }
+
+  reference(offset: number): Reference {
+    const { references, names } = this.facts;
+    return {
+      file: this,
+      offset,
+      term: references[offset] ?? NONE,
+      line: references[offset + 1] ?? 1,
+      owner: this.symbol(references[offset + 2] ?? NONE),
+      use: references[offset + 3] ?? Use.Value,
+      keywords: names[references[offset + 4] ?? NONE]?.split(" ") ?? [],
+    };
+  }
+
+  *references(): Iterable<Reference> {
+    for (let offset = 0; offset < this.facts.references.length; offset += REFERENCE_SIZE) yield this.reference(offset);
+  }
+
+  /** The lines on which it defines or uses this name. */
+  linesNaming(name: string): Set<number> {
+    return new Set([
+      ...this.referencesTo(name).map(({ line }) => line),
+      ...this.named(name).map(({ definition }) => definition.line),
+    ]);
+  }
+
+  /** The references that end in this name. */
+  referencesTo(name: string): Reference[] {
+    const { references, terms, names } = this.facts;
+    const number = names.indexOf(name);
+    const found: Reference[] = [];
+    for (let offset = 0; number !== NONE && offset < references.length; offset += REFERENCE_SIZE) {
+      if (terms[(references[offset] ?? 0) * TERM_SIZE + 2] === number) found.push(this.reference(offset));
+    }
+    return found;
+  }
+}
+
+/** Ruby's `class A::B` is named `B`. */
+export function simpleNameOf({ name, kind }: Definition): string {
+  return kind === "class" ? name.slice(name.lastIndexOf(".") + 1) : name;
+}

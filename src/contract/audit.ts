@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { reportSchema } from "./report.ts";
+
+const finding = reportSchema.shape.findings.element
+  .pick({
+    id: true,
+    fingerprint: true,
+    rule: true,
+    severity: true,
+    label: true,
+    file: true,
+    line: true,
+    title: true,
+    secret_check: true,
+  })
+  .extend({ quote: z.string() });
+
+const entry = z.object({
+  version: z.literal(1),
+  id: z.string(),
+  at: z.iso.datetime(),
+  review_id: z.string(),
+  key: z.string().nullable().describe("The name of the API key that was used."),
+  by: z.string().nullable().describe("Who the caller says decided. Nothing checks it."),
+});
+
+/** Format 1, as it is stored and as it is served. */
+export const auditEntrySchema = z.discriminatedUnion("action", [
+  entry.extend({ action: z.literal("clear"), finding, rationale: z.string() }),
+  entry.extend({
+    action: z.literal("accept-gaps"),
+    gaps: z.array(z.string()),
+    patch_digest: z.string().optional(),
+    rationale: z.string(),
+  }),
+  entry.extend({ action: z.literal("acknowledge"), finding, answer: z.enum(["yes", "defer"]) }),
+  entry.extend({
+    action: z.literal("publish"),
+    head_sha: z.string(),
+    url: z.string().nullable(),
+    narrowed: z.boolean().optional().describe("It set no commit status."),
+  }),
+]);
+
+export type AuditEntry = z.infer<typeof auditEntrySchema>;
+export type AuditedFinding = z.infer<typeof finding>;

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { REPO } from "../shared/repo-name.ts";
+
+const text = z.string({ error: "must be text" }).nullish();
+
+/** What to review. */
+export const contentSchema = z.object({
+  diff: z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" }).nullish(),
+  files: z
+    .record(z.string(), z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be the file's text" }), {
+      error: "must map each path to its text",
+    })
+    .nullish(),
+  archive: z.never({ error: "must be a file in a multipart body: `-F archive=@repo.tgz`" }).optional(),
+  conventions: text,
+  title: text,
+  description: text,
+});
+
+const by = z.string({ error: "must be text" }).trim().max(200, "must be at most 200 characters").nullish();
+const flag = z.union([z.boolean(), z.stringbool()], { error: "must be true or false" }).default(false);
+
+export const clearingSchema = z.object({
+  rationale: z
+    .string({ error: "is needed: say why, for the audit trail" })
+    .trim()
+    .min(1, "is needed: say why, for the audit trail")
+    .max(2000, "must be at most 2,000 characters"),
+  by,
+});
+export const acknowledgmentSchema = z.object({
+  answer: z.enum(["yes", "defer"], { error: "must be yes or defer" }),
+  by,
+});
+export const publishingSchema = z.object({ confirm: flag, as_verdict: flag });
+
+/** What is read of a `pull_request` event. */
+export const deliverySchema = z.object({
+  action: z.string(),
+  changes: z.object({ base: z.unknown().optional() }).optional(),
+  repository: z.object({ full_name: z.string().regex(REPO) }),
+  pull_request: z.object({
+    number: z.int().positive(),
+    draft: z.boolean().default(false),
+    state: z.string().default("open"),
+    head: z.object({ sha: z.string().regex(/^[\da-f]{40,64}$/) }),
+  }),
+});
+
+export const commandSchema = z.object({
+  text: z.string().default(""),
+  response_url: z.string({ error: "is missing" }),
+});

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { PROFILE_NAMES } from "../engine/ingest/profiles.ts";
+import { FAIL_CONDITIONS } from "./fail-on.ts";
+import { AUDIENCES, DEPTHS, FORMAT_NAMES, SPECIALIST_NAMES, type SpecialistName } from "./vocabulary.ts";
+
+const MAX_MS = 3_600_000;
+
+/** A query gives text and JSON gives typed values, so each option takes both. */
+export interface Option<T> {
+  schema: z.ZodType<T>;
+  /** The words that it takes, if it is a choice. */
+  choices?: readonly string[];
+  expected: string;
+}
+
+function oneOf<const T extends string>(choices: readonly [T, ...T[]]): Option<T> {
+  return { schema: z.enum(choices), choices, expected: `one of ${choices.join(", ")}` };
+}
+
+export function wordsIn(value: unknown): unknown[] {
+  return [value]
+    .flat()
+    .flatMap((item) => (typeof item === "string" ? item.split(",").map((word) => word.trim()) : [item]));
+}
+
+function listOf<const T extends string>(choices: readonly [T, ...T[]]): Option<T[]> {
+  return {
+    schema: z.preprocess(wordsIn, z.array(z.enum(choices)).min(1)),
+    choices,
+    expected: `a list of ${choices.join(", ")}`,
+  };
+}
+
+const milliseconds: Option<number> = {
+  schema: z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]).pipe(z.int().min(1).max(MAX_MS)),
+  expected: `a whole number of milliseconds from 1 to ${MAX_MS}`,
+};
+const dollars: Option<number> = {
+  schema: z
+    .union([
+      z.number(),
+      z
+        .string()
+        .regex(/^\d*\.?\d+$/)
+        .transform(Number),
+    ])
+    .pipe(z.number().nonnegative()),
+  expected: "an amount in US dollars, such as 0.5",
+};
+const shortText: Option<string> = {
+  schema: z.union([z.string(), z.int().transform(String)]).pipe(z.string().trim().min(1).max(300)),
+  expected: "text of 1 to 300 characters",
+};
+const yesOrNo: Option<boolean> = {
+  schema: z.union([z.boolean(), z.stringbool()]),
+  choices: ["true", "false"],
+  expected: "true or false",
+};
+
+function about<T>(option: Option<T>, description: string): Option<T> & { description: string } {
+  return { ...option, description };
+}
+
+/** Requests are checked by this table, and the OpenAPI document, the client's types and the command's flags follow it. */
+export const OPTIONS = {
+  pr: about(shortText, "A pull request: owner/repo#12, its URL, a Linear id; or, with `repo`, 12 or branch:NAME"),
+  repo: about(shortText, "The repository of `pr`, as owner/name"),
+  change_id: about(shortText, "A name under which decisions carry over to later reviews"),
+  format: about(oneOf(FORMAT_NAMES), "The report's format"),
+  patches: about(yesOrNo, "Whether a stream's last event also holds the masked hunks"),
+  fail_on: about(listOf(FAIL_CONDITIONS), "What makes the review fail"),
+  allow_empty: about(yesOrNo, "Whether an empty diff passes `fail_on`"),
+  graph: about(oneOf(["auto", "build", "skip"]), "How much of the code graph to build"),
+  model: about(oneOf(["auto", "off"]), "Whether to use the model, where there is a key"),
+  depth: about(oneOf(DEPTHS), "How closely the model reads"),
+  specialists: about(listOf(SPECIALIST_NAMES), "The specialists to run"),
+  focus: about(oneOf(["security", "architecture", "complexity"]), "A narrower review"),
+  language: about(
+    oneOf(PROFILE_NAMES as [string, ...string[]]),
+    "One profile for all code, in place of each file's own",
+  ),
+  audience: about(oneOf(AUDIENCES), "Whom the model's explanation is for"),
+  budget_ms: about(milliseconds, "Each specialist's time"),
+  deadline_ms: about(milliseconds, "The whole review's time"),
+  max_cost_usd: about(dollars, "The most to spend on the model"),
+};
+
+export type OptionValues = { [Name in keyof typeof OPTIONS]?: z.output<(typeof OPTIONS)[Name]["schema"]> } & {
+  [Name in SpecialistName as `budget_ms.${Name}`]?: number;
+};

@@ -1,0 +1,193 @@
+import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import type { Complexity } from "../../contract/report.ts";
+import type { Assets } from "../../shared/assets.ts";
+import { type Pace, paceOf } from "../../shared/budget.ts";
+import { sum } from "../../shared/collections.ts";
+import { matchesPath } from "../../shared/globs.ts";
+import type { Cache } from "../../shared/store.ts";
+import { splitLines } from "../../shared/text.ts";
+import { code, listed } from "../../shared/wording.ts";
+import { ChangedFile } from "./changed-file.ts";
+import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
+import { Conventions } from "./conventions/conventions.ts";
+import { readLinters } from "./conventions/linters.ts";
+import { type Suppression, suppressionsIn } from "./conventions/suppressions.ts";
+import type { Commit, Diff, FileDiff } from "./diff/types.ts";
+import { gapsOfFiles } from "./file-gaps.ts";
+import { refuseTooManyLines } from "./limits.ts";
+import { loadProfiles, type Profile } from "./profiles.ts";
+import type { PullRequest } from "./pull-request.ts";
+import { recentLinesOf } from "./recent-lines.ts";
+import { secretValuesIn } from "./secrets/in-change.ts";
+import { createMasker } from "./secrets/mask.ts";
+import { analyseSize } from "./size.ts";
+import { reconcile } from "./snapshot/reconcile.ts";
+import type { Snapshot } from "./snapshot/snapshot.ts";
+import { asAdded, diffOfWholeFiles } from "./whole-files.ts";
+
+const WORK_FOR_A_FILE = 300;
+const WORK_FOR_A_LINE = 10;
+
+/** What a caller sends. With no diff, the snapshot's files are reviewed whole. */
+export interface Submission {
+  diff: Diff | null;
+  snapshot: Snapshot | null;
+  /** Read as the repository's CLAUDE.md. */
+  conventions: string | null;
+  title: string | null;
+  description: string | null;
+  /** The pull request that was named, as `owner/name#12`, whether or not it could be read. */
+  reference?: string;
+  pullRequest?: PullRequest;
+  /** The caller sent files or conventions in place of the pull request's own. */
+  hasOwnFiles?: boolean;
+  /** What could not be fetched. */
+  gaps?: readonly Gap[];
+}
+
+export interface IngestOptions {
+  /** The profile for all code, in place of the one that each file's extension gives. */
+  language: string | null;
+  /** What a config may name. */
+  ruleIds: readonly string[];
+  assets: Assets;
+  cache: Cache;
+  pace?: Pace;
+}
+
+/** All that is known about the change once it has been read. */
+export interface Change {
+  files: readonly ChangedFile[];
+  file(path: string): ChangedFile | undefined;
+  /** The new side of the repository, if it came and fits the diff. */
+  snapshot: Snapshot | null;
+  /** A file of the repository as it was before the change; null if it did not exist or is not known. */
+  oldText(path: string): Promise<string | null>;
+  intent: { title: string | null; description: string | null; commits: readonly Commit[] };
+  pullRequest: PullRequest | null;
+  profiles: ReadonlyMap<string, Profile>;
+  /** These three come from the old side, so that a change cannot switch off its own review. */
+  conventions: Conventions;
+  config: Config;
+  isLinted(linterRuleIds: readonly string[]): boolean;
+  suppressions: readonly Suppression[];
+  size: Complexity;
+  /** Hides secrets. All text from the change passes through it before it is shown, stored or sent. */
+  mask(text: string): string;
+  gaps: readonly Gap[];
+}
+
+export async function ingest(
+  submission: Submission,
+  { language, ruleIds, assets, cache, pace = paceOf() }: IngestOptions,
+): Promise<Change> {
+  const { diff, snapshot, gaps } = await align(submission);
+  refuseTooManyLines(sum(diff.files, lineCountOf));
+  // Files that are reviewed whole have no old side, so their conventions are those among them.
+  const oldText = submission.diff
+    ? oldSideOf(diff, snapshot)
+    : async (path: string) => (await snapshot?.read(path)) ?? null;
+  const { config, fault } = readConfig(await oldText(CONFIG_PATH), ruleIds);
+  const files: ChangedFile[] = [];
+  const secrets: string[][] = [];
+  const suppressions: Suppression[][] = [];
+  const linesOf = recentLinesOf(snapshot);
+  for (const one of diff.files) {
+    const file = await open(one, { snapshot, linesOf, config, language });
+    files.push(file);
+    secrets.push(secretValuesIn(file));
+    suppressions.push(suppressionsIn(file));
+    await pace(WORK_FOR_A_FILE + WORK_FOR_A_LINE * lineCountOf(one));
+  }
+
+  const languages = [
+    ...new Set(files.flatMap((file) => (file.language && !file.skipped ? [file.language] : []))),
+  ].sort();
+  const [profiles, conventions] = await Promise.all([
+    loadProfiles(languages, assets, cache),
+    Conventions.read(
+      files.map(({ path }) => path),
+      submission.conventions,
+      oldText,
+      cache,
+    ),
+  ]);
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  return {
+    files,
+    file: (path) => byPath.get(path),
+    snapshot,
+    oldText,
+    intent: { title: submission.title, description: submission.description, commits: diff.commits },
+    pullRequest: submission.pullRequest ?? null,
+    profiles,
+    conventions,
+    config,
+    isLinted: snapshot ? await readLinters(oldText) : () => false,
+    suppressions: suppressions.flat(),
+    size: analyseSize(files),
+    mask: createMasker(secrets.flat()),
+    gaps: [
+      ...(submission.gaps ?? []),
+      ...diff.unread.map(unfinished),
+      ...(fault ? [gap(fault)] : []),
+      ...gaps,
+      ...gapsOfFiles(files),
+    ],
+  };
+}
+
+/** Brings the diff and the uploaded files to the same side. */
+async function align({ diff, snapshot }: Submission): Promise<{ diff: Diff; snapshot: Snapshot | null; gaps: Gap[] }> {
+  if (!snapshot) return { diff: diff ?? { files: [], commits: [], unread: [] }, snapshot, gaps: [] };
+  if (!diff) return { diff: await diffOfWholeFiles(snapshot), snapshot, gaps: snapshot.gaps.map(unfinished) };
+  const fitted = await reconcile(snapshot, diff);
+  const gaps = fitted.snapshot.gaps.map(gap);
+  if (fitted.mismatched.length > 0) {
+    const paths = listed(fitted.mismatched.map(code));
+    gaps.push(gap(`The uploaded ${paths} matched neither side of the diff, so only the hunks were reviewed.`));
+  }
+  return { diff, snapshot: fitted.side === "neither" ? null : fitted.snapshot, gaps };
+}
+
+async function wholeText(
+  { status, kind, uncomposed, path }: FileDiff,
+  snapshot: Snapshot | null,
+): Promise<string | null> {
+  const hasText = status !== "deleted" && status !== "added" && kind === "file" && !uncomposed;
+  return (hasText ? await snapshot?.read(path) : null) ?? null;
+}
+
+function lineCountOf({ hunks }: FileDiff): number {
+  return sum(hunks, ({ lines }) => lines.length);
+}
+
+interface Opening {
+  snapshot: Snapshot | null;
+  linesOf(path: string): readonly string[];
+  config: Config;
+  language: string | null;
+}
+
+async function open(file: FileDiff, { snapshot, linesOf, config, language }: Opening): Promise<ChangedFile> {
+  const text = await wholeText(file, snapshot);
+  const isIgnored = (path: string): boolean => config.ignore.some((pattern) => matchesPath(pattern, path));
+  const wasIgnored = isIgnored(file.oldPath ?? file.path);
+  // Code that comes out of an ignored folder has never been reviewed, so all of it is new.
+  const hunks = wasIgnored && !isIgnored(file.path) && text !== null ? asAdded(file.path, text).hunks : file.hunks;
+  return new ChangedFile({ ...file, hunks }, text === null ? null : () => linesOf(file.path), {
+    language,
+    isIgnored: wasIgnored && isIgnored(file.path),
+  });
+}
+
+function oldSideOf(diff: Diff, snapshot: Snapshot | null): Change["oldText"] {
+  const newPaths = new Set(diff.files.map(({ path }) => path));
+  const byOldPath = new Map(diff.files.map((file) => [(file.status === "renamed" && file.oldPath) || file.path, file]));
+  return async (path) => {
+    const changed = byOldPath.get(path);
+    if (!changed) return newPaths.has(path) ? null : ((await snapshot?.read(path)) ?? null);
+    const text = await wholeText(changed, snapshot);
+    return new ChangedFile(changed, text === null ? null : () => splitLines(text)).oldText();
+  };
+}

@@ -1,0 +1,54 @@
+import { splitLines } from "../../../shared/text.ts";
+
+/** Linters' settings at the root of a repository. */
+const CONFIGS = [
+  ...["js", "mjs", "cjs", "ts"].map((extension) => `eslint.config.${extension}`),
+  ...["", ".js", ".cjs", ".json", ".yml", ".yaml"].map((extension) => `.eslintrc${extension}`),
+  ...[
+    "biome.json",
+    "biome.jsonc",
+    "tsconfig.json",
+    "pyproject.toml",
+    "ruff.toml",
+    ".ruff.toml",
+    ".flake8",
+    "setup.cfg",
+    ".pylintrc",
+  ],
+  ...[
+    ".golangci.yml",
+    ".golangci.yaml",
+    "Cargo.toml",
+    ".editorconfig",
+    ".rubocop.yml",
+    "phpcs.xml",
+    "phpmd.xml",
+    "checkstyle.xml",
+    "pmd.xml",
+  ],
+];
+const SWITCHED_OFF = /\b(off|false|allow|none|ignore|disable|exclude)\b|:\s*0\b/i;
+const OPENS_LIST = /\b(ignores?|disabled?|excludes?|exclusions|select|enabled?|rules|linters)\b[^:=]*[:=]/i;
+
+/** Says whether the project's linter has one of these rules switched on by name. Presets are not expanded. */
+export async function readLinters(
+  read: (path: string) => Promise<string | null>,
+): Promise<(ids: readonly string[]) => boolean> {
+  const switchedOn = new Set<string>();
+  for (const path of CONFIGS) {
+    const lines = splitLines((await read(path)) ?? "");
+    let isInOffList = false;
+    for (const [at, line] of lines.entries()) {
+      if (OPENS_LIST.test(line)) isInOffList = /ignore|disable|exclu/i.test(line);
+      if (
+        isInOffList ||
+        /^\s*(#|\/\/)/.test(line) ||
+        SWITCHED_OFF.test(line) ||
+        /^\s*(Enabled: false|["']off["'])/.test(lines[at + 1] ?? "")
+      )
+        continue;
+      for (const [id] of line.matchAll(/[\w@][\w/@-]+/g)) switchedOn.add(id).add(id.slice(id.lastIndexOf("/") + 1));
+    }
+  }
+  return (ids) => ids.some((id) => switchedOn.has(id));
+}

@@ -1,0 +1,73 @@
+import { dialectOf } from "../../../languages/index.ts";
+import { isBinary, isIgnored, kindOf, SAMPLE_BYTES } from "./kinds.ts";
+import { ARCHIVE_LIMITS, type ArchiveLimits } from "./limits.ts";
+import { describeOmissions, type Omission, type Reason } from "./omissions.ts";
+import { normalisePath } from "./paths.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Entry } from "./tar.ts";
+import { TextStore } from "./text-store.ts";
+import { entriesOf } from "./unpack.ts";
+
+interface Listed {
+  size: number;
+  isSource: boolean;
+  /** What to report if the store turns out not to hold its text; null if nobody would miss it. */
+  reason: Reason | null;
+}
+
+/** Reads a tar or tar.gz stream in one pass. Paths keep a top folder until `reconcile` has seen the diff. */
+export async function readArchive(
+  body: ReadableStream<Uint8Array>,
+  limits: ArchiveLimits = ARCHIVE_LIMITS,
+): Promise<Snapshot> {
+  const store = new TextStore(limits.keptBytes);
+  const files = new Map<string, Listed>();
+  const omissions: Omission[] = [];
+  for await (const entry of entriesOf(body, limits)) {
+    const { name, type } = entry;
+    const path = normalisePath(name);
+    if (path === "" || isIgnored(name)) continue;
+    const isSource = dialectOf(name) !== null;
+    if (path === null) {
+      omissions.push({ path: name, reason: "outside", isSource });
+    } else if (type === "file") {
+      // As when tar extracts, a later entry replaces an earlier one of the same name.
+      store.remove(path);
+      files.set(path, await takeFile(entry, path, store, limits));
+    } else if (type === "hard link" && isSource && !files.has(path)) {
+      omissions.push({ path, reason: "unreadable", isSource });
+    }
+  }
+  for (const [path, { reason, isSource }] of files) {
+    if (reason && !store.has(path)) omissions.push({ path, reason, isSource });
+  }
+
+  const paths = [...files.keys()].sort();
+  return {
+    list: () => paths,
+    isKept: (path) => store.has(path),
+    bytes: (path) => store.bytes(path),
+    size: (path) => files.get(path)?.size ?? null,
+    read: async (path) => store.read(path),
+    search: async (words, among) =>
+      store.search(
+        words,
+        paths.filter((path) => among(path)),
+      ),
+    gaps: describeOmissions(omissions, limits),
+    hasAllSource: !omissions.some(({ isSource }) => isSource),
+    mayHaveTopFolder: true,
+  };
+}
+
+async function takeFile(entry: Entry, path: string, store: TextStore, limits: ArchiveLimits): Promise<Listed> {
+  const { size } = entry;
+  const isLarge = size > limits.fileBytes;
+  const bytes = await entry.read(isLarge ? SAMPLE_BYTES : size);
+  const kind = kindOf(path, bytes);
+  const isSource = kind === "source";
+  if (isLarge || isBinary(bytes))
+    return { size, isSource, reason: dialectOf(path) && (isLarge ? "large" : "unreadable") };
+  store.offer(path, bytes, kind);
+  return { size, isSource, reason: "full" };
+}

@@ -1,0 +1,32 @@
+import { MEGABYTE } from "../../../shared/bytes.ts";
+import type { ArchiveLimits } from "./limits.ts";
+
+export type Reason = "outside" | "large" | "unreadable" | "full";
+
+export interface Omission {
+  path: string;
+  reason: Reason;
+  /** Whether it may hold callers. */
+  isSource: boolean;
+}
+
+const NAMES_SHOWN = 5;
+const NAME_LENGTH = 120;
+
+/** One sentence for each reason, with source named first. */
+export function describeOmissions(omissions: readonly Omission[], limits: ArchiveLimits): string[] {
+  const openings: Record<Reason, string> = {
+    outside: "Archive entries whose paths are absolute or lead outside it were skipped",
+    large: `Source files over ${limits.fileBytes / MEGABYTE} MB were not read`,
+    unreadable: "Source files that are binary or hard links were not read",
+    full: `The archive's text does not fit into ${limits.keptBytes / MEGABYTE} MB compressed, so some files were not read`,
+  };
+  const ordered = omissions.toSorted((left, right) => Number(right.isSource) - Number(left.isSource));
+  return Object.entries(openings).flatMap(([reason, opening]) => {
+    const paths = ordered.filter((omission) => omission.reason === reason).map(({ path }) => path);
+    if (paths.length === 0) return [];
+    const names = paths.slice(0, NAMES_SHOWN).map((path) => JSON.stringify(path.slice(0, NAME_LENGTH)));
+    const rest = paths.length - names.length;
+    return [`${opening}: ${names.join(", ")}${rest > 0 ? ` and ${rest.toLocaleString("en-US")} more` : ""}.`];
+  });
+}

@@ -1,0 +1,98 @@
+import { decodeText } from "../../../shared/text.ts";
+import { compress, decompress } from "./codec.ts";
+import { isByteEncoded, KINDS, type Kind } from "./kinds.ts";
+import { filterOf, keysOf, mayHold, type WordFilter } from "./word-filter.ts";
+import { createWordFinder } from "./words.ts";
+
+interface Kept {
+  kind: Kind;
+  size: number;
+  packed: Uint8Array;
+  /** Only source is searched often enough to repay one. */
+  filter: WordFilter | null;
+}
+
+/** What the objects around one file's bytes take. */
+const OVERHEAD_BYTES = 1024;
+/** Text hardly packs better than this, so a file with less room is not worth packing. */
+const BEST_RATIO = 8;
+
+/** Compressed text within a bound. When it is full, a file takes the room of files of a lesser kind. */
+export class TextStore {
+  readonly #capacity: number;
+  readonly #files = new Map<string, Kept>();
+  readonly #used: Record<Kind, number> = { source: 0, project: 0, other: 0 };
+  readonly #arrivals: Record<Kind, string[]> = { source: [], project: [], other: [] };
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  offer(path: string, bytes: Uint8Array, kind: Kind): void {
+    const room = this.#roomFor(kind);
+    if (bytes.length / BEST_RATIO + OVERHEAD_BYTES > room) return;
+    const filter = kind === "source" && isByteEncoded(bytes) ? filterOf(bytes) : null;
+    const content = { packed: compress(bytes), filter };
+    if (costOf(content) > room) return;
+    this.#files.set(path, { kind, size: bytes.length, ...content });
+    this.#used[kind] += costOf(content);
+    this.#arrivals[kind].push(path);
+    for (const lesser of KINDS.toReversed()) this.#evict(lesser);
+  }
+
+  remove(path: string): void {
+    const kept = this.#files.get(path);
+    if (kept) this.#used[kept.kind] -= costOf(kept);
+    this.#files.delete(path);
+  }
+
+  has(path: string): boolean {
+    return this.#files.has(path);
+  }
+
+  bytes(path: string): Uint8Array | null {
+    const kept = this.#files.get(path);
+    return kept ? decompress(kept.packed, kept.size).slice() : null;
+  }
+
+  read(path: string): string | null {
+    const kept = this.#files.get(path);
+    return kept ? textOf(kept) : null;
+  }
+
+  search(words: readonly string[], paths: readonly string[]): Map<string, string[]> {
+    const wanted = [...new Set(words)].map((word) => ({ keys: keysOf(word), find: createWordFinder([word]) }));
+    const found = new Map<string, string[]>();
+    for (const path of paths) {
+      const kept = this.#files.get(path);
+      if (!kept) continue;
+      const candidates = wanted.filter(({ keys }) => !kept.filter || mayHold(kept.filter, keys));
+      if (candidates.length === 0) continue;
+      const text = textOf(kept);
+      const held = candidates.flatMap(({ find }) => find(text));
+      if (held.length > 0) found.set(path, held);
+    }
+    return found;
+  }
+
+  /** The room that is free, or held by lesser kinds. */
+  #roomFor(kind: Kind): number {
+    return KINDS.slice(0, KINDS.indexOf(kind) + 1).reduce((room, each) => room - this.#used[each], this.#capacity);
+  }
+
+  #evict(kind: Kind): void {
+    while (this.#roomFor("other") < 0) {
+      const path = this.#arrivals[kind].pop();
+      if (path === undefined) return;
+      this.remove(path);
+    }
+  }
+}
+
+function textOf({ packed, size }: Kept): string {
+  return decodeText(decompress(packed, size));
+}
+
+function costOf({ packed, filter }: Pick<Kept, "packed" | "filter">): number {
+  return OVERHEAD_BYTES + packed.length + (filter?.byteLength ?? 0);
+}

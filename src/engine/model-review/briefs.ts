@@ -1,0 +1,60 @@
+import Mustache from "mustache";
+import type { Audience, SpecialistName } from "../../contract/vocabulary.ts";
+import type { Assets } from "../../shared/assets.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import { guidanceIn } from "../ingest/profiles.ts";
+import { convention } from "../rules/convention/index.ts";
+import { MAX_CALLS_IN_A_ROUND } from "./depth.ts";
+
+/** Who is asked first when money is short, and whose words stand when several find the same fault. */
+export const PRECEDENCE: readonly SpecialistName[] = [
+  "correctness",
+  "security",
+  "risk",
+  "performance",
+  "tests",
+  "pattern",
+  "documentation",
+  "convention",
+];
+
+const READERS: Partial<Record<ChangedFile["role"], readonly SpecialistName[]>> = {
+  documentation: ["security", "documentation", "convention"],
+  test: ["correctness", "security", "tests", "pattern", "convention"],
+};
+
+/** Those of the chosen specialists who have something to look at in these files. */
+export function readersOf(files: readonly ChangedFile[], chosen: readonly SpecialistName[]): SpecialistName[] {
+  return PRECEDENCE.filter(
+    (name) => chosen.includes(name) && files.some(({ role }) => READERS[role]?.includes(name) ?? true),
+  );
+}
+
+/** The values are our own text, or have been quoted already. */
+function filled(assets: Assets, name: string, view: object = {}): string {
+  return Mustache.render(assets.template(name), view, {}, { escape: String }).trim();
+}
+
+export function systemPrompt(assets: Assets, rounds: number): string {
+  return filled(assets, "system", { rounds, calls: MAX_CALLS_IN_A_ROUND });
+}
+
+export function specialistBrief(
+  assets: Assets,
+  names: readonly SpecialistName[],
+  files: readonly ChangedFile[],
+): string {
+  const languages = [...new Set(files.flatMap(({ language }) => language ?? []))].sort();
+  const idioms = convention.rules.map(({ id }) => id);
+  const guides = languages.map((language) => ({ language, points: guidanceIn(assets.profile(language), idioms) }));
+  const briefs = names.map((name) => filled(assets, `briefs/${name}`, { guides }));
+  return [...(names.length > 1 ? [filled(assets, "briefs/combined")] : []), ...briefs].join("\n\n");
+}
+
+export function explanationBrief(assets: Assets, audience: Audience, isAlone: boolean): string {
+  return filled(assets, "briefs/explanation", { [audience]: true, isAlone });
+}
+
+export function verifierBrief(assets: Assets, statements: { claims: string[]; others: string[] }): string {
+  return filled(assets, "briefs/verifier", statements);
+}

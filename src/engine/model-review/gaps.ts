@@ -1,0 +1,57 @@
+/** What the model's reading leaves open, beyond the files that it did not reach. */
+
+import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import { isAtLeast } from "../../contract/vocabulary.ts";
+import { groupBy } from "../../shared/collections.ts";
+import { code, listed, plural } from "../../shared/wording.ts";
+import type { Candidate } from "../candidate.ts";
+import type { Change } from "../ingest/change.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import { holdsCredentials } from "../ingest/secrets/credential-files.ts";
+import { MAX_CONVENTION_CHARACTERS } from "./context.ts";
+import type { GroupResult } from "./group-reading.ts";
+import type { Mechanical } from "./mechanical.ts";
+
+export function gapsOfVerifier(candidates: readonly Candidate[]): Gap[] {
+  const open = candidates.filter(
+    ({ verification, excuse, severity }) =>
+      !excuse && verification?.result === "unverified" && isAtLeast(severity, "Medium"),
+  );
+  return [...groupBy(open, ({ verification }) => verification?.reason)].map(([reason, own]) =>
+    unfinished(
+      `The verifier did not judge ${plural(own.length, "claim")} of Medium or above, shown here as Low. ${reason}.`,
+    ),
+  );
+}
+
+export function gapsOfMechanical(mechanical: ReadonlyMap<ChangedFile, Mechanical>): Gap[] {
+  const edited = [...mechanical].filter(([, { kind }]) => kind !== "move");
+  return [
+    ...groupBy(
+      edited,
+      ([, { kind, isChecked }]) =>
+        `${kind === "rename" ? "names change" : "the layout changes"}, ${isChecked ? "as a comparison of both sides shows" : "going by the hunks alone, which does not prove it"}`,
+    ),
+  ].map(([what, own]) => gap(`The model did not read ${listed(own.map(([{ path }]) => code(path)))}: only ${what}.`));
+}
+
+export function gapsOfCredentials(files: readonly ChangedFile[]): Gap[] {
+  const paths = files.map(({ path }) => path).filter(holdsCredentials);
+  return paths.length > 0
+    ? [gap(`The model was not shown ${listed(paths.map(code))}: files of that kind hold credentials.`)]
+    : [];
+}
+
+export function gapsOfConventions({ conventions }: Change): Gap[] {
+  return conventions.files
+    .filter(({ text }) => text.length > MAX_CONVENTION_CHARACTERS)
+    .map(({ path }) =>
+      gap(`The model read only the first ${plural(MAX_CONVENTION_CHARACTERS, "character")} of ${code(path)}.`),
+    );
+}
+
+/** Nothing is decided by the explanation, so the review is complete without it. */
+export function gapsOfExplanation(results: readonly GroupResult[]): Gap[] {
+  const reason = results.find(({ unexplained }) => unexplained)?.unexplained;
+  return reason ? [gap(`The explanation of the change is missing or partial. ${reason}.`)] : [];
+}

@@ -1,0 +1,223 @@
+/** The model's work on one group of files: specialists and the explanation at once, then the verifier. */
+
+import { type Audience, isAtLeast, type SpecialistName } from "../../contract/vocabulary.ts";
+import type { Assets } from "../../shared/assets.ts";
+import type { Budget } from "../../shared/budget.ts";
+import { shortened } from "../../shared/wording.ts";
+import type { Candidate } from "../candidate.ts";
+import { threadsOn } from "./background.ts";
+import { explanationBrief, readersOf, specialistBrief, systemPrompt, verifierBrief } from "./briefs.ts";
+import { type Claimed, candidatesOf } from "./claims.ts";
+import { contextOf, type Sources } from "./context.ts";
+import { type Assignment, type Conclusion, converse, type Desk, type Subject, subjectOf } from "./conversation.ts";
+import { filesOf, type Group } from "./groups.ts";
+import { replySchema } from "./reply.ts";
+import type { Remembered } from "./reply-cache.ts";
+import { applyVerdicts, batchesOf, statementsOf } from "./verifier.ts";
+
+const MAX_WAIT_FOR_CACHE_MS = 2000;
+const MAX_KNOWN_FINDINGS = 40;
+/** The rest of the money, and of the time to the deadline, is kept for the verifier. */
+export const SPECIALISTS_SHARE_OF_COST = 0.85;
+const SPECIALISTS_SHARE_OF_TIME = 0.75;
+/** For the cost that a group is expected to have. */
+const CHARACTERS_FOR_A_TOKEN = 3.5;
+const USUAL_CONVERSATION = { turns: 2, lookedUp: 2000, output: 2000 };
+
+/** What the reading of every group has to hand. */
+export interface Study extends Sources {
+  desk: Desk;
+  remembered: Remembered;
+  assets: Assets;
+  budget: Budget;
+  chosen: readonly SpecialistName[];
+  audience: Audience;
+  verifies: boolean;
+  /** The rules' findings, by path. */
+  found: ReadonlyMap<string, readonly Candidate[]>;
+  /** With no name, the budget of the verifier and the explanation. */
+  budgetMs(name?: SpecialistName): number;
+  /** As `Date.now()` counts. */
+  deadlineAt: number;
+  signal: AbortSignal;
+}
+
+interface Task extends Assignment {
+  specialists: SpecialistName[];
+  explains: boolean;
+}
+
+export interface GroupResult {
+  candidates: Candidate[];
+  explanation: string[];
+  /** Why there is no explanation, if its call did not finish. */
+  unexplained: string | null;
+  /** Nothing was sent. */
+  isCached: boolean;
+}
+
+function tasksFor(group: Group, { desk, assets, chosen, audience, budgetMs }: Study): Task[] {
+  const files = filesOf(group);
+  const readers = readersOf(files, chosen);
+  const task = (specialists: SpecialistName[], explains: boolean): Task => ({
+    specialists,
+    explains,
+    brief: [
+      specialistBrief(assets, specialists, files),
+      explains ? explanationBrief(assets, audience, specialists.length === 0) : "",
+    ]
+      .join("\n\n")
+      .trim(),
+    budgetMs: specialists.length === 1 ? budgetMs(specialists[0]) : budgetMs(),
+    share: SPECIALISTS_SHARE_OF_COST,
+    mayLookUp: specialists.length > 0,
+  });
+  if (readers.length === 0) return [];
+  return desk.thoroughness.fansOut
+    ? [...readers.map((name) => task([name], false)), task([], true)]
+    : [task(readers, true)];
+}
+
+function knownIn(group: Group, { found }: Study): Map<string, Candidate> {
+  const all = filesOf(group).flatMap(({ path }) => found.get(path) ?? []);
+  const serious = ({ severity }: Candidate): number => Number(isAtLeast(severity, "Medium"));
+  const listed = all.sort((a, b) => serious(b) - serious(a)).slice(0, MAX_KNOWN_FINDINGS);
+  return new Map(listed.map((candidate, at) => [`F${at + 1}`, candidate]));
+}
+
+export class GroupReading {
+  readonly #study: Study;
+  readonly #group: Group;
+  readonly #tasks: readonly Task[];
+  readonly #known: ReadonlyMap<string, Candidate>;
+  readonly #subject: Subject;
+  #recalled = new Map<Assignment, Conclusion>();
+  #onStart: (() => void) | undefined;
+  #hasSent = false;
+
+  static async prepare(group: Group, study: Study): Promise<GroupReading> {
+    const known = knownIn(group, study);
+    const reading = new GroupReading(study, group, known, await contextOf(group, known, study));
+    reading.#recalled = await study.remembered.recall(reading.#subject, reading.#tasks);
+    return reading;
+  }
+
+  private constructor(study: Study, group: Group, known: ReadonlyMap<string, Candidate>, context: string) {
+    const tools = study.desk.thoroughness.rounds > 0 ? study.desk.toolbox.specs : [];
+    const system = systemPrompt(study.assets, tools.length > 0 ? study.desk.thoroughness.rounds : 0);
+    this.#study = study;
+    this.#group = group;
+    this.#tasks = tasksFor(group, study);
+    this.#known = known;
+    this.#subject = subjectOf({ tools, reply: replySchema, system, context }, () => this.#onStart?.());
+  }
+
+  /** What it usually costs to ask what is not cached. */
+  get expectedCost(): number {
+    const unasked = this.#tasks.length - this.#recalled.size;
+    if (unasked === 0) return 0;
+    const { system, context } = this.#subject.prefix;
+    const prefix = (system.length + context.length) / CHARACTERS_FOR_A_TOKEN;
+    const { turns, lookedUp, output } = USUAL_CONVERSATION;
+    const tokens = {
+      cacheWrite: prefix + unasked * lookedUp,
+      cacheRead: unasked * turns * prefix,
+      output: unasked * output,
+    };
+    return this.#study.desk.ledger.chargeFor(tokens);
+  }
+
+  async read(onPass: (name: SpecialistName, conclusion: Conclusion) => void): Promise<GroupResult> {
+    const study = this.#study;
+    const concluded = await this.#conclude(
+      this.#tasks,
+      this.#recalled,
+      SPECIALISTS_SHARE_OF_TIME,
+      (task, conclusion) => {
+        for (const name of task.specialists) onPass(name, conclusion);
+      },
+    );
+    const claims = concluded.flatMap(([{ specialists }, conclusion]) => {
+      const [first] = specialists;
+      return (conclusion.state === "done" && first ? conclusion.reply.findings : []).map(
+        (claim): Claimed => ({
+          claim,
+          specialist: specialists.includes(claim.area) ? claim.area : (first ?? claim.area),
+        }),
+      );
+    });
+    const candidates = await this.#verified(await candidatesOf(claims, study));
+    const [, explained] = concluded.find(([{ explains }]) => explains) ?? [];
+    const paragraphs = explained?.state === "done" ? explained.reply.explanation.slice(0, 5) : [];
+    return {
+      candidates,
+      explanation: paragraphs
+        .map((text) => shortened(study.change.mask(text).trim(), 1500))
+        .filter((text) => text !== ""),
+      unexplained: explained && explained.state !== "done" ? explained.reason : null,
+      isCached: !this.#hasSent,
+    };
+  }
+
+  async #verified(candidates: Candidate[]): Promise<Candidate[]> {
+    const { assets, change, remembered, budgetMs, verifies } = this.#study;
+    const isJudged = ({ excuse, severity }: Candidate): boolean => verifies && !excuse && severity !== "Info";
+    const hearings = batchesOf(candidates.filter(isJudged)).map((batch, _, all) => ({
+      batch,
+      brief: verifierBrief(assets, statementsOf(batch, all, change)),
+      budgetMs: budgetMs(),
+      share: 1,
+      mayLookUp: true,
+    }));
+    if (hearings.length === 0) return candidates;
+    const concluded = await this.#conclude(hearings, await remembered.recall(this.#subject, hearings), 1);
+    return [
+      ...applyVerdicts(concluded, this.#known, threadsOn(filesOf(this.#group), change), change),
+      ...candidates.filter((candidate) => !isJudged(candidate)),
+    ];
+  }
+
+  /** Holds the conversations that are not cached, each in at most a share of the time that is left. */
+  async #conclude<T extends Assignment>(
+    assignments: readonly T[],
+    recalled: ReadonlyMap<Assignment, Conclusion>,
+    shareOfTime: number,
+    onEnd?: (assignment: T, conclusion: Conclusion) => void,
+  ): Promise<Array<readonly [T, Conclusion]>> {
+    const { desk, remembered, deadlineAt, signal } = this.#study;
+    const startedAt = Date.now();
+    const hold = async (assignment: T): Promise<readonly [T, Conclusion]> => {
+      const budgetMs = Math.min(assignment.budgetMs, (deadlineAt - startedAt) * shareOfTime) - (Date.now() - startedAt);
+      const conclusion =
+        recalled.get(assignment) ?? (await converse(desk, this.#subject, { ...assignment, budgetMs }, signal));
+      onEnd?.(assignment, conclusion);
+      return [assignment, conclusion];
+    };
+    const opener = this.#hasSent ? undefined : assignments.find((one) => !recalled.has(one));
+    this.#hasSent ||= opener !== undefined;
+    const shortest = Math.min(...assignments.map(({ budgetMs }) => budgetMs));
+    const opening = opener && (await this.#open(() => hold(opener), Math.min(MAX_WAIT_FOR_CACHE_MS, shortest / 4)));
+    const concluded = await Promise.all(
+      assignments.map((one) => (opening && one === opener ? opening.ended : hold(one))),
+    );
+    await remembered.keep(
+      this.#subject,
+      concluded.filter(([one]) => !recalled.has(one)),
+    );
+    return concluded;
+  }
+
+  /** The prefix can be read from the cache once a reply to it has begun, so the first call goes ahead of the others. */
+  #open<T>(start: () => Promise<T>, maxWaitMs: number): Promise<{ ended: Promise<T> }> {
+    return new Promise((resolve) => {
+      const fanOut = (): void => {
+        clearTimeout(timer);
+        resolve({ ended });
+      };
+      const timer = setTimeout(fanOut, maxWaitMs);
+      this.#onStart = fanOut;
+      const ended = start();
+      ended.then(fanOut, fanOut);
+    });
+  }
+}

@@ -1,0 +1,157 @@
+import type { Concrete } from "../../../code/syntax/concrete.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import { isFiller, jsxText, requiredMarks, unquoted, unwrapped } from "./optional-syntax.ts";
+
+export interface Identifier {
+  name: string;
+  node: Concrete;
+  parent: Concrete;
+}
+
+/** A piece of structure or text, or an identifier, which a rename may replace. */
+export type Token = string | Identifier;
+
+/** Starts each token that tells of structure, so that none can be taken for the code's own text. */
+export const STRUCTURE = "\0";
+
+const IDENTIFIER = /^(identifier|(type|property|private_property|field)_identifier|name|constant|implicit_parameter)$/;
+const VERBATIM =
+  /string(?!_array)|heredoc|nowdoc|regex|char|rune|symbol$|subshell|shell_command|text|format_|interpolation|template_lit/;
+const NOT_VERBATIM = new Set(["concatenated_string", "chained_string"]);
+const MARK = /\w+|[()[\]{},;]|[^\s\w()[\]{},;]+/g;
+const ENDS_WITH_LINE = /^(return|throw|yield|break|continue)_/;
+const PYTHON_ONE_LINE = /assignment$|_operator$|^(attribute|call|conditional_expression|assert_statement)$/;
+const COMMENT_OPENER = /^(\/\/[/!]?|\/\*[*!]?|#+)/;
+const DIRECTIVE = /^(\/\/(go:|export |line | ?\+build)|#!|#.{0,40}coding[:=])/;
+
+/** A syntax tree in order, without its layout. Two texts with equal outlines mean the same. */
+export class Outline {
+  readonly tokens: Token[] = [];
+  /** Each word of a comment, with the place and kind of that comment. */
+  readonly commentWords: Array<{ place: string; word: string }> = [];
+  readonly #source: Source;
+  readonly #isPython: boolean;
+  #nextComment = 0;
+  #leaves = 0;
+  #openBrackets = 0;
+
+  constructor(source: Source) {
+    this.#source = source;
+    this.#isPython = source.language.name === "python";
+    // PHP prints the spacing outside its tags, which the grammar skips.
+    if (source.language.name === "php") this.tokens.push(source.text.match(/^\s+|\?>\s*/g)?.join() ?? "");
+    this.#addInside(source.concrete, 0, source.text.length);
+  }
+
+  #add(node: Concrete, parent: Concrete): void {
+    const source = this.#source;
+    const content = unquoted(node, parent, source);
+    this.tokens.push(STRUCTURE + (content === null ? node.type : "string"));
+    const isLeaf = node.children.length === 0;
+    if (content !== null) this.#addLeaf(content);
+    else if (isLeaf && IDENTIFIER.test(node.type)) this.#addLeaf({ name: this.#textOf(node), node, parent });
+    else if (node.type === "string_start" || node.type === "string_end") {
+      this.#addLeaf(this.#textOf(node).replaceAll("'", '"'));
+    } else if (this.#isOpaque(node)) this.#addLeaf(this.#textOf(node));
+    else this.#addInside(node, node.start, node.end);
+    this.tokens.push(STRUCTURE);
+  }
+
+  #isOpaque(node: Concrete): boolean {
+    // Python's f"{x = }" prints its own source.
+    if (node.children.length > 0) return node.type === "interpolation" && node.has("=");
+    return VERBATIM.test(node.type) || (node.tokens.length === 0 && !/[([{]/.test(this.#source.text[node.start] ?? ""));
+  }
+
+  #addLeaf(token: Token): void {
+    this.tokens.push(token);
+    this.#leaves++;
+  }
+
+  #addInside(node: Concrete, start: number, end: number): void {
+    const holdsStatements = this.#isPython && (node.type === "block" || node.type === "module");
+    let from = start;
+    let indentation: string | null = null;
+    for (const child of node.children) {
+      if (child.type === "jsx_text") continue;
+      const isDropped = isFiller(child, node);
+      this.#addGap(node, from, child.start, false);
+      from = Math.max(from, child.end);
+      if (isDropped) continue;
+      if (holdsStatements) indentation = this.#addIndentation(child, indentation);
+      const inner = unwrapped(child, node, this.#source);
+      const isArrowParameter = node.type === "arrow_function" && child.field === "parameter";
+      this.tokens.push(STRUCTURE + (isArrowParameter ? "parameters" : (child.field ?? "")));
+      this.#takeText(child.start, inner.start);
+      if (inner !== child) this.#openBrackets++;
+      this.#add(inner, node);
+      if (inner !== child) this.#openBrackets--;
+      this.#takeText(inner.end, child.end);
+    }
+    this.#addGap(node, from, end, true);
+  }
+
+  /** The grammar forgives a misaligned statement, and a hunk does not show which block a depth belongs to. */
+  #addIndentation({ start }: Concrete, expected: string | null): string | null {
+    const { text, whole } = this.#source;
+    let from = start;
+    while (text[from - 1] === " " || text[from - 1] === "\t") from--;
+    if (from > 0 && text[from - 1] !== "\n") return expected;
+    const indentation = text.slice(from, start);
+    if (!whole || indentation !== (expected ?? indentation)) this.tokens.push(STRUCTURE + indentation);
+    return expected ?? indentation;
+  }
+
+  #addGap(node: Concrete, from: number, to: number, isLast: boolean): void {
+    if (from >= to) return;
+    const text = this.#takeText(from, to);
+    if (node.type === "jsx_element") {
+      const shown = jsxText(text);
+      if (shown !== "") this.tokens.push(shown);
+    } else if (VERBATIM.test(node.type) && !NOT_VERBATIM.has(node.type)) {
+      this.tokens.push(text);
+    } else {
+      const marks = text.match(MARK) ?? [];
+      if (!isLast && this.#breaksStatement(node, from, to)) this.tokens.push(`${STRUCTURE}\n`);
+      for (const mark of marks) this.#openBrackets += Number("([{".includes(mark)) - Number(")]}".includes(mark));
+      for (const mark of requiredMarks(marks, node, isLast, this.#source)) this.tokens.push(mark);
+    }
+  }
+
+  /** A line break that ends the statement in the language, although the grammar reads on. */
+  #breaksStatement({ type }: Concrete, from: number, to: number): boolean {
+    const { text, language } = this.#source;
+    const endsAtBreak = this.#isPython
+      ? this.#openBrackets === 0 && (PYTHON_ONE_LINE.test(type) || ENDS_WITH_LINE.test(type))
+      : /script$|^go$/.test(language.name) && ENDS_WITH_LINE.test(type);
+    return endsAtBreak && /(?<!\\)\n/.test(text.slice(from, to));
+  }
+
+  /** The text of a stretch without its comments, which are noted. */
+  #takeText(start: number, end: number): string {
+    const { text, comments } = this.#source;
+    let taken = "";
+    let from = start;
+    for (let next = comments[this.#nextComment]; next && next.start < end; next = comments[++this.#nextComment]) {
+      this.#addComment(text.slice(next.start, next.end));
+      if (next.start < from) continue;
+      taken += `${text.slice(from, next.start)} `;
+      from = next.end;
+    }
+    return taken + text.slice(from, end);
+  }
+
+  #addComment(comment: string): void {
+    const opener = COMMENT_OPENER.exec(comment)?.[0] ?? "";
+    const isDirective = DIRECTIVE.test(comment);
+    const place = `${this.#leaves} ${isDirective ? comment : opener}`;
+    const body = comment.slice(opener.length);
+    const prose = opener.startsWith("/*") ? body.replace(/\*\/$/, "").replace(/^[ \t]*\*/gm, "") : body;
+    if (isDirective) this.commentWords.push({ place, word: "" });
+    else for (const word of prose.match(/\w+|\S/g) ?? []) this.commentWords.push({ place, word });
+  }
+
+  #textOf({ start, end }: Concrete): string {
+    return this.#source.text.slice(start, end);
+  }
+}

@@ -1,0 +1,170 @@
+/** The model's part of a review. */
+
+import type { ChangeGraph } from "../../code/graph/change-graph.ts";
+import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import type { Explanation, Reading } from "../../contract/model-review.ts";
+import { type Audience, type Depth, isAtLeast, type SpecialistName } from "../../contract/vocabulary.ts";
+import type { Assets } from "../../shared/assets.ts";
+import type { Budget } from "../../shared/budget.ts";
+import { groupBy } from "../../shared/collections.ts";
+import type { Cache } from "../../shared/store.ts";
+import { code, listed } from "../../shared/wording.ts";
+import type { Candidate } from "../candidate.ts";
+import type { Change } from "../ingest/change.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import { contentOf } from "../ingest/pull-request.ts";
+import { holdsCredentials } from "../ingest/secrets/credential-files.ts";
+import { historyOf } from "./background.ts";
+import { Coverage, type Pass } from "./coverage.ts";
+import { THOROUGHNESS } from "./depth.ts";
+import { gapsOfConventions, gapsOfCredentials, gapsOfExplanation, gapsOfMechanical, gapsOfVerifier } from "./gaps.ts";
+import type { GroupResult, Study } from "./group-reading.ts";
+import { filesOf, type Group, groupsOf } from "./groups.ts";
+import { type Allowance, Ledger } from "./ledger.ts";
+import { classifyMechanical } from "./mechanical.ts";
+import type { Model, Usage } from "./model.ts";
+import { Remembered } from "./reply-cache.ts";
+import { readGroups } from "./schedule.ts";
+import { Toolbox } from "./tools/index.ts";
+import { MaskedFiles } from "./tools/masked-files.ts";
+import { reasonToSkip } from "./trivial.ts";
+
+export interface ReadingOptions {
+  specialists: readonly SpecialistName[];
+  depth: Depth;
+  /** Null to go by who asks. */
+  audience: Audience | null;
+  maxCostUsd: number;
+  /** Off only to measure what the verifier is worth. */
+  verify: boolean;
+  /** For each specialist, unless `budgetsMs` names it. */
+  budgetMs: number;
+  budgetsMs: Partial<Record<SpecialistName, number>>;
+  deadlineMs: number;
+}
+
+export interface ReadingInput {
+  change: Change;
+  graph: ChangeGraph | null;
+  /** What the rules found. */
+  found: readonly Candidate[];
+  options: ReadingOptions;
+  model: Model;
+  allowance?(askedUsd: number): Promise<Allowance>;
+  assets: Assets;
+  cache: Cache;
+  budget: Budget;
+  deadlineAt: number;
+  signal: AbortSignal;
+  onPass(name: SpecialistName, pass: Pass): void;
+  /** A group's candidates, once they have been verified. */
+  onRead(candidates: readonly Candidate[], done: number, total: number): Promise<void>;
+}
+
+export interface ChangeReading {
+  candidates: Candidate[];
+  reading: Reading;
+  explanation?: Explanation;
+  usage: Usage;
+  gaps: Gap[];
+}
+
+function studyOf(input: ReadingInput, found: Study["found"], groupCount: number, capUsd: number): Study {
+  const { change, graph, options, model } = input;
+  const files = new MaskedFiles(change);
+  // In the prompt, every push would alter it for every group. As a tool, only for the answers that rest on it.
+  const history = historyOf(change);
+  const desk = {
+    model,
+    ledger: new Ledger(model.name, capUsd),
+    toolbox: new Toolbox({ change, graph, files, signal: input.signal, history: groupCount > 1 ? history : "" }),
+    thoroughness: THOROUGHNESS[options.depth],
+    finalFailure: null,
+  };
+  const limits = [capUsd, options.budgetMs, options.budgetsMs, options.deadlineMs];
+  return {
+    ...input,
+    files,
+    history: groupCount > 1 ? "" : history,
+    desk,
+    remembered: new Remembered(input.cache, desk, limits),
+    chosen: options.specialists,
+    audience: options.audience ?? (contentOf(change.pullRequest?.context.authorship)?.isAsker ? "author" : "peer"),
+    verifies: options.verify,
+    found,
+    budgetMs: (name) => (name && options.budgetsMs[name]) ?? options.budgetMs,
+  };
+}
+
+export async function readChange(input: ReadingInput): Promise<ChangeReading> {
+  const { change, graph, options, assets, budget } = input;
+  const found = groupBy(
+    input.found.filter(({ excuse, evidence, severity }) => !excuse && evidence.length > 0 && severity !== "Info"),
+    ({ file }) => file,
+  );
+  const mechanical = await classifyMechanical(change, assets, budget);
+  const edited = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
+  const files = edited.filter(({ path }) => !holdsCredentials(path));
+  const skip = await skipOf(files, mechanical.size, input);
+  const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);
+  const allowance = (await input.allowance?.(options.maxCostUsd)) ?? { usd: options.maxCostUsd };
+  const study = studyOf(input, found, groups.length, allowance.usd);
+  const coverage = new Coverage(groups, options.specialists, (name, pass) =>
+    input.onPass(name, { ...pass, reason: skip ?? pass.reason }),
+  );
+  let done = 0;
+  const read = await readGroups(groups, study, coverage, ({ candidates }) =>
+    input.onRead(candidates, ++done, groups.length),
+  ).finally(() => allowance.settle?.(study.desk.ledger.spent));
+  const results = groups.flatMap((group) => read.get(group) ?? []);
+  const candidates = results.flatMap((result) => result.candidates);
+  const unread = coverage.gaps();
+  const paragraphs = groups.flatMap((group) => explanationOf(group, read.get(group), groups.length));
+  return {
+    candidates,
+    usage: study.desk.ledger.usage,
+    explanation: paragraphs.length > 0 ? { audience: study.audience, paragraphs } : undefined,
+    reading: {
+      model: input.model.name,
+      depth: options.depth,
+      max_cost_usd: allowance.usd,
+      skipped: skip,
+      groups: groups.length,
+      cached_groups: results.filter(({ isCached }) => isCached).length,
+      lines: coverage.lines.total,
+      lines_read: coverage.lines.read,
+      unread: coverage.unreadPaths,
+      mechanical: [...mechanical].map(([{ path }, { kind, isChecked }]) => ({ file: path, kind, checked: isChecked })),
+    },
+    gaps: [
+      ...unread,
+      ...(allowance.shortfall && unread.length > 0 ? [unfinished(`${allowance.shortfall}.`)] : []),
+      ...gapsOfVerifier(options.verify ? candidates : []),
+      ...gapsOfMechanical(mechanical),
+      ...gapsOfCredentials(edited),
+      ...(skip && files.length > 0 ? [gap(`No model read this change. ${skip.replace(/\.$/, "")}.`)] : []),
+      ...(groups.length > 0 ? gapsOfConventions(change) : []),
+      ...(unread.length === 0 ? gapsOfExplanation(results) : []),
+    ],
+  };
+}
+
+async function skipOf(
+  files: readonly ChangedFile[],
+  mechanical: number,
+  { found, options, change, assets, budget }: ReadingInput,
+): Promise<string | null> {
+  if (files.length === 0) return mechanical > 0 ? "The change is mechanical" : "There is no text for a model to read";
+  const isSuspect = found.some(({ severity, excuse }) => !excuse && isAtLeast(severity, "Medium"));
+  return options.depth === "deep" || isSuspect ? null : reasonToSkip(files, change, assets, budget);
+}
+
+function explanationOf(group: Group, result: GroupResult | undefined, groupCount: number): string[] {
+  const [first, ...rest] = result?.explanation ?? [];
+  if (first === undefined) return [];
+  const where = listed(
+    filesOf(group).map(({ path }) => code(path)),
+    2,
+  );
+  return [groupCount > 1 ? `In ${where}: ${first}` : first, ...rest];
+}

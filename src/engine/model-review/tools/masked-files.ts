@@ -1,0 +1,61 @@
+import { byText } from "../../../shared/collections.ts";
+import { splitLines } from "../../../shared/text.ts";
+import type { Change } from "../../ingest/change.ts";
+import { holdsCredentials } from "../../ingest/secrets/credential-files.ts";
+import { findSecrets } from "../../ingest/secrets/find.ts";
+import { createMasker } from "../../ingest/secrets/mask.ts";
+import { Recent } from "./recent.ts";
+
+const KEPT_CHARACTERS = 1_000_000;
+/** Added to each file's weight, so that small ones cannot pile up. */
+const FILE_OVERHEAD = 10_000;
+
+/** The new side as a model may see it. A file is masked whole, since a part of a key cannot be recognised. */
+export class MaskedFiles {
+  readonly #change: Change;
+  readonly #recent = new Recent<readonly string[]>(KEPT_CHARACTERS);
+  #paths: readonly string[] | undefined;
+
+  constructor(change: Change) {
+    this.#change = change;
+  }
+
+  /** Every file that is known to exist, readable or not, sorted. */
+  get paths(): readonly string[] {
+    const { snapshot, files } = this.#change;
+    this.#paths ??= [
+      ...new Set([...(snapshot?.list() ?? []), ...files.flatMap(({ path, whole }) => (whole ? [path] : []))]),
+    ].sort(byText);
+    return this.#paths;
+  }
+
+  /** All lines of a file of the new side with secrets masked; null if absent, binary, not kept, or a credentials file. */
+  async lines(path: string): Promise<readonly string[] | null> {
+    const known = this.#recent.get(path);
+    if (known) return known;
+    const text = await this.#unmasked(path);
+    if (text === null) return null;
+    const lines = splitLines(text);
+    const maskOwn = createMasker(findSecrets(lines, path).flatMap(({ values }) => values));
+    const masked = lines.length === 0 ? [] : this.#change.mask(maskOwn(lines.join("\n"))).split("\n");
+    this.#recent.set(path, masked, text.length + FILE_OVERHEAD);
+    return masked;
+  }
+
+  /** The masked lines that hold the text, with their numbers. A file without it is spared the masking. */
+  async linesHolding(path: string, text: string): Promise<Array<[line: number, text: string]>> {
+    const lines = (await this.#unmasked(path))?.includes(text) ? await this.lines(path) : null;
+    return (lines ?? []).flatMap((line, at): Array<[number, string]> => (line.includes(text) ? [[at + 1, line]] : []));
+  }
+
+  async #unmasked(path: string): Promise<string | null> {
+    if (holdsCredentials(path)) return null;
+    const text = (await this.#change.snapshot?.read(path)) ?? null;
+    const file = this.#change.file(path);
+    if (text !== null || !file?.whole || file.diff.binary || file.diff.kind !== "file") return text;
+    return file
+      .excerpts("new")
+      .map(({ lines }) => `${lines.join("\n")}\n`)
+      .join("");
+  }
+}

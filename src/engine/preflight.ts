@@ -1,0 +1,162 @@
+import { ChangeGraph, type GraphScope, MAX_TRACED_SYMBOLS } from "../code/graph/change-graph.ts";
+import type { FileChange } from "../code/graph/changes.ts";
+import { isSourcePath } from "../code/graph/corpus.ts";
+import { type Gap, gap, unfinished } from "../contract/gaps.ts";
+import type { ArchitectureReport, Impact } from "../contract/impact.ts";
+import type { Assets } from "../shared/assets.ts";
+import { Budget, BudgetSpent } from "../shared/budget.ts";
+import { logFailure } from "../shared/log.ts";
+import type { Cache } from "../shared/store.ts";
+import { code, listed, plural } from "../shared/wording.ts";
+import type { Change } from "./ingest/change.ts";
+import type { ChangedFile } from "./ingest/changed-file.ts";
+import type { ReviewOptions } from "./options.ts";
+import type { Narrator } from "./progress.ts";
+import { describeArchitecture, impactOf } from "./synthesis/impact.ts";
+
+export const WHOLE_BELOW_FILES = 1500;
+/** Each is held twice, before and after. `graph=build` lifts this. */
+export const MAX_GRAPH_CHANGED_FILES = 1000;
+const WARN_ABOVE_FILES = 8000;
+/** Source read into the graph each second with a cold cache, rounded down from the benchmark. */
+const BYTES_PER_SECOND = 1_800_000;
+/** The rest of the deadline is kept for the review itself. */
+const SHARE_OF_DEADLINE = 0.7;
+
+export interface Preflight {
+  graph: ChangeGraph | null;
+  impact: Impact;
+  architecture?: ArchitectureReport;
+  /** The estimated time of `graph=build` with a cold cache. */
+  buildSeconds?: number;
+  gaps: Gap[];
+}
+
+function withoutGraph(why: Gap): Preflight {
+  return { graph: null, impact: { symbols: [], events: [], owners: [] }, gaps: [why] };
+}
+
+function fileChange(file: ChangedFile): FileChange {
+  const lines = (side: "old" | "new"): number[] => Array.from(file.changedLines(side), ([line]) => line);
+  const { status, oldPath } = file.diff;
+  return {
+    path: file.path,
+    oldPath: oldPath ?? file.path,
+    status,
+    oldText: () => file.oldText(),
+    addedText: () => Array.from(file.changedLines("new"), ([, text]) => text).join("\n"),
+    added: lines("new"),
+    removed: lines("old"),
+  };
+}
+
+/** Files that can break a caller go first. Those that are taken stay in the order of the diff. */
+function filesForGraph(change: Change, limit: number): { files: ChangedFile[]; gaps: Gap[] } {
+  const all = change.files.filter((file) => file.whole || file.diff.status === "deleted");
+  const canBreak = ({ diff, role }: ChangedFile): boolean => role === "source" && diff.status !== "added";
+  const sources = all.filter(({ path }) => isSourcePath(path));
+  const left = new Set(sources.toSorted((a, b) => Number(canBreak(b)) - Number(canBreak(a))).slice(limit));
+  if (left.size === 0) return { files: all, gaps: [] };
+  const text = `Callers of what changed in ${listed([...left].map(({ path }) => code(path)))}: the graph takes ${plural(limit, "changed file")}. ${code("graph=build")} takes all, which may not fit in a Worker's memory.`;
+  return {
+    files: all.filter((file) => !left.has(file)),
+    gaps: [[...left].some(canBreak) ? unfinished(text) : gap(text)],
+  };
+}
+
+function duration(seconds: number): string {
+  return seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+}
+
+/** Decides on the graph's scope and builds it. If that fails in any way, the review goes on without one. */
+export async function preflight(
+  change: Change,
+  options: ReviewOptions,
+  { assets, cache }: { assets: Assets; cache: Cache },
+  narrator: Narrator,
+  signal: AbortSignal,
+): Promise<Preflight> {
+  const unseen = "Callers and tests outside the change";
+  const { snapshot } = change;
+  if (options.graph === "skip") return withoutGraph(gap(`${unseen}: the code graph was switched off.`));
+  if (!snapshot) {
+    const why = `${unseen}: there is no code graph without the repository. Send it as ${code("archive")}.`;
+    return withoutGraph(options.graph === "build" ? unfinished(why) : gap(why));
+  }
+
+  const { files, gaps } = filesForGraph(
+    change,
+    options.graph === "build" ? change.files.length : MAX_GRAPH_CHANGED_FILES,
+  );
+  let buildSeconds = 0;
+  const chooseScope = (files: number, bytes: number): GraphScope => {
+    buildSeconds = Math.ceil(bytes / BYTES_PER_SECOND);
+    const scope = options.graph === "build" || files < WHOLE_BELOW_FILES ? "whole" : "focused";
+    const estimate = `about ${duration(buildSeconds)} for ${plural(files, "source file")} with a cold cache`;
+    const warning =
+      files > WARN_ABOVE_FILES ? " Warning: a repository of this size may not fit in a Worker's memory." : "";
+    narrator.progress(
+      "ingest",
+      scope === "whole"
+        ? `Building the whole graph: ${estimate}.${warning}`
+        : `Building the focused graph. The whole one would take ${estimate}.${warning}`,
+    );
+    if (scope === "focused") {
+      gaps.push(
+        gap(
+          `Distant callers, bridges and coupling: the graph covers only what is near the change. ${code("graph=build")} takes ${estimate}.${warning}`,
+        ),
+      );
+    }
+    return scope;
+  };
+  try {
+    const isWholeRepository = snapshot.hasAllSource && snapshot.list().some((path) => !change.file(path));
+    const graph = await ChangeGraph.build({
+      repository: snapshot,
+      isWholeRepository,
+      files: files.map(fileChange),
+      chooseScope,
+      assets,
+      cache,
+      budget: new Budget(options.deadlineMs * SHARE_OF_DEADLINE, signal),
+      onProgress: (message, done, total) => narrator.progress("ingest", message, done, total),
+    });
+    const impact = await impactOf(graph, change);
+    const whole = options.graph === "build" ? await graph.architecture() : null;
+    return {
+      graph,
+      impact,
+      architecture: whole ? describeArchitecture(whole) : undefined,
+      buildSeconds,
+      gaps: [...gaps, ...gapsOfGraph(graph, change)],
+    };
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!(error instanceof BudgetSpent)) logFailure("code graph", error);
+    return withoutGraph(
+      unfinished(`${unseen}: the code graph ${error instanceof BudgetSpent ? "ran out of time" : "failed"}.`),
+    );
+  }
+}
+
+function gapsOfGraph(graph: ChangeGraph, change: Change): Gap[] {
+  const gaps: Gap[] = [];
+  const untraced = graph.changes.filter((one) => !graph.traced.has(one) && one.symbol.kind !== "variable");
+  if (untraced.length > 0) {
+    const text = `Callers of ${plural(untraced.length, "changed symbol")}: only the ${MAX_TRACED_SYMBOLS} riskiest were traced.`;
+    gaps.push(untraced.some(({ kind }) => kind === "removed" || kind === "signature") ? unfinished(text) : gap(text));
+  }
+  const absent = change.files.filter(
+    (file) => file.dialect && !file.skipped && !file.whole && file.diff.status !== "deleted",
+  );
+  if (absent.length > 0)
+    gaps.push(
+      gap(
+        `Callers of what changed in ${listed(absent.map(({ path }) => code(path)))}: the upload does not hold the file as the diff shows it.`,
+      ),
+    );
+  if (!graph.isWholeRepository && change.files.some(({ dialect }) => dialect))
+    gaps.push(gap("Callers and tests in files that were not uploaded."));
+  return gaps;
+}

@@ -1,0 +1,114 @@
+import type { Span } from "../../code/syntax/nodes.ts";
+import { enclosingSymbol } from "../../code/syntax/shapes.ts";
+import type { Source } from "../../code/syntax/source.ts";
+import { enclosing } from "../../code/syntax/walk.ts";
+import type { Evidence } from "../../contract/report.ts";
+import type { ChangedFile, Side } from "../ingest/changed-file.ts";
+import type { ParsedFile } from "../ingest/parsed-file.ts";
+import { outsideOf } from "./across-files.ts";
+import { identityOf } from "./hit-identity.ts";
+import { replacementFor } from "./replacement.ts";
+import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
+import { showerOf } from "./show.ts";
+
+const MAX_LINES_MARKED = 12;
+
+const countsBefore = new WeakMap<ParsedFile, Map<string, number>>();
+
+interface Found {
+  hit: CodeHit;
+  source: Source;
+}
+
+/** Runs a rule on the new side, and keeps what the old side did not already have. */
+export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
+  const { file } = context;
+  const after = hitsOn("new", rule, context);
+  if (!after.some((found) => isNearChange(found, file))) return [];
+  const before = new Map<string, number>();
+  for (const { hit, source } of hitsOn("old", rule, context)) {
+    const key = identityOf(hit, source);
+    before.set(key, (before.get(key) ?? 0) + 1);
+  }
+
+  // Of several that look alike, the ones on unchanged lines are those that were there before.
+  const isAdded = ({ hit, source }: Found): number =>
+    Number(spansOf(hit).some((span) => hasAddedLine(source, span, file)));
+  const fresh = after
+    .toSorted((a, b) => isAdded(a) - isAdded(b))
+    .filter((found) => {
+      const key = identityOf(found.hit, found.source);
+      const left = before.get(key) ?? 0;
+      before.set(key, left - 1);
+      return left <= 0;
+    });
+  return fresh
+    .filter((found) => isNearChange(found, file))
+    .map((found) => ({ ...placed(found, file), replacement: replacementFor(found.hit.edits, found.source, context) }));
+}
+
+/** How often the old side of the file has the fault. */
+export function countBefore(rule: CodeRule, context: ChangeContext): number {
+  const key = `${rule.id} ${context.limit}`;
+  const counts = countsBefore.get(context.parsed) ?? new Map<string, number>();
+  countsBefore.set(context.parsed, counts);
+  if (!counts.has(key)) counts.set(key, hitsOn("old", rule, context).length);
+  return counts.get(key) ?? 0;
+}
+
+function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): Found[] {
+  return context.parsed.sources(side).flatMap((source) => {
+    context.budget.charge(source.size >> 3);
+    const { neighbours, file, change, budget } = context;
+    const outside = neighbours && rule.hazard ? outsideOf(neighbours, file.path, source, budget) : undefined;
+    const hits = [...rule.check({ ...context, source, show: showerOf(source, change), outside })];
+    return hits.filter(({ at, focus }) => source.isReal(focus ?? at)).map((hit) => ({ hit, source }));
+  });
+}
+
+function spansOf({ at, trail = [] }: CodeHit): Span[] {
+  return [at, ...trail.map(({ span }) => span)];
+}
+
+function hasAddedLine(source: Source, span: Span, file: ChangedFile): boolean {
+  const { line, endLine } = source.linesOf(span);
+  const touched = file.firstTouched(line, endLine);
+  return touched !== null && file.isAdded(touched);
+}
+
+/** The change touches the hit or its function: removing a check can make a fault of a line that stays. */
+function firstTouchedLine({ hit, source }: Found, file: ChangedFile): number | null {
+  for (const span of [...spansOf(hit), enclosing(hit.at, "function") ?? hit.at]) {
+    const { line, endLine } = source.linesOf(span);
+    const touched = file.firstTouched(line, endLine);
+    if (touched !== null) return touched;
+  }
+  return null;
+}
+
+function isNearChange(found: Found, file: ChangedFile): boolean {
+  return !found.source.whole || firstTouchedLine(found, file) !== null;
+}
+
+function placed(found: Found, file: ChangedFile): LineHit {
+  const { hit, source } = found;
+  const { at, focus, trail = [], edits: _edits, far, ...remark } = hit;
+  const own = source.linesOf(focus ?? at);
+  const evidence = new Map<number, Evidence>();
+  for (const { span, note } of [...trail, { span: focus ?? at, note: undefined }]) {
+    const line = source.lineAt(span.start);
+    if (!evidence.has(line)) evidence.set(line, { file: file.path, line, quote: file.lineAt(line) ?? "", note });
+  }
+  // A comment can only be placed on the diff, so a fault outside it is shown where the change caused it.
+  const line = file.isInHunk(own.line) ? own.line : (firstTouchedLine(found, file) ?? own.line);
+  let endLine = line;
+  while (line === own.line && endLine < Math.min(own.endLine, line + MAX_LINES_MARKED) && file.isInHunk(endLine + 1))
+    endLine++;
+  return {
+    ...remark,
+    line,
+    endLine,
+    symbol: enclosingSymbol(at),
+    evidence: [...(far && far.file !== file.path ? [{ ...far, note: "the value enters" }] : []), ...evidence.values()],
+  };
+}

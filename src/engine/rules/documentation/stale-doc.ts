@@ -1,0 +1,138 @@
+import type { SymbolChange } from "../../../code/graph/changes.ts";
+import type { Evidence } from "../../../contract/report.ts";
+import { roleOf } from "../../../shared/paths.ts";
+import { splitLines } from "../../../shared/text.ts";
+import { code, identifiersIn, listed, wordsOf } from "../../../shared/wording.ts";
+import { declarationOf } from "../graph-places.ts";
+import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+
+/** Pages that tell of the past are right to name what is gone. */
+const HISTORY =
+  /change(log|s)|history|release|news|upgrad|migrat|deprecat|(^|\/)(adrs?|rfcs?|blog|decisions|plans|v?\d[\d.x]*)\//i;
+const TELLS_OF_CHANGE = /\b(deprecated|removed|renamed|replaced|formerly|no longer|instead of|used to)\b/i;
+const MAX_PLACES = 10;
+
+/** The lines that name it as code: in backticks, in a block, or as a call. */
+function mentionsIn(text: string, name: string): number[] {
+  let isInBlock = false;
+  return splitLines(text).flatMap((line, at) => {
+    if (/^\s*(```|~~~)/.test(line)) isInBlock = !isInBlock;
+    const parts = line.includes(name) && !TELLS_OF_CHANGE.test(line) ? line.split("`") : [];
+    const asCode = parts.filter(
+      (part, index) => isInBlock || index % 2 === 1 || part.includes(`${name}(`) || /^\s*\.\. auto/.test(part),
+    );
+    return asCode.some((part) => identifiersIn(part).includes(name)) ? [at + 1] : [];
+  });
+}
+
+async function pagesThatStillName(
+  gone: readonly SymbolChange[],
+  { graph, change, file }: GraphContext,
+): Promise<LineHit[]> {
+  const { snapshot } = change;
+  // The file may now pass the name on from a library.
+  const imports = graph.after.side.loaded(file.path)?.facts.imports ?? [];
+  const isGoneForGood = ({ symbol: { name, file: was } }: SymbolChange): boolean =>
+    graph.after.side.definitions(name, was.language).length === 0 &&
+    !imports.some((one) => (one.alias ?? one.name) === name);
+  const lost = gone.filter((one) => graph.traced.has(one) && isGoneForGood(one) && !one.symbol.parent?.isCallable);
+  if (!snapshot || lost.length === 0) return [];
+  const pages = await snapshot.search(
+    lost.map(({ symbol }) => symbol.name),
+    (path) => roleOf(path) === "documentation" && !HISTORY.test(path),
+  );
+  const hits: LineHit[] = [];
+  for (const one of lost) {
+    const { symbol, renamed } = one;
+    const places: Evidence[] = [];
+    for (const [path, names] of pages) {
+      const text = names.includes(symbol.name) ? ((await snapshot.read(path)) ?? "") : "";
+      const quoted = mentionsIn(text, symbol.name).map((line) => ({
+        file: path,
+        line,
+        quote: splitLines(text)[line - 1] ?? "",
+        note: "still names it",
+      }));
+      // A one-word name such as `close` is only known to be this symbol when it is written as a call of its own.
+      places.push(
+        ...quoted
+          .filter(
+            ({ quote }) =>
+              wordsOf(symbol.name).length > 1 ||
+              (!symbol.parent && new RegExp(`(^|[^.\\w])${symbol.name.replace(/\W/g, "")}\\(`).test(quote)),
+          )
+          .slice(0, MAX_PLACES),
+      );
+    }
+    if (places.length === 0) continue;
+    const { line, evidence } = declarationOf(one, file);
+    hits.push({
+      line,
+      symbol: symbol.path,
+      title: `The docs still name ${code(symbol.name)}, which is ${renamed ? `now ${code(renamed.name)}` : "removed"}`,
+      detail: `A reader who follows ${listed(places.map((place) => code(`${place.file}:${place.line}`)))} will use something that no longer exists.`,
+      evidence: [evidence, ...places.slice(0, MAX_PLACES)],
+    });
+  }
+  return hits;
+}
+
+/** The function's own comment still describes a parameter that the change took away. */
+function ownComment(change: SymbolChange, { file }: GraphContext): LineHit[] {
+  const bare = (names: readonly string[] = []): string[] => names.map((name) => name.replace(/^:|\?$/g, ""));
+  const { before, symbol } = change;
+  const kept = bare(symbol.definition.parameters);
+  const dropped = kept.some((name) => /^(\*|_$)/.test(name))
+    ? []
+    : bare(before?.definition.parameters).filter((name) => /^\w+$/.test(name) && !kept.includes(name));
+  const { first, last, line: head } = symbol.definition;
+  let from = first;
+  while (/^\s*(\/[/*]|\*|#|@|\[)/.test(file.lineAt(from - 1) ?? "")) from--;
+  const to = file.language === "python" ? Math.min(last, head + 60) : head;
+  for (let at = from; at <= to && dropped.length > 0; at++) {
+    const quote = file.lineAt(at) ?? "";
+    const name = dropped.find((one) =>
+      new RegExp(
+        `[@:]param\\s+(\\{.*\\}\\s+|[^\\s$]+\\s+(?=\\$)|\\[\\S+\\]\\s+)?[$[]?${one}\\b|<param name="${one}"|^\\s+${one}( \\(.*\\))?: [A-Z]\\w* `,
+      ).test(quote),
+    );
+    if (!name) continue;
+    const { line, evidence } = declarationOf(change, file);
+    const title = `The comment on ${code(symbol.path)} still describes ${code(name)}`;
+    const detail = `${code(symbol.name)} no longer has that parameter.`;
+    return [
+      {
+        line: file.isInHunk(at) ? at : line,
+        symbol: symbol.path,
+        title,
+        detail,
+        severity: "Low",
+        evidence: [{ file: file.path, line: at, quote }, evidence],
+      },
+    ];
+  }
+  return [];
+}
+
+export const staleDoc: GraphRule = {
+  id: "stale-doc",
+  summary: "A page or a doc comment still names a symbol or a parameter that the change removes or renames.",
+  severity: "Medium",
+  confidence: 85,
+  effort: "XS",
+  source: "graph:docs",
+  cleanCode: "C2",
+  async checkGraph(context) {
+    const changes = context.graph.changesIn(context.file.path);
+    const comments = changes
+      .filter(({ kind }) => kind === "signature")
+      .flatMap((change) => ownComment(change, context));
+    return [
+      ...(await pagesThatStillName(
+        changes.filter(({ kind }) => kind === "removed"),
+        context,
+      )),
+      ...comments,
+    ];
+  },
+};

@@ -1,0 +1,78 @@
+import { commentsOnLines } from "../../../code/syntax/usage.ts";
+import { contains } from "../../../code/syntax/walk.ts";
+import { dialectOf } from "../../../languages/index.ts";
+import { roleOf } from "../../../shared/paths.ts";
+import { code } from "../../../shared/wording.ts";
+import type { Change } from "../../ingest/change.ts";
+import type { ChangeContext, ChangeRule } from "../rule.ts";
+
+const ENV_EXAMPLE =
+  /(^|[/.])env[\w.-]*\.(example|sample|template|dist|defaults)$|(^|\/)(example|sample)\.env$|\.vars\.example$/i;
+/** Set by the system, a runtime or a host, and documented there. */
+const STANDARD =
+  /^(HOME|PATH|PWD|USER(NAME|PROFILE)?|SHELL|TERM|LANG|TZ|TMP(DIR)?|TEMP|EDITOR|PAGER|CI|DEBUG|PORT|HOST(NAME)?|(LOCAL)?APPDATA|(NO|FORCE)_COLOR|(HTTPS?|NO|ALL)_PROXY|(NODE|RAILS|RACK|APP)_ENV|OUT_DIR|DEV|PROD|MODE|SSR|(XDG|LC|GITHUB|RUNNER|CARGO|RUST|AWS|ASPNETCORE|DOTNET|KUBERNETES)_\w+)$/;
+
+const isDocumentation = (path: string): boolean => roleOf(path) === "documentation" || ENV_EXAMPLE.test(path);
+
+/** The first added line that reads each variable. */
+function addedReads({ file, parsed }: ChangeContext): Map<string, number> {
+  const reads = new Map<string, number>();
+  for (const source of parsed.sources("new")) {
+    const pattern = new RegExp(
+      `${source.language.style.environmentRead.source}([A-Z][A-Z\\d_]*[A-Z\\d])\\b(?!["']?\\]? *=[^=])`,
+      "g",
+    );
+    for (const { 1: name = "", index } of source.text.matchAll(pattern)) {
+      const line = source.lineAt(index);
+      if (!file.isAdded(line) || STANDARD.test(name) || reads.has(name)) continue;
+      const isComment = commentsOnLines(source, line, line + 20).some((one) =>
+        contains(one, { start: index, end: index }),
+      );
+      if (!isComment) reads.set(name, line);
+    }
+  }
+  return reads;
+}
+
+async function wasKnown(name: string, paths: readonly string[], change: Change): Promise<boolean> {
+  const word = new RegExp(`\\b${name}\\b`);
+  for (const path of paths) {
+    if (!change.file(path) || word.test((await change.oldText(path)) ?? "")) return true;
+  }
+  return change.files.some((file) => [...file.changedLines("old")].some(([, text]) => word.test(text)));
+}
+
+export const undocumentedSetting: ChangeRule = {
+  id: "undocumented-setting",
+  summary: "The change reads a new environment variable that no document or example env file names.",
+  severity: "Low",
+  confidence: 80,
+  effort: "XS",
+  source: "universal:undocumented-setting",
+  async checkChange(context) {
+    const { change } = context;
+    const { snapshot } = change;
+    const reads = snapshot ? addedReads(context) : new Map<string, number>();
+    if (!snapshot || reads.size === 0) return [];
+    // With no documents, or with some left unread, the upload cannot show that a name is missing from them.
+    const documents = snapshot.list().filter(isDocumentation);
+    if (documents.length === 0 || documents.some((path) => !snapshot.isKept(path))) return [];
+    const holders = await snapshot.search(
+      [...reads.keys()],
+      (path) => isDocumentation(path) || dialectOf(path) !== null,
+    );
+    const example = documents.find((path) => ENV_EXAMPLE.test(path));
+    const hits = [];
+    for (const [name, line] of reads) {
+      const paths = [...holders].flatMap(([path, words]) => (words.includes(name) ? [path] : []));
+      if (paths.some(isDocumentation) || (await wasKnown(name, paths, change))) continue;
+      hits.push({
+        line,
+        title: `The new setting ${code(name)} is not documented`,
+        detail: `No document or example env file names ${code(name)}, so whoever deploys this must find it in the code.`,
+        fix: example && `Add ${code(name)} to ${code(example)}, with what it does and its default.`,
+      });
+    }
+    return hits;
+  },
+};

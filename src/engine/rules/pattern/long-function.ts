@@ -1,0 +1,57 @@
+import type { Func } from "../../../code/syntax/nodes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import { descendants } from "../../../code/syntax/walk.ts";
+import type { ChangeRule } from "../rule.ts";
+import { grownPastLimit } from "./growth.ts";
+
+/** Lines that hold code. Blank lines, comments and a docstring make a function easier to read, not harder. */
+export function linesOfCode(func: Func, source: Source): number {
+  const { line, endLine } = source.linesOf(func);
+  if (endLine === line) return 1;
+  // Named inner functions are measured themselves.
+  const inner = descendants(func, "function", { ownOnly: true }).filter((other) => other !== func && other.id);
+  const first = func.body?.kind === "block" ? func.body.statements[0] : undefined;
+  const prose = [...source.commentsWithin(func), ...inner, ...(first?.kind === "literal" ? [first] : [])].sort(
+    (a, b) => a.start - b.start,
+  );
+  let text = "";
+  let from = func.start;
+  for (const span of prose) {
+    if (span.start < from) continue;
+    text += `${source.textOf({ start: from, end: span.start })}${source.textOf(span).includes("\n") ? "\n" : ""}`;
+    from = span.end;
+  }
+  text += source.textOf({ start: from, end: func.end });
+  return text.split("\n").filter((part) => part.trim() !== "").length;
+}
+
+/** A closure that mostly holds other functions is a module or a list of routes, and those are measured themselves. */
+function isWrapper(func: Func): boolean {
+  const inner = descendants(func, "function", { ownOnly: true }).filter((other) => other !== func);
+  const held = inner.reduce((total, { start, end }) => total + end - start, 0);
+  return (func.id === null || inner.length > 2) && held > 0.7 * (func.end - func.start);
+}
+
+export const longFunction: ChangeRule = {
+  id: "long-function",
+  summary: "A function's lines of code are taken past the limit.",
+  severity: "Low",
+  confidence: 85,
+  effort: "M",
+  source: "universal:long-method",
+  checkChange: (context) =>
+    grownPastLimit(
+      {
+        of(func, source) {
+          const { line, endLine } = source.linesOf(func);
+          const spanned = endLine - line + 1;
+          return spanned > context.limit && isWrapper(func) ? 0 : linesOfCode(func, source);
+        },
+        describe: ({ name, amount, growth }) => ({
+          title: `${name} has ${amount} lines of code${growth}`,
+          detail: `${name} has ${amount} lines of code${growth}; the limit is ${context.limit}. Blank lines and comments are not counted.`,
+        }),
+      },
+      context,
+    ),
+};

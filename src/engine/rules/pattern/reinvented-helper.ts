@@ -1,0 +1,123 @@
+import { familyOf } from "../../../code/graph/corpus.ts";
+import { Flag } from "../../../code/graph/facts/facts.ts";
+import type { CodeSymbol } from "../../../code/graph/file.ts";
+import { searchSymbols } from "../../../code/graph/search.ts";
+import { folderOf } from "../../../shared/paths.ts";
+import { code, wordsOf } from "../../../shared/wording.ts";
+import { evidenceAt } from "../graph-places.ts";
+import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+
+/** Bodies of fewer nodes are alike by chance. */
+const MIN_SIZE = 10;
+const MANIFEST = /^(package\.json|go\.mod|Cargo\.toml|composer\.json|pyproject\.toml|pom\.xml|.*\.(csproj|gemspec))$/;
+const MAX_HELPERS = 30;
+
+function isHelper(symbol: CodeSymbol): boolean {
+  const standsAlone =
+    (symbol.kind === "function" && !symbol.parent?.isCallable) || (symbol.kind === "method" && symbol.has(Flag.Static));
+  return (
+    standsAlone &&
+    !symbol.isTest &&
+    !symbol.has(Flag.Decorated | Flag.Overrides | Flag.Default) &&
+    !symbol.definition.entry &&
+    (symbol.definition.shape?.[1] ?? 0) >= MIN_SIZE
+  );
+}
+
+/** It was there before, and the new code could call it. */
+function isAvailable(existing: CodeSymbol, added: CodeSymbol, { graph }: GraphContext): boolean {
+  const { file } = existing;
+  if (
+    existing === added ||
+    !isHelper(existing) ||
+    file.role !== "source" ||
+    familyOf(file.language) !== familyOf(added.file.language)
+  )
+    return false;
+  if (graph.changesIn(file.path).some(({ kind, symbol }) => kind === "added" && symbol === existing)) return false;
+  // An overload for another type cannot call its twin, and a successor should not call what it replaces.
+  const isTyped = /^(java|csharp|go|rust)$/.test(file.language);
+  if (existing.has(Flag.Deprecated) || (isTyped && existing.definition.signature !== added.definition.signature))
+    return false;
+  // Subclasses that each have a static method of one name are filling in a protocol.
+  const inheritsToo = (symbol: CodeSymbol): boolean => Boolean(symbol.parent?.definition.bases?.length);
+  if (existing.name === added.name && inheritsToo(existing) && inheritsToo(added)) return false;
+  const isBeside = folderOf(file.path) === folderOf(added.file.path);
+  // Twins in one Go or Rust folder are for different platforms.
+  if (isBeside && existing.name === added.name && /^(go|rust)$/.test(file.language)) return false;
+  const { project } = graph.after.resolver;
+  const isVisible = file === added.file || existing.has(Flag.Public) || (isBeside && !existing.has(Flag.Private));
+  return isVisible && project.nearest(file.path, MANIFEST) === project.nearest(added.file.path, MANIFEST);
+}
+
+/** Of the same words and parameters and about the same size, in a file that is meant for sharing. */
+function isNamesake(existing: CodeSymbol, added: CodeSymbol): boolean {
+  const [a, b] = [existing.definition, added.definition];
+  const sizes = [a.shape?.[1] ?? 0, b.shape?.[1] ?? 0];
+  const isShared = /(^|[/_.-])(utils?|helpers?|common|shared|lib|support)([/_.-]|$)/i.test(existing.file.path);
+  return (
+    isShared &&
+    existing.file !== added.file &&
+    a.parameters?.length === b.parameters?.length &&
+    Math.max(...sizes) <= 2 * Math.min(...sizes)
+  );
+}
+
+export const reinventedHelper: GraphRule = {
+  id: "reinvented-helper",
+  summary: "A new function does what one that the repository already offers does.",
+  severity: "Medium",
+  confidence: 85,
+  effort: "XS",
+  source: "graph:similar-code",
+  cleanCode: "G5",
+  lean: "delete",
+  async checkGraph(context) {
+    const { graph, file, change } = context;
+    const { side } = graph.after;
+    const added = graph
+      .changesIn(file.path)
+      .flatMap(({ kind, symbol, renamed }) => (kind === "added" && !renamed && isHelper(symbol) ? [symbol] : []));
+    const hits: LineHit[] = [];
+    for (const symbol of added.filter((one) => !graph.isMovedBody(one)).slice(0, MAX_HELPERS)) {
+      const [hash, size] = symbol.definition.shape ?? [];
+      const copies = side.corpus.paths.flatMap((path) => {
+        const other = side.loaded(path);
+        return (
+          other?.facts.definitions.flatMap(({ shape }, number) =>
+            shape?.[0] === hash && shape?.[1] === size ? (other.symbol(number) ?? []) : [],
+          ) ?? []
+        );
+      });
+      const copy = copies.find((one) => isAvailable(one, symbol, context));
+      const alike =
+        copy || wordsOf(symbol.name).length < 2
+          ? []
+          : searchSymbols(graph.after, symbol.name).filter(({ score }) => score === 1);
+      const calls = (one: CodeSymbol): boolean =>
+        graph.after.side.loaded(file.path)?.facts.imports.some(({ name }) => name === one.name) ?? false;
+      const existing =
+        copy ??
+        alike
+          .map((match) => match.symbol)
+          .find((one) => isAvailable(one, symbol, context) && isNamesake(one, symbol) && !calls(one));
+      if (!existing) continue;
+      const { line } = symbol.definition;
+      const place = code(`${existing.file.path}:${existing.definition.line}`);
+      hits.push({
+        line,
+        symbol: symbol.path,
+        title: `${code(symbol.name)} ${copy ? "repeats" : "may repeat"} ${code(existing.name)} of ${code(existing.file.path)}`,
+        detail: copy
+          ? `${code(existing.path)} at ${place} has the same body, local names aside. A fix to one will miss the other.`
+          : `${code(existing.path)} at ${place} has the same name and parameters. Does it already do this?`,
+        ...(copy ? {} : { severity: "Low", confidence: 60 }),
+        evidence: [
+          await evidenceAt(change, file.path, line, "new"),
+          await evidenceAt(change, existing.file.path, existing.definition.line, "already there"),
+        ],
+      });
+    }
+    return hits;
+  },
+};

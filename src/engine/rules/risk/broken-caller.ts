@@ -1,0 +1,133 @@
+import type { Break } from "../../../code/graph/breaks.ts";
+import type { SymbolChange } from "../../../code/graph/changes.ts";
+import { Use } from "../../../code/graph/facts/facts.ts";
+import { isCall } from "../../../code/graph/file.ts";
+import type { Mismatch } from "../../../code/graph/resolve/arity.ts";
+import type { Evidence } from "../../../contract/report.ts";
+import { code, listed, plural } from "../../../shared/wording.ts";
+import { declarationOf, evidenceAt } from "../graph-places.ts";
+import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+
+const MAX_EVIDENCE = 20;
+
+function describeMismatch(mismatch: Mismatch): string {
+  if (mismatch.kind === "too-few") return `${code(mismatch.missing)} is not passed`;
+  if (mismatch.kind === "too-many") return `it takes at most ${plural(mismatch.most, "argument")}`;
+  return `it has no parameter ${code(mismatch.keyword)}`;
+}
+
+function whatHappened({ kind, renamed, symbol, path }: SymbolChange, hasMismatch: boolean): string {
+  const name = code(symbol.path);
+  if (hasMismatch) return kind === "removed" ? `An overload of ${name} is removed` : `The parameters of ${name} change`;
+  if (renamed) return `${name} is renamed to ${code(renamed.name)}`;
+  return kind === "moved"
+    ? `${name} moves to ${code(path)}`
+    : kind === "removed"
+      ? `${name} is removed`
+      : `${name} is no longer exported`;
+}
+
+/** Code that was there before may have turned into something that facts do not show, such as a macro's output. */
+function mayBeRedefined({ symbol, renamed }: SymbolChange, { file, graph }: GraphContext): boolean {
+  const facts = graph.after.side.loaded(file.path);
+  if (renamed || !facts || symbol.file.language !== "rust") return false;
+  const word = new RegExp(`\\b${symbol.name.replace(/\W/g, "")}\\b`);
+  const used = new Set(
+    facts
+      .referencesTo(symbol.name)
+      .filter(isCall)
+      .map(({ line }) => line),
+  );
+  return (
+    facts.named(symbol.name).length === 0 &&
+    [...file.changedLines("new")].some(([line, text]) => word.test(text.replace(/\/\/.*/, "")) && !used.has(line))
+  );
+}
+
+/** The file does not parse whole, and a line that the graph knows nothing of still has the name. */
+function mayBeUnparsed({ symbol, renamed, kind }: SymbolChange, { file, graph }: GraphContext): boolean {
+  const now = graph.after.side.loaded(file.path);
+  if (renamed || kind !== "removed" || !now?.facts.damaged) return false;
+  const known = now.linesNaming(symbol.name);
+  const declaration = new RegExp(`[\\w>\\]?] ${symbol.name.replace(/\W/g, "")}\\s*[(<{]`);
+  for (let line = 1, text = file.lineAt(1); typeof text === "string"; text = file.lineAt(++line)) {
+    const isCode = !/^\s*(\/[/*]|\*|#)/.test(text);
+    if (
+      isCode &&
+      declaration.test(text) &&
+      (!known.has(line) || /^\s*(public|protected|internal|private)\b/.test(text))
+    )
+      return true;
+  }
+  return false;
+}
+
+/** PHP does not load what a `use` line names until other code needs it. */
+function isHarmless({ reference }: Break): boolean {
+  return reference.use === Use.Import && reference.file.language === "php";
+}
+
+async function hitFor(change: SymbolChange, breaks: readonly Break[], context: GraphContext): Promise<LineHit> {
+  const ordered = breaks.toSorted((a, b) => Number(isCall(b.reference)) - Number(isCall(a.reference)));
+  const places = [...new Map(ordered.map((one) => [`${one.reference.file.path}:${one.reference.line}`, one]))];
+  const calls = places.filter(([, { reference }]) => isCall(reference)).length;
+  const mismatch = breaks.find((one) => one.mismatch)?.mismatch;
+  const isCertain = breaks.some(({ precision }) => precision === "resolved");
+  const users = calls > 0 ? plural(calls, "call") : plural(places.length, "use");
+  const one = (calls || places.length) === 1;
+  const declaration = declarationOf(change, context.file);
+  const evidence: Evidence[] = [declaration.evidence];
+  for (const [, { reference, precision }] of places.slice(0, MAX_EVIDENCE)) {
+    evidence.push(
+      await evidenceAt(
+        context.change,
+        reference.file.path,
+        reference.line,
+        `${precision === "inferred" ? "probably " : ""}left behind`,
+      ),
+    );
+  }
+  const where = listed(places.map(([place]) => code(place)));
+  const outcome = mismatch
+    ? `${places.length > 1 ? `At ${code(places.find(([, left]) => left.mismatch)?.[0] ?? "")}` : "There"}, ${describeMismatch(mismatch)}.`
+    : "There it will fail to build or to run.";
+  const { renamed, symbol } = change;
+  return {
+    line: declaration.line,
+    symbol: symbol.path,
+    title: `${whatHappened(change, Boolean(mismatch))}, but ${users} ${one ? "is" : "are"} not updated`,
+    detail: `It is still used the old way at ${where}. ${outcome}${isCertain ? "" : " The graph could not prove this. Does that code still work?"}`,
+    fix:
+      renamed && !mismatch
+        ? `Use ${code(renamed.name)} in those places, or keep ${code(symbol.name)} as an alias.`
+        : mismatch
+          ? "Update those calls, or keep the old form working with a default or an overload."
+          : undefined,
+    check: `Run ${code(`git grep -nw ${symbol.kind === "constructor" ? symbol.parent?.name : symbol.name}`)} on this branch.`,
+    evidence,
+    ...(isCertain ? { certainty: "proven" } : { severity: "High", confidence: 75, certainty: "uncertain" }),
+  };
+}
+
+export const brokenCaller: GraphRule = {
+  id: "broken-caller",
+  summary: "A symbol is removed, renamed or given other parameters, and a caller is left behind.",
+  severity: "Critical",
+  confidence: 97,
+  effort: "S",
+  source: "graph:callers",
+  metr: "collateral-effects",
+  reports: ["reach"],
+  roles: { test: "Critical", example: "High", script: "Critical" },
+  async checkGraph(context) {
+    const { graph, file } = context;
+    const broken = graph
+      .changesIn(file.path)
+      .filter((change) => !graph.breaksOf(change).every(isHarmless))
+      .filter((change) => !mayBeRedefined(change, context) && !mayBeUnparsed(change, context));
+    // With a type gone, its members need no findings of their own.
+    const gone = new Set(broken.flatMap(({ kind, before }) => (kind === "removed" && before?.isType ? [before] : [])));
+    const own = broken.filter(({ before }) => !(before?.parent && gone.has(before.parent)));
+    return Promise.all(own.map((change) => hitFor(change, graph.breaksOf(change), context)));
+  },
+};

@@ -1,0 +1,117 @@
+/** Which steps of a migration put data or availability at risk, given the steps around them. */
+import { idOf } from "../../../../languages/sql/phrases.ts";
+import { isScratch } from "../../../../languages/sql/tables.ts";
+import { isNarrower, isSmall } from "./narrowing.ts";
+import type { Operation } from "./operation.ts";
+
+export interface Setting {
+  /** The tables that earlier migrations of this change create, which hold no data yet. */
+  isNew(id: string): boolean;
+  /** The file lays a schema down from nothing, so it clears the way for its own tables. */
+  isBaseline: boolean;
+  /** What its name and comments say that it does to types. */
+  intent: "widen" | "narrow" | null;
+}
+
+/** ClickHouse drops its views with `DROP TABLE`. */
+const VIEW = /_(mv|view)$/;
+
+const tableOf = ({ table }: Operation): string => idOf(table);
+const columnOf = (operation: Operation): string => `${tableOf(operation)} ${operation.column?.toLowerCase()}`;
+const targetOf = ({ to = "" }: Operation): string => idOf(to);
+
+/** What the whole migration does, earlier or later than the step in hand. */
+class Plan {
+  readonly #facts = new Set<string>();
+  readonly typesRestored = new Map<string, string | undefined>();
+
+  constructor(operations: readonly Operation[]) {
+    for (const operation of operations) {
+      const { kind, isDown } = operation;
+      if (isDown && kind === "retype-column") this.typesRestored.set(columnOf(operation), operation.to);
+      if (isDown) continue;
+      this.#facts.add(`${kind} ${tableOf(operation)}`);
+      if (kind === "rename-table" || kind === "copy-rows") this.#facts.add(`${kind} to ${targetOf(operation)}`);
+      if (/\bvalidate constraint\b/.test(operation.text ?? "")) this.#facts.add("validate ");
+    }
+  }
+
+  does(kind: Operation["kind"] | `${"rename-table" | "copy-rows"} to` | "validate", id = ""): boolean {
+    return this.#facts.has(`${kind} ${id}`);
+  }
+
+  /** Its rows are copied to a new table that ends up under the same name. */
+  rebuilds(id: string): boolean {
+    return this.does("copy-rows", id) && (this.does("rename-table to", id) || this.does("create-table", id));
+  }
+}
+
+/** What the steps so far have done. */
+class Progress {
+  /** Tables that hold nothing but what this migration put there. */
+  readonly fresh = new Set<string>();
+  readonly filled = new Set<string>();
+  readonly addedColumns = new Set<string>();
+
+  record(operation: Operation, plan: Plan): void {
+    const { kind } = operation;
+    const id = tableOf(operation);
+    if (kind === "create-table" || kind === "create-temporary" || kind === "delete-rows") this.fresh.add(id);
+    if (kind === "rename-table" && (this.fresh.has(id) || plan.does("copy-rows", targetOf(operation))))
+      this.fresh.add(targetOf(operation));
+    if (kind === "backfill") this.filled.add(operation.column ? columnOf(operation) : id);
+    if (kind === "add-column") this.addedColumns.add(columnOf(operation));
+  }
+
+  isFilled(operation: Operation): boolean {
+    return ["", tableOf(operation), columnOf(operation)].some((key) => this.filled.has(key));
+  }
+}
+
+function narrowing(operation: Operation, plan: Plan, { intent }: Setting): Operation | null {
+  const { to = "", isExplicit } = operation;
+  const from = operation.from ?? plan.typesRestored.get(columnOf(operation));
+  if (from !== undefined) return isNarrower(to, from) ? { ...operation, from } : null;
+  return isExplicit || intent === "narrow" || (intent === null && isSmall(to)) ? operation : null;
+}
+
+function hazardOf(operation: Operation, plan: Plan, progress: Progress, setting: Setting): Operation | null {
+  const id = tableOf(operation);
+  switch (operation.kind) {
+    case "drop-table": {
+      const makesWay = plan.does("create-temporary", id) || (setting.isBaseline && plan.does("create-table", id));
+      return makesWay || plan.rebuilds(id) ? null : operation;
+    }
+    case "rename-table":
+      return plan.does("create-table", id) || plan.does("rename-table to", id) ? null : operation;
+    case "drop-column":
+    case "rename-column":
+      return progress.addedColumns.has(columnOf(operation)) ? null : operation;
+    case "require-column":
+      if (progress.isFilled(operation) || plan.does("validate")) return null;
+      return progress.addedColumns.has(columnOf(operation)) ? { ...operation, kind: "add-required-column" } : operation;
+    case "retype-column":
+      return narrowing(operation, plan, setting);
+    case "drop-schema":
+    case "delete-rows":
+    case "add-required-column":
+    case "locking-index":
+      return operation;
+    default:
+      return null;
+  }
+}
+
+export function hazardsIn(operations: readonly Operation[], setting: Setting): Operation[] {
+  const plan = new Plan(operations);
+  const progress = new Progress();
+  const hazards: Operation[] = [];
+  for (const operation of operations.filter(({ isDown }) => !isDown)) {
+    const id = tableOf(operation);
+    const holdsData = !progress.fresh.has(id) && !isScratch(id) && !VIEW.test(id) && !setting.isNew(id);
+    const hazard = holdsData ? hazardOf(operation, plan, progress, setting) : null;
+    if (hazard) hazards.push(hazard);
+    progress.record(operation, plan);
+  }
+  return hazards;
+}

@@ -1,0 +1,108 @@
+import type { SymbolChange } from "../../../code/graph/changes.ts";
+import { Flag } from "../../../code/graph/facts/facts.ts";
+import type { CodeSymbol } from "../../../code/graph/file.ts";
+import { code } from "../../../shared/wording.ts";
+import { declarationOf } from "../graph-places.ts";
+import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+
+const WARNED = /deprecat|obsolete|@internal|@private|:nodoc:|doc\(hidden\)|experimental/i;
+const COMMENT_LINES = 12;
+
+/** Its users were told that it would go, or that it was never theirs. */
+function wasWarnedOf(symbol: CodeSymbol, { file }: GraphContext): boolean {
+  const lines = file.excerpts("old")[0]?.lines ?? [];
+  for (let above: CodeSymbol | null = symbol; above; above = above.parent) {
+    const { first, last, line } = above.definition;
+    const from = lines
+      .slice(Math.max(0, first - 1 - COMMENT_LINES), first - 1)
+      .findLastIndex((text) => text.trim() === "" || /^\s*(\}|end)$/.test(text));
+    const head = lines.slice(
+      Math.max(0, first - 1 - COMMENT_LINES) + from + 1,
+      above === symbol ? Math.min(last, line + COMMENT_LINES) : line,
+    );
+    if (above.has(Flag.Deprecated) || WARNED.test(head.join("\n"))) return true;
+  }
+  return false;
+}
+
+/** A module's `__all__` says what it offers, whatever a wildcard import seems to bring along. */
+function isLeftOutOfAll(symbol: CodeSymbol, { file }: GraphContext): boolean {
+  const offered =
+    file.language === "python" ? /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m.exec(file.oldText() ?? "")?.[1] : undefined;
+  return offered !== undefined && !offered.split(/\W+/).includes(symbol.path.split(".", 1).join());
+}
+
+/** Its users can still get it under the same name: it moved, or a base type has it. */
+function isStillOffered(symbol: CodeSymbol, { graph }: GraphContext): boolean {
+  const { resolver, side } = graph.after;
+  const namesakes = side.definitions(symbol.name, symbol.file.language).filter((one) => !one.isTest);
+  if (namesakes.some((one) => one.path === symbol.path && resolver.systemOf(one.file).isPublished(one))) return true;
+  const ownerName =
+    symbol.kind === "method" || symbol.kind === "constructor"
+      ? graph.before.resolver.members.ownerOf(symbol)?.name
+      : undefined;
+  if (ownerName === undefined)
+    return side.loaded(symbol.file.path)?.facts.imports.some(({ alias }) => alias === symbol.name) ?? false;
+  const owners = side.definitions(ownerName, symbol.file.language).filter((one) => one.isType);
+  return owners.some((type) => {
+    const member = resolver.members.of({ is: "instance", type, args: [] }, symbol.name, "call");
+    return member.is === "named" || (member.is === "missing" && !member.certain && symbol.has(Flag.Overrides));
+  });
+}
+
+export const publicApiRemoved: GraphRule = {
+  id: "public-api-removed",
+  summary: "Something that a published package offers is removed or renamed without having been deprecated.",
+  severity: "Medium",
+  confidence: 80,
+  effort: "S",
+  source: "graph:public-api",
+  metr: "collateral-effects",
+  reports: ["reach"],
+  async checkGraph(context) {
+    const { graph, file } = context;
+    const removed = graph
+      .changesIn(file.path)
+      .filter((change) => change.kind === "removed" && graph.traced.has(change));
+    const gone = new Set(removed.map(({ symbol }) => symbol));
+    const isOwnLoss = (change: SymbolChange): boolean => {
+      const { symbol } = change;
+      const isImplicit =
+        symbol.kind === "constructor" ||
+        (symbol.kind === "variable" &&
+          file.language === "ruby" &&
+          /^[a-z_]/.test(symbol.name) &&
+          !symbol.has(Flag.Accessor)) ||
+        symbol.has(Flag.Overrides) ||
+        /^__/.test(symbol.name) ||
+        (symbol.parent?.kind === "impl" && symbol.parent.definition.bases !== undefined);
+      return (
+        !isImplicit &&
+        !symbol.isTest &&
+        !(symbol.parent && (gone.has(symbol.parent) || symbol.parent.isCallable)) &&
+        graph.breaksOf(change).length === 0
+      );
+    };
+    const lost = await graph.after.settle(() =>
+      removed.filter(
+        (change) =>
+          isOwnLoss(change) &&
+          graph.before.resolver.systemOf(change.symbol.file).isPublished(change.symbol) &&
+          !isStillOffered(change.symbol, context),
+      ),
+    );
+    return lost
+      .filter(({ symbol }) => !wasWarnedOf(symbol, context) && !isLeftOutOfAll(symbol, context))
+      .map((change): LineHit => {
+        const { symbol, renamed } = change;
+        const { line, evidence } = declarationOf(change, file);
+        return {
+          line,
+          symbol: symbol.path,
+          title: `The public ${code(symbol.path)} is ${renamed ? `renamed to ${code(renamed.name)}` : "removed"}`,
+          detail: `${code(symbol.path)} is part of what this package offers, and was not marked as deprecated. Nothing here uses it any more, but code that depends on the package will break. Has it been in a release?`,
+          evidence: [evidence],
+        };
+      });
+  },
+};

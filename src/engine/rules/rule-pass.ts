@@ -1,0 +1,145 @@
+import type { ChangeGraph } from "../../code/graph/change-graph.ts";
+import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import type { PassState, SpecialistName } from "../../contract/vocabulary.ts";
+import type { Assets } from "../../shared/assets.ts";
+import { Budget, BudgetSpent, paceOf } from "../../shared/budget.ts";
+import { logFailure } from "../../shared/log.ts";
+import { code, listed, plural } from "../../shared/wording.ts";
+import type { Candidate } from "../candidate.ts";
+import type { Change } from "../ingest/change.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import { ParsedFile } from "../ingest/parsed-file.ts";
+import { candidatesOf } from "./candidates.ts";
+import { MovedCode } from "./moved-code.ts";
+import { Neighbours } from "./neighbours.ts";
+import { type Praise, praiseFor } from "./praise.ts";
+import type { ChangeContext, Specialist } from "./rule.ts";
+import { settingsFor } from "./settings.ts";
+import { Shortlist } from "./shortlist.ts";
+
+const MAX_PRAISE_FOR_A_FILE = 10;
+/** What asking every rule costs, however small the file or the hunk. */
+const WORK_FOR_A_FILE = 1000;
+const WORK_FOR_A_HUNK = 2500;
+
+export interface RuleOutcome {
+  state: PassState;
+  reason: string | null;
+  candidates: Candidate[];
+}
+
+export interface RulePassInput {
+  change: Change;
+  graph: ChangeGraph | null;
+  specialists: readonly Specialist[];
+  assets: Assets;
+  /** Parsing, which all specialists share, is charged to the review's budget. */
+  budget: Budget;
+  budgetMs(name: SpecialistName): number;
+  /** Such candidates are the last to be left out. */
+  mayDecide(candidate: Candidate): boolean;
+  signal: AbortSignal;
+  onProgress(done: number, total: number): void;
+}
+
+interface Run extends Omit<RuleOutcome, "candidates"> {
+  shortlist: Shortlist;
+  specialist: Specialist;
+  budget: Budget;
+}
+
+/** Runs every specialist's rules a file at a time, so that each file is parsed once and its trees are then let go. */
+export async function runRules(
+  input: RulePassInput,
+): Promise<{ outcomes: Map<SpecialistName, RuleOutcome>; gaps: Gap[]; praise: Praise[] }> {
+  const { change, assets, budget } = input;
+  const runs = input.specialists.map((specialist): Run => {
+    const own = new Budget(input.budgetMs(specialist.name), input.signal);
+    const shortlist = new Shortlist(input.mayDecide);
+    return { specialist, budget: own, state: "skipped", reason: "No rule applies to these files", shortlist };
+  });
+  const gaps: Gap[] = [];
+  const tracesValues = input.specialists.some(({ rules }) => rules.some((rule) => "hazard" in rule));
+  const praise: Praise[] = [];
+  const moved = new MovedCode(change.files);
+  const damaged: string[] = [];
+  const pace = paceOf(input.signal);
+  for (const [done, file] of (runs.length > 0 ? change.files : []).entries()) {
+    const parsed = await ParsedFile.open(file, assets, budget);
+    let neighbours: Neighbours | undefined;
+    try {
+      if (input.graph && tracesValues && file.dialect && file.role === "source" && !file.skipped)
+        neighbours = await Neighbours.of(file, input.graph, change, assets, budget);
+      if (hasErrorInChange(parsed, file)) damaged.push(code(file.path));
+    } catch (error) {
+      if (!(error instanceof BudgetSpent)) throw error;
+      const left = change.files.slice(done).map(({ path }) => code(path));
+      gaps.push(
+        unfinished(`The review's deadline came before rules had read ${plural(left.length, "file")}: ${listed(left)}.`),
+      );
+      for (const run of runs) Object.assign(run, { state: "timed_out", reason: "The review's deadline passed" });
+      break;
+    }
+    if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
+    await budget.breathe();
+    for (const run of runs)
+      if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
+    praise.push(...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph).slice(0, MAX_PRAISE_FOR_A_FILE));
+    await pace(WORK_FOR_A_FILE + WORK_FOR_A_HUNK * file.diff.hunks.length);
+    input.onProgress(done + 1, change.files.length);
+  }
+  if (damaged.length > 0)
+    gaps.push(gap(`Some changed lines of ${listed(damaged)} did not parse, so rules may have missed something there.`));
+  const outcomes = new Map<SpecialistName, RuleOutcome>();
+  for (const { specialist, state, reason, shortlist } of runs) {
+    const { candidates, gaps: leftOut } = shortlist.close();
+    outcomes.set(specialist.name, { state, reason, candidates });
+    gaps.push(...leftOut);
+  }
+  return { outcomes, gaps, praise };
+}
+
+function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
+  return parsed.sources("new").some((source) =>
+    source.errors.some((error) => {
+      const { line, endLine } = source.linesOf(error);
+      return error.end > error.start && source.textOf(error).trim() !== "" && file.firstTouched(line, endLine) !== null;
+    }),
+  );
+}
+
+async function checkFile(
+  run: Run,
+  { file, parsed, neighbours }: Pick<ChangeContext, "file" | "parsed" | "neighbours">,
+  { change, graph }: RulePassInput,
+  moved: MovedCode,
+): Promise<void> {
+  for (const rule of run.specialist.rules) {
+    const settings = settingsFor(rule, file, change);
+    if (!settings || ("checkGraph" in rule && !graph)) continue;
+    const context = { file, parsed, neighbours, change, limit: settings.limit, budget: run.budget };
+    try {
+      run.budget.charge(file.diff.additions);
+      for (const candidate of await candidatesOf({
+        rule,
+        specialist: run.specialist.name,
+        settings,
+        context,
+        graph,
+        moved,
+      }))
+        run.shortlist.add(candidate);
+      if (run.state === "skipped") Object.assign(run, { state: "done", reason: null });
+    } catch (error) {
+      if (error instanceof BudgetSpent) {
+        Object.assign(run, { state: "timed_out", reason: `Its time ran out at ${code(file.path)}` });
+        return;
+      }
+      if (error instanceof DOMException && error.name === "AbortError") throw error;
+      // One rule's fault costs that rule on that file, and is named.
+      logFailure(`rule ${rule.id}`, error);
+      Object.assign(run, { state: "failed", reason: `The rule ${code(rule.id)} failed on ${code(file.path)}` });
+    }
+    await run.budget.breathe();
+  }
+}

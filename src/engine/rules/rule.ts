@@ -1,0 +1,145 @@
+import type { Hazard } from "../../code/flow/table.ts";
+import type { Outside } from "../../code/flow/tracer.ts";
+import type { FarPlace } from "../../code/flow/value.ts";
+import type { ChangeGraph } from "../../code/graph/change-graph.ts";
+import type { Node, Span } from "../../code/syntax/nodes.ts";
+import type { Source } from "../../code/syntax/source.ts";
+import type { Evidence, Replacement } from "../../contract/report.ts";
+import type { Effort, LeanTag, MetrCategory, Priority, Severity, SpecialistName } from "../../contract/vocabulary.ts";
+import type { Budget } from "../../shared/budget.ts";
+import type { Role } from "../../shared/paths.ts";
+import type { Certainty, Decision, OwnFact } from "../candidate.ts";
+import type { Change } from "../ingest/change.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import type { ParsedFile } from "../ingest/parsed-file.ts";
+import type { Neighbours } from "./neighbours.ts";
+
+export interface Specialist {
+  name: SpecialistName;
+  rules: readonly Rule[];
+}
+
+export interface RuleInfo {
+  /** Public: users' scripts and configs name it. */
+  id: string;
+  /** One sentence on what it reports. */
+  summary: string;
+  /** The most that it reports before calibration. A profile may set another. */
+  severity: Severity;
+  confidence: number;
+  effort: Effort;
+  /** The standard behind it, such as `OWASP:A03`. Without one, the language's profile is cited. */
+  source?: string;
+  /** The advice for files that have no profile. A rule without it runs only where a profile lists it. */
+  fix?: string;
+  /** The most that it reports outside ordinary source files. In a role that is not listed it is silent. */
+  roles?: Partial<Record<Role, Severity>>;
+  /** It also reads generated, vendored, minified and lock files. */
+  readsSkippedFiles?: boolean;
+  /** By default `code-quality`. */
+  metr?: MetrCategory;
+  /** Its id in Robert Martin's list of smells, such as `G25`. */
+  cleanCode?: string;
+  lean?: LeanTag;
+  /** The ids of linters' rules for the same fault. A project that has one switched on needs the finding less. */
+  lintedAs?: readonly string[];
+  /** A matter of habit: it is not raised in a file that already does this everywhere. */
+  habit?: boolean;
+  reports?: readonly OwnFact[];
+}
+
+/** What a rule has to say. Sentences mark code with backticks. */
+export interface Remark {
+  title: string;
+  detail: string;
+  /** In place of the profile's advice. */
+  fix?: string;
+  /** When less than the rule's. */
+  severity?: Severity;
+  confidence?: number;
+  certainty?: Certainty;
+  /** When not the one that follows from the severity. */
+  priority?: Priority;
+  effort?: Effort;
+  /** For a High or Critical finding: a quick way to see for oneself that it is true. */
+  check?: string;
+  /** It needs a person's decision, not a fix. `detail` then holds only what was found. */
+  decision?: Decision;
+  /** The line of the project's conventions that it rests on, such as `CLAUDE.md:L12`. */
+  convention?: string;
+  /** The line of the project's conventions that allows what was found. */
+  overriddenBy?: string;
+  /** Tells apart two secrets that are masked alike. */
+  secretCheck?: number;
+}
+
+export interface Edit {
+  span: Span;
+  text: string;
+}
+
+export interface CodeHit extends Remark {
+  at: Node;
+  /** The part of `at` to point to, when that is long. */
+  focus?: Span;
+  /** The places that lead to `at`, in order. */
+  trail?: ReadonlyArray<{ span: Span; note: string }>;
+  /** Where the trail starts, if that is in another file. */
+  far?: FarPlace;
+  /** A mechanical fix. It is offered only if the code still parses with it. */
+  edits?: readonly Edit[];
+}
+
+export interface LineHit extends Remark {
+  line: number;
+  endLine?: number;
+  symbol?: string;
+  /** By default, the text of `line`. */
+  evidence?: Evidence[];
+  /** A mechanical fix: the exact text for these lines. */
+  replacement?: Replacement;
+}
+
+interface Context {
+  file: ChangedFile;
+  change: Change;
+  /** The number that the profile or the project sets for this rule. */
+  limit: number;
+  budget: Budget;
+}
+
+export interface CodeContext extends Context {
+  source: Source;
+  /** A piece of the code for use in a sentence: masked, shortened and in backticks. */
+  show(span: Span): string;
+  /** What other files show about its values, when there is a graph. */
+  outside?: Outside;
+}
+
+export interface ChangeContext extends Context {
+  parsed: ParsedFile;
+  neighbours?: Neighbours;
+}
+
+/** Judges code as it stands. It is run on both sides, and only what the change brought about is reported. */
+export interface CodeRule extends RuleInfo {
+  /** Set by a rule that traces values, which is then also run on the functions that the change hands input to. */
+  hazard?: Hazard;
+  check(context: CodeContext): Iterable<CodeHit>;
+}
+
+/** Judges the change itself, so it decides for itself what is new. */
+export interface ChangeRule extends RuleInfo {
+  checkChange(context: ChangeContext): Iterable<LineHit> | Promise<Iterable<LineHit>>;
+}
+
+export interface GraphContext extends ChangeContext {
+  graph: ChangeGraph;
+}
+
+/** Judges what the change does to the rest of the repository, so it runs only when there is a graph. */
+export interface GraphRule extends RuleInfo {
+  checkGraph(context: GraphContext): Promise<Iterable<LineHit>>;
+}
+
+export type Rule = (CodeRule & ChangeRule) | CodeRule | ChangeRule | GraphRule;

@@ -1,0 +1,61 @@
+import type { SinkUse } from "../../../code/flow/sinks.ts";
+import type { Hazard } from "../../../code/flow/table.ts";
+import type { Taint } from "../../../code/flow/value.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import type { CodeContext, CodeHit } from "../rule.ts";
+import { type Flow, flowsTo, tell } from "./flows.ts";
+
+/** What sets one kind of injection apart from the others. */
+export interface Injection {
+  hazard: Hazard;
+  /** What the sink takes: "a SQL statement". */
+  target: string;
+  /** What someone who controls the value can do: "read or change any data". */
+  harm: string;
+  /** A harmless input, and the sign that it was taken for code. */
+  probe: { input: string; sign: string };
+  /** Whether the value shows that a sink with a common name is of this kind. */
+  looksThePart(flow: Flow): boolean;
+  /** Whether a spliced value of unknown origin is worth raising. */
+  suspects(taint: Taint, source: Source): boolean;
+}
+
+export function* injections(kind: Injection, uses: Iterable<SinkUse>, context: CodeContext): Iterable<CodeHit> {
+  for (const flow of flowsTo(kind.hazard, uses, context, (one) => matters(one, kind, context))) {
+    yield describe(flow, kind, context);
+  }
+}
+
+function matters(flow: Flow, kind: Injection, { file }: CodeContext): boolean {
+  const { use, taint } = flow;
+  if (use.sink.ambiguous && !kind.looksThePart(flow)) return false;
+  if (taint.origin === "input" || taint.origin === "page") return true;
+  if (use.sink.inputOnly) return false;
+  if (taint.origin === "message") return true;
+  // A tool that runs the whole command or query that its user typed is doing its job.
+  if (taint.origin === "local") return taint.spliced || kind.hazard === "code";
+  return taint.spliced && file.role === "source" && kind.suspects(taint, flow.source);
+}
+
+function describe(flow: Flow, { target, harm, probe }: Injection, context: CodeContext): CodeHit {
+  const { subject, origin, value, path, place } = tell(flow, context);
+  const verb = flow.taint.spliced ? "is spliced into" : "is used as";
+  if (flow.taint.origin === "unknown") {
+    return {
+      ...place,
+      title: `${value} ${verb} ${target}`,
+      detail: `${value} ${verb} ${target} without escaping (${path}). Where it comes from is not in view. Can a user influence it? If so, they can ${harm}.`,
+      check: `Follow ${value} back to where it is set, or give it the value ${probe.input} and see whether ${probe.sign}.`,
+      severity: "High",
+      confidence: 70,
+      certainty: "uncertain",
+    };
+  }
+  return {
+    ...place,
+    title: `${subject} reaches ${target}`,
+    detail: `${origin} and ${verb} ${target} without escaping (${path}). Whoever supplies it can ${harm}.`,
+    check: `On a local copy, give ${value} the value ${probe.input}: ${probe.sign}.`,
+    certainty: "proven",
+  };
+}

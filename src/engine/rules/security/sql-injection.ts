@@ -1,0 +1,64 @@
+import { sinkUses } from "../../../code/flow/sinks.ts";
+import type { Taint } from "../../../code/flow/value.ts";
+import { simpleName } from "../../../code/syntax/shapes.ts";
+import { wordsOf } from "../../../shared/wording.ts";
+import type { ChangeRule, CodeRule } from "../rule.ts";
+import { dynamicSql } from "./dynamic-sql.ts";
+import { type Injection, injections } from "./injection.ts";
+
+const STATEMENT =
+  /\b(select\b[\s\S]*\bfrom|insert\s+(or \w+ |ignore )?into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+(table|index|database|schema|view|user)|merge\s+into|order\s+by|where\s+\S+\s*(=|<|>|like\b|in\b))/i;
+const CONDITION = /^\s*\(?[\w.()]+\s*(=|<>|!=|<=?|>=?|\s(i?like|in))\s*\(?['"%]*\0/i;
+
+/** Names under which code keeps pieces of SQL and its own schema, which no user supplies. */
+const STRUCTURAL = new Set(
+  "sql query stmt statement clause clauses where condition conditions placeholders marks params prefix schema dialect joins fragment".split(
+    " ",
+  ),
+);
+const CONFIGURED = new Set(["table", "tables", "column", "columns", "cols", "fields", "db", "database", "index"]);
+
+/** Inside quotes or after a comparison a value is data, whatever it is called. */
+function standsAsValue({ before }: Taint): boolean {
+  return /(['=<>]|'%|\blike)\s*$/i.test(before) || before.split("'").length % 2 === 0;
+}
+
+const sql: Injection = {
+  hazard: "sql",
+  target: "a SQL statement",
+  harm: "rewrite the statement, and read or change any data that this connection can",
+  probe: { input: "`'`", sign: "the database reports a syntax error" },
+  looksThePart: ({ value: { text } }) => STATEMENT.test(text) || CONDITION.test(text),
+  suspects(taint) {
+    const [origin] = taint.steps;
+    if (!origin) return true;
+    // Outside quotes, what a function returns or an object holds for itself is a piece of SQL that the program made.
+    const isMade = origin.kind === "call" && !/^(get|fetch)$/i.test(simpleName(origin) ?? "");
+    if (isMade && wordsOf(simpleName(origin) ?? "").includes("sql")) return false;
+    if (standsAsValue(taint)) return true;
+    if (isMade || (origin.parent?.kind === "function" && origin.parent.receiver === origin)) return false;
+    const words = wordsOf(simpleName(origin.kind === "parameter" ? origin.target : origin) ?? "");
+    const isOwnState =
+      origin.kind !== "parameter" ||
+      origin.modifiers.includes("field") ||
+      taint.steps.some((step) => step.kind === "assign" && step.target.kind === "member");
+    // With no constant text before it, it is the statement itself that something is added to.
+    return (
+      /\w/.test(taint.before) && !words.some((word) => STRUCTURAL.has(word) || (isOwnState && CONFIGURED.has(word)))
+    );
+  },
+};
+
+export const sqlInjection: CodeRule & ChangeRule = {
+  id: "sql-injection",
+  summary: "Request input, or a value of unknown origin, becomes part of the text of a SQL statement.",
+  severity: "Critical",
+  confidence: 95,
+  effort: "S",
+  source: "OWASP:A03",
+  lintedAs: ["S608", "B608", "G201", "G202", "CA2100"],
+  roles: { example: "Medium", script: "Medium" },
+  hazard: "sql",
+  check: (context) => injections(sql, sinkUses(context.source, "sql"), context),
+  checkChange: dynamicSql,
+};

@@ -1,0 +1,109 @@
+/** A result for each of the eight dimensions. One is clear only with a line that says what was examined. */
+
+import type { Impact } from "../../contract/impact.ts";
+import type { Finding, Report, SpecialistReport } from "../../contract/report.ts";
+import { CATEGORIES, DIMENSIONS, isUnfinished, type SpecialistName } from "../../contract/vocabulary.ts";
+import { code, listed, plural, shortened } from "../../shared/wording.ts";
+import type { Change } from "../ingest/change.ts";
+
+type Dimension = Report["dimensions"][number];
+type Result = Omit<Dimension, "name">;
+
+/** What each specialist's model pass says that it checked. */
+export type Examined = ReadonlyMap<SpecialistName, ReadonlyArray<{ dimension: Dimension["name"]; evidence: string }>>;
+
+export interface Swept {
+  findings: readonly Finding[];
+  specialists: readonly SpecialistReport[];
+  examined: Examined;
+  change: Change;
+  /** Null without a graph. */
+  impact: Impact | null;
+}
+
+interface Sweep {
+  specialists: SpecialistName[];
+  /** What the rules look for. Null where rules alone cannot clear it. */
+  examined: string | null;
+  needsGraph?: true;
+}
+
+const SWEEPS: Record<(typeof DIMENSIONS)[number], Sweep> = {
+  Correctness: { specialists: ["correctness"], examined: null },
+  Security: { specialists: ["security"], examined: "injection, secrets, weak cryptography and unsafe settings" },
+  Performance: {
+    specialists: ["performance"],
+    examined: "queries in loops, blocking calls, unbounded reads and missing timeouts",
+  },
+  "Code quality": {
+    specialists: ["pattern", "convention"],
+    examined: "size, duplication, idioms and the project's conventions",
+  },
+  Testing: {
+    specialists: ["tests"],
+    examined: "focused, skipped and empty tests, and changed code that no test reaches",
+    needsGraph: true,
+  },
+  "Edge cases": { specialists: ["correctness"], examined: null },
+  "Breaking changes": {
+    specialists: ["risk"],
+    examined: "callers left behind, removed public symbols, import cycles and migrations",
+    needsGraph: true,
+  },
+  Documentation: {
+    specialists: ["documentation"],
+    examined: "docs that name what is gone, and undocumented additions",
+    needsGraph: true,
+  },
+};
+
+const unassessed = (evidence: string): Result => ({ result: "NOT ASSESSED", evidence });
+
+function clearedByRules(name: Dimension["name"], own: readonly SpecialistReport[], { change, impact }: Swept): Result {
+  const { examined, needsGraph } = SWEEPS[name];
+  if (examined === null) {
+    const [{ model = "off", reason = null } = {}] = own;
+    const cause = model === "off" ? "No model ran" : (reason ?? "The model did not say what it examined");
+    return unassessed(`Rules alone cannot clear this. ${cause.replace(/\.$/, "")}.`);
+  }
+  if (needsGraph && !impact) return unassessed("It needs the code graph.");
+  const unsure = (name === "Testing" ? (impact?.symbols ?? []) : []).filter(
+    ({ kind, change: how, test_status, file }) =>
+      kind !== "type" && how !== "removed" && test_status === "unknown" && change.file(file)?.role === "source",
+  );
+  const names = listed(
+    unsure.map(({ qualified_name }) => code(qualified_name)),
+    3,
+  );
+  if (unsure.length > 0) return unassessed(`The graph cannot tell whether a test reaches ${names}.`);
+  const coded = change.files.filter(({ skipped, language }) => skipped === null && language !== null);
+  if (coded.length === 0) return unassessed("No changed file is in a language that the rules know.");
+  return { result: "CLEAR", evidence: `Rules looked in ${plural(coded.length, "file")} for ${examined}.` };
+}
+
+function sweep(name: Dimension["name"], swept: Swept): Result {
+  const { specialists } = SWEEPS[name];
+  const { findings, change } = swept;
+  const isOwn = ({ category, edge_case }: Finding): boolean =>
+    edge_case
+      ? name === "Edge cases"
+      : name !== "Edge cases" && specialists.some((one) => CATEGORIES[one].category === category);
+  const ids = findings.filter((finding) => finding.severity !== "Info" && isOwn(finding)).map(({ id }) => id);
+  if (ids.length > 0) return { result: "FINDING", evidence: listed(ids, 8) };
+  const isOnlyProse = change.files.every(({ skipped, role }) => skipped !== null || role === "documentation");
+  if (isOnlyProse && name !== "Documentation" && name !== "Security")
+    return { result: "N/A", evidence: "No code changed." };
+  const own = swept.specialists.filter((report) => specialists.includes(report.name));
+  if (own.some(({ rules, model }) => rules === "off" || isUnfinished(rules) || isUnfinished(model)))
+    return unassessed("Its specialist did not run to the end.");
+  const said = specialists
+    .flatMap((one) => swept.examined.get(one) ?? [])
+    .filter(({ dimension, evidence }) => dimension === name && evidence.trim() !== "")
+    .map(({ evidence }) => evidence.trim());
+  if (said.length === 0) return clearedByRules(name, own, swept);
+  return { result: "CLEAR", evidence: shortened(change.mask([...new Set(said)].join(" ")), 500) };
+}
+
+export function dimensionsOf(swept: Swept): Dimension[] {
+  return DIMENSIONS.map((name) => ({ name, ...sweep(name, swept) }));
+}

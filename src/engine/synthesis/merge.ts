@@ -1,0 +1,103 @@
+import { EFFORTS, foremost, isAtLeast, PRIORITIES, SEVERITIES } from "../../contract/vocabulary.ts";
+import { addTo, groupBy } from "../../shared/collections.ts";
+import { wordsOf } from "../../shared/wording.ts";
+import type { Calibrated } from "./calibrate.ts";
+
+/** One finding to be, with the candidates that were folded into it. */
+export interface Merged<T extends Calibrated> {
+  lead: T;
+  /** The same fault in the same place. */
+  duplicates: T[];
+  /** The same lesser fault elsewhere in the file. */
+  repeats: T[];
+}
+
+const SAME_FAULT_OVERLAP = 0.5;
+
+export function byRank(a: Calibrated, b: Calibrated): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.score - a.score;
+}
+
+export function keywordsOf(text: string): Set<string> {
+  return new Set(wordsOf(text).filter((word) => word.length > 2));
+}
+
+export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  return [...a].filter((word) => b.has(word)).length / Math.max(1, Math.min(a.size, b.size));
+}
+
+function isSameFault(lead: Calibrated, other: Calibrated): boolean {
+  if (lead.line > other.endLine || other.line > lead.endLine) return false;
+  if (lead.line === other.line && lead.title.toLowerCase() === other.title.toLowerCase()) return true;
+  if (lead.origin !== "model" && other.origin !== "model") return false;
+  const [claim, known] = other.origin === "model" ? [other, lead] : [lead, other];
+  const words = keywordsOf(claim.title);
+  const namesRule = known.origin !== "model" && overlap(words, keywordsOf(known.rule)) === 1;
+  return namesRule || overlap(words, keywordsOf(known.title)) >= SAME_FAULT_OVERLAP;
+}
+
+function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
+  // A rule's wording and place are checked by the program, so it leads a model's claim of the same fault.
+  const ordered = candidates.toSorted(
+    (a, b) => Number(a.origin === "model") - Number(b.origin === "model") || byRank(a, b) || a.line - b.line,
+  );
+  const merged: Merged<T>[] = [];
+  const byLine = new Map<number, Array<{ known: T; group: Merged<T> }>>();
+  const byWording = new Map<string, Merged<T>>();
+  const lesserByRule = new Map<string, Merged<T>>();
+  for (const candidate of ordered) {
+    const lines = Array.from({ length: candidate.endLine - candidate.line + 1 }, (_, at) => candidate.line + at);
+    // Rules come first, and repeat one another only word for word. One line may have thousands of their hits.
+    const wording = `${candidate.line} ${candidate.title.toLowerCase()}`;
+    const twin =
+      candidate.origin === "model"
+        ? lines.flatMap((line) => byLine.get(line) ?? []).find(({ known }) => isSameFault(known, candidate))?.group
+        : byWording.get(wording);
+    if (twin) {
+      twin.duplicates.push(candidate);
+      continue;
+    }
+    const kind =
+      candidate.origin === "model" ? `${candidate.rule} ${candidate.title}` : `${candidate.rule} ${candidate.source}`;
+    const isLesser = !isAtLeast(candidate.severity, "High");
+    const earlier = isLesser ? lesserByRule.get(kind) : undefined;
+    const group = earlier ?? { lead: candidate, duplicates: [], repeats: [] };
+    if (earlier) earlier.repeats.push(candidate);
+    else merged.push(group);
+    if (isLesser) lesserByRule.set(kind, group);
+    byWording.set(wording, group);
+    for (const line of lines) addTo(byLine, line, { known: candidate, group });
+  }
+  return merged;
+}
+
+/** A merged finding keeps the highest severity and priority, and the largest effort, of its parts. */
+function withWorstOfAll<T extends Calibrated>(group: Merged<T>): Merged<T> {
+  const all = [group.lead, ...group.duplicates, ...group.repeats];
+  const [{ severity, score, label: worst } = group.lead] = all.toSorted(byRank);
+  // A claim with a higher score must not lift a rule's demand for a decision.
+  const label = worst !== "blocking" && group.lead.label === "BLOCKED" ? "BLOCKED" : worst;
+  const priority =
+    foremost(
+      PRIORITIES,
+      all.map((one) => one.priority),
+    ) ?? group.lead.priority;
+  const effort =
+    foremost(
+      EFFORTS,
+      all.map((one) => one.effort),
+    ) ?? group.lead.effort;
+  return { ...group, lead: { ...group.lead, severity, score, label, priority, effort } };
+}
+
+/** `leadOf` gives the candidate that one is already known to repeat. */
+export function merge<T extends Calibrated>(
+  candidates: readonly T[],
+  leadOf: (candidate: T) => T | undefined,
+): Merged<T>[] {
+  const followers = groupBy(candidates, leadOf);
+  return [...groupBy(followers.get(undefined) ?? [], ({ file }) => file).values()].flatMap(mergeFile).map((group) => {
+    const known = [group.lead, ...group.duplicates, ...group.repeats].flatMap((one) => followers.get(one) ?? []);
+    return withWorstOfAll({ ...group, duplicates: [...group.duplicates, ...known] });
+  });
+}

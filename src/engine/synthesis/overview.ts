@@ -1,0 +1,64 @@
+/** The report's tables: each restates the findings, or the lack of them, from another side. */
+
+import type { Finding, Report } from "../../contract/report.ts";
+import { DASHBOARD_AREAS, LEAN_TAGS } from "../../contract/vocabulary.ts";
+import { code } from "../../shared/wording.ts";
+import type { Change } from "../ingest/change.ts";
+import type { Praise } from "../rules/praise.ts";
+import { blocks } from "./decide.ts";
+
+type Area = (typeof DASHBOARD_AREAS)[number];
+
+function areaOf({ rule, category, label, evidence_tier: tier }: Finding): Area {
+  if (rule === "unmasked-pii" || rule === "secret-in-log") return "Compliance";
+  if (
+    /^(overbroad-grant|new-dependency|stale-contract|destructive-migration)$/.test(rule) ||
+    label === "BLOCKED" ||
+    tier === "project-historical"
+  )
+    return "Governance";
+  if (category === "Security") return "Security";
+  if (category === "Tests") return "Testing";
+  return category === "Risk" || category === "Performance" || rule === "surprising-coupling"
+    ? "Architecture"
+    : "Maintainability";
+}
+
+export function dashboardOf(findings: readonly Finding[], listed = findings): Report["risk_dashboard"] {
+  const listedIds = new Set(listed.map(({ id }) => id));
+  return DASHBOARD_AREAS.map((area) => {
+    const own = findings.filter((finding) => finding.severity !== "Info" && areaOf(finding) === area);
+    const blocking = own.filter(blocks).length;
+    const important = own.filter(({ label }) => label === "important").length;
+    const ids = own.map(({ id }) => id).filter((id) => listedIds.has(id));
+    return { area, blocking, important, minor: own.length - blocking - important, findings: ids };
+  });
+}
+
+export function leanCountsOf(findings: readonly Finding[]): Report["lean_tags"] {
+  const counts = LEAN_TAGS.map((tag) => [tag, findings.filter(({ lean_tag }) => lean_tag === tag).length]);
+  return Object.fromEntries(counts) as Report["lean_tags"];
+}
+
+/** What the findings could not settle, as they ask it. */
+export function questionsOf(findings: readonly Finding[]): string[] {
+  return findings.flatMap(({ id, file, line, detail, title }) => {
+    const question = detail.split(/(?<=[.?])\s+(?=[A-Z`])/).find((sentence) => sentence.endsWith("?"));
+    return question ? [`${id} at ${code(`${file}:${line}`)}: ${title}. ${question}`] : [];
+  });
+}
+
+export const NOTHING_TO_PRAISE =
+  "The scope of this review was limited, and it found nothing that it could praise with evidence.";
+
+/** One of each kind, and none for a file that has a serious finding. */
+export function positivesOf(praise: readonly Praise[], findings: readonly Finding[], { mask }: Change): string[] {
+  const faulted = new Set(
+    findings.filter(({ severity }) => severity === "Critical" || severity === "High").map(({ file }) => file),
+  );
+  const earned = praise.filter(({ file }) => !faulted.has(file));
+  const firsts = earned.filter(({ kind }, at) => earned.findIndex((other) => other.kind === kind) === at);
+  return firsts.length > 0
+    ? firsts.map(({ file, line, text }) => mask(`${code(`${file}:${line}`)}: ${text}.`))
+    : [NOTHING_TO_PRAISE];
+}

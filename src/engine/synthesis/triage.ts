@@ -1,0 +1,221 @@
+import type { ChangeGraph } from "../../code/graph/change-graph.ts";
+import type { Finding, Report, TriageRow } from "../../contract/report.ts";
+import { CATEGORIES, isAtLeast } from "../../contract/vocabulary.ts";
+import { paceOf } from "../../shared/budget.ts";
+import { byText } from "../../shared/collections.ts";
+import { namesCriticalFlow } from "../../shared/paths.ts";
+import { code, shortened, wordsOf } from "../../shared/wording.ts";
+import type { Candidate, Discussion } from "../candidate.ts";
+import type { Change } from "../ingest/change.ts";
+import { MASK } from "../ingest/secrets/mask.ts";
+import { type Calibrated, calibrate } from "./calibrate.ts";
+import { isRequired } from "./decide.ts";
+import { discussionOf } from "./discussion.ts";
+import { fingerprints } from "./fingerprint.ts";
+import { byRank, type Merged, merge } from "./merge.ts";
+import { suppress } from "./suppress.ts";
+import { surroundingsOf } from "./surroundings.ts";
+
+const MAX_QUOTE_LENGTH = 240;
+const WORK_FOR_A_CANDIDATE = 300;
+const VERIFIERS: Record<Candidate["origin"], string> = { rule: "rule", graph: "code graph", model: "quote check" };
+
+export interface Triaged {
+  /** The most severe first. */
+  findings: Finding[];
+  /** One for each candidate. */
+  rows: TriageRow[];
+  suppressions: Report["suppressions"];
+}
+
+/** Checks, weighs and merges candidates into findings. */
+export async function triage(
+  candidates: readonly Candidate[],
+  change: Change,
+  graph: ChangeGraph | null,
+): Promise<Triaged> {
+  const dropped: TriageRow[] = [];
+  const standing = new Map<Candidate, Calibrated>();
+  const { reasons, suppressions } = suppress(candidates, change);
+  const pace = paceOf();
+  const quoted = quoterOf(change);
+  for (const raw of candidates) {
+    await pace(WORK_FOR_A_CANDIDATE);
+    const candidate = masked(raw, change, quoted);
+    const reason = candidate.excuse ?? reasons.get(raw);
+    if (reason) dropped.push(rowOf(candidate, "dropped", reason));
+    else
+      standing.set(
+        raw,
+        calibrate(candidate, { ...(await surroundingsOf(raw, graph)), isLinted: raw.isLinted === true }),
+      );
+  }
+  const groups = merge([...standing.values()], ({ sameAs }) => sameAs && standing.get(sameAs)).sort(
+    (a, b) => byRank(a.lead, b.lead) || byText(a.lead.file, b.lead.file) || a.lead.line - b.lead.line,
+  );
+  const names = await fingerprints(groups.map(({ lead }) => lead));
+  const counts = new Map<string, number>();
+  const findings: Finding[] = [];
+  const rows: TriageRow[] = [];
+  for (const group of groups) {
+    const discussed = discussedIn(group, change);
+    // A comment can settle a model's lesser claim. It cannot remove a rule's finding, or one that bears on the decision.
+    if (discussed?.resolved && group.lead.origin === "model" && !isAtLeast(group.lead.severity, "High")) {
+      for (const one of [group.lead, ...group.duplicates, ...group.repeats])
+        dropped.push(rowOf(one, "already-addressed", creditOf(discussed)));
+      continue;
+    }
+    const { prefix } = CATEGORIES[group.lead.specialist];
+    counts.set(prefix, (counts.get(prefix) ?? 0) + 1);
+    const id = `${prefix}${counts.get(prefix)}`;
+    const finding = { ...findingOf(group, id, names.get(group.lead) ?? "", change), discussed };
+    findings.push(finding);
+    for (const row of rowsOf(group, finding)) rows.push(row);
+  }
+  return { findings, rows: [...rows, ...dropped], suppressions };
+}
+
+/** A line is masked whole before it is shortened, and only once: a long one may have thousands of candidates. */
+function quoterOf({ mask }: Change): (line: string) => string {
+  const quotes = new Map<string, string>();
+  return (line) => {
+    const quote = quotes.get(line) ?? shortened(mask(line).trim(), MAX_QUOTE_LENGTH);
+    quotes.set(line, quote);
+    return quote;
+  };
+}
+
+function masked(candidate: Candidate, { mask }: Change, quoted: (line: string) => string): Candidate {
+  const fix = mask(candidate.fix);
+  const { replacement, check, decision } = candidate;
+  return {
+    ...candidate,
+    symbol: mask(candidate.symbol),
+    title: mask(candidate.title),
+    detail: mask(candidate.detail),
+    // Pasting a fix that holds the mask would overwrite the real value with it.
+    fix: fix.includes(MASK) ? "The proposed fix is left out because it repeats a secret." : fix,
+    replacement: replacement && mask(replacement.text) === replacement.text ? replacement : undefined,
+    check: check && mask(check),
+    decision: decision && { why: mask(decision.why), options: decision.options.map(mask) },
+    evidence: candidate.evidence.map((one) => ({ ...one, quote: quoted(one.quote) })),
+  };
+}
+
+function rowOf(
+  { title, file, line, origin, verification }: Candidate,
+  disposition: TriageRow["disposition"],
+  reason: string,
+): TriageRow {
+  return {
+    claim: title,
+    location: `${shortened(file, 300)}:${line}`,
+    disposition,
+    reason,
+    verified_by: verification && verification.result !== "unverified" ? "quote check and verifier" : VERIFIERS[origin],
+  };
+}
+
+function discussedIn({ lead, duplicates }: Merged<Calibrated>, { pullRequest }: Change): Discussion | undefined {
+  const known = [lead, ...duplicates].find(({ discussed }) => discussed)?.discussed;
+  return known ?? (pullRequest ? discussionOf(lead, pullRequest.context) : undefined);
+}
+
+function creditOf({ by, url, resolved }: Discussion): string {
+  return `Raised by ${code(by)} at ${url}${resolved ? ", in a thread that was resolved" : ""}`;
+}
+
+function rowsOf({ lead, duplicates, repeats }: Merged<Calibrated>, finding: Finding): TriageRow[] {
+  const { id, discussed } = finding;
+  const { claimed = lead.severity, reason = "" } = lead.verification ?? {};
+  const revision = lead.revision ?? (claimed === lead.severity ? null : `${claimed} became ${lead.severity}`);
+  // Resolving a thread does not mend the code, so what must be fixed is not yet addressed.
+  const credited = discussed && (discussed.resolved && !isRequired(finding) ? "already-addressed" : "already-raised");
+  const reasons = [`Reported as ${id}`, discussed && creditOf(discussed), revision, reason].filter(Boolean);
+  return [
+    { ...rowOf(lead, credited ?? (revision ? "revised" : "confirmed"), reasons.join(". ")), finding: id },
+    ...duplicates.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault`)),
+    ...repeats.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault elsewhere in the file`)),
+  ];
+}
+
+function tagOf({ label, priority, detail, verification }: Calibrated): Finding["tag"] {
+  if (verification?.result === "unsettled" && label === "nit") return "Question";
+  if (label === "blocking" || label === "BLOCKED" || priority === "P1") return "Blocking";
+  return label !== "learning" ? "Non-blocking" : detail.includes("?") ? "Question" : "Observation";
+}
+
+/** Guards, error handling and what protects data are never tagged as surplus, however idle they look. */
+function isCarvedOut({ lean, specialist, file, symbol }: Candidate): boolean {
+  const protects = wordsOf(symbol).some((word) =>
+    /^(validat|verif|saniti|escap|guard|error|exception|recover|rollback|backup|audit|redact|mask|encrypt|permission)/.test(
+      word,
+    ),
+  );
+  return (
+    lean !== "stdlib" &&
+    lean !== "native" &&
+    (specialist === "security" || protects || namesCriticalFlow(`${file} ${symbol}`))
+  );
+}
+
+/** A finding about doing more or less than was asked says both what was asked and what was done. */
+function scopeOf(
+  { metr, title }: Candidate,
+  { intent, mask }: Change,
+): Pick<Finding, "requested_change" | "observed_delta"> {
+  if (metr === "code-quality" || metr === "style") return {};
+  const stated = intent.title || intent.commits.map(({ subject }) => subject).join("; ") || intent.description;
+  return {
+    requested_change: stated
+      ? shortened(mask(stated), 300)
+      : "Not stated: the change came with no title or description.",
+    observed_delta: title,
+  };
+}
+
+function verificationOf({ verification }: Calibrated): Finding["verification"] {
+  if (!verification || verification.result === "refuted") return undefined;
+  return { ...verification, result: verification.result };
+}
+
+function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprint: string, change: Change): Finding {
+  return {
+    id,
+    fingerprint,
+    rule: lead.rule,
+    origin: lead.origin,
+    category: CATEGORIES[lead.specialist].category,
+    severity: lead.severity,
+    label: lead.label,
+    tag: tagOf(lead),
+    priority: lead.priority,
+    effort: lead.effort,
+    file: lead.file,
+    line: lead.line,
+    end_line: lead.endLine,
+    side: change.file(lead.file)?.diff.status === "deleted" ? "old" : "new",
+    title: lead.title,
+    detail: lead.detail,
+    source: lead.source,
+    suggested_fix: lead.fix,
+    replacement: lead.replacement,
+    quick_check: lead.check,
+    why_human_judgment: lead.decision?.why,
+    options: lead.decision?.options,
+    metr_category: lead.metr,
+    clean_code_id: lead.cleanCode,
+    lean_tag: isCarvedOut(lead) ? undefined : lead.lean,
+    ...scopeOf(lead, change),
+    confidence: lead.confidence,
+    score: lead.score,
+    evidence_tier: lead.evidenceTier,
+    evidence: lead.evidence,
+    verification: verificationOf(lead),
+    secret_check: lead.secretCheck,
+    edge_case: lead.isEdgeCase || undefined,
+    places: repeats
+      .toSorted((a, b) => a.line - b.line)
+      .map(({ line, endLine, title }) => ({ line, end_line: endLine, title })),
+  };
+}

@@ -1,0 +1,84 @@
+import type { Scope } from "../../code/graph/corpus.ts";
+import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
+import { isPublicThroughout, join, NamespaceModules, namespaceAround } from "../../code/graph/modules/namespaces.ts";
+import { joinPath } from "../../code/graph/modules/project.ts";
+import { declaredAfter, moduleMeaning } from "../../code/graph/modules/system.ts";
+import { firstFound, isFound, type Meaning, MISSING, named, type Want } from "../../code/graph/resolve/meaning.ts";
+import { folderOf } from "../../shared/paths.ts";
+
+export class PhpModules extends NamespaceModules {
+  protected readonly language = "php";
+  override readonly checksArguments = "too-few";
+  override readonly isDynamic = true;
+  override readonly callsSkipFields = true;
+  override readonly universalMethods = /^__/;
+  protected override readonly builtins =
+    /^((str(_|len|r?i?pos|to|n?cmp)|array_|is_|mb_|json_|preg_|curl_|file_|get_|random_)\w*|(micro)?time|date|u?sleep|header|count|sprintf|f(open|read|write|close))$/;
+  /** Composer's PSR-4 prefixes, each with a folder that holds its classes. */
+  readonly #prefixes = this.resolver.project.named(/^composer\.json$/).flatMap((path) => {
+    const manifest = this.resolver.project.manifest("composer", path);
+    const entries = [manifest?.autoload, manifest?.["autoload-dev"]].flatMap((section) =>
+      Object.entries(section?.["psr-4"] ?? {}),
+    );
+    return entries.flatMap(([prefix, folders]) =>
+      folders.map((folder) => ({ prefix: prefix.replaceAll("\\", "."), folder: joinPath(folderOf(path), folder) })),
+    );
+  });
+
+  lookUp(file: GraphFile, scope: CodeSymbol | null, name: string, want: Want): Meaning {
+    if (name === "") return moduleMeaning(this.space(""));
+    const namespace = namespaceAround(file, scope);
+    const uses = file.facts.imports
+      .filter(({ alias }) => alias === name)
+      .map((fact) => () => this.resolver.imported(file, fact, want));
+    const meaning = firstFound([
+      ...uses,
+      () => this.declaredIn(namespace, name, want),
+      () => this.declaredIn("", name, want),
+    ]);
+    if (isFound(meaning)) return meaning;
+    return want !== "call" && this.isOwnNamespace(join(namespace, name))
+      ? moduleMeaning(this.space(join(namespace, name)))
+      : this.unclaimed(name, want, meaning);
+  }
+
+  protected override declaredIn(namespace: string, name: string, want: Want): Meaning {
+    // Where the autoloader would look, which spares a search and settles between classes of the same name.
+    const paths = this.foldersOf(namespace).map((folder) => joinPath(folder, `${name}.php`));
+    const autoloaded = paths.flatMap(
+      (path) =>
+        this.resolver.side
+          .file(path)
+          ?.named(name)
+          .filter(({ isType }) => isType) ?? [],
+    );
+    return (
+      named(autoloaded, want) ??
+      (paths.some((path) => this.resolver.side.has(path)) ? MISSING : super.declaredIn(namespace, name, want))
+    );
+  }
+
+  isPublished(symbol: CodeSymbol): boolean {
+    const manifest = this.resolver.project.manifest(
+      "composer",
+      this.resolver.project.nearest(symbol.file.path, /^composer\.json$/),
+    );
+    return manifest?.name !== undefined && (manifest.type ?? "library") === "library" && isPublicThroughout(symbol);
+  }
+
+  protected foldersOf(namespace: string): string[] {
+    const matching = this.#prefixes.filter(({ prefix }) => `${namespace}.`.startsWith(prefix));
+    const folders = matching.map(({ prefix, folder }) =>
+      joinPath(folder, namespace.slice(prefix.length).replaceAll(".", "/")),
+    );
+    return folders.filter((folder) => this.resolver.side.inFolder(folder).length > 0);
+  }
+
+  protected scopeOf(): Scope {
+    return {
+      key: "php",
+      paths: this.resolver.side.corpus.ofFamily("php"),
+      mayDeclare: declaredAfter(/\b(class|interface|enum|trait|const)\s+$|\n {0,4}function\s+&?$/),
+    };
+  }
+}

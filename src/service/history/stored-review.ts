@@ -1,0 +1,80 @@
+import { z } from "zod";
+import type { AuditEntry } from "../../contract/audit.ts";
+import { patchesSchema, type Report, type Review, reportSchema } from "../../contract/report.ts";
+import { decodeRecord, RECORD_DAMAGED } from "../../shared/decode-record.ts";
+import { Problem } from "../../shared/problem.ts";
+import type { Records } from "../../shared/store.ts";
+import { asciiJson } from "./ascii-json.ts";
+import { readAudit, trailKeyOf } from "./audit.ts";
+import { withDecisions } from "./decisions.ts";
+
+export const RETENTION_DAYS = 30;
+export const RETENTION_SECONDS = RETENTION_DAYS * 24 * 60 * 60;
+
+/** Where reviews are kept. */
+export interface Shelf {
+  records: Records;
+  durable: boolean;
+}
+
+/** Format 1: the report before any decision, and each file's hunks in unified form with secrets masked. */
+const storedSchema = z.object({ version: z.literal(1), report: reportSchema, patches: patchesSchema });
+
+/** Its report has the decisions that have been taken on it. */
+export interface StoredReview extends Review {
+  trail: AuditEntry[];
+}
+
+/** The review is the value under this key, and its events are the list. */
+export function reviewKeyOf(id: string): string {
+  return `review:${id}`;
+}
+
+/**
+ * Saves the review, and applies earlier decisions on its change. If the store fails, or failed earlier, the report comes
+ * back all the same and says so.
+ */
+export async function keep(
+  { report, patches }: Review,
+  store: { shelf: Shelf | null; storeFailure(): string | null },
+): Promise<Report> {
+  const withGap = (one: Report, gap: string): Report => ({ ...one, gaps: [...one.gaps, gap] });
+  if (!store.shelf) return report;
+  const { records, durable } = store.shelf;
+  const saved: Report = { ...report, stored: durable ? "durable" : "memory" };
+  const record: z.infer<typeof storedSchema> = { version: 1, report: saved, patches };
+  let trail: AuditEntry[] | null = null;
+  try {
+    trail = report.change_id ? await readAudit(records, report) : [];
+    await records.create(reviewKeyOf(report.id), asciiJson(record), RETENTION_SECONDS);
+    return withDecisions(saved, trail);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const cause = store.storeFailure();
+    const effect = trail ? "Its findings are not affected." : "Findings that were cleared earlier show as open.";
+    const gap = cause
+      ? `${cause}, so this review ran without the cache and was not saved. ${effect}`
+      : error.code === RECORD_DAMAGED
+        ? `The stored decisions on this change are damaged, so this review was not saved. ${effect}`
+        : "This review is too large to be saved.";
+    return withGap(withDecisions(report, trail ?? []), gap);
+  }
+}
+
+async function readRecord(records: Records, id: string): Promise<Review | null> {
+  const text = await records.read(reviewKeyOf(id));
+  return text === null ? null : decodeRecord(text, storedSchema);
+}
+
+export async function findReview({ records }: Shelf, id: string): Promise<StoredReview | null> {
+  const stored = await readRecord(records, id);
+  if (!stored) return null;
+  const trail = await readAudit(records, stored.report);
+  return { report: withDecisions(stored.report, trail), patches: stored.patches, trail };
+}
+
+/** The trail of a named change stays, since its other reviews rest on it. */
+export async function forgetReview({ records }: Shelf, id: string): Promise<boolean> {
+  await records.delete(trailKeyOf({ id }));
+  return records.delete(reviewKeyOf(id));
+}

@@ -1,9 +1,0 @@
-import { code, shortened } from "../core/wording.ts";
-import type { Change } from "../ingest/change.ts";
-import type { Span } from "../syntax/nodes.ts";
-import type { Source } from "../syntax/source.ts";
-
-/** Puts a piece of code into a sentence: masked first, then shortened, and in backticks. */
-export function showerOf(source: Source, { mask }: Change): (span: Span) => string {
-  return (span) => code(shortened(mask(source.textOf(span)).replace(/\s+/g, " ")));
-}

@@ -1,0 +1,49 @@
+import { describe, expect, test, vi } from "vitest";
+import { createMemoryStore } from "../../../src/adapters/stores/memory.ts";
+import { storeContract } from "./contract.ts";
+
+const MEGABYTE = 1024 * 1024;
+const numbers = (length) => Array.from({ length }, (_, index) => `${index}`);
+
+describe("the memory store", () => {
+  const store = createMemoryStore();
+  storeContract(() => store);
+
+  test("says that it is not durable", async () => {
+    expect(store.durable).toBe(false);
+    expect(await store.health()).toMatchObject({ kind: "memory", status: "ok", durable: false });
+  });
+
+  test.each([
+    ["x", 23],
+    ["語", 11],
+  ])("a cache full of %s keeps its newest 24 MB and evicts no record", async (character, kept) => {
+    const { cache, records } = createMemoryStore().open("team");
+    await records.create("review", "report", 60);
+    await cache.putMany(
+      numbers(40).map((key) => [key, character.repeat(MEGABYTE)]),
+      60,
+    );
+    const present = (await cache.getMany(numbers(40))).map(Boolean);
+    expect(present).toEqual(numbers(40).map((index) => index >= 40 - kept));
+    expect(await records.read("review")).toBe("report");
+  });
+
+  test("when the records are full, the oldest goes together with its list", async () => {
+    const { records } = createMemoryStore().open("team");
+    for (const key of numbers(8)) {
+      await records.create(key, "x".repeat(MEGABYTE), 60);
+      await records.append(key, "id", "entry", 60);
+    }
+    expect([await records.read("0"), await records.list("0"), await records.list("1")]).toEqual([null, [], ["entry"]]);
+  });
+
+  test("starts no timer", async () => {
+    const { cache } = createMemoryStore().open("team");
+    const timers = vi.spyOn(globalThis, "setTimeout");
+    const work = [cache.putMany([["a", "1"]], 60), cache.getMany(["a"])];
+    const started = timers.mock.calls.length;
+    timers.mockRestore();
+    expect([started, await work[1]]).toEqual([0, ["1"]]);
+  });
+});

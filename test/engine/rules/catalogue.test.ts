@@ -1,0 +1,72 @@
+import { existsSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { TOPICS } from "../../../src/engine/ingest/conventions/topics.ts";
+import { compileProfile, PROFILE_NAMES } from "../../../src/engine/ingest/profiles.ts";
+import { catalogue } from "../../../src/engine/rules/catalogue.ts";
+import { RULE_IDS } from "../../../src/engine/rules/index.ts";
+import { diskAssets } from "../../../src/entry/disk-assets.ts";
+import { LANGUAGES } from "../../../src/languages/index.ts";
+
+const RULES = catalogue(diskAssets);
+const SHORT = {
+  ...Object.fromEntries(LANGUAGES.map(({ name, title }) => [name, title])),
+  typescript: "TS",
+  javascript: "JS",
+  sql: "SQL",
+};
+
+test.each(RULES)(
+  "$id has its text, a place where it runs, and cases of both kinds",
+  ({ id, specialist, summary, languages, other_files }) => {
+    expect(summary).toMatch(/^[A-Z`].{20,}\.$/);
+    expect(languages.length > 0 || other_files).toBe(true);
+    const path = `test/engine/rules/${specialist}/${id}.test.ts`;
+    expect(existsSync(path), path).toBe(true);
+    const cases = readFileSync(path, "utf8");
+    expect(cases).toContain(`"${id}"`);
+    // Most rules have the two tables. The others assert both a finding and the lack of one.
+    expect(cases).toMatch(/faulty: (?!\[\s*\])|toMatchObject\(|toEqual\(\[[^\]]/);
+    expect(cases).toMatch(/safe: (?!\[\s*\])|toEqual\(\[\]\)/);
+  },
+);
+
+test.each(PROFILE_NAMES)("the %s profile lists only rules that exist, each with its reason", (name) => {
+  const text = diskAssets.profile(name);
+  for (const id of Object.keys(compileProfile(text))) {
+    expect(RULE_IDS).toContain(id);
+    const [reason] = text.split(`## ${id}\n`)[1].split("Fix:");
+    expect(reason.replace(/^- .*/gm, "").trim().length, id).toBeGreaterThan(30);
+  }
+});
+
+test("rule ids are unique, and conventions speak only of rules that exist", () => {
+  expect(new Set(RULE_IDS).size).toBe(RULE_IDS.length);
+  expect(RULE_IDS).toEqual(expect.arrayContaining(Object.keys(TOPICS)));
+});
+
+function scopeOf({ languages, other_files, needs_graph }) {
+  const code = languages.filter((name) => name !== "sql");
+  const names =
+    code.length === LANGUAGES.length
+      ? [languages.includes("sql") ? "all languages" : "all but SQL"]
+      : languages.map((name) => SHORT[name] ?? name);
+  return [...names, ...(other_files ? ["other files"] : [])].join(", ") + (needs_graph ? "; needs the repository" : "");
+}
+
+// `npm run docs` rewrites the page.
+test("docs/rules.md is the reference that the rules' metadata gives", async () => {
+  const sections = [...new Set(RULES.map(({ category }) => category))].map((category) => {
+    const rows = RULES.filter((rule) => rule.category === category).map(
+      (rule) =>
+        `| \`${rule.id}\` | ${rule.severity} | ${rule.summary.replaceAll("|", "\\|")} | ${scopeOf(rule)} | ${rule.source} |`,
+    );
+    return `## ${category}\n\n| Rule | At most | Reports | Runs on | Source |\n|---|---|---|---|---|\n${rows.join("\n")}\n`;
+  });
+  const introduction = `# Rules
+
+This page is generated from the rules' metadata by \`npm run docs\`; \`GET /v1/rules\` serves the same list. Each
+language's reasons and fixes are in [its profile](../profiles). "At most" is the severity before
+[calibration](policy.md#calibration), and a rule may report less where it is less sure.
+`;
+  await expect([introduction, ...sections].join("\n")).toMatchFileSnapshot("../../../docs/rules.md");
+});

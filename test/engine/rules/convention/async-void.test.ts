@@ -1,0 +1,16 @@
+import { ruleCases } from "../../../support/rule-cases.ts";
+
+ruleCases("async-void", {
+  faulty: [
+    [
+      "a method",
+      "A.cs",
+      "class A {\n»async void Save() { await Flush(); }\n}",
+      { replacement: { text: "async Task Save() { await Flush(); }" } },
+    ],
+  ],
+  safe: [
+    ["an event handler", "A.cs", "class A { async void Saved(object sender, EventArgs e) { await Flush(); } }"],
+    ["a task", "A.cs", "class A { async Task Save() { await Flush(); } }"],
+  ],
+});

@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { changeCases } from "../../../support/change-cases.ts";
+import { hunk } from "../../../support/diffs.ts";
+import { ruleCases } from "../../../support/rule-cases.ts";
+import { review } from "../../../support/service.ts";
+import { asyncPy, cs, java, php, py, rs, ts } from "../in-function.ts";
+
+ruleCases("floating-promise", {
+  faulty: [
+    [
+      "a callback that hands on a promise",
+      ...ts(
+        "»input.map((x) => store(x));\n»input.forEach((x) => store(x));\nreturn 1;",
+        "async function store(x) { await put(x); }",
+      ),
+    ],
+    [
+      "a local function",
+      ...ts("»store(input);\nreturn 1;", "async function store(x) { await put(x); }"),
+      { replacement: { text: "await store(input);" } },
+    ],
+    [
+      "a method of an interface",
+      "a.ts",
+      'interface Mailer { send(to: string): Promise<void> }\nclass A {\nconstructor(private mailer: Mailer) {}\nasync go() {\n»this.mailer.send("a");\n}\n}',
+    ],
+    ["forEach", ...ts("»input.forEach(async (x) => { await put(x); });")],
+    ["a library call", ...ts("»prisma.user.update({ where: input });\n»fs.promises.unlink(input);")],
+    ["then alone", "a.js", "function f() {\n»load().then((x) => show(x));\n}"],
+    ["what is awaited elsewhere", ...ts('await audit.write("a");\n»audit.write("b");')],
+    [
+      "a condition",
+      ...ts('»if (!allowed(input)) throw new Error("no");', "const allowed = async (x) => (await get(x)).ok;"),
+    ],
+    ["a coroutine", "a.py", "class A:\n    async def put(self): ...\n    async def go(self):\n        »self.put()"],
+    ["a sleep", ...asyncPy("»asyncio.sleep(1)")],
+    ["a typed session", "a.py", "async def f(db: AsyncSession):\n    »db.commit()"],
+    ["a future", ...java("»CompletableFuture.runAsync(() -> send());\nreturn null;")],
+    ["a Mono", ...java("»audit();\nreturn null;", "Mono<Void> audit() { return sink.write(); }")],
+    ["a discarded future", ...rs("»let _ = flush();\n»tokio::time::sleep(d);\nOk(())", "async fn flush() {}")],
+    ["a method", "a.rs", "impl A {\nasync fn put(&self) {}\nasync fn go(&self) {\n»self.put();\n}\n}"],
+    ["a task", ...cs("»_db.SaveChangesAsync();\nreturn null;")],
+    ["a request", ...php("»$client->postAsync($given);")],
+  ],
+  safe: [
+    [
+      "mapped promises that are gathered",
+      ...ts(
+        "const all = input.map((x) => store(x));\nawait Promise.all(all);",
+        "async function store(x) { await put(x); }",
+      ),
+    ],
+    ["an update that is no model's", ...ts("const gauge = new Gauge();\ngauge.update(input, 1, { unit: 'ms' });")],
+    [
+      "void, catch and a variable",
+      ...ts(
+        "void store(1);\nstore(2).catch(log);\nconst p = store(3);\nawait Promise.all([p, store(4)]);\nreturn store(5);",
+        "async function store(x) { await put(x); }",
+      ),
+    ],
+    [
+      "a function that handles its errors",
+      ...ts("ping();", "async function ping() { try { await get(); } catch (e) { log(e); } }"),
+    ],
+    ["a namesake", "a.ts", "class A {\nasync flush() {}\ngo() { this.out.flush(); }\n}"],
+    ["a callback", ...ts("db.query(input, (e) => done(e));")],
+    ["mapped promises", ...ts("await Promise.all(input.map(async (x) => { await put(x); }));")],
+    [
+      "a scheduled coroutine",
+      ...py("self.task = asyncio.create_task(put())\nasyncio.run(put())", "async def put(): ..."),
+    ],
+    ["a decorated function", ...py("put()", "@async_to_sync\nasync def put(): ...")],
+    ["a handled future", ...java("CompletableFuture.runAsync(this::send).exceptionally(e -> log(e));\nreturn null;")],
+    ["a result", "a.rs", "async fn put() {}\nfn go() -> impl Future {\ntokio::spawn(put());\nput()\n}"],
+    ["a discard", ...cs("_ = WarmAsync();\nreturn LoadAsync();")],
+    ["a void method", ...cs("StartAsync();\nreturn null;", "void StartAsync() {}")],
+  ],
+});
+
+test.each([["a.ts", " async function f() {\n+  fetch(url)"]])(
+  "what a hunk may have cut off is not called missing (%s)",
+  async (path, text) => {
+    const { findings } = await review(hunk(path, text, 20));
+    expect(findings.filter(({ rule }) => rule === "floating-promise")).toEqual([]);
+  },
+);
+
+const vault = {
+  "src/vault.ts": `export class Vault {
+  async isOpen() { return await probe(); }
+  async seal() { await lock(); }
+  async ping() { try { await probe(); } catch (error) { report(error); } }
+  isEmpty() { return true; }
+}
+`,
+};
+const usingVault = (body) => ({
+  "src/audit.ts": `import type { Vault } from "./vault.ts";\nexport async function audit(vault: Vault) {\n${body}\n}\n`,
+});
+
+changeCases("floating-promise", {
+  faulty: [
+    [
+      "a tested promise from another file",
+      vault,
+      usingVault("if (!vault.isOpen()) return;"),
+      { line: 3, replacement: { text: "if (!await vault.isOpen()) return;" } },
+    ],
+    ["a dropped promise from another file", vault, usingVault("vault.seal();"), { line: 3 }],
+    [
+      "once what its own file shows too",
+      vault,
+      usingVault("await vault.seal();\nvault.seal();"),
+      { line: 4, places: [] },
+    ],
+  ],
+  safe: [
+    ["another file's plain method", vault, usingVault("if (vault.isEmpty()) vault.isEmpty();")],
+    ["another file's method that handles its errors", vault, usingVault("vault.ping();")],
+    [
+      "an edit inside the callback of an old chain",
+      { "src/a.ts": "export function open() {\n  load().then((page) => {\n    show(page);\n  });\n}\n" },
+      { "src/a.ts": "export function open() {\n  load().then((page) => {\n    show(page, 1);\n  });\n}\n" },
+    ],
+    [
+      "a call that only moved",
+      { ...vault, ...usingVault("vault.seal();") },
+      usingVault("if (due) {\n  vault.seal();\n}"),
+    ],
+  ],
+});

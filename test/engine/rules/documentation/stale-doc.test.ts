@@ -1,0 +1,41 @@
+import { changeCases } from "../../../support/change-cases.ts";
+
+const CODE = "def load_user(name):\n    return name\n";
+const RENAME = { "a.py": CODE.replace("load_user", "find_user") };
+const DOCUMENTED =
+  "/**\n * @param name Whose.\n * @param fresh Skips the cache.\n */\nexport function load(name, fresh) {}\n";
+
+changeCases("stale-doc", {
+  faulty: [
+    [
+      "a page that names a renamed function",
+      { "a.py": CODE, "README.md": "# Use\n\nCall `load_user(name)`.\n" },
+      RENAME,
+      { file: "a.py", line: 1, evidence: [{ file: "a.py" }, { file: "README.md", line: 3 }] },
+    ],
+    [
+      "a comment on a parameter that is gone",
+      { "a.js": DOCUMENTED },
+      { "a.js": DOCUMENTED.replace(", fresh", "") },
+      { line: 3, severity: "Low" },
+    ],
+  ],
+  safe: [
+    [
+      "a name that now comes from a library",
+      { "a.py": CODE, "README.md": "Call `load_user`.\n" },
+      { "a.py": "from accounts import find as load_user\n" },
+    ],
+    ["a changelog", { "a.py": CODE, "CHANGELOG.md": "Added `load_user`.\n" }, RENAME],
+    [
+      "a page that is updated too",
+      { "a.py": CODE, "README.md": "Call `load_user`.\n" },
+      { ...RENAME, "README.md": "Call `find_user`.\n" },
+    ],
+    [
+      "a name that another function still has",
+      { "a.py": CODE, "b.py": CODE, "README.md": "Call `load_user`.\n" },
+      RENAME,
+    ],
+  ],
+});

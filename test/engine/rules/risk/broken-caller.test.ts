@@ -1,0 +1,91 @@
+import { expect } from "vitest";
+import { changeCases } from "../../../support/change-cases.ts";
+
+// Each language's own ways of breaking, and of not breaking, are in test/graph/breaks.test.ts.
+const FILES = {
+  "a.ts": "export function parse(text: string) {\n  return text;\n}\n",
+  "b.ts": 'import { parse } from "./a";\n\nparse("x");\n',
+};
+const edit = (from, to) => ({ "a.ts": FILES["a.ts"].replace(from, to) });
+const sinks = (overload) => `public class Sinks {
+    public Sink Conditional(Sink a) { return Wrap(a, 2); }
+${overload}    public static Sink Wrap(Sink a, int level)
+    {
+        var wrapper = Make(a);
+        if (wrapper is not IDisposable && a is IDisposable
+#if ASYNC
+                or IAsyncDisposable
+#endif
+                )
+        {
+            wrapper = new Disposing(wrapper, a as IDisposable
+#if ASYNC
+                , a as IAsyncDisposable
+#endif
+                );
+        }
+        return wrapper;
+    }
+}
+`;
+
+changeCases("broken-caller", {
+  faulty: [
+    [
+      "a rename",
+      FILES,
+      edit("parse", "read"),
+      {
+        severity: "Critical",
+        line: 1,
+        title: "`parse` is renamed to `read`, but 1 call is not updated",
+        evidence: [{ file: "a.ts" }, { file: "b.ts", line: 3, quote: 'parse("x");' }, { file: "b.ts", line: 1 }],
+        metr_category: "collateral-effects",
+        observed_delta: expect.stringContaining("renamed"),
+      },
+    ],
+    ["a deleted file", FILES, { "a.ts": null }, { severity: "Critical", side: "old", line: 1 }],
+    [
+      "a new parameter",
+      FILES,
+      edit("string", "string, radix: number"),
+      { detail: expect.stringContaining("`radix` is not passed") },
+    ],
+    [
+      "a caller that is only very likely",
+      {
+        "a.py": "class A:\n    def send_invoice(self):\n        return 1\n",
+        "b.py": "def f(x):\n    x.send_invoice()\n",
+      },
+      { "a.py": "class A:\n    def mail_invoice(self):\n        return 1\n" },
+      { severity: "High" },
+    ],
+  ],
+  safe: [
+    [
+      "a rename with its callers",
+      FILES,
+      { ...edit("parse", "read"), "b.ts": FILES["b.ts"].replaceAll("parse", "read") },
+    ],
+    ["a function that a syntax error hides", FILES, { "a.ts": `const broken = \`;\n${FILES["a.ts"]}` }],
+    [
+      "a PHP import that nothing uses",
+      { "src/Old.php": "<?php\nnamespace App;\nclass Old {}\n", "web/page.php": "<?php\nuse App\\Old;\necho 1;\n" },
+      { "src/Old.php": "<?php\nnamespace App;\n" },
+    ],
+    [
+      "a polyfill that gives way to the global",
+      {
+        "a.ts":
+          "const DOMException = globalThis.DOMException ?? Error;\nexport const stop = () => new DOMException();\n",
+      },
+      { "a.ts": "export const stop = () => new DOMException();\n" },
+    ],
+    [
+      "an overload that an old syntax error hides",
+      { "Sinks.cs": sinks("    public static Sink Wrap(Sink a) { return Wrap(a, 1); }\n") },
+      { "Sinks.cs": sinks("") },
+    ],
+    ["a parameter with a default", FILES, edit("string", "string, radix = 10")],
+  ],
+});

@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { FAKE_TOKEN, hunk, newFile } from "../../../support/diffs.ts";
+import { makeRepository } from "../../../support/git.ts";
+import { ruleCases } from "../../../support/rule-cases.ts";
+import { eventsOf, post, review } from "../../../support/service.ts";
+
+const PASSWORD = ["t7Vq", "9xLm", "Rb42"].join("#");
+
+ruleCases("hardcoded-secret", {
+  faulty: [
+    ["a provider's format", "a.ts", `»const client = new Client("${FAKE_TOKEN}");`, { severity: "Critical" }],
+    ["a likely password", "a.py", `»DB_PASSWORD = "${PASSWORD}"`, { severity: "High", priority: "P1" }],
+    ["a file with no profile", "deploy/values.yaml", `github:\n»  token: ${FAKE_TOKEN}`],
+    ["a lock file", "package-lock.json", `»"resolved": "https://${FAKE_TOKEN}@git.example.com/a.git"`],
+    [
+      "a provider's format in a test",
+      "test/a_test.go",
+      `package a\n»var token = "${FAKE_TOKEN}"`,
+      { severity: "Critical" },
+    ],
+    ["SQL", "users.sql", `»CREATE USER loader PASSWORD = '${PASSWORD}';`],
+  ],
+  safe: [
+    ["a setting", "a.ts", "const password = process.env.DB_PASSWORD;"],
+    ["a placeholder", ".env.example", "API_KEY=your-key-here"],
+    ["a test's password", "tests/test_login.py", `password = "${PASSWORD}"`],
+  ],
+});
+
+test("a secret that is only moved or removed is not reported", async () => {
+  const diff = hunk("a.js", `-const token = "${FAKE_TOKEN}";\n+const githubToken = "${FAKE_TOKEN}";`);
+  expect((await review(diff)).findings).toEqual([]);
+});
+
+test("a secret that a later commit of a series removes is still reported", async () => {
+  const repository = makeRepository({ "a.js": "start();\n" });
+  repository.commit({ "a.js": `const token = "${FAKE_TOKEN}";\nstart();\n` });
+  repository.commit({ "a.js": "const token = process.env.TOKEN;\nstart();\n" });
+  const report = await review(repository.git("format-patch", "--stdout", repository.base));
+  expect(report.findings).toMatchObject([{ rule: "hardcoded-secret", severity: "Critical", line: 1 }]);
+  expect(JSON.stringify(report)).not.toContain(FAKE_TOKEN);
+});
+
+test("a secret is masked in every format and event, also where another rule quotes it", async () => {
+  const diff = newFile(
+    "a.js",
+    `app.get("/", (req) => db.query("SELECT * FROM t WHERE k = '${FAKE_TOKEN}' AND a = " + req.query.a));`,
+  );
+  const events = await eventsOf(await post(diff, "", { accept: "text/event-stream" }));
+  expect(events.at(-1).data.report.findings).toHaveLength(2);
+  expect(JSON.stringify(events)).not.toContain(FAKE_TOKEN.slice(4, 16));
+});
