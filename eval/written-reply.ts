@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { jsonSchemaOf } from "../src/adapters/models/anthropic/request.ts";
-import type { Block, ModelRequest, ToolCall } from "../src/engine/model-review/model.ts";
+import type { ModelRequest, ReplyBlock, ToolCall } from "../src/engine/model-review/model.ts";
 
-export type Answer<Reply> = { status: "done"; reply: Reply } | { status: "paused"; said: Block[]; calls: ToolCall[] };
+export type Answer<Reply> =
+  { status: "done"; reply: Reply } | { status: "paused"; said: ReplyBlock[]; calls: ToolCall[] };
 
 const objectSchema = z.record(z.string(), z.unknown());
 const toolCallsSchema = z.strictObject({

@@ -23,11 +23,11 @@ export interface Language {
   style: StyleTable;
 }
 
-type Tables = "scoping" | "flow" | "library" | "style";
+type TableName = "scoping" | "flow" | "library" | "style";
 
 /** What a language's folder exports. Any table, or row of one, that it leaves out is empty. */
-export type LanguageDefinition = Omit<Language, Tables | "completer"> &
-  Partial<Pick<Language, "completer">> & { [Table in Tables]?: Partial<Language[Table]> };
+export type LanguageDefinition = Omit<Language, TableName | "completer"> &
+  Partial<Pick<Language, "completer">> & { [Table in TableName]?: Partial<Language[Table]> };
 
 export interface Scoping {
   /** `block`: variables are declared and live in their block. `function`: the first assignment makes one. */

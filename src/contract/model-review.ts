@@ -20,5 +20,5 @@ export const readingSchema = z.object({
 
 export const explanationSchema = z.object({ audience: z.enum(AUDIENCES), paragraphs: z.array(z.string()) });
 
-export type Reading = z.infer<typeof readingSchema>;
+export type ModelReading = z.infer<typeof readingSchema>;
 export type Explanation = z.infer<typeof explanationSchema>;

@@ -15,7 +15,7 @@ import { dashboardOf, leanCountsOf, positivesOf, questionsOf } from "./synthesis
 import { describePullRequest, gapsOfContext } from "./synthesis/pull-request.ts";
 import type { Triaged } from "./synthesis/triage.ts";
 
-interface Parts {
+interface ReportParts {
   id: string;
   submission: Submission;
   options: ReviewOptions;
@@ -25,7 +25,7 @@ interface Parts {
   triaged: Triaged;
 }
 
-function gapsOf({ change, survey, dispatched, options }: Parts, leftOut: readonly Gap[]): Gap[] {
+function gapsOf({ change, survey, dispatched, options }: ReportParts, leftOut: readonly Gap[]): Gap[] {
   const gaps = [...leftOut, ...dispatched.gaps, ...change.gaps];
   if (change.files.length === 0) return gaps;
   if (dispatched.specialists.every(({ rules }) => rules === "off"))
@@ -38,12 +38,12 @@ function gapsOf({ change, survey, dispatched, options }: Parts, leftOut: readonl
   return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
 }
 
-function isNarrowed({ submission, options }: Parts): boolean {
+function isNarrowed({ submission, options }: ReportParts): boolean {
   const isPartial = options.specialists.length < SPECIALIST_NAMES.length || options.graph === "skip";
   return isPartial || options.language !== null || submission.hasOwnFiles === true;
 }
 
-export function assemble(parts: Parts): Report {
+export function assemble(parts: ReportParts): Report {
   const { id, submission, options, change, survey, dispatched } = parts;
   const { triaged, impact, gaps: leftOut } = bounded(parts.triaged, survey.impact);
   const { reference, pullRequest } = submission;

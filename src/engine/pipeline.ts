@@ -1,18 +1,18 @@
 import type { Emit, Phase } from "../contract/events.ts";
 import type { Review } from "../contract/report.ts";
-import { keep, type Shelf } from "../service/history/stored-review.ts";
+import { type ReviewStore, saveReview } from "../service/history/stored-review.ts";
 import type { Assets } from "../shared/assets.ts";
 import { Budget, paceOf } from "../shared/budget.ts";
 import type { Cache } from "../shared/store.ts";
 import { assemble } from "./assemble.ts";
 import { dispatch } from "./dispatch.ts";
 import { ingest, type Submission } from "./ingest/change.ts";
-import type { Allowance } from "./model-review/ledger.ts";
+import type { SpendAllowance } from "./model-review/ledger.ts";
 import type { Model } from "./model-review/model.ts";
 import type { ReviewOptions } from "./options.ts";
 import { withPatches } from "./patches.ts";
 import { preflight } from "./preflight.ts";
-import { Narrator } from "./progress.ts";
+import { ProgressEmitter } from "./progress.ts";
 import { RULE_IDS } from "./rules/index.ts";
 import { triage } from "./synthesis/triage.ts";
 
@@ -22,10 +22,10 @@ export interface Services {
   /** Null when no key is set. */
   model: Model | null;
   /** Grants what the options ask to spend on it, or less. By default, all of it. */
-  allowance?(askedUsd: number): Promise<Allowance>;
+  allowance?(askedUsd: number): Promise<SpendAllowance>;
   cache: Cache;
   /** Null where a review could not be found again. */
-  shelf: Shelf | null;
+  reviews: ReviewStore | null;
   /** Why the store could not be used, if so. */
   storeFailure(): string | null;
 }
@@ -40,43 +40,43 @@ export interface Caller {
 }
 
 /** What to review, or how to fetch it. */
-export type Source = Submission | ((onProgress: (message: string) => void) => Promise<Submission>);
+export type SubmissionSource = Submission | ((onProgress: (message: string) => void) => Promise<Submission>);
 
 export async function review(
-  source: Source,
+  source: SubmissionSource,
   options: ReviewOptions,
   services: Services,
   caller: Caller,
 ): Promise<Review> {
   const { assets, cache } = services;
   const { signal, id = crypto.randomUUID() } = caller;
-  const narrator = new Narrator(caller.emit, caller.onPhaseEnd);
+  const emitter = new ProgressEmitter(caller.emit, caller.onPhaseEnd);
   const budget = new Budget(options.deadlineMs, signal);
   const pace = paceOf(signal);
   const deadlineAt = Date.now() + options.deadlineMs;
 
-  const { submission, change, survey } = await narrator.phase("ingest", async () => {
+  const { submission, change, survey } = await emitter.phase("ingest", async () => {
     const submission =
-      typeof source === "function" ? await source((message) => narrator.progress("ingest", message)) : source;
+      typeof source === "function" ? await source((message) => emitter.progress("ingest", message)) : source;
     const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache, pace });
-    return { submission, change, survey: await preflight(change, options, services, narrator, signal) };
+    return { submission, change, survey: await preflight(change, options, services, emitter, signal) };
   });
   const { graph } = survey;
 
-  const dispatched = await narrator.phase("dispatch", () => {
+  const dispatched = await emitter.phase("dispatch", () => {
     const model = options.model === "off" ? null : services.model;
-    const listener = narrator.specialists(change, graph);
+    const listener = emitter.specialists(change, graph);
     return dispatch({ ...services, change, graph, options, model, budget, deadlineAt, signal, listener });
   });
 
-  const report = await narrator.phase("synthesize", async () => {
+  const report = await emitter.phase("synthesize", async () => {
     const triaged = await triage(dispatched.candidates, change, graph);
     return assemble({ id, submission, options, change, survey, dispatched, triaged });
   });
 
-  return narrator.phase("output", async () => {
+  return emitter.phase("output", async () => {
     await graph?.loader.save();
     const done = await withPatches(report, change, pace);
-    return { ...done, report: await keep(done, services) };
+    return { ...done, report: await saveReview(done, services) };
   });
 }

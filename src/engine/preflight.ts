@@ -11,7 +11,7 @@ import { code, listed, plural } from "../shared/wording.ts";
 import type { Change } from "./ingest/change.ts";
 import type { ChangedFile } from "./ingest/changed-file.ts";
 import type { ReviewOptions } from "./options.ts";
-import type { Narrator } from "./progress.ts";
+import type { ProgressEmitter } from "./progress.ts";
 import { describeArchitecture, impactOf } from "./synthesis/impact.ts";
 
 export const WHOLE_BELOW_FILES = 1500;
@@ -73,7 +73,7 @@ export async function preflight(
   change: Change,
   options: ReviewOptions,
   { assets, cache }: { assets: Assets; cache: Cache },
-  narrator: Narrator,
+  emitter: ProgressEmitter,
   signal: AbortSignal,
 ): Promise<Preflight> {
   const unseen = "Callers and tests outside the change";
@@ -95,7 +95,7 @@ export async function preflight(
     const estimate = `about ${duration(buildSeconds)} for ${plural(files, "source file")} with a cold cache`;
     const warning =
       files > WARN_ABOVE_FILES ? " Warning: a repository of this size may not fit in a Worker's memory." : "";
-    narrator.progress(
+    emitter.progress(
       "ingest",
       scope === "whole"
         ? `Building the whole graph: ${estimate}.${warning}`
@@ -120,7 +120,7 @@ export async function preflight(
       assets,
       cache,
       budget: new Budget(options.deadlineMs * SHARE_OF_DEADLINE, signal),
-      onProgress: (message, done, total) => narrator.progress("ingest", message, done, total),
+      onProgress: (message, done, total) => emitter.progress("ingest", message, done, total),
     });
     const impact = await impactOf(graph, change);
     const whole = options.graph === "build" ? await graph.architecture() : null;

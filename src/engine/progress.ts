@@ -10,7 +10,7 @@ import { triage } from "./synthesis/triage.ts";
 const PROGRESS_STEPS = 20;
 
 /** Turns what the phases do into events. With nobody listening it does no work. */
-export class Narrator {
+export class ProgressEmitter {
   readonly #emit: Emit | undefined;
   readonly #onPhaseEnd: ((phase: Phase, ms: number) => void) | undefined;
 

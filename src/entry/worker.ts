@@ -2,7 +2,7 @@ import { env, WorkflowEntrypoint, type WorkflowStep } from "cloudflare:workers";
 import { createApp } from "../apps/http/app.ts";
 import { type Backend, connect } from "../service/backend.ts";
 import type { Job, Runner } from "../service/job.ts";
-import { perform } from "../service/perform.ts";
+import { runJob } from "../service/perform.ts";
 import { readSettings } from "../service/settings.ts";
 import { bundledAssets } from "./bundled-assets.ts";
 
@@ -18,7 +18,7 @@ function backend(): Backend {
 
 export class ReviewWorkflow extends WorkflowEntrypoint {
   run({ payload }: { payload: Job }, step: WorkflowStep): Promise<void> {
-    return perform(payload, backend(), (name, work) => step.do(name, STEP, work));
+    return runJob(payload, backend(), (name, work) => step.do(name, STEP, work));
   }
 }
 

@@ -3,19 +3,19 @@ import type { Call, Node, Type } from "../code/syntax/nodes.ts";
 import { simpleName, unwrapped } from "../code/syntax/shapes.ts";
 import { descendants, enclosing } from "../code/syntax/walk.ts";
 
-type Shape = "text" | "structure" | null;
+type ArgumentShape = "text" | "structure" | null;
 
 const MAKES_TEXT = /^([sS]printf|format|formatted|toString|String|to_s|[jJ]oin|squish|strip)$/;
 const MAKES_STRUCTURE = /^(toArray|split|shellsplit|permit|slice|merge|to_h)$/;
 
-const shapesByFunction = new WeakMap<Node, Map<string, Shape>>();
+const shapesByFunction = new WeakMap<Node, Map<string, ArgumentShape>>();
 
-function ofType(type: Type | null): Shape {
+function ofType(type: Type | null): ArgumentShape {
   if (/^[sS]tring$/.test(type?.name ?? "")) return "text";
   return type?.name === "[]" || type?.name === "map" || type?.name === "array" ? "structure" : null;
 }
 
-function ofExpression(wrapped: Node): Shape {
+function ofExpression(wrapped: Node): ArgumentShape {
   const node = unwrapped(wrapped);
   if (node.kind === "literal" || node.kind === "template") return "text";
   if (node.kind === "binary" && (node.operator === "+" || node.operator === "%")) {
@@ -27,8 +27,8 @@ function ofExpression(wrapped: Node): Shape {
   return MAKES_TEXT.test(name) ? "text" : node.form === "new" || MAKES_STRUCTURE.test(name) ? "structure" : null;
 }
 
-function shapesIn(scope: Node): Map<string, Shape> {
-  const shapes = shapesByFunction.get(scope) ?? new Map<string, Shape>();
+function shapesIn(scope: Node): Map<string, ArgumentShape> {
+  const shapes = shapesByFunction.get(scope) ?? new Map<string, ArgumentShape>();
   if (shapesByFunction.has(scope)) return shapes;
   for (const node of [...descendants(scope, "parameter"), ...descendants(scope, "assign")]) {
     const shape = ofType(node.type) ?? (node.kind === "assign" && node.value ? ofExpression(node.value) : null);
@@ -39,7 +39,7 @@ function shapesIn(scope: Node): Map<string, Shape> {
 }
 
 /** Judged by its form, or by what the functions around it declare or assign under its name. */
-function shapeOf(node: Node | undefined): Shape {
+function shapeOf(node: Node | undefined): ArgumentShape {
   if (node?.kind !== "name") return node ? ofExpression(node) : null;
   for (let scope = enclosing(node, "function"); scope; scope = enclosing(scope, "function")) {
     const shape = shapesIn(scope).get(node.name);

@@ -1,5 +1,5 @@
 /** Weak settings that are spelt alike in most languages. */
-import type { Switch } from "../code/flow/table.ts";
+import type { WeakChoice } from "../code/flow/table.ts";
 
 export const FALSE = /^false$/;
 export const TRUE = /^true$/;
@@ -18,7 +18,7 @@ export const WITH_CREDENTIALS = /^\w*credentials=(true)?$/m;
 
 const ON_COOKIE = /cookie|session/i;
 
-export const commonSwitches: Switch[] = [
+export const commonSwitches: WeakChoice[] = [
   {
     weakness: "cors",
     keys: "Access-Control-Allow-Origin allowOrigin allowOrigins allowedOrigins addAllowedOrigin allowedOriginPatterns addAllowedOriginPattern allow_origin_regex originPatterns AllowOriginFunc AllowAllOrigins IsOriginAllowed",

@@ -12,7 +12,7 @@ import { linesOfPatch } from "./patch-lines.ts";
 export const TOOL_NAME = "deep-review";
 const MAX_ANNOTATIONS = 5000;
 
-export type Level = "error" | "warning" | "note";
+export type AnnotationLevel = "error" | "warning" | "note";
 
 export interface Annotation {
   finding: Finding;
@@ -28,7 +28,7 @@ export interface Annotation {
 }
 
 /** An error is exactly what shuts the gate, so a tool that fails on errors agrees with it. */
-export function levelOf(finding: Finding): Level {
+export function levelOf(finding: Finding): AnnotationLevel {
   if (shutsGate(finding)) return "error";
   return !finding.cleared && isAtLeast(finding.severity, "Medium") ? "warning" : "note";
 }

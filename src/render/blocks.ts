@@ -24,18 +24,18 @@ export interface CodeLine {
   note?: string;
 }
 
-export type Block =
+export type DocumentBlock =
   | ({ kind: "paragraph"; isQuiet?: boolean } & Sentence)
   | { kind: "subheading"; text: string }
   | { kind: "list"; items: Sentence[] }
   | { kind: "table"; head: string[]; rows: string[][] }
   | { kind: "code"; lines: CodeLine[] }
-  | { kind: "finding"; id: string; grade: string; tone: Tone; title: string; blocks: Block[] };
+  | { kind: "finding"; id: string; grade: string; tone: Tone; title: string; blocks: DocumentBlock[] };
 
 export interface Section {
   title: string;
   isFolded?: boolean;
-  blocks: Block[];
+  blocks: DocumentBlock[];
 }
 
 export interface ReportDocument {
@@ -43,7 +43,7 @@ export interface ReportDocument {
   tone: Tone;
   id: string;
   timestamp: string;
-  opening: Block[];
+  opening: DocumentBlock[];
   sections: Section[];
 }
 
@@ -53,19 +53,19 @@ export function clipped(text: string, length: number = MAX_TEXT_LENGTH): string 
   return `${kept} [${plural(text.length - kept.length + 1, "more character")}]`;
 }
 
-export function paragraph(text: string | false | undefined, label?: string): Block[] {
+export function paragraph(text: string | false | undefined, label?: string): DocumentBlock[] {
   return text ? [{ kind: "paragraph", label, text: clipped(text) }] : [];
 }
 
-export function aside(text: string | false | undefined): Block[] {
+export function aside(text: string | false | undefined): DocumentBlock[] {
   return text ? [{ kind: "paragraph", isQuiet: true, text: clipped(text) }] : [];
 }
 
-export function leftOut(count: number, one: string, many?: string): Block[] {
+export function leftOut(count: number, one: string, many?: string): DocumentBlock[] {
   return paragraph(count > 0 && `${plural(count, one, many)}, which the JSON report has.`, "Left out here:");
 }
 
-export function list(all: ReadonlyArray<string | Sentence>): Block[] {
+export function list(all: ReadonlyArray<string | Sentence>): DocumentBlock[] {
   if (all.length === 0) return [];
   const items = all
     .slice(0, MAX_ITEMS)
@@ -73,7 +73,7 @@ export function list(all: ReadonlyArray<string | Sentence>): Block[] {
   return [{ kind: "list", items }, ...leftOut(all.length - items.length, "more item")];
 }
 
-export function table(head: string[], rows: readonly string[][]): Block[] {
+export function table(head: string[], rows: readonly string[][]): DocumentBlock[] {
   if (rows.length === 0) return [];
   return [{ kind: "table", head, rows: rows.map((row) => row.map((cell) => clipped(cell, MAX_CELL_LENGTH))) }];
 }

@@ -3,7 +3,7 @@
 import type { Evidence, Finding } from "../contract/report.ts";
 import { groupBy } from "../shared/collections.ts";
 import { code, plural } from "../shared/wording.ts";
-import { aside, type Block, type CodeLine, clipped } from "./blocks.ts";
+import { aside, type CodeLine, clipped, type DocumentBlock } from "./blocks.ts";
 import type { PatchLine } from "./patch-lines.ts";
 
 const MAX_LINE_LENGTH = 300;
@@ -15,7 +15,7 @@ const MAX_EVIDENCE = 10;
 
 const BREAK: CodeLine = { number: "", mark: " ", text: "⋯" };
 
-function frame(lines: readonly CodeLine[]): Block[] {
+function frame(lines: readonly CodeLine[]): DocumentBlock[] {
   if (lines.length === 0) return [];
   const shown = lines.slice(0, MAX_LINES).map((line) => ({
     ...line,
@@ -29,11 +29,11 @@ function frame(lines: readonly CodeLine[]): Block[] {
   ];
 }
 
-export function plainFrame(text: string, mark: CodeLine["mark"] = " "): Block[] {
+export function plainFrame(text: string, mark: CodeLine["mark"] = " "): DocumentBlock[] {
   return text === "" ? [] : frame(text.split("\n").map((line) => ({ number: "", mark, text: line })));
 }
 
-function quotedFrames(evidence: readonly Evidence[], knownFile: string): Block[] {
+function quotedFrames(evidence: readonly Evidence[], knownFile: string): DocumentBlock[] {
   return [...groupBy(evidence, ({ file }) => file)].flatMap(([file, group]) => [
     ...aside(file !== knownFile && `In ${code(file)}:`),
     ...frame(group.map(({ line, quote, note }) => ({ number: `${line}`, mark: " ", text: quote, note }))),
@@ -41,7 +41,7 @@ function quotedFrames(evidence: readonly Evidence[], knownFile: string): Block[]
 }
 
 /** Evidence that the hunks do not show, such as a caller in another file, follows as it was quoted. */
-export function framesOf(finding: Finding, patch: readonly PatchLine[], context: number): Block[] {
+export function framesOf(finding: Finding, patch: readonly PatchLine[], context: number): DocumentBlock[] {
   const { file, side, line: first } = finding;
   const last = Math.min(finding.end_line, first + MAX_SPAN - 1);
   const flagged = new Set(

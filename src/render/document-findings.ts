@@ -3,7 +3,7 @@ import { isAtLeast } from "../contract/vocabulary.ts";
 import { isRequired } from "../engine/synthesis/decide.ts";
 import { groupBy } from "../shared/collections.ts";
 import { code, listed } from "../shared/wording.ts";
-import { aside, type Block, clipped, leftOut, list, paragraph, type Tone, table } from "./blocks.ts";
+import { aside, clipped, type DocumentBlock, leftOut, list, paragraph, type Tone, table } from "./blocks.ts";
 import { framesOf, plainFrame } from "./code-frames.ts";
 import { actionOf, doubtOf, fixCodeOf, gradeOf, groundsOf, noteOf, placeOf, standingOf } from "./markdown-findings.ts";
 import { linesOfPatch } from "./patch-lines.ts";
@@ -12,8 +12,8 @@ import { MAX_DETAILED } from "./report-parts.ts";
 const MAX_MINOR = 200;
 
 /** A file at a time, so that only one patch is ever held as lines. */
-function framesFor(findings: readonly Finding[], patches: Patches, context: number): Map<Finding, Block[]> {
-  const frames = new Map<Finding, Block[]>();
+function framesFor(findings: readonly Finding[], patches: Patches, context: number): Map<Finding, DocumentBlock[]> {
+  const frames = new Map<Finding, DocumentBlock[]>();
   for (const [file, group] of groupBy(findings, (one) => one.file)) {
     const lines = [...linesOfPatch(patches.find(({ path }) => path === file)?.patch ?? "")];
     for (const finding of group) frames.set(finding, framesOf(finding, lines, context));
@@ -26,7 +26,7 @@ function toneOf(finding: Finding): Tone {
   return !finding.cleared && isAtLeast(finding.severity, "Medium") ? "warn" : "quiet";
 }
 
-function adviceOf(finding: Finding): Block[] {
+function adviceOf(finding: Finding): DocumentBlock[] {
   if (finding.label === "BLOCKED")
     return [
       ...paragraph(finding.why_human_judgment, "Why a person must decide:"),
@@ -39,7 +39,7 @@ function adviceOf(finding: Finding): Block[] {
     : [{ kind: "paragraph", label: "Fix:", text: "" }, ...plainFrame(fixCode)];
 }
 
-function cardOf(finding: Finding, frames: Block[] = []): Block {
+function cardOf(finding: Finding, frames: DocumentBlock[] = []): DocumentBlock {
   const { id, title, detail, places, replacement, cleared } = finding;
   const elsewhere = listed(
     places.map(({ line }) => `line ${line}`),
@@ -65,7 +65,7 @@ function cardOf(finding: Finding, frames: Block[] = []): Block {
   };
 }
 
-export function detailedBlocks(findings: readonly Finding[], patches: Patches): Block[] {
+export function detailedBlocks(findings: readonly Finding[], patches: Patches): DocumentBlock[] {
   const shown = findings.slice(0, MAX_DETAILED);
   const frames = framesFor(shown, patches, 3);
   const matrix = shown.map((one) => [
@@ -82,10 +82,10 @@ export function detailedBlocks(findings: readonly Finding[], patches: Patches): 
   ];
 }
 
-export function minorBlocks(findings: readonly Finding[], patches: Patches): Block[] {
+export function minorBlocks(findings: readonly Finding[], patches: Patches): DocumentBlock[] {
   const shown = findings.slice(0, MAX_MINOR);
   const frames = framesFor(shown, patches, 1);
-  const noteBlocks = (finding: Finding): Block[] => {
+  const noteBlocks = (finding: Finding): DocumentBlock[] => {
     const { id, lines, title, advice, others, more } = noteOf(finding);
     const state = `${finding.side === "old" ? " (old side)" : ""}${finding.cleared ? " (cleared)" : ""}`;
     return [
@@ -95,7 +95,7 @@ export function minorBlocks(findings: readonly Finding[], patches: Patches): Blo
     ];
   };
   return [
-    ...[...groupBy(shown, ({ file }) => file)].flatMap(([file, group]): Block[] => [
+    ...[...groupBy(shown, ({ file }) => file)].flatMap(([file, group]): DocumentBlock[] => [
       { kind: "subheading", text: clipped(code(file)) },
       ...group.flatMap(noteBlocks),
     ]),

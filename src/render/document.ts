@@ -5,7 +5,7 @@ import { isRequired } from "../engine/synthesis/decide.ts";
 import { sum } from "../shared/collections.ts";
 import {
   aside,
-  type Block,
+  type DocumentBlock,
   leftOut,
   list,
   paragraph,
@@ -45,11 +45,11 @@ function factsOf(report: Report): string {
   return `Risk ${overall.risk} · gate ${overall.gate} · ${state} · ${lines}, size ${complexity.size_bucket} · ${methodOf(report)}`;
 }
 
-function introduced(sentence: string, blocks: Block[]): Block[] {
+function introduced(sentence: string, blocks: DocumentBlock[]): DocumentBlock[] {
   return blocks.length === 0 ? [] : [...paragraph(sentence), ...blocks];
 }
 
-function impactBlocks(report: Report): Block[] {
+function impactBlocks(report: Report): DocumentBlock[] {
   const impact = impactView(report);
   if (!impact) return [];
   return [

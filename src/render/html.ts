@@ -1,6 +1,13 @@
 /** One file with no script and no other resource. Text enters only through the `html` tag, which escapes it. */
 import { html, raw } from "hono/html";
-import { type Block, type CodeLine, piecesOf, type ReportDocument, type Section, type Sentence } from "./blocks.ts";
+import {
+  type CodeLine,
+  type DocumentBlock,
+  piecesOf,
+  type ReportDocument,
+  type Section,
+  type Sentence,
+} from "./blocks.ts";
 import { STYLE } from "./html-style.ts";
 import { visible } from "./markdown-text.ts";
 
@@ -36,7 +43,7 @@ function tableOf(head: readonly string[], rows: readonly string[][]): Html {
 <tbody>${rows.map((row) => html`<tr>${row.map(cellOf)}</tr>\n`)}</tbody></table>\n`;
 }
 
-function blockOf(block: Block): Html {
+function blockOf(block: DocumentBlock): Html {
   switch (block.kind) {
     case "paragraph":
       return block.isQuiet ? html`<p class="aside">${sentenceOf(block)}</p>\n` : html`<p>${sentenceOf(block)}</p>\n`;

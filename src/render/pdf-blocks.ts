@@ -1,8 +1,8 @@
 /** How each block looks on a page. */
 import { sum } from "../shared/collections.ts";
-import { type Block, type CodeLine, piecesOf, type Sentence, type Tone } from "./blocks.ts";
+import { type CodeLine, type DocumentBlock, piecesOf, type Sentence, type Tone } from "./blocks.ts";
 import { HEIGHT, type Pages, WIDTH } from "./pdf-pages.ts";
-import type { Line, Run, Style, Typesetter } from "./pdf-type.ts";
+import type { Line, TextRun, TypeStyle, Typesetter } from "./pdf-type.ts";
 
 export interface Sheet {
   pages: Pages;
@@ -10,10 +10,10 @@ export interface Sheet {
 }
 
 export const TONES: Record<Tone, string> = { bad: "#b3202c", warn: "#855600", good: "#176f33", quiet: "#545d68" };
-export const BODY: Style = { font: "DejaVuSansCondensed", size: 9.5, colour: "#1c2128" };
-export const BOLD: Style = { ...BODY, font: "DejaVuSansCondensed-Bold" };
-export const QUIET: Style = { ...BODY, size: 8.5, colour: TONES.quiet };
-const CODE: Style = { ...BODY, font: "DejaVuSansMono", size: 7.5 };
+export const BODY: TypeStyle = { font: "DejaVuSansCondensed", size: 9.5, colour: "#1c2128" };
+export const BOLD: TypeStyle = { ...BODY, font: "DejaVuSansCondensed-Bold" };
+export const QUIET: TypeStyle = { ...BODY, size: 8.5, colour: TONES.quiet };
+const CODE: TypeStyle = { ...BODY, font: "DejaVuSansMono", size: 7.5 };
 const RULE = "#d5dbe1";
 const SHADES = { "+": "#e6f7ea", "-": "#fdecec", " ": "#f5f7f9" } as const;
 const FLAGGED = "#fff1bf";
@@ -24,17 +24,17 @@ const CELL_GAP = 9;
 
 export const widthOf = (line: Line = []): number => sum(line, ({ width }) => width);
 
-function runsOf(sentence: string, style: Style): Run[] {
+function runsOf(sentence: string, style: TypeStyle): TextRun[] {
   return piecesOf(sentence).map(({ text, isCode }) =>
     isCode ? { ...style, font: CODE.font, size: style.size * 0.9, text } : { ...style, text },
   );
 }
 
-function sentenceOf({ label, text }: Sentence, style: Style): Run[] {
+function sentenceOf({ label, text }: Sentence, style: TypeStyle): TextRun[] {
   return [...(label ? [{ ...BOLD, text: `${label} ` }] : []), ...runsOf(text, style)];
 }
 
-export function writeRuns({ pages, type }: Sheet, runs: readonly Run[], size: number, indent = 0): void {
+export function writeRuns({ pages, type }: Sheet, runs: readonly TextRun[], size: number, indent = 0): void {
   const height = size * LEADING;
   for (const line of type.wrap(runs, WIDTH - indent)) {
     pages.need(height);
@@ -96,9 +96,9 @@ function writeTable(sheet: Sheet, head: readonly string[], rows: readonly string
   const height = size * LEADING;
   const titles = head.map((text) => [{ ...BOLD, size, colour: TONES.quiet, text }]);
   const body = rows.map((row) => row.map((text) => runsOf(text, { ...BODY, size })));
-  const wanted = (runs: Run[] = []): number => widthOf(type.wrap(runs, Number.POSITIVE_INFINITY)[0]) + CELL_GAP + 1;
+  const wanted = (runs: TextRun[] = []): number => widthOf(type.wrap(runs, Number.POSITIVE_INFINITY)[0]) + CELL_GAP + 1;
   const widths = columnWidths(head.map((_, at) => Math.max(...[titles, ...body].map((row) => wanted(row[at])))));
-  const wrapRow = (row: Run[][]): Line[][] => row.map((runs, at) => type.wrap(runs, (widths[at] ?? 0) - CELL_GAP));
+  const wrapRow = (row: TextRun[][]): Line[][] => row.map((runs, at) => type.wrap(runs, (widths[at] ?? 0) - CELL_GAP));
   const depthOf = (cells: Line[][]): number => Math.max(...cells.map(({ length }) => length));
   const writeRow = (cells: Line[][]): void => {
     pages.y += 2;
@@ -119,7 +119,7 @@ function writeTable(sheet: Sheet, head: readonly string[], rows: readonly string
   }
 }
 
-export function writeBlock(sheet: Sheet, block: Block): void {
+export function writeBlock(sheet: Sheet, block: DocumentBlock): void {
   const { pages, type } = sheet;
   switch (block.kind) {
     case "paragraph": {

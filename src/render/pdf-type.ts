@@ -4,20 +4,20 @@ import type { PDFDocument, PDFFont } from "@cantoo/pdf-lib";
 import type { Assets, FontName } from "../shared/assets.ts";
 import { sum } from "../shared/collections.ts";
 
-export interface Style {
+export interface TypeStyle {
   font: FontName;
   size: number;
   colour: string;
 }
 
-export interface Run extends Style {
+export interface TextRun extends TypeStyle {
   text: string;
 }
 
-export type Line = Array<Run & { width: number }>;
+export type Line = Array<TextRun & { width: number }>;
 
-interface Piece {
-  run: Run;
+interface RunPiece {
+  run: TextRun;
   units: string[];
 }
 
@@ -95,8 +95,8 @@ export class Typesetter {
   }
 
   /** A word may span runs, as code does with the bracket before it and the comma after. */
-  *#wordsOf(runs: readonly Run[]): Generator<Piece[]> {
-    let word: Piece[] = [];
+  *#wordsOf(runs: readonly TextRun[]): Generator<RunPiece[]> {
+    let word: RunPiece[] = [];
     for (const run of runs) {
       for (const [text] of run.text.matchAll(WORDS)) {
         word.push({ run, units: this.#unitsOf(text, this.faces[run.font]) });
@@ -109,19 +109,19 @@ export class Typesetter {
   }
 
   /** There is always at least one line. A word that is wider than a line is broken where the line ends. */
-  wrap(runs: readonly Run[], limit: number): Line[] {
+  wrap(runs: readonly TextRun[], limit: number): Line[] {
     let line: Line = [];
     let used = 0;
-    let lastRun: Run | undefined;
+    let lastRun: TextRun | undefined;
     const lines = [line];
-    const measure = (run: Run, text: string): number => this.faces[run.font].widthOf(text, run.size);
+    const measure = (run: TextRun, text: string): number => this.faces[run.font].widthOf(text, run.size);
     const makeRoom = (width: number): void => {
       if (width === 0 || used === 0 || used + width <= limit) return;
       line = [];
       lines.push(line);
       used = 0;
     };
-    const add = (run: Run, text: string): void => {
+    const add = (run: TextRun, text: string): void => {
       const width = measure(run, text);
       const last = run === lastRun ? line.at(-1) : undefined;
       if (last) {

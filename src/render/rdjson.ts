@@ -5,9 +5,9 @@ import { wellFormed } from "../shared/text.ts";
 import { code } from "../shared/wording.ts";
 import {
   type Annotation,
+  type AnnotationLevel,
   anchorOf,
   annotationsOf,
-  type Level,
   levelOf,
   standingOfReview,
   TOOL_NAME,
@@ -32,7 +32,7 @@ interface Location {
 interface Diagnostic {
   message: string;
   location?: Location;
-  severity: (typeof SEVERITIES)[Level];
+  severity: (typeof SEVERITIES)[AnnotationLevel];
   code: { value: string };
   suggestions?: Array<{ range: Range; text: string }>;
   related_locations?: Array<{ message: string; location: Location }>;

@@ -18,7 +18,7 @@ const SUPPRESSION_OUTCOMES: Record<Report["suppressions"][number]["outcome"], st
   forbidden: "is not allowed by the project to silence",
 };
 
-export interface Tables {
+export interface ReportTables {
   dimensions: string[][];
   areas: string[][];
   unpraised: string | undefined;
@@ -46,7 +46,7 @@ export function methodOf(report: Report): string {
 }
 
 /** The tables that fold away. Where rules alone found nothing there are none, so that the report fits on a screen. */
-export function tablesOf(report: Report): Tables | null {
+export function tablesOf(report: Report): ReportTables | null {
   const { triage, dimensions, risk_dashboard, lean_tags, findings } = report;
   if (triage.length === 0 && !report.reading?.lines_read) return null;
   const areas = risk_dashboard.filter((area) => area.findings.length > 0);

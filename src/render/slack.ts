@@ -17,9 +17,9 @@ export interface SlackMessage {
   blocks: object[];
 }
 
-type Style = { bold?: true; code?: true };
+type SpanStyle = { bold?: true; code?: true };
 
-function spans(text: string, style: Style = {}): object[] {
+function spans(text: string, style: SpanStyle = {}): object[] {
   return shortened(text.replace(/\s+/g, " "), MAX_TEXT_LENGTH)
     .split(/`([^`]+)`/)
     .flatMap((part, at) =>

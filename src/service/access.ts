@@ -25,13 +25,13 @@ export function isListed(entries: readonly string[], repo: string): boolean {
   return entries.some((entry) => ["*", name, `${name.split("/")[0]}/*`].includes(entry.toLowerCase()));
 }
 
-function mayBorrow({ settings }: Backend, { isTrusted }: Principal, repo: string): boolean {
+function mayUseServerToken({ settings }: Backend, { isTrusted }: Principal, repo: string): boolean {
   return settings.ALLOWED_REPOS.length > 0 ? isListed(settings.ALLOWED_REPOS, repo) : isTrusted;
 }
 
 /** Throws unless the caller may reach the repository: by its own token, by the server's, or as anyone could. */
 export function checkAccess(backend: Backend, principal: Principal, repo: string): void {
-  if (principal.githubToken || !backend.githubToken || mayBorrow(backend, principal, repo)) return;
+  if (principal.githubToken || !backend.githubToken || mayUseServerToken(backend, principal, repo)) return;
   const cause =
     backend.settings.ALLOWED_REPOS.length > 0
       ? `${repo} is not in its ALLOWED_REPOS`
@@ -62,6 +62,7 @@ export function linearFor(
   signal: AbortSignal,
 ): Linear | null {
   const { LINEAR_API_KEY: apiKey, LINEAR_API_URL: apiUrl, ALLOWED_REPOS: allowed } = backend.settings;
-  const isAllowed = repo === null ? principal.isTrusted || allowed.length > 0 : mayBorrow(backend, principal, repo);
+  const isAllowed =
+    repo === null ? principal.isTrusted || allowed.length > 0 : mayUseServerToken(backend, principal, repo);
   return apiKey && isAllowed ? new Linear({ apiKey, apiUrl, signal }) : null;
 }

@@ -6,13 +6,13 @@ const BEAT_MS = 1000;
 const GONE_AFTER_MS = 30_000;
 const RETRY_AFTER_SECONDS = 5;
 
-export interface Ticket {
+export interface MemoryLease {
   /** For when more is known of its size. It never waits. */
   resize(bytes: number): void;
   release(): void;
 }
 
-interface Claim {
+interface MemoryClaim {
   bytes: number;
   seenAt: number;
   /** Set while it waits. */
@@ -22,16 +22,16 @@ interface Claim {
 export class Admission {
   readonly #roomBytes: number;
   /** In order of arrival. */
-  readonly #claims = new Set<Claim>();
+  readonly #claims = new Set<MemoryClaim>();
 
   constructor(roomBytes: number) {
     this.#roomBytes = roomBytes;
   }
 
   /** First come, first served. A review that is larger than the room runs alone. */
-  async enter(bytes: number, patienceMs: number, signal: AbortSignal): Promise<Ticket> {
+  async enter(bytes: number, patienceMs: number, signal: AbortSignal): Promise<MemoryLease> {
     signal.throwIfAborted();
-    const claim: Claim = { bytes, seenAt: Date.now() };
+    const claim: MemoryClaim = { bytes, seenAt: Date.now() };
     const beat = setInterval(() => {
       claim.seenAt = Date.now();
       this.#admitNext();
@@ -58,7 +58,7 @@ export class Admission {
     return { resize, release };
   }
 
-  #turnOf(claim: Claim, patienceMs: number, signal: AbortSignal): Promise<boolean> {
+  #turnOf(claim: MemoryClaim, patienceMs: number, signal: AbortSignal): Promise<boolean> {
     // The timer and the listener belong to this request, so only its own continuation may touch them.
     let giveUp = (): void => undefined;
     const turn = new Promise<boolean>((resolve) => {

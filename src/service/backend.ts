@@ -11,7 +11,7 @@ import { sha256 } from "../shared/hash.ts";
 import { Problem } from "../shared/problem.ts";
 import type { Store } from "../shared/store.ts";
 import { Admission } from "./admission.ts";
-import type { Shelf } from "./history/stored-review.ts";
+import type { ReviewStore } from "./history/stored-review.ts";
 import type { Settings } from "./settings.ts";
 
 /** What the settings connect the service to. It lives as long as the isolate. */
@@ -69,14 +69,14 @@ export function servicesFor({ assets, model, store, settings }: Backend, team: s
     assets,
     model: model && keptApart(model, team),
     cache,
-    shelf: canKeep ? { records, durable: store.durable } : null,
+    reviews: canKeep ? { records, durable: store.durable } : null,
     storeFailure: failure,
   };
 }
 
-export function shelfOf(backend: Backend, team: string): Shelf {
-  const { shelf } = servicesFor(backend, team);
-  if (shelf) return shelf;
+export function reviewStoreOf(backend: Backend, team: string): ReviewStore {
+  const { reviews } = servicesFor(backend, team);
+  if (reviews) return reviews;
   throw new Problem(
     "store_required",
     "This server keeps no reviews. Its operator must set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN.",

@@ -5,15 +5,15 @@ import type { Submission } from "../engine/ingest/change.ts";
 import { type Caller, review } from "../engine/pipeline.ts";
 import { sum } from "../shared/collections.ts";
 import { asProblem } from "../shared/problem.ts";
-import type { Ticket } from "./admission.ts";
-import { type Backend, servicesFor, shelfOf } from "./backend.ts";
+import type { MemoryLease } from "./admission.ts";
+import { type Backend, reviewStoreOf, servicesFor } from "./backend.ts";
 import { footprintOf } from "./footprint.ts";
-import { type Order, submissionOf } from "./order.ts";
+import { type ReviewRequest, submissionOf } from "./order.ts";
 import { allowanceOf } from "./quota.ts";
 
-export interface Errand extends Omit<Caller, "onPhaseEnd"> {
+export interface RunOptions extends Omit<Caller, "onPhaseEnd"> {
   /** It is released when the review ends, however it ends. */
-  ticket: Ticket;
+  lease: MemoryLease;
   /** Called with what is to be reviewed, before it is. It may throw. */
   onRead?(submission: Submission): void;
   /** Nobody receives the report unless it is saved, so a cache's failure must not stop the attempt. */
@@ -35,22 +35,22 @@ function summaryOf({ overall, files, findings, graph, reading, usage, stored }: 
   };
 }
 
-export async function carryOut(order: Order, backend: Backend, errand: Errand): Promise<Review> {
+export async function runReview(order: ReviewRequest, backend: Backend, run: RunOptions): Promise<Review> {
   const { principal, options } = order;
-  const { ticket, signal, emit, id = crypto.randomUUID() } = errand;
+  const { lease, signal, emit, id = crypto.randomUUID() } = run;
   const ms: Partial<Record<Phase, number>> = {};
   const log = (summary: object): void =>
     backend.log(JSON.stringify({ event: "review", id, team: principal.team, key: principal.name, ms, ...summary }));
   const source = async (onProgress: (message: string) => void): Promise<Submission> => {
     const submission = await submissionOf(order, backend, signal, onProgress);
-    ticket.resize(footprintOf(submission));
-    errand.onRead?.(submission);
+    lease.resize(footprintOf(submission));
+    run.onRead?.(submission);
     return submission;
   };
   try {
     const services = {
       ...servicesFor(backend, principal.team),
-      ...(errand.mustSave && { shelf: shelfOf(backend, principal.team) }),
+      ...(run.mustSave && { reviews: reviewStoreOf(backend, principal.team) }),
       allowance: (usd: number) => allowanceOf(backend, principal, usd),
     };
     const done = await review(source, options, services, {
@@ -66,6 +66,6 @@ export async function carryOut(order: Order, backend: Backend, errand: Errand): 
     log({ outcome: "failed", cause: problem?.code ?? "stopped" });
     throw problem ?? error;
   } finally {
-    ticket.release();
+    lease.release();
   }
 }

@@ -9,7 +9,7 @@ import { asProblem } from "../shared/problem.ts";
 import { plural, shortened } from "../shared/wording.ts";
 import { githubFor, type Principal } from "./access.ts";
 import type { Backend } from "./backend.ts";
-import { findReview, type Shelf, type StoredReview } from "./history/stored-review.ts";
+import { findReview, type ReviewStore, type StoredReview } from "./history/stored-review.ts";
 import type { Push } from "./pushes.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
@@ -59,17 +59,17 @@ export async function announce(
 }
 
 /** The change's whole review that was published last, as it stands now. */
-export async function lastPublished(shelf: Shelf, reviewId: string): Promise<StoredReview | null> {
-  const own = await findReview(shelf, reviewId);
+export async function lastPublished(reviews: ReviewStore, reviewId: string): Promise<StoredReview | null> {
+  const own = await findReview(reviews, reviewId);
   const latest = own?.trail.findLast((entry) => entry.action === "publish" && !entry.narrowed)?.review_id;
-  return latest === reviewId ? own : latest ? findReview(shelf, latest) : null;
+  return latest === reviewId ? own : latest ? findReview(reviews, latest) : null;
 }
 
 /** Posts until what it posted is still true, so that of two clearings at once the staler cannot have the last word. */
-export async function followGate(github: GitHub, shelf: Shelf, reviewId: string): Promise<CommitStatus | null> {
+export async function followGate(github: GitHub, reviews: ReviewStore, reviewId: string): Promise<CommitStatus | null> {
   let posted: { sha: string; status: CommitStatus } | null = null;
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const report = (await lastPublished(shelf, reviewId))?.report;
+    const report = (await lastPublished(reviews, reviewId))?.report;
     if (!report?.pull_request) break;
     const due = { sha: report.pull_request.head_sha, status: statusOf(report) };
     if (JSON.stringify(due) === JSON.stringify(posted)) break;

@@ -7,9 +7,9 @@ import { createMasker } from "../engine/ingest/secrets/mask.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
 import { code, listed, shortened } from "../shared/wording.ts";
 import { githubFor, type Principal } from "./access.ts";
-import { type Backend, shelfOf } from "./backend.ts";
+import { type Backend, reviewStoreOf } from "./backend.ts";
 import { followGate, lastPublished } from "./commit-status.ts";
-import { type Deed, recordDeed } from "./history/audit.ts";
+import { type AuditAction, recordAction } from "./history/audit.ts";
 import { audited, unfinishedOf } from "./history/decisions.ts";
 import { finishedReview } from "./lookup.ts";
 
@@ -38,7 +38,7 @@ function findingIn({ findings }: Report, name: string): Finding {
   throw new Problem("finding_not_found", `The review has no finding ${code(shortened(name))}. ${known}`, 404);
 }
 
-function deedOf(report: Report, name: string, ruling: Ruling): Deed {
+function actionOf(report: Report, name: string, ruling: Ruling): AuditAction {
   if ("answer" in ruling) {
     const finding = findingIn(report, name);
     if (finding.effort !== "XL")
@@ -61,10 +61,10 @@ async function updateStatus(
   backend: Backend,
 ): Promise<Decided["commitStatus"]> {
   try {
-    const shelf = shelfOf(backend, principal.team);
-    const repo = (await lastPublished(shelf, reviewId))?.report.pull_request?.repo;
+    const reviews = reviewStoreOf(backend, principal.team);
+    const repo = (await lastPublished(reviews, reviewId))?.report.pull_request?.repo;
     return repo
-      ? await followGate(await githubFor(backend, principal, repo, new AbortController().signal), shelf, reviewId)
+      ? await followGate(await githubFor(backend, principal, repo, new AbortController().signal), reviews, reviewId)
       : null;
   } catch (error) {
     return { error: `${asProblem(error).message} Publish the review again to set the status.` };
@@ -78,15 +78,15 @@ export async function decide(
   principal: Principal,
   backend: Backend,
 ): Promise<Decided> {
-  const shelf = shelfOf(backend, principal.team);
-  const { report } = await finishedReview(shelf, reviewId);
-  const deed = deedOf(report, finding, ruling);
-  const entry = await recordDeed(
-    shelf.records,
+  const reviews = reviewStoreOf(backend, principal.team);
+  const { report } = await finishedReview(reviews, reviewId);
+  const action = actionOf(report, finding, ruling);
+  const entry = await recordAction(
+    reviews.records,
     report,
     { key: principal.name, by: ruling.by ? mask(ruling.by) : null },
-    deed,
+    action,
   );
-  const commitStatus = deed.action === "acknowledge" ? null : await updateStatus(reviewId, principal, backend);
-  return { entry, report: (await finishedReview(shelf, reviewId)).report, commitStatus };
+  const commitStatus = action.action === "acknowledge" ? null : await updateStatus(reviewId, principal, backend);
+  return { entry, report: (await finishedReview(reviews, reviewId)).report, commitStatus };
 }

@@ -1,17 +1,17 @@
 /** A review that goes on without its client, and how one is started. */
 import { Problem } from "../shared/problem.ts";
-import type { Ticket } from "./admission.ts";
-import { type Backend, shelfOf } from "./backend.ts";
+import type { MemoryLease } from "./admission.ts";
+import { type Backend, reviewStoreOf } from "./backend.ts";
 import { Journal } from "./history/journal.ts";
 import { RETENTION_SECONDS } from "./history/stored-review.ts";
-import type { Order } from "./order.ts";
+import type { ReviewRequest } from "./order.ts";
 import { notePush, type Push } from "./pushes.ts";
 
 export interface Job {
   id: string;
-  order: Order;
+  order: ReviewRequest;
   /** Its room, if it has some already. Such a job cannot be stored. */
-  ticket?: Ticket;
+  lease?: MemoryLease;
   /** Set by a webhook. A newer push ends the job. */
   push?: Push;
   /** What makes another delivery of that webhook be ignored. It is removed if the job fails. */
@@ -23,7 +23,7 @@ export interface Job {
 }
 
 /** Runs one part of a job. A durable runner remembers the result, and runs the part again if its process dies. */
-export type Step = <T extends string | null>(name: string, work: () => Promise<T>) => Promise<T>;
+export type JobStep = <T extends string | null>(name: string, work: () => Promise<T>) => Promise<T>;
 
 export interface Runner {
   /** Its jobs are stored, so they can hold only references. */
@@ -32,7 +32,7 @@ export interface Runner {
 }
 
 export function journalOf({ id, order }: Job, backend: Backend): Journal {
-  return new Journal(id, () => shelfOf(backend, order.principal.team).records);
+  return new Journal(id, () => reviewStoreOf(backend, order.principal.team).records);
 }
 
 function refuseUnlessReferences({ order: { principal, sent, target } }: Job, backend: Backend): void {
@@ -54,13 +54,13 @@ function refuseUnlessReferences({ order: { principal, sent, target } }: Job, bac
 export async function startJob(job: Job, backend: Backend, runner: Runner): Promise<void> {
   if (runner.storesJobs) refuseUnlessReferences(job, backend);
   await journalOf(job, backend).write();
-  if (job.push) await notePush(shelfOf(backend, job.order.principal.team).records, job.push, job.id);
+  if (job.push) await notePush(reviewStoreOf(backend, job.order.principal.team).records, job.push, job.id);
   await runner.start(job, backend);
 }
 
 /** For what may be delivered twice. False if a job has been started under this key already. */
 export async function startJobOnce(key: string, job: Job, backend: Backend, runner: Runner): Promise<boolean> {
-  const records = () => shelfOf(backend, job.order.principal.team).records;
+  const records = () => reviewStoreOf(backend, job.order.principal.team).records;
   if (!(await records().create(key, JSON.stringify({ version: 1, review: job.id }), RETENTION_SECONDS))) return false;
   try {
     await startJob({ ...job, deliveryKey: job.push && key }, backend, runner);

@@ -1,6 +1,6 @@
 import { Problem } from "../shared/problem.ts";
 import { readJournal } from "./history/journal.ts";
-import { findReview, RETENTION_DAYS, type Shelf, type StoredReview } from "./history/stored-review.ts";
+import { findReview, RETENTION_DAYS, type ReviewStore, type StoredReview } from "./history/stored-review.ts";
 
 export function notFound(): Problem {
   return new Problem(
@@ -11,19 +11,19 @@ export function notFound(): Problem {
 }
 
 /** The review; or, where there is none yet or will be none, the state of its run. */
-export async function lookUp(shelf: Shelf, id: string): Promise<StoredReview | "running" | Problem> {
-  const stored = await findReview(shelf, id);
+export async function lookUp(reviews: ReviewStore, id: string): Promise<StoredReview | "running" | Problem> {
+  const stored = await findReview(reviews, id);
   if (stored) return stored;
-  const run = await readJournal(shelf.records, id);
+  const run = await readJournal(reviews.records, id);
   if (run && run.state !== "done") return run.state;
   // It may have finished between the two reads.
-  const late = run && (await findReview(shelf, id));
+  const late = run && (await findReview(reviews, id));
   if (late) return late;
   throw notFound();
 }
 
-export async function finishedReview(shelf: Shelf, id: string): Promise<StoredReview> {
-  const found = await lookUp(shelf, id);
+export async function finishedReview(reviews: ReviewStore, id: string): Promise<StoredReview> {
+  const found = await lookUp(reviews, id);
   if (found === "running")
     throw new Problem("review_running", "The review is still running. Try again when it has finished.", 409);
   if (found instanceof Problem) throw new Problem("review_failed", `The review has no result. ${found.message}`, 409);

@@ -20,7 +20,7 @@ export const NOTHING_SENT: Submission = {
   description: null,
 };
 
-export interface Order {
+export interface ReviewRequest {
   principal: Principal;
   /** What came in the request. With a target, it is used in place of the pull request's own. */
   sent: Submission;
@@ -28,7 +28,12 @@ export interface Order {
   options: ReviewOptions;
 }
 
-async function resolve(target: Target, { principal }: Order, backend: Backend, signal: AbortSignal): Promise<PullRef> {
+async function resolve(
+  target: Target,
+  { principal }: ReviewRequest,
+  backend: Backend,
+  signal: AbortSignal,
+): Promise<PullRef> {
   if ("number" in target) return target;
   if ("head" in target)
     return {
@@ -64,7 +69,7 @@ async function inTime<T>(
 }
 
 export async function submissionOf(
-  order: Order,
+  order: ReviewRequest,
   backend: Backend,
   signal: AbortSignal,
   onProgress: (message: string) => void,

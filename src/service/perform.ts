@@ -2,13 +2,13 @@
 
 import type { Submission } from "../engine/ingest/change.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
-import { type Backend, shelfOf } from "./backend.ts";
-import { carryOut } from "./carry-out.ts";
+import { type Backend, reviewStoreOf } from "./backend.ts";
+import { runReview } from "./carry-out.ts";
 import { announce } from "./commit-status.ts";
 import { UNKNOWN_FOOTPRINT } from "./footprint.ts";
 import { HEARTBEAT_MS, type Journal } from "./history/journal.ts";
 import { findReview } from "./history/stored-review.ts";
-import { type Job, journalOf, type Runner, type Step } from "./job.ts";
+import { type Job, type JobStep, journalOf, type Runner } from "./job.ts";
 import { publish } from "./publish.ts";
 import { isSuperseded, superseded, waitForHead } from "./pushes.ts";
 import { answerSlack } from "./slack-answer.ts";
@@ -20,15 +20,15 @@ const QUEUE_MS = 10 * 60_000;
 async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signal: AbortSignal): Promise<void> {
   const { id, order, push } = job;
   // A durable runner may be repeating a step that had saved its review.
-  if (!job.ticket && (await findReview(shelfOf(backend, order.principal.team), id))) return;
+  if (!job.lease && (await findReview(reviewStoreOf(backend, order.principal.team), id))) return;
   await waitForHead(job, backend, signal);
-  const ticket = job.ticket ?? (await backend.admission.enter(UNKNOWN_FOOTPRINT, QUEUE_MS, signal));
+  const lease = job.lease ?? (await backend.admission.enter(UNKNOWN_FOOTPRINT, QUEUE_MS, signal));
   const onRead = ({ pullRequest }: Submission): void => {
     if (push && pullRequest?.headSha !== push.headSha) throw superseded();
   };
-  const { report } = await carryOut(order, backend, {
+  const { report } = await runReview(order, backend, {
     id,
-    ticket,
+    lease,
     signal,
     onRead,
     mustSave: true,
@@ -55,14 +55,14 @@ async function run(job: Job, backend: Backend): Promise<string | null> {
   );
   clearInterval(timer);
   if (failure && failure.code !== "superseded" && job.deliveryKey)
-    await shelfOf(backend, job.order.principal.team)
+    await reviewStoreOf(backend, job.order.principal.team)
       .records.delete(job.deliveryKey)
       .catch(() => undefined);
   await journal.write(failure ?? "done").catch(() => undefined);
   return failure?.code ?? null;
 }
 
-export async function perform(job: Job, backend: Backend, step: Step): Promise<void> {
+export async function runJob(job: Job, backend: Backend, step: JobStep): Promise<void> {
   const { id, order, push, publishes, slack } = job;
   const say = (state: "pending" | "error", text: string): Promise<null> =>
     push && publishes ? announce(order.principal, backend, push, state, text) : Promise.resolve(null);
@@ -86,6 +86,6 @@ export async function perform(job: Job, backend: Backend, step: Step): Promise<v
 export const inProcessRunner: Runner = {
   storesJobs: false,
   async start(job, backend) {
-    perform(job, backend, (_name, work) => work()).catch(asProblem);
+    runJob(job, backend, (_name, work) => work()).catch(asProblem);
   },
 };

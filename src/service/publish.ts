@@ -1,17 +1,17 @@
 import type { GitHub } from "../adapters/platforms/github/client.ts";
-import { type Earlier, readEarlier } from "../adapters/platforms/github/publish/earlier.ts";
-import { type Plan, planOf, type Wishes } from "../adapters/platforms/github/publish/plan.ts";
-import { concession, resolveThread, sendReview } from "../adapters/platforms/github/publish/send.ts";
+import { type EarlierPosts, readEarlier } from "../adapters/platforms/github/publish/earlier.ts";
+import { type PostingPlan, type PublishMode, planOf } from "../adapters/platforms/github/publish/plan.ts";
+import { fallbackFor422, resolveThread, sendReview } from "../adapters/platforms/github/publish/send.ts";
 import type { Publication } from "../contract/answers.ts";
 import type { PullRequestReport } from "../contract/pull-request.ts";
 import type { Report } from "../contract/report.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
 import { code, plural } from "../shared/wording.ts";
 import { githubFor, type Principal } from "./access.ts";
-import { type Backend, shelfOf } from "./backend.ts";
+import { type Backend, reviewStoreOf } from "./backend.ts";
 import { followGate, statusOf } from "./commit-status.ts";
-import { recordDeed, trailKeyOf } from "./history/audit.ts";
-import type { Shelf, StoredReview } from "./history/stored-review.ts";
+import { recordAction, trailKeyOf } from "./history/audit.ts";
+import type { ReviewStore, StoredReview } from "./history/stored-review.ts";
 import { withLock } from "./lock.ts";
 import { finishedReview } from "./lookup.ts";
 
@@ -47,7 +47,7 @@ function pullRequestOf({ pull_request: pull }: Report): PullRequestReport {
   return pull;
 }
 
-async function earlierOn({ github, pull }: Context): Promise<Earlier> {
+async function earlierOn({ github, pull }: Context): Promise<EarlierPosts> {
   const earlier = await readEarlier(github, pull.number);
   const move =
     earlier.headSha !== pull.head_sha
@@ -57,7 +57,12 @@ async function earlierOn({ github, pull }: Context): Promise<Earlier> {
   throw new Problem("head_moved", `The pull request has ${move} since this review. Review it again.`, 409);
 }
 
-function notesOn(report: Report, earlier: Earlier, { payload }: Plan, { asVerdict }: Wishes): string[] {
+function notesOn(
+  report: Report,
+  earlier: EarlierPosts,
+  { payload }: PostingPlan,
+  { asVerdict }: PublishMode,
+): string[] {
   if (earlier.reviews.some(({ id }) => id === report.id)) return ["This review has been posted already."];
   if (!payload) return ["Every finding has been posted already, so no review is."];
   return asVerdict && earlier.isOwn ? ["GitHub takes no verdict on one's own pull request, so it is a comment."] : [];
@@ -66,23 +71,23 @@ function notesOn(report: Report, earlier: Earlier, { payload }: Plan, { asVerdic
 /** Each refusal takes one wish away, so this ends. */
 async function post(
   context: Context,
-  earlier: Earlier,
-  wishes: Wishes,
+  earlier: EarlierPosts,
+  mode: PublishMode,
   notes: string[],
-): Promise<Plan & { url?: string }> {
-  const plan = planOf(context.stored, earlier, wishes, context.backend.assets);
+): Promise<PostingPlan & { url?: string }> {
+  const plan = planOf(context.stored, earlier, mode, context.backend.assets);
   if (!plan.payload) return plan;
   try {
     return { ...plan, url: await sendReview(context.github, context.pull.number, plan.payload) };
   } catch (error) {
-    const fallback = concession(error, plan.payload, wishes);
+    const fallback = fallbackFor422(error, plan.payload, mode);
     notes.push(fallback.note);
     // The cause may have been a push, which no fallback should paper over.
-    return post(context, await earlierOn(context), fallback.wishes, notes);
+    return post(context, await earlierOn(context), fallback.mode, notes);
   }
 }
 
-async function resolveAll(github: GitHub, { fixed }: Plan, notes: string[]): Promise<string[]> {
+async function resolveAll(github: GitHub, { fixed }: PostingPlan, notes: string[]): Promise<string[]> {
   const resolved: string[] = [];
   try {
     // One at a time, as GitHub asks of writes.
@@ -97,19 +102,19 @@ async function resolveAll(github: GitHub, { fixed }: Plan, notes: string[]): Pro
 
 async function attempt(
   context: Context,
-  shelf: Shelf,
+  reviews: ReviewStore,
   { confirm, asVerdict }: Instruction,
   key: string | null,
 ): Promise<Publication> {
   const { stored, pull, github, backend } = context;
   const { report, trail } = stored;
-  const wishes = { asVerdict, isInline: true };
+  const mode = { asVerdict, isInline: true };
   const earlier = await earlierOn(context);
-  const planned = planOf(stored, earlier, wishes, backend.assets);
-  const notes = [...notesOn(report, earlier, planned, wishes), ...(pull.narrowed ? [NARROWED] : [])];
+  const planned = planOf(stored, earlier, mode, backend.assets);
+  const notes = [...notesOn(report, earlier, planned, mode), ...(pull.narrowed ? [NARROWED] : [])];
   const before = (earlier.reviews.find(({ id }) => id === report.id) ?? earlier.reviews.at(-1))?.url ?? null;
   const status = pull.narrowed ? null : statusOf(report);
-  const common = { dry_run: !confirm, notes, durable: shelf.durable };
+  const common = { dry_run: !confirm, notes, durable: reviews.durable };
   if (!confirm)
     return {
       ...common,
@@ -120,11 +125,11 @@ async function attempt(
       resolved_threads: planned.fixed.map(({ id }) => id),
     };
 
-  const done = await post(context, earlier, wishes, notes);
+  const done = await post(context, earlier, mode, notes);
   const url = done.url ?? before;
   if (trail.findLast(({ action }) => action === "publish")?.review_id !== report.id || done.url) {
-    const deed = { action: "publish", head_sha: pull.head_sha, url, narrowed: pull.narrowed || undefined } as const;
-    await recordDeed(shelf.records, report, { key, by: null }, deed);
+    const action = { action: "publish", head_sha: pull.head_sha, url, narrowed: pull.narrowed || undefined } as const;
+    await recordAction(reviews.records, report, { key, by: null }, action);
   }
   const resolved = await resolveAll(github, done, notes);
   return {
@@ -132,7 +137,7 @@ async function attempt(
     posted: done.url !== undefined,
     url,
     payload: done.payload,
-    commit_status: status && ((await followGate(github, shelf, report.id)) ?? status),
+    commit_status: status && ((await followGate(github, reviews, report.id)) ?? status),
     resolved_threads: resolved,
   };
 }
@@ -145,13 +150,13 @@ export async function publish(
   backend: Backend,
   signal: AbortSignal,
 ): Promise<Publication> {
-  const shelf = shelfOf(backend, principal.team);
-  const stored = await finishedReview(shelf, id);
+  const reviews = reviewStoreOf(backend, principal.team);
+  const stored = await finishedReview(reviews, id);
   const pull = pullRequestOf(stored.report);
   const context = { stored, pull, backend, github: await githubFor(backend, principal, pull.repo, signal) };
-  if (!request.confirm) return attempt(context, shelf, request, principal.name);
+  if (!request.confirm) return attempt(context, reviews, request, principal.name);
   return withLock(backend.store.open(ALL_TEAMS).records, `publishing:${trailKeyOf(stored.report)}`, async () =>
     // Whoever held the lock may have published it, or somebody may have cleared a finding.
-    attempt({ ...context, stored: await finishedReview(shelf, id) }, shelf, request, principal.name),
+    attempt({ ...context, stored: await finishedReview(reviews, id) }, reviews, request, principal.name),
   );
 }

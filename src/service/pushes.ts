@@ -8,8 +8,8 @@ import { Problem } from "../shared/problem.ts";
 import type { Records } from "../shared/store.ts";
 import { pause } from "../shared/time-limit.ts";
 import { githubFor } from "./access.ts";
-import { type Backend, shelfOf } from "./backend.ts";
-import type { Order } from "./order.ts";
+import { type Backend, reviewStoreOf } from "./backend.ts";
+import type { ReviewRequest } from "./order.ts";
 
 const TTL_SECONDS = 24 * 60 * 60;
 const HEAD_WAITS_MS = [500, 2000];
@@ -31,9 +31,12 @@ export function notePush(records: Records, push: Push, jobId: string): Promise<v
 }
 
 /** Deliveries can come out of order, so a later one is only a reason to ask GitHub. */
-export async function isSuperseded({ push, order }: { push?: Push; order: Order }, backend: Backend): Promise<boolean> {
+export async function isSuperseded(
+  { push, order }: { push?: Push; order: ReviewRequest },
+  backend: Backend,
+): Promise<boolean> {
   if (!push) return false;
-  const latest = (await shelfOf(backend, order.principal.team).records.list(keyOf(push))).at(-1);
+  const latest = (await reviewStoreOf(backend, order.principal.team).records.list(keyOf(push))).at(-1);
   if (!latest || decodeRecord(latest, entrySchema).head === push.headSha) return false;
   const github = await githubFor(backend, order.principal, push.repo, new AbortController().signal);
   return (await headOf(github, push.number)).sha !== push.headSha;
@@ -41,7 +44,7 @@ export async function isSuperseded({ push, order }: { push?: Push; order: Order 
 
 /** GitHub can deliver a webhook a moment before its API shows the push. */
 export async function waitForHead(
-  job: { push?: Push; order: Order },
+  job: { push?: Push; order: ReviewRequest },
   backend: Backend,
   signal: AbortSignal,
 ): Promise<void> {

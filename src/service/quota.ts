@@ -1,6 +1,6 @@
 /** How often each key may ask, and how much it may spend on the model in a day. */
 
-import type { Allowance } from "../engine/model-review/ledger.ts";
+import type { SpendAllowance } from "../engine/model-review/ledger.ts";
 import { Problem } from "../shared/problem.ts";
 import type { Principal } from "./access.ts";
 import type { Backend } from "./backend.ts";
@@ -25,7 +25,7 @@ export async function allowanceOf(
   { settings, meter }: Backend,
   { team, account }: Principal,
   askedUsd: number,
-): Promise<Allowance> {
+): Promise<SpendAllowance> {
   const { MAX_COST_USD: most, DAILY_SPEND_USD: daily } = settings;
   const usd = Math.min(askedUsd, most);
   if (daily === undefined) return { usd };

@@ -1,7 +1,7 @@
 import { reply } from "../adapters/slack/reply.ts";
 import { slackMessage, slackNotice } from "../render/slack.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
-import { type Backend, shelfOf } from "./backend.ts";
+import { type Backend, reviewStoreOf } from "./backend.ts";
 import type { Job } from "./job.ts";
 import { lookUp } from "./lookup.ts";
 
@@ -10,7 +10,7 @@ export async function answerSlack(
   { replyTo, address }: NonNullable<Job["slack"]>,
   backend: Backend,
 ): Promise<null> {
-  const found = await lookUp(shelfOf(backend, order.principal.team), id).catch(asProblem);
+  const found = await lookUp(reviewStoreOf(backend, order.principal.team), id).catch(asProblem);
   if (found === "running" || found instanceof Problem)
     await reply(
       replyTo,

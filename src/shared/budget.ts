@@ -18,7 +18,7 @@ export function paceOf(signal: AbortSignal = new AbortController().signal): Pace
   const budget = new Budget(Number.POSITIVE_INFINITY, signal);
   return (work) => {
     budget.charge(work);
-    return budget.breathe();
+    return budget.yieldIfDue();
   };
 }
 
@@ -41,7 +41,7 @@ export class Budget {
   }
 
   /** Lets events and other reviews through after a stretch of work, and throws if the review was abandoned. */
-  async breathe(): Promise<void> {
+  async yieldIfDue(): Promise<void> {
     if (this.#spent - this.#spentAtLastYield >= WORK_BETWEEN_YIELDS) {
       this.#spentAtLastYield = this.#spent;
       await pause(0);

@@ -1,7 +1,7 @@
 import { wordsOf } from "./wording.ts";
 
 /** What a file is for, which decides how strictly it is judged. */
-export type Role = "source" | "test" | "example" | "script" | "documentation";
+export type FileRole = "source" | "test" | "example" | "script" | "documentation";
 
 const TEST_FOLDER =
   /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|specs?|testdata|test[-_]?(data|utils?|helpers?|fixtures|support)|fixtures?|mocks|e2e|cypress|playwright|[\w.-]+[-_.](tests?|specs?)|\w*(Unit|Integration)Tests?|[a-z]+Test)\//i;
@@ -13,7 +13,7 @@ const SCRIPT =
   /^(tools?|bin|hack|build|ci|extras?|\.\w+)\/|(^|\/)(scripts?\/|(setup|noxfile|fabfile)\.py$|build\.rs$|Rakefile$|gulpfile\.\w+$)|\.rake$|^[^/]*\.config\.[cm]?[jt]s$/;
 const DOCUMENTATION = /\.(md|mdx|markdown|rst|txt|adoc|rdoc)$|(^|\/)(LICEN[CS]E|NOTICE|CHANGELOG|AUTHORS|README)$/i;
 
-export function roleOf(path: string): Role {
+export function roleOf(path: string): FileRole {
   // `com/example/` and `com/acme/demo/` are Java packages, not folders of examples.
   const outsidePackages = path.replace(/(^|\/)(src\/\w+\/(java|kotlin)|com|org)\/.*\//, "$1$2/");
   if (TEST_FILE.test(path) || isInTestFolder(outsidePackages)) return "test";

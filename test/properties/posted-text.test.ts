@@ -5,7 +5,7 @@ import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { markerIn } from "../../src/adapters/platforms/github/markers.ts";
 import { planOf } from "../../src/adapters/platforms/github/publish/plan.ts";
 import { terminalReport } from "../../src/apps/cli/terminal/report.ts";
-import { Style } from "../../src/apps/cli/terminal/style.ts";
+import { TerminalStyle } from "../../src/apps/cli/terminal/style.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
 import { slackMessage } from "../../src/render/slack.ts";
 import { everyState, incomplete, reviewOf } from "../render/support.ts";
@@ -122,7 +122,7 @@ test("in a terminal it makes no control sequence", () => {
   vi.stubEnv("NO_COLOR", "1");
   holds((review) => {
     for (const isTTY of [true, false]) {
-      const printed = terminalReport(review, new Style({ isTTY, columns: 60 }));
+      const printed = terminalReport(review, new TerminalStyle({ isTTY, columns: 60 }));
       expect(printed).toContain("Before merging");
       expect(printed).not.toMatch(/[^\P{Cc}\n]|[\p{Bidi_Control}\u2028\u2029]/u);
     }

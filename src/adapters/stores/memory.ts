@@ -8,7 +8,7 @@ const CACHE_BYTES = 24 * MEGABYTE;
 const BOOKKEEPING_BYTES = 128;
 
 /** A value and its list make way together, so a review never outlives its audit trail for lack of room. */
-interface Slot {
+interface RecordSlot {
   value?: { text: string; expiresAt: number };
   list?: { entries: ReadonlyMap<string, string>; expiresAt: number };
 }
@@ -18,7 +18,7 @@ function heapBytes(...texts: string[]): number {
   return texts.reduce((sum, text) => sum + text.length * (/[\u0100-\uffff]/.test(text) ? 2 : 1), BOOKKEEPING_BYTES);
 }
 
-function slotBytes(key: string, { value, list }: Slot): number {
+function slotBytes(key: string, { value, list }: RecordSlot): number {
   const entries = [...(list?.entries ?? [])];
   return entries.reduce((sum, entry) => sum + heapBytes(...entry), heapBytes(key, value?.text ?? ""));
 }
@@ -38,13 +38,13 @@ function memoryCache(values: LRUCache<string, string>, team: string): Cache {
   };
 }
 
-function memoryRecords(slots: LRUCache<string, Slot>, team: string): Records {
-  function load(key: string): Slot {
+function memoryRecords(slots: LRUCache<string, RecordSlot>, team: string): Records {
+  function load(key: string): RecordSlot {
     const slot = slots.get(storageKey("record", team, key));
     return { value: unlessExpired(slot?.value), list: unlessExpired(slot?.list) };
   }
 
-  function save(key: string, slot: Slot): void {
+  function save(key: string, slot: RecordSlot): void {
     const slotKey = storageKey("record", team, key);
     const size = slotBytes(slotKey, slot);
     // lru-cache would drop it without a word, along with what the key held before.
@@ -83,7 +83,7 @@ export function createMemoryStore(): Store {
     // Any other resolution starts a timer, which on Workers may die with its request and stop the clock.
     ttlResolution: 0,
   });
-  const slots = new LRUCache<string, Slot>({ maxSize: MAX_RECORD_BYTES });
+  const slots = new LRUCache<string, RecordSlot>({ maxSize: MAX_RECORD_BYTES });
   return {
     durable: false,
     open: (team) => ({ cache: memoryCache(values, team), records: memoryRecords(slots, team), failure: () => null }),

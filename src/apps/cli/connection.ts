@@ -3,7 +3,7 @@ import type { Flags } from "./arguments.ts";
 import { refusal } from "./failure.ts";
 import type { Local } from "./local-service.ts";
 
-export interface Connection {
+export interface ServiceConnection {
   client: Client;
   /** Carries the user's GitHub token, so it is only for calls that reach GitHub. */
   withGitHub(): Client;
@@ -27,7 +27,7 @@ function secretIn(...names: string[]): string | undefined {
 }
 
 /** One client serves both ways. Only its `fetch` differs. */
-export async function connectTo(server: string | null, local: Local, usesModel: boolean): Promise<Connection> {
+export async function connectTo(server: string | null, local: Local, usesModel: boolean): Promise<ServiceConnection> {
   const settings = server
     ? { url: server, apiKey: secretIn("DEEP_REVIEW_KEY") }
     : { url: "http://localhost", fetch: await (await import("./local-service.ts")).localService(local, usesModel) };

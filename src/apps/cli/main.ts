@@ -10,7 +10,7 @@ import { inCommandTerms } from "./flags.ts";
 import { helpOf } from "./help.ts";
 import { runReview } from "./review.ts";
 import { runSubcommand } from "./subcommands.ts";
-import { Progress } from "./terminal/progress.ts";
+import { ProgressLine } from "./terminal/progress.ts";
 import { harmless } from "./terminal/style.ts";
 
 const ERROR_STATUS = 2;
@@ -23,7 +23,7 @@ function explanationOf(error: unknown): string {
   return (error instanceof Error && !("syscall" in error) && error.stack) || messageOf(error);
 }
 
-async function run(argv: string[], progress: Progress, assets: Assets): Promise<number> {
+async function run(argv: string[], progress: ProgressLine, assets: Assets): Promise<number> {
   const args = readArguments(argv);
   if (args.flags.has("help") || args.flags.has("version")) {
     process.stdout.write(args.flags.has("help") ? helpOf(args.subcommand) : `${manifest.version}\n`);
@@ -38,7 +38,7 @@ function flushed(stream: NodeJS.WriteStream): Promise<unknown> {
 
 /** Runs the command, and ends the process. */
 export async function main(argv: string[], assets: Assets): Promise<never> {
-  const progress = new Progress();
+  const progress = new ProgressLine();
   let hasFailed = false;
   const fail = (error: unknown): number => {
     progress.clear();

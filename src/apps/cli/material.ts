@@ -3,8 +3,8 @@ import { buffer } from "node:stream/consumers";
 import { refusal } from "./failure.ts";
 import { diffOfIndex, diffOfWorkingTree, diffSince } from "./git/diffs.ts";
 import { type Files, listCommit, listIndex, listUntracked, readBlobs, readWorkingTree } from "./git/files.ts";
-import { changeIdOf, needRepository, type Repository } from "./git/repository.ts";
-import type { Target } from "./target.ts";
+import { changeIdOf, type GitRepository, needRepository } from "./git/repository.ts";
+import type { LocalTarget } from "./target.ts";
 
 export interface Material {
   diff?: Buffer;
@@ -17,7 +17,7 @@ export interface Material {
 
 export const isFolder = (path: string): boolean => path.endsWith("/");
 
-async function workingTree(repository: Repository): Promise<Material> {
+async function workingTree(repository: GitRepository): Promise<Material> {
   const others = await listUntracked(repository.git);
   const untracked = others.filter((path) => !isFolder(path));
   const [diff, files] = await Promise.all([
@@ -27,13 +27,13 @@ async function workingTree(repository: Repository): Promise<Material> {
   return { diff, files, nested: others.filter(isFolder) };
 }
 
-async function staged(repository: Repository): Promise<Material> {
+async function staged(repository: GitRepository): Promise<Material> {
   const { git } = repository;
   const [diff, files] = await Promise.all([diffOfIndex(repository), listIndex(git).then((all) => readBlobs(git, all))]);
   return { diff, files };
 }
 
-async function since(repository: Repository, ref: string): Promise<Material> {
+async function since(repository: GitRepository, ref: string): Promise<Material> {
   const { git, head } = repository;
   if (!head) throw refusal("This branch has no commit yet. Leave out the ref to review the working tree.");
   const [diff, files] = await Promise.all([
@@ -43,7 +43,7 @@ async function since(repository: Repository, ref: string): Promise<Material> {
   return { diff, files };
 }
 
-async function piped(repository: Repository | null): Promise<Material> {
+async function piped(repository: GitRepository | null): Promise<Material> {
   if (process.stdin.isTTY) throw refusal("`-` reads a diff from a pipe or a file: `git diff | deep-review -`.");
   const diff = await buffer(process.stdin);
   if (!repository) return { diff };
@@ -51,8 +51,8 @@ async function piped(repository: Repository | null): Promise<Material> {
 }
 
 export async function materialOf(
-  target: Exclude<Target, { kind: "pull" | "paths" }>,
-  repository: Repository | null,
+  target: Exclude<LocalTarget, { kind: "pull" | "paths" }>,
+  repository: GitRepository | null,
 ): Promise<Material> {
   const changeId = repository ? changeIdOf(repository) : undefined;
   if (target.kind === "input") return { ...(await piped(repository)), changeId };

@@ -2,7 +2,7 @@
 import { REPO } from "../../shared/repo-name.ts";
 import { refusal } from "./failure.ts";
 import type { Remote } from "./git/remotes.ts";
-import { needRepository, type Repository } from "./git/repository.ts";
+import { type GitRepository, needRepository } from "./git/repository.ts";
 
 /** A name without a dot, or one like `github.com-work`, is an alias from the user's ssh settings. */
 const PUBLIC_HOST = /^((ssh\.|www\.)?github\.com([-_][\w-]+)?|[^.]+)$/;
@@ -13,13 +13,13 @@ function isOnGitHub({ host, path }: Remote): boolean {
   return REPO.test(path) && (PUBLIC_HOST.test(host) || host === enterprise);
 }
 
-function repoOf(repository: Repository | null): string {
+function repoOf(repository: GitRepository | null): string {
   const remote = repository?.remotes.find(isOnGitHub);
   if (remote) return remote.path;
   throw refusal("No git remote here is on GitHub, so the repository is not known. Add `--repo owner/name`.");
 }
 
-async function nameOfBranch({ git, branch, remotes }: Repository): Promise<string> {
+async function nameOfBranch({ git, branch, remotes }: GitRepository): Promise<string> {
   if (!branch) throw refusal("HEAD is detached, so it has no pull request. Name one: `deep-review 12`.");
   const [merge, tracked, pushRemote, pushDefault] = await Promise.all(
     [`branch.${branch}.merge`, `branch.${branch}.remote`, `branch.${branch}.pushRemote`, "remote.pushDefault"].map(
@@ -38,7 +38,7 @@ async function nameOfBranch({ git, branch, remotes }: Repository): Promise<strin
 export async function pullRequestOf(
   name: string | null,
   repo: string | undefined,
-  repository: Repository | null,
+  repository: GitRepository | null,
 ): Promise<{ pr: string; repo?: string }> {
   const pr = name ?? (await nameOfBranch(needRepository(repository, "`--pr`")));
   return { pr, repo: repo ?? (/^(#?\d+$|branch:)/.test(pr) ? repoOf(repository) : undefined) };

@@ -13,15 +13,15 @@ import type { Arguments, Flags } from "./arguments.ts";
 import { connectTo, serverOf } from "./connection.ts";
 import { messageOf, refusal } from "./failure.ts";
 import { FOCUSES, REVIEW_FLAGS } from "./flags.ts";
-import { findRepository, type Repository } from "./git/repository.ts";
+import { findRepository, type GitRepository } from "./git/repository.ts";
 import { LastReview, openHome } from "./home.ts";
 import { materialOf } from "./material.ts";
 import { deliver, destinationOf, isBinaryFormat } from "./output.ts";
 import { pullRequestOf } from "./pull-request.ts";
-import { type Target, targetOf } from "./target.ts";
-import type { Progress } from "./terminal/progress.ts";
+import { type LocalTarget, targetOf } from "./target.ts";
+import type { ProgressLine } from "./terminal/progress.ts";
 import { terminalReport } from "./terminal/report.ts";
-import { Style } from "./terminal/style.ts";
+import { TerminalStyle } from "./terminal/style.ts";
 import { wholeFiles } from "./whole-files.ts";
 
 /** Checked as the service will check them, before anything is read or sent. They go as text, as in a query. */
@@ -45,10 +45,10 @@ function conventionsOf(file: string | undefined): string | undefined {
 }
 
 async function contentOf(
-  target: Exclude<Target, { kind: "pull" }>,
-  repository: Repository | null,
+  target: Exclude<LocalTarget, { kind: "pull" }>,
+  repository: GitRepository | null,
   isRemote: boolean,
-  progress: Progress,
+  progress: ProgressLine,
 ): Promise<ReviewInput> {
   const material = await (target.kind === "paths" ? wholeFiles(target.paths) : materialOf(target, repository));
   const { diff, files, changeId, nested = [] } = material;
@@ -66,7 +66,7 @@ async function contentOf(
   };
 }
 
-async function follow(events: AsyncIterable<StreamEvent>, progress: Progress): Promise<LastEvent> {
+async function follow(events: AsyncIterable<StreamEvent>, progress: ProgressLine): Promise<LastEvent> {
   for await (const event of events) {
     if (event.event === "report") return event.data;
     progress.follow(event);
@@ -87,7 +87,7 @@ async function renderingOf(
 }
 
 /** Resolves to the exit status. */
-export async function runReview(args: Arguments, progress: Progress, assets: Assets): Promise<number> {
+export async function runReview(args: Arguments, progress: ProgressLine, assets: Assets): Promise<number> {
   const { flags } = args;
   const target = targetOf(args);
   const { format, file, showsTerminalReport } = destinationOf(flags);
@@ -125,7 +125,7 @@ export async function runReview(args: Arguments, progress: Progress, assets: Ass
     });
 
   progress.clear();
-  if (showsTerminalReport) process.stdout.write(terminalReport({ report, patches }, new Style(process.stdout)));
+  if (showsTerminalReport) process.stdout.write(terminalReport({ report, patches }, new TerminalStyle(process.stdout)));
   if (format) deliver(await renderingOf(last, format, assets), file);
   if (file) progress.note(`Wrote ${file}`);
   if (failed.length > 0 && !showsTerminalReport) progress.note(`--fail-on is met: ${failed.join(", ")}.`);

@@ -6,7 +6,7 @@ import type { Assets } from "../../shared/assets.ts";
 import { code } from "../../shared/wording.ts";
 import type { Client } from "../client/client.ts";
 import type { Arguments, Flags } from "./arguments.ts";
-import { type Connection, connectTo, serverOf } from "./connection.ts";
+import { connectTo, type ServiceConnection, serverOf } from "./connection.ts";
 import { refusal } from "./failure.ts";
 import { SUBCOMMANDS, type SubcommandName } from "./flags.ts";
 import { Git } from "./git/git.ts";
@@ -16,17 +16,17 @@ import { LastReview, openHome } from "./home.ts";
 import { deliver, destinationOf } from "./output.ts";
 import { auditLines, gateLines, publicationLines, rulingLines } from "./terminal/answers.ts";
 import { terminalReport } from "./terminal/report.ts";
-import { Style } from "./terminal/style.ts";
+import { TerminalStyle } from "./terminal/style.ts";
 
-interface Call extends Connection {
+interface SubcommandCall extends ServiceConnection {
   id: string;
   words: readonly string[];
   flags: Flags;
 }
 
-function show<T>(answer: T, linesOf: (answer: T, style: Style) => string[], flags: Flags): void {
+function show<T>(answer: T, linesOf: (answer: T, style: TerminalStyle) => string[], flags: Flags): void {
   if (flags.has("json")) deliver(`${JSON.stringify(answer)}\n`);
-  else process.stdout.write(`${linesOf(answer, new Style(process.stdout)).join("\n")}\n`);
+  else process.stdout.write(`${linesOf(answer, new TerminalStyle(process.stdout)).join("\n")}\n`);
 }
 
 async function deciderOf(flags: Flags): Promise<string | undefined> {
@@ -34,18 +34,18 @@ async function deciderOf(flags: Flags): Promise<string | undefined> {
 }
 
 /** The token goes along only where there is a pull request to tell. */
-async function clientFor({ client, withGitHub, id }: Call): Promise<Client> {
+async function clientFor({ client, withGitHub, id }: SubcommandCall): Promise<Client> {
   return (await client.get(id))?.pull_request ? withGitHub() : client;
 }
 
-async function reviewOf({ client, id }: Call): Promise<Review> {
+async function reviewOf({ client, id }: SubcommandCall): Promise<Review> {
   for await (const { event, data } of client.events(id, { patches: true }))
     if (event === "report") return { report: data.report, patches: data.patches ?? [] };
   throw refusal("The review ended without a report.");
 }
 
 /** Each resolves to the exit status. */
-const ACTIONS: Record<SubcommandName, (call: Call) => Promise<number>> = {
+const ACTIONS: Record<SubcommandName, (call: SubcommandCall) => Promise<number>> = {
   async gate({ client, id, flags }) {
     const answer = await client.gate(id);
     show(answer, gateLines, flags);
@@ -72,7 +72,7 @@ const ACTIONS: Record<SubcommandName, (call: Call) => Promise<number>> = {
   async export(call) {
     const { format, file } = destinationOf(call.flags);
     if (format) deliver(new Uint8Array(await (await call.client.export(call.id, format)).arrayBuffer()), file);
-    else process.stdout.write(terminalReport(await reviewOf(call), new Style(process.stdout)));
+    else process.stdout.write(terminalReport(await reviewOf(call), new TerminalStyle(process.stdout)));
     return 0;
   },
   async publish(call) {

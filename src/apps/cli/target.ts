@@ -5,7 +5,7 @@ import type { Arguments } from "./arguments.ts";
 import { refusal } from "./failure.ts";
 import { SUBCOMMAND_NAMES } from "./flags.ts";
 
-export type Target =
+export type LocalTarget =
   | { kind: "working-tree" }
   | { kind: "staged" }
   | { kind: "input" }
@@ -31,7 +31,7 @@ function unknown(word: string): string {
   return `${code(word)} is not a file, a folder or a pull request. ${hint}`;
 }
 
-function targetOfWords([first, ...rest]: readonly string[]): Target | null {
+function targetOfWords([first, ...rest]: readonly string[]): LocalTarget | null {
   if (first === undefined) return null;
   if (rest.length === 0 && first === "-") return { kind: "input" };
   if (rest.length === 0 && !exists(first) && PULL_REQUEST.test(first)) return { kind: "pull", name: first };
@@ -41,7 +41,7 @@ function targetOfWords([first, ...rest]: readonly string[]): Target | null {
   throw refusal(isTarget ? `${code(missing)} must be the only target.` : unknown(missing));
 }
 
-export function targetOf({ words, flags }: Arguments): Target {
+export function targetOf({ words, flags }: Arguments): LocalTarget {
   const ways = [...["diff", "staged", "pr"].filter((name) => flags.has(name)).map((name) => `--${name}`), words[0]];
   const given = ways.filter((way) => way !== undefined);
   if (given.length > 1) throw refusal(`${listed(given.map(code))} each say what to review. Give one of them.`);

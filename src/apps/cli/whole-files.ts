@@ -11,12 +11,12 @@ import { changeIdOf, findRepository, nameOfFolder } from "./git/repository.ts";
 import { isFolder, type Material } from "./material.ts";
 import { scratchFolder } from "./scratch.ts";
 
-interface Place {
+interface NamedPath {
   path: string;
   isFile: boolean;
 }
 
-function placeOf(given: string): Place {
+function placeOf(given: string): NamedPath {
   const stats = lstatSync(resolve(given));
   if (stats.isSymbolicLink()) throw refusal(`${code(given)} is a symbolic link. Name what it points to.`);
   if (!stats.isFile() && !stats.isDirectory())
@@ -24,14 +24,14 @@ function placeOf(given: string): Place {
   return { path: realpathSync(given), isFile: stats.isFile() };
 }
 
-const folderOf = ({ path, isFile }: Place): string => (isFile ? dirname(path) : path);
+const folderOf = ({ path, isFile }: NamedPath): string => (isFile ? dirname(path) : path);
 
-function holds(folder: string, { path }: Place): boolean {
+function holds(folder: string, { path }: NamedPath): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-function commonFolder(start: string, places: readonly Place[]): string {
+function commonFolder(start: string, places: readonly NamedPath[]): string {
   const isEnough = places.every((place) => holds(start, place)) || dirname(start) === start;
   return isEnough ? start : commonFolder(dirname(start), places);
 }
@@ -55,7 +55,7 @@ export async function wholeFiles(given: readonly [string, ...string[]]): Promise
   const common = commonFolder(folderOf(placeOf(given[0])), places);
   const repository = await findRepository(common);
   const root = repository?.git.folder ?? (places.every((one) => holds(process.cwd(), one)) ? process.cwd() : common);
-  const from = (wanted: readonly Place[]): string[] =>
+  const from = (wanted: readonly NamedPath[]): string[] =>
     wanted.map(({ path }) => relative(root, path).replaceAll(sep, "/") || ".");
   const folders = from(places.filter(({ isFile }) => !isFile));
   // A file that is named is reviewed even if git ignores it.

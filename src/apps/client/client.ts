@@ -41,7 +41,7 @@ export interface ReviewInput extends OptionValues {
 /** An `error` event is thrown, so the last that a stream yields is `report`. */
 export type StreamEvent = EventOf<Exclude<EventName, "error">> & { id: number };
 
-export interface Call {
+export interface CallOptions {
   signal?: AbortSignal;
 }
 
@@ -77,39 +77,39 @@ export class Client {
   }
 
   /** Resolves even when `fail_on` is met. The report's `overall` says why. */
-  async review(input: ReviewInput, call: Call = {}): Promise<Report> {
+  async review(input: ReviewInput, call: CallOptions = {}): Promise<Report> {
     return this.#json(await this.#ask({ ...input, format: "json" }, {}, call), reportSchema);
   }
 
   /** The review in `input.format`. */
-  async render(input: ReviewInput, call: Call = {}): Promise<Blob> {
+  async render(input: ReviewInput, call: CallOptions = {}): Promise<Blob> {
     return (await this.#ask(input, {}, call)).blob();
   }
 
-  async *stream(input: ReviewInput, call: Call = {}): AsyncGenerator<StreamEvent> {
+  async *stream(input: ReviewInput, call: CallOptions = {}): AsyncGenerator<StreamEvent> {
     yield* this.#events(await this.#ask(input, { accept: "text/event-stream" }, call), call);
   }
 
   /** Starts a review that goes on alone. Follow it with `events`. */
-  async start(input: ReviewInput, call: Call = {}): Promise<Running> {
+  async start(input: ReviewInput, call: CallOptions = {}): Promise<Running> {
     return this.#json(await this.#ask(input, { prefer: "respond-async" }, call), runningSchema);
   }
 
   async *events(
     id: string,
-    { after = 0, patches = false, ...call }: Call & { after?: number; patches?: boolean } = {},
+    { after = 0, patches = false, ...call }: CallOptions & { after?: number; patches?: boolean } = {},
   ): AsyncGenerator<StreamEvent> {
     const init = { ...call, headers: { "last-event-id": String(after) } };
     yield* this.#events(await this.#send(pathOf(id, `/events?format=json&patches=${patches}`), init), call);
   }
 
   /** Null while it runs. */
-  async get(id: string, call: Call = {}): Promise<Report | null> {
+  async get(id: string, call: CallOptions = {}): Promise<Report | null> {
     const response = await this.#send(pathOf(id, "?format=json"), call);
     return response.status === 202 ? null : this.#json(response, reportSchema);
   }
 
-  async export(id: string, format: FormatName, call: Call = {}): Promise<Blob> {
+  async export(id: string, format: FormatName, call: CallOptions = {}): Promise<Blob> {
     const response = await this.#send(pathOf(id, `?format=${format}`), call);
     if (response.status !== 202) return response.blob();
     throw new ServiceError({ code: "review_running", detail: "The review is still running.", status: 202 });
@@ -145,7 +145,7 @@ export class Client {
     return this.#json(await this.#send("/health", {}), healthSchema);
   }
 
-  #ask(input: ReviewInput, headers: Record<string, string>, call: Call): Promise<Response> {
+  #ask(input: ReviewInput, headers: Record<string, string>, call: CallOptions): Promise<Response> {
     return this.#send("/v1/reviews", { ...call, method: "POST", headers, body: formOf(input) });
   }
 
@@ -192,7 +192,7 @@ export class Client {
     return this.#checked(await response.json().catch(() => null), schema);
   }
 
-  async *#events(response: Response, { signal }: Call): AsyncGenerator<StreamEvent> {
+  async *#events(response: Response, { signal }: CallOptions): AsyncGenerator<StreamEvent> {
     if (!response.body || !response.headers.get("content-type")?.startsWith("text/event-stream"))
       throw this.#unexpected("is not an event stream");
     const messages: EventSourceMessage[] = [];

@@ -13,7 +13,7 @@ import { gate } from "./gate.ts";
 import { checkOrigin } from "./origins.ts";
 import { page } from "./page.ts";
 import { problemResponse } from "./problem.ts";
-import { reviews } from "./reviews.ts";
+import { reviewRoutes } from "./reviews.ts";
 import { storedReviews } from "./stored-reviews.ts";
 import { webhook } from "./webhook.ts";
 
@@ -43,7 +43,7 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
     .route("/v1/github/webhook", webhook)
     .route("/v1/slack/command", slack)
     .use("/v1/reviews/*", requireKey)
-    .route("/v1/reviews", reviews)
+    .route("/v1/reviews", reviewRoutes)
     .route("/v1/reviews", storedReviews)
     .route("/v1/reviews", gate)
     .notFound((c) =>

@@ -4,16 +4,19 @@ import { sha256 } from "../../shared/hash.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { AppEnv } from "./env.ts";
 
-type Holder = Pick<Principal, "team" | "name">;
+type KeyHolder = Pick<Principal, "team" | "name">;
 
 /** An entry is `key`, `name=key` or `team/name=key`. A base64 key's own trailing `=` names nobody. */
-function readEntry(entry: string): Holder & { key: string } {
+function readEntry(entry: string): KeyHolder & { key: string } {
   const [, holder = "", key = entry] = /^([^=]+)=([^=].*)$/.exec(entry) ?? [];
   const slash = holder.indexOf("/");
   return { team: slash === -1 ? DEFAULT_TEAM : holder.slice(0, slash), name: holder.slice(slash + 1) || null, key };
 }
 
-async function holderOf(presented: string, entries: readonly string[]): Promise<(Holder & { account: string }) | null> {
+async function holderOf(
+  presented: string,
+  entries: readonly string[],
+): Promise<(KeyHolder & { account: string }) | null> {
   // Digests are compared, so that the time taken says nothing about a key.
   const digest = await sha256(presented);
   for (const { key, ...holder } of entries.map(readEntry))

@@ -5,7 +5,7 @@ import type { Gate } from "../../contract/answers.ts";
 import { acknowledgmentSchema, clearingSchema, publishingSchema } from "../../contract/bodies.ts";
 import type { Report } from "../../contract/report.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
-import { shelfOf } from "../../service/backend.ts";
+import { reviewStoreOf } from "../../service/backend.ts";
 import { decide, type Ruling } from "../../service/decide.ts";
 import { unfinishedOf } from "../../service/history/decisions.ts";
 import { finishedReview, lookUp } from "../../service/lookup.ts";
@@ -46,7 +46,7 @@ async function answerRuling(
 
 export const gate = new Hono<AppEnv>()
   .get("/:id/gate", async (c) => {
-    const found = await lookUp(shelfOf(c.var.backend, c.var.principal.team), c.req.param("id"));
+    const found = await lookUp(reviewStoreOf(c.var.backend, c.var.principal.team), c.req.param("id"));
     const state = found === "running" || found instanceof Problem ? gateWithoutReport(found) : gateOf(found.report);
     return c.json(state, state.gate === "open" ? 200 : 422);
   })
@@ -57,7 +57,10 @@ export const gate = new Hono<AppEnv>()
     answerRuling(c, c.req.param(), await readFields(c.req.raw, acknowledgmentSchema)),
   )
   .get("/:id/audit", async (c) => {
-    const { report, trail } = await finishedReview(shelfOf(c.var.backend, c.var.principal.team), c.req.param("id"));
+    const { report, trail } = await finishedReview(
+      reviewStoreOf(c.var.backend, c.var.principal.team),
+      c.req.param("id"),
+    );
     return c.json({ change_id: report.change_id ?? null, entries: trail });
   })
   .post("/:id/publish", async (c) => {

@@ -9,19 +9,19 @@ import { atPace } from "./pace.ts";
 /** Empty parts take memory too. */
 const BYTES_FOR_A_PART = 200;
 
-export interface Part {
+export interface FormPart {
   name: string;
   filename: string | undefined;
   bytes: Uint8Array;
 }
 
 export interface Multipart {
-  parts: Part[];
+  parts: FormPart[];
   archive: Snapshot | null;
 }
 
 /** A piece of a part; `chunk` is null at its end. */
-interface Piece {
+interface PartChunk {
   info: PartInfo;
   chunk: Uint8Array | null;
 }
@@ -33,8 +33,8 @@ function malformed(): Problem {
 }
 
 /** Reads no more of the body than has been asked for, so an archive is never held whole. */
-async function* piecesOf(body: ReadableStream<Uint8Array>, contentType: string): AsyncGenerator<Piece, void> {
-  const ready: Piece[] = [];
+async function* piecesOf(body: ReadableStream<Uint8Array>, contentType: string): AsyncGenerator<PartChunk, void> {
+  const ready: PartChunk[] = [];
   let isMalformed = false;
   const parser = make({
     headers: { "content-type": contentType },
@@ -56,8 +56,8 @@ async function* piecesOf(body: ReadableStream<Uint8Array>, contentType: string):
   yield* ready;
 }
 
-async function archiveFrom(first: Piece, pieces: AsyncIterator<Piece, void>): Promise<Snapshot> {
-  let next: Piece | null = first;
+async function archiveFrom(first: PartChunk, pieces: AsyncIterator<PartChunk, void>): Promise<Snapshot> {
+  let next: PartChunk | null = first;
   let hasEnded = false;
   const take = async (): Promise<Uint8Array | null> => {
     const chunk = (next ?? (await pieces.next()).value)?.chunk ?? null;
@@ -85,7 +85,7 @@ export function readMultipart(request: Request): Promise<Multipart> {
   return atPace(request, (body) => partsOf(piecesOf(body, request.headers.get("content-type") ?? "")));
 }
 
-async function partsOf(pieces: AsyncIterator<Piece, void>): Promise<Multipart> {
+async function partsOf(pieces: AsyncIterator<PartChunk, void>): Promise<Multipart> {
   const result: Multipart = { parts: [], archive: null };
   let chunks: Uint8Array[] = [];
   let size = 0;

@@ -10,7 +10,7 @@ import { decodeText } from "../../shared/text.ts";
 import { code } from "../../shared/wording.ts";
 import { readBytes } from "./body.ts";
 import { jsonObject, parseFields } from "./fields.ts";
-import { type Part, readMultipart } from "./multipart.ts";
+import { type FormPart, readMultipart } from "./multipart.ts";
 
 const CONTENT_FIELDS = Object.keys(contentSchema.shape);
 
@@ -87,7 +87,7 @@ async function readBody(request: Request): Promise<{ fields: Given; archive: Sna
 }
 
 /** `files` is one JSON part, or a part for each file with its path as the file name. */
-function fieldsOfParts(parts: readonly Part[]): Given {
+function fieldsOfParts(parts: readonly FormPart[]): Given {
   const fields: Array<[string, unknown]> = [];
   const files: Array<[string, unknown]> = [];
   for (const { name, filename, bytes } of parts) {

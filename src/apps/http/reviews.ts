@@ -5,13 +5,13 @@ import { readTarget } from "../../adapters/platforms/github/target.ts";
 import { conditionsMet } from "../../contract/fail-on.ts";
 import type { Review } from "../../contract/report.ts";
 import { checkAccess } from "../../service/access.ts";
-import type { Ticket } from "../../service/admission.ts";
+import type { MemoryLease } from "../../service/admission.ts";
 import { servicesFor } from "../../service/backend.ts";
-import { carryOut } from "../../service/carry-out.ts";
+import { runReview } from "../../service/carry-out.ts";
 import { footprintOfRequest, UNKNOWN_FOOTPRINT } from "../../service/footprint.ts";
 import { Journal } from "../../service/history/journal.ts";
 import { startJob } from "../../service/job.ts";
-import type { Order } from "../../service/order.ts";
+import type { ReviewRequest } from "../../service/order.ts";
 import { checkRate } from "../../service/quota.ts";
 import type { RequestOptions } from "../../service/request-options.ts";
 import { Problem } from "../../shared/problem.ts";
@@ -33,7 +33,7 @@ import { answerSlowly } from "./slow-answer.ts";
 
 const QUEUE_MS = 10_000;
 
-type Asked = Order & { options: RequestOptions };
+type Asked = ReviewRequest & { options: RequestOptions };
 
 async function readOrder(c: Context<AppEnv>): Promise<Asked> {
   const { backend, principal } = c.var;
@@ -43,12 +43,12 @@ async function readOrder(c: Context<AppEnv>): Promise<Asked> {
   return { principal, sent, target, options };
 }
 
-async function answerPlainly(c: Context<AppEnv>, order: Asked, ticket: Ticket): Promise<Response> {
+async function answerPlainly(c: Context<AppEnv>, order: Asked, lease: MemoryLease): Promise<Response> {
   const { options } = order;
   const format = formatFor(c, options.format);
   const { backend } = c.var;
   const work = (signal: AbortSignal, onRead?: () => void): Promise<Review> =>
-    outliving(c, carryOut(order, backend, { ticket, signal, onRead }));
+    outliving(c, runReview(order, backend, { lease, signal, onRead }));
   // With `fail_on` the status depends on the result, so nothing can be sent before it.
   const canStartEarly =
     format.mayStartBlank && backend.model !== null && options.model !== "off" && options.failOn.length === 0;
@@ -59,19 +59,19 @@ async function answerPlainly(c: Context<AppEnv>, order: Asked, ticket: Ticket): 
   return respond(c, answer, format, conditionsMet(options.failOn, answer.report.overall).length > 0 ? 422 : 200);
 }
 
-function answerWithEvents(c: Context<AppEnv>, order: Asked, ticket: Ticket): Response {
+function answerWithEvents(c: Context<AppEnv>, order: Asked, lease: MemoryLease): Response {
   const { options } = order;
   const { backend } = c.var;
-  const { shelf } = servicesFor(backend, order.principal.team);
+  const { reviews } = servicesFor(backend, order.principal.team);
   const id = crypto.randomUUID();
-  const journal = shelf && new Journal(id, () => shelf.records);
-  if (shelf) c.header("location", addressOf(id));
+  const journal = reviews && new Journal(id, () => reviews.records);
+  if (reviews) c.header("location", addressOf(id));
   return eventStream(c, async (send, signal) => {
     const emit: typeof send = (event) => {
       journal?.add(event);
       send(event);
     };
-    const done = await outliving(c, carryOut(order, backend, { id, ticket, signal, emit }));
+    const done = await outliving(c, runReview(order, backend, { id, lease, signal, emit }));
     // Without its events, a stored review is replayed from its findings.
     if (done.report.stored !== "no") await journal?.write("done").catch(() => undefined);
     // The status went out before the review began, so `fail_on` is answered here.
@@ -80,7 +80,7 @@ function answerWithEvents(c: Context<AppEnv>, order: Asked, ticket: Ticket): Res
   });
 }
 
-async function answerLater(c: Context<AppEnv>, order: Asked, ticket: Ticket): Promise<Response> {
+async function answerLater(c: Context<AppEnv>, order: Asked, lease: MemoryLease): Promise<Response> {
   // A 202 would pass for a gate that had been passed.
   if (order.options.failOn.length > 0)
     throw new Problem(
@@ -91,32 +91,32 @@ async function answerLater(c: Context<AppEnv>, order: Asked, ticket: Ticket): Pr
   const { backend, runner } = c.var;
   // A job in this process holds what was sent, and so keeps the request's room.
   const keepsRoom = !runner.storesJobs && Object.values(order.sent).some((value) => value !== null);
-  if (!keepsRoom) ticket.release();
-  await startJob({ id, order, ticket: keepsRoom ? ticket : undefined }, backend, runner);
+  if (!keepsRoom) lease.release();
+  await startJob({ id, order, lease: keepsRoom ? lease : undefined }, backend, runner);
   c.header("preference-applied", "respond-async");
   return respondRunning(c, id);
 }
 
-export const reviews = new Hono<AppEnv>()
+export const reviewRoutes = new Hono<AppEnv>()
   .post("/", async (c) => {
     const isAsync = /\brespond-async\b/i.test(c.req.header("prefer") ?? "");
     const answer = isAsync ? answerLater : acceptedType(c) === EVENT_STREAM ? answerWithEvents : answerPlainly;
     const { backend, principal } = c.var;
     await checkRate(backend, principal);
     // Before the body is read, because reading it is what takes the memory.
-    const enter = (bytes: number): Promise<Ticket> => backend.admission.enter(bytes, QUEUE_MS, c.req.raw.signal);
+    const enter = (bytes: number): Promise<MemoryLease> => backend.admission.enter(bytes, QUEUE_MS, c.req.raw.signal);
     const footprint = footprintOfRequest(c.req.raw.headers);
-    let ticket = await enter(footprint);
+    let lease = await enter(footprint);
     try {
       const order = await readOrder(c);
       // A short request can name a large pull request. One that runs later waits for its room then.
       if (order.target && footprint < UNKNOWN_FOOTPRINT && !isAsync) {
-        ticket.release();
-        ticket = await enter(UNKNOWN_FOOTPRINT);
+        lease.release();
+        lease = await enter(UNKNOWN_FOOTPRINT);
       }
-      return await answer(c, order, ticket);
+      return await answer(c, order, lease);
     } catch (error) {
-      ticket.release();
+      lease.release();
       throw error;
     }
   })

@@ -1,7 +1,7 @@
 /** Reading and forgetting a review. */
 
 import { type Context, Hono } from "hono";
-import { shelfOf } from "../../service/backend.ts";
+import { reviewStoreOf } from "../../service/backend.ts";
 import { readJournal } from "../../service/history/journal.ts";
 import { findReview, forgetReview } from "../../service/history/stored-review.ts";
 import { lookUp, notFound } from "../../service/lookup.ts";
@@ -22,17 +22,17 @@ function presentationOf(c: Context): Presentation {
 
 /** Sends every event from the first, following a run until it ends. */
 async function replay(c: Context<AppEnv>, id: string, send: Send, signal: AbortSignal): Promise<void> {
-  const shelf = shelfOf(c.var.backend, c.var.principal.team);
+  const reviews = reviewStoreOf(c.var.backend, c.var.principal.team);
   let sent = 0;
-  let run = await readJournal(shelf.records, id);
-  for (; run; run = await readJournal(shelf.records, id)) {
+  let run = await readJournal(reviews.records, id);
+  for (; run; run = await readJournal(reviews.records, id)) {
     for (const event of run.events.slice(sent)) send(event);
     sent = run.events.length;
     if (run.state !== "running") break;
     await pause(POLL_MS, signal);
     signal.throwIfAborted();
   }
-  const stored = await findReview(shelf, id);
+  const stored = await findReview(reviews, id);
   if (!stored) throw run?.state instanceof Problem ? run.state : notFound();
   if (!run) for (const data of stored.report.findings) send({ event: "finding", data });
   send({ event: "report", data: await lastEventOf(c, stored, presentationOf(c)) });
@@ -41,7 +41,7 @@ async function replay(c: Context<AppEnv>, id: string, send: Send, signal: AbortS
 export const storedReviews = new Hono<AppEnv>()
   .get("/:id", async (c) => {
     const format = formatFor(c, presentationOf(c).format);
-    const found = await lookUp(shelfOf(c.var.backend, c.var.principal.team), c.req.param("id"));
+    const found = await lookUp(reviewStoreOf(c.var.backend, c.var.principal.team), c.req.param("id"));
     if (found instanceof Problem) throw found;
     return found === "running" ? respondRunning(c, c.req.param("id")) : respond(c, found, format, 200);
   })
@@ -50,17 +50,17 @@ export const storedReviews = new Hono<AppEnv>()
     const after = c.req.header("last-event-id") ?? "0";
     if (!/^\d{1,9}$/.test(after))
       throw new Problem("invalid_event_id", "`Last-Event-ID` must be the id of an event of this review.");
-    await lookUp(shelfOf(c.var.backend, c.var.principal.team), c.req.param("id"));
+    await lookUp(reviewStoreOf(c.var.backend, c.var.principal.team), c.req.param("id"));
     return eventStream(c, (send, signal) => replay(c, c.req.param("id"), send, signal), Number(after));
   })
   .delete("/:id", async (c) => {
-    const shelf = shelfOf(c.var.backend, c.var.principal.team);
-    if ((await lookUp(shelf, c.req.param("id"))) === "running")
+    const reviews = reviewStoreOf(c.var.backend, c.var.principal.team);
+    if ((await lookUp(reviews, c.req.param("id"))) === "running")
       throw new Problem(
         "review_running",
         "The review is still running, and would be saved again. Delete it when it has finished.",
         409,
       );
-    await forgetReview(shelf, c.req.param("id"));
+    await forgetReview(reviews, c.req.param("id"));
     return c.body(null, 204);
   });

@@ -2,20 +2,20 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Report, Review } from "../../contract/report.ts";
 import type { Client, ReviewInput, StreamEvent } from "../client/client.ts";
-import { advance, type Progress, startingProgress } from "./running/progress.ts";
+import { advance, type RunProgress, startingProgress } from "./running/progress.ts";
 
 /** Events come in bursts, which are drawn once. */
 const REDRAW_MS = 80;
 
-export type View =
+export type Screen =
   | { kind: "form"; failure?: unknown; wasCancelled?: boolean }
   | { kind: "opening" }
   | { kind: "unopened"; failure: unknown }
-  | { kind: "running"; progress: Progress; isOwn: boolean }
+  | { kind: "running"; progress: RunProgress; isOwn: boolean }
   | { kind: "done"; review: Review; input: ReviewInput | null };
 
 export interface ReviewControls {
-  view: View;
+  view: Screen;
   start(input: ReviewInput): void;
   /** Shows what the address names. */
   open(): void;
@@ -29,7 +29,7 @@ function idInAddress(): string | undefined {
 }
 
 export function useReview(client: Client): ReviewControls {
-  const [view, setView] = useState<View>({ kind: idInAddress() ? "opening" : "form" });
+  const [view, setView] = useState<Screen>({ kind: idInAddress() ? "opening" : "form" });
   const run = useRef<AbortController>(null);
 
   async function follow(

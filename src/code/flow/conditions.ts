@@ -5,7 +5,7 @@ import { isFixed } from "./constants.ts";
 import { localCallee } from "./local-calls.ts";
 import { isTight, matchesStrangers, patternAmong } from "./patterns.ts";
 import { isSpelt } from "./spellings.ts";
-import type { Subject } from "./subject.ts";
+import type { CheckedValue } from "./subject.ts";
 
 const MAX_DEPTH = 20;
 
@@ -27,10 +27,10 @@ const PARSES = /^(strconv\.(Atoi|Parse\w+)|(uuid|netip|time)\.Parse\w*)$/;
 export type LocalCheck = (call: Call) => boolean;
 
 export class Conditions {
-  readonly #subject: Subject;
+  readonly #subject: CheckedValue;
   readonly #checksLocally: LocalCheck;
 
-  constructor(subject: Subject, checksLocally: LocalCheck) {
+  constructor(subject: CheckedValue, checksLocally: LocalCheck) {
     this.#subject = subject;
     this.#checksLocally = checksLocally;
   }

@@ -8,7 +8,7 @@ import { simpleName, stringValue } from "../syntax/shapes.ts";
 import { leadingText } from "./constants.ts";
 import { ingredientsOf } from "./ingredients.ts";
 import { isSpelt } from "./spellings.ts";
-import type { Subject } from "./subject.ts";
+import type { CheckedValue } from "./subject.ts";
 import type { Hazard } from "./table.ts";
 
 const TESTS_PREFIX =
@@ -22,19 +22,19 @@ const TESTS_ADDRESS =
 const TESTS_SIGNATURE =
   /^(compare_digest|hash_equals|timingSafeEqual|(fixed_length_)?secure_compare|isEqual|FixedTimeEquals)$/;
 
-const TESTS: Partial<Record<Hazard, (node: Node, subject: Subject) => boolean>> = {
+const TESTS: Partial<Record<Hazard, (node: Node, subject: CheckedValue) => boolean>> = {
   path: confinesPath,
   url: confinesUrl,
   object: (node, subject) =>
     node.kind === "call" && TESTS_SIGNATURE.test(simpleName(node) ?? "") && subject.feeds(node),
 };
 
-export function confines(condition: Node, subject: Subject): boolean {
+export function confines(condition: Node, subject: CheckedValue): boolean {
   const test = TESTS[subject.hazard];
   return test !== undefined && ingredientsOf(subject.source, condition).some((part) => test(part, subject));
 }
 
-function confinesPath(node: Node, subject: Subject): boolean {
+function confinesPath(node: Node, subject: CheckedValue): boolean {
   if (node.kind !== "call" && node.kind !== "member" && node.kind !== "binary") return false;
   if (node.kind === "binary" && (node.operator === "==" || node.operator === "!=")) {
     // `basename(name) != name`.
@@ -49,7 +49,7 @@ function confinesPath(node: Node, subject: Subject): boolean {
   return TESTS_PREFIX.test(name) && isNormalised(node.kind === "member" ? node.object : node, subject);
 }
 
-function looksForClimbing(node: Node, name: string, subject: Subject): boolean {
+function looksForClimbing(node: Node, name: string, subject: CheckedValue): boolean {
   const searches = node.kind === "binary" ? /in$|~/.test(name) : SEARCHES.test(name) || /^all$/i.test(name);
   if (!searches && !TESTS_LOCALITY.test(name)) return false;
   const isMark = (part: Node): boolean =>
@@ -67,7 +67,7 @@ function isClimbingMark(literal: Node & { value: string }, search: string): bool
 }
 
 /** The prefix of `/srv/files/../../etc` proves nothing. */
-function isNormalised(node: Node, subject: Subject): boolean {
+function isNormalised(node: Node, subject: CheckedValue): boolean {
   const { source } = subject;
   return (
     ingredientsOf(source, node).some(
@@ -77,14 +77,14 @@ function isNormalised(node: Node, subject: Subject): boolean {
 }
 
 /** The subject is the result of the normalising, as `full` is in `full = realpath(name)`. */
-function isNormalisedItself(node: Node, subject: Subject): boolean {
+function isNormalisedItself(node: Node, subject: CheckedValue): boolean {
   const { source } = subject;
   const own = ingredientsOf(source, node).find((part) => subject.is(part));
   const parts = own ? ingredientsOf(source, own) : [];
   return parts.some((part) => part.kind === "call" && isSpelt(source, part, source.language.flow.normalisers));
 }
 
-function confinesUrl(node: Node, subject: Subject): boolean {
+function confinesUrl(node: Node, subject: CheckedValue): boolean {
   const name = simpleName(node) ?? "";
   if (node.kind !== "call") return node.kind === "member" && TESTS_ADDRESS.test(name) && subject.feeds(node);
   const names = [name, ...node.args.flatMap((one) => ingredientsOf(subject.source, one)).map(simpleName)];
@@ -94,7 +94,7 @@ function confinesUrl(node: Node, subject: Subject): boolean {
 }
 
 /** `https://a.example` is also how `https://a.example.evil.test` starts. A prefix that is out of view is trusted. */
-function endsHost(prefix: Node, { source }: Subject): boolean {
+function endsHost(prefix: Node, { source }: CheckedValue): boolean {
   const texts = ingredientsOf(source, prefix).flatMap((part) => stringValue(part) ?? []);
   return texts.length === 0 || leadingText(source, prefix) === "/" || /\/\/[^/]+\//.test(texts.join(""));
 }

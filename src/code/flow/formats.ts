@@ -14,10 +14,15 @@ interface FormatArguments {
   trace(node: Node): Value;
 }
 
-type Style = "%" | "{" | null;
+type PlaceholderStyle = "%" | "{" | null;
 
 /** Fills a format string, the first of `operands`, in the `%s` or the `{}` style. */
-export function valueOfFormat({ source, trace }: Tracing, operands: readonly Node[], place: Node, style: Style): Value {
+export function valueOfFormat(
+  { source, trace }: Tracing,
+  operands: readonly Node[],
+  place: Node,
+  style: PlaceholderStyle,
+): Value {
   const [format, ...args] = operands;
   const keywords = args.filter(({ kind }) => kind === "pair" || kind === "assign");
   const positional = args.filter(({ kind }) => kind !== "pair" && kind !== "assign");
@@ -49,7 +54,7 @@ export function capturesOf(source: Source, literal: Node): Node[] {
 }
 
 /** A value that is printed as a number is harmless. */
-function formatted(format: Value, style: Style, args: FormatArguments): Value {
+function formatted(format: Value, style: PlaceholderStyle, args: FormatArguments): Value {
   if (format.taints.length > 0 || !/[%{]/.test(format.text)) {
     return joined([format, ...args.positional.map(args.trace), ...args.keywords.map(args.trace)]);
   }

@@ -8,7 +8,7 @@ import { isFixed } from "./constants.ts";
 import { exits } from "./exits.ts";
 import { argumentFor, localCallee, resultsOf } from "./local-calls.ts";
 import { countBefore, memoised } from "./memo.ts";
-import { Subject } from "./subject.ts";
+import { CheckedValue } from "./subject.ts";
 
 const ASSERTS = /^(assert!?|abort_unless|throw_unless|ensure!|check(Argument|State)|isTrue|invariant)$/;
 const ASSERTS_NOT = /^(abort_if|throw_if)$/;
@@ -49,12 +49,12 @@ function gatesIn(wrapped: Node): Node[] {
 
 /** Decides whether the code has already held an expression to an allow-list, a pattern, a folder or a host. */
 export class Guards {
-  readonly #subject: Subject;
+  readonly #subject: CheckedValue;
   readonly #budget: Budget;
   readonly #conditions: Conditions;
   readonly #followsCalls: boolean;
 
-  constructor(subject: Subject, budget: Budget, followsCalls = true) {
+  constructor(subject: CheckedValue, budget: Budget, followsCalls = true) {
     this.#subject = subject;
     this.#budget = budget;
     this.#conditions = new Conditions(subject, (call) => followsCalls && this.#checksLocally(call));
@@ -147,7 +147,7 @@ export class Guards {
     const func = call.args.length > 0 ? localCallee(source, call) : null;
     const parameter = func?.parameters.find((one) => this.#subject.is(argumentFor(source, call, func, one)));
     if (!func?.body || !parameter) return false;
-    const inner = new Guards(new Subject(source, hazard, parameter.target), this.#budget, false);
+    const inner = new Guards(new CheckedValue(source, hazard, parameter.target), this.#budget, false);
     const decisions = [...resultsOf(source, func), ...descendants(func.body, "if").map(({ condition }) => condition)];
     this.#budget.charge(func.end - func.start);
     if (gatesOf(func.body).some((gate) => inner.#rejectsOthers(gate))) return true;

@@ -4,7 +4,7 @@ import { simpleName } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import { CONSTRAINT, isSafeType } from "./safe-types.ts";
 import { isSpelt } from "./spellings.ts";
-import type { Origin } from "./value.ts";
+import type { ValueOrigin } from "./value.ts";
 
 const INJECTED =
   /\b(Depends|Security|From(Keyed)?Services|AuthenticationPrincipal|Value|Context|(Request|Session)Attribute|Inject|Autowire)\b/;
@@ -12,7 +12,7 @@ const SERVICE_NAME = /^\$?(request|req|res|response|ctx|db|session|user|current_
 const SERVICE_TYPE =
   /(Response|Session|Context|Service|Principal|Authentication|Jwt|Token|Connection|State|Data|Pool|Client|Factory|Repository|Store|Db|Manager|Provider|Options|Settings|Config|Tasks|Interface|PathBuf|Locale)$|^(Model(Map)?|User|File|I(?!Form)[A-Z]\w+|((Http|Web|Server)\w*)?Request(Data)?)$/;
 
-export function originOfParameter(source: Source, func: Func, parameter: Parameter, name: string): Origin | null {
+export function originOfParameter(source: Source, func: Func, parameter: Parameter, name: string): ValueOrigin | null {
   const { annotated, typed, ofHandlers, ofConsumers, byConvention } = source.language.flow.inputParameters;
   const { type, decorators } = parameter;
   if (decorators.some((decorator) => isSpelt(source, decorator, annotated))) return "input";

@@ -10,7 +10,7 @@ const KEEPS_TEXT =
 const HOST = /^(get_?)?(host(name|_str)?|netloc|origin|authority|domain|idnhost|dnssafehost|leftpart|php_url_host)$/i;
 
 /** The expression that a check may be about. */
-export class Subject {
+export class CheckedValue {
   readonly source: Source;
   readonly hazard: Hazard;
   readonly #text: string;

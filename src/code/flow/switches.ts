@@ -5,12 +5,12 @@ import { enclosing } from "../syntax/walk.ts";
 import { grouped, memoised } from "./memo.ts";
 import { outlineOf, outlineOfAll } from "./outline.ts";
 import { chosenValue, forEachSetting, keyOf, ownersOf, type Setting } from "./settings.ts";
-import type { FlowTable, Switch } from "./table.ts";
+import type { FlowTable, WeakChoice } from "./table.ts";
 
 export interface WeakSetting {
   node: Node;
   value: Node | undefined;
-  entry: Switch;
+  entry: WeakChoice;
 }
 
 const MAX_NEIGHBOURS = 400;
@@ -33,7 +33,7 @@ export const weakSettings = memoised((source: Source): WeakSetting[] => {
   return found.sort((a, b) => a.node.start - b.node.start);
 });
 
-function matches(source: Source, setting: Setting, entry: Switch): boolean {
+function matches(source: Source, setting: Setting, entry: WeakChoice): boolean {
   const { value, argument, owner, needs, unless } = entry;
   const { node, values } = setting;
   const outline = (): string =>

@@ -49,7 +49,7 @@ export interface FlowTable {
   /** Calls that write to standard output, which is a log in a service and the result in a tool. */
   printers?: RegExp;
   sinks: Partial<Record<Hazard, Sink[]>>;
-  switches: Switch[];
+  switches: WeakChoice[];
 }
 
 /** Parameters that a framework fills. */
@@ -95,7 +95,7 @@ export type CryptoWeakness = "broken-hash" | "fast-hash" | "cipher" | "ecb" | "f
 export type Weakness = TlsWeakness | ConfigWeakness | CryptoWeakness;
 
 /** A weak choice, however it is made: by an assignment, an option, a call, a decorator or a method (`settings.ts`). */
-export interface Switch {
+export interface WeakChoice {
   weakness: Weakness;
   /** Its names, between spaces. Case, punctuation and a leading `set` or `with` do not count. */
   keys: string;

@@ -11,7 +11,7 @@ import { isConstrained, originOfParameter } from "./parameters.ts";
 import { isReceiver, receiverWrites } from "./receiver-fields.ts";
 import { readsConstrainedField } from "./safe-types.ts";
 import { valueByTable } from "./sources.ts";
-import { Subject } from "./subject.ts";
+import { CheckedValue } from "./subject.ts";
 import type { Hazard } from "./table.ts";
 import {
   constant,
@@ -102,7 +102,7 @@ export class Tracer implements Tracing {
     if (value.taints.length === 0 || !CHECKABLE.has(node.kind)) return false;
     if (OUTSIDE_ONLY.has(this.hazard) && !isFromOutside(value)) return false;
     if (readsConstrainedField(this.source, node)) return true;
-    const guards = new Guards(new Subject(this.source, this.hazard, node), this.#budget);
+    const guards = new Guards(new CheckedValue(this.source, this.hazard, node), this.#budget);
     return guards.holdAt(node) || guards.holdAt(this.#place);
   }
 

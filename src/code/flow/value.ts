@@ -3,7 +3,7 @@ import type { Source } from "../syntax/source.ts";
 import type { Hazard } from "./table.ts";
 
 /** `input` comes with a request, `page` with a link that a browser opens, `local` from whoever runs the program. */
-export type Origin = "input" | "page" | "message" | "archive" | "local" | "unknown";
+export type ValueOrigin = "input" | "page" | "message" | "archive" | "local" | "unknown";
 
 /** A line of another file. */
 export interface FarPlace {
@@ -14,7 +14,7 @@ export interface FarPlace {
 
 /** One part of a value that is not constant. */
 export interface Taint {
-  origin: Origin;
+  origin: ValueOrigin;
   /** Where it starts, then each assignment or call that it passes through. */
   steps: readonly Node[];
   /** It was joined with other text on the way. */
@@ -47,13 +47,13 @@ export const HARMLESS: Value = { text: HOLE, taints: [] };
 
 const MAX_TEXT = 2000;
 const MAX_TAINTS = 8;
-const RANK: Record<Origin, number> = { input: 0, page: 1, message: 2, archive: 3, local: 4, unknown: 5 };
+const RANK: Record<ValueOrigin, number> = { input: 0, page: 1, message: 2, archive: 3, local: 4, unknown: 5 };
 
 export function constant(text: string): Value {
   return { text: text.slice(0, MAX_TEXT), taints: [] };
 }
 
-export function tainted(origin: Origin, node: Node): Value {
+export function tainted(origin: ValueOrigin, node: Node): Value {
   return { text: HOLE, taints: [{ origin, steps: [node], spliced: false, before: "" }] };
 }
 

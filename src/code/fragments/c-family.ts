@@ -1,4 +1,4 @@
-import type { Ending, FragmentTable, Lead, Opener } from "./table.ts";
+import type { FragmentTable, Lead, Opener, StatementEnding } from "./table.ts";
 
 /** The rows that the tables of the languages with C's syntax share. */
 
@@ -39,9 +39,12 @@ export const OPERATOR_LEAD = {
   statement: /^(?:\.(?!\.\.)|[?:%^]|[-+*/<>] |&[& ]|\||->|[!=]=|instanceof\b)/,
   text: "_",
 };
-export const OPERAND: Ending = { statement: /(?:[=*/%&|?.^!]|(?<!\+)\+|(?<!-)-|[=-]>| [:<>]|\bnew)$/, add: " _" };
+export const OPERAND: StatementEnding = {
+  statement: /(?:[=*/%&|?.^!]|(?<!\+)\+|(?<!-)-|[=-]>| [:<>]|\bnew)$/,
+  add: " _",
+};
 
-export const CLAUSE_ENDINGS: Ending[] = [
+export const CLAUSE_ENDINGS: StatementEnding[] = [
   {
     statement: /(?:^|\} ?)(?:(?:else ?)?(?:if|for|foreach|while|switch|catch) ?\(\)|else|try|do|finally|catch)$/,
     add: " {}",
@@ -50,12 +53,12 @@ export const CLAUSE_ENDINGS: Ending[] = [
   { statement: /\bdo ?\{\}$/, add: " while (_);" },
 ];
 
-export const FOR_ENDINGS: Ending[] = [
+export const FOR_ENDINGS: StatementEnding[] = [
   { statement: /^[^;:]*=[^;:]*$/, under: /\bfor ?\(\)$/, add: ";" },
   { statement: /^[^;]*;[^;]*$/, under: /\bfor ?\(\)$/, add: ";" },
 ];
 
-export const CONDITION: Ending = { statement: /^$/, under: /\b(?:if|while|switch) ?\(\)$/, add: "_" };
+export const CONDITION: StatementEnding = { statement: /^$/, under: /\b(?:if|while|switch) ?\(\)$/, add: "_" };
 
 /** The last case may go on below the hunk, so it must not end within it. */
-export const LAST_CASE: Ending = { statement: /[;:}]$/, under: /\bswitch ?\(\) ?\{\}$/, add: " _();" };
+export const LAST_CASE: StatementEnding = { statement: /[;:}]$/, under: /\bswitch ?\(\) ?\{\}$/, add: " _();" };

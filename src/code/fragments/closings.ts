@@ -1,6 +1,6 @@
 import type { Scan } from "./scanner.ts";
 import { statementsOf, ternaryBalance } from "./statements.ts";
-import { type Ending, type FragmentTable, spellOut } from "./table.ts";
+import { type FragmentTable, type StatementEnding, spellOut } from "./table.ts";
 
 /** Marks the place in a table's endings where a cut-off conditional expression gets its `:` part. */
 export const TERNARY = { statement: / \? /, add: " : _" };
@@ -13,7 +13,7 @@ interface CutOff {
   alone: boolean;
 }
 
-function applies(ending: Ending, { header, held, alone }: CutOff): boolean {
+function applies(ending: StatementEnding, { header, held, alone }: CutOff): boolean {
   if (ending.under?.test(header) === false || ending.notUnder?.test(header)) return false;
   return ending.holding?.test(held) !== false && (alone || !ending.alone);
 }

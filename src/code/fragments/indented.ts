@@ -3,7 +3,7 @@ import type { Completer, Completion, Fragment } from "./completion.ts";
 import { openingsOf } from "./openings.ts";
 import { readingsOf } from "./readings.ts";
 import { scan } from "./scanner.ts";
-import { type Statement, statementsOf } from "./statements.ts";
+import { type IndentedStatement, statementsOf } from "./statements.ts";
 import { type FragmentTable, spellOut } from "./table.ts";
 
 const CLAUSE = /^(?:else|elif|except|finally)\b/;
@@ -11,13 +11,13 @@ const CASE = /^case\b.*:$/;
 const METHOD = /^(?:(?:async )?def|@)/;
 const GUESSES_PER_READING = 3;
 
-const isHeader = ({ text }: Statement): boolean => text.endsWith(":");
+const isHeader = ({ text }: IndentedStatement): boolean => text.endsWith(":");
 const deeper = (indentation: string): string => indentation + (indentation.includes("\t") ? "\t" : "    ");
 const shallower = (indentation: string): string => indentation.slice(0, indentation.includes("\t") ? -1 : -4);
 
 /** The statements at each margin that the hunk steps out to, the innermost margin first. */
-function marginsOf(statements: Statement[]): Statement[][] {
-  const margins: Statement[][] = [];
+function marginsOf(statements: IndentedStatement[]): IndentedStatement[][] {
+  const margins: IndentedStatement[][] = [];
   for (const statement of statements) {
     const current = margins.at(-1);
     const width = current?.[0]?.indentation.length ?? Number.POSITIVE_INFINITY;
@@ -28,7 +28,7 @@ function marginsOf(statements: Statement[]): Statement[][] {
 }
 
 /** The header of the block that ends just above `following`, and that holds `body`. */
-function headerOf(following: Statement[], body: Statement[], inClass: boolean): string {
+function headerOf(following: IndentedStatement[], body: IndentedStatement[], inClass: boolean): string {
   const [first = "", second = ""] = following.map(({ text }) => text);
   if (/^(?:except|finally)\b/.test(first)) return "try:";
   if (/^else\b/.test(first) && /^finally\b/.test(second)) return "except _:";
@@ -40,7 +40,7 @@ function headerOf(following: Statement[], body: Statement[], inClass: boolean): 
 }
 
 /** Opens the blocks that the statements start inside. Each gets an invented statement, so none looks whole. */
-function blocksAbove(statements: Statement[], section: string): string {
+function blocksAbove(statements: IndentedStatement[], section: string): string {
   const margins = marginsOf(statements);
   const first = statements[0];
   if (!first) return "";
@@ -62,7 +62,7 @@ function blocksAbove(statements: Statement[], section: string): string {
 }
 
 /** Carries the open blocks on below the hunk, since only a dedent shows where one ends. */
-function blocksBelow(statements: Statement[]): string {
+function blocksBelow(statements: IndentedStatement[]): string {
   const last = statements.at(-1);
   if (!last) return "";
   const inner = isHeader(last) ? deeper(last.indentation) : last.indentation;
@@ -78,14 +78,14 @@ function blocksBelow(statements: Statement[]): string {
 }
 
 /** Where a statement that began above the hunk must have begun, judging by the one after it. */
-function resumedIndentation(resumed: Statement, next: Statement | undefined): string {
+function resumedIndentation(resumed: IndentedStatement, next: IndentedStatement | undefined): string {
   if (!next) return resumed.indentation;
   if (!isHeader(resumed)) return CLAUSE.test(next.text) ? deeper(next.indentation) : next.indentation;
   return resumed.indentation.length < next.indentation.length ? resumed.indentation : shallower(next.indentation);
 }
 
 function complete(table: FragmentTable, { text, section, startsFile }: Fragment, opening: string): Completion {
-  const statementsIn = (code: string): Statement[] =>
+  const statementsIn = (code: string): IndentedStatement[] =>
     statementsOf(scan(code, table.lexicon).nesting.base.skeleton, table.continues);
   const statements = statementsIn(opening + text);
   const [first, second] = statements;

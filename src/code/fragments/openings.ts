@@ -1,7 +1,7 @@
-import type { Level } from "./nesting.ts";
-import type { Reading } from "./readings.ts";
+import type { NestingLevel } from "./nesting.ts";
+import type { HunkReading } from "./readings.ts";
 import { CLOSERS } from "./scanner.ts";
-import { type Statement, statementsOf, ternaryBalance, widthOf } from "./statements.ts";
+import { type IndentedStatement, statementsOf, ternaryBalance, widthOf } from "./statements.ts";
 import { type FragmentTable, type Opener, spellOut } from "./table.ts";
 
 /** Invented lines that lead from the top of a file into a scope. The cost counts the evidence against them. */
@@ -68,16 +68,16 @@ function marginCost(route: Path, margin: number): number {
   return margin < 2 * depth ? COST.tooShallow : 0;
 }
 
-const marginOf = (statements: Statement[]): number =>
+const marginOf = (statements: IndentedStatement[]): number =>
   statements.reduce((least, { indentation }) => Math.min(least, widthOf(indentation)), Number.POSITIVE_INFINITY);
 
-const isNotResumed = ({ text }: Statement, index: number): boolean => index > 0 || !text.startsWith('""');
+const isNotResumed = ({ text }: IndentedStatement, index: number): boolean => index > 0 || !text.startsWith('""');
 
 const homesOf = (table: FragmentTable, statement: string): string[] | undefined =>
   table.statements.find(([pattern]) => pattern.test(statement))?.[1];
 
 /** Charges each path for the statements that cannot stand in its scope, and keeps the best few of each scope. */
-function weigh(table: FragmentTable, paths: Path[], statements: Statement[], section: string): Path[] {
+function weigh(table: FragmentTable, paths: Path[], statements: IndentedStatement[], section: string): Path[] {
   const homes = statements.map(({ text }) => homesOf(table, text));
   // The header names a declaration at the left margin, so it speaks only of the level just inside that.
   const margin = marginOf(statements);
@@ -91,7 +91,7 @@ function weigh(table: FragmentTable, paths: Path[], statements: Statement[], sec
   });
 }
 
-function descend(table: FragmentTable, paths: Path[], level: Level, rest: string): Path[] {
+function descend(table: FragmentTable, paths: Path[], level: NestingLevel, rest: string): Path[] {
   const openers = table.openers.filter(
     (it) => !it.unclosed && closerOf(it) === level.closer && it.follows?.test(rest) !== false,
   );
@@ -113,7 +113,7 @@ function leadsOf(table: FragmentTable, scope: string, first: string, inString: b
   return value && homesOf(table, first)?.includes(scope) === false ? [`${value}\n`, ""] : [""];
 }
 
-export interface Opening {
+export interface HunkOpening {
   text: string;
   cost: number;
 }
@@ -122,7 +122,12 @@ export interface Opening {
  * Ways to open all that a hunk starts inside, the likeliest first: a beam search from its outermost level inwards.
  * With `anyMargin`, indented code may still be in the `file` scope.
  */
-export function openingsOf(table: FragmentTable, reading: Reading, section: string, anyMargin = false): Opening[] {
+export function openingsOf(
+  table: FragmentTable,
+  reading: HunkReading,
+  section: string,
+  anyMargin = false,
+): HunkOpening[] {
   const { base, ended } = reading.scan.nesting;
   const hint = section.slice(0, 200);
   let statements = statementsOf(base.skeleton, table.continues);

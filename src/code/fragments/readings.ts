@@ -2,7 +2,7 @@ import type { Lexicon } from "./lexicon.ts";
 import { type QuoteEdge, type Scan, scan } from "./scanner.ts";
 
 /** One way to read a hunk: as code from its first line, or as the rest of a comment or string. */
-export interface Reading {
+export interface HunkReading {
   /** The opening of the quote that the hunk starts inside, with a newline; or nothing. */
   opening: string;
   scan: Scan;
@@ -54,7 +54,7 @@ function isBackwards({ opens, start, end }: QuoteEdge, text: string): boolean {
 }
 
 /** How much of what a scan took for code cannot be code. */
-function oddness({ opening, scan }: Reading, text: string, lexicon: Lexicon): number {
+function oddness({ opening, scan }: HunkReading, text: string, lexicon: Lexicon): number {
   const { nesting, edges, hasJsx } = scan;
   const scanned = opening + text;
   const realEdges = edges.filter((edge) => edge.start >= opening.length);
@@ -80,9 +80,9 @@ function neverCloses({ nesting, heredocEnds }: Scan, opening: string): boolean {
  * The plausible readings of a hunk, the likeliest first. Any text parses as the inside of a string, so such a
  * reading is offered only on evidence, never as a way out for code that does not parse.
  */
-export function readingsOf(text: string, lexicon: Lexicon): Reading[] {
+export function readingsOf(text: string, lexicon: Lexicon): HunkReading[] {
   const openings = lexicon.resumable(text);
-  const read = (opening: string): Reading => ({ opening, scan: scan(opening + text, lexicon) });
+  const read = (opening: string): HunkReading => ({ opening, scan: scan(opening + text, lexicon) });
   if (openings.includes("/*") && STARRED_LINES.test(text.slice(0, 4000))) return [read("/*\n")];
 
   const asCode = read("");

@@ -24,16 +24,16 @@ export interface Scan {
   hasJsx: boolean;
 }
 
-type Read = (scanner: Scanner, token: string) => void;
+type Read = (scanner: BracketScanner, token: string) => void;
 
-interface Tokens {
+interface TokenTable {
   pattern: RegExp;
   readers: Read[];
 }
 
-const tokensByLexicon = new WeakMap<Lexicon, Tokens>();
+const tokensByLexicon = new WeakMap<Lexicon, TokenTable>();
 
-function tokensOf(lexicon: Lexicon): Tokens {
+function tokensOf(lexicon: Lexicon): TokenTable {
   const known = tokensByLexicon.get(lexicon);
   if (known) return known;
   const close: Read = (scanner, token) => scanner.close(token);
@@ -60,14 +60,14 @@ const literally = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
 const heredocEnd = (tag: string): string => `^[ \\t]*${literally(tag)}\\b`;
 
 /** One pass over a text, which finds its brackets and skips its comments and strings. */
-export class Scanner implements Scan {
+export class BracketScanner implements Scan {
   readonly nesting = new Nesting();
   readonly edges: QuoteEdge[] = [];
   readonly text: string;
   heredocEnds = "";
   hasJsx = false;
   at = 0;
-  readonly #tokens: Tokens;
+  readonly #tokens: TokenTable;
   #heredocBodies: { start: number; end: number } | undefined;
   #line = { end: -1, indentation: "" };
 
@@ -157,4 +157,4 @@ export class Scanner implements Scan {
   }
 }
 
-export const scan = (text: string, lexicon: Lexicon): Scan => new Scanner(text, lexicon);
+export const scan = (text: string, lexicon: Lexicon): Scan => new BracketScanner(text, lexicon);

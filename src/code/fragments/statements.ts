@@ -3,7 +3,7 @@ import type { FragmentTable } from "./table.ts";
 /** Patterns look at the two ends of a statement, so cutting out its middle bounds their cost. */
 const KEPT_AT_EACH_END = 120;
 
-export interface Statement {
+export interface IndentedStatement {
   text: string;
   indentation: string;
 }
@@ -13,8 +13,8 @@ export function abridge(text: string): string {
 }
 
 /** Splits a skeleton into its statements or list items, each on one line. */
-export function statementsOf(skeleton: string, { after, into }: FragmentTable["continues"]): Statement[] {
-  const statements: Statement[] = [];
+export function statementsOf(skeleton: string, { after, into }: FragmentTable["continues"]): IndentedStatement[] {
+  const statements: IndentedStatement[] = [];
   for (const line of skeleton.split("\n")) {
     const text = abridge(line.trim());
     if (text === "") continue;

@@ -2,7 +2,7 @@ import { PLACEHOLDER } from "./completion.ts";
 import type { Lexicon } from "./lexicon.ts";
 
 /** A kind of place that code can be in, such as a class body or an argument list. */
-export interface Scope {
+export interface ScopeShape {
   /** What lets an expression start here. Absent where none can. */
   value?: string;
   /** What goes first when the hunk starts in this scope. */
@@ -38,7 +38,7 @@ export interface Lead<S extends string> {
 }
 
 /** What to add to a statement that the end of the hunk cut off. Each that matches is applied, in order. */
-export interface Ending {
+export interface StatementEnding {
   statement: RegExp;
   add: string;
   /** Tests the statement that opened the level, which ends with its emptied brackets; empty at the top. */
@@ -55,12 +55,12 @@ export interface FragmentTable<S extends string = string> {
   lexicon: Lexicon;
   /** What every file starts with. */
   preamble?: string;
-  scopes: Record<S | "file", Scope>;
+  scopes: Record<S | "file", ScopeShape>;
   /** The first pattern that a statement matches gives the scopes where it can stand. */
   statements: [RegExp, (S | "file")[]][];
   openers: Opener<S | "file">[];
   leads: Lead<S | "file">[];
-  endings: Ending[];
+  endings: StatementEnding[];
   /** A statement goes on after a line that matches `after`, and into a line that matches `into`. */
   continues: { after: RegExp; into: RegExp };
 }

@@ -57,7 +57,7 @@ export class Architecture {
       architecture.#add(file);
       // Remembered answers for every file at once would not fit in memory.
       if (at % FILES_BETWEEN_CLEARINGS === 0) graph.resolver.forget();
-      await budget.breathe();
+      await budget.yieldIfDue();
     }
     return architecture;
   }

@@ -6,14 +6,14 @@ import { Architecture } from "./architecture.ts";
 import { type Break, breaksOf, type Sides } from "./breaks.ts";
 import { type FileChange, type SymbolChange, symbolChanges } from "./changes.ts";
 import { CodeGraph } from "./code-graph.ts";
-import { Corpus, isSourcePath, type Repository } from "./corpus.ts";
+import { Corpus, isSourcePath, type RepositoryFiles } from "./corpus.ts";
 import type { CodeSymbol, GraphFile } from "./file.ts";
 import { FactLoader, wantedText } from "./loader.ts";
 import { Mentions } from "./mentions.ts";
 import { Project } from "./modules/project.ts";
 import { withoutPhantoms } from "./phantoms.ts";
 import { explore, type Reach, reachOf } from "./reach.ts";
-import { Side } from "./side.ts";
+import { RepositorySide } from "./side.ts";
 import { provenUntested } from "./untested.ts";
 
 /** A change to more symbols than this has the callers of the riskiest ones traced. */
@@ -24,7 +24,7 @@ export type GraphScope = "whole" | "focused";
 export type TestStatus = "tested" | "untested" | "unknown";
 
 export interface GraphInput {
-  repository: Repository;
+  repository: RepositoryFiles;
   /** False if callers or tests may exist that are not among the files. */
   isWholeRepository: boolean;
   files: readonly FileChange[];
@@ -117,8 +117,8 @@ export class ChangeGraph implements Sides {
       ...byOldPath,
     ]);
     this.mentions = new Mentions(corpus);
-    this.after = new CodeGraph(new Side(corpus), project, this.mentions, budget);
-    this.before = new CodeGraph(new Side(corpus, replaced), project, this.mentions, budget);
+    this.after = new CodeGraph(new RepositorySide(corpus), project, this.mentions, budget);
+    this.before = new CodeGraph(new RepositorySide(corpus, replaced), project, this.mentions, budget);
     this.changes = files.flatMap((file) => {
       const [before, after] = [this.#earlier.get(file.path) ?? null, corpus.file(file.path)];
       const changes = symbolChanges(file, before, after);

@@ -8,7 +8,7 @@ import type { Mentions } from "./mentions.ts";
 import type { Project } from "./modules/project.ts";
 import { Resolver } from "./resolve/resolver.ts";
 import { learnSpellings, moduleWord } from "./resolve/spellings.ts";
-import type { Side } from "./side.ts";
+import type { RepositorySide } from "./side.ts";
 
 const MAX_ALIAS_ROUNDS = 3;
 
@@ -19,7 +19,7 @@ export function spokenName(symbol: CodeSymbol): string {
 
 /** Who uses what, on one side of the change. It loads only the files that could hold the answer. */
 export class CodeGraph {
-  readonly side: Side;
+  readonly side: RepositorySide;
   readonly resolver: Resolver;
   readonly edges: Edges;
   readonly #mentions: Mentions;
@@ -27,7 +27,7 @@ export class CodeGraph {
   readonly #uses = new Map<CodeSymbol, Edge[]>();
   readonly #spellings = new Map<CodeSymbol, ReadonlySet<string>>();
 
-  constructor(side: Side, project: Project, mentions: Mentions, budget: Budget) {
+  constructor(side: RepositorySide, project: Project, mentions: Mentions, budget: Budget) {
     this.side = side;
     this.resolver = new Resolver(side, project, budget);
     this.edges = new Edges(this.resolver);
@@ -95,7 +95,7 @@ export class CodeGraph {
           this.#uses.set(symbol, forReach && firstByName !== -1 ? uses.slice(0, firstByName + 1) : uses);
         }
       });
-      await this.#budget.breathe();
+      await this.#budget.yieldIfDue();
       // A barrel that passes it on under another name means more files to look in.
       symbols = symbols.filter((symbol) => this.spellingsOf(symbol).size > (before.get(symbol) ?? 0));
     }

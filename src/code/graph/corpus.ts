@@ -5,7 +5,7 @@ import { type GraphFile, simpleNameOf } from "./file.ts";
 import type { FactLoader } from "./loader.ts";
 
 /** As much of a snapshot as the graph needs. */
-export interface Repository {
+export interface RepositoryFiles {
   list(): readonly string[];
   isKept(path: string): boolean;
   bytes(path: string): Uint8Array | null;
@@ -15,7 +15,7 @@ export interface Repository {
 }
 
 /** Some files, and how to tell from its text that one of them may declare a name. */
-export interface Scope {
+export interface SearchScope {
   key: string;
   paths: readonly string[];
   /** May say yes wrongly, but never no. */
@@ -45,7 +45,7 @@ export function isSourcePath(path: string): boolean {
  */
 export class Corpus {
   readonly paths: readonly string[];
-  readonly repository: Repository;
+  readonly repository: RepositoryFiles;
   /** Changes whenever files are loaded, so that answers from before are not reused. */
   generation = 0;
   /** The size of the files that are loaded. It does not depend on what was cached. */
@@ -60,10 +60,10 @@ export class Corpus {
   readonly #files = new Map<string, GraphFile>();
   readonly #declarers = new Map<string, GraphFile[]>();
   readonly #wantedFiles = new Set<string>();
-  readonly #wantedNames = new Map<string, { scope: Scope; names: string[] }>();
+  readonly #wantedNames = new Map<string, { scope: SearchScope; names: string[] }>();
   readonly #probed = new Set<string>();
 
-  constructor(repository: Repository, loader: Pick<FactLoader, "load">) {
+  constructor(repository: RepositoryFiles, loader: Pick<FactLoader, "load">) {
     this.repository = repository;
     this.#loader = loader;
     this.paths = repository.list().filter((path) => isSourcePath(path) && repository.isKept(path));
@@ -107,7 +107,7 @@ export class Corpus {
   }
 
   /** Notes that every file of the scope that may declare the name is needed. */
-  probe(name: string, scope: Scope): void {
+  probe(name: string, scope: SearchScope): void {
     const key = `${scope.key} ${name}`;
     if (this.isWhole || this.#probed.has(key)) return;
     this.#probed.add(key);
@@ -163,7 +163,7 @@ export class Corpus {
     this.generation++;
   }
 
-  async #findDeclarers(scope: Scope, names: string[]): Promise<void> {
+  async #findDeclarers(scope: SearchScope, names: string[]): Promise<void> {
     const unloaded = scope.paths.filter((path) => this.#known.has(path) && !this.#files.has(path));
     const among = new Set(unloaded);
     const mentions =

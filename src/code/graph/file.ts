@@ -1,5 +1,5 @@
 import { addTo } from "../../shared/collections.ts";
-import { type Role, roleOf } from "../../shared/paths.ts";
+import { type FileRole, roleOf } from "../../shared/paths.ts";
 import { type Definition, type FileFacts, Flag, NONE, Op, REFERENCE_SIZE, TERM_SIZE, Use } from "./facts/facts.ts";
 
 /** Something that a file defines. */
@@ -71,7 +71,7 @@ export class GraphFile {
   readonly path: string;
   readonly language: string;
   readonly facts: FileFacts;
-  readonly role: Role;
+  readonly role: FileRole;
   readonly isTest: boolean;
   readonly #symbols: CodeSymbol[] = [];
   #byName: Map<string, number[]> | undefined;

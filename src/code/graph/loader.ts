@@ -16,14 +16,14 @@ const BATCH_SIZE = 250;
 /** Decoding facts costs about this share of what parsing their file does. */
 const DECODING_WORK = 0.1;
 
-export interface Wanted {
+export interface WantedFile {
   path: string;
   bytes(): Uint8Array;
   read(): Promise<string | null>;
 }
 
 /** The old side of a changed file exists only as text. */
-export function wantedText(path: string, text: string): Wanted {
+export function wantedText(path: string, text: string): WantedFile {
   return { path, bytes: () => new TextEncoder().encode(text), read: async () => text };
 }
 
@@ -40,10 +40,10 @@ export class FactLoader {
     this.#budget = budget;
   }
 
-  async load(wanted: readonly Wanted[], onLoaded?: (how: "parsed" | "cached") => void): Promise<GraphFile[]> {
+  async load(wanted: readonly WantedFile[], onLoaded?: (how: "parsed" | "cached") => void): Promise<GraphFile[]> {
     const files: GraphFile[] = [];
     for (let from = 0; from < wanted.length; from += BATCH_SIZE) {
-      const batch: Array<Wanted & Dialect & { key: string }> = [];
+      const batch: Array<WantedFile & Dialect & { key: string }> = [];
       for (const one of wanted.slice(from, from + BATCH_SIZE)) {
         const dialect = dialectOf(one.path);
         if (dialect) batch.push({ ...one, ...dialect, key: keyOfFacts(dialect.grammar, await blobIdOf(one.bytes())) });
@@ -57,7 +57,7 @@ export class FactLoader {
         else facts = this.#parsed(key, await loadParser(this.#assets, language, grammar), await read());
         files.push(new GraphFile(path, language.name, facts));
         onLoaded?.(how);
-        await this.#budget.breathe();
+        await this.#budget.yieldIfDue();
       }
       if (this.#unsaved.length >= BATCH_SIZE) await this.save();
     }

@@ -3,7 +3,7 @@ import { wordsOf } from "../../shared/wording.ts";
 import type { CodeGraph } from "./code-graph.ts";
 import type { CodeSymbol } from "./file.ts";
 
-export interface Match {
+export interface SymbolMatch {
   symbol: CodeSymbol;
   /** 1 for a name with exactly the query's words, in any order or case style; less for one that shares some. */
   score: number;
@@ -12,9 +12,9 @@ export interface Match {
 const stem = (word: string): string => word.replace(/(?<=\w{3})(ing|ed|es|s|e)$/, "");
 
 /** Finds symbols by their name or by words in it and in their type's, the best first. It sees the loaded files. */
-export function searchSymbols(graph: CodeGraph, query: string, limit = 20): Match[] {
+export function searchSymbols(graph: CodeGraph, query: string, limit = 20): SymbolMatch[] {
   const wanted = [...new Set(wordsOf(query).map(stem))];
-  const matches: Match[] = [];
+  const matches: SymbolMatch[] = [];
   for (const path of graph.side.corpus.paths) {
     const file = graph.side.loaded(path);
     for (const [number, { name }] of file?.facts.definitions.entries() ?? []) {
@@ -27,7 +27,7 @@ export function searchSymbols(graph: CodeGraph, query: string, limit = 20): Matc
       if (shared > 0) matches.push({ symbol, score: shared / Math.max(wanted.length, own.size) });
     }
   }
-  const isMinor = ({ symbol }: Match): number => Number(symbol.isTest || symbol.kind === "variable");
+  const isMinor = ({ symbol }: SymbolMatch): number => Number(symbol.isTest || symbol.kind === "variable");
   return matches
     .sort((a, b) => b.score - a.score || isMinor(a) - isMinor(b) || byText(a.symbol.file.path, b.symbol.file.path))
     .slice(0, limit);

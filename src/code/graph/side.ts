@@ -1,10 +1,10 @@
 import { byText } from "../../shared/collections.ts";
 import { folderOf } from "../../shared/paths.ts";
-import { type Corpus, familyOf, type Scope } from "./corpus.ts";
+import { type Corpus, familyOf, type SearchScope } from "./corpus.ts";
 import type { CodeSymbol, GraphFile } from "./file.ts";
 
 /** The repository before or after the change: the corpus, with the changed files replaced on the old side. */
-export class Side {
+export class RepositorySide {
   readonly corpus: Corpus;
   /** By path; null for a file that does not exist on this side. */
   readonly #replaced: ReadonlyMap<string, GraphFile | null>;
@@ -45,7 +45,7 @@ export class Side {
   }
 
   /** Every definition of a name in one family of languages. All of those in `scope` are sure to be among them. */
-  definitions(name: string, language: string, scope?: Scope): readonly CodeSymbol[] {
+  definitions(name: string, language: string, scope?: SearchScope): readonly CodeSymbol[] {
     if (scope) this.corpus.probe(name, scope);
     if (this.#generation !== this.corpus.generation) this.#definitions.clear();
     this.#generation = this.corpus.generation;

@@ -1,7 +1,7 @@
 /** One constructor for each kind of node. Each takes the span first, and has defaults for what is often absent. */
 import type * as N from "./nodes.ts";
 
-type Parts<T> = Partial<Omit<T, "kind" | "parent" | "start" | "end">>;
+type NodeParts<T> = Partial<Omit<T, "kind" | "parent" | "start" | "end">>;
 type Maybe = N.Node | null;
 
 export function name({ start, end }: N.Span, name: string): N.Name {
@@ -58,12 +58,17 @@ export function type({ start, end }: N.Span, name: string, args: N.Type[] = []):
   return { kind: "type", start, end, parent: null, name, args };
 }
 
-export function assign({ start, end }: N.Span, target: N.Node, value: Maybe, parts: Parts<N.Assign> = {}): N.Assign {
+export function assign(
+  { start, end }: N.Span,
+  target: N.Node,
+  value: Maybe,
+  parts: NodeParts<N.Assign> = {},
+): N.Assign {
   const { operator = "=", declares = false, type = null, modifiers = [], decorators = [] } = parts;
   return { kind: "assign", start, end, parent: null, target, value, operator, declares, type, modifiers, decorators };
 }
 
-export function parameter({ start, end }: N.Span, target: N.Node, parts: Parts<N.Parameter> = {}): N.Parameter {
+export function parameter({ start, end }: N.Span, target: N.Node, parts: NodeParts<N.Parameter> = {}): N.Parameter {
   const { type = null, fallback = null, gathers = null, modifiers = [], decorators = [] } = parts;
   const optional = parts.optional === true || fallback !== null;
   return {
@@ -81,7 +86,7 @@ export function parameter({ start, end }: N.Span, target: N.Node, parts: Parts<N
   };
 }
 
-export function func({ start, end }: N.Span, parts: Parts<N.Func>): N.Func {
+export function func({ start, end }: N.Span, parts: NodeParts<N.Func>): N.Func {
   const { id = null, receiver = null, parameters = [], returns = null, generics = [], body = null } = parts;
   const { modifiers = [], decorators = [] } = parts;
   return {
@@ -100,7 +105,7 @@ export function func({ start, end }: N.Span, parts: Parts<N.Func>): N.Func {
   };
 }
 
-export function classOf({ start, end }: N.Span, flavor: N.Class["flavor"], parts: Parts<N.Class>): N.Class {
+export function classOf({ start, end }: N.Span, flavor: N.Class["flavor"], parts: NodeParts<N.Class>): N.Class {
   const { id = null, bases = [], generics = [], members = [], modifiers = [], decorators = [] } = parts;
   return { kind: "class", start, end, parent: null, id, flavor, bases, generics, members, modifiers, decorators };
 }
@@ -109,7 +114,7 @@ export function namespace(span: N.Span, name: string, body: N.Node[] | null, mod
   return { kind: "namespace", start: span.start, end: span.end, parent: null, name, body, modifiers };
 }
 
-export function importOf({ start, end }: N.Span, module: string | null, parts: Parts<N.Import> = {}): N.Import {
+export function importOf({ start, end }: N.Span, module: string | null, parts: NodeParts<N.Import> = {}): N.Import {
   const { names = [], wildcard = false, modifiers = [] } = parts;
   return { kind: "import", start, end, parent: null, module, names, wildcard, modifiers };
 }
@@ -118,12 +123,12 @@ export function block({ start, end }: N.Span, statements: N.Node[]): N.Block {
   return { kind: "block", start, end, parent: null, statements };
 }
 
-export function ifOf({ start, end }: N.Span, condition: N.Node, parts: Parts<N.If>): N.If {
+export function ifOf({ start, end }: N.Span, condition: N.Node, parts: NodeParts<N.If>): N.If {
   const { setup = null, consequence = null, alternative = null } = parts;
   return { kind: "if", start, end, parent: null, setup, condition, consequence, alternative };
 }
 
-export function loop({ start, end }: N.Span, parts: Parts<N.Loop>): N.Loop {
+export function loop({ start, end }: N.Span, parts: NodeParts<N.Loop>): N.Loop {
   const { variable = null, iterable = null, head = [], body = null } = parts;
   return { kind: "loop", start, end, parent: null, variable, iterable, head, body };
 }
@@ -136,12 +141,12 @@ export function caseOf({ start, end }: N.Span, tests: N.Node[], body: N.Node[]):
   return { kind: "case", start, end, parent: null, tests, body };
 }
 
-export function tryOf({ start, end }: N.Span, parts: Parts<N.Try>): N.Try {
+export function tryOf({ start, end }: N.Span, parts: NodeParts<N.Try>): N.Try {
   const { resources = [], body = null, handlers = [], finalizer = null } = parts;
   return { kind: "try", start, end, parent: null, resources, body, handlers, finalizer };
 }
 
-export function handler({ start, end }: N.Span, parts: Parts<N.Handler>): N.Handler {
+export function handler({ start, end }: N.Span, parts: NodeParts<N.Handler>): N.Handler {
   const { types = [], variable = null, filter = null, body = [] } = parts;
   return { kind: "handler", start, end, parent: null, types, variable, filter, body };
 }

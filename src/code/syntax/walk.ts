@@ -1,10 +1,10 @@
 import type { Kind, Node, NodeOf, Span } from "./nodes.ts";
 
-type Slot = Node | readonly Node[] | null;
+type ChildSlot = Node | readonly Node[] | null;
 
-const NO_SLOTS: readonly Slot[] = [];
+const NO_SLOTS: readonly ChildSlot[] = [];
 
-function slotsOf(node: Node): readonly Slot[] {
+function slotsOf(node: Node): readonly ChildSlot[] {
   switch (node.kind) {
     case "name":
     case "literal":

@@ -162,14 +162,14 @@ function lineCountOf({ hunks }: FileDiff): number {
   return sum(hunks, ({ lines }) => lines.length);
 }
 
-interface Opening {
+interface FileAccess {
   snapshot: Snapshot | null;
   linesOf(path: string): readonly string[];
   config: Config;
   language: string | null;
 }
 
-async function open(file: FileDiff, { snapshot, linesOf, config, language }: Opening): Promise<ChangedFile> {
+async function open(file: FileDiff, { snapshot, linesOf, config, language }: FileAccess): Promise<ChangedFile> {
   const text = await wholeText(file, snapshot);
   const isIgnored = (path: string): boolean => config.ignore.some((pattern) => matchesPath(pattern, path));
   const wasIgnored = isIgnored(file.oldPath ?? file.path);

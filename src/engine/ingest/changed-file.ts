@@ -1,10 +1,8 @@
 import { type Dialect, dialectNamed, dialectOf } from "../../languages/index.ts";
-import { type Role, roleOf, unreviewableByName } from "../../shared/paths.ts";
+import { type FileRole, roleOf, unreviewableByName } from "../../shared/paths.ts";
 import { revertHunks } from "./diff/apply.ts";
-import type { FileDiff } from "./diff/types.ts";
+import type { FileDiff, Side } from "./diff/types.ts";
 import { ShownLines } from "./shown-lines.ts";
-
-export type Side = "old" | "new";
 
 /** Consecutive lines of one side of a file: all of it, or what one hunk shows. */
 export interface Excerpt {
@@ -29,7 +27,7 @@ const MINIFIED_LINE_LENGTH = 2000;
 export class ChangedFile {
   readonly diff: FileDiff;
   readonly path: string;
-  readonly role: Role;
+  readonly role: FileRole;
   readonly dialect: Dialect | null;
   /** The name of its profile. */
   readonly language: string | null;

@@ -4,7 +4,8 @@ import { isTestCode } from "../../code/syntax/test-code.ts";
 import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
 import { plural } from "../../shared/wording.ts";
-import type { ChangedFile, Excerpt, Side } from "./changed-file.ts";
+import type { ChangedFile, Excerpt } from "./changed-file.ts";
+import type { Side } from "./diff/types.ts";
 
 /** However short a hunk is, its tree also holds the code that completes it. */
 const LEAST_FOR_A_HUNK = 100;

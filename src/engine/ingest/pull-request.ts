@@ -1,9 +1,10 @@
 /** What is known of a pull request beyond its diff, in terms that belong to no host. Its text is not yet masked. */
 
 /** `empty` means that it was looked for and there is none; `unavailable`, that it could not be looked for. */
-export type Part<T> = { status: "ok"; value: T } | { status: "empty" } | { status: "unavailable"; reason: string };
+export type ContextPart<T> =
+  { status: "ok"; value: T } | { status: "empty" } | { status: "unavailable"; reason: string };
 
-export interface Remark {
+export interface PullRequestComment {
   author: string;
   isBot: boolean;
   body: string;
@@ -16,7 +17,7 @@ export interface Thread {
   line: number | null;
   isResolved: boolean;
   isOutdated: boolean;
-  comments: Remark[];
+  comments: PullRequestComment[];
 }
 
 export interface Ticket {
@@ -33,18 +34,18 @@ export interface Check {
   summary: string;
 }
 
-export interface Context {
-  description: Part<string>;
-  ticket: Part<Ticket>;
-  commits: Part<Array<{ id: string; subject: string }>>;
-  checks: Part<Check[]>;
+export interface PullRequestContext {
+  description: ContextPart<string>;
+  ticket: ContextPart<Ticket>;
+  commits: ContextPart<Array<{ id: string; subject: string }>>;
+  checks: ContextPart<Check[]>;
   /** Earlier reviews' bodies, and comments on the whole pull request. This service's own are left out. */
-  reviews: Part<Remark[]>;
+  reviews: ContextPart<PullRequestComment[]>;
   /** This service's own are left out. */
-  threads: Part<Thread[]>;
+  threads: ContextPart<Thread[]>;
   /** Merged pull requests that touched the same files. */
-  similar: Part<Array<{ number: number; title: string; url: string }>>;
-  authorship: Part<{ author: string; isFirstContribution: boolean; isAsker: boolean }>;
+  similar: ContextPart<Array<{ number: number; title: string; url: string }>>;
+  authorship: ContextPart<{ author: string; isFirstContribution: boolean; isAsker: boolean }>;
 }
 
 export interface Staleness {
@@ -72,10 +73,10 @@ export interface PullRequest {
   unanchorable: string[];
   /** The caller sent a diff of its own, which is not the pull request's. */
   hasOtherDiff: boolean;
-  staleness: Part<Staleness>;
-  context: Context;
+  staleness: ContextPart<Staleness>;
+  context: PullRequestContext;
 }
 
-export function contentOf<T>(part: Part<T> | undefined): T | undefined {
+export function contentOf<T>(part: ContextPart<T> | undefined): T | undefined {
   return part?.status === "ok" ? part.value : undefined;
 }

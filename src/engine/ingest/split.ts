@@ -7,7 +7,7 @@ import type { ChangedFile } from "./changed-file.ts";
 const PART_LINES = 800;
 const MAX_DEPTH = 6;
 
-type Part = NonNullable<Complexity["split"]>[number];
+type SplitPart = NonNullable<Complexity["split"]>[number];
 
 const linesOf = (files: readonly ChangedFile[]): number => sum(files, ({ diff }) => diff.additions + diff.deletions);
 
@@ -28,7 +28,7 @@ function byFolder(files: readonly ChangedFile[], depth: number): Array<[area: st
 }
 
 /** Parts that could be reviewed one after another: the schema, then the code by area with its tests, then the docs. */
-export function proposeSplit(files: readonly ChangedFile[]): Part[] {
+export function proposeSplit(files: readonly ChangedFile[]): SplitPart[] {
   const kinds = groupBy(files, ({ path, role }) =>
     isMigration(path) || /\.(prisma|proto|graphql|ddl)$/.test(path)
       ? "schema"

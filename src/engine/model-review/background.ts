@@ -1,13 +1,13 @@
 /** What a pull request's paper trail adds to the prompt. */
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
-import { contentOf, type Remark, type Thread } from "../ingest/pull-request.ts";
+import { contentOf, type PullRequestComment, type Thread } from "../ingest/pull-request.ts";
 import { quoted, section } from "./quoting.ts";
 
 const MAX_THREADS = 20;
 const MAX_LISTED = 15;
 
-function said({ author, body }: Remark, { mask }: Change, length: number): string {
+function said({ author, body }: PullRequestComment, { mask }: Change, length: number): string {
   return `${quoted(author)} wrote ${quoted(mask(body), length)}`;
 }
 

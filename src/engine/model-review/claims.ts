@@ -13,7 +13,7 @@ import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { ParsedFile } from "../ingest/parsed-file.ts";
 import { contentOf } from "../ingest/pull-request.ts";
-import { type Anchor, anchor, locate, maskedHunks } from "./anchor.ts";
+import { anchor, type ClaimAnchor, locate, maskedHunks } from "./anchor.ts";
 import type { Claim } from "./reply.ts";
 import { suggestionOf } from "./suggestion.ts";
 import type { MaskedFiles } from "./tools/masked-files.ts";
@@ -76,7 +76,7 @@ function unplaced({ specialist, claim }: Claimed, change: Change): Candidate {
   };
 }
 
-function quotedLines(file: ChangedFile, { quoted }: Anchor, whole: readonly string[] | null): Evidence[] {
+function quotedLines(file: ChangedFile, { quoted }: ClaimAnchor, whole: readonly string[] | null): Evidence[] {
   const { line, endLine, side } = quoted;
   return Array.from({ length: Math.min(endLine - line + 1, MAX_LINES_QUOTED) }, (_, at) => ({
     file: file.path,

@@ -19,7 +19,7 @@ const CONCLUDE =
   "That was your last look-up. Answer now from what you have seen, and leave out what you could not confirm.";
 
 /** What all conversations of a review share. */
-export interface Desk {
+export interface ModelSession {
   model: Model;
   ledger: Ledger;
   toolbox: Toolbox;
@@ -29,7 +29,7 @@ export interface Desk {
 }
 
 /** A prefix, and what is learnt about it from the first call that uses it. */
-export interface Subject {
+export interface SharedPrefix {
   prefix: Prefix<Reply>;
   /** No less than the prefix's tokens. */
   maxTokens: number;
@@ -60,23 +60,23 @@ export function mostTokensIn(...texts: string[]): number {
   return texts.reduce((total, text) => total + new TextEncoder().encode(text).length, 0);
 }
 
-export function subjectOf(prefix: Prefix<Reply>, onStart: () => void): Subject {
+export function sharedPrefixOf(prefix: Prefix<Reply>, onStart: () => void): SharedPrefix {
   return { prefix, maxTokens: FIXED_TOKENS + mostTokensIn(prefix.system, prefix.context), onStart };
 }
 
 /** Asks, runs the tools that the model calls, and asks again, until it answers or must. */
 export function converse(
-  desk: Desk,
-  subject: Subject,
+  session: ModelSession,
+  shared: SharedPrefix,
   assignment: Assignment,
   signal: AbortSignal,
 ): Promise<Conclusion> {
-  return within(assignment.budgetMs, signal, (limited) => new Conversation(desk, subject, assignment, limited).run());
+  return within(assignment.budgetMs, signal, (limited) => new Conversation(session, shared, assignment, limited).run());
 }
 
 class Conversation {
-  readonly #desk: Desk;
-  readonly #subject: Subject;
+  readonly #session: ModelSession;
+  readonly #shared: SharedPrefix;
   readonly #assignment: Assignment;
   readonly #signal: AbortSignal;
   readonly #startedAt = Date.now();
@@ -86,26 +86,27 @@ class Conversation {
   #isHurried = false;
   #maxPromptTokens: number;
 
-  constructor(desk: Desk, subject: Subject, assignment: Assignment, signal: AbortSignal) {
-    this.#desk = desk;
-    this.#subject = subject;
+  constructor(session: ModelSession, shared: SharedPrefix, assignment: Assignment, signal: AbortSignal) {
+    this.#session = session;
+    this.#shared = shared;
     this.#assignment = assignment;
     this.#signal = signal;
-    this.#toolUse = assignment.mayLookUp && subject.prefix.tools.length > 0 ? "expected" : "unexpected";
-    this.#maxPromptTokens = subject.maxTokens + mostTokensIn(assignment.brief);
+    this.#toolUse = assignment.mayLookUp && shared.prefix.tools.length > 0 ? "expected" : "unexpected";
+    this.#maxPromptTokens = shared.maxTokens + mostTokensIn(assignment.brief);
   }
 
   async run(): Promise<Conclusion> {
-    const desk = this.#desk;
+    const session = this.#session;
     for (;;) {
-      if (desk.finalFailure) return { state: "failed", reason: desk.finalFailure };
+      if (session.finalFailure) return { state: "failed", reason: session.finalFailure };
       const outcome = await this.#turn();
       if (outcome?.status === "done")
         return { state: "done", reply: outcome.reply, lookups: this.#lookups, isHurried: this.#isHurried };
       if (this.#signal.aborted) return { state: "timed_out", reason: "Its time ran out" };
-      if (!outcome) return { state: "unaffordable", reason: `The cost cap of ${desk.ledger.cap} left no room for it` };
+      if (!outcome)
+        return { state: "unaffordable", reason: `The cost cap of ${session.ledger.cap} left no room for it` };
       if (outcome.status === "failed") {
-        if (outcome.isFinal) desk.finalFailure = outcome.reason;
+        if (outcome.isFinal) session.finalFailure = outcome.reason;
         return { state: "failed", reason: outcome.reason };
       }
       if (outcome.status === "aborted") this.#conclude({ isHurried: true });
@@ -120,7 +121,7 @@ class Conversation {
 
   /** Null if the cost cap has no room for it. */
   async #turn(): Promise<ModelOutcome<Reply> | null> {
-    const { model, ledger, thoroughness } = this.#desk;
+    const { model, ledger, thoroughness } = this.#session;
     const { maxTokens } = thoroughness;
     const reservation = await ledger.reserve(this.#maxPromptTokens, maxTokens, this.#assignment.share, this.#signal);
     if (!reservation) return null;
@@ -129,7 +130,7 @@ class Conversation {
     const hasWorkToSave = this.#toolUse === "expected" && this.#history.length > 0;
     const timer = hasWorkToSave ? setTimeout(() => cutOff.abort(), this.#msUntil(LAST_CALL)) : undefined;
     const outcome = await model.ask({
-      ...this.#subject.prefix,
+      ...this.#shared.prefix,
       brief: this.#assignment.brief,
       history: [...this.#history],
       toolUse: this.#toolUse,
@@ -141,9 +142,9 @@ class Conversation {
         // A server that counts only at the end says 0 here.
         if (promptTokens > 0) {
           reservation.measure(promptTokens);
-          this.#subject.maxTokens = Math.min(this.#subject.maxTokens, promptTokens);
+          this.#shared.maxTokens = Math.min(this.#shared.maxTokens, promptTokens);
         }
-        this.#subject.onStart();
+        this.#shared.onStart();
       },
       onText: () => clearTimeout(timer),
     });
@@ -153,7 +154,7 @@ class Conversation {
   }
 
   async #answer({ said, calls, usage }: ModelOutcome<Reply> & { status: "paused" }): Promise<void> {
-    const { ledger, thoroughness } = this.#desk;
+    const { ledger, thoroughness } = this.#session;
     const mayLookUp = this.#toolUse === "expected";
     const results: ToolResult[] = [];
     for (const [at, call] of calls.entries()) {
@@ -171,7 +172,7 @@ class Conversation {
   }
 
   async #lookUp({ id, name, input }: ToolCall): Promise<ToolResult> {
-    const result = await this.#desk.toolbox.run(name, input);
+    const result = await this.#session.toolbox.run(name, input);
     this.#lookups.push({ name, input, digest: await sha256(result.text) });
     return { id, ...result };
   }

@@ -9,10 +9,17 @@ import { threadsOn } from "./background.ts";
 import { explanationBrief, readersOf, specialistBrief, systemPrompt, verifierBrief } from "./briefs.ts";
 import { type Claimed, candidatesOf } from "./claims.ts";
 import { contextOf, type Sources } from "./context.ts";
-import { type Assignment, type Conclusion, converse, type Desk, type Subject, subjectOf } from "./conversation.ts";
+import {
+  type Assignment,
+  type Conclusion,
+  converse,
+  type ModelSession,
+  type SharedPrefix,
+  sharedPrefixOf,
+} from "./conversation.ts";
 import { filesOf, type Group } from "./groups.ts";
 import { replySchema } from "./reply.ts";
-import type { Remembered } from "./reply-cache.ts";
+import type { ReplyCache } from "./reply-cache.ts";
 import { applyVerdicts, batchesOf, statementsOf } from "./verifier.ts";
 
 const MAX_WAIT_FOR_CACHE_MS = 2000;
@@ -25,9 +32,9 @@ const CHARACTERS_FOR_A_TOKEN = 3.5;
 const USUAL_CONVERSATION = { turns: 2, lookedUp: 2000, output: 2000 };
 
 /** What the reading of every group has to hand. */
-export interface Study extends Sources {
-  desk: Desk;
-  remembered: Remembered;
+export interface GroupContext extends Sources {
+  session: ModelSession;
+  replyCache: ReplyCache;
   assets: Assets;
   budget: Budget;
   chosen: readonly SpecialistName[];
@@ -56,7 +63,7 @@ export interface GroupResult {
   isCached: boolean;
 }
 
-function tasksFor(group: Group, { desk, assets, chosen, audience, budgetMs }: Study): Task[] {
+function tasksFor(group: Group, { session, assets, chosen, audience, budgetMs }: GroupContext): Task[] {
   const files = filesOf(group);
   const readers = readersOf(files, chosen);
   const task = (specialists: SpecialistName[], explains: boolean): Task => ({
@@ -73,12 +80,12 @@ function tasksFor(group: Group, { desk, assets, chosen, audience, budgetMs }: St
     mayLookUp: specialists.length > 0,
   });
   if (readers.length === 0) return [];
-  return desk.thoroughness.fansOut
+  return session.thoroughness.fansOut
     ? [...readers.map((name) => task([name], false)), task([], true)]
     : [task(readers, true)];
 }
 
-function knownIn(group: Group, { found }: Study): Map<string, Candidate> {
+function knownIn(group: Group, { found }: GroupContext): Map<string, Candidate> {
   const all = filesOf(group).flatMap(({ path }) => found.get(path) ?? []);
   const serious = ({ severity }: Candidate): number => Number(isAtLeast(severity, "Medium"));
   const listed = all.sort((a, b) => serious(b) - serious(a)).slice(0, MAX_KNOWN_FINDINGS);
@@ -86,37 +93,42 @@ function knownIn(group: Group, { found }: Study): Map<string, Candidate> {
 }
 
 export class GroupReading {
-  readonly #study: Study;
+  readonly #groupContext: GroupContext;
   readonly #group: Group;
   readonly #tasks: readonly Task[];
   readonly #known: ReadonlyMap<string, Candidate>;
-  readonly #subject: Subject;
+  readonly #shared: SharedPrefix;
   #recalled = new Map<Assignment, Conclusion>();
   #onStart: (() => void) | undefined;
   #hasSent = false;
 
-  static async prepare(group: Group, study: Study): Promise<GroupReading> {
-    const known = knownIn(group, study);
-    const reading = new GroupReading(study, group, known, await contextOf(group, known, study));
-    reading.#recalled = await study.remembered.recall(reading.#subject, reading.#tasks);
+  static async prepare(group: Group, groupContext: GroupContext): Promise<GroupReading> {
+    const known = knownIn(group, groupContext);
+    const reading = new GroupReading(groupContext, group, known, await contextOf(group, known, groupContext));
+    reading.#recalled = await groupContext.replyCache.recall(reading.#shared, reading.#tasks);
     return reading;
   }
 
-  private constructor(study: Study, group: Group, known: ReadonlyMap<string, Candidate>, context: string) {
-    const tools = study.desk.thoroughness.rounds > 0 ? study.desk.toolbox.specs : [];
-    const system = systemPrompt(study.assets, tools.length > 0 ? study.desk.thoroughness.rounds : 0);
-    this.#study = study;
+  private constructor(
+    groupContext: GroupContext,
+    group: Group,
+    known: ReadonlyMap<string, Candidate>,
+    context: string,
+  ) {
+    const tools = groupContext.session.thoroughness.rounds > 0 ? groupContext.session.toolbox.specs : [];
+    const system = systemPrompt(groupContext.assets, tools.length > 0 ? groupContext.session.thoroughness.rounds : 0);
+    this.#groupContext = groupContext;
     this.#group = group;
-    this.#tasks = tasksFor(group, study);
+    this.#tasks = tasksFor(group, groupContext);
     this.#known = known;
-    this.#subject = subjectOf({ tools, reply: replySchema, system, context }, () => this.#onStart?.());
+    this.#shared = sharedPrefixOf({ tools, reply: replySchema, system, context }, () => this.#onStart?.());
   }
 
   /** What it usually costs to ask what is not cached. */
   get expectedCost(): number {
     const unasked = this.#tasks.length - this.#recalled.size;
     if (unasked === 0) return 0;
-    const { system, context } = this.#subject.prefix;
+    const { system, context } = this.#shared.prefix;
     const prefix = (system.length + context.length) / CHARACTERS_FOR_A_TOKEN;
     const { turns, lookedUp, output } = USUAL_CONVERSATION;
     const tokens = {
@@ -124,11 +136,11 @@ export class GroupReading {
       cacheRead: unasked * turns * prefix,
       output: unasked * output,
     };
-    return this.#study.desk.ledger.chargeFor(tokens);
+    return this.#groupContext.session.ledger.chargeFor(tokens);
   }
 
   async read(onPass: (name: SpecialistName, conclusion: Conclusion) => void): Promise<GroupResult> {
-    const study = this.#study;
+    const groupContext = this.#groupContext;
     const concluded = await this.#conclude(
       this.#tasks,
       this.#recalled,
@@ -146,13 +158,13 @@ export class GroupReading {
         }),
       );
     });
-    const candidates = await this.#verified(await candidatesOf(claims, study));
+    const candidates = await this.#verified(await candidatesOf(claims, groupContext));
     const [, explained] = concluded.find(([{ explains }]) => explains) ?? [];
     const paragraphs = explained?.state === "done" ? explained.reply.explanation.slice(0, 5) : [];
     return {
       candidates,
       explanation: paragraphs
-        .map((text) => shortened(study.change.mask(text).trim(), 1500))
+        .map((text) => shortened(groupContext.change.mask(text).trim(), 1500))
         .filter((text) => text !== ""),
       unexplained: explained && explained.state !== "done" ? explained.reason : null,
       isCached: !this.#hasSent,
@@ -160,7 +172,7 @@ export class GroupReading {
   }
 
   async #verified(candidates: Candidate[]): Promise<Candidate[]> {
-    const { assets, change, remembered, budgetMs, verifies } = this.#study;
+    const { assets, change, replyCache, budgetMs, verifies } = this.#groupContext;
     const isJudged = ({ excuse, severity }: Candidate): boolean => verifies && !excuse && severity !== "Info";
     const hearings = batchesOf(candidates.filter(isJudged)).map((batch, _, all) => ({
       batch,
@@ -170,7 +182,7 @@ export class GroupReading {
       mayLookUp: true,
     }));
     if (hearings.length === 0) return candidates;
-    const concluded = await this.#conclude(hearings, await remembered.recall(this.#subject, hearings), 1);
+    const concluded = await this.#conclude(hearings, await replyCache.recall(this.#shared, hearings), 1);
     return [
       ...applyVerdicts(concluded, this.#known, threadsOn(filesOf(this.#group), change), change),
       ...candidates.filter((candidate) => !isJudged(candidate)),
@@ -184,12 +196,12 @@ export class GroupReading {
     shareOfTime: number,
     onEnd?: (assignment: T, conclusion: Conclusion) => void,
   ): Promise<Array<readonly [T, Conclusion]>> {
-    const { desk, remembered, deadlineAt, signal } = this.#study;
+    const { session, replyCache, deadlineAt, signal } = this.#groupContext;
     const startedAt = Date.now();
     const hold = async (assignment: T): Promise<readonly [T, Conclusion]> => {
       const budgetMs = Math.min(assignment.budgetMs, (deadlineAt - startedAt) * shareOfTime) - (Date.now() - startedAt);
       const conclusion =
-        recalled.get(assignment) ?? (await converse(desk, this.#subject, { ...assignment, budgetMs }, signal));
+        recalled.get(assignment) ?? (await converse(session, this.#shared, { ...assignment, budgetMs }, signal));
       onEnd?.(assignment, conclusion);
       return [assignment, conclusion];
     };
@@ -200,8 +212,8 @@ export class GroupReading {
     const concluded = await Promise.all(
       assignments.map((one) => (opening && one === opener ? opening.ended : hold(one))),
     );
-    await remembered.keep(
-      this.#subject,
+    await replyCache.keep(
+      this.#shared,
       concluded.filter(([one]) => !recalled.has(one)),
     );
     return concluded;

@@ -14,13 +14,13 @@ const LINE_NUMBER_WIDTH = 7;
 const ROLE_RISKS = { source: 20, script: 12, test: 6, example: 4, documentation: 2 } as const;
 
 /** A file's hunks, or as many of their lines as fit in a group. */
-export interface Piece {
+export interface FilePiece {
   file: ChangedFile;
   runs: DiffLine[][];
   characters: number;
 }
 
-export type Group = readonly Piece[];
+export type Group = readonly FilePiece[];
 
 const sizeOf = (group: Group): number => sum(group, ({ characters }) => characters);
 
@@ -32,8 +32,8 @@ export function changedLinesIn(group: Group): number {
   return sum(group, ({ runs }) => sum(runs, (run) => sum(run, ({ kind }) => Number(kind !== "context"))));
 }
 
-function piecesOf(file: ChangedFile, limit: number): Piece[] {
-  const pieces: Piece[] = [];
+function piecesOf(file: ChangedFile, limit: number): FilePiece[] {
+  const pieces: FilePiece[] = [];
   for (const { lines } of file.diff.hunks) {
     let run: DiffLine[] | undefined;
     for (const line of lines) {
@@ -73,7 +73,7 @@ function relations(files: readonly ChangedFile[], graph: ChangeGraph | null): Ar
   return [...tested, ...called];
 }
 
-function clustersOf(pieces: readonly Piece[], related: Array<[string, string]>, limit: number): Group[] {
+function clustersOf(pieces: readonly FilePiece[], related: Array<[string, string]>, limit: number): Group[] {
   const clusters = new Map(pieces.map((piece) => [piece, [piece]]));
   const byPath = new Map(pieces.map((piece) => [piece.file.path, piece]));
   for (const paths of related) {
@@ -98,7 +98,7 @@ function packed(clusters: readonly Group[], limit: number, depth: number): Group
     else if (sum(own, sizeOf) > limit) groups.push(...packed(own, limit, depth + 1));
     else small.push(own.flat());
   }
-  const bins: Array<{ pieces: Piece[]; size: number }> = [];
+  const bins: Array<{ pieces: FilePiece[]; size: number }> = [];
   for (const cluster of small) {
     const size = sizeOf(cluster);
     const bin = bins.at(-1);

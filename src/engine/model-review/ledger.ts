@@ -11,7 +11,7 @@ function chargeOf({ costUsd, inputTokens, cachedTokens, outputTokens }: Usage): 
 }
 
 /** What a review may spend. */
-export interface Allowance {
+export interface SpendAllowance {
   usd: number;
   /** Why it is less than both the request and the server would otherwise allow. */
   shortfall?: string;

@@ -27,7 +27,7 @@ export async function classifyMechanical(
   try {
     const renamings: Renaming[] = [];
     for (const file of files.filter(isEditedInPlace)) {
-      await budget.breathe();
+      await budget.yieldIfDue();
       const edit = file.dialect ? await readCode(file, assets, budget) : readText(file, budget);
       if (edit && "kind" in edit) classed.set(file, edit);
       else if (edit) renamings.push(edit);

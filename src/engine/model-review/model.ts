@@ -29,11 +29,11 @@ export interface ToolResult {
 }
 
 /** A part of a reply as the API sent it. It must go back unchanged, thinking and its signature included. */
-export type Block = { type: string } & Record<string, unknown>;
+export type ReplyBlock = { type: string } & Record<string, unknown>;
 
 /** One earlier round of a conversation: what the model said, and what it was told in return. */
 export interface Exchange {
-  said: readonly Block[];
+  said: readonly ReplyBlock[];
   results: readonly ToolResult[];
   /** Our own words after the results; may be empty. */
   note: string;
@@ -71,7 +71,7 @@ export type ModelOutcome<Reply> = {
   isCutShort: boolean;
 } & (
   | { status: "done"; reply: Reply }
-  | { status: "paused"; said: Block[]; calls: ToolCall[] }
+  | { status: "paused"; said: ReplyBlock[]; calls: ToolCall[] }
   | { status: "aborted" }
   /** `isFinal` when every other call would fail alike, as with a bad key. */
   | { status: "failed"; reason: string; isFinal: boolean }

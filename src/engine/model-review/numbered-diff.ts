@@ -1,7 +1,7 @@
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
 import type { Change } from "../ingest/change.ts";
 import type { DiffLine } from "../ingest/diff/types.ts";
-import type { Piece } from "./groups.ts";
+import type { FilePiece } from "./groups.ts";
 import { oneLine, quoted } from "./quoting.ts";
 
 const MARKS = { added: "+", removed: "-", context: " " } as const;
@@ -16,7 +16,7 @@ export interface NumberedDiff {
 }
 
 /** The unchanged lines that complete the functions which these hunks are in. */
-function surroundingLines({ file, runs }: Piece, graph: ChangeGraph | null): number[] {
+function surroundingLines({ file, runs }: FilePiece, graph: ChangeGraph | null): number[] {
   const own = runs.flat().flatMap(({ newLine }) => newLine ?? []);
   const wanted = new Set<number>();
   const add = (from: number, to: number): void => {
@@ -38,7 +38,7 @@ function surroundingLines({ file, runs }: Piece, graph: ChangeGraph | null): num
 
 /** `whole` is the masked new side, if it came. `room` is how many characters of unchanged code may be added. */
 export function numberedDiff(
-  piece: Piece,
+  piece: FilePiece,
   whole: readonly string[] | null,
   { change, graph, room }: { change: Change; graph: ChangeGraph | null; room: number },
 ): NumberedDiff {

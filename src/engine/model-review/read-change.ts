@@ -2,7 +2,7 @@
 
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
 import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
-import type { Explanation, Reading } from "../../contract/model-review.ts";
+import type { Explanation, ModelReading } from "../../contract/model-review.ts";
 import { type Audience, type Depth, isAtLeast, type SpecialistName } from "../../contract/vocabulary.ts";
 import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
@@ -18,12 +18,12 @@ import { historyOf } from "./background.ts";
 import { Coverage, type Pass } from "./coverage.ts";
 import { THOROUGHNESS } from "./depth.ts";
 import { gapsOfConventions, gapsOfCredentials, gapsOfExplanation, gapsOfMechanical, gapsOfVerifier } from "./gaps.ts";
-import type { GroupResult, Study } from "./group-reading.ts";
+import type { GroupContext, GroupResult } from "./group-reading.ts";
 import { filesOf, type Group, groupsOf } from "./groups.ts";
-import { type Allowance, Ledger } from "./ledger.ts";
+import { Ledger, type SpendAllowance } from "./ledger.ts";
 import { classifyMechanical } from "./mechanical.ts";
 import type { Model, Usage } from "./model.ts";
-import { Remembered } from "./reply-cache.ts";
+import { ReplyCache } from "./reply-cache.ts";
 import { readGroups } from "./schedule.ts";
 import { Toolbox } from "./tools/index.ts";
 import { MaskedFiles } from "./tools/masked-files.ts";
@@ -50,7 +50,7 @@ export interface ReadingInput {
   found: readonly Candidate[];
   options: ReadingOptions;
   model: Model;
-  allowance?(askedUsd: number): Promise<Allowance>;
+  allowance?(askedUsd: number): Promise<SpendAllowance>;
   assets: Assets;
   cache: Cache;
   budget: Budget;
@@ -63,18 +63,18 @@ export interface ReadingInput {
 
 export interface ChangeReading {
   candidates: Candidate[];
-  reading: Reading;
+  reading: ModelReading;
   explanation?: Explanation;
   usage: Usage;
   gaps: Gap[];
 }
 
-function studyOf(input: ReadingInput, found: Study["found"], groupCount: number, capUsd: number): Study {
+function studyOf(input: ReadingInput, found: GroupContext["found"], groupCount: number, capUsd: number): GroupContext {
   const { change, graph, options, model } = input;
   const files = new MaskedFiles(change);
   // In the prompt, every push would alter it for every group. As a tool, only for the answers that rest on it.
   const history = historyOf(change);
-  const desk = {
+  const session = {
     model,
     ledger: new Ledger(model.name, capUsd),
     toolbox: new Toolbox({ change, graph, files, signal: input.signal, history: groupCount > 1 ? history : "" }),
@@ -86,8 +86,8 @@ function studyOf(input: ReadingInput, found: Study["found"], groupCount: number,
     ...input,
     files,
     history: groupCount > 1 ? "" : history,
-    desk,
-    remembered: new Remembered(input.cache, desk, limits),
+    session,
+    replyCache: new ReplyCache(input.cache, session, limits),
     chosen: options.specialists,
     audience: options.audience ?? (contentOf(change.pullRequest?.context.authorship)?.isAsker ? "author" : "peer"),
     verifies: options.verify,
@@ -108,22 +108,22 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
   const skip = await skipOf(files, mechanical.size, input);
   const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);
   const allowance = (await input.allowance?.(options.maxCostUsd)) ?? { usd: options.maxCostUsd };
-  const study = studyOf(input, found, groups.length, allowance.usd);
+  const groupContext = studyOf(input, found, groups.length, allowance.usd);
   const coverage = new Coverage(groups, options.specialists, (name, pass) =>
     input.onPass(name, { ...pass, reason: skip ?? pass.reason }),
   );
   let done = 0;
-  const read = await readGroups(groups, study, coverage, ({ candidates }) =>
+  const read = await readGroups(groups, groupContext, coverage, ({ candidates }) =>
     input.onRead(candidates, ++done, groups.length),
-  ).finally(() => allowance.settle?.(study.desk.ledger.spent));
+  ).finally(() => allowance.settle?.(groupContext.session.ledger.spent));
   const results = groups.flatMap((group) => read.get(group) ?? []);
   const candidates = results.flatMap((result) => result.candidates);
   const unread = coverage.gaps();
   const paragraphs = groups.flatMap((group) => explanationOf(group, read.get(group), groups.length));
   return {
     candidates,
-    usage: study.desk.ledger.usage,
-    explanation: paragraphs.length > 0 ? { audience: study.audience, paragraphs } : undefined,
+    usage: groupContext.session.ledger.usage,
+    explanation: paragraphs.length > 0 ? { audience: groupContext.audience, paragraphs } : undefined,
     reading: {
       model: input.model.name,
       depth: options.depth,

@@ -15,7 +15,7 @@ const MAX_CALLEES = 25;
 const MAX_SIGNATURE_LINES = 6;
 const MAX_LENGTH = 220;
 
-export interface View {
+export interface RelatedSources {
   change: Change;
   graph: ChangeGraph;
   files: MaskedFiles;
@@ -23,7 +23,7 @@ export interface View {
   shown: ReadonlyMap<string, ReadonlySet<number>>;
 }
 
-async function signatureOf({ file, definition }: CodeSymbol, { files }: View): Promise<string> {
+async function signatureOf({ file, definition }: CodeSymbol, { files }: RelatedSources): Promise<string> {
   const { line, last } = definition;
   const lines = (await files.lines(file.path))?.slice(line - 1, Math.min(last, line - 1 + MAX_SIGNATURE_LINES)) ?? [];
   const end = lines.findIndex((_, at) => {
@@ -39,11 +39,11 @@ async function signatureOf({ file, definition }: CodeSymbol, { files }: View): P
   );
 }
 
-function placeOf(path: string, line: number, { change }: View): string {
+function placeOf(path: string, line: number, { change }: RelatedSources): string {
   return `${quoted(change.mask(path))}:${line}`;
 }
 
-async function callersOf(symbol: CodeSymbol, view: View): Promise<string[]> {
+async function callersOf(symbol: CodeSymbol, view: RelatedSources): Promise<string[]> {
   const calls = (view.graph.after.usesOf(symbol) ?? [])
     // A call through an interface is far more often meant for one of its other implementations.
     .filter(({ precision, dispatched, reference }) => precision !== "name" && !dispatched && isCall(reference))
@@ -63,7 +63,7 @@ async function callersOf(symbol: CodeSymbol, view: View): Promise<string[]> {
 }
 
 /** The functions of the repository that added lines call, and that the prompt does not show. */
-function calleesOf(changed: readonly ChangedFile[], { graph, shown }: View): Promise<CodeSymbol[]> {
+function calleesOf(changed: readonly ChangedFile[], { graph, shown }: RelatedSources): Promise<CodeSymbol[]> {
   return graph.after.settle(() => {
     const targets = new Set<CodeSymbol>();
     for (const file of changed) {
@@ -78,7 +78,7 @@ function calleesOf(changed: readonly ChangedFile[], { graph, shown }: View): Pro
   });
 }
 
-export async function relatedCode(changed: readonly ChangedFile[], view: View): Promise<string[]> {
+export async function relatedCode(changed: readonly ChangedFile[], view: RelatedSources): Promise<string[]> {
   const code = changed.filter(({ role }) => role !== "test");
   const altered = code
     .flatMap(({ path }) => view.graph.changesIn(path))

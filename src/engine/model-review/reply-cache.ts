@@ -2,7 +2,7 @@ import { z } from "zod";
 import { decodeCached } from "../../shared/cached.ts";
 import { sha256 } from "../../shared/hash.ts";
 import type { Cache } from "../../shared/store.ts";
-import type { Assignment, Conclusion, Desk, Subject } from "./conversation.ts";
+import type { Assignment, Conclusion, ModelSession, SharedPrefix } from "./conversation.ts";
 import { replySchema } from "./reply.ts";
 
 /** Raise it when the reply's schema or a tool's description changes. The prompts are part of the key. */
@@ -17,19 +17,19 @@ const entrySchema = z.object({
 });
 
 /** Conclusions, kept under their exact inputs: the prompt, and the result of every look-up that they rest on. */
-export class Remembered {
+export class ReplyCache {
   readonly #cache: Cache;
-  readonly #desk: Desk;
+  readonly #session: ModelSession;
   readonly #limits: string;
 
-  constructor(cache: Cache, desk: Desk, limits: unknown) {
+  constructor(cache: Cache, session: ModelSession, limits: unknown) {
     this.#cache = cache;
-    this.#desk = desk;
+    this.#session = session;
     this.#limits = JSON.stringify(limits);
   }
 
-  async recall(subject: Subject, assignments: readonly Assignment[]): Promise<Map<Assignment, Conclusion>> {
-    const stored = await this.#cache.getMany(await this.#keys(subject, assignments));
+  async recall(shared: SharedPrefix, assignments: readonly Assignment[]): Promise<Map<Assignment, Conclusion>> {
+    const stored = await this.#cache.getMany(await this.#keys(shared, assignments));
     const found = new Map<Assignment, Conclusion>();
     for (const [at, assignment] of assignments.entries()) {
       const entry = decodeCached(stored[at], entrySchema)?.value;
@@ -44,9 +44,9 @@ export class Remembered {
     return found;
   }
 
-  async keep(subject: Subject, concluded: ReadonlyArray<readonly [Assignment, Conclusion]>): Promise<void> {
+  async keep(shared: SharedPrefix, concluded: ReadonlyArray<readonly [Assignment, Conclusion]>): Promise<void> {
     const keys = await this.#keys(
-      subject,
+      shared,
       concluded.map(([assignment]) => assignment),
     );
     const entries = concluded.flatMap(([, one], at): Array<[string, string]> => {
@@ -60,12 +60,12 @@ export class Remembered {
   async #holds({ lookups, hurriedBy }: z.infer<typeof entrySchema>): Promise<boolean> {
     if (hurriedBy !== null && hurriedBy !== this.#limits) return false;
     for (const { name, input, digest } of lookups)
-      if ((await sha256((await this.#desk.toolbox.run(name, input)).text)) !== digest) return false;
+      if ((await sha256((await this.#session.toolbox.run(name, input)).text)) !== digest) return false;
     return true;
   }
 
-  async #keys({ prefix }: Subject, assignments: readonly Assignment[]): Promise<string[]> {
-    const { model, thoroughness } = this.#desk;
+  async #keys({ prefix }: SharedPrefix, assignments: readonly Assignment[]): Promise<string[]> {
+    const { model, thoroughness } = this.#session;
     const tools = prefix.tools.map(({ name }) => name);
     const shared = await sha256(JSON.stringify([model.name, thoroughness, tools, prefix.system, prefix.context]));
     return Promise.all(assignments.map(async ({ brief }) => `reading:${VERSION}:${await sha256(shared + brief)}`));

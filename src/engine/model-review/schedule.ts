@@ -1,7 +1,7 @@
 import { sum } from "../../shared/collections.ts";
 import type { Conclusion } from "./conversation.ts";
 import type { Coverage } from "./coverage.ts";
-import { GroupReading, type GroupResult, SPECIALISTS_SHARE_OF_COST, type Study } from "./group-reading.ts";
+import { type GroupContext, GroupReading, type GroupResult, SPECIALISTS_SHARE_OF_COST } from "./group-reading.ts";
 import type { Group } from "./groups.ts";
 
 const MAX_GROUPS_AT_ONCE = 3;
@@ -13,11 +13,11 @@ type Cause = Conclusion & { reason: string };
 /** Reads the groups in order. One is begun only if the money should see it through, so that few are left half read. */
 export async function readGroups(
   groups: readonly Group[],
-  study: Study,
+  groupContext: GroupContext,
   coverage: Coverage,
   onRead: (result: GroupResult) => Promise<void>,
 ): Promise<Map<Group, GroupResult>> {
-  const { ledger } = study.desk;
+  const { ledger } = groupContext.session;
   const keptForVerifier = ledger.capUsd * (1 - SPECIALISTS_SHARE_OF_COST);
   const results = new Map<Group, GroupResult>();
   const running = new Set<{ cost: number; ended: Promise<void> }>();
@@ -30,7 +30,7 @@ export async function readGroups(
     while (running.size >= MAX_GROUPS_AT_ONCE || (running.size > 0 && !fits()))
       await Promise.race([...running].map(({ ended }) => ended));
     if (cost === 0 || started.length === 0) return null;
-    if (Date.now() >= study.deadlineAt) return { state: "timed_out", reason: "The review's deadline came" };
+    if (Date.now() >= groupContext.deadlineAt) return { state: "timed_out", reason: "The review's deadline came" };
     return stop ?? (fits() ? null : { state: "unaffordable", reason: `The cost cap of ${ledger.cap} was reached` });
   }
 
@@ -43,8 +43,8 @@ export async function readGroups(
   }
 
   for (const group of groups) {
-    study.signal.throwIfAborted();
-    const reading = misses < MAX_MISSES ? await GroupReading.prepare(group, study) : null;
+    groupContext.signal.throwIfAborted();
+    const reading = misses < MAX_MISSES ? await GroupReading.prepare(group, groupContext) : null;
     const obstacle: Cause | null = reading ? await obstacleTo(reading.expectedCost) : stop;
     if (obstacle) {
       stop = obstacle;

@@ -5,7 +5,7 @@ import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import { MASK } from "../ingest/secrets/mask.ts";
 import { replacementFor } from "../rules/replacement.ts";
-import type { Anchor } from "./anchor.ts";
+import type { ClaimAnchor } from "./anchor.ts";
 import type { Claim } from "./reply.ts";
 
 /** Where a quote stands in a text, whatever its spacing. Null unless it is there exactly once. */
@@ -20,7 +20,7 @@ function spanOf(quote: string, text: string): Span | null {
 /** A model's replacement for its quote as whole lines, if it applies within the diff and the code then parses. */
 export function suggestionOf(
   claim: Claim,
-  { at, quoted }: Anchor,
+  { at, quoted }: ClaimAnchor,
   file: ChangedFile,
   parsed: ParsedFile,
 ): Replacement | undefined {

@@ -20,14 +20,14 @@ const NEAR_LINES = 15;
 const MAX_OTHERS_LISTED = 40;
 
 /** Claims by the id that the verifier knows them by. */
-export type Batch = ReadonlyMap<string, Candidate>;
+export type ClaimBatch = ReadonlyMap<string, Candidate>;
 
 function byPrecedence(a: Candidate, b: Candidate): number {
   return PRECEDENCE.indexOf(a.specialist) - PRECEDENCE.indexOf(b.specialist);
 }
 
 /** Small enough to be judged with care, and all at once. Ids run on from one batch to the next. */
-export function batchesOf(claims: readonly Candidate[]): Batch[] {
+export function batchesOf(claims: readonly Candidate[]): ClaimBatch[] {
   const batches: Array<Map<string, Candidate>> = [];
   const ordered = claims.toSorted((a, b) => byText(a.file, b.file) || a.line - b.line || byPrecedence(a, b));
   for (const [at, claim] of ordered.entries()) {
@@ -41,8 +41,8 @@ export function batchesOf(claims: readonly Candidate[]): Batch[] {
 
 /** Who made a claim and how sure they were is left out, so that it is judged on the code alone. */
 export function statementsOf(
-  batch: Batch,
-  all: readonly Batch[],
+  batch: ClaimBatch,
+  all: readonly ClaimBatch[],
   { mask }: Change,
 ): { claims: string[]; others: string[] } {
   const claims = [...batch].map(([id, { file, line, severity, title, detail, evidence, source }]) =>
@@ -83,7 +83,7 @@ function leadOf(same: readonly Candidate[]): Candidate | undefined {
 
 /** `known` holds the rules' findings. A claim can be merged into one, and nothing here can alter or remove one. */
 export function applyVerdicts(
-  heard: ReadonlyArray<readonly [{ batch: Batch }, Conclusion]>,
+  heard: ReadonlyArray<readonly [{ batch: ClaimBatch }, Conclusion]>,
   known: ReadonlyMap<string, Candidate>,
   threads: ReadonlyMap<string, Thread>,
   change: Change,

@@ -3,7 +3,8 @@ import { enclosingSymbol } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import { enclosing } from "../../code/syntax/walk.ts";
 import type { Evidence } from "../../contract/report.ts";
-import type { ChangedFile, Side } from "../ingest/changed-file.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import type { Side } from "../ingest/diff/types.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import { outsideOf } from "./across-files.ts";
 import { identityOf } from "./hit-identity.ts";
@@ -15,7 +16,7 @@ const MAX_LINES_MARKED = 12;
 
 const countsBefore = new WeakMap<ParsedFile, Map<string, number>>();
 
-interface Found {
+interface HitInSource {
   hit: CodeHit;
   source: Source;
 }
@@ -32,7 +33,7 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
   }
 
   // Of several that look alike, the ones on unchanged lines are those that were there before.
-  const isAdded = ({ hit, source }: Found): number =>
+  const isAdded = ({ hit, source }: HitInSource): number =>
     Number(spansOf(hit).some((span) => hasAddedLine(source, span, file)));
   const fresh = after
     .toSorted((a, b) => isAdded(a) - isAdded(b))
@@ -56,7 +57,7 @@ export function countBefore(rule: CodeRule, context: ChangeContext): number {
   return counts.get(key) ?? 0;
 }
 
-function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): Found[] {
+function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): HitInSource[] {
   return context.parsed.sources(side).flatMap((source) => {
     context.budget.charge(source.size >> 3);
     const { neighbours, file, change, budget } = context;
@@ -77,7 +78,7 @@ function hasAddedLine(source: Source, span: Span, file: ChangedFile): boolean {
 }
 
 /** The change touches the hit or its function: removing a check can make a fault of a line that stays. */
-function firstTouchedLine({ hit, source }: Found, file: ChangedFile): number | null {
+function firstTouchedLine({ hit, source }: HitInSource, file: ChangedFile): number | null {
   for (const span of [...spansOf(hit), enclosing(hit.at, "function") ?? hit.at]) {
     const { line, endLine } = source.linesOf(span);
     const touched = file.firstTouched(line, endLine);
@@ -86,11 +87,11 @@ function firstTouchedLine({ hit, source }: Found, file: ChangedFile): number | n
   return null;
 }
 
-function isNearChange(found: Found, file: ChangedFile): boolean {
+function isNearChange(found: HitInSource, file: ChangedFile): boolean {
   return !found.source.whole || firstTouchedLine(found, file) !== null;
 }
 
-function placed(found: Found, file: ChangedFile): LineHit {
+function placed(found: HitInSource, file: ChangedFile): LineHit {
   const { hit, source } = found;
   const { at, focus, trail = [], edits: _edits, far, ...remark } = hit;
   const own = source.linesOf(focus ?? at);

@@ -1,4 +1,5 @@
-import type { ChangedFile, Side } from "../ingest/changed-file.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
+import type { Side } from "../ingest/diff/types.ts";
 import type { LineHit } from "./rule.ts";
 
 const MAX_LINES_MARKED = 12;

@@ -1,6 +1,6 @@
 import type { Source } from "../../code/syntax/source.ts";
 import type { Replacement } from "../../contract/report.ts";
-import type { ChangeContext, Edit } from "./rule.ts";
+import type { ChangeContext, SpanEdit } from "./rule.ts";
 
 const MAX_LINES = 20;
 /** Each replacement costs a parse of the file, and repeats of a fault are merged into one finding anyway. */
@@ -11,7 +11,7 @@ const offered = new WeakMap<Source, number>();
 
 /** A rule's edits as whole lines to paste, if they lie in the diff and the code parses with them. */
 export function replacementFor(
-  edits: readonly Edit[] | undefined,
+  edits: readonly SpanEdit[] | undefined,
   source: Source,
   { file, parsed }: Pick<ChangeContext, "file" | "parsed">,
 ): Replacement | undefined {

@@ -42,7 +42,7 @@ export interface RulePassInput {
   onProgress(done: number, total: number): void;
 }
 
-interface Run extends Omit<RuleOutcome, "candidates"> {
+interface SpecialistRun extends Omit<RuleOutcome, "candidates"> {
   shortlist: Shortlist;
   specialist: Specialist;
   budget: Budget;
@@ -53,7 +53,7 @@ export async function runRules(
   input: RulePassInput,
 ): Promise<{ outcomes: Map<SpecialistName, RuleOutcome>; gaps: Gap[]; praise: Praise[] }> {
   const { change, assets, budget } = input;
-  const runs = input.specialists.map((specialist): Run => {
+  const runs = input.specialists.map((specialist): SpecialistRun => {
     const own = new Budget(input.budgetMs(specialist.name), input.signal);
     const shortlist = new Shortlist(input.mayDecide);
     return { specialist, budget: own, state: "skipped", reason: "No rule applies to these files", shortlist };
@@ -81,7 +81,7 @@ export async function runRules(
       break;
     }
     if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
-    await budget.breathe();
+    await budget.yieldIfDue();
     for (const run of runs)
       if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
     praise.push(...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph).slice(0, MAX_PRAISE_FOR_A_FILE));
@@ -109,7 +109,7 @@ function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
 }
 
 async function checkFile(
-  run: Run,
+  run: SpecialistRun,
   { file, parsed, neighbours }: Pick<ChangeContext, "file" | "parsed" | "neighbours">,
   { change, graph }: RulePassInput,
   moved: MovedCode,
@@ -140,6 +140,6 @@ async function checkFile(
       logFailure(`rule ${rule.id}`, error);
       Object.assign(run, { state: "failed", reason: `The rule ${code(rule.id)} failed on ${code(file.path)}` });
     }
-    await run.budget.breathe();
+    await run.budget.yieldIfDue();
   }
 }

@@ -7,7 +7,7 @@ import type { Source } from "../../code/syntax/source.ts";
 import type { Evidence, Replacement } from "../../contract/report.ts";
 import type { Effort, LeanTag, MetrCategory, Priority, Severity, SpecialistName } from "../../contract/vocabulary.ts";
 import type { Budget } from "../../shared/budget.ts";
-import type { Role } from "../../shared/paths.ts";
+import type { FileRole } from "../../shared/paths.ts";
 import type { Certainty, Decision, OwnFact } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
@@ -33,7 +33,7 @@ export interface RuleInfo {
   /** The advice for files that have no profile. A rule without it runs only where a profile lists it. */
   fix?: string;
   /** The most that it reports outside ordinary source files. In a role that is not listed it is silent. */
-  roles?: Partial<Record<Role, Severity>>;
+  roles?: Partial<Record<FileRole, Severity>>;
   /** It also reads generated, vendored, minified and lock files. */
   readsSkippedFiles?: boolean;
   /** By default `code-quality`. */
@@ -49,7 +49,7 @@ export interface RuleInfo {
 }
 
 /** What a rule has to say. Sentences mark code with backticks. */
-export interface Remark {
+export interface RuleMessage {
   title: string;
   detail: string;
   /** In place of the profile's advice. */
@@ -73,12 +73,12 @@ export interface Remark {
   secretCheck?: number;
 }
 
-export interface Edit {
+export interface SpanEdit {
   span: Span;
   text: string;
 }
 
-export interface CodeHit extends Remark {
+export interface CodeHit extends RuleMessage {
   at: Node;
   /** The part of `at` to point to, when that is long. */
   focus?: Span;
@@ -87,10 +87,10 @@ export interface CodeHit extends Remark {
   /** Where the trail starts, if that is in another file. */
   far?: FarPlace;
   /** A mechanical fix. It is offered only if the code still parses with it. */
-  edits?: readonly Edit[];
+  edits?: readonly SpanEdit[];
 }
 
-export interface LineHit extends Remark {
+export interface LineHit extends RuleMessage {
   line: number;
   endLine?: number;
   symbol?: string;
@@ -100,7 +100,7 @@ export interface LineHit extends Remark {
   replacement?: Replacement;
 }
 
-interface Context {
+interface FileRuleContext {
   file: ChangedFile;
   change: Change;
   /** The number that the profile or the project sets for this rule. */
@@ -108,7 +108,7 @@ interface Context {
   budget: Budget;
 }
 
-export interface CodeContext extends Context {
+export interface CodeContext extends FileRuleContext {
   source: Source;
   /** A piece of the code for use in a sentence: masked, shortened and in backticks. */
   show(span: Span): string;
@@ -116,7 +116,7 @@ export interface CodeContext extends Context {
   outside?: Outside;
 }
 
-export interface ChangeContext extends Context {
+export interface ChangeContext extends FileRuleContext {
   parsed: ParsedFile;
   neighbours?: Neighbours;
 }

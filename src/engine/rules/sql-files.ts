@@ -1,10 +1,10 @@
 /** What the rules for SQL share: a file's scripts, read once, and what its path says of it. */
 
 import { readScript, type Script } from "../../languages/sql/script.ts";
-import type { Statement } from "../../languages/sql/statements.ts";
+import type { SqlStatement } from "../../languages/sql/statements.ts";
 import { baseName, isMigration } from "../../shared/paths.ts";
 import { code, shortened } from "../../shared/wording.ts";
-import type { Side } from "../ingest/changed-file.ts";
+import type { Side } from "../ingest/diff/types.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import { freshHits, type TextHit } from "./fresh-hits.ts";
 import type { ChangeContext, LineHit } from "./rule.ts";
@@ -31,7 +31,7 @@ export function newSqlHits(context: ChangeContext, check: (script: Script) => It
 }
 
 /** Its end is in view. Only then may a rule say that a clause is missing from it. */
-export function endsInView({ endedBy }: Statement, { file }: ChangeContext): boolean {
+export function endsInView({ endedBy }: SqlStatement, { file }: ChangeContext): boolean {
   return file.whole || endedBy !== "nothing";
 }
 

@@ -1,7 +1,7 @@
 /** Finds where people or other bots have already said what a candidate says. */
 import { baseName } from "../../shared/paths.ts";
 import type { Candidate, Discussion } from "../candidate.ts";
-import { type Context, contentOf, type Remark, type Thread } from "../ingest/pull-request.ts";
+import { contentOf, type PullRequestComment, type PullRequestContext, type Thread } from "../ingest/pull-request.ts";
 import { keywordsOf, overlap } from "./merge.ts";
 
 const NEAR_LINES = 3;
@@ -20,7 +20,7 @@ export function discussionIn({ comments: [first], isResolved }: Thread): Discuss
 }
 
 /** A remark on the whole pull request must name the file in the same paragraph. */
-function mentions({ body }: Remark, candidate: Candidate): boolean {
+function mentions({ body }: PullRequestComment, candidate: Candidate): boolean {
   const name = baseName(candidate.file);
   return (
     body.includes(name) &&
@@ -28,7 +28,7 @@ function mentions({ body }: Remark, candidate: Candidate): boolean {
   );
 }
 
-export function discussionOf(candidate: Candidate, { threads, reviews }: Context): Discussion | undefined {
+export function discussionOf(candidate: Candidate, { threads, reviews }: PullRequestContext): Discussion | undefined {
   const isNear = ({ path, line, isOutdated }: Thread): boolean =>
     path === candidate.file &&
     (line === null || isOutdated || (candidate.line - NEAR_LINES <= line && line <= candidate.endLine + NEAR_LINES));

@@ -13,20 +13,20 @@ const MAX_LISTED = 20;
 const MAX_EVENTS = 10;
 const TOP = 10;
 
-type Call = Pick<Edge, "reference" | "precision">;
-interface Place {
+type IncomingCall = Pick<Edge, "reference" | "precision">;
+interface CallSite {
   file: string;
   line: number;
 }
 
-const placeOf = ({ file, line }: Reference): Place => ({ file: file.path, line });
+const placeOf = ({ file, line }: Reference): CallSite => ({ file: file.path, line });
 
 /** One for each line, keeping the first. */
-function distinct<T extends Place>(places: readonly T[]): T[] {
+function distinct<T extends CallSite>(places: readonly T[]): T[] {
   return distinctBy(places, ({ file, line }) => `${file}:${line}`);
 }
 
-function callersIn(uses: readonly Call[] | undefined): ImpactSymbol["callers"] {
+function callersIn(uses: readonly IncomingCall[] | undefined): ImpactSymbol["callers"] {
   const calls = (uses ?? []).filter(({ reference }) => isCall(reference));
   return distinct(
     calls.map(({ reference, precision }) => {
@@ -115,7 +115,7 @@ async function eventsOf(graph: ChangeGraph, change: Change): Promise<Impact["eve
           .filter((event) => event.name === name)
           .map(({ role, line }) => ({ role, file: path, line })),
       );
-    const those = (role: string): Place[] =>
+    const those = (role: string): CallSite[] =>
       ends
         .filter((end) => end.role === role)
         .slice(0, MAX_LISTED)
@@ -151,7 +151,7 @@ export async function impactOf(graph: ChangeGraph, change: Change): Promise<Impa
 }
 
 export function describeArchitecture(architecture: Architecture): ArchitectureReport {
-  const at = ({ path, file, definition }: CodeSymbol): Place & { name: string } => ({
+  const at = ({ path, file, definition }: CodeSymbol): CallSite & { name: string } => ({
     name: path,
     file: file.path,
     line: definition.line,

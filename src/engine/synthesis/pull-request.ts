@@ -2,7 +2,7 @@ import { type Gap, gap } from "../../contract/gaps.ts";
 import type { PullRequestReport } from "../../contract/pull-request.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { listed, shortened } from "../../shared/wording.ts";
-import type { Part, PullRequest } from "../ingest/pull-request.ts";
+import type { ContextPart, PullRequest } from "../ingest/pull-request.ts";
 
 const PART_NAMES = {
   staleness: "distance from its base",
@@ -16,7 +16,7 @@ const PART_NAMES = {
   authorship: "authorship",
 } as const;
 
-function summary<T, Summary>(part: Part<T>, summarise: (value: T) => Summary) {
+function summary<T, Summary>(part: ContextPart<T>, summarise: (value: T) => Summary) {
   return part.status === "ok" ? { status: part.status, ...summarise(part.value) } : part;
 }
 

@@ -5,7 +5,7 @@ import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Suppression } from "../ingest/conventions/suppressions.ts";
 
-type Outcome = Report["suppressions"][number]["outcome"];
+type SuppressionOutcome = Report["suppressions"][number]["outcome"];
 
 export interface Suppressed {
   /** The reason for dropping each silenced candidate. */
@@ -28,7 +28,7 @@ export function suppress(candidates: readonly Candidate[], { suppressions, confi
     const target = bySubject
       .get(`${rule} ${file}`)
       ?.find((candidate) => isAbout(suppression, candidate) && !result.reasons.has(candidate));
-    const outcome: Outcome = config.unsuppressible.includes(rule)
+    const outcome: SuppressionOutcome = config.unsuppressible.includes(rule)
       ? "forbidden"
       : reason === ""
         ? "no-reason"

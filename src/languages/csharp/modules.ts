@@ -1,4 +1,4 @@
-import type { Scope } from "../../code/graph/corpus.ts";
+import type { SearchScope } from "../../code/graph/corpus.ts";
 import { Flag, type ImportFact, NONE } from "../../code/graph/facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { isPublicThroughout, join, NamespaceModules, namespaceAround } from "../../code/graph/modules/namespaces.ts";
@@ -108,7 +108,7 @@ export class CSharpModules extends NamespaceModules {
       : [type, ...this.resolver.side.definitions(type.name, "csharp", this.scopeOf()).filter(isPart)];
   }
 
-  override extensionScope(): Scope {
+  override extensionScope(): SearchScope {
     return {
       key: "extensions",
       paths: this.#everywhere,
@@ -132,7 +132,7 @@ export class CSharpModules extends NamespaceModules {
       : this.allFolders().filter((folder) => `/${folder.replaceAll(".", "/")}`.endsWith(tail));
   }
 
-  protected scopeOf(): Scope {
+  protected scopeOf(): SearchScope {
     return {
       key: "csharp types",
       paths: this.#everywhere,

@@ -1,11 +1,11 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { BROKEN_DIGEST, commonSwitches, FALSE, SHORT_KEY, WITH_CREDENTIALS } from "../switches.ts";
 
 const CALLBACKS =
   "ServerCertificateCustomValidationCallback ServerCertificateValidationCallback RemoteCertificateValidationCallback";
 const HASHES = "Create HashData ComputeHash";
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   { weakness: "certificate", keys: CALLBACKS, value: /^=>true$|DangerousAcceptAnyServerCertificateValidator$/ },
   { weakness: "certificate", keys: "SslStream", value: /,=>true(,|$)/ },

@@ -1,4 +1,4 @@
-import type { Scope } from "../../code/graph/corpus.ts";
+import type { SearchScope } from "../../code/graph/corpus.ts";
 import { Flag, type ImportFact } from "../../code/graph/facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { joinPath } from "../../code/graph/modules/project.ts";
@@ -52,7 +52,7 @@ export class GoModules extends ModuleSystem {
     return this.undeclared(name, meaning);
   }
 
-  override attachmentScope(type: CodeSymbol): Scope {
+  override attachmentScope(type: CodeSymbol): SearchScope {
     return this.#scope(folderOf(type.file.path));
   }
 
@@ -83,7 +83,7 @@ export class GoModules extends ModuleSystem {
       .find((tail) => this.resolver.side.inFolder(tail).length > 0);
   }
 
-  #scope(folder: string): Scope {
+  #scope(folder: string): SearchScope {
     return {
       key: `package ${folder}`,
       paths: this.resolver.side.inFolder(folder).filter((path) => path.endsWith(".go")),

@@ -1,7 +1,7 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { commonSwitches, FALSE, SHORT_KEY, TRUE } from "../switches.ts";
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   // A callback of either name does the verifying in its place.
   {

@@ -1,4 +1,4 @@
-import type { Scope } from "../../code/graph/corpus.ts";
+import type { SearchScope } from "../../code/graph/corpus.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { isPublicThroughout, NamespaceModules } from "../../code/graph/modules/namespaces.ts";
 import { declaredAfter } from "../../code/graph/modules/system.ts";
@@ -13,7 +13,7 @@ export class JavaModules extends NamespaceModules {
   override readonly universalMethods = /^(toString|equals|hashCode|clone|finalize|values|valueOf|name)$/;
   protected override readonly builtins =
     /^(toString|equals|hashCode|getClass|clone|name|ordinal|values|valueOf|String(Builder|Buffer)?|Math|Thread(Local)?|Record|Module|Process|Runnable|Iterable|Comparable|AutoCloseable|[A-Z]\w*(Exception|Error))$/;
-  readonly #scopes = new Map<string, Scope & { folders: string[] }>();
+  readonly #scopes = new Map<string, SearchScope & { folders: string[] }>();
 
   lookUp(file: GraphFile, _scope: CodeSymbol | null, name: string, want: Want): Meaning {
     const { imports } = file.facts;
@@ -50,7 +50,7 @@ export class JavaModules extends NamespaceModules {
     return namespace === "" ? [] : this.scopeOf(namespace).folders;
   }
 
-  protected scopeOf(namespace: string): Scope & { folders: string[] } {
+  protected scopeOf(namespace: string): SearchScope & { folders: string[] } {
     let scope = this.#scopes.get(namespace);
     if (!scope) {
       const tail = `/${namespace.replaceAll(".", "/")}`;

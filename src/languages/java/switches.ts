@@ -1,11 +1,11 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, FAST_DIGEST, SHORT_KEY, TRUE } from "../switches.ts";
 
 const CIPHER = /(^|\.)(Cipher|KeyGenerator)\.getInstance$/;
 /** With no session cookie there is nothing for another site to ride on. */
 const USES_NO_COOKIES = /STATELESS|^oauth2resourceserver=/m;
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   { weakness: "certificate", keys: "checkServerTrusted", owner: /TrustManager$/, value: /^=>$/ },
   { weakness: "certificate", keys: "loadTrustMaterial", value: /=>true$|TrustAllStrategy|TrustSelfSignedStrategy/ },

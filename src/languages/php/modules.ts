@@ -1,4 +1,4 @@
-import type { Scope } from "../../code/graph/corpus.ts";
+import type { SearchScope } from "../../code/graph/corpus.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { isPublicThroughout, join, NamespaceModules, namespaceAround } from "../../code/graph/modules/namespaces.ts";
 import { joinPath } from "../../code/graph/modules/project.ts";
@@ -74,7 +74,7 @@ export class PhpModules extends NamespaceModules {
     return folders.filter((folder) => this.resolver.side.inFolder(folder).length > 0);
   }
 
-  protected scopeOf(): Scope {
+  protected scopeOf(): SearchScope {
     return {
       key: "php",
       paths: this.resolver.side.corpus.ofFamily("php"),

@@ -1,10 +1,10 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, FAST_DIGEST, SHORT_KEY, TRUE } from "../switches.ts";
 
 const OFF = /^(false|0)$/i;
 const CIPHERS = "openssl_encrypt openssl_decrypt";
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   {
     weakness: "certificate",

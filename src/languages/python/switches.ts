@@ -1,11 +1,11 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { BROKEN_DIGEST, commonSwitches, FALSE, SHORT_KEY, TRUE, WITH_CREDENTIALS } from "../switches.ts";
 
 const CLIENT =
   /requests|httpx|aiohttp|boto3|session|client|connector|elasticsearch|(^|\.)(get|post|put|patch|delete|head|request)$/i;
 const NOT_FOR_SECURITY = /^usedforsecurity=false/m;
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   { weakness: "jwt", keys: "verify", owner: /jwt\.decode$/, value: FALSE },
   {

@@ -1,4 +1,4 @@
-import type { Scope } from "../../code/graph/corpus.ts";
+import type { SearchScope } from "../../code/graph/corpus.ts";
 import { Flag } from "../../code/graph/facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { declaredAfter, ModuleSystem, moduleMeaning } from "../../code/graph/modules/system.ts";
@@ -25,7 +25,7 @@ export class RubyModules extends ModuleSystem {
     /^(to_(s|h|json)|inspect|hash|eql\?|==|dup|clone|freeze|send|respond_to\?|name|new|class|nil\?)$/;
   protected override readonly builtins =
     /^(puts|print|p|pp|require|loop|lambda|proc|format|sleep|rand|open|system|warn|send|respond_to\?|to_s|inspect|hash|class|freeze|dup|tap|then|new|name|display|method|exit|abort|select|test|catch|throw|printf|load|clone|itself)$/;
-  readonly #scope: Scope = {
+  readonly #scope: SearchScope = {
     key: "ruby",
     paths: this.resolver.side.corpus.ofFamily("ruby"),
     mayDeclare: (text, name) => declaresType(text, name) || text.includes(`${name} =`),

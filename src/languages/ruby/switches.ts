@@ -1,10 +1,10 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, SHORT_KEY, TRUE, WORLD_WRITABLE } from "../switches.ts";
 
 const DIGESTS = "hexdigest digest base64digest new";
 const CIPHER = /OpenSSL\.Cipher(\.Cipher)?\.new$/;
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   {
     weakness: "certificate",

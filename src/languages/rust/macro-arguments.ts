@@ -1,5 +1,5 @@
 /** Whether a macro's arguments would parse as those of a call. A wrong "no" only leaves them as loose tokens. */
-import type { Token } from "./tokens.ts";
+import type { MacroToken } from "./tokens.ts";
 
 const WORD = /^[\p{L}\p{N}_]|^"$/u;
 const BEFORE_OPERAND = /^(if|else|match|move|async|unsafe|mut|return|while|loop|for|in|let|break)$/;
@@ -9,20 +9,20 @@ const INFIX = /^([-+*/%^|&<>=.]|&&|\|\||::|[-+*/%^|&=!<>]=)$/;
 const TAKES_PATTERN = /matches$/;
 
 /** The name of the macro whose arguments are the bracket at `position`. */
-export function macroNameBefore(tokens: Token[], position: number): Token | null {
+export function macroNameBefore(tokens: MacroToken[], position: number): MacroToken | null {
   const name = tokens[position - 2];
   const bang = tokens[position - 1];
   if (!name || bang?.text !== "!" || name.start + name.text.length !== bang.start) return null;
   return /^[\p{L}_]/u.test(name.text) && !BEFORE_OPERAND.test(name.text) ? name : null;
 }
 
-function next(tokens: Token[], from: number, ...texts: string[]): number {
+function next(tokens: MacroToken[], from: number, ...texts: string[]): number {
   let at = from;
   while (at < tokens.length && !texts.includes(tokens[at]?.text ?? "")) at++;
   return at;
 }
 
-function closingAngle(tokens: Token[], from: number): number {
+function closingAngle(tokens: MacroToken[], from: number): number {
   let depth = 0;
   for (let at = from; at < tokens.length; at++) {
     if (tokens[at]?.text === "<") depth++;
@@ -31,18 +31,18 @@ function closingAngle(tokens: Token[], from: number): number {
   return tokens.length;
 }
 
-function fitsBracket({ text, inner = [] }: Token, followsOperand: boolean): boolean {
+function fitsBracket({ text, inner = [] }: MacroToken, followsOperand: boolean): boolean {
   if (text !== "{") return isExpressionList(inner, text === "[" ? "vec" : "");
   // A block is taken on trust, unless it opens like JSON or like a map of some macro's own.
   return followsOperand || !(inner[1]?.text === ":" || inner[1]?.text === "=>" || inner[0]?.text === "[");
 }
 
 /** Operands and operators must alternate. Types, and the parameters of closures, are skipped. */
-export function isExpressionList(tokens: Token[], macro: string): boolean {
+export function isExpressionList(tokens: MacroToken[], macro: string): boolean {
   if (TAKES_PATTERN.test(macro)) return false;
   let afterOperand = false;
   for (let at = 0; at < tokens.length; at++) {
-    const token = tokens[at] as Token;
+    const token = tokens[at] as MacroToken;
     const { text } = token;
     const previous = tokens[at - 1]?.text ?? ",";
     if (token.inner) {
@@ -70,6 +70,6 @@ export function isExpressionList(tokens: Token[], macro: string): boolean {
   return afterOperand || [",", ".."].includes(tokens.at(-1)?.text ?? ",");
 }
 
-function isShift(tokens: Token[], at: number): boolean {
+function isShift(tokens: MacroToken[], at: number): boolean {
   return /^(<<|>>)$/.test(`${tokens[at - 1]?.text}${tokens[at]?.text}`);
 }

@@ -1,4 +1,4 @@
-import type { Scope } from "../../code/graph/corpus.ts";
+import type { SearchScope } from "../../code/graph/corpus.ts";
 import { Flag, type ImportFact, NONE } from "../../code/graph/facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
@@ -85,7 +85,7 @@ export class RustModules extends ModuleSystem {
     return this.#module(this.resolver.side.has(`${base}.rs`) ? `${base}.rs` : `${base}/mod.rs`, null);
   }
 
-  override attachmentScope(): Scope {
+  override attachmentScope(): SearchScope {
     return {
       key: "rust items",
       paths: this.resolver.side.corpus.ofFamily("rust"),
@@ -93,7 +93,7 @@ export class RustModules extends ModuleSystem {
     };
   }
 
-  override implScope(): Scope {
+  override implScope(): SearchScope {
     return {
       key: "rust impls",
       paths: this.resolver.side.corpus.ofFamily("rust"),

@@ -3,11 +3,11 @@
  * invocation as a call: `format!(a)` becomes `format_(a)` and `vec![a; n]` becomes `vec_(a, n)`.
  */
 import { isExpressionList, macroNameBefore } from "./macro-arguments.ts";
-import { type Token, tokenTrees } from "./tokens.ts";
+import { type MacroToken, tokenTrees } from "./tokens.ts";
 
 const ITEM_LISTS = new Set(["mod", "impl", "trait", "extern"]);
 
-function disguise(tokens: Token[], holdsItems: boolean, edits: Map<number, string>): void {
+function disguise(tokens: MacroToken[], holdsItems: boolean, edits: Map<number, string>): void {
   // The first keyword of the current statement that says what its braces hold.
   let opener = "";
   tokens.forEach((token, position) => {
@@ -22,7 +22,7 @@ function disguise(tokens: Token[], holdsItems: boolean, edits: Map<number, strin
   });
 }
 
-function asCall(name: Token, group: Token, edits: Map<number, string>): void {
+function asCall(name: MacroToken, group: MacroToken, edits: Map<number, string>): void {
   edits.set(name.start + name.text.length, "_");
   if (group.text === "[") edits.set(group.start, "(");
   if (group.text === "[" && group.closer !== undefined) edits.set(group.closer, ")");

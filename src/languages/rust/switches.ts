@@ -1,7 +1,7 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { commonSwitches, FALSE, SHORT_KEY, TRUE, WITH_CREDENTIALS, WORLD_WRITABLE } from "../switches.ts";
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   {
     weakness: "certificate",

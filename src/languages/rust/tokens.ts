@@ -1,11 +1,11 @@
 import { MAX_DEPTH } from "../../code/syntax/concrete.ts";
 
-export interface Token {
+export interface MacroToken {
   /** A word, an operator, an opening bracket, or `"` for any string or character. */
   text: string;
   start: number;
   /** What a bracket holds. */
-  inner?: Token[];
+  inner?: MacroToken[];
   /** Where a bracket closes. In a hunk it may not. */
   closer?: number;
 }
@@ -35,9 +35,9 @@ function endOfString(text: string, from: number, opener: string): number {
 }
 
 /** Rust's tokens, nested by their brackets and without comments. Null when they nest too deeply to parse. */
-export function tokenTrees(text: string): Token[] | null {
-  const top: Token[] = [];
-  const open: Token[] = [];
+export function tokenTrees(text: string): MacroToken[] | null {
+  const top: MacroToken[] = [];
+  const open: MacroToken[] = [];
   const pattern = new RegExp(TOKEN);
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [word] = match;
@@ -49,7 +49,7 @@ export function tokenTrees(text: string): Token[] | null {
       continue;
     }
     if (word.endsWith('"')) pattern.lastIndex = endOfString(text, pattern.lastIndex, word);
-    const token: Token = { text: /["']$/.test(word) ? '"' : word, start: match.index };
+    const token: MacroToken = { text: /["']$/.test(word) ? '"' : word, start: match.index };
     (open.at(-1)?.inner ?? top).push(token);
     if (!/^[([{]$/.test(word)) continue;
     token.inner = [];

@@ -1,4 +1,4 @@
-import { keyAt, keywords, type Tokens } from "./phrases.ts";
+import { keyAt, keywords, type SqlTokens } from "./phrases.ts";
 
 export type SqlDialect = "snowflake" | "tsql" | "oracle" | "postgresql" | "mysql" | "sqlite";
 
@@ -30,7 +30,7 @@ const BY_PATH: ReadonlyArray<[SqlDialect, RegExp]> = [
 ];
 
 /** Null unless the path or the text gives it away. */
-export function dialectOf(tokens: Tokens, path: string): SqlDialect | null {
+export function dialectOf(tokens: SqlTokens, path: string): SqlDialect | null {
   const named = BY_PATH.find(([, pattern]) => pattern.test(path));
   if (named) return named[0];
   const seen = new Set<string>();
@@ -39,7 +39,7 @@ export function dialectOf(tokens: Tokens, path: string): SqlDialect | null {
   return marked?.[0] ?? byHabits(tokens, seen);
 }
 
-function byHabits(tokens: Tokens, seen: ReadonlySet<string>): SqlDialect | null {
+function byHabits(tokens: SqlTokens, seen: ReadonlySet<string>): SqlDialect | null {
   const batch = tokens.find(({ kind }) => kind === "batch")?.text ?? "";
   if (/^go/i.test(batch)) return "tsql";
   if (/^delimiter/i.test(batch) || tokens.some(({ text }) => text.startsWith("`"))) return "mysql";

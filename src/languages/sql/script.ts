@@ -1,21 +1,21 @@
 import { dialectOf, type SqlDialect } from "./dialect.ts";
-import { find, keyAt, keywords, nameAt, past, type Tokens } from "./phrases.ts";
-import { type Statement, splitStatements } from "./statements.ts";
+import { find, keyAt, keywords, nameAt, past, type SqlTokens } from "./phrases.ts";
+import { type SqlStatement, splitStatements } from "./statements.ts";
 import { tokenize } from "./tokens.ts";
 
 /** Statements that belong together: one procedure, function, trigger or task, or all those outside any. */
 export interface Unit {
   /** Null outside a routine. A routine's first statement is its header. */
   routine: { name: string; afterName: number } | null;
-  statements: Statement[];
+  statements: SqlStatement[];
 }
 
 /** A SQL file, one hunk of it, or the SQL in a string of another language. */
 export interface Script {
   dialect: SqlDialect | null;
-  statements: readonly Statement[];
+  statements: readonly SqlStatement[];
   units: readonly Unit[];
-  comments: Tokens;
+  comments: SqlTokens;
 }
 
 export interface ScriptPlace {
@@ -40,20 +40,20 @@ export function readScript(text: string, { path, firstLine, startsFile }: Script
   };
 }
 
-function routineOf({ head, tokens }: Statement, dialect: SqlDialect | null): Unit["routine"] {
+function routineOf({ head, tokens }: SqlStatement, dialect: SqlDialect | null): Unit["routine"] {
   const at = head === "CREATE" || (head === "ALTER" && dialect === "tsql") ? find(tokens, DEFINED) : -1;
   const name = ROUTINES.has(keyAt(tokens, at)) ? nameAt(tokens, past(tokens, at + 1, IF_EXISTS)) : null;
   return name && { name: name.text, afterName: name.next };
 }
 
 /** 1 for the start of a block and -1 for its end. Transactions, `END IF` and `END LOOP` are neither. */
-export function blockStep({ head, tokens }: Statement): number {
+export function blockStep({ head, tokens }: SqlStatement): number {
   if (head !== "BEGIN" && head !== "END") return 0;
   if (tokens.length > 1 && !/^(TRY|CATCH|ATOMIC)$/.test(keyAt(tokens, 1))) return 0;
   return head === "BEGIN" ? 1 : -1;
 }
 
-function unitsOf(statements: readonly Statement[], dialect: SqlDialect | null): Unit[] {
+function unitsOf(statements: readonly SqlStatement[], dialect: SqlDialect | null): Unit[] {
   const outside: Unit = { routine: null, statements: [] };
   const units = [outside];
   let open: { unit: Unit; depth: number; isFenced: boolean; declares: boolean } | null = null;

@@ -1,9 +1,9 @@
 /** Splits tokens into statements. Procedural code comes out flat: `IF …`, `THEN`, `BEGIN` and `END IF` are each one. */
-import { keyAt, keywords, reads, type Tokens } from "./phrases.ts";
-import type { Token } from "./tokens.ts";
+import { keyAt, keywords, reads, type SqlTokens } from "./phrases.ts";
+import type { SqlToken } from "./tokens.ts";
 
-export interface Statement {
-  tokens: Tokens;
+export interface SqlStatement {
+  tokens: SqlTokens;
   /** Its first word. */
   head: string;
   /** What ended it. With `nothing` the text ran out, so in a hunk it may go on. */
@@ -27,8 +27,8 @@ const BLOCK_NAMES = keywords("IF LOOP CASE WHILE FOR REPEAT TRY CATCH TRAN TRANS
 const PRIVILEGES = keywords("GRANT REVOKE DENY");
 
 /** The statement being read. */
-class Draft {
-  readonly tokens: Token[] = [];
+class StatementBuilder {
+  readonly tokens: SqlToken[] = [];
   readonly #open: number[] = [];
   /** Its words outside parentheses. */
   readonly #seen = new Set<string>();
@@ -38,7 +38,7 @@ class Draft {
     return keyAt(this.tokens, 0);
   }
 
-  add(token: Token): void {
+  add(token: SqlToken): void {
     const at = this.tokens.push(token) - 1;
     if (token.key === "(") this.#open.push(at);
     else if (token.key === ")") this.#close(at);
@@ -49,13 +49,13 @@ class Draft {
     }
   }
 
-  finish(endedBy: Statement["endedBy"]): Statement {
+  finish(endedBy: SqlStatement["endedBy"]): SqlStatement {
     while (this.#open.length > 0) this.#close(this.tokens.length);
     return { tokens: this.tokens, head: this.head, endedBy };
   }
 
   /** T-SQL needs no semicolons, and procedural code has none before its blocks. */
-  endsBefore(all: Tokens, at: number): boolean {
+  endsBefore(all: SqlTokens, at: number): boolean {
     const key = keyAt(all, at);
     const last = this.tokens.at(-1);
     if (!last || this.#open.length > 0 || this.#cases > 0 || last.key === ".") return false;
@@ -67,13 +67,13 @@ class Draft {
     return STARTERS.has(key) && (!isJoined || endsOption) && !this.#continuesWith(all, at);
   }
 
-  #namesBlock(all: Tokens, at: number): boolean {
+  #namesBlock(all: SqlTokens, at: number): boolean {
     const key = keyAt(all, at);
     if (key !== "IF" && key !== "WHILE") return BLOCK_NAMES.has(key);
     return this.head === "END" && all[at]?.line === this.tokens[0]?.line;
   }
 
-  #continuesWith(all: Tokens, at: number): boolean {
+  #continuesWith(all: SqlTokens, at: number): boolean {
     const [key, next, seen] = [keyAt(all, at), keyAt(all, at + 1), this.#seen];
     if (PRIVILEGES.has(this.head) || (this.head === "ALTER" && seen.has("PRIVILEGES")))
       return !seen.has("TO") && !seen.has("FROM");
@@ -101,12 +101,12 @@ class Draft {
 }
 
 /** The tokens hold no comments. A fence or a batch's end with no statement before it gives an empty one. */
-export function splitStatements(tokens: Tokens): Statement[] {
-  const statements: Statement[] = [];
-  let draft = new Draft();
-  const end = (by: Statement["endedBy"]): void => {
+export function splitStatements(tokens: SqlTokens): SqlStatement[] {
+  const statements: SqlStatement[] = [];
+  let draft = new StatementBuilder();
+  const end = (by: SqlStatement["endedBy"]): void => {
     if (draft.tokens.length > 0 || by === "fence" || by === "batch") statements.push(draft.finish(by));
-    draft = new Draft();
+    draft = new StatementBuilder();
   };
   for (const [at, token] of tokens.entries()) {
     if (token.kind === "fence" || token.kind === "batch") end(token.kind);

@@ -1,6 +1,6 @@
 /** One pass over SQL of any common dialect. It never fails: what is left open runs to the end of the text. */
 
-export interface Token {
+export interface SqlToken {
   /** A `fence` is an edge of a dollar-quoted body, and a `batch` is `GO`, `/` or a script's own delimiter. */
   kind: "word" | "quoted" | "string" | "number" | "symbol" | "template" | "comment" | "fence" | "batch";
   /** As written. */
@@ -14,7 +14,7 @@ export interface Token {
   width: number;
 }
 
-type Piece = [kind: Token["kind"] | null, end: number];
+type Lexeme = [kind: SqlToken["kind"] | null, end: number];
 
 const SPACE = /\s+/y;
 /** `@extschema@` is the placeholder of PostgreSQL's extensions. */
@@ -30,7 +30,7 @@ const AFTER_BODY = /\s{0,80}(?:;|language\b)/iy;
 const OTHER_LANGUAGE = /^(JAVASCRIPT|PYTHON|JAVA|SCALA|PLV8|PLPYTHON3?U|PLPERLU?)$/;
 const BEFORE_BODY = new Set(["AS", "DO", "IMMEDIATE", "PLPGSQL"]);
 /** Jinja's `{% %}` counts as a comment, so the SQL of all its branches is read. */
-const ENCLOSURES: ReadonlyMap<string, [closer: string, kind: Token["kind"]]> = new Map([
+const ENCLOSURES: ReadonlyMap<string, [closer: string, kind: SqlToken["kind"]]> = new Map([
   ["--", ["\n", "comment"]],
   ["//", ["\n", "comment"]],
   ["# ", ["\n", "comment"]],
@@ -41,7 +41,7 @@ const ENCLOSURES: ReadonlyMap<string, [closer: string, kind: Token["kind"]]> = n
   ["${", ["}", "template"]],
 ]);
 
-class Scanner {
+class SqlScanner {
   readonly #text: string;
   #previous = "";
   #delimiter = ";";
@@ -52,7 +52,7 @@ class Scanner {
     this.#text = text;
   }
 
-  pieceAt(at: number, startsLine: boolean): Piece {
+  pieceAt(at: number, startsLine: boolean): Lexeme {
     const space = this.#match(SPACE, at);
     if (space) return [null, space];
     const batch = this.#batchEnd(at, startsLine);
@@ -62,7 +62,7 @@ class Scanner {
     return this.#quoted(at) ?? this.#dollarQuoted(at) ?? this.#plain(at);
   }
 
-  note({ key }: Token): void {
+  note({ key }: SqlToken): void {
     if (this.#previous === "LANGUAGE") this.#isOtherLanguage = OTHER_LANGUAGE.test(key);
     else if (key === ";") this.#isOtherLanguage = false;
     this.#previous = key;
@@ -79,7 +79,7 @@ class Scanner {
     return startsLine && (this.#text[at] !== "/" || this.#previous === ";") ? this.#match(BATCH_LINE, at) : 0;
   }
 
-  #quoted(at: number): Piece | null {
+  #quoted(at: number): Lexeme | null {
     const first = this.#text[at];
     if (first === '"' || first === "`") return ["quoted", this.#past(first, at + 1)];
     if (first === "[" && this.#match(BRACKETED, at)) return ["quoted", BRACKETED.lastIndex];
@@ -101,7 +101,7 @@ class Scanner {
   }
 
   /** The body of a routine is read as SQL; any other dollar-quoted text is a string. */
-  #dollarQuoted(at: number): Piece | null {
+  #dollarQuoted(at: number): Lexeme | null {
     const end = this.#text[at] === "$" ? this.#match(DOLLAR_TAG, at) : 0;
     if (!end) return null;
     const tag = this.#text.slice(at, end);
@@ -112,7 +112,7 @@ class Scanner {
     return ["fence", end];
   }
 
-  #plain(at: number): Piece {
+  #plain(at: number): Lexeme {
     if (this.#match(WORD, at)) return ["word", WORD.lastIndex];
     return this.#match(NUMBER, at) ? ["number", NUMBER.lastIndex] : ["symbol", this.#match(SYMBOL, at)];
   }
@@ -135,15 +135,15 @@ function leadingCommentEnd(text: string): number {
   return closer !== -1 && text.lastIndexOf("/*", closer) === -1 && text[closer - 1] !== "'" ? closer + 2 : 0;
 }
 
-export function tokenize(text: string, firstLine: number, startsFile: boolean): Token[] {
-  const scanner = new Scanner(text);
-  const tokens: Token[] = [];
+export function tokenize(text: string, firstLine: number, startsFile: boolean): SqlToken[] {
+  const scanner = new SqlScanner(text);
+  const tokens: SqlToken[] = [];
   const commentEnd = startsFile ? 0 : leadingCommentEnd(text);
   let line = firstLine;
   let lineStart = 0;
   for (let at = 0; at < text.length; ) {
     const startsLine = tokens.at(-1)?.endLine !== line;
-    const [kind, end]: Piece = at < commentEnd ? ["comment", commentEnd] : scanner.pieceAt(at, startsLine);
+    const [kind, end]: Lexeme = at < commentEnd ? ["comment", commentEnd] : scanner.pieceAt(at, startsLine);
     const piece = text.slice(at, end);
     const key = kind === "word" || kind === "symbol" ? piece.toUpperCase() : "";
     const token = kind && { kind, text: piece, key, line, endLine: line, column: at - lineStart, width: 0 };

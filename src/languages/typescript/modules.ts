@@ -1,4 +1,4 @@
-import type { Scope } from "../../code/graph/corpus.ts";
+import type { SearchScope } from "../../code/graph/corpus.ts";
 import { Flag, type ImportFact } from "../../code/graph/facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { declaredAfter, ModuleSystem, moduleMeaning } from "../../code/graph/modules/system.ts";
@@ -18,7 +18,7 @@ import { folderOf } from "../../shared/paths.ts";
 import { Specifiers } from "./specifiers.ts";
 
 const isExportedHere = declaredAfter(/\bexport\b[^;=(]*$/, 4000);
-const mayExport: Scope["mayDeclare"] = (text, name) =>
+const mayExport: SearchScope["mayDeclare"] = (text, name) =>
   /\bexport\s+(type\s+)?\*|\bexports\b\s*[.=]/.test(text) || isExportedHere(text, name);
 
 const declaresGlobal = declaredAfter(/\b(function|class|var|let|const)\s+$/);

@@ -1,5 +1,5 @@
 import { foldersUp, joinPath, type Project } from "../../code/graph/modules/project.ts";
-import type { Side } from "../../code/graph/side.ts";
+import type { RepositorySide } from "../../code/graph/side.ts";
 import { folderOf } from "../../shared/paths.ts";
 
 const EXTENSIONS = ["ts", "tsx", "d.ts", "js", "jsx", "mts", "mjs", "cts", "cjs"];
@@ -38,12 +38,12 @@ function mapped(map: unknown, subpath: string): string[] {
 
 /** Finds the file behind a TypeScript or JavaScript import: relative, by `tsconfig` paths, or a workspace package. */
 export class Specifiers {
-  readonly #side: Side;
+  readonly #side: RepositorySide;
   readonly #project: Project;
   readonly #resolved = new Map<string, string | null>();
   readonly #packages = new Map<string, string>();
 
-  constructor(side: Side, project: Project) {
+  constructor(side: RepositorySide, project: Project) {
     this.#side = side;
     this.#project = project;
     for (const path of project.named(/^package\.json$/).toReversed()) {

@@ -1,9 +1,9 @@
-import type { Switch } from "../../code/flow/table.ts";
+import type { WeakChoice } from "../../code/flow/table.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, FAST_DIGEST, SHORT_KEY, TRUE } from "../switches.ts";
 
 const CIPHERS = "createCipheriv createDecipheriv createCipher createDecipher";
 
-export const switches: Switch[] = [
+export const switches: WeakChoice[] = [
   ...commonSwitches,
   {
     weakness: "certificate",

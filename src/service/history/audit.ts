@@ -8,7 +8,7 @@ import type { Records } from "../../shared/store.ts";
 export const AUDIT_RETENTION_DAYS = 400;
 
 type Without<T, Keys extends string> = T extends unknown ? Omit<T, Keys> : never;
-export type Deed = Without<AuditEntry, Exclude<keyof AuditEntry, "action">>;
+export type AuditAction = Without<AuditEntry, Exclude<keyof AuditEntry, "action">>;
 export type Actor = Pick<AuditEntry, "key" | "by">;
 
 /**
@@ -27,14 +27,19 @@ export async function readAudit(records: Records, report: Report): Promise<Audit
   return (await records.list(trailKeyOf(report))).map((text) => decodeRecord(text, auditEntrySchema));
 }
 
-export async function recordDeed(records: Records, report: Report, actor: Actor, deed: Deed): Promise<AuditEntry> {
+export async function recordAction(
+  records: Records,
+  report: Report,
+  actor: Actor,
+  action: AuditAction,
+): Promise<AuditEntry> {
   const added: AuditEntry = {
     version: 1,
     id: crypto.randomUUID(),
     at: new Date().toISOString(),
     review_id: report.id,
     ...actor,
-    ...deed,
+    ...action,
   };
   await records.append(trailKeyOf(report), added.id, JSON.stringify(added), AUDIT_RETENTION_DAYS * 24 * 60 * 60);
   return added;

@@ -21,14 +21,14 @@ const pageSchema = z.object({
   ending: z.union([z.literal("done"), failureSchema]).optional(),
 });
 
-type Page = z.infer<typeof pageSchema>;
+type JournalPage = z.infer<typeof pageSchema>;
 export type JournalEvent = z.infer<typeof eventSchema>;
 
 export class Journal {
   readonly #id: string;
   readonly #open: () => Records;
   #events: JournalEvent[] = [];
-  readonly #unwritten: Array<{ entryId: string; page: Page }> = [];
+  readonly #unwritten: Array<{ entryId: string; page: JournalPage }> = [];
   #writing: Promise<unknown> = Promise.resolve();
 
   /** A store session gives up after one failure, and a long run should outlive that, so each write opens its own. */
@@ -66,14 +66,14 @@ export class Journal {
   }
 }
 
-export interface Run {
+export interface RecordedRun {
   events: JournalEvent[];
   /** A `Problem` if it failed or died. */
   state: "running" | "done" | Problem;
 }
 
 /** Null if no event of such a review is stored. */
-export async function readJournal(records: Records, id: string): Promise<Run | null> {
+export async function readJournal(records: Records, id: string): Promise<RecordedRun | null> {
   const pages = (await records.list(reviewKeyOf(id))).map((text) => decodeRecord(text, pageSchema));
   const last = pages.at(-1);
   if (!last) return null;

@@ -12,7 +12,7 @@ export const RETENTION_DAYS = 30;
 export const RETENTION_SECONDS = RETENTION_DAYS * 24 * 60 * 60;
 
 /** Where reviews are kept. */
-export interface Shelf {
+export interface ReviewStore {
   records: Records;
   durable: boolean;
 }
@@ -34,13 +34,13 @@ export function reviewKeyOf(id: string): string {
  * Saves the review, and applies earlier decisions on its change. If the store fails, or failed earlier, the report comes
  * back all the same and says so.
  */
-export async function keep(
+export async function saveReview(
   { report, patches }: Review,
-  store: { shelf: Shelf | null; storeFailure(): string | null },
+  store: { reviews: ReviewStore | null; storeFailure(): string | null },
 ): Promise<Report> {
   const withGap = (one: Report, gap: string): Report => ({ ...one, gaps: [...one.gaps, gap] });
-  if (!store.shelf) return report;
-  const { records, durable } = store.shelf;
+  if (!store.reviews) return report;
+  const { records, durable } = store.reviews;
   const saved: Report = { ...report, stored: durable ? "durable" : "memory" };
   const record: z.infer<typeof storedSchema> = { version: 1, report: saved, patches };
   let trail: AuditEntry[] | null = null;
@@ -66,7 +66,7 @@ async function readRecord(records: Records, id: string): Promise<Review | null> 
   return text === null ? null : decodeRecord(text, storedSchema);
 }
 
-export async function findReview({ records }: Shelf, id: string): Promise<StoredReview | null> {
+export async function findReview({ records }: ReviewStore, id: string): Promise<StoredReview | null> {
   const stored = await readRecord(records, id);
   if (!stored) return null;
   const trail = await readAudit(records, stored.report);
@@ -74,7 +74,7 @@ export async function findReview({ records }: Shelf, id: string): Promise<Stored
 }
 
 /** The trail of a named change stays, since its other reviews rest on it. */
-export async function forgetReview({ records }: Shelf, id: string): Promise<boolean> {
+export async function forgetReview({ records }: ReviewStore, id: string): Promise<boolean> {
   await records.delete(trailKeyOf({ id }));
   return records.delete(reviewKeyOf(id));
 }

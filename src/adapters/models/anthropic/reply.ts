@@ -1,6 +1,6 @@
 import { APIConnectionError } from "@anthropic-ai/sdk";
 import { z } from "zod";
-import type { Block, ModelRequest, ToolCall } from "../../../engine/model-review/model.ts";
+import type { ModelRequest, ReplyBlock, ToolCall } from "../../../engine/model-review/model.ts";
 import { ModelFailure } from "./failure.ts";
 import { type BilledTokens, promptTokens } from "./prices.ts";
 
@@ -32,13 +32,14 @@ const STOP_REASONS = new Map([
 ]);
 
 type Listener = Pick<ModelRequest<unknown>, "onStart" | "onText">;
-type Ending<Reply> = { status: "done"; reply: Reply } | { status: "paused"; said: Block[]; calls: ToolCall[] };
+type ReplyEnding<Reply> =
+  { status: "done"; reply: Reply } | { status: "paused"; said: ReplyBlock[]; calls: ToolCall[] };
 
 /** Collects one streamed reply. Its token counts stand however the stream ends. */
 export class StreamedReply {
   tokens: BilledTokens = { uncached: 0, cacheWrite: 0, cacheRead: 0, output: 0 };
   readonly #listener: Listener;
-  readonly #blocks = new Map<number, Block>();
+  readonly #blocks = new Map<number, ReplyBlock>();
   /** The JSON of each tool call's input, which arrives in pieces. */
   readonly #inputs = new Map<number, string>();
   #stopReason = "";
@@ -66,7 +67,7 @@ export class StreamedReply {
   }
 
   /** Text that stopped for another reason is discarded even if it parses. */
-  ending<Reply>(schema: z.ZodType<Reply>): Ending<Reply> {
+  ending<Reply>(schema: z.ZodType<Reply>): ReplyEnding<Reply> {
     if (this.#stopReason === "end_turn") return { status: "done", reply: this.#parse(schema) };
     const said = this.#stopReason === "tool_use" || this.#stopReason === "pause_turn" ? this.#said() : [];
     if (said.length === 0)
@@ -76,7 +77,7 @@ export class StreamedReply {
   }
 
   /** The API refuses to be sent a blank text block, although it may send one. */
-  #said(): Block[] {
+  #said(): ReplyBlock[] {
     return [...this.#blocks].flatMap(([at, block]) => {
       const input = this.#inputs.get(at);
       if (block.type === "text" && String(block.text ?? "").trim() === "") return [];

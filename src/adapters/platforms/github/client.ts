@@ -17,7 +17,7 @@ const graphqlSchema = z.object({
   errors: z.array(z.object({ type: z.string().optional(), message: z.string() })).default([]),
 });
 
-export interface Connection {
+export interface GitHubConnection {
   apiUrl: string;
   /** `owner/name`. */
   repo: string;
@@ -36,10 +36,10 @@ function nonsense(): Problem {
 export class GitHub implements Asker {
   readonly repo: string;
   readonly hasToken: boolean;
-  readonly #connection: Connection;
+  readonly #connection: GitHubConnection;
   readonly #root: string;
 
-  constructor(connection: Connection) {
+  constructor(connection: GitHubConnection) {
     this.repo = connection.repo;
     this.hasToken = connection.token !== null;
     this.#connection = connection;

@@ -26,14 +26,14 @@ const entrySchema = z.object({
   /** All before it had expired. */
   isFirst: z.boolean(),
 });
-type Entry = z.infer<typeof entrySchema>;
+type LogEntry = z.infer<typeof entrySchema>;
 type Log = "value" | "list";
 
 /** Runs work on the disk, and turns its failure into a `Problem`. */
 export type Attempt = <T>(work: () => T) => Promise<T>;
 
-function readLog(folder: string, log: Log): { live: Entry[]; next: string } {
-  let entries: Entry[] = [];
+function readLog(folder: string, log: Log): { live: LogEntry[]; next: string } {
+  let entries: LogEntry[] = [];
   for (let number = 0; ; number++) {
     const path = join(folder, `${log}.${number}`);
     const text = unlessMissing(() => readFileSync(path, "utf8"));
@@ -51,7 +51,7 @@ function add(folder: string, log: Log, id: string, text: string, ttlSeconds: num
     const { live, next } = readLog(folder, log);
     const held = live.find((entry) => entry.id === id);
     if (held) return held.text;
-    const entry: Entry = { id, text, expiresAt: Date.now() + lifetimeMs(ttlSeconds), isFirst: live.length === 0 };
+    const entry: LogEntry = { id, text, expiresAt: Date.now() + lifetimeMs(ttlSeconds), isFirst: live.length === 0 };
     const draft = draftIn(folder);
     makePrivateFolder(folder);
     try {

@@ -26,15 +26,15 @@ return #KEYS`;
 
 const someValues = z.array(z.string().nullable()).min(1);
 
-interface Batch {
+interface WriteBatch {
   keys: string[];
   values: string[];
   bytes: number;
 }
 
 /** An entry that is larger than a batch is left out: reading it back could cost the session its time limit. */
-function* batchesOf(entries: ReadonlyArray<readonly [string, string]>): Generator<Batch> {
-  let batch: Batch = { keys: [], values: [], bytes: 0 };
+function* batchesOf(entries: ReadonlyArray<readonly [string, string]>): Generator<WriteBatch> {
+  let batch: WriteBatch = { keys: [], values: [], bytes: 0 };
   for (const [key, value] of entries) {
     const bytes = wireBytes(key) + wireBytes(value);
     if (bytes > BATCH_BYTES) continue;

@@ -7,11 +7,11 @@ import { refusal } from "../failure.ts";
 import { scratchFolder } from "../scratch.ts";
 import { bytesOfPath } from "./files.ts";
 import { Git } from "./git.ts";
-import { commitOf, type Repository } from "./repository.ts";
+import { commitOf, type GitRepository } from "./repository.ts";
 
 const PATCH = ["--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"];
 
-async function baseOf({ git, head }: Repository): Promise<string> {
+async function baseOf({ git, head }: GitRepository): Promise<string> {
   return head ?? git.emptyObject("tree");
 }
 
@@ -29,7 +29,7 @@ async function diffWithAdded(git: Git, indexFile: string, paths: readonly string
   return scratch.bytes(["diff-index", ...PATCH, base, "--"]);
 }
 
-export async function diffOfWorkingTree(repository: Repository, untracked: readonly string[]): Promise<Buffer> {
+export async function diffOfWorkingTree(repository: GitRepository, untracked: readonly string[]): Promise<Buffer> {
   const copy = join(scratchFolder(), "index");
   const stats = statSync(repository.indexFile, { throwIfNoEntry: false });
   if (stats) {
@@ -45,7 +45,7 @@ export async function diffOfWholeFiles(git: Git, paths: readonly string[]): Prom
   return diffWithAdded(git, join(scratchFolder(), "index"), paths, await git.emptyObject("tree"));
 }
 
-export async function diffOfIndex(repository: Repository): Promise<Buffer> {
+export async function diffOfIndex(repository: GitRepository): Promise<Buffer> {
   const { git } = repository;
   const unmerged = new Set((await git.rows(["ls-files", "--unmerged", "-z"])).map((row) => row.replace(/^.*?\t/, "")));
   if (unmerged.size > 0) {
@@ -70,7 +70,7 @@ function trackingRef(ref: string): string {
 }
 
 /** `ref...head`. */
-export async function diffSince({ git, gitFolder }: Repository, ref: string, head: string): Promise<Buffer> {
+export async function diffSince({ git, gitFolder }: GitRepository, ref: string, head: string): Promise<Buffer> {
   const commit = await commitOf(git, ref);
   const base = commit && (await git.line(["merge-base", commit, head]));
   if (!base) throw refusal(await withoutBase(git, ref, commit !== null));

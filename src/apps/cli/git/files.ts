@@ -11,7 +11,7 @@ export const READ_BYTES = ARCHIVE_LIMITS.fileBytes + 1;
 /** Content by path. Null where the file exists but could not be read. */
 export type Files = Map<string, Buffer | null>;
 
-export interface Listed {
+export interface TrackedFile {
   path: string;
   id: string;
   /** A sparse checkout has left it out of the working tree. */
@@ -22,14 +22,14 @@ export const bytesOfPath = (path: string): Buffer => Buffer.from(path, "latin1")
 export const asGitPath = (text: string): string => Buffer.from(text).toString("latin1");
 
 /** Regular files only, here and below: no links and no submodules. */
-export async function listCommit(git: Git, commit: string): Promise<Listed[]> {
+export async function listCommit(git: Git, commit: string): Promise<TrackedFile[]> {
   return (await git.rows(["ls-tree", "-r", "-z", commit])).flatMap((row) => {
     const [, id, path] = /^100\d+ blob (\w+)\t(.*)$/s.exec(row) ?? [];
     return id && path ? [{ id, path }] : [];
   });
 }
 
-export async function listIndex(git: Git): Promise<Listed[]> {
+export async function listIndex(git: Git): Promise<TrackedFile[]> {
   return (await git.rows(["ls-files", "--stage", "-t", "-z"])).flatMap((row) => {
     const [, tag, id, path] = /^(.) 100\d+ (\w+) \d\t(.*)$/s.exec(row) ?? [];
     return id && path ? [{ id, path, isSparse: tag === "S" }] : [];
@@ -81,7 +81,7 @@ async function parseBatch(output: AsyncIterable<Buffer>): Promise<Map<string, Bu
   return blobs;
 }
 
-export async function readBlobs(git: Git, listed: readonly Listed[]): Promise<Files> {
+export async function readBlobs(git: Git, listed: readonly TrackedFile[]): Promise<Files> {
   if (listed.length === 0) return new Map();
   const unfetched = await unfetchedIds(git);
   const wanted = new Set(listed.filter(({ id }) => !unfetched.has(id)).map(({ id }) => `${id}\n`));

@@ -9,7 +9,7 @@ const SETTINGS = ["core.fsmonitor", "core.ignoreStat", "core.splitIndex", "diff.
 ]);
 const VARIABLES = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", GIT_DIFF_OPTS: undefined };
 
-export interface Outcome {
+export interface GitOutcome {
   status: number | null;
   output: Buffer;
   complaint: string;
@@ -30,7 +30,10 @@ export class Git {
   }
 
   /** For output that is too large to hold. */
-  start(args: readonly string[], input?: Buffer | string): { output: Readable; end: Promise<Omit<Outcome, "output">> } {
+  start(
+    args: readonly string[],
+    input?: Buffer | string,
+  ): { output: Readable; end: Promise<Omit<GitOutcome, "output">> } {
     const env = { ...process.env, ...VARIABLES, ...this.#variables };
     const child = spawn("git", [...SETTINGS, ...args], { cwd: this.folder, env });
     let complaint = "";
@@ -39,14 +42,14 @@ export class Git {
     });
     // Git may end before it has read its input. Its status then says why.
     child.stdin.on("error", () => undefined).end(input);
-    const end = new Promise<Omit<Outcome, "output">>((resolve) => {
+    const end = new Promise<Omit<GitOutcome, "output">>((resolve) => {
       child.once("error", ({ message }) => resolve({ status: null, complaint: `Is git installed? (${message})` }));
       child.once("close", (status) => resolve({ status, complaint: complaint.trim() }));
     });
     return { output: child.stdout, end };
   }
 
-  async attempt(args: readonly string[], input?: Buffer | string): Promise<Outcome> {
+  async attempt(args: readonly string[], input?: Buffer | string): Promise<GitOutcome> {
     const { output, end } = this.start(args, input);
     const chunks: Buffer[] = [];
     output.on("data", (chunk: Buffer) => chunks.push(chunk));

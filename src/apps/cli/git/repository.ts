@@ -7,7 +7,7 @@ import { type Remote, remotesOf } from "./remotes.ts";
 
 const MAX_CHANGE_ID = 300;
 
-export interface Repository {
+export interface GitRepository {
   /** At the root of the working tree. */
   git: Git;
   gitFolder: string;
@@ -27,7 +27,7 @@ export function commitOf(git: Git, ref: string): Promise<string | null> {
 }
 
 /** Null outside a working tree, and where there is no git. */
-export async function findRepository(folder: string): Promise<Repository | null> {
+export async function findRepository(folder: string): Promise<GitRepository | null> {
   const here = new Git(folder);
   const [places, head, ref, remotes] = await Promise.all([
     here.attempt(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--git-path", "index"]),
@@ -46,7 +46,7 @@ export async function findRepository(folder: string): Promise<Repository | null>
   return { git, gitFolder, commonFolder, indexFile, head, branch: ref?.replace(/^refs\/heads\//, "") ?? null, remotes };
 }
 
-export function needRepository(repository: Repository | null, purpose: string): Repository {
+export function needRepository(repository: GitRepository | null, purpose: string): GitRepository {
   if (repository) return repository;
   throw refusal(
     `${purpose} needs git and a repository, and ${code(process.cwd())} is in none. Name files, a pull request as \`owner/repo#12\`, or \`-\` for a diff on standard input.`,
@@ -61,7 +61,7 @@ export function nameOfFolder(folder: string): string {
 }
 
 /** The same in every clone that has the same remote, so that a team's decisions on a server are shared. */
-export function changeIdOf({ remotes, commonFolder, branch, head }: Repository): string {
+export function changeIdOf({ remotes, commonFolder, branch, head }: GitRepository): string {
   const name = `${remotes[0]?.path.toLowerCase() ?? nameOfFolder(commonFolder)}:${branch ?? head}`;
   return name.length > MAX_CHANGE_ID ? `${name.slice(0, MAX_CHANGE_ID - 13)}-${digestOf(name)}` : name;
 }

@@ -3,9 +3,9 @@ import type { Audit, Gate, Publication, RulingAnswer } from "../../../contract/a
 import type { AuditEntry } from "../../../contract/audit.ts";
 import { plural } from "../../../shared/wording.ts";
 import { findingLine, section } from "./report.ts";
-import { harmless, oneLine, type Style } from "./style.ts";
+import { harmless, oneLine, type TerminalStyle } from "./style.ts";
 
-export function gateLines({ gate, open_findings: open, gaps, unacknowledged }: Gate, style: Style): string[] {
+export function gateLines({ gate, open_findings: open, gaps, unacknowledged }: Gate, style: TerminalStyle): string[] {
   const { bold, green, red } = style.colours;
   const causes = [...open.map((finding) => findingLine(finding, style)), ...gaps.map((gap) => style.prose(gap))];
   return [
@@ -24,13 +24,13 @@ function deedOf(entry: AuditEntry): string {
   return `${entry.answer === "yes" ? "Took on" : "Deferred"} ${finding}`;
 }
 
-export function rulingLines(answer: RulingAnswer, style: Style): string[] {
+export function rulingLines(answer: RulingAnswer, style: TerminalStyle): string[] {
   const status = answer.commit_status;
   const told = status && ("error" in status ? status.error : `The commit status is now ${status.state}.`);
   return [oneLine(deedOf(answer.entry)), ...(told ? [style.prose(told)] : []), ...gateLines(answer, style)];
 }
 
-export function auditLines({ entries }: Audit, style: Style): string[] {
+export function auditLines({ entries }: Audit, style: TerminalStyle): string[] {
   if (entries.length === 0) return ["Nothing has been decided or published."];
   return entries.map((entry) => {
     const who = [entry.by, entry.key && `key ${entry.key}`].filter(Boolean).join(", ");
@@ -38,7 +38,7 @@ export function auditLines({ entries }: Audit, style: Style): string[] {
   });
 }
 
-export function publicationLines(publication: Publication, style: Style): string[] {
+export function publicationLines(publication: Publication, style: TerminalStyle): string[] {
   const { bold } = style.colours;
   const { dry_run: isDry, posted, url, payload, commit_status: status, resolved_threads: threads, notes } = publication;
   const preview =

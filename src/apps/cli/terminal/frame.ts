@@ -3,7 +3,7 @@
 import type { Finding, Patches } from "../../../contract/report.ts";
 import { linesOfPatch } from "../../../render/patch-lines.ts";
 import { shortened } from "../../../shared/wording.ts";
-import { oneLine, type Style } from "./style.ts";
+import { oneLine, type TerminalStyle } from "./style.ts";
 
 const CONTEXT_LINES = 1;
 const MAX_MARKED_LINES = 4;
@@ -15,7 +15,7 @@ function linesOf(patch: string, side: Finding["side"]): Map<number, string> {
   return lines;
 }
 
-export function frameOf(finding: Finding, patches: Patches, style: Style): string[] {
+export function frameOf(finding: Finding, patches: Patches, style: TerminalStyle): string[] {
   const { dim, red, bold } = style.colours;
   const { file, line, evidence } = finding;
   const known = linesOf(patches.find(({ path }) => path === file)?.patch ?? "", finding.side);

@@ -12,7 +12,7 @@ const ERASE_LINE = "\r\x1b[2K";
 const LOG_EVERY_MS = 2000;
 
 /** Says on standard error what is going on: one rewritten line on a terminal, and a few plain ones in a log. */
-export class Progress {
+export class ProgressLine {
   readonly #rewrites = process.stderr.isTTY && process.env.TERM !== "dumb";
   readonly #running = new Set<string>();
   #found = 0;

@@ -10,12 +10,12 @@ import { sum } from "../../../shared/collections.ts";
 import { listed } from "../../../shared/wording.ts";
 import { inCommandTerms } from "../flags.ts";
 import { frameOf } from "./frame.ts";
-import { oneLine, type Style } from "./style.ts";
+import { oneLine, type TerminalStyle } from "./style.ts";
 
 const MAX_DETAILED = 20;
 const MAX_LISTED = 10;
 
-function gradeOf({ id, severity, label }: Finding, { colours }: Style): string {
+function gradeOf({ id, severity, label }: Finding, { colours }: TerminalStyle): string {
   const paint = isAtLeast(severity, "High") ? colours.red : severity === "Medium" ? colours.yellow : colours.blue;
   return paint(colours.bold(`${oneLine(id)} ${label === "BLOCKED" ? "Decide" : severity}`));
 }
@@ -24,11 +24,11 @@ function placeOf({ file, line, side }: Finding): string {
   return `${oneLine(file)}:${line}${side === "old" ? " (old side)" : ""}`;
 }
 
-export function findingLine(finding: Finding, style: Style): string {
+export function findingLine(finding: Finding, style: TerminalStyle): string {
   return `${gradeOf(finding, style)} ${style.colours.dim(placeOf(finding))} ${style.prose(finding.title)}`;
 }
 
-function detailOf(finding: Finding, { patches }: Review, style: Style): string[] {
+function detailOf(finding: Finding, { patches }: Review, style: TerminalStyle): string[] {
   const { bold, dim, green } = style.colours;
   const { places, replacement, options = [], why_human_judgment: question, suggested_fix: fix } = finding;
   const say = (label: string, text: string): string => style.wrapped(`${bold(label)} ${style.prose(text)}`, "  ");
@@ -50,13 +50,13 @@ function detailOf(finding: Finding, { patches }: Review, style: Style): string[]
 }
 
 /** Takes items that are already harmless. */
-export function section(title: string, items: readonly string[], style: Style, limit = items.length): string[] {
+export function section(title: string, items: readonly string[], style: TerminalStyle, limit = items.length): string[] {
   if (items.length === 0) return [];
   const more = items.length > limit ? [style.colours.dim(`and ${items.length - limit} more`)] : [];
   return [style.colours.bold(title), ...[...items.slice(0, limit), ...more].map((item) => style.wrapped(item, "  - "))];
 }
 
-function verdictOf(report: Report, style: Style): string[] {
+function verdictOf(report: Report, style: TerminalStyle): string[] {
   const { bold, dim, inverse, red, yellow, green, isColorSupported } = style.colours;
   const { overall, files, complexity } = report;
   const paint = overall.gate === "shut" ? red : overall.decision === "APPROVE" && overall.complete ? green : yellow;
@@ -73,7 +73,7 @@ function verdictOf(report: Report, style: Style): string[] {
   ];
 }
 
-export function terminalReport(review: Review, style: Style): string {
+export function terminalReport(review: Review, style: TerminalStyle): string {
   const { report } = review;
   if (report.files.length === 0 && report.overall.complete && !report.pull_request) return "No changes to review.\n";
   const open = report.findings.filter(({ cleared }) => !cleared);

@@ -23,7 +23,7 @@ export function isColourForced(): boolean {
 }
 
 /** How text looks on one stream. Its methods take raw text unless they say otherwise. */
-export class Style {
+export class TerminalStyle {
   readonly colours: Colours;
   readonly width: number;
   readonly #wraps: boolean;

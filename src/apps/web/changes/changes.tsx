@@ -8,7 +8,7 @@ import { toneOf } from "../ui/badge.tsx";
 import { Capped } from "../ui/capped.tsx";
 import { Lazy } from "../ui/lazy.tsx";
 import { Prose } from "../ui/text.tsx";
-import { FileView, type Jump, type ShownFile } from "./file-view.tsx";
+import { FileView, type ScrollRequest, type ShownFile } from "./file-view.tsx";
 import { type Filter, matches, NO_FILTER, wantsWhole } from "./filter.ts";
 import { FilterBar } from "./filter-bar.tsx";
 import { heightOf } from "./rows.ts";
@@ -17,7 +17,7 @@ import { useShortcuts } from "./use-shortcuts.ts";
 interface Props {
   review: Review;
   filter: Filter;
-  jump: Jump | null;
+  jump: ScrollRequest | null;
   onFilter(filter: Filter): void;
   onShow(finding: Finding): void;
 }

@@ -20,9 +20,9 @@ const IN_COMMENT = /^\s*(\/\*\*|\*(\s|\/|$))/;
 /** These reorder the text around them, and so can make code read as other code. */
 const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
 
-type Token = ReturnType<typeof refractor.highlight>["children"][number];
+type HighlightToken = ReturnType<typeof refractor.highlight>["children"][number];
 
-function draw(token: Token): ComponentChild {
+function draw(token: HighlightToken): ComponentChild {
   if (token.type !== "element") return "value" in token ? token.value : null;
   const [, kind] = [token.properties.className].flat();
   return <span class={`code-${kind}`}>{token.children.map(draw)}</span>;

@@ -8,10 +8,10 @@ import { LineCounts } from "../ui/line-counts.tsx";
 import { Prose, sentenceCase } from "../ui/text.tsx";
 import { Code } from "./code.tsx";
 import { cardIdOf, FindingCard } from "./finding-card.tsx";
-import { type Block, blocksOf, type Row, rowsOf } from "./rows.ts";
+import { blocksOf, type Row, type RowBlock, rowsOf } from "./rows.ts";
 
 /** A new object for each request, so that the same finding can be asked for twice. */
-export interface Jump {
+export interface ScrollRequest {
   fingerprint: string;
 }
 
@@ -42,7 +42,7 @@ function drawRow(row: Row, language: string | null): JSX.Element {
   );
 }
 
-function Rows({ block, language }: { block: Block; language: string | null }): JSX.Element {
+function Rows({ block, language }: { block: RowBlock; language: string | null }): JSX.Element {
   // The same nodes are not compared again.
   return useMemo(() => <>{block.rows.map((row) => drawRow(row, language))}</>, [block, language]);
 }
@@ -59,7 +59,7 @@ export function FileView({
   isFirst,
 }: {
   shown: ShownFile;
-  jump: Jump | null;
+  jump: ScrollRequest | null;
   isFirst: boolean;
 }): JSX.Element {
   const { path, file, patch, findings, isWhole } = shown;
@@ -77,7 +77,7 @@ export function FileView({
     card?.scrollIntoView();
   }, [jump, isOpen]);
 
-  const holdsJump = ({ rows }: Block): boolean =>
+  const holdsJump = ({ rows }: RowBlock): boolean =>
     jump !== null && rows.some((row) => row.kind === "finding" && row.finding.fingerprint === jump.fingerprint);
   return (
     <section class="file">

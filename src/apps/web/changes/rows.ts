@@ -10,7 +10,7 @@ const LINE_HEIGHT = 20;
 const FINDING_HEIGHT = 240;
 const BLOCK_HEIGHT = 800;
 
-export interface CodeLine {
+export interface CodeRow {
   kind: "added" | "removed" | "context";
   text: string;
   old?: number;
@@ -19,10 +19,9 @@ export interface CodeLine {
   flag?: Finding;
 }
 
-export type Row =
-  CodeLine | { kind: "break"; text: string } | { kind: "finding"; finding: Finding; isOutside: boolean };
+export type Row = CodeRow | { kind: "break"; text: string } | { kind: "finding"; finding: Finding; isOutside: boolean };
 
-export interface Block {
+export interface RowBlock {
   rows: Row[];
   height: number;
 }
@@ -62,7 +61,7 @@ export function rowsOf(patch: string, findings: readonly Finding[], isWhole: boo
     if (last === undefined) rows.push({ kind: "finding", finding, isOutside: true });
     else addTo(below, last, { kind: "finding", finding, isOutside: false });
     for (const at of held) {
-      (lines[at] as CodeLine).flag ??= finding;
+      (lines[at] as CodeRow).flag ??= finding;
       isNear.fill(1, Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1);
     }
   }
@@ -76,9 +75,9 @@ export function rowsOf(patch: string, findings: readonly Finding[], isWhole: boo
 }
 
 /** Runs of about a screen each, which are drawn one by one. */
-export function blocksOf(rows: readonly Row[]): Block[] {
-  const blocks: Block[] = [];
-  let block: Block | undefined;
+export function blocksOf(rows: readonly Row[]): RowBlock[] {
+  const blocks: RowBlock[] = [];
+  let block: RowBlock | undefined;
   for (const row of rows) {
     if (!block || block.height >= BLOCK_HEIGHT) {
       block = { rows: [], height: 0 };

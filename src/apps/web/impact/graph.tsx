@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { shortened } from "../../../shared/wording.ts";
-import type { GraphEdge, GraphNode, Layout } from "./layout.ts";
+import type { GraphEdge, GraphLayout, GraphNode } from "./layout.ts";
 
 const HEADINGS = ["Callers", "Changed", "Tests"];
 const TOP = 30;
@@ -35,7 +35,7 @@ function pathOf({ from, to }: GraphEdge, size: Geometry): string {
   return `M${x1} ${y1}C${(x1 + x2) / 2} ${y1} ${(x1 + x2) / 2} ${y2} ${x2} ${y2}`;
 }
 
-export function Graph({ layout, label }: { layout: Layout; label: string }): JSX.Element {
+export function Graph({ layout, label }: { layout: GraphLayout; label: string }): JSX.Element {
   const [pointed, setPointed] = useState<GraphNode | null>(null);
   const size = matchMedia("(width < 720px)").matches ? COMPACT : ROOMY;
   const isFaint = ({ from, to }: GraphEdge): boolean => pointed !== null && from !== pointed && to !== pointed;

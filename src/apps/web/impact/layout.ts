@@ -4,19 +4,19 @@ import type { ImpactSymbol } from "../../../contract/impact.ts";
 import type { Report } from "../../../contract/report.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { plural } from "../../../shared/wording.ts";
-import type { Tone } from "../ui/badge.tsx";
+import type { BadgeTone } from "../ui/badge.tsx";
 import { placeOf } from "../ui/text.tsx";
 
 const MAX_NEIGHBOURS = 4;
 
-export type Precision = ImpactSymbol["callers"][number]["precision"];
+export type CallerPrecision = ImpactSymbol["callers"][number]["precision"];
 
 export interface GraphNode {
   column: 0 | 1 | 2;
   row: number;
   name: string;
   note: string;
-  tone: Tone;
+  tone: BadgeTone;
   /** It stands for several, or for none. */
   isSummary?: boolean;
 }
@@ -24,11 +24,11 @@ export interface GraphNode {
 export interface GraphEdge {
   from: GraphNode;
   to: GraphNode;
-  precision: Precision | "test" | "summary";
+  precision: CallerPrecision | "test" | "summary";
   isBroken?: boolean;
 }
 
-export interface Layout {
+export interface GraphLayout {
   nodes: GraphNode[];
   edges: GraphEdge[];
   rows: number;
@@ -124,12 +124,12 @@ function testsOf(symbol: ImpactSymbol): Neighbour[] {
   ];
 }
 
-export function layOut(symbols: readonly ImpactSymbol[], { findings }: Report): Layout {
+export function layOut(symbols: readonly ImpactSymbol[], { findings }: Report): GraphLayout {
   const broken = new Set(
     findings.filter(({ rule }) => rule === "broken-caller").flatMap(({ evidence }) => evidence.map(placeOf)),
   );
   const placed = new Map<string, GraphNode>();
-  const layout: Layout = { nodes: [], edges: [], rows: 0 };
+  const layout: GraphLayout = { nodes: [], edges: [], rows: 0 };
   for (const symbol of symbols) {
     const sides = [
       { column: 0 as const, neighbours: callersOf(symbol, broken) },

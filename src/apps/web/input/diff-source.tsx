@@ -2,14 +2,14 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { plural } from "../../../shared/wording.ts";
 import { Icon, type IconName } from "../ui/icon.tsx";
-import { type Draft, withArchive, withDiff } from "./draft.ts";
+import { type FormDraft, withArchive, withDiff } from "./draft.ts";
 
 /** A text box lays out all of its lines at once, so a longer paste becomes an attachment. */
 const MAX_PASTED_CHARACTERS = 60_000;
 
 export interface DraftProps {
-  draft: Draft;
-  onDraft(draft: Draft): void;
+  draft: FormDraft;
+  onDraft(draft: FormDraft): void;
 }
 
 function sizeOf({ size }: File): string {

@@ -6,7 +6,7 @@ declare const BUNDLED_SAMPLE: { diff: string; files: Record<string, string> };
 
 export const SOURCES = ["Diff", "Pull request"] as const;
 
-export interface Draft extends Pick<ReviewInput, "depth" | "focus" | "files"> {
+export interface FormDraft extends Pick<ReviewInput, "depth" | "focus" | "files"> {
   source: (typeof SOURCES)[number];
   text: string;
   /** Sent in place of `text`, as its bytes: the service knows more encodings than a browser guesses. */
@@ -15,27 +15,27 @@ export interface Draft extends Pick<ReviewInput, "depth" | "focus" | "files"> {
   pr: string;
 }
 
-export const EMPTY_DRAFT: Draft = { source: "Diff", text: "", pr: "", depth: "standard" };
+export const EMPTY_DRAFT: FormDraft = { source: "Diff", text: "", pr: "", depth: "standard" };
 
-export function withSample({ depth, pr }: Draft): Draft {
+export function withSample({ depth, pr }: FormDraft): FormDraft {
   return { source: "Diff", depth, pr, text: BUNDLED_SAMPLE.diff, files: BUNDLED_SAMPLE.files };
 }
 
 /** The sample's files belong to the sample's diff alone. */
-export function withDiff(draft: Draft, diff: Partial<Pick<Draft, "text" | "diffFile">>): Draft {
+export function withDiff(draft: FormDraft, diff: Partial<Pick<FormDraft, "text" | "diffFile">>): FormDraft {
   return { ...draft, ...diff, source: "Diff", files: undefined };
 }
 
-export function withArchive(draft: Draft, archive: File): Draft {
+export function withArchive(draft: FormDraft, archive: File): FormDraft {
   return { ...draft, archive, source: "Diff", files: undefined };
 }
 
 /** A zip counts as an archive, so that the service says which kinds it reads. */
-export function withDropped(draft: Draft, file: File): Draft {
+export function withDropped(draft: FormDraft, file: File): FormDraft {
   return /\.(tar|tgz|tar\.\w+|zip)$/i.test(file.name) ? withArchive(draft, file) : withDiff(draft, { diffFile: file });
 }
 
-export function inputOf({ source, text, diffFile, archive, files, pr, depth, focus }: Draft): ReviewInput {
+export function inputOf({ source, text, diffFile, archive, files, pr, depth, focus }: FormDraft): ReviewInput {
   const change = source === "Diff" ? { diff: diffFile ?? text, archive, files } : { pr: pr.trim() };
   return { ...change, depth, focus };
 }

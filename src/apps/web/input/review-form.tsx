@@ -7,13 +7,13 @@ import { Select } from "../ui/select.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { DiffSource, type DraftProps } from "./diff-source.tsx";
 import { inputOf, SOURCES, withDropped, withSample } from "./draft.ts";
-import { type Access, SecretField } from "./secret-field.tsx";
+import { type CredentialProps, SecretField } from "./secret-field.tsx";
 import { Tips } from "./tips.tsx";
 import { useDrop } from "./use-drop.ts";
 
 const FOCUSES: ReadonlyArray<NonNullable<ReviewInput["focus"]>> = ["security", "architecture", "complexity"];
 
-interface Props extends Access, DraftProps {
+interface Props extends CredentialProps, DraftProps {
   health: Health | null;
   onStart(input: ReviewInput): void;
   /** What became of the last try. */
@@ -25,7 +25,7 @@ function PullRequestSource({
   onDraft,
   hasToken,
   ...access
-}: Access & DraftProps & { hasToken: boolean }): JSX.Element {
+}: CredentialProps & DraftProps & { hasToken: boolean }): JSX.Element {
   return (
     <div class="pull-source stack">
       <label class="field">

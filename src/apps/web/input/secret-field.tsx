@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useId } from "preact/hooks";
 import type { Credentials } from "../credentials.ts";
 
-export interface Access {
+export interface CredentialProps {
   credentials: Credentials;
   onCredentials(credentials: Credentials): void;
 }
@@ -14,7 +14,7 @@ export function SecretField({
   hint,
   credentials,
   onCredentials,
-}: Access & { name: keyof Credentials; hint: string }): JSX.Element {
+}: CredentialProps & { name: keyof Credentials; hint: string }): JSX.Element {
   const id = useId();
   return (
     <div class="field">

@@ -2,10 +2,14 @@ import type { JSX } from "preact";
 import { ServiceError } from "../../client/client.ts";
 import { ViewHeading } from "../ui/heading.tsx";
 import { Failure } from "../ui/notice.tsx";
-import { type Access, SecretField } from "./secret-field.tsx";
+import { type CredentialProps, SecretField } from "./secret-field.tsx";
 
 /** A stored review that could not be shown. */
-export function Unopened({ failure, onRetry, ...access }: Access & { failure: unknown; onRetry(): void }): JSX.Element {
+export function Unopened({
+  failure,
+  onRetry,
+  ...access
+}: CredentialProps & { failure: unknown; onRetry(): void }): JSX.Element {
   const needsKey = failure instanceof ServiceError && /^(missing|wrong)_api_key$/.test(failure.code);
   return (
     <form

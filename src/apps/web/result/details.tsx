@@ -3,12 +3,12 @@ import type { Report } from "../../../contract/report.ts";
 import { isUnfinished, type PassState } from "../../../contract/vocabulary.ts";
 import { pullRequestNotes } from "../../../render/markdown-pull-request.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
-import { Badge, type Tone } from "../ui/badge.tsx";
+import { Badge, type BadgeTone } from "../ui/badge.tsx";
 import { Notes, NotesPanel, Panel } from "../ui/panel.tsx";
 import { Table } from "../ui/table.tsx";
 import { Prose, sentenceCase, WebLink } from "../ui/text.tsx";
 
-const RESULTS: Record<Report["dimensions"][number]["result"], [Tone, string]> = {
+const RESULTS: Record<Report["dimensions"][number]["result"], [BadgeTone, string]> = {
   FINDING: ["high", "Finding"],
   CLEAR: ["good", "Clear"],
   "N/A": ["plain", "Not applicable"],

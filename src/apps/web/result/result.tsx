@@ -3,12 +3,12 @@ import { useMemo, useState } from "preact/hooks";
 import type { Finding, Report, Review } from "../../../contract/report.ts";
 import type { Client, ReviewInput } from "../../client/client.ts";
 import { Changes } from "../changes/changes.tsx";
-import type { Jump } from "../changes/file-view.tsx";
+import type { ScrollRequest } from "../changes/file-view.tsx";
 import { type Filter, matches, NO_FILTER } from "../changes/filter.ts";
 import { ImpactView } from "../impact/impact-view.tsx";
 import { drawnSymbols } from "../impact/layout.ts";
 import { AuditTrail } from "../rulings/audit-trail.tsx";
-import { AskRuling, type Ruling, RulingDialog } from "../rulings/ruling-dialog.tsx";
+import { AskRuling, RulingDialog, type RulingPrompt } from "../rulings/ruling-dialog.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Details } from "./details.tsx";
@@ -32,8 +32,8 @@ export function Result({ review, input, client, onReport }: Props): JSX.Element 
   const isStored = report.stored !== "no";
   const [tab, setTab] = useState<(typeof TABS)[number]>("Findings");
   const [filter, setFilter] = useState<Filter>(NO_FILTER);
-  const [jump, setJump] = useState<Jump | null>(null);
-  const [ruling, setRuling] = useState<Ruling | null>(null);
+  const [jump, setJump] = useState<ScrollRequest | null>(null);
+  const [ruling, setRuling] = useState<RulingPrompt | null>(null);
   const symbols = useMemo(() => drawnSymbols(report), [report]);
 
   function show(finding: Finding): void {

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import type { Finding, Report, TriageRow } from "../../../contract/report.ts";
-import { Badge, type Tone } from "../ui/badge.tsx";
+import { Badge, type BadgeTone } from "../ui/badge.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Table } from "../ui/table.tsx";
 import { Prose, placeOf, sentenceCase } from "../ui/text.tsx";
 
-const TONES: Record<TriageRow["disposition"], Tone> = {
+const TONES: Record<TriageRow["disposition"], BadgeTone> = {
   confirmed: "accent",
   revised: "warn",
   dropped: "plain",

@@ -2,13 +2,13 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Report } from "../../../contract/report.ts";
 import { headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
 import { sum } from "../../../shared/collections.ts";
-import { Badge, type Tone } from "../ui/badge.tsx";
+import { Badge, type BadgeTone } from "../ui/badge.tsx";
 import { ViewHeading } from "../ui/heading.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { LineCounts } from "../ui/line-counts.tsx";
 import { Prose, sentenceCase, Time, WebLink } from "../ui/text.tsx";
 
-function lookOf(report: Report): [Tone, IconName] {
+function lookOf(report: Report): [BadgeTone, IconName] {
   const { decision, complete, verdict } = report.overall;
   if (isSizeOnly(report) || verdict === "CLOSE") return ["plain", "dash"];
   if (decision === "BLOCK") return ["bad", "cross"];

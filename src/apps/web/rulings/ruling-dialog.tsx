@@ -7,12 +7,12 @@ import type { Client } from "../../client/client.ts";
 import { Failure } from "../ui/notice.tsx";
 import { Prose, Time } from "../ui/text.tsx";
 
-export type Ruling = { kind: "accept" } | { kind: "clear" | "acknowledge"; finding: Finding };
+export type RulingPrompt = { kind: "accept" } | { kind: "clear" | "acknowledge"; finding: Finding };
 
 /** Null for a review that was not stored, which has no trail. */
-export const AskRuling = createContext<((ruling: Ruling) => void) | null>(null);
+export const AskRuling = createContext<((ruling: RulingPrompt) => void) | null>(null);
 
-const WORDS: Record<Ruling["kind"], { action: string; effect: string }> = {
+const WORDS: Record<RulingPrompt["kind"], { action: string; effect: string }> = {
   accept: { action: "Accept the gaps", effect: "What the review did not finish will no longer shut the gate." },
   clear: {
     action: "Clear finding",
@@ -21,7 +21,7 @@ const WORDS: Record<Ruling["kind"], { action: string; effect: string }> = {
   acknowledge: { action: "Acknowledge effort", effect: "This fix is an XL effort. The answer does not move the gate." },
 };
 
-export function RulingButton({ ruling }: { ruling: Ruling }): JSX.Element | null {
+export function RulingButton({ ruling }: { ruling: RulingPrompt }): JSX.Element | null {
   const ask = useContext(AskRuling);
   return (
     ask && (
@@ -51,7 +51,7 @@ export function Signed({
   );
 }
 
-function send(client: Client, id: string, ruling: Ruling, form: FormData): Promise<RulingAnswer> {
+function send(client: Client, id: string, ruling: RulingPrompt, form: FormData): Promise<RulingAnswer> {
   const by = String(form.get("by")).trim() || undefined;
   const subject = ruling.kind === "accept" ? "incomplete" : ruling.finding.fingerprint;
   return ruling.kind === "acknowledge"
@@ -60,7 +60,7 @@ function send(client: Client, id: string, ruling: Ruling, form: FormData): Promi
 }
 
 interface Props {
-  ruling: Ruling;
+  ruling: RulingPrompt;
   id: string;
   client: Client;
   onReport(report: Report): void;

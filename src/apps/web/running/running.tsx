@@ -2,13 +2,13 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Phase } from "../../../contract/events.ts";
 import { SPECIALIST_NAMES } from "../../../contract/vocabulary.ts";
-import { Grade, type Tone } from "../ui/badge.tsx";
+import { type BadgeTone, Grade } from "../ui/badge.tsx";
 import { Capped } from "../ui/capped.tsx";
 import { ViewHeading } from "../ui/heading.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Prose, placeOf, sentenceCase } from "../ui/text.tsx";
-import { activityOf, type Progress, type StepStatus } from "./progress.ts";
+import { activityOf, type RunProgress, type StepStatus } from "./progress.ts";
 
 const PHASES: ReadonlyArray<[Phase, string]> = [
   ["ingest", "Read"],
@@ -17,7 +17,7 @@ const PHASES: ReadonlyArray<[Phase, string]> = [
   ["output", "Report"],
 ];
 
-const LOOKS: Record<StepStatus, { icon: IconName; tone: Tone; word: string }> = {
+const LOOKS: Record<StepStatus, { icon: IconName; tone: BadgeTone; word: string }> = {
   waiting: { icon: "circle", tone: "plain", word: "Waiting" },
   started: { icon: "spinner", tone: "accent", word: "Running" },
   done: { icon: "check", tone: "good", word: "Done" },
@@ -52,7 +52,7 @@ export function Running({
   isOwn,
   onLeave,
 }: {
-  progress: Progress;
+  progress: RunProgress;
   isOwn: boolean;
   onLeave(): void;
 }): JSX.Element {

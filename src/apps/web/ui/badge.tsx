@@ -2,9 +2,9 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Finding } from "../../../contract/report.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
 
-export type Tone = "bad" | "high" | "warn" | "info" | "good" | "plain" | "accent";
+export type BadgeTone = "bad" | "high" | "warn" | "info" | "good" | "plain" | "accent";
 
-export const SEVERITY_TONES: Record<Severity, Tone> = {
+export const SEVERITY_TONES: Record<Severity, BadgeTone> = {
   Critical: "bad",
   High: "high",
   Medium: "warn",
@@ -12,11 +12,11 @@ export const SEVERITY_TONES: Record<Severity, Tone> = {
   Info: "plain",
 };
 
-export function toneOf({ cleared, severity }: Finding): Tone {
+export function toneOf({ cleared, severity }: Finding): BadgeTone {
   return cleared ? "good" : SEVERITY_TONES[severity];
 }
 
-export function Badge({ tone = "plain", children }: { tone?: Tone; children: ComponentChildren }): JSX.Element {
+export function Badge({ tone = "plain", children }: { tone?: BadgeTone; children: ComponentChildren }): JSX.Element {
   return <span class={`badge tone-${tone}`}>{children}</span>;
 }
 

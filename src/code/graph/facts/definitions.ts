@@ -8,7 +8,7 @@ import { parametersOf, signatureOf, surveyBody } from "./functions.ts";
 import { generatedBy } from "./generated.ts";
 import { flagsOfFunction, flagsOfMarks, isOpenClass } from "./marks.ts";
 import { isLocal, Places } from "./places.ts";
-import type { Traits } from "./traits.ts";
+import type { DeclarationTraits } from "./traits.ts";
 
 const KINDS: Record<Class["flavor"], DefinitionKind> = {
   class: "class",
@@ -27,13 +27,13 @@ export class Definitions {
   /** The node behind each definition, whose value or result gives its type. */
   readonly nodes: Node[] = [];
   readonly #source: Source;
-  readonly #traits: Traits;
+  readonly #traits: DeclarationTraits;
   readonly #places: Places;
   readonly #unpacked = new Map<Assign, Map<string, number>>();
   readonly #numbers = new Map<Node, number>();
   readonly #fields = new Set<string>();
 
-  constructor(source: Source, traits: Traits) {
+  constructor(source: Source, traits: DeclarationTraits) {
     this.#source = source;
     this.#traits = traits;
     this.#places = new Places(source, traits, this);

@@ -8,7 +8,7 @@ import { entryRegisteredBy, eventOf } from "./entries.ts";
 import { type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
 import { TermTable } from "./term-table.ts";
 import { Terms } from "./terms.ts";
-import { type Traits, traitsOf } from "./traits.ts";
+import { type DeclarationTraits, traitsOf } from "./traits.ts";
 import type { TermContext } from "./type-terms.ts";
 
 function isRead(node: Node): boolean {
@@ -34,7 +34,7 @@ export function extractFacts(source: Source): FileFacts {
 class Extraction {
   readonly facts: FileFacts = noFacts();
   readonly #source: Source;
-  readonly #traits: Traits;
+  readonly #traits: DeclarationTraits;
   readonly #definitions: Definitions;
   readonly #table = new TermTable();
   readonly #terms: Terms;
@@ -42,7 +42,7 @@ class Extraction {
   /** Uses other than calls are kept once for each definition that holds them. */
   readonly #mentioned = new Set<number>();
 
-  constructor(source: Source, traits: Traits) {
+  constructor(source: Source, traits: DeclarationTraits) {
     this.#source = source;
     this.#traits = traits;
     this.#definitions = new Definitions(source, traits);

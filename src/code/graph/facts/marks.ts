@@ -2,8 +2,8 @@
 import type { Assign, Class, Func, Node } from "../../syntax/nodes.ts";
 import { simpleName } from "../../syntax/shapes.ts";
 import { Flag } from "./facts.ts";
-import type { Holder } from "./places.ts";
-import type { Traits } from "./traits.ts";
+import type { ValueHolder } from "./places.ts";
+import type { DeclarationTraits } from "./traits.ts";
 
 const TEST_MARK = /^(test|tokio_test|rstest|Test|Fact|Theory|TestMethod|TestCase|ParameterizedTest)$/;
 /** Decorators that neither call what they mark nor change how it is called. */
@@ -34,7 +34,7 @@ function markOf(decorator: Node): string {
   return decorator.kind === "other" ? decorator.type : (simpleName(decorator) ?? "");
 }
 
-export function flagsOfMarks(node: Func | Class | Assign, traits: Traits): number {
+export function flagsOfMarks(node: Func | Class | Assign, traits: DeclarationTraits): number {
   let flags = traits.assignsMembers && node.modifiers.includes("default") ? Flag.Default : 0;
   for (const modifier of node.modifiers) flags |= BY_MODIFIER.get(modifier) ?? 0;
   for (const mark of node.decorators.map(markOf)) {
@@ -59,7 +59,7 @@ function isStandIn({ parent }: Func): boolean {
   return guard?.kind === "unary" && simpleName(guard.operand) === "function_exists";
 }
 
-export function flagsOfFunction(node: Func, holder: Holder | null): number {
+export function flagsOfFunction(node: Func, holder: ValueHolder | null): number {
   // Callers go by the type of the variable that holds it, which may let them pass more or less.
   const isRetyped =
     node.parent?.kind === "cast" || (holder?.declaration.kind === "assign" && holder.declaration.type !== null);

@@ -3,15 +3,15 @@ import type { Source } from "../../syntax/source.ts";
 import { enclosing } from "../../syntax/walk.ts";
 import type { Definitions } from "./definitions.ts";
 import { NONE } from "./facts.ts";
-import type { Traits } from "./traits.ts";
+import type { DeclarationTraits } from "./traits.ts";
 
 /** A name, and the definition that it is part of. */
-export interface Place {
+export interface NamePlace {
   name: string;
   parent: number;
 }
 
-export interface Holder extends Place {
+export interface ValueHolder extends NamePlace {
   at: Span;
   declaration: Assign | Pair;
 }
@@ -23,17 +23,17 @@ export function isLocal(node: Assign): boolean {
 /** Tells what an assignment or an object's entry defines. */
 export class Places {
   readonly #source: Source;
-  readonly #traits: Traits;
+  readonly #traits: DeclarationTraits;
   readonly #definitions: Definitions;
 
-  constructor(source: Source, traits: Traits, definitions: Definitions) {
+  constructor(source: Source, traits: DeclarationTraits, definitions: Definitions) {
     this.#source = source;
     this.#traits = traits;
     this.#definitions = definitions;
   }
 
   /** A function or class takes the name and the place of the variable or the entry that holds it. */
-  holderOf(node: Func | Class): Holder | null {
+  holderOf(node: Func | Class): ValueHolder | null {
     let value: Node = node;
     while (value.parent?.kind === "cast") value = value.parent;
     const holder = value.parent;
@@ -47,13 +47,13 @@ export class Places {
   }
 
   /** Null for an assignment that only changes something, and unless `localToo` for a local variable. */
-  of(node: Assign, localToo: boolean): Place | null {
+  of(node: Assign, localToo: boolean): NamePlace | null {
     const { target } = node;
     if (target.kind === "member") return this.#ofMember(node, target);
     return target.kind === "name" && (localToo || !isLocal(node)) ? this.#ofName(node, target) : null;
   }
 
-  #ofName(node: Assign, target: Name): Place | null {
+  #ofName(node: Assign, target: Name): NamePlace | null {
     const { variables, language } = this.#source;
     const isImplicit = language.scoping.variables === "function";
     const isFirst = node.declares || (isImplicit && variables.of(target)?.bindings[0]?.node === node);
@@ -61,7 +61,7 @@ export class Places {
     return isFirst && !isScriptVariable ? { name: target.name, parent: this.#definitions.around(node) } : null;
   }
 
-  #ofMember(node: Assign, target: Member): Place | null {
+  #ofMember(node: Assign, target: Member): NamePlace | null {
     const { variables } = this.#source;
     const { object, name } = target;
     const owner = variables.isSelf(object) ? enclosing(node, "class") : null;

@@ -4,7 +4,7 @@ import { Flag } from "./facts.ts";
 type Declaration = Func | Class | Assign;
 
 /** Where languages differ in what a declaration or a call means. */
-export interface Traits {
+export interface DeclarationTraits {
   /** `Flag.Public`, `Flag.Private` or 0. `owner` is the type that it is a member of. */
   visibility(node: Declaration, name: string, owner: Class | null): number;
   /** `f()` never means a local variable `f`. */
@@ -35,14 +35,14 @@ const has = (node: Declaration, ...modifiers: string[]): boolean =>
   node.modifiers.some((one) => modifiers.includes(one));
 const inInterface = (owner: Class | null): boolean => owner?.flavor === "interface" || owner?.flavor === "trait";
 
-const typescript: Traits = {
+const typescript: DeclarationTraits = {
   visibility: (node, _name, owner) =>
     has(node, "private") || (!owner && !has(node, "export")) ? Flag.Private : Flag.Public,
   assignsMembers: true,
   typesCallbacks: true,
 };
 
-const TRAITS: Readonly<Record<string, Traits>> = {
+const TRAITS: Readonly<Record<string, DeclarationTraits>> = {
   typescript,
   javascript: { ...typescript, seldomTyped: true },
   python: { visibility: (_node, name) => (name.startsWith("_") && !name.endsWith("__") ? 0 : Flag.Public) },
@@ -83,8 +83,8 @@ const TRAITS: Readonly<Record<string, Traits>> = {
   },
 };
 
-const USUAL: Traits = { visibility: (node) => (has(node, "private") ? Flag.Private : Flag.Public) };
+const USUAL: DeclarationTraits = { visibility: (node) => (has(node, "private") ? Flag.Private : Flag.Public) };
 
-export function traitsOf(language: string): Traits {
+export function traitsOf(language: string): DeclarationTraits {
   return TRAITS[language] ?? USUAL;
 }

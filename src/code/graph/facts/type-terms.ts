@@ -5,7 +5,7 @@ import { enclosing } from "../../syntax/walk.ts";
 import type { Definitions } from "./definitions.ts";
 import { NONE, Op } from "./facts.ts";
 import type { TermTable } from "./term-table.ts";
-import type { Traits } from "./traits.ts";
+import type { DeclarationTraits } from "./traits.ts";
 
 const BUILTIN_TYPE = /^(\[\]|\(\)|\{\}|\||=>|\[\.\]|map|.*:|string|number|boolean|void|null|undefined|None|["'\d].*)$/;
 const SAYS_NOTHING = /^(|any|unknown|object|Object|(\w+\.)?Any|var|dynamic|mixed|interface\{\}|_|const)$/;
@@ -14,7 +14,7 @@ const OWN_TYPE = /^(this|(\w+\.)?Self)$/;
 /** What all who make one file's terms share. */
 export interface TermContext {
   source: Source;
-  traits: Traits;
+  traits: DeclarationTraits;
   table: TermTable;
   definitions: Definitions;
   importNumber(node: Import, alias: string): number;

@@ -1,6 +1,6 @@
 /** Languages in which a type is found by its namespace, whatever file it is in: Java, C# and PHP. */
 import { folderOf } from "../../../shared/paths.ts";
-import type { Scope } from "../corpus.ts";
+import type { SearchScope } from "../corpus.ts";
 import { Flag, type ImportFact } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import {
@@ -64,7 +64,7 @@ export abstract class NamespaceModules extends ModuleSystem {
   protected abstract foldersOf(namespace: string): string[];
 
   /** Where a type of that namespace may be declared. */
-  protected abstract scopeOf(namespace: string): Scope;
+  protected abstract scopeOf(namespace: string): SearchScope;
 
   protected declaredIn(namespace: string, name: string, want: Want): Meaning {
     const all = this.resolver.side.definitions(name, this.language, this.scopeOf(namespace));

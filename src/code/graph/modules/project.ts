@@ -2,7 +2,7 @@ import { parse as parseToml } from "smol-toml";
 import stripJsonComments from "strip-json-comments";
 import { z } from "zod";
 import { baseName, folderOf, roleOf, unreviewableByName } from "../../../shared/paths.ts";
-import type { Repository } from "../corpus.ts";
+import type { RepositoryFiles } from "../corpus.ts";
 
 const MANIFEST =
   /(^|\/)(package\.json|[tj]sconfig[^/]*\.json|go\.mod|Cargo\.toml|composer\.json|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(\.kts)?|[^/]+\.(csproj|gemspec))$/;
@@ -39,7 +39,7 @@ const SCHEMAS = {
   }),
 };
 
-export type Manifest<Kind extends keyof typeof SCHEMAS> = z.infer<(typeof SCHEMAS)[Kind]>;
+export type ProjectManifest<Kind extends keyof typeof SCHEMAS> = z.infer<(typeof SCHEMAS)[Kind]>;
 
 export function joinPath(folder: string, relative: string): string {
   const parts = folder === "" ? [] : folder.split("/");
@@ -65,7 +65,7 @@ export class Project {
     this.#texts = all;
   }
 
-  static async read(repository: Repository): Promise<Project> {
+  static async read(repository: RepositoryFiles): Promise<Project> {
     const paths = repository.list().filter((path) => MANIFEST.test(path) && unreviewableByName(path) === null);
     const all = new Map<string, string>();
     for (const path of paths.slice(0, MAX_MANIFESTS)) all.set(path, (await repository.read(path)) ?? "");
@@ -92,11 +92,11 @@ export class Project {
     return undefined;
   }
 
-  manifest<Kind extends keyof typeof SCHEMAS>(kind: Kind, path: string | undefined): Manifest<Kind> | undefined {
+  manifest<Kind extends keyof typeof SCHEMAS>(kind: Kind, path: string | undefined): ProjectManifest<Kind> | undefined {
     const text = path === undefined ? undefined : this.#texts.get(path);
     if (path === undefined || text === undefined) return undefined;
     if (!this.#parsed.has(path)) this.#parsed.set(path, SCHEMAS[kind].safeParse(parseLeniently(path, text)).data);
-    return this.#parsed.get(path) as Manifest<Kind> | undefined;
+    return this.#parsed.get(path) as ProjectManifest<Kind> | undefined;
   }
 }
 

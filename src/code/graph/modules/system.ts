@@ -1,4 +1,4 @@
-import type { Scope } from "../corpus.ts";
+import type { SearchScope } from "../corpus.ts";
 import type { ImportFact } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import {
@@ -102,14 +102,14 @@ export abstract class ModuleSystem {
   }
 
   /** Where methods of the type may be declared apart from it. */
-  attachmentScope(_type: CodeSymbol): Scope | null {
+  attachmentScope(_type: CodeSymbol): SearchScope | null {
     return null;
   }
 
   /** Where blocks that give types further bases may be. */
-  implScope?(): Scope;
+  implScope?(): SearchScope;
 
-  extensionScope(): Scope | null {
+  extensionScope(): SearchScope | null {
     return null;
   }
 
@@ -147,7 +147,7 @@ export function moduleMeaning(module: Module): Meaning {
 }
 
 /** A test for `Scope.mayDeclare`: the name follows text that matches `before` (a pattern that ends in `$`). */
-export function declaredAfter(before: RegExp, reach = 60): Scope["mayDeclare"] {
+export function declaredAfter(before: RegExp, reach = 60): SearchScope["mayDeclare"] {
   return (text, name) => {
     for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {
       if (!/\w/.test(text[at + name.length] ?? "") && before.test(text.slice(Math.max(0, at - reach), at))) return true;

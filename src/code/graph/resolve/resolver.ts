@@ -4,7 +4,7 @@ import { CONSTRUCTOR, Flag, type ImportFact, NONE, Op, unpackPosition } from "..
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import type { Project } from "../modules/project.ts";
 import type { ModuleSystem } from "../modules/system.ts";
-import type { Side } from "../side.ts";
+import type { RepositorySide } from "../side.ts";
 import { Answers } from "./answers.ts";
 import { Calls } from "./calls.ts";
 import { throughWrapper, unwrap } from "./containers.ts";
@@ -33,7 +33,7 @@ const WANTS: readonly Want[] = ["call", "value", "type"];
 
 /** Works out what terms mean on one side of the change. */
 export class Resolver {
-  readonly side: Side;
+  readonly side: RepositorySide;
   readonly project: Project;
   readonly members: Members = new Members(this);
   readonly types: Types = new Types(this);
@@ -44,7 +44,7 @@ export class Resolver {
   #generation = 0;
   #depth = 0;
 
-  constructor(side: Side, project: Project, budget: Budget) {
+  constructor(side: RepositorySide, project: Project, budget: Budget) {
     this.side = side;
     this.project = project;
     this.#budget = budget;

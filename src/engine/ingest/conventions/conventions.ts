@@ -3,7 +3,7 @@ import { matchesPath } from "../../../shared/globs.ts";
 import { folderOf } from "../../../shared/paths.ts";
 import type { Cache } from "../../../shared/store.ts";
 import type { ChangedFile } from "../changed-file.ts";
-import { loadStatements, type Statement } from "./statements.ts";
+import { type ConventionStatement, loadStatements } from "./statements.ts";
 
 const NAMES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "REVIEW.md"];
 
@@ -12,10 +12,10 @@ export interface ConventionFile {
   path: string;
   folder: string;
   text: string;
-  statements: readonly Statement[];
+  statements: readonly ConventionStatement[];
 }
 
-export interface Cited extends Statement {
+export interface Cited extends ConventionStatement {
   /** Such as `CLAUDE.md:L12`. */
   source: string;
 }

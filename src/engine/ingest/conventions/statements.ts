@@ -32,7 +32,7 @@ const statementSchema = z.object({
 
 export type Demand = z.infer<typeof demandSchema>;
 /** A sentence of a conventions file that can be followed without a model. */
-export type Statement = z.infer<typeof statementSchema>;
+export type ConventionStatement = z.infer<typeof statementSchema>;
 
 const MAX_SENTENCE_LENGTH = 400;
 const BANS =
@@ -132,7 +132,7 @@ function demandsIn(sentence: string, isUnderBan: boolean): Demand[] {
   return isTicketRule || (isBan && isAboutUse && !CONDITION.test(prose)) ? verdictsOn("ban", claim, instead) : [];
 }
 
-function placesIn(sentence: string): Pick<Statement, "only" | "except"> & { rest: string } {
+function placesIn(sentence: string): Pick<ConventionStatement, "only" | "except"> & { rest: string } {
   const places = { only: [] as string[], except: [] as string[] };
   const rest = sentence.replace(PLACE, (_match, word: string, place: string) => {
     const role = /^tests?$/i.test(place)
@@ -148,8 +148,8 @@ function placesIn(sentence: string): Pick<Statement, "only" | "except"> & { rest
   return { ...places, rest: rest.replace(/^[\s,]+|[\s,.!]+$/g, "").replace(/\s+/g, " ") };
 }
 
-export function compileStatements(markdown: string): Statement[] {
-  const statements: Statement[] = [];
+export function compileStatements(markdown: string): ConventionStatement[] {
+  const statements: ConventionStatement[] = [];
   const headings: string[] = [];
   let isInFence = false;
   for (const [index, raw] of splitLines(markdown).entries()) {
@@ -179,7 +179,7 @@ export function compileStatements(markdown: string): Statement[] {
   return statements;
 }
 
-export function loadStatements(texts: readonly string[], cache: Cache): Promise<Statement[][]> {
+export function loadStatements(texts: readonly string[], cache: Cache): Promise<ConventionStatement[][]> {
   return cachedByContent(
     cache,
     { kind: "conventions", version: 1, schema: z.array(statementSchema) },

@@ -1,7 +1,5 @@
 import { withoutBom } from "../../../shared/text.ts";
-import type { DiffLine, Hunk } from "./types.ts";
-
-type Side = "old" | "new";
+import type { DiffLine, Hunk, Side } from "./types.ts";
 
 /** Whether every line that the hunks show of one side stands in `lines` at exactly its place. */
 export function matchesSide(lines: readonly string[], hunks: readonly Hunk[], side: Side): boolean {

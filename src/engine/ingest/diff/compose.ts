@@ -1,18 +1,18 @@
 import { sameText } from "./apply.ts";
-import { type Edit, toEdits, toHunks } from "./edits.ts";
-import { blobsAgree, type Change } from "./patch.ts";
+import { type DiffEdit, toEdits, toHunks } from "./edits.ts";
+import { blobsAgree, type FilePatch } from "./patch.ts";
 import type { Hunk, TransientLine } from "./types.ts";
 
-export interface Step {
-  change: Change;
+export interface CommitPatch {
+  change: FilePatch;
   commit: string;
 }
 
 /** Consecutive steps that follow from one another. */
-interface Run {
-  first: Change;
-  last: Change;
-  edits: Edit[] | null;
+interface PatchRun {
+  first: FilePatch;
+  last: FilePatch;
+  edits: DiffEdit[] | null;
   transient: TransientLine[];
 }
 
@@ -24,7 +24,7 @@ export interface Composed {
 }
 
 /** The net effect of one file's steps, oldest first. */
-export function compose(steps: readonly Step[]): Composed {
+export function compose(steps: readonly CommitPatch[]): Composed {
   const runs = joinAll(steps.filter(({ change }) => changesContent(change)));
   const hunks = runs.flatMap((run) => (run.edits && run.first !== run.last ? toHunks(run.edits) : run.first.hunks));
   const surviving = new Set(hunks.flatMap((hunk) => hunk.lines.filter(isAdded).map((line) => line.text)));
@@ -33,7 +33,7 @@ export function compose(steps: readonly Step[]): Composed {
   return { hunks: isWhole ? hunks : sideBySide(hunks), transient, isWhole };
 }
 
-export function changesContent(change: Change): boolean {
+export function changesContent(change: FilePatch): boolean {
   return change.binary || change.hunks.length > 0 || change.newBlob !== null;
 }
 
@@ -47,7 +47,7 @@ function sideBySide(hunks: Hunk[]): Hunk[] {
 }
 
 /** Joins by halves: one step at a time would walk the growing result again for each commit. */
-function joinAll(steps: readonly Step[]): Run[] {
+function joinAll(steps: readonly CommitPatch[]): PatchRun[] {
   if (steps.length <= 1) {
     return steps.map(({ change, commit }) => ({
       first: change,
@@ -63,7 +63,7 @@ function joinAll(steps: readonly Step[]): Run[] {
   return joined ? earlier.slice(0, -1).concat(joined, later.slice(1)) : earlier.concat(later);
 }
 
-function join(earlier: Run, later: Run): Run | null {
+function join(earlier: PatchRun, later: PatchRun): PatchRun | null {
   const [before, after] = [earlier.last, later.first];
   if (!earlier.edits || !later.edits || before.binary !== after.binary) return null;
   if ((before.status === "deleted") !== (after.status === "added")) return null;
@@ -75,8 +75,8 @@ function join(earlier: Run, later: Run): Run | null {
 }
 
 /** Walks both edits along the version between them. Null if they disagree about one of its lines. */
-function merge(earlier: Edit[], later: Edit[]): { edits: Edit[]; transient: TransientLine[] } | null {
-  const edits: Edit[] = [];
+function merge(earlier: DiffEdit[], later: DiffEdit[]): { edits: DiffEdit[]; transient: TransientLine[] } | null {
+  const edits: DiffEdit[] = [];
   const transient: TransientLine[] = [];
   const [first, second] = [new Cursor(earlier), new Cursor(later)];
   while (!first.isDone || !second.isDone) {
@@ -99,11 +99,11 @@ function merge(earlier: Edit[], later: Edit[]): { edits: Edit[]; transient: Tran
 }
 
 class Cursor {
-  readonly #edits: Edit[];
+  readonly #edits: DiffEdit[];
   #index = 0;
   #skipped = 0;
 
-  constructor(edits: Edit[]) {
+  constructor(edits: DiffEdit[]) {
     this.#edits = edits;
   }
 
@@ -112,7 +112,7 @@ class Cursor {
   }
 
   /** After its last edit, a patch leaves the rest of the file alone. */
-  peek(): Edit {
+  peek(): DiffEdit {
     const edit = this.#edits[this.#index] ?? { kind: "skip", count: Number.POSITIVE_INFINITY };
     return edit.kind === "skip" ? { kind: "skip", count: edit.count - this.#skipped } : edit;
   }

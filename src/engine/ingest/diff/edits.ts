@@ -11,11 +11,11 @@ export interface LineEdit {
 }
 
 /** A walk through a file from its top. It holds no positions, so two walks can be merged step by step. */
-export type Edit = LineEdit | { kind: "skip"; count: number };
+export type DiffEdit = LineEdit | { kind: "skip"; count: number };
 
 /** Null if the hunks overlap or are out of order. */
-export function toEdits(hunks: readonly Hunk[], commit: string): Edit[] | null {
-  const edits: Edit[] = [];
+export function toEdits(hunks: readonly Hunk[], commit: string): DiffEdit[] | null {
+  const edits: DiffEdit[] = [];
   let end = 0;
   for (const hunk of hunks) {
     const start = linesBefore(hunk, "old");
@@ -29,7 +29,7 @@ export function toEdits(hunks: readonly Hunk[], commit: string): Edit[] | null {
   return edits;
 }
 
-export function toHunks(edits: readonly Edit[]): Hunk[] {
+export function toHunks(edits: readonly DiffEdit[]): Hunk[] {
   const hunks: Hunk[] = [];
   let open: Hunk | null = null;
   let [oldLine, newLine] = [0, 0];
@@ -58,7 +58,7 @@ export function toHunks(edits: readonly Edit[]): Hunk[] {
 }
 
 /** Turns lines that one commit removes and another puts back into context. */
-function* withoutUndone(edits: readonly Edit[]): Generator<Edit> {
+function* withoutUndone(edits: readonly DiffEdit[]): Generator<DiffEdit> {
   let removed: LineEdit[] = [];
   let added: LineEdit[] = [];
   for (const edit of edits) {

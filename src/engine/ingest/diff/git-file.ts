@@ -1,5 +1,5 @@
 import { readHunks, startsLabels } from "./hunks.ts";
-import { type Change, changeOf, type Entry, type Source, skipWhile } from "./patch.ts";
+import { changeOf, type DiffText, type FilePatch, type ScannedEntry, skipWhile } from "./patch.ts";
 import { NO_FILE, pathOf, readLabel, shown, splitPair, unquote } from "./paths.ts";
 import { refusal } from "./refusals.ts";
 
@@ -11,7 +11,7 @@ const INDEX = /^([0-9a-f]+)\.\.([0-9a-f]+)(?: (\d+))?/;
 const NO_CONTENT = /^(?:0+$|e69d|473a)/;
 
 /** Reads one file of a git diff, from its `diff --git` line. */
-export function readGitFile(source: Source, start: number): Entry | null {
+export function readGitFile(source: DiffText, start: number): ScannedEntry | null {
   const { lines } = source;
   if (!lines[start]?.startsWith(GIT_HEADER)) return null;
   const bodyAt = skipWhile(lines, start + 1, (line) => FIELD.test(line));
@@ -45,7 +45,7 @@ function readFields(lines: string[]): Map<string, string> {
   );
 }
 
-function describe(headerPath: string, fields: Map<string, string>): Change {
+function describe(headerPath: string, fields: Map<string, string>): FilePatch {
   const [, oldBlob = null, newBlob = null, mode = null] = INDEX.exec(fields.get("index") ?? "") ?? [];
   const from = fields.get("rename from") ?? fields.get("copy from");
   const to = fields.get("rename to") ?? fields.get("copy to");
@@ -59,7 +59,7 @@ function describe(headerPath: string, fields: Map<string, string>): Change {
   });
 }
 
-function statusOf(fields: Map<string, string>): Change["status"] {
+function statusOf(fields: Map<string, string>): FilePatch["status"] {
   if (fields.has("new file mode")) return "added";
   if (fields.has("deleted file mode")) return "deleted";
   if (fields.has("rename from")) return "renamed";
@@ -90,6 +90,6 @@ function skipBinaryData(lines: readonly string[], start: number): number {
   return at;
 }
 
-function hidesContent({ oldBlob, newBlob }: Change): boolean {
+function hidesContent({ oldBlob, newBlob }: FilePatch): boolean {
   return oldBlob !== newBlob && [oldBlob, newBlob].some((blob) => blob !== null && !NO_CONTENT.test(blob));
 }

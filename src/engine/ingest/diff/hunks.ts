@@ -1,7 +1,7 @@
 import parseDiff from "parse-diff";
 import { withoutBom } from "../../../shared/text.ts";
 import { linesBefore } from "./apply.ts";
-import { isBlank, type Source, skipWhile } from "./patch.ts";
+import { type DiffText, isBlank, skipWhile } from "./patch.ts";
 import { type RefusalCode, refusal } from "./refusals.ts";
 import type { DiffLine, Hunk } from "./types.ts";
 
@@ -9,7 +9,7 @@ const HUNK_HEADER = /^@@ -(\d{1,15})(?:,(\d{1,15}))? \+(\d{1,15})(?:,(\d{1,15}))
 /** A mail's signature mark, a rule or a MIME boundary. */
 const DIVIDER = /^(?:-- ?|---|-{12}\S*|-{4,11})$/;
 
-type Header = Omit<Hunk, "lines">;
+type HunkHeader = Omit<Hunk, "lines">;
 
 export function isHunkHeader(line: string): boolean {
   return HUNK_HEADER.test(line);
@@ -20,7 +20,7 @@ export function startsLabels(lines: readonly string[], at: number): boolean {
 }
 
 /** Reads the hunks of one file, of which there must be at least one. */
-export function readHunks(source: Source, start: number, format: "git" | "plain"): { hunks: Hunk[]; next: number } {
+export function readHunks(source: DiffText, start: number, format: "git" | "plain"): { hunks: Hunk[]; next: number } {
   const { lines } = source;
   const hunks: Hunk[] = [];
   let next = start;
@@ -44,7 +44,7 @@ function overlaps(above: Hunk | undefined, hunk: Hunk): boolean {
   );
 }
 
-function readHeader(lines: readonly string[], at: number): Header {
+function readHeader(lines: readonly string[], at: number): HunkHeader {
   const line = lines[at] ?? "";
   const match = HUNK_HEADER.exec(line);
   if (!match && line.startsWith("@@@")) throw refusal("combined_diff", at);
@@ -61,7 +61,7 @@ function readHeader(lines: readonly string[], at: number): Header {
 }
 
 /** Counts the hunk's lines against its header, since parse-diff trusts the header blindly. */
-function findEnd(source: Source, headerAt: number, header: Header, format: "git" | "plain"): number {
+function findEnd(source: DiffText, headerAt: number, header: HunkHeader, format: "git" | "plain"): number {
   const { lines } = source;
   let { oldLines, newLines } = header;
   let at = headerAt + 1;
@@ -95,7 +95,7 @@ function isDivider(lines: readonly string[], at: number): boolean {
 }
 
 /** A word diff has ordinary headers, so it first shows as a hunk that does not add up. */
-function hunkRefusal({ lines, hasColouredWords }: Source, headerAt: number, code: RefusalCode): Error {
+function hunkRefusal({ lines, hasColouredWords }: DiffText, headerAt: number, code: RefusalCode): Error {
   const end = skipWhile(lines, headerAt + 1, (line) => !line.startsWith("@@ ") && !line.startsWith("diff "));
   const body = lines.slice(headerAt + 1, end);
   const marksLines = body.some((line) => /^[-+]/.test(line)) && body.every((line) => /^(?:[-+ \\]|$)/.test(line));
@@ -110,7 +110,7 @@ function encloses(line: string, open: string, close: string): boolean {
 }
 
 /** parse-diff gets no file header and no "\ No newline" line: it misreads both. */
-function readBody({ oldStart, oldLines, newStart, newLines }: Header, body: string[]): DiffLine[] {
+function readBody({ oldStart, oldLines, newStart, newLines }: HunkHeader, body: string[]): DiffLine[] {
   const lines = body.filter((line) => !line.startsWith("\\"));
   const [file] = parseDiff(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${lines.join("\n")}`);
   // Its own texts are cut from the copy that it was given, and would keep the diff in memory twice.

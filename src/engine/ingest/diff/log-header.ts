@@ -1,4 +1,4 @@
-import { type Entry, isBlank, type Source, skipWhile } from "./patch.ts";
+import { type DiffText, isBlank, type ScannedEntry, skipWhile } from "./patch.ts";
 
 const COMMIT = /^commit ([0-9a-f]{7,64})(?:$| \(|\t)/;
 const FIELD = /^(?:[A-Z][A-Za-z ]{1,16}:|(?:tree|parent|author|committer|gpgsig|mergetag|gpg:) | (?! {3}))/;
@@ -6,7 +6,7 @@ const ONELINE = /^([0-9a-f]{7,64}) /;
 const MESSAGE_INDENT = "    ";
 
 /** Reads a commit's header and message as `git log` and `git show` print them. */
-export function readLogHeader({ lines }: Source, start: number): Entry | null {
+export function readLogHeader({ lines }: DiffText, start: number): ScannedEntry | null {
   const id = COMMIT.exec(lines[start] ?? "")?.[1];
   if (id === undefined) return null;
   const fieldsEnd = skipWhile(lines, start + 1, (line) => FIELD.test(line));
@@ -24,7 +24,7 @@ export function readLogHeader({ lines }: Source, start: number): Entry | null {
 }
 
 /** Reads a commit's line of `git log --oneline`. */
-export function readOnelineHeader({ lines }: Source, at: number): Entry | null {
+export function readOnelineHeader({ lines }: DiffText, at: number): ScannedEntry | null {
   const line = lines[at] ?? "";
   const id = ONELINE.exec(line)?.[1];
   if (id === undefined) return null;

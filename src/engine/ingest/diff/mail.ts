@@ -2,21 +2,21 @@ import { Problem } from "../../../shared/problem.ts";
 import { GIT_HEADER, readGitFile } from "./git-file.ts";
 import { isHunkHeader, startsLabels } from "./hunks.ts";
 import { decodeWords, MAIL_FIELD, readMailFields } from "./mail-header.ts";
-import { type Entry, type Source, skipWhile } from "./patch.ts";
+import { type DiffText, type ScannedEntry, skipWhile } from "./patch.ts";
 import { refusal } from "./refusals.ts";
 
 const ENVELOPE = /^From ([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001/;
 const SUBJECT_TAG = /^\[[^\]]*\] ?/;
 const COVER_LETTER = /^\[[^\]]{0,100}\b0{1,4}\/\d{1,4}\]/;
 
-interface Layout {
+interface MailLayout {
   messageEnd: number;
   patchStart: number;
   unread?: string;
 }
 
 /** Reads a `git format-patch` mail up to its patch. The message is not indented, and may itself quote a diff. */
-export function readMail(source: Source, start: number): Entry | null {
+export function readMail(source: DiffText, start: number): ScannedEntry | null {
   const { lines } = source;
   if (!startsMail(lines, start)) return null;
   const id = ENVELOPE.exec(lines[start] ?? "")?.[1];
@@ -54,8 +54,8 @@ function findMailEnd(lines: readonly string[], bodyStart: number): number {
 }
 
 /** The patch follows the last diffstat, and the message ends at the `---` before that. */
-function layoutByDiffstat(lines: readonly string[], bodyStart: number, end: number): Layout | null {
-  let layout: Layout | null = null;
+function layoutByDiffstat(lines: readonly string[], bodyStart: number, end: number): MailLayout | null {
+  let layout: MailLayout | null = null;
   let rule: number | null = null;
   for (let at = bodyStart; at < end; at++) {
     if (lines[at] === "---") rule = at;
@@ -67,7 +67,7 @@ function layoutByDiffstat(lines: readonly string[], bodyStart: number, end: numb
 }
 
 /** Without a diffstat, the patch is the last unbroken run of files. */
-function layoutByLastDiff(source: Source, bodyStart: number, end: number): Layout {
+function layoutByLastDiff(source: DiffText, bodyStart: number, end: number): MailLayout {
   const { lines } = source;
   const runStarts: number[] = [];
   let runEnd = -1;
@@ -85,7 +85,7 @@ function layoutByLastDiff(source: Source, bodyStart: number, end: number): Layou
 }
 
 /** A message may quote part of a diff. If the damage is in the patch itself, reading the patch reports it. */
-function endOfFile(source: Source, at: number): number {
+function endOfFile(source: DiffText, at: number): number {
   try {
     return readGitFile(source, at)?.next ?? -1;
   } catch (error) {

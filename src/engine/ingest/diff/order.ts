@@ -1,4 +1,4 @@
-import { blobsAgree, type Change, type Patch } from "./patch.ts";
+import { blobsAgree, type FilePatch, type Patch } from "./patch.ts";
 
 const ASSUMED_ORDER =
   "The log's commits undo one another and nothing shows their order, so they were read as newest first. If --reverse was used, leave it out.";
@@ -17,7 +17,7 @@ export function oldestFirst(patches: Patch[]): { patches: Patch[]; unread: strin
 
 function countLinks(patches: Patch[]): { forward: number; backward: number; isReversible: boolean } {
   const links = { forward: 0, backward: 0, isReversible: false };
-  const latest = new Map<string, Change>();
+  const latest = new Map<string, FilePatch>();
   for (const { changes } of patches) {
     for (const change of changes) {
       const listedBefore = latest.get(change.path) ?? latest.get(sourceOf(change));
@@ -32,11 +32,11 @@ function countLinks(patches: Patch[]): { forward: number; backward: number; isRe
   return links;
 }
 
-function sourceOf(change: Change): string {
+function sourceOf(change: FilePatch): string {
   return change.status === "renamed" ? (change.oldPath ?? change.path) : change.path;
 }
 
-function leadsTo(earlier: Change, later: Change): boolean {
+function leadsTo(earlier: FilePatch, later: FilePatch): boolean {
   const vacates = earlier.status === "deleted" || earlier.status === "renamed";
   const creates = later.status !== "modified" && later.status !== "deleted";
   if (vacates && creates && sourceOf(earlier) === later.path) return true;

@@ -1,14 +1,14 @@
 import type { Commit, FileDiff, Hunk } from "./types.ts";
 
 /** The cleaned input. Index `n` is line `n + 1` of what was sent. */
-export interface Source {
+export interface DiffText {
   lines: readonly string[];
   /** Colours marked words instead of lines, which no longer shows once they are stripped. */
   hasColouredWords: boolean;
 }
 
 /** What one patch does to one file. */
-export interface Change extends Pick<FileDiff, "path" | "oldPath" | "status" | "binary" | "oldMode" | "newMode"> {
+export interface FilePatch extends Pick<FileDiff, "path" | "oldPath" | "status" | "binary" | "oldMode" | "newMode"> {
   hunks: Hunk[];
   /** Abbreviated ids from git's `index` line, which show whether one patch follows another. */
   oldBlob: string | null;
@@ -21,18 +21,18 @@ export interface Patch {
   /** A log is newest first unless it shows otherwise; anything else is oldest first. */
   fromLog: boolean;
   time: number | null;
-  changes: Change[];
+  changes: FilePatch[];
 }
 
 /** What a reader found at a line, and the index at which to go on. */
-export interface Entry {
+export interface ScannedEntry {
   next: number;
-  change?: Change;
+  change?: FilePatch;
   patch?: Patch;
   unread?: string;
 }
 
-export function changeOf(path: string, fields: Partial<Change> = {}): Change {
+export function changeOf(path: string, fields: Partial<FilePatch> = {}): FilePatch {
   return {
     path,
     oldPath: null,

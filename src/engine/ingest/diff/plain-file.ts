@@ -1,5 +1,5 @@
 import { readHunks, startsLabels } from "./hunks.ts";
-import { type Change, changeOf, type Entry, isBlank, type Source, skipWhile } from "./patch.ts";
+import { changeOf, type DiffText, type FilePatch, isBlank, type ScannedEntry, skipWhile } from "./patch.ts";
 import { type Label, NO_FILE, pathOf, readLabel, unquote } from "./paths.ts";
 import type { Hunk } from "./types.ts";
 
@@ -8,7 +8,7 @@ const ABSENT_STAMP =
   /^(?:1970-01-01 |1969-12-31 |Thu Jan [ 0]1 [\d:]{8} 1970|Wed Dec 31 [\d:]{8} 1969|\(nonexistent\)|\(revision 0\))/;
 
 /** Reads one file of a diff from `diff -u`, svn, hg or bzr, from its `---` line. */
-export function readPlainFile(source: Source, start: number): Entry | null {
+export function readPlainFile(source: DiffText, start: number): ScannedEntry | null {
   const { lines } = source;
   if (!startsLabels(lines, start)) return null;
   // svn prints the header even when only properties change.
@@ -24,7 +24,7 @@ export function readPlainFile(source: Source, start: number): Entry | null {
   return { change: changeOf(pathOf(oldName, newName), { status: statusOf(before, after, hunks), hunks }), next };
 }
 
-function statusOf(before: Label, after: Label, hunks: Hunk[]): Change["status"] {
+function statusOf(before: Label, after: Label, hunks: Hunk[]): FilePatch["status"] {
   if (before.name === NO_FILE) return "added";
   if (after.name === NO_FILE) return "deleted";
   // Reproducible builds date real files at the epoch, so the side must also be empty.

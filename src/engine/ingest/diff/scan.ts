@@ -4,7 +4,7 @@ import { isHunkHeader } from "./hunks.ts";
 import { readLogHeader, readOnelineHeader } from "./log-header.ts";
 import { readMail } from "./mail.ts";
 import { readNotice } from "./notices.ts";
-import { type Change, type Entry, kindOf, type Patch, type Source } from "./patch.ts";
+import { type DiffText, type FilePatch, kindOf, type Patch, type ScannedEntry } from "./patch.ts";
 import { readPlainFile } from "./plain-file.ts";
 import { refusal } from "./refusals.ts";
 import type { Hunk } from "./types.ts";
@@ -12,7 +12,7 @@ import type { Hunk } from "./types.ts";
 const READERS = [readGitFile, readPlainFile, readLogHeader, readMail, readOnelineHeader, readNotice];
 
 /** Splits the input into patches, in the order sent. Text between them is passed over. */
-export function scan(source: Source): { patches: Patch[]; unread: string[] } {
+export function scan(source: DiffText): { patches: Patch[]; unread: string[] } {
   const patches: Patch[] = [];
   const unread: string[] = [];
   const paths = new Set<string>();
@@ -34,7 +34,7 @@ export function scan(source: Source): { patches: Patch[]; unread: string[] } {
   return { patches, unread };
 }
 
-function readEntry(source: Source, at: number): Entry {
+function readEntry(source: DiffText, at: number): ScannedEntry {
   for (const read of READERS) {
     const entry = read(source, at);
     if (entry) return entry;
@@ -48,7 +48,7 @@ function readEntry(source: Source, at: number): Entry {
 }
 
 /** git shows a file that becomes a symlink or a submodule as a deletion followed by an addition. */
-function foldTypeChange(changes: Change[], added: Change): boolean {
+function foldTypeChange(changes: FilePatch[], added: FilePatch): boolean {
   const deleted = changes.at(-1);
   if (deleted?.status !== "deleted" || added.status !== "added" || deleted.path !== added.path) return false;
   if (kindOf(deleted.oldMode) === kindOf(added.newMode)) return false;

@@ -1,17 +1,17 @@
-import { type Composed, changesContent, compose, type Step } from "./compose.ts";
-import { type Change, kindOf, type Patch } from "./patch.ts";
+import { type CommitPatch, type Composed, changesContent, compose } from "./compose.ts";
+import { type FilePatch, kindOf, type Patch } from "./patch.ts";
 import { shown } from "./paths.ts";
 import type { DiffLine, FileDiff } from "./types.ts";
 
 const SHORT_ID_LENGTH = 7;
 
 /** One file through a series, under all its names. */
-interface History {
-  first: Change;
-  last: Change;
-  steps: Step[];
+interface FileHistory {
+  first: FilePatch;
+  last: FilePatch;
+  steps: CommitPatch[];
   /** Files whose path it took. */
-  replaced: History[];
+  replaced: FileHistory[];
 }
 
 /** Folds patches, oldest first, into one entry for each path. */
@@ -36,8 +36,8 @@ export function netFiles(patches: readonly Patch[]): { files: FileDiff[]; unread
 }
 
 /** Each file's history, by its last path. */
-function followFiles(patches: readonly Patch[]): Map<string, History> {
-  const current = new Map<string, History>();
+function followFiles(patches: readonly Patch[]): Map<string, FileHistory> {
+  const current = new Map<string, FileHistory>();
   for (const [index, patch] of patches.entries()) {
     const commit = patch.commit?.id?.slice(0, SHORT_ID_LENGTH) ?? `patch ${index + 1}`;
     // A patch's renames happen at once, so all sources are taken before any target is set.
@@ -55,20 +55,20 @@ function followFiles(patches: readonly Patch[]): Map<string, History> {
   return current;
 }
 
-function replacedBy(history: History): History[] {
+function replacedBy(history: FileHistory): FileHistory[] {
   const found = history.replaced.slice();
   for (const { replaced } of found) for (const earlier of replaced) found.push(earlier);
   return found;
 }
 
-function takeSource(current: Map<string, History>, { status, oldPath }: Change): History | undefined {
+function takeSource(current: Map<string, FileHistory>, { status, oldPath }: FilePatch): FileHistory | undefined {
   if (status !== "renamed" || oldPath === null) return undefined;
   const history = current.get(oldPath);
   current.delete(oldPath);
   return history;
 }
 
-function netFile({ first, last, steps }: History): FileDiff {
+function netFile({ first, last, steps }: FileHistory): FileDiff {
   const changes = steps.map((step) => step.change);
   const status = netStatus(first, last);
   const isNew = first.status === "added" || first.status === "copied";
@@ -92,17 +92,17 @@ function netFile({ first, last, steps }: History): FileDiff {
   };
 }
 
-function originOf(first: Change): string {
+function originOf(first: FilePatch): string {
   return first.oldPath ?? first.path;
 }
 
-function netStatus(first: Change, last: Change): FileDiff["status"] {
+function netStatus(first: FilePatch, last: FilePatch): FileDiff["status"] {
   if (last.status === "deleted") return "deleted";
   if (first.status === "added" || first.status === "copied") return first.status;
   return originOf(first) === last.path ? "modified" : "renamed";
 }
 
-function countLines(changes: Change[], kind: DiffLine["kind"]): number {
+function countLines(changes: FilePatch[], kind: DiffLine["kind"]): number {
   let count = 0;
   for (const hunk of changes.flatMap((change) => change.hunks)) {
     for (const line of hunk.lines) if (line.kind === kind) count++;

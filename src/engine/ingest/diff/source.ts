@@ -1,7 +1,7 @@
 import { decodeText, splitLinesCompactly, withoutBom } from "../../../shared/text.ts";
 import { countLines, refuseTooManyLines } from "../limits.ts";
 import { diagnoseSingleLine, isArchive } from "./diagnose.ts";
-import { isBlank, type Source } from "./patch.ts";
+import { type DiffText, isBlank } from "./patch.ts";
 import { refusal } from "./refusals.ts";
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: colour codes begin with ESC
@@ -15,7 +15,7 @@ const OPENING = /^(?:diff -|@@ -\d|commit [0-9a-f]{7}|From [0-9a-f]{40})/;
 const GRAPH_COMMIT = /^\* [ |]*(?:commit )?[0-9a-f]{7}/;
 
 /** Undoes what saving and pasting do to a diff, keeping each line at its number. */
-export function readSource(input: Uint8Array | string): Source {
+export function readSource(input: Uint8Array | string): DiffText {
   const text = typeof input === "string" ? withoutBom(input) : decodeText(input);
   if (isArchive(text)) throw refusal("compressed_input");
   const isColoured = text.includes("\x1b") && COLOURED_HEADER.test(text);

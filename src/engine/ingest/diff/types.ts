@@ -62,3 +62,5 @@ export interface Diff {
   /** Changes that the diff mentions but does not show, such as `Only in` lines, each as a sentence for the report. */
   unread: string[];
 }
+
+export type Side = "old" | "new";

@@ -1,11 +1,11 @@
 import { NAME_HINT, roleOf } from "./names.ts";
-import type { Match } from "./secret.ts";
+import type { SecretMatch } from "./secret.ts";
 import { isRandom } from "./values.ts";
 
 /** Whether a value without quotes is text (`config`), an expression (`code`), or may be either. */
 export type Syntax = "code" | "config" | "unknown";
 
-interface Place {
+interface NameSurroundings {
   /** What stands just before and just after the name. */
   before: string;
   name: string;
@@ -53,8 +53,8 @@ const EXPRESSION = /[,;({[]$|^[!&*@$]|^[a-z_]+[A-Z_][a-zA-Z]+(?:_[a-zA-Z]+)*\d*$
  * Literals given to a name that promises a credential. A formatter may have moved the value to the next line, so
  * a match can start past the end of `line`, counted as if one line break joined the two.
  */
-export function findAssignments(line: string, nextLine: string, syntax: Syntax): Match[] {
-  const matches: Match[] = [];
+export function findAssignments(line: string, nextLine: string, syntax: Syntax): SecretMatch[] {
+  const matches: SecretMatch[] = [];
   if (!NAME_HINT.test(line)) return matches;
   let judgedTo = 0;
   for (const hint of line.matchAll(NAME_END)) {
@@ -95,7 +95,7 @@ function nameStart(line: string, hint: number): number {
   return start;
 }
 
-function quotedValue({ before, name, after }: Place): RegExpExecArray | null {
+function quotedValue({ before, name, after }: NameSurroundings): RegExpExecArray | null {
   for (const [follows, precedes] of QUOTED_FORMS) {
     const found = follows.exec(after);
     if (found && (!precedes || precedes.test(before))) return found;
@@ -103,7 +103,7 @@ function quotedValue({ before, name, after }: Place): RegExpExecArray | null {
   return SETTER_NAME.test(name) ? SETTER.exec(after) : null;
 }
 
-function bareValue({ before, name, after }: Place, syntax: Syntax): RegExpExecArray | null {
+function bareValue({ before, name, after }: NameSurroundings, syntax: Syntax): RegExpExecArray | null {
   if (before.endsWith("--")) return SHELL_ASSIGNMENT.exec(after) ?? SPACED_ENTRY.exec(after);
   if (before.endsWith("name: ")) return syntax === "code" ? null : NAMED_VALUE.exec(after);
   const isVariable = name === name.toUpperCase();

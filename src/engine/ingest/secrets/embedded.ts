@@ -1,4 +1,4 @@
-import type { Match } from "./secret.ts";
+import type { SecretMatch } from "./secret.ts";
 import { isKeyLike, isMadeUp, isPasswordLike, isRandom, isStandIn } from "./values.ts";
 
 type Groups = Partial<Record<string, string>>;
@@ -40,8 +40,8 @@ const CARRIERS: readonly Carrier[] = [
 ];
 
 /** Credentials that are known by the URL, header or statement around them. */
-export function findEmbedded(line: string): Match[] {
-  const matches: Match[] = [];
+export function findEmbedded(line: string): SecretMatch[] {
+  const matches: SecretMatch[] = [];
   if (!HINT.test(line)) return matches;
   for (const { kind, pattern, isReal } of CARRIERS) {
     for (const { groups = {}, indices } of line.matchAll(pattern)) {

@@ -2,7 +2,7 @@ import { findAssignments, nameBefore, type Syntax } from "./assignments.ts";
 import { findEmbedded } from "./embedded.ts";
 import { findFormats } from "./formats.ts";
 import { findPrivateKeys } from "./private-keys.ts";
-import type { Match, Secret } from "./secret.ts";
+import type { Secret, SecretMatch } from "./secret.ts";
 
 export type { Secret } from "./secret.ts";
 
@@ -20,7 +20,7 @@ export function findSecrets(lines: readonly string[], path: string): Secret[] {
   const syntax = syntaxOf(path);
   const isManual = MANUAL.test(path);
   const secrets = findPrivateKeys(lines);
-  let carried: Match[] = [];
+  let carried: SecretMatch[] = [];
   lines.forEach((line, index) => {
     if (line.length < SHORTEST_LINE && carried.length === 0) return;
     const assigned = isManual ? [] : findAssignments(line, lines[index + 1] ?? "", syntax);
@@ -49,7 +49,7 @@ function syntaxOf(path: string): Syntax {
 }
 
 /** Where matches overlap, the first in the list, which is the most specific, says what the whole of them is. */
-function withoutOverlaps(matches: readonly Match[], lineLength: number): Match[] {
+function withoutOverlaps(matches: readonly SecretMatch[], lineLength: number): SecretMatch[] {
   const ranked = matches.map((match, rank) => ({ ...match, rank })).filter(({ start }) => start <= lineLength);
   const merged: typeof ranked = [];
   for (const match of ranked.sort((left, right) => left.start - right.start)) {

@@ -1,4 +1,4 @@
-import type { Match } from "./secret.ts";
+import type { SecretMatch } from "./secret.ts";
 import { isMadeUp } from "./values.ts";
 
 /** Each is a kind, a fixed prefix and the random rest. Every repetition is bounded, which keeps the scan linear. */
@@ -57,13 +57,13 @@ const ANY_PREFIX = new RegExp(FORMATS.map(([, prefix]) => prefix.source).join("|
 const ANY_LABEL = /(?:account|access_?)key/i;
 const BASE64_AROUND = /^[A-Za-z0-9+/]{24}$/;
 
-export function findFormats(line: string): Match[] {
+export function findFormats(line: string): SecretMatch[] {
   const prefixed = ANY_PREFIX.test(line) ? findPrefixed(line) : [];
   return ANY_LABEL.test(line) ? [...prefixed, ...findLabelled(line)] : prefixed;
 }
 
-function findPrefixed(line: string): Match[] {
-  const matches: Match[] = [];
+function findPrefixed(line: string): SecretMatch[] {
+  const matches: SecretMatch[] = [];
   for (const found of line.matchAll(PREFIXED)) {
     const group = found.findIndex((text, index) => index > 0 && text !== undefined);
     const kind = FORMATS[group - 1]?.[0];
@@ -73,9 +73,9 @@ function findPrefixed(line: string): Match[] {
   return matches;
 }
 
-function findLabelled(line: string): Match[] {
+function findLabelled(line: string): SecretMatch[] {
   return LABELLED.flatMap(([kind, pattern]) =>
-    Array.from(line.matchAll(pattern)).flatMap(({ 0: whole, 1: value = "", index }): Match[] =>
+    Array.from(line.matchAll(pattern)).flatMap(({ 0: whole, 1: value = "", index }): SecretMatch[] =>
       isMadeUp(value)
         ? []
         : [{ start: index + whole.length - value.length, value, certainty: "recognised", kind, name: null }],

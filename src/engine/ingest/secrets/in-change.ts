@@ -1,4 +1,5 @@
-import type { ChangedFile, Side } from "../changed-file.ts";
+import type { ChangedFile } from "../changed-file.ts";
+import type { Side } from "../diff/types.ts";
 import { findSecrets, type Secret } from "./find.ts";
 
 /** A secret whose `index` and `lastIndex` count from `firstLine`. */

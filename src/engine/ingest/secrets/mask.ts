@@ -22,14 +22,14 @@ export function createMasker(known: Iterable<string>): (text: string) => string 
   };
 }
 
-interface Index {
+interface SecretIndex {
   values: ReadonlySet<string>;
   width: number;
   lengthsByKey: ReadonlyMap<number, ReadonlySet<number>>;
 }
 
 /** One index, or none if there is nothing to mask. */
-function indexOf(list: readonly string[]): Index[] {
+function indexOf(list: readonly string[]): SecretIndex[] {
   const values = new Set(list.filter((value) => value !== ""));
   if (values.size === 0) return [];
   const width = [...values].reduce((least, value) => Math.min(least, value.length), KEY_WIDTH);
@@ -42,7 +42,7 @@ function indexOf(list: readonly string[]): Index[] {
 }
 
 /** One pass over the text however many values there are: a value is looked up only where its first characters stand. */
-function withMasks(whole: string, indexes: readonly Index[]): string {
+function withMasks(whole: string, indexes: readonly SecretIndex[]): string {
   const replaceIn = (text: string): string => {
     let result = "";
     let maskedTo = 0;

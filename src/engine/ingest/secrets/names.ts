@@ -1,6 +1,6 @@
 import { isKeyLike, isPasswordLike, wordsOf } from "./values.ts";
 
-export interface Role {
+export interface CredentialRole {
   kind: string;
   fits(value: string): boolean;
 }
@@ -8,7 +8,7 @@ export interface Role {
 /** Part of every name that `roleOf` accepts. */
 export const NAME_HINT = /pass|pwd|secret|token|key|credential|auth/i;
 
-const ROLES: readonly (readonly [ending: RegExp, role: Role])[] = [
+const ROLES: readonly (readonly [ending: RegExp, role: CredentialRole])[] = [
   [/(?:pass ?(?:word|phrase)|passwd|\bpwd|\b(?:db|require)?pass)$/, { kind: "a password", fits: isPasswordLike }],
   [/secret(?: ?key(?: base)?)?$/, { kind: "a secret", fits: isPasswordLike }],
   [/\b(?:signing|encryption|hmac|jwt|aes) ?key$/, { kind: "a secret key", fits: isPasswordLike }],
@@ -27,7 +27,7 @@ const HARMLESS =
   /\b(?:public|publishable|anon|hash|hashed|encrypted|example|sample|dummy|fake|mock|invalid|wrong|existing|page|next|continuation|sync|csrf|xsrf|label|render|first|second)\b/;
 
 /** What a value given to this name would be, or null if the name promises no credential. */
-export function roleOf(name: string): Role | null {
+export function roleOf(name: string): CredentialRole | null {
   const phrase = wordsOf(name).join(" ");
   if (HARMLESS.test(phrase)) return null;
   const stem = phrase.replace(QUALIFIERS, "");

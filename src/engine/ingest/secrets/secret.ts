@@ -14,7 +14,7 @@ export interface Secret {
 }
 
 /** A secret within one line. */
-export interface Match {
+export interface SecretMatch {
   start: number;
   value: string;
   certainty: Secret["certainty"];

@@ -4,11 +4,11 @@ import { ARCHIVE_LIMITS, type ArchiveLimits } from "./limits.ts";
 import { describeOmissions, type Omission, type Reason } from "./omissions.ts";
 import { normalisePath } from "./paths.ts";
 import type { Snapshot } from "./snapshot.ts";
-import type { Entry } from "./tar.ts";
+import type { TarEntry } from "./tar.ts";
 import { TextStore } from "./text-store.ts";
 import { entriesOf } from "./unpack.ts";
 
-interface Listed {
+interface ArchivedFile {
   size: number;
   isSource: boolean;
   /** What to report if the store turns out not to hold its text; null if nobody would miss it. */
@@ -21,7 +21,7 @@ export async function readArchive(
   limits: ArchiveLimits = ARCHIVE_LIMITS,
 ): Promise<Snapshot> {
   const store = new TextStore(limits.keptBytes);
-  const files = new Map<string, Listed>();
+  const files = new Map<string, ArchivedFile>();
   const omissions: Omission[] = [];
   for await (const entry of entriesOf(body, limits)) {
     const { name, type } = entry;
@@ -60,7 +60,7 @@ export async function readArchive(
   };
 }
 
-async function takeFile(entry: Entry, path: string, store: TextStore, limits: ArchiveLimits): Promise<Listed> {
+async function takeFile(entry: TarEntry, path: string, store: TextStore, limits: ArchiveLimits): Promise<ArchivedFile> {
   const { size } = entry;
   const isLarge = size > limits.fileBytes;
   const bytes = await entry.read(isLarge ? SAMPLE_BYTES : size);

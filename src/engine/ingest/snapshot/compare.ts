@@ -1,14 +1,12 @@
 import { splitLines } from "../../../shared/text.ts";
 import { matchesSide } from "../diff/apply.ts";
-import type { FileDiff, Hunk } from "../diff/types.ts";
+import type { FileDiff, Hunk, Side } from "../diff/types.ts";
 import type { Snapshot } from "./snapshot.ts";
-
-export type Side = "new" | "old";
 
 /** How an upload stands to one side of one file's change. */
 export type Fit = "matches" | "differs" | "unknown";
 
-export interface Comparison extends Record<Side, Fit> {
+export interface UploadComparison extends Record<Side, Fit> {
   file: FileDiff;
   /** The side that this file speaks for, if any. */
   favours: Side | null;
@@ -16,7 +14,7 @@ export interface Comparison extends Record<Side, Fit> {
   isCertain: boolean;
 }
 
-export async function compare(snapshot: Snapshot, file: FileDiff): Promise<Comparison> {
+export async function compare(snapshot: Snapshot, file: FileDiff): Promise<UploadComparison> {
   const newLines = await linesOf(snapshot, file, file.path);
   const oldLines = file.oldPath ? await linesOf(snapshot, file, file.oldPath) : newLines;
   const fits = { new: fitOf(newLines, file, "new"), old: fitOf(oldLines, file, "old") };

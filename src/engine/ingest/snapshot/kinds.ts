@@ -3,7 +3,7 @@ import { decodeText, isMinifiedShape } from "../../../shared/text.ts";
 
 /** In the order of their claim on memory. */
 export const KINDS = ["source", "project", "other"] as const;
-export type Kind = (typeof KINDS)[number];
+export type FileKind = (typeof KINDS)[number];
 
 /** Enough of a file to tell what it is. */
 export const SAMPLE_BYTES = 32 * 1024;
@@ -22,7 +22,7 @@ export function isIgnored(path: string): boolean {
   return IGNORED.test(path);
 }
 
-export function kindOf(path: string, sample: Uint8Array): Kind {
+export function kindOf(path: string, sample: Uint8Array): FileKind {
   if (dialectOf(path)) return isMinified(path, sample) ? "other" : "source";
   const name = path.slice(path.lastIndexOf("/") + 1);
   return (PROJECT_EXTENSION.test(name) || PROJECT_NAME.test(name)) && !LOCK_FILE.test(name) ? "project" : "other";

@@ -1,11 +1,11 @@
 import { splitLines } from "../../../shared/text.ts";
 import { applyHunks } from "../diff/apply.ts";
-import type { Diff, FileDiff } from "../diff/types.ts";
-import { type Comparison, compare, type Side } from "./compare.ts";
+import type { Diff, FileDiff, Side } from "../diff/types.ts";
+import { compare, type UploadComparison } from "./compare.ts";
 import { snapshotOfTexts } from "./files.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { withoutTopFolder } from "./top-folder.ts";
-import { type Origin, originsOf, viewOf } from "./view.ts";
+import { type ContentOrigin, originsOf, viewOf } from "./view.ts";
 
 export interface Reconciled {
   /** The repository after the change. */
@@ -17,17 +17,17 @@ export interface Reconciled {
 }
 
 /** What becomes of a changed file: it stays as uploaded, goes, loses its text, or gets another file's or a new one. */
-type Outcome = "keep" | "drop" | "withhold" | "mismatch" | { from: string } | { text: string };
+type FileOutcome = "keep" | "drop" | "withhold" | "mismatch" | { from: string } | { text: string };
 
 /** Makes the new side of a change out of an upload of either side. */
 export async function reconcile(upload: Snapshot, diff: Diff): Promise<Reconciled> {
   const snapshot = withoutTopFolder(upload, diff);
-  const comparisons: Comparison[] = [];
+  const comparisons: UploadComparison[] = [];
   for (const file of diff.files.toSorted((left, right) => (left.path < right.path ? -1 : 1))) {
     comparisons.push(await compare(snapshot, file));
   }
   const side = chooseSide(comparisons);
-  const outcomes = new Map<string, Outcome>();
+  const outcomes = new Map<string, FileOutcome>();
   // A path that one file leaves may be taken by another, so the renames go first.
   for (const { file } of comparisons) if (file.status === "renamed" && file.oldPath) outcomes.set(file.oldPath, "drop");
   for (const comparison of comparisons) outcomes.set(comparison.file.path, await outcomeOf(comparison, side, snapshot));
@@ -42,14 +42,14 @@ export async function reconcile(upload: Snapshot, diff: Diff): Promise<Reconcile
 }
 
 /** Files that fit only one side decide; those that fit both break a tie. */
-function chooseSide(comparisons: readonly Comparison[]): Side {
-  const leadOfOld = (voters: readonly Comparison[]): number =>
+function chooseSide(comparisons: readonly UploadComparison[]): Side {
+  const leadOfOld = (voters: readonly UploadComparison[]): number =>
     voters.filter(({ favours }) => favours === "old").length - voters.filter(({ favours }) => favours === "new").length;
   const lead = leadOfOld(comparisons.filter(({ isCertain }) => isCertain)) || leadOfOld(comparisons);
   return lead > 0 ? "old" : "new";
 }
 
-async function outcomeOf(fits: Comparison, side: Side, snapshot: Snapshot): Promise<Outcome> {
+async function outcomeOf(fits: UploadComparison, side: Side, snapshot: Snapshot): Promise<FileOutcome> {
   const { file } = fits;
   if (file.kind !== "file") return "drop";
   if (file.status === "deleted") return fits.old === "differs" ? "mismatch" : "drop";
@@ -64,7 +64,7 @@ async function outcomeOf(fits: Comparison, side: Side, snapshot: Snapshot): Prom
 }
 
 /** A file that cannot be compared is taken to be of the same side as the others. */
-function unreadOutcome(file: FileDiff, side: Side): Outcome {
+function unreadOutcome(file: FileDiff, side: Side): FileOutcome {
   if (side === "new") return "keep";
   return file.oldPath && !file.binary && file.hunks.length === 0 ? { from: file.oldPath } : "withhold";
 }
@@ -77,7 +77,10 @@ function patched(old: string, file: FileDiff): string {
   return lines.join(lineBreak) + (lines.length > 0 && isTerminated ? lineBreak : "");
 }
 
-async function applyOutcomes(snapshot: Snapshot, outcomes: ReadonlyMap<string, Outcome>): Promise<Map<string, Origin>> {
+async function applyOutcomes(
+  snapshot: Snapshot,
+  outcomes: ReadonlyMap<string, FileOutcome>,
+): Promise<Map<string, ContentOrigin>> {
   const origins = originsOf(snapshot);
   const texts = new Map<string, string>();
   for (const [path, outcome] of outcomes) {

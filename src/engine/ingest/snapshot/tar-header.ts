@@ -3,7 +3,7 @@ import { damaged } from "./refusals.ts";
 
 export const BLOCK = 512;
 
-export interface Header {
+export interface TarHeader {
   name: string;
   size: number;
   /** The type flag, such as "0" for a file. */
@@ -11,7 +11,7 @@ export interface Header {
 }
 
 /** What an extended header says about the entry after it. */
-export type Overrides = Partial<Pick<Header, "name" | "size">>;
+export type Overrides = Partial<Pick<TarHeader, "name" | "size">>;
 
 type Field = readonly [from: number, to: number];
 
@@ -24,7 +24,7 @@ const PREFIX: Field = [345, 500];
 const SPACE = 32;
 
 /** Null if the block is no header. */
-export function parseHeader(block: Uint8Array): Header | null {
+export function parseHeader(block: Uint8Array): TarHeader | null {
   const field = ([from, to]: Field): Uint8Array => block.subarray(from, to);
   const checksum = sumOf(block) - sumOf(field(CHECKSUM)) + 8 * SPACE;
   const size = numberOf(field(SIZE));

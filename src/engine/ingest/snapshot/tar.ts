@@ -3,9 +3,9 @@ import { MEGABYTE } from "../../../shared/bytes.ts";
 import { ByteReader } from "./byte-reader.ts";
 import type { ArchiveLimits } from "./limits.ts";
 import { damaged, notTar, tooLarge, unpacksTooFar } from "./refusals.ts";
-import { BLOCK, type Header, type Overrides, parseHeader, parsePax, textOf } from "./tar-header.ts";
+import { BLOCK, type Overrides, parseHeader, parsePax, type TarHeader, textOf } from "./tar-header.ts";
 
-export interface Entry {
+export interface TarEntry {
   name: string;
   size: number;
   type: "file" | "hard link" | "other";
@@ -20,7 +20,7 @@ const FILE_FLAGS = "07\0";
 const EMPTY_FLAGS = "123456";
 const MAX_EXTENSION_BYTES = 4 * MEGABYTE;
 
-export async function* tarEntries(chunks: AsyncIterator<Uint8Array>, limits: ArchiveLimits): AsyncGenerator<Entry> {
+export async function* tarEntries(chunks: AsyncIterator<Uint8Array>, limits: ArchiveLimits): AsyncGenerator<TarEntry> {
   const reader = new ByteReader(chunks);
   const charge = createMeter(limits);
   for (let isFirst = true; ; isFirst = false) {
@@ -41,7 +41,7 @@ export async function* tarEntries(chunks: AsyncIterator<Uint8Array>, limits: Arc
 }
 
 /** The next entry's header with its extensions applied, or null at the end mark. */
-async function readEntryHeader(reader: ByteReader, isFirst: boolean): Promise<Header | null> {
+async function readEntryHeader(reader: ByteReader, isFirst: boolean): Promise<TarHeader | null> {
   const overrides: Overrides = {};
   for (let extensions = 0; extensions <= 2 * EXTENSION_FLAGS.length; extensions++) {
     const block = await reader.take(BLOCK);
@@ -76,7 +76,7 @@ function createMeter(limits: ArchiveLimits): (name: string, size: number) => voi
   };
 }
 
-function typeOf({ flag, name }: Header): Entry["type"] {
+function typeOf({ flag, name }: TarHeader): TarEntry["type"] {
   if (flag === "1") return "hard link";
   return FILE_FLAGS.includes(flag) && !name.endsWith("/") ? "file" : "other";
 }

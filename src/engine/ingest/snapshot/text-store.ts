@@ -1,11 +1,11 @@
 import { decodeText } from "../../../shared/text.ts";
 import { compress, decompress } from "./codec.ts";
-import { isByteEncoded, KINDS, type Kind } from "./kinds.ts";
+import { type FileKind, isByteEncoded, KINDS } from "./kinds.ts";
 import { filterOf, keysOf, mayHold, type WordFilter } from "./word-filter.ts";
 import { createWordFinder } from "./words.ts";
 
 interface Kept {
-  kind: Kind;
+  kind: FileKind;
   size: number;
   packed: Uint8Array;
   /** Only source is searched often enough to repay one. */
@@ -21,14 +21,14 @@ const BEST_RATIO = 8;
 export class TextStore {
   readonly #capacity: number;
   readonly #files = new Map<string, Kept>();
-  readonly #used: Record<Kind, number> = { source: 0, project: 0, other: 0 };
-  readonly #arrivals: Record<Kind, string[]> = { source: [], project: [], other: [] };
+  readonly #used: Record<FileKind, number> = { source: 0, project: 0, other: 0 };
+  readonly #arrivals: Record<FileKind, string[]> = { source: [], project: [], other: [] };
 
   constructor(capacity: number) {
     this.#capacity = capacity;
   }
 
-  offer(path: string, bytes: Uint8Array, kind: Kind): void {
+  offer(path: string, bytes: Uint8Array, kind: FileKind): void {
     const room = this.#roomFor(kind);
     if (bytes.length / BEST_RATIO + OVERHEAD_BYTES > room) return;
     const filter = kind === "source" && isByteEncoded(bytes) ? filterOf(bytes) : null;
@@ -76,11 +76,11 @@ export class TextStore {
   }
 
   /** The room that is free, or held by lesser kinds. */
-  #roomFor(kind: Kind): number {
+  #roomFor(kind: FileKind): number {
     return KINDS.slice(0, KINDS.indexOf(kind) + 1).reduce((room, each) => room - this.#used[each], this.#capacity);
   }
 
-  #evict(kind: Kind): void {
+  #evict(kind: FileKind): void {
     while (this.#roomFor("other") < 0) {
       const path = this.#arrivals[kind].pop();
       if (path === undefined) return;

@@ -2,15 +2,15 @@ import { Problem } from "../../../shared/problem.ts";
 import { gunzip } from "./gunzip.ts";
 import type { ArchiveLimits } from "./limits.ts";
 import { damaged, unpacksTooFar } from "./refusals.ts";
-import { type Entry, tarEntries } from "./tar.ts";
+import { type TarEntry, tarEntries } from "./tar.ts";
 
-type Reader = ReadableStreamDefaultReader<Uint8Array>;
+type StreamReader = ReadableStreamDefaultReader<Uint8Array>;
 type Chunks = AsyncGenerator<Uint8Array>;
 
 const BATCH_BYTES = 64 * 1024;
 
 /** The entries of a tar or tar.gz stream. Every fault of the upload comes out as a Problem. */
-export async function* entriesOf(body: ReadableStream<Uint8Array>, limits: ArchiveLimits): AsyncGenerator<Entry> {
+export async function* entriesOf(body: ReadableStream<Uint8Array>, limits: ArchiveLimits): AsyncGenerator<TarEntry> {
   const upload = body.getReader();
   try {
     yield* tarEntries(tarOf(upload, limits), limits);
@@ -20,7 +20,7 @@ export async function* entriesOf(body: ReadableStream<Uint8Array>, limits: Archi
   }
 }
 
-async function* tarOf(upload: Reader, limits: ArchiveLimits): Chunks {
+async function* tarOf(upload: StreamReader, limits: ArchiveLimits): Chunks {
   const first = await readBatch(upload);
   const batches = batchesOf(first, upload);
   const isGzip = first[0] === 0x1f && first[1] === 0x8b;
@@ -36,12 +36,12 @@ async function* tarOf(upload: Reader, limits: ArchiveLimits): Chunks {
   }
 }
 
-async function* batchesOf(first: Uint8Array, upload: Reader): Chunks {
+async function* batchesOf(first: Uint8Array, upload: StreamReader): Chunks {
   for (let batch = first; batch.length > 0; batch = await readBatch(upload)) yield batch;
 }
 
 /** An upload arrives 4 KB at a time, and every later step has a cost for each chunk. Empty at the end. */
-async function readBatch(upload: Reader): Promise<Uint8Array> {
+async function readBatch(upload: StreamReader): Promise<Uint8Array> {
   const parts: Uint8Array[] = [];
   let size = 0;
   while (size < BATCH_BYTES) {

@@ -1,21 +1,24 @@
 import type { Snapshot } from "./snapshot.ts";
 
 /** Where a path of a view gets its content. A file with `isWithheld` is listed, but has no text. */
-export interface Origin {
+export interface ContentOrigin {
   snapshot: Snapshot;
   path: string;
   isWithheld?: true;
 }
 
-export function originsOf(snapshot: Snapshot, folder = ""): Map<string, Origin> {
+export function originsOf(snapshot: Snapshot, folder = ""): Map<string, ContentOrigin> {
   const paths = snapshot.list().filter((path) => path.startsWith(folder));
   return new Map(paths.map((path) => [path.slice(folder.length), { snapshot, path }]));
 }
 
 /** A snapshot made of other snapshots' files, under paths of its own. Nothing is copied. */
-export function viewOf(origins: ReadonlyMap<string, Origin>, rest: Pick<Snapshot, "gaps" | "hasAllSource">): Snapshot {
+export function viewOf(
+  origins: ReadonlyMap<string, ContentOrigin>,
+  rest: Pick<Snapshot, "gaps" | "hasAllSource">,
+): Snapshot {
   const paths = [...origins.keys()].sort();
-  const readable = (path: string): Origin | undefined =>
+  const readable = (path: string): ContentOrigin | undefined =>
     origins.get(path)?.isWithheld ? undefined : origins.get(path);
   return {
     list: () => paths,
@@ -50,7 +53,7 @@ export function viewOf(origins: ReadonlyMap<string, Origin>, rest: Pick<Snapshot
 
 async function searchOrigins(
   words: readonly string[],
-  origins: readonly (readonly [string, Origin])[],
+  origins: readonly (readonly [string, ContentOrigin])[],
 ): Promise<Map<string, string[]>> {
   const wanted = new Map<Snapshot, Set<string>>();
   for (const [, { snapshot, path }] of origins)

@@ -1,21 +1,21 @@
 import type { Source } from "../../../code/syntax/source.ts";
 import type { Budget } from "../../../shared/budget.ts";
-import { type Identifier, Outline, STRUCTURE, type Token } from "./outline.ts";
+import { type Identifier, Outline, type OutlineToken, STRUCTURE } from "./outline.ts";
 import { WORD } from "./prefilter.ts";
 
-export interface Comparison {
+export interface OutlineComparison {
   /** By old name: the new one, and each place on the old side. Empty when only the layout differs. */
   substitutions: Map<string, { to: string; places: Identifier[] }>;
 }
 
 /** Null unless the two have one tree and the same comments, but for a one-to-one substitution of fresh names. */
-export function compareSources(before: Source, after: Source, budget: Budget): Comparison | null {
+export function compareSources(before: Source, after: Source, budget: Budget): OutlineComparison | null {
   if (before.errors.length > 0 || after.errors.length > 0) return null;
   budget.charge(before.size + after.size);
   const [old, current] = [new Outline(before), new Outline(after)];
   if (old.tokens.length !== current.tokens.length || old.commentWords.length !== current.commentWords.length)
     return null;
-  const substitutions: Comparison["substitutions"] = new Map();
+  const substitutions: OutlineComparison["substitutions"] = new Map();
   for (const [at, token] of old.tokens.entries()) {
     const successor = current.tokens[at] ?? "";
     if (typeof token === "string" || typeof successor === "string") {
@@ -41,7 +41,7 @@ export function compareSources(before: Source, after: Source, budget: Budget): C
 }
 
 /** Strings count too, since reflection and templates find a name through them. */
-function wordsIn(tokens: readonly Token[]): Set<string> {
+function wordsIn(tokens: readonly OutlineToken[]): Set<string> {
   const words = new Set<string>();
   for (const token of tokens) {
     if (typeof token !== "string") words.add(token.name);

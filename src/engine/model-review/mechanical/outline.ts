@@ -9,7 +9,7 @@ export interface Identifier {
 }
 
 /** A piece of structure or text, or an identifier, which a rename may replace. */
-export type Token = string | Identifier;
+export type OutlineToken = string | Identifier;
 
 /** Starts each token that tells of structure, so that none can be taken for the code's own text. */
 export const STRUCTURE = "\0";
@@ -26,7 +26,7 @@ const DIRECTIVE = /^(\/\/(go:|export |line | ?\+build)|#!|#.{0,40}coding[:=])/;
 
 /** A syntax tree in order, without its layout. Two texts with equal outlines mean the same. */
 export class Outline {
-  readonly tokens: Token[] = [];
+  readonly tokens: OutlineToken[] = [];
   /** Each word of a comment, with the place and kind of that comment. */
   readonly commentWords: Array<{ place: string; word: string }> = [];
   readonly #source: Source;
@@ -63,7 +63,7 @@ export class Outline {
     return VERBATIM.test(node.type) || (node.tokens.length === 0 && !/[([{]/.test(this.#source.text[node.start] ?? ""));
   }
 
-  #addLeaf(token: Token): void {
+  #addLeaf(token: OutlineToken): void {
     this.tokens.push(token);
     this.#leaves++;
   }

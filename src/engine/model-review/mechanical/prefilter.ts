@@ -1,5 +1,6 @@
 import type { Budget } from "../../../shared/budget.ts";
-import type { ChangedFile, Side } from "../../ingest/changed-file.ts";
+import type { ChangedFile } from "../../ingest/changed-file.ts";
+import type { Side } from "../../ingest/diff/types.ts";
 
 export const WORD = /[\p{L}\p{N}_]+/gu;
 /** Words, what formatters add and drop, and the marks that a reflowed comment repeats. */

@@ -2,7 +2,7 @@
 import { folderOf, roleOf } from "../../../shared/paths.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
-import type { Declaration, Renaming, Use } from "./renaming.ts";
+import type { RenamedDeclaration, Renaming, Use } from "./renaming.ts";
 
 /** Files of one folder see each other without an import. */
 const SHARES_FOLDER = new Set(["go", "java", "csharp", "php", "ruby"]);
@@ -13,7 +13,7 @@ export async function faithfulRenames(
   renamings: readonly Renaming[],
   snapshot: Snapshot | null,
 ): Promise<ChangedFile[]> {
-  const declarations = new Map<string, Declaration[]>();
+  const declarations = new Map<string, RenamedDeclaration[]>();
   for (const declaration of renamings.flatMap((renaming) => renaming.declarations)) {
     const namesakes = declarations.get(declaration.key) ?? [];
     if (namesakes.length < MAX_NAMESAKES) declarations.set(declaration.key, [...namesakes, declaration]);
@@ -36,7 +36,7 @@ export async function faithfulRenames(
   return complete.filter(({ traces }) => !traces.some(isLeftBehind)).map(({ file }) => file);
 }
 
-function reaches({ qualifier }: Use, { file, words }: Renaming, declaration: Declaration): boolean {
+function reaches({ qualifier }: Use, { file, words }: Renaming, declaration: RenamedDeclaration): boolean {
   const { homes, isMethod, file: home } = declaration;
   if (familyOf(file) !== familyOf(home)) return false;
   if (qualifier) return homes.includes(qualifier);

@@ -7,11 +7,11 @@ import { enclosing } from "../../../code/syntax/walk.ts";
 import { baseName, folderOf } from "../../../shared/paths.ts";
 import { bareName } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
-import type { Comparison } from "./compare.ts";
+import type { OutlineComparison } from "./compare.ts";
 import type { Identifier } from "./outline.ts";
 import { WORD } from "./prefilter.ts";
 
-export interface Declaration {
+export interface RenamedDeclaration {
   /** The old name and the new. */
   key: string;
   file: ChangedFile;
@@ -29,7 +29,7 @@ export interface Use {
 /** It holds no syntax nodes, so that each file's trees can be let go. */
 export interface Renaming {
   file: ChangedFile;
-  declarations: Declaration[];
+  declarations: RenamedDeclaration[];
   uses: Use[];
   /** Sets of old names. A file that still holds all of one set may have been left behind. */
   traces: string[][];
@@ -48,7 +48,7 @@ const HAS_NAMED_ARGUMENTS = new Set(["python", "csharp", "php"]);
 const BINDS_REQUESTS = /controller|view|route|endpoint|handler|page/i;
 
 /** Null if a substitution is something other than the rename of a local, a parameter, a function or a type. */
-export function renamingOf(file: ChangedFile, source: Source, { substitutions }: Comparison): Renaming | null {
+export function renamingOf(file: ChangedFile, source: Source, { substitutions }: OutlineComparison): Renaming | null {
   // By their ends, because PHP's `$` and a member's object come before the identifier.
   const names = new Map(source.all("name").map((node) => [node.end, node]));
   const members = new Map(source.all("member").map((node) => [node.end, node]));
@@ -113,7 +113,7 @@ function isFoundByName(node: Func | Class, spellings: string[], { language }: So
   return isAccessor || node.parent.bases.length > 0;
 }
 
-function placeOf(node: Func | Class, { path }: ChangedFile): Pick<Declaration, "isMethod" | "homes"> {
+function placeOf(node: Func | Class, { path }: ChangedFile): Pick<RenamedDeclaration, "isMethod" | "homes"> {
   const owner = node.parent?.kind === "class" ? node.parent : null;
   const homes = [baseName(path).split(".")[0], baseName(folderOf(path)), owner?.id?.name];
   return {

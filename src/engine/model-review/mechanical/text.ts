@@ -1,6 +1,7 @@
 import type { Budget } from "../../../shared/budget.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
-import type { ChangedFile, Excerpt, Side } from "../../ingest/changed-file.ts";
+import type { ChangedFile, Excerpt } from "../../ingest/changed-file.ts";
+import type { Side } from "../../ingest/diff/types.ts";
 import { codeLines, isProse } from "../prose.ts";
 import { CHARACTERS_PER_UNIT, hunkText } from "./prefilter.ts";
 

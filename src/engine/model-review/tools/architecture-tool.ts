@@ -4,7 +4,7 @@ import { folderOf } from "../../../shared/paths.ts";
 import { listed, plural } from "../../../shared/wording.ts";
 import { describeArchitecture } from "../../synthesis/impact.ts";
 import { partialUpload } from "./file-tools.ts";
-import type { GraphContext } from "./symbol-tools.ts";
+import type { SymbolToolContext } from "./symbol-tools.ts";
 import { defineTool, type Tool } from "./tool.ts";
 import { ROOM, withRest } from "./writer.ts";
 
@@ -16,7 +16,7 @@ function section(title: string, rows: readonly string[]): string[] {
 }
 
 /** The folders with most source, cut at the depth where the repository has spread out. */
-function layout({ graph, writer }: GraphContext): string[] {
+function layout({ graph, writer }: SymbolToolContext): string[] {
   const atDepth = (depth: number): Map<string, string[]> =>
     groupBy(graph.after.side.corpus.paths, (path) => folderOf(path).split("/").slice(0, depth).join("/"));
   let folders = atDepth(1);
@@ -32,9 +32,9 @@ function layout({ graph, writer }: GraphContext): string[] {
   ];
 }
 
-export const ARCHITECTURE_TOOL: Tool<GraphContext> = defineTool(
+export const ARCHITECTURE_TOOL: Tool<SymbolToolContext> = defineTool(
   { name: "architecture", description: "Outlines the repository's structure.", input: z.object({}) },
-  async (_, context: GraphContext) => {
+  async (_, context: SymbolToolContext) => {
     const { graph, writer } = context;
     const architecture = await graph.architecture();
     if (!architecture) return [...layout(context), ...partialUpload(context)];

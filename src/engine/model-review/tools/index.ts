@@ -27,7 +27,7 @@ const KEPT_ANSWERS = 200;
 /** Files that the focused scope parsed for one call, kept for the next. */
 const KEPT_FACTS = 1000;
 
-interface Parts {
+interface ToolSources {
   change: Change;
   graph: ChangeGraph | null;
   files: MaskedFiles;
@@ -48,7 +48,7 @@ export class Toolbox {
   readonly #answers = new Recent<Promise<string>>(KEPT_ANSWERS);
   #graphWork: Promise<unknown> = Promise.resolve();
 
-  constructor({ change, graph, files, history = "", signal = new AbortController().signal }: Parts) {
+  constructor({ change, graph, files, history = "", signal = new AbortController().signal }: ToolSources) {
     const { snapshot } = change;
     this.#signal = signal;
     const tools = [...FILE_TOOLS, ...(graph ? GRAPH_TOOLS : []), ...(history ? [HISTORY_TOOL] : [])];

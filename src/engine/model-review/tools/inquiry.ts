@@ -3,10 +3,10 @@ import { CodeGraph } from "../../../code/graph/code-graph.ts";
 import { Corpus } from "../../../code/graph/corpus.ts";
 import type { Edge } from "../../../code/graph/edges.ts";
 import type { CodeSymbol, GraphFile } from "../../../code/graph/file.ts";
-import type { Wanted } from "../../../code/graph/loader.ts";
+import type { WantedFile } from "../../../code/graph/loader.ts";
 import { Mentions } from "../../../code/graph/mentions.ts";
 import { explore, type Reach, reachOf } from "../../../code/graph/reach.ts";
-import { Side } from "../../../code/graph/side.ts";
+import { RepositorySide } from "../../../code/graph/side.ts";
 import { provenUntested } from "../../../code/graph/untested.ts";
 import { Budget } from "../../../shared/budget.ts";
 import { byText, sum } from "../../../shared/collections.ts";
@@ -24,7 +24,7 @@ const DECLARING = /\b(class|interface|type|struct|enum|trait|module|record|func|
 
 /** A corpus with nothing loaded, which borrows the facts that are already in memory. */
 function emptyCorpus({ after, loader }: ChangeGraph, facts: Recent<GraphFile>): Corpus {
-  async function load(wanted: readonly Wanted[]): Promise<GraphFile[]> {
+  async function load(wanted: readonly WantedFile[]): Promise<GraphFile[]> {
     const files = new Map(wanted.map(({ path }) => [path, after.side.loaded(path) ?? facts.get(path)]));
     for (const file of await loader.load(wanted.filter(({ path }) => !files.get(path)))) {
       files.set(file.path, file);
@@ -49,7 +49,12 @@ export class Inquiry {
     const corpus = shared.scope === "whole" ? side.corpus : emptyCorpus(shared, facts);
     this.#shared = shared;
     this.#mentions = new Mentions(corpus);
-    this.#graph = new CodeGraph(new Side(corpus), resolver.project, this.#mentions, new Budget(BUDGET_MS, signal));
+    this.#graph = new CodeGraph(
+      new RepositorySide(corpus),
+      resolver.project,
+      this.#mentions,
+      new Budget(BUDGET_MS, signal),
+    );
   }
 
   /** The definitions of a simple name in one file or, for "", in all. */

@@ -20,7 +20,7 @@ const MAX_OTHERS = 8;
 const MAIN_ROOM = 5600;
 const OTHERS_ROOM = 1000;
 
-export interface GraphContext extends FileContext {
+export interface SymbolToolContext extends FileContext {
   graph: ChangeGraph;
   inquiry: Inquiry;
 }
@@ -50,7 +50,7 @@ function answersTo(symbol: CodeSymbol, parts: readonly string[]): boolean {
   return symbol.kind !== "method" && symbol.file.path.split(/[/.]/).includes(qualifier);
 }
 
-function removals({ name, file }: Query, { graph }: GraphContext): SymbolChange[] {
+function removals({ name, file }: Query, { graph }: SymbolToolContext): SymbolChange[] {
   const parts = partsOf(name);
   return graph.changes.filter(
     ({ kind, symbol, path }) =>
@@ -58,12 +58,12 @@ function removals({ name, file }: Query, { graph }: GraphContext): SymbolChange[
   );
 }
 
-function titleOf({ file, definition, kind, path }: CodeSymbol, { writer }: GraphContext): string {
+function titleOf({ file, definition, kind, path }: CodeSymbol, { writer }: SymbolToolContext): string {
   return `${writer.place(file.path, definition.line)} ${kind} ${writer.quote(path)}`;
 }
 
 /** The likeliest symbol of that name, and lines that tell of the others. */
-async function lookUp(query: Query, context: GraphContext): Promise<{ symbol?: CodeSymbol; notes: string[] }> {
+async function lookUp(query: Query, context: SymbolToolContext): Promise<{ symbol?: CodeSymbol; notes: string[] }> {
   const { change, files, inquiry } = context;
   const parts = partsOf(query.name);
   const name = parts.at(-1);
@@ -100,7 +100,7 @@ async function lookUp(query: Query, context: GraphContext): Promise<{ symbol?: C
   return { symbol, notes };
 }
 
-function notFound(query: Query, notes: readonly string[], context: GraphContext): ToolError {
+function notFound(query: Query, notes: readonly string[], context: SymbolToolContext): ToolError {
   if (removals(query, context).length > 0)
     return new ToolError("The change removes it. The diff has its text, and callers lists what still uses it.");
   const advice = "It may come from a library, or be made at run time. Try search.";
@@ -111,9 +111,9 @@ function notFound(query: Query, notes: readonly string[], context: GraphContext)
 function symbolTool(
   name: string,
   description: string,
-  answer: (symbol: CodeSymbol, context: GraphContext) => Promise<string[]>,
-): Tool<GraphContext> {
-  return defineTool({ name, description, input }, async (query, context: GraphContext) => {
+  answer: (symbol: CodeSymbol, context: SymbolToolContext) => Promise<string[]>,
+): Tool<SymbolToolContext> {
+  return defineTool({ name, description, input }, async (query, context: SymbolToolContext) => {
     const { symbol, notes } = await lookUp(query, context);
     if (!symbol) throw notFound(query, notes, context);
     return [titleOf(symbol, context), ...(await answer(symbol, context)), ...notes];
@@ -125,7 +125,12 @@ function distinct(sites: readonly Site[]): Site[] {
   return distinctBy(sites, ({ reference }) => `${reference.line} ${reference.file.path}`);
 }
 
-async function siteRows(sites: readonly Site[], focus: string, room: number, context: GraphContext): Promise<string[]> {
+async function siteRows(
+  sites: readonly Site[],
+  focus: string,
+  room: number,
+  context: SymbolToolContext,
+): Promise<string[]> {
   const { files, writer } = context;
   const rows: string[] = [];
   for (const { reference, precision } of sites.slice(0, MAX_ROWS)) {
@@ -144,7 +149,7 @@ async function siteRows(sites: readonly Site[], focus: string, room: number, con
   return withRest(rows, sites.length, room);
 }
 
-async function usesOf(symbol: CodeSymbol, room: number, context: GraphContext): Promise<string[]> {
+async function usesOf(symbol: CodeSymbol, room: number, context: SymbolToolContext): Promise<string[]> {
   const rank = ({ reference, precision }: Edge): number =>
     4 * Number(precision === "name") + 2 * Number(isTestSite(reference)) + Number(!isCall(reference));
   const uses = (await context.inquiry.uses(symbol)).filter(({ reference }) => reference.use !== Use.Import);
@@ -158,7 +163,7 @@ async function usesOf(symbol: CodeSymbol, room: number, context: GraphContext): 
 async function usesLeftBehind(
   removed: readonly SymbolChange[],
   room: number,
-  context: GraphContext,
+  context: SymbolToolContext,
 ): Promise<string[]> {
   const { graph, writer } = context;
   const [first] = removed;
@@ -183,7 +188,7 @@ const definition = symbolTool(
 
 const callers = defineTool(
   { name: "callers", description: "Lists the uses of a symbol, also of one that the change removed.", input },
-  async (query, context: GraphContext) => {
+  async (query, context: SymbolToolContext) => {
     const removed = removals(query, context);
     const { symbol, notes } = await lookUp(query, context);
     if (!symbol && removed.length === 0) throw notFound(query, notes, context);
@@ -235,4 +240,4 @@ const impact = symbolTool(
   },
 );
 
-export const SYMBOL_TOOLS: readonly Tool<GraphContext>[] = [definition, callers, tests, impact];
+export const SYMBOL_TOOLS: readonly Tool<SymbolToolContext>[] = [definition, callers, tests, impact];

@@ -1,6 +1,7 @@
 import type { Assign, Span } from "../../../code/syntax/nodes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import type { ChangedFile, Side } from "../../ingest/changed-file.ts";
+import type { ChangedFile } from "../../ingest/changed-file.ts";
+import type { Side } from "../../ingest/diff/types.ts";
 import type { ParsedFile } from "../../ingest/parsed-file.ts";
 import { namesCode } from "./claims.ts";
 import { isInertKey, isInertValue } from "./values.ts";

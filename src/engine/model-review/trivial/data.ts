@@ -1,5 +1,6 @@
-import type { ChangedFile, Excerpt, Side } from "../../ingest/changed-file.ts";
-import { type Manifest, manifestAt } from "../../rules/security/dependencies/manifests.ts";
+import type { ChangedFile, Excerpt } from "../../ingest/changed-file.ts";
+import type { Side } from "../../ingest/diff/types.ts";
+import { type ManifestReader, manifestAt } from "../../rules/security/dependencies/manifests.ts";
 import { namesCode } from "./claims.ts";
 import { isInertKey, isInertValue } from "./values.ts";
 
@@ -23,7 +24,7 @@ export function changesOnlyValues(file: ChangedFile): boolean {
   return SIDES.every((side) => file.excerpts(side).every((excerpt) => holdsOnlyValues(excerpt, file, side)));
 }
 
-function changesOnlyVersions(file: ChangedFile, manifest: Manifest): boolean {
+function changesOnlyVersions(file: ChangedFile, manifest: ManifestReader): boolean {
   const namesOn = (side: Side): string | null => {
     const dependencies = file.excerpts(side).flatMap((excerpt) => manifest.read(excerpt));
     const versioned = dependencies.filter(({ name, spec }) => VERSION.test(spec) && isInertKey(name));

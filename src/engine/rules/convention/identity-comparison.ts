@@ -2,7 +2,7 @@ import type { Binary, Node } from "../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt } from "../../../code/syntax/usage.ts";
-import type { CodeRule, Edit } from "../rule.ts";
+import type { CodeRule, SpanEdit } from "../rule.ts";
 import { operatorSpan } from "./concrete-nodes.ts";
 
 const GIVES_STRING = /^(toString|substring|trim|strip|to(Lower|Upper)Case|getParameter|getHeader|getString)$/;
@@ -23,7 +23,7 @@ function isDeliberate(node: Binary, source: Source): boolean {
   return /\.(equals|intern)\(/.test(text) || /identity|intern|same|reference/i.test(commentAt(source, node));
 }
 
-function javaFix(node: Binary, source: Source): Edit[] | null {
+function javaFix(node: Binary, source: Source): SpanEdit[] | null {
   const sides = [node.left, node.right];
   if (sides.some((side) => side.kind === "literal" && side.type === "null")) return null;
   if (!sides.some((side) => isJavaString(side, source)) || isDeliberate(node, source)) return null;
@@ -33,7 +33,7 @@ function javaFix(node: Binary, source: Source): Edit[] | null {
   return literal ? [{ span: node, text: `${not}${source.textOf(literal)}.equals(${source.textOf(other)})` }] : [];
 }
 
-function pythonFix(node: Binary, source: Source): Edit[] | null {
+function pythonFix(node: Binary, source: Source): SpanEdit[] | null {
   const isValue = (side: Node): boolean =>
     side.kind === "collection" || (side.kind === "literal" && /string|number/.test(side.type));
   const span = isValue(node.left) || isValue(node.right) ? operatorSpan(source, node, IS) : null;

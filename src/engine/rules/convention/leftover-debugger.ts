@@ -4,7 +4,7 @@ import { enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { siblingsOf } from "../../../code/syntax/usage.ts";
 import { enclosing } from "../../../code/syntax/walk.ts";
-import type { CodeRule, Edit } from "../rule.ts";
+import type { CodeRule, SpanEdit } from "../rule.ts";
 
 const DEBUGGING = /debug|dump|\bdd\b|breakpoint|IsAttached/i;
 
@@ -14,7 +14,7 @@ function isMeant(node: Node, source: Source): boolean {
   return DEBUGGING.test(enclosingSymbol(node)) || (condition !== undefined && DEBUGGING.test(source.textOf(condition)));
 }
 
-function removal(node: Node, source: Source): Edit[] | undefined {
+function removal(node: Node, source: Source): SpanEdit[] | undefined {
   if ((siblingsOf(node)?.length ?? 0) < 2 || source.language.name === "rust") return undefined;
   return [{ span: { start: node.start, end: node.end + Number(source.text[node.end] === ";") }, text: "" }];
 }

@@ -1,10 +1,10 @@
-import { identityOf, inside, reads, shapeOf, type Tokens, unquoted } from "../../../languages/sql/phrases.ts";
+import { identityOf, inside, reads, type SqlTokens, shapeOf, unquoted } from "../../../languages/sql/phrases.ts";
 import { selectList, tableRead } from "../../../languages/sql/tables.ts";
 import type { TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";
 import { newSqlHits, shown } from "../sql-files.ts";
 
-function* subqueriesIn(tokens: Tokens, context: ChangeContext): Iterable<TextHit> {
+function* subqueriesIn(tokens: SqlTokens, context: ChangeContext): Iterable<TextHit> {
   for (let at = 0; at < tokens.length; at++) {
     const [not, opener] = [tokens[at], tokens[at + 2]];
     if (!not || !opener || !reads(tokens, at, "NOT", "IN", "(", "SELECT")) continue;

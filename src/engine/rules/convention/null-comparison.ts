@@ -1,5 +1,5 @@
-import { isName, keyAt, keywords, type Tokens, unquoted } from "../../../languages/sql/phrases.ts";
-import type { Token } from "../../../languages/sql/tokens.ts";
+import { isName, keyAt, keywords, type SqlTokens, unquoted } from "../../../languages/sql/phrases.ts";
+import type { SqlToken } from "../../../languages/sql/tokens.ts";
 import type { TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";
 import { newSqlHits, shown } from "../sql-files.ts";
@@ -9,7 +9,7 @@ const STARTS_CONDITION = keywords("WHERE ON WHEN IF ELSIF ELSEIF IFF IIF WHILE H
 const ENDS_CONDITION = keywords("SET SELECT THEN ELSE END UPDATE PROCEDURE FUNCTION TABLE ,");
 const COMPARISONS = keywords("= <> !=");
 
-function* comparisons(tokens: Tokens): Iterable<[left: Token, operator: Token, nothing: Token]> {
+function* comparisons(tokens: SqlTokens): Iterable<[left: SqlToken, operator: SqlToken, nothing: SqlToken]> {
   const outer: boolean[] = [];
   let isCondition = false;
   for (const [at, token] of tokens.entries()) {
@@ -23,7 +23,11 @@ function* comparisons(tokens: Tokens): Iterable<[left: Token, operator: Token, n
   }
 }
 
-function hitOf([left, operator, nothing]: [Token, Token, Token], isAlone: boolean, context: ChangeContext): TextHit {
+function hitOf(
+  [left, operator, nothing]: [SqlToken, SqlToken, SqlToken],
+  isAlone: boolean,
+  context: ChangeContext,
+): TextHit {
   const { line } = operator;
   const test = operator.key === "=" ? "IS NULL" : "IS NOT NULL";
   const subject = isName(left) ? `${unquoted(left)} ` : "";

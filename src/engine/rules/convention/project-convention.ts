@@ -10,9 +10,9 @@ import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { usesOfConstruct } from "./constructs.ts";
 import { type Declared, declaredNames } from "./naming.ts";
 
-type Finding = Pick<TextHit, "line" | "title" | "identity" | "fix">;
+type Breach = Pick<TextHit, "line" | "title" | "identity" | "fix">;
 
-function bannedUses({ construct, instead }: Extract<Demand, { kind: "ban" | "allow" }>, source: Source): Finding[] {
+function bannedUses({ construct, instead }: Extract<Demand, { kind: "ban" | "allow" }>, source: Source): Breach[] {
   return usesOfConstruct(construct ?? "", source).map(({ start }) => ({
     line: source.lineAt(start),
     title: `${code(construct ?? "")} is not to be used in this project`,
@@ -21,7 +21,7 @@ function bannedUses({ construct, instead }: Extract<Demand, { kind: "ban" | "all
   }));
 }
 
-function misnamed({ thing, casing }: Extract<Demand, { kind: "naming" }>, source: Source): Finding[] {
+function misnamed({ thing, casing }: Extract<Demand, { kind: "naming" }>, source: Source): Breach[] {
   if (casing === "kebab-case") return [];
   // A `const` in a function is a variable like any other, and one that holds a function or a component is neither.
   const isOfThing = ({ id, role }: Declared): boolean => {

@@ -1,11 +1,11 @@
-import { identityOf, keyAt, linesOf, nameAt, reads, type Tokens, unquoted } from "../../../languages/sql/phrases.ts";
+import { identityOf, keyAt, linesOf, nameAt, reads, type SqlTokens, unquoted } from "../../../languages/sql/phrases.ts";
 import { creationOf, isScratch, selectList, writeOf } from "../../../languages/sql/tables.ts";
 import type { TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";
 import { isMigrationFile, newSqlHits, shown } from "../sql-files.ts";
 
 /** What a change of the source's columns does here. Null where the statement is not kept and run again. */
-function harmOf(tokens: Tokens, context: ChangeContext): string | null {
+function harmOf(tokens: SqlTokens, context: ChangeContext): string | null {
   const { file } = context;
   const view = creationOf(tokens);
   if (view?.what === "VIEW" && !view.isTemporary)
@@ -18,7 +18,7 @@ function harmOf(tokens: Tokens, context: ChangeContext): string | null {
   return isModel ? "this model's columns change with it, unreviewed" : null;
 }
 
-function starIn(tokens: Tokens, context: ChangeContext): TextHit[] {
+function starIn(tokens: SqlTokens, context: ChangeContext): TextHit[] {
   const list = selectList(tokens);
   const star = list?.columns.find((column) => column.at(-1)?.key === "*");
   const source = list && star && keyAt(tokens, list.next) === "FROM" ? nameAt(tokens, list.next + 1) : null;

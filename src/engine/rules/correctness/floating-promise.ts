@@ -9,7 +9,7 @@ import { descendants, enclosing } from "../../../code/syntax/walk.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
 import { declarationsOf, givesFuture, isFuture } from "../futures.ts";
 import { replacementFor } from "../replacement.ts";
-import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, Edit, LineHit } from "../rule.ts";
+import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit, SpanEdit } from "../rule.ts";
 import { showerOf } from "../show.ts";
 import { isPageScript } from "../surroundings.ts";
 
@@ -79,7 +79,7 @@ function awaitedCallees(source: Source): Set<string> {
   return new Set(calls.filter(isStable).map(({ callee }) => source.textOf(callee)));
 }
 
-function awaiting(call: Call, futures: Futures): Edit[] | undefined {
+function awaiting(call: Call, futures: Futures): SpanEdit[] | undefined {
   if (!futures.await || !isAsync(enclosing(call, "function"))) return undefined;
   if (futures.await === "prefix") return [{ span: { start: call.start, end: call.start }, text: "await " }];
   return [{ span: { start: call.end, end: call.end }, text: ".await" }];

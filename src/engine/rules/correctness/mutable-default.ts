@@ -13,7 +13,7 @@ import type { Source } from "../../../code/syntax/source.ts";
 import { mentionsOf, methodCalledOn, soleValue } from "../../../code/syntax/usage.ts";
 import { contains, enclosing } from "../../../code/syntax/walk.ts";
 import { groupBy } from "../../../shared/collections.ts";
-import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 
 const ONLY_READS =
   /^(len|list|dict|set|tuple|frozenset|sorted|reversed|enumerate|zip|sum|min|max|any|all|isinstance|str|repr|print|join|copy|deepcopy|dumps|urlencode|update|extend)$/;
@@ -65,7 +65,7 @@ function usesOfDefault(source: Source, parameter: Parameter, body: Node): Node[]
   return mentionsOf(source, variable).filter((use) => contains(body, use) && use.start < end);
 }
 
-function guarded(source: Source, parameter: Parameter, fallback: Node, body: Node): Edit[] | undefined {
+function guarded(source: Source, parameter: Parameter, fallback: Node, body: Node): SpanEdit[] | undefined {
   const first = statementsOf(body).find((statement) => stringValue(statement) === null);
   const indent = first && source.text.slice(source.text.lastIndexOf("\n", first.start) + 1, first.start);
   if (!first || !indent || indent.trim() !== "") return undefined;

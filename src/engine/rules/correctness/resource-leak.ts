@@ -6,7 +6,7 @@ import type { Source } from "../../../code/syntax/source.ts";
 import { siblingsOf, soleValue, startingIn, statementOf } from "../../../code/syntax/usage.ts";
 import { contains, descendants, enclosing } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
-import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 import { fateOf } from "./ownership.ts";
 
 /** What these open is meant to last as long as the program. */
@@ -67,7 +67,7 @@ function neverReleased(opened: Opened, { source, show }: CodeContext): CodeHit {
 }
 
 /** Go's `defer x.Close()`, after the check of the error. */
-function deferredRelease(source: Source, { call, resource, holder, name }: Opened): Edit[] | undefined {
+function deferredRelease(source: Source, { call, resource, holder, name }: Opened): SpanEdit[] | undefined {
   const { defer } = source.language.library.resources;
   const siblings = holder && siblingsOf(holder);
   if (!defer || !name || !siblings || enclosing(call, "loop")) return undefined;

@@ -10,12 +10,12 @@ const MAX_STATEMENTS = 10;
 const MIN_DISTINCT_STEPS = 3;
 const FNV_PRIME = 16777619;
 
-export interface Run extends Span {
+export interface StatementRun extends Span {
   key: number;
   first: Node;
 }
 
-interface Shape {
+interface BlockShape {
   hash: number;
   nodes: number;
   branches: boolean;
@@ -32,9 +32,9 @@ function labelOf(node: Node): string {
   return "operator" in node ? node.operator : node.kind;
 }
 
-function shapesOf(source: Source): Map<Node, Shape> {
-  const shapes = new Map<Node, Shape>();
-  const visit = (node: Node): Shape => {
+function shapesOf(source: Source): Map<Node, BlockShape> {
+  const shapes = new Map<Node, BlockShape>();
+  const visit = (node: Node): BlockShape => {
     const shape = { hash: 1, nodes: 1, branches: node.kind === "if" || node.kind === "loop" || node.kind === "try" };
     const label = labelOf(node);
     for (let at = 0; at < label.length; at++) shape.hash = mixed(shape.hash, label.charCodeAt(at));
@@ -52,7 +52,7 @@ function shapesOf(source: Source): Map<Node, Shape> {
 }
 
 /** The shortest run from a statement that is worth a function. A list of like calls or of data is not. */
-function runFrom(statements: readonly Node[], shapes: Map<Node, Shape>, source: Source): Run | null {
+function runFrom(statements: readonly Node[], shapes: Map<Node, BlockShape>, source: Source): StatementRun | null {
   const [first] = statements;
   const steps = new Set<number>();
   const total = { hash: 1, nodes: 0, branches: false };
@@ -72,7 +72,7 @@ function runFrom(statements: readonly Node[], shapes: Map<Node, Shape>, source: 
 }
 
 /** In order of position. */
-export function runsOf(source: Source): Run[] {
+export function runsOf(source: Source): StatementRun[] {
   const shapes = shapesOf(source);
   const lists = [
     ...source.all("block").map(({ statements }) => statements),

@@ -22,7 +22,7 @@ export interface Measure {
   describe(oversized: Oversized): { title: string; detail: string };
 }
 
-interface Earlier {
+interface EarlierFunction {
   func: Func;
   source: Source;
   symbol: string | null;
@@ -32,8 +32,8 @@ interface Earlier {
 
 /** The old side's functions, by name, and those whose name, or whose class's name, may have changed. */
 interface Earliers {
-  named: Map<string | null, Earlier[]>;
-  renamed: Earlier[];
+  named: Map<string | null, EarlierFunction[]>;
+  renamed: EarlierFunction[];
 }
 
 const MIN_LIKENESS = 0.6;
@@ -89,13 +89,13 @@ function oldSelf(
   source: Source,
   { named, renamed }: Earliers,
   { file, budget }: ChangeContext,
-): Earlier | null {
+): EarlierFunction | null {
   const symbol = symbolOf(func);
   // An overload whose first line is untouched is still there, and is not what an added function was.
   const isAdded = file.isAdded(firstLineOf(func, source));
   const namesakes = (named.get(symbol) ?? []).filter(({ isEdited }) => isEdited || !isAdded);
   const lines = distinctLines(func, source);
-  let best: { earlier: Earlier; likeness: number } | null = null;
+  let best: { earlier: EarlierFunction; likeness: number } | null = null;
   for (const earlier of namesakes.length > 0 ? namesakes : renamed) {
     const own = distinctLines(earlier.func, earlier.source);
     budget.charge(own.size);

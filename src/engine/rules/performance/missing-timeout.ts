@@ -5,7 +5,7 @@ import { positionalArguments, receiverOf, simpleName } from "../../../code/synta
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, hasText, soleValue, statementOf, wholeChain } from "../../../code/syntax/usage.ts";
 import { enclosing } from "../../../code/syntax/walk.ts";
-import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 import { isPageScript } from "../surroundings.ts";
 
 const LIMIT = /time_?out|deadline|signal|cancelToken/i;
@@ -55,7 +55,7 @@ function isUnlimited(source: Source, call: Call, wait: Wait): boolean {
   return !isRaced && !(receiver && hasText(source, soleValue(source, receiver), limit));
 }
 
-function withKeyword({ args }: Call, { keyword }: Wait): Edit[] | undefined {
+function withKeyword({ args }: Call, { keyword }: Wait): SpanEdit[] | undefined {
   const last = args.at(-1);
   return keyword && last ? [{ span: { start: last.end, end: last.end }, text: `, ${keyword}` }] : undefined;
 }

@@ -15,9 +15,9 @@ const WRITES = /^\s*(insert|update|delete)/i;
 const RELATED_FIELD = /^(\w*name|email|title|address|city|country|phone|slug|price|sku|label)$/;
 const RELATED_ROWS = /^(count|all|filter|exists|first|last|each|map|size|sum|pluck|any\?)$/;
 
-type Access = "read" | "write";
+type QueryKind = "read" | "write";
 
-function accessOf(source: Source, node: Node): Access | null {
+function accessOf(source: Source, node: Node): QueryKind | null {
   const { reads, writes, inMemory } = source.language.library.queries;
   const listed = apiOf(source, node, reads) ? "read" : apiOf(source, node, writes) ? "write" : null;
   if (node.kind !== "call") return listed;
@@ -73,7 +73,7 @@ function isPreloaded(source: Source, call: Node, { loop, element }: Repetition):
 
 function repeated(
   at: Node,
-  access: Access,
+  access: QueryKind,
   { collection }: Repetition,
   { show, file }: CodeContext,
   through = "",

@@ -1,11 +1,12 @@
 import { baseName } from "../../../shared/paths.ts";
-import type { ChangedFile, Side } from "../../ingest/changed-file.ts";
+import type { ChangedFile } from "../../ingest/changed-file.ts";
+import type { Side } from "../../ingest/diff/types.ts";
 import { freshHits, type TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";
 import { isMigrationFile, isSetUp, scriptsOf, shown } from "../sql-files.ts";
 import { codeOperations } from "./migrations/code-operations.ts";
 import { isRollbackFile } from "./migrations/direction.ts";
-import { hazardsIn, type Setting } from "./migrations/hazards.ts";
+import { hazardsIn, type MigrationSetting } from "./migrations/hazards.ts";
 import { editToHistory, isBaseline, isCreatedEarlier } from "./migrations/history.ts";
 import type { Operation } from "./migrations/operation.ts";
 import { remarkOn } from "./migrations/remarks.ts";
@@ -38,7 +39,7 @@ function operationsOn(side: Side, context: ChangeContext): Operation[] {
 function hitsAmong(operations: readonly Operation[], context: ChangeContext): TextHit[] {
   const { file, change } = context;
   const text = [file.path, ...file.excerpts("new").flatMap(({ lines }) => lines)].join("\n");
-  const setting: Setting = {
+  const setting: MigrationSetting = {
     isNew: (id) => isCreatedEarlier(id, file, change),
     isBaseline: isBaseline(file.path),
     intent: WIDENS.test(text) ? "widen" : NARROWS.test(baseName(file.path)) ? "narrow" : null,

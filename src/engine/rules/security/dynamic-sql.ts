@@ -7,12 +7,12 @@ import {
   keywords,
   linesOf,
   past,
+  type SqlTokens,
   shapeOf,
-  type Tokens,
   upTo,
 } from "../../../languages/sql/phrases.ts";
 import type { Unit } from "../../../languages/sql/script.ts";
-import type { Statement } from "../../../languages/sql/statements.ts";
+import type { SqlStatement } from "../../../languages/sql/statements.ts";
 import type { TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, LineHit } from "../rule.ts";
 import { newSqlHits, shown } from "../sql-files.ts";
@@ -27,7 +27,7 @@ const AFTER_VALUE = keywords("FROM INTO");
 const VALIDATES = /\b(NOT IN \(|IN \( _|EXISTS \(|~|ANY \(|ALL \(|RLIKE|REGEXP\w*|SIMILAR TO|OBJECT_ID|TO_REGCLASS)/;
 const MAX_LINES_APART = 12;
 
-function textParameters(header: Tokens, afterName: number): Splices {
+function textParameters(header: SqlTokens, afterName: number): Splices {
   const isEnclosed = keyAt(header, afterName) === "(";
   const list = isEnclosed ? inside(header, afterName) : upTo(header, afterName, AFTER_PARAMETERS);
   const known: Splices = new Map();
@@ -43,7 +43,7 @@ function textParameters(header: Tokens, afterName: number): Splices {
 }
 
 /** The expression whose value a statement runs as SQL. */
-function textExecuted({ head, tokens }: Statement): Tokens | null {
+function textExecuted({ head, tokens }: SqlStatement): SqlTokens | null {
   if (head === "PREPARE") return tokens.slice(find(tokens, "FROM") + 1);
   const at = tokens.findIndex(({ key }) => key === "EXECUTE" || key === "EXEC");
   if (at === -1) {
@@ -57,7 +57,7 @@ function textExecuted({ head, tokens }: Statement): Tokens | null {
   return isCall ? null : upTo(tokens, at + 1, AFTER_TEXT);
 }
 
-function assign({ head, tokens }: Statement, known: Splices): void {
+function assign({ head, tokens }: SqlStatement, known: Splices): void {
   const start = past(tokens, 0, BEFORE_VARIABLE);
   const into = head === "SELECT" ? find(tokens, "INTO") : -1;
   const operator = into === -1 ? find(tokens, ASSIGNS, start) : 0;
@@ -88,7 +88,7 @@ function* executionsIn({ routine, statements }: Unit, context: ChangeContext): I
 }
 
 /** Snowflake hands a JavaScript procedure its arguments as variables in capitals. */
-function* inJavaScript(header: Tokens, known: Splices, name: string, context: ChangeContext): Iterable<TextHit> {
+function* inJavaScript(header: SqlTokens, known: Splices, name: string, context: ChangeContext): Iterable<TextHit> {
   const body = header.findLast(({ kind }) => kind === "string");
   if (!body || find(header, "JAVASCRIPT") === -1 || !body.text.includes("sqlText")) return;
   if (/\.(includes|test|indexOf)\(/.test(body.text)) return;

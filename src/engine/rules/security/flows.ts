@@ -5,7 +5,7 @@ import { ingredientsOf } from "../../../code/flow/ingredients.ts";
 import type { SinkUse } from "../../../code/flow/sinks.ts";
 import type { Hazard } from "../../../code/flow/table.ts";
 import { Tracer } from "../../../code/flow/tracer.ts";
-import { joined, type Origin, type Taint, type Value } from "../../../code/flow/value.ts";
+import { joined, type Taint, type Value, type ValueOrigin } from "../../../code/flow/value.ts";
 import type { Node, Span } from "../../../code/syntax/nodes.ts";
 import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
@@ -24,7 +24,7 @@ export interface Flow {
 
 const MAX_CALLEE_LENGTH = 40;
 
-const ORIGINS: Record<Origin, { noun: string; from: string }> = {
+const ORIGINS: Record<ValueOrigin, { noun: string; from: string }> = {
   input: { noun: "Request input", from: "comes from the request" },
   page: { noun: "Page input", from: "comes from a link or another window" },
   message: { noun: "Message content", from: "comes from a message" },

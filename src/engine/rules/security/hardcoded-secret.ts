@@ -3,12 +3,12 @@ import { code } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import { findSecrets, type Secret } from "../../ingest/secrets/find.ts";
 import { secretsOnNewSide } from "../../ingest/secrets/in-change.ts";
-import type { ChangeRule, LineHit, Remark } from "../rule.ts";
+import type { ChangeRule, LineHit, RuleMessage } from "../rule.ts";
 
 const ROTATE = "Revoke and replace it: deleting the line leaves it in the repository's history.";
 
 /** Tests and docs are full of made-up passwords and throw-away keys; only a provider's own format is news there. */
-function remarkOn({ certainty, kind, name }: Secret, { role, skipped }: ChangedFile): Remark | null {
+function remarkOn({ certainty, kind, name }: Secret, { role, skipped }: ChangedFile): RuleMessage | null {
   const isShowcase = role === "test" || role === "example" || role === "documentation";
   if (certainty === "likely" && (isShowcase || skipped !== null)) return null;
   const subject = `${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;

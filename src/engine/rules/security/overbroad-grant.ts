@@ -4,14 +4,14 @@ import {
   items,
   keywords,
   linesOf,
+  type SqlTokens,
   shapeOf,
-  type Tokens,
   unquoted,
   upTo,
 } from "../../../languages/sql/phrases.ts";
-import type { Statement } from "../../../languages/sql/statements.ts";
+import type { SqlStatement } from "../../../languages/sql/statements.ts";
 import type { TextHit } from "../fresh-hits.ts";
-import type { ChangeContext, ChangeRule, Remark } from "../rule.ts";
+import type { ChangeContext, ChangeRule, RuleMessage } from "../rule.ts";
 import { newSqlHits, shown } from "../sql-files.ts";
 
 const TOP_ROLES = keywords(
@@ -27,14 +27,14 @@ const WIDE_SCOPE = /^(ALL|FUTURE|DATABASE|SCHEMA|ACCOUNT|TABLES)\b|\*$/;
 const AFTER_GRANTEES = keywords("WITH IDENTIFIED GRANTED AS REQUIRE");
 const GRANTEE_KINDS = keywords("ROLE USER GROUP SHARE DATABASE APPLICATION");
 
-function written(tokens: Tokens): string {
+function written(tokens: SqlTokens): string {
   return tokens
     .map(unquoted)
     .join(" ")
     .replace(/ ?([.@]|::) ?| (,)/g, "$1$2");
 }
 
-function topRole(role: string, holder: string, context: ChangeContext): Remark {
+function topRole(role: string, holder: string, context: ChangeContext): RuleMessage {
   const who = shown(holder, context);
   return {
     title: `${who} is given ${shown(role, context)}`,
@@ -42,7 +42,7 @@ function topRole(role: string, holder: string, context: ChangeContext): Remark {
   };
 }
 
-function grant(tokens: Tokens, context: ChangeContext): Remark | null {
+function grant(tokens: SqlTokens, context: ChangeContext): RuleMessage | null {
   const [start, on, to] = [find(tokens, "GRANT"), find(tokens, "ON"), find(tokens, "TO")];
   if (start === -1 || to < start) return null;
   const grantees = items(upTo(tokens, to + 1, AFTER_GRANTEES)).map((one) =>
@@ -58,7 +58,7 @@ function grant(tokens: Tokens, context: ChangeContext): Remark | null {
   return isTotal && !MILD.test(shapeOf(rights)) ? topRole(written(rights), holder, context) : null;
 }
 
-function privileges(rights: Tokens, object: Tokens, holder: string, context: ChangeContext): Remark | null {
+function privileges(rights: SqlTokens, object: SqlTokens, holder: string, context: ChangeContext): RuleMessage | null {
   const kinds = items(rights).map(shapeOf);
   const scope = shapeOf(object);
   if (kinds.every((kind) => MILD.test(kind)) || /^(ALL |FUTURE )?(SEQUENCE|FUNCTION)S?\b/.test(scope)) return null;
@@ -86,10 +86,10 @@ function privileges(rights: Tokens, object: Tokens, holder: string, context: Cha
 }
 
 /** `CREATE ROLE … SUPERUSER`, a default role, and SQL Server's ways of adding a member to a role. */
-function membership(tokens: Tokens, context: ChangeContext): Remark | null {
+function membership(tokens: SqlTokens, context: ChangeContext): RuleMessage | null {
   const shape = shapeOf(tokens);
   const names = tokens.map(unquoted);
-  const given = (role: string | undefined, holder: string | undefined): Remark | null =>
+  const given = (role: string | undefined, holder: string | undefined): RuleMessage | null =>
     role && holder && !ADMINISTRATOR.test(holder) ? topRole(role, holder, context) : null;
   const isTop = (name: string): boolean => TOP_TSQL_ROLES.has(name.toLowerCase());
   if (/^EXEC(UTE)? (\w+ \. )*SP_ADD(SRV)?ROLEMEMBER\b/.test(shape)) {
@@ -105,7 +105,7 @@ function membership(tokens: Tokens, context: ChangeContext): Remark | null {
   return power ? given(power[1] ?? power[2], names[opening.split(" ").length - 1]) : null;
 }
 
-function hitsIn({ head, tokens }: Statement, context: ChangeContext): TextHit[] {
+function hitsIn({ head, tokens }: SqlStatement, context: ChangeContext): TextHit[] {
   if (!/^(GRANT|ALTER|CREATE|EXEC|EXECUTE)$/.test(head)) return [];
   const grants = head === "GRANT" || tokens[1]?.key === "DEFAULT";
   const remark = grants ? grant(tokens, context) : membership(tokens, context);

@@ -6,8 +6,8 @@ import {
   keyAt,
   linesOf,
   type SqlName,
+  type SqlTokens,
   shapeOf,
-  type Tokens,
   unquoted,
 } from "../../../languages/sql/phrases.ts";
 import { readScript, type Script } from "../../../languages/sql/script.ts";
@@ -32,7 +32,7 @@ const UNSURE = { severity: "High", certainty: "uncertain", confidence: 65 } as c
 interface Exposure {
   table: SqlName;
   /** Each a definition, or an item of a select list. */
-  columns: Tokens[];
+  columns: SqlTokens[];
   source: SqlName | null;
   isQuery: boolean;
 }
@@ -40,7 +40,7 @@ interface Exposure {
 const lastPart = (id: string): string => id.slice(id.lastIndexOf(".") + 1);
 const keyOf = (table: SqlName, column: string): string => `${lastPart(table.id)} ${column.toLowerCase()}`;
 
-function exposureOf(tokens: Tokens): Exposure | null {
+function exposureOf(tokens: SqlTokens): Exposure | null {
   const altered = alterationOf(tokens);
   if (altered) {
     const start = altered.actions.findIndex((action) => keyAt(action, 0) === "ADD");
@@ -64,7 +64,7 @@ function exposureOf(tokens: Tokens): Exposure | null {
   return { table, columns: ownsMasks ? declared : columns, source: tableRead(tokens.slice(query.next)), isQuery: true };
 }
 
-function* masksIn(tokens: Tokens): Iterable<string> {
+function* masksIn(tokens: SqlTokens): Iterable<string> {
   if (!PROTECTED.test(shapeOf(tokens))) return;
   const altered = alterationOf(tokens);
   const table = altered?.table ?? creationOf(tokens)?.name;
@@ -97,7 +97,7 @@ function masksOf(change: Change): ReadonlySet<string> {
   return masks;
 }
 
-function isExposed(column: Tokens, { table, source }: Exposure, change: Change): boolean {
+function isExposed(column: SqlTokens, { table, source }: Exposure, change: Change): boolean {
   const name = unquoted(column[0]);
   const words = wordsOf(name).join("_");
   if (!PERSONAL.test(words) || NOT_PERSONAL.test(words) || /^(BOOL|BIT$)/.test(keyAt(column, 1))) return false;
@@ -108,7 +108,7 @@ function isExposed(column: Tokens, { table, source }: Exposure, change: Change):
 
 /** One hit for each column, with the table as its symbol and the column as its title until they are gathered. */
 function* columnsIn({ dialect, statements }: Script, context: ChangeContext): Iterable<TextHit> {
-  const masks = (tokens: Tokens): boolean => /\b(MASKING POLICY|MASKED WITH)\b/.test(shapeOf(tokens));
+  const masks = (tokens: SqlTokens): boolean => /\b(MASKING POLICY|MASKED WITH)\b/.test(shapeOf(tokens));
   if (dialect !== "snowflake" && !statements.some(({ tokens }) => masks(tokens))) return;
   for (const statement of statements) {
     const exposure = exposureOf(statement.tokens);

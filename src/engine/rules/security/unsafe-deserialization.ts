@@ -1,5 +1,5 @@
 import { type SinkUse, sinkUses } from "../../../code/flow/sinks.ts";
-import type { CodeContext, CodeHit, CodeRule, Edit } from "../rule.ts";
+import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 import { type Flow, flowsTo, lastNameOf, tell, wordsAlong } from "./flows.ts";
 
 /** Programs load their own caches and models all the time, so other values are doubted only under such names. */
@@ -13,7 +13,7 @@ function matters(flow: Flow): boolean {
   return flow.taint.steps[0]?.kind === "parameter" && wordsAlong(flow).some((word) => FROM_OUTSIDE.test(word));
 }
 
-function safeCall({ node, callee, sink }: SinkUse): Edit[] | undefined {
+function safeCall({ node, callee, sink }: SinkUse): SpanEdit[] | undefined {
   if (node.kind !== "call" || callee.kind !== "member" || !sink.safeName) return undefined;
   const [data] = node.args;
   // A loader that was named is what makes it unsafe, and the safe function takes none.

@@ -4,11 +4,11 @@ import { enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { enclosing } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
-import type { CodeContext, CodeHit, CodeRule, Remark } from "../rule.ts";
+import type { CodeContext, CodeHit, CodeRule, RuleMessage } from "../rule.ts";
 import { isFixedBytes } from "./fixed-bytes.ts";
 import { isTestCode } from "./intent.ts";
 import { type Clue, destinationsOf, functionAround, inputsOf } from "./purpose.ts";
-import { type Found, settingsFound } from "./weak-settings.ts";
+import { type AdvisedSetting, settingsFound } from "./weak-settings.ts";
 
 const PASSWORD = /\b(password|passwd|passphrase|passcode|pwd|pw|pass|pin)( (hash|digest|bytes|plain|text))?$/;
 const NAMES_PASSWORD = /\b(password|passwd|passphrase)\b/;
@@ -23,7 +23,7 @@ const PRESCRIBED = /pwned|ntlm|cram.?md5|digest_?auth|\bnonce\b.*\brealm\b|\brea
 const SLOW_HASH = /bcrypt|scrypt|argon|pbkdf|password_hash\(/i;
 const MAX_SURROUNDINGS = 4000;
 
-type Judge = (found: Found<unknown>, context: CodeContext) => (Remark & Pick<CodeHit, "trail">) | null;
+type Judge = (found: AdvisedSetting<unknown>, context: CodeContext) => (RuleMessage & Pick<CodeHit, "trail">) | null;
 
 function surroundingsOf(source: Source, node: Node): string {
   const func = enclosing(node, "function");
@@ -59,7 +59,7 @@ function trailTo(source: Source, { node }: Clue): CodeHit["trail"] {
   return source.isReal(node) ? [{ span: node, note: "what it is used for" }] : [];
 }
 
-function passwordHash(shown: string, clue: Clue): Remark {
+function passwordHash(shown: string, clue: Clue): RuleMessage {
   return {
     title: `${shown} is too fast a hash for a password`,
     detail: `${shown} hashes a password (${code(clue.name)}). If the hashes leak, billions of guesses a second can be tried against them, with or without a salt.`,

@@ -7,7 +7,7 @@ import { focusOf } from "./flows.ts";
 
 const MAX_SHOWN = 60;
 
-export interface Found<Advice> extends WeakSetting {
+export interface AdvisedSetting<Advice> extends WeakSetting {
   advice: Advice;
   /** The setting as it is written, for use in a sentence. */
   shown: string;
@@ -18,7 +18,7 @@ export interface Found<Advice> extends WeakSetting {
 export function* settingsFound<Advice>(
   advices: Partial<Record<Weakness, Advice>>,
   context: CodeContext,
-): Iterable<Found<Advice>> {
+): Iterable<AdvisedSetting<Advice>> {
   const { source, file, show } = context;
   const seen = new Set<string>();
   for (const setting of weakSettings(source)) {

@@ -1,9 +1,9 @@
-import type { Side } from "../../ingest/changed-file.ts";
+import type { Side } from "../../ingest/diff/types.ts";
 import { freshHits, type TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";
 import { shown } from "../sql-files.ts";
 import { untrustedIn } from "./workflows/expressions.ts";
-import { child, type Entry, outlineOf, textOf } from "./workflows/outline.ts";
+import { child, outlineOf, textOf, type YamlEntry } from "./workflows/outline.ts";
 
 const WORKFLOW = /(^|\/)\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/;
 /** Events that anyone can cause, and that run with the repository's token and secrets. */
@@ -14,7 +14,7 @@ const RUNS_CHECKOUT =
   /(^|[\s;&|])(npm|npx|yarn|pnpm|bun|make|pip3?|pytest|tox|poetry|uv|bundle|rake|composer|cargo|go|mvn|gradle|dotnet|docker|python3?|node|bash|sh|\.\/\S+)(\s|$)/;
 const GATE = /head\.repo\.(full_name|fork)|label|author_association/;
 
-function triggersOf(entries: readonly Entry[]): Map<string, number> {
+function triggersOf(entries: readonly YamlEntry[]): Map<string, number> {
   const on = entries.find(({ key, indent }) => key === "on" && indent === 0);
   const triggers = new Map<string, number>();
   for (const entry of on ? [on, ...on.children] : []) {
@@ -24,7 +24,7 @@ function triggersOf(entries: readonly Entry[]): Map<string, number> {
   return triggers;
 }
 
-function languageOf({ key, parent }: Entry, text: string): string | null {
+function languageOf({ key, parent }: YamlEntry, text: string): string | null {
   if (key === "run") return parent && parent.key !== "-" ? null : "shell";
   if (key === "script" && (parent?.key ?? "with") === "with") {
     const action = textOf(child(parent?.parent, "uses"));
@@ -34,7 +34,7 @@ function languageOf({ key, parent }: Entry, text: string): string | null {
   return key === "" && SHELL_LINE.test(text) ? "shell" : null;
 }
 
-function* injections(entries: readonly Entry[], context: ChangeContext): Iterable<TextHit> {
+function* injections(entries: readonly YamlEntry[], context: ChangeContext): Iterable<TextHit> {
   const triggers = [...triggersOf(entries).keys()];
   const isOpen = triggers.some((name) => OPEN_TO_ALL.test(name));
   const variables = new Map<string, string>();
@@ -62,14 +62,14 @@ function* injections(entries: readonly Entry[], context: ChangeContext): Iterabl
   }
 }
 
-function checksOutHead(step: Entry): Entry | undefined {
+function checksOutHead(step: YamlEntry): YamlEntry | undefined {
   const ref = textOf(child(step, "uses")).includes("actions/checkout") ? child(child(step, "with"), "ref") : undefined;
   if (PULL_REQUEST_HEAD.test(textOf(ref))) return ref;
   const run = child(step, "run");
   return /\bgh pr checkout\b/.test(textOf(run)) ? run : undefined;
 }
 
-function* untrustedCheckouts(entries: readonly Entry[], { file }: ChangeContext, side: Side): Iterable<TextHit> {
+function* untrustedCheckouts(entries: readonly YamlEntry[], { file }: ChangeContext, side: Side): Iterable<TextHit> {
   const trigger = triggersOf(entries).get("pull_request_target");
   if (trigger === undefined) return;
   for (const { children: steps, parent: job } of entries.filter(({ key }) => key === "steps")) {
@@ -79,11 +79,11 @@ function* untrustedCheckouts(entries: readonly Entry[], { file }: ChangeContext,
     // An environment's reviewers, or a condition on the author or a label, put a person in the way.
     if (!checkout || child(job, "environment") || [job, step].some((one) => GATE.test(textOf(child(one, "if")))))
       continue;
-    const runsIt = (one: Entry): boolean =>
+    const runsIt = (one: YamlEntry): boolean =>
       RUNS_CHECKOUT.test(textOf(child(one, "run"))) || textOf(child(one, "uses")).startsWith("./");
     // A checkout into a folder of its own is usually read as data by the base branch's scripts.
     const folder = textOf(child(child(step, "with"), "path")).trim();
-    const entersIt = (one: Entry): boolean =>
+    const entersIt = (one: YamlEntry): boolean =>
       folder === "" ||
       textOf(child(one, "working-directory")).includes(folder) ||
       textOf(child(one, "run")).includes(`cd ${folder}`);

@@ -1,7 +1,7 @@
 import type { Node } from "../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import { descendants } from "../../../code/syntax/walk.ts";
-import type { CodeRule, Edit } from "../rule.ts";
+import type { CodeRule, SpanEdit } from "../rule.ts";
 import { dottedName, marksOf } from "./test-marks.ts";
 
 /** A function under test may be called `fit` too, but it is not given a title and a body. */
@@ -14,7 +14,7 @@ function declaresTests(node: Node): boolean {
 }
 
 /** The `.only`, or the `f` of `fit`. */
-function unfocused(node: Node): Edit[] | undefined {
+function unfocused(node: Node): SpanEdit[] | undefined {
   if (node.kind !== "call") return undefined;
   const only = descendants(node.callee, "member", { ownOnly: true }).find(({ name }) => name === "only");
   if (only) return node.args.length > 0 ? [{ span: { start: only.object.end, end: only.end }, text: "" }] : undefined;

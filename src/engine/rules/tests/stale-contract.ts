@@ -4,7 +4,7 @@ import { concatenated } from "../../../shared/bytes.ts";
 import { sha256 } from "../../../shared/hash.ts";
 import { code } from "../../../shared/wording.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
-import type { ChangeContext, ChangeRule, LineHit, Remark } from "../rule.ts";
+import type { ChangeContext, ChangeRule, LineHit, RuleMessage } from "../rule.ts";
 
 const EVIDENCE = ".cocoplus/contract-evidence.json";
 
@@ -39,7 +39,7 @@ function parsedJson(text: string): unknown {
   }
 }
 
-function stale(name: string, reason: string): Remark {
+function stale(name: string, reason: string): RuleMessage {
   return {
     title: `The contract of ${code(name)} has no fresh evidence`,
     detail: `${code(name)} is changed and is bound by ${code(contractOf(name))}, but ${reason}.`,
@@ -49,7 +49,7 @@ function stale(name: string, reason: string): Remark {
   };
 }
 
-function unchecked(name: string, path: string): Remark {
+function unchecked(name: string, path: string): RuleMessage {
   return {
     title: `The evidence for the contract of ${code(name)} could not be checked`,
     detail: `The bytes of ${code(path)} are needed, and it is binary, is not UTF-8 or was too large to keep.`,
@@ -59,7 +59,7 @@ function unchecked(name: string, path: string): Remark {
   };
 }
 
-async function faultOf(name: string, snapshot: Snapshot): Promise<Remark | null> {
+async function faultOf(name: string, snapshot: Snapshot): Promise<RuleMessage | null> {
   if (snapshot.size(EVIDENCE) === null) return stale(name, `there is no ${code(EVIDENCE)}`);
   const text = await snapshot.read(EVIDENCE);
   if (text === null) return unchecked(name, EVIDENCE);

@@ -3,10 +3,10 @@
 import type { Payload } from "../../../../contract/answers.ts";
 import type { Finding, Patches } from "../../../../contract/report.ts";
 
-type Anchor = Omit<Payload["comments"][number], "body">;
+type CommentAnchor = Omit<Payload["comments"][number], "body">;
 
 export interface Placed {
-  anchor: Anchor;
+  anchor: CommentAnchor;
   /** The anchor is exactly the lines that the finding's replacement is for. */
   takesSuggestion: boolean;
 }
@@ -19,7 +19,7 @@ export function place({ file, line, end_line: end, side, replacement }: Finding,
     const [start = 0, count = 0] = header.slice(side === "old" ? 1 : 3).map(Number);
     return { first: start, last: start + count - 1 };
   });
-  const anchorAt = (from: number, to: number): Anchor | null => {
+  const anchorAt = (from: number, to: number): CommentAnchor | null => {
     if (!hunks.some(({ first, last }) => first <= from && to <= last)) return null;
     const which = side === "old" ? "LEFT" : "RIGHT";
     return { path: file, line: to, side: which, ...(from < to && { start_line: from, start_side: which }) };

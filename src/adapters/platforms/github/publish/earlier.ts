@@ -44,7 +44,7 @@ const pageSchema = z.object({
 
 export type OwnThread = z.infer<typeof thread> & { fingerprint: string; rule: string };
 
-export interface Earlier {
+export interface EarlierPosts {
   headSha: string;
   baseRef: string;
   /** The token's user wrote the pull request. */
@@ -54,8 +54,8 @@ export interface Earlier {
   threads: OwnThread[];
 }
 
-export async function readEarlier(github: GitHub, number: number): Promise<Earlier> {
-  const earlier: Earlier = { headSha: "", baseRef: "", isOwn: false, reviews: [], threads: [] };
+export async function readEarlier(github: GitHub, number: number): Promise<EarlierPosts> {
+  const earlier: EarlierPosts = { headSha: "", baseRef: "", isOwn: false, reviews: [], threads: [] };
   const cursors: { threads: string | null; reviews: string | null } = { threads: null, reviews: null };
   for (let page = 0; page < MAX_PAGES; page++) {
     const { pullRequest } = (await github.graphql(QUERY, { number, ...cursors }, pageSchema)).repository;

@@ -9,7 +9,7 @@ import { type Posting, renderComment, renderReviewBody } from "../../../../rende
 import type { Assets } from "../../../../shared/assets.ts";
 import { marked } from "../markers.ts";
 import { place } from "./anchors.ts";
-import type { Earlier, OwnThread } from "./earlier.ts";
+import type { EarlierPosts, OwnThread } from "./earlier.ts";
 
 const MAX_INLINE = 10;
 const MAX_BODY_LENGTH = 65_536;
@@ -19,14 +19,14 @@ const KEY_LENGTH = 10;
 const NEAR_LINES = 2;
 const MATTERS_OF_STYLE = /^(complex-function|long-function|deep-nesting|parameter-sprawl|magic-number|naming)$/;
 
-export interface Plan {
+export interface PostingPlan {
   /** Null when there is nothing new to say. */
   payload: Payload | null;
   /** Our open threads whose finding has been fixed. */
   fixed: OwnThread[];
 }
 
-export interface Wishes {
+export interface PublishMode {
   asVerdict: boolean;
   /** False once GitHub has refused an anchor. */
   isInline: boolean;
@@ -61,11 +61,20 @@ function deservesThread({ severity, rule, evidence_tier: tier, discussed }: Find
   return tier === "project-historical" || !MATTERS_OF_STYLE.test(rule);
 }
 
-function eventOf({ overall, pull_request: pull }: Report, { isOwn }: Earlier, { asVerdict }: Wishes): Payload["event"] {
+function eventOf(
+  { overall, pull_request: pull }: Report,
+  { isOwn }: EarlierPosts,
+  { asVerdict }: PublishMode,
+): Payload["event"] {
   return asVerdict && !isOwn && !pull?.narrowed && overall.verdict !== "CLOSE" ? overall.verdict : "COMMENT";
 }
 
-export function planOf({ report, patches }: Review, earlier: Earlier, wishes: Wishes, assets: Assets): Plan {
+export function planOf(
+  { report, patches }: Review,
+  earlier: EarlierPosts,
+  mode: PublishMode,
+  assets: Assets,
+): PostingPlan {
   const { findings, pull_request: pull } = report;
   const open = earlier.threads.filter(({ isResolved }) => !isResolved);
   const fixed = open.filter((thread) => wasLookedFor(thread, report) && !findings.some((one) => isAbout(thread, one)));
@@ -84,13 +93,13 @@ export function planOf({ report, patches }: Review, earlier: Earlier, wishes: Wi
   const keys = new Set([...findings.flatMap(keysOf), ...(isThorough ? [] : known)]);
   for (const thread of standing)
     if (!fixed.includes(thread) && findings.some((one) => isAbout(thread, one))) keys.add(keyOf(thread));
-  const event = eventOf(report, earlier, wishes);
+  const event = eventOf(report, earlier, mode);
   const hasNews =
     fresh.length > 0 || fixed.length > 0 || !report.overall.complete || report.overall.verdict === "CLOSE";
   if (last && !hasNews && event === "COMMENT") return { payload: null, fixed };
 
   const comments = new Map<Finding, Payload["comments"][number]>();
-  for (const finding of wishes.isInline ? fresh.filter(deservesThread) : []) {
+  for (const finding of mode.isInline ? fresh.filter(deservesThread) : []) {
     const placed = comments.size < MAX_INLINE && !pull?.unanchorable.includes(finding.file) && place(finding, patches);
     if (!placed) continue;
     const body = marked(

@@ -4,7 +4,7 @@ import { Problem } from "../../../../shared/problem.ts";
 import type { GitHub } from "../client.ts";
 import { markerIn } from "../markers.ts";
 import { Refusal } from "../refusal.ts";
-import type { Wishes } from "./plan.ts";
+import type { PublishMode } from "./plan.ts";
 
 const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { isResolved } } }";
 
@@ -14,11 +14,11 @@ const resolvedSchema = z.object({
 });
 
 /** What to give up after a 422. GitHub refuses the whole review for one bad anchor, and does not say which. */
-export function concession(
+export function fallbackFor422(
   error: unknown,
   { event, comments }: Payload,
-  wishes: Wishes,
-): { wishes: Wishes; note: string } {
+  mode: PublishMode,
+): { mode: PublishMode; note: string } {
   if (!(error instanceof Refusal) || error.githubStatus !== 422) throw error;
   if (/pending review/i.test(error.words))
     throw new Problem(
@@ -28,12 +28,12 @@ export function concession(
     );
   if (event !== "COMMENT" && /your own|not permitted to approve/i.test(error.words))
     return {
-      wishes: { ...wishes, asVerdict: false },
+      mode: { ...mode, asVerdict: false },
       note: "GitHub refused the verdict, so it is posted as a comment.",
     };
   if (comments.length === 0) throw error;
   return {
-    wishes: { ...wishes, isInline: false },
+    mode: { ...mode, isInline: false },
     note: "GitHub refused a comment's place, so all findings are in the body.",
   };
 }

@@ -16,7 +16,7 @@ const blobSchema = z.object({ oid: z.string(), isBinary: z.boolean().nullable(),
 const batchSchema = z.object({ repository: z.record(z.string(), blobSchema.nullable().catch(null)) });
 const encoder = new TextEncoder();
 
-export interface Wanted {
+export interface WantedBlob {
   commit: string;
   path: string;
   size?: number | undefined;
@@ -25,7 +25,7 @@ export interface Wanted {
 export type Content = Uint8Array | "binary";
 
 /** The most requests to spend. The files that come first in the list get them. */
-export interface Allowance {
+export interface RequestAllowance {
   batches: number;
   singles: number;
 }
@@ -33,13 +33,13 @@ export interface Allowance {
 /** A file that is absent, too large, refused or past the allowance is not in the result. */
 export async function readBlobs(
   requests: Requests,
-  files: readonly Wanted[],
-  { batches, singles }: Allowance,
-): Promise<Map<Wanted, Content>> {
+  files: readonly WantedBlob[],
+  { batches, singles }: RequestAllowance,
+): Promise<Map<WantedBlob, Content>> {
   const wanted = files.filter(({ size = 0 }) => size <= ARCHIVE_LIMITS.fileBytes);
-  const contents = new Map<Wanted, Content>();
+  const contents = new Map<WantedBlob, Content>();
   let room = (batches + 2) * BATCH_BYTES;
-  const keep = (file: Wanted, content: Content | null): void => {
+  const keep = (file: WantedBlob, content: Content | null): void => {
     if (content === null || (content !== "binary" && content.length > room)) return;
     if (content !== "binary") room -= content.length;
     contents.set(file, content);
@@ -54,8 +54,8 @@ export async function readBlobs(
   return contents;
 }
 
-function batchesOf(files: readonly Wanted[], most: number): Wanted[][] {
-  const batches: Wanted[][] = [];
+function batchesOf(files: readonly WantedBlob[], most: number): WantedBlob[][] {
+  const batches: WantedBlob[][] = [];
   let bytes = 0;
   for (const file of files) {
     const { size = GUESSED_BYTES } = file;
@@ -71,7 +71,7 @@ function batchesOf(files: readonly Wanted[], most: number): Wanted[][] {
   return batches;
 }
 
-async function readBatch(requests: Requests, batch: readonly Wanted[]): Promise<Map<Wanted, Content>> {
+async function readBatch(requests: Requests, batch: readonly WantedBlob[]): Promise<Map<WantedBlob, Content>> {
   const query = `query Blobs($owner: String!, $name: String!, ${batch.map((_, at) => `$f${at}: String!`).join(", ")}) {
     repository(owner: $owner, name: $name) {
       ${batch.map((_, at) => `f${at}: object(expression: $f${at}) { ... on Blob { oid isBinary text } }`).join("\n")}
@@ -79,7 +79,7 @@ async function readBatch(requests: Requests, batch: readonly Wanted[]): Promise<
   }`;
   const variables = Object.fromEntries(batch.map(({ commit, path }, at) => [`f${at}`, `${commit}:${path}`]));
   const answer = await orNull(requests.graphql(query, variables, batchSchema));
-  const contents = new Map<Wanted, Content>();
+  const contents = new Map<WantedBlob, Content>();
   for (const [at, file] of batch.entries()) {
     const blob = answer?.repository[`f${at}`];
     const bytes = encoder.encode(blob?.text ?? "");
@@ -90,7 +90,7 @@ async function readBatch(requests: Requests, batch: readonly Wanted[]): Promise<
   return contents;
 }
 
-async function readSingle(requests: Requests, { commit, path }: Wanted): Promise<Content | null> {
+async function readSingle(requests: Requests, { commit, path }: WantedBlob): Promise<Content | null> {
   const bytes = await orNull(
     requests.bytes(
       `contents/${encoded(path)}?ref=${commit}`,

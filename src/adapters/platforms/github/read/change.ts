@@ -3,12 +3,12 @@ import type { Gap } from "../../../../contract/gaps.ts";
 import type { Diff } from "../../../../engine/ingest/diff/types.ts";
 import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
 import { Problem } from "../../../../shared/problem.ts";
-import { type History, readHistory, withHistory } from "./diff/history.ts";
+import { type CommitHistory, readHistory, withHistory } from "./diff/history.ts";
 import { isOtherDiff } from "./diff/other-diff.ts";
 import type { PullDiff } from "./diff/pull-diff.ts";
 import { readPullDiff } from "./diff/read.ts";
 import { orProblem } from "./parts.ts";
-import type { Reading } from "./reading.ts";
+import type { PullReading } from "./reading.ts";
 import { readTarball } from "./snapshot/archive.ts";
 import { completeSnapshot } from "./snapshot/complete.ts";
 
@@ -17,7 +17,7 @@ export interface Sent {
   snapshot: Snapshot | null;
 }
 
-interface Change {
+interface FetchedChange {
   diff: Diff;
   snapshot: Snapshot | null;
   gaps: Gap[];
@@ -30,10 +30,10 @@ interface PendingChange {
   /** Null if it is too large and the caller sent another. */
   own: Promise<PullDiff | null>;
   reviewed: Promise<Diff>;
-  change: Promise<Change>;
+  change: Promise<FetchedChange>;
 }
 
-export function readChange(reading: Reading, sent: Sent, wantsSnapshot: boolean): PendingChange {
+export function readChange(reading: PullReading, sent: Sent, wantsSnapshot: boolean): PendingChange {
   const archive = wantsSnapshot && !sent.snapshot ? orProblem(readTarball(reading)) : null;
   const fetched = readPullDiff(reading, async () => {
     const snapshot = await archive;
@@ -56,7 +56,7 @@ export function readChange(reading: Reading, sent: Sent, wantsSnapshot: boolean)
   return { own, reviewed, change };
 }
 
-function settle(reviewed: Diff, own: PullDiff | null, history: History): Omit<Change, "snapshot"> {
+function settle(reviewed: Diff, own: PullDiff | null, history: CommitHistory): Omit<FetchedChange, "snapshot"> {
   const isSent = reviewed !== own?.diff;
   if (!own || (isSent && isOtherDiff(reviewed, own)))
     return { diff: reviewed, gaps: [], unanchorable: own?.unanchorable ?? [], hasOtherDiff: true };

@@ -11,7 +11,7 @@ import { readChange, type Sent } from "./change.ts";
 import { readContext } from "./context/context.ts";
 import { found } from "./parts.ts";
 import { pullSchema, stateOf } from "./pull.ts";
-import type { Reading } from "./reading.ts";
+import type { PullReading } from "./reading.ts";
 import { Requests } from "./requests.ts";
 import { readDrift } from "./staleness.ts";
 import { readTree, type Tree } from "./tree.ts";
@@ -54,7 +54,7 @@ export async function readPullRequest(input: ReadInput): Promise<ReadResult> {
     onProgress(`${attempt > 1 ? "The head has moved. " : ""}Reading ${github.repo}#${number} at ${sha.slice(0, 7)}.`);
     const requests = new Requests(github, deadlineAt && (deadlineAt - Date.now()) * SHARE_OF_TIME_LEFT);
     let tree: Promise<Tree> | undefined;
-    const reading: Reading = { requests, pull, headTree: () => (tree ??= readTree(requests, sha)), onProgress };
+    const reading: PullReading = { requests, pull, headTree: () => (tree ??= readTree(requests, sha)), onProgress };
     const { own, reviewed, change } = readChange(reading, sent, wantsSnapshot);
     const [{ diff, snapshot, gaps, unanchorable, hasOtherDiff }, drift, context] = await Promise.all([
       change,

@@ -1,4 +1,4 @@
-import type { Part } from "../../../../engine/ingest/pull-request.ts";
+import type { ContextPart } from "../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../shared/problem.ts";
 
 /** For what a review can do without: a `Problem` is returned. An abort or a bug is still thrown. */
@@ -14,12 +14,12 @@ export async function orNull<T>(work: Promise<T>): Promise<T | null> {
   return result instanceof Problem ? null : result;
 }
 
-export function found<T>(value: T | null): Part<T> {
+export function found<T>(value: T | null): ContextPart<T> {
   const isEmpty = value === null || value === "" || (Array.isArray(value) && value.length === 0);
   return isEmpty ? { status: "empty" } : { status: "ok", value };
 }
 
-export function unavailable(reason: string): Part<never> {
+export function unavailable(reason: string): ContextPart<never> {
   return { status: "unavailable", reason };
 }
 
@@ -34,7 +34,7 @@ export function reasonOf({ code, message }: Problem): string {
   return REASONS[code] ?? message;
 }
 
-export async function partOf<T>(work: Promise<T | null>): Promise<Part<T>> {
+export async function partOf<T>(work: Promise<T | null>): Promise<ContextPart<T>> {
   const result = await orProblem(work);
   return result instanceof Problem ? unavailable(reasonOf(result)) : found(result);
 }

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { FileDiff, Hunk } from "../../../../engine/ingest/diff/types.ts";
-import type { Part, Staleness } from "../../../../engine/ingest/pull-request.ts";
+import type { ContextPart, Staleness } from "../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../shared/problem.ts";
 import { hunksOf, type ListedFile, listedFileSchema } from "./diff/listed-file.ts";
 import type { PullDiff } from "./diff/pull-diff.ts";
 import { found, orProblem, reasonOf, unavailable } from "./parts.ts";
 import { shaSchema } from "./pull.ts";
-import type { Reading } from "./reading.ts";
+import type { PullReading } from "./reading.ts";
 import { encoded } from "./requests.ts";
 import { readTree, type Tree } from "./tree.ts";
 
@@ -23,7 +23,7 @@ const comparisonSchema = z.object({
 
 export type Drift = Omit<Staleness, "hasConflicts">;
 
-export async function readDrift(reading: Reading, pending: Promise<PullDiff | null>): Promise<Part<Drift>> {
+export async function readDrift(reading: PullReading, pending: Promise<PullDiff | null>): Promise<ContextPart<Drift>> {
   const { requests, pull } = reading;
   if (pull.merged) return { status: "empty" };
   const [comparison, own] = await Promise.all([

@@ -9,7 +9,7 @@ import { keywords } from "../../../../languages/sql/phrases.ts";
 import { addTo } from "../../../../shared/collections.ts";
 import { wordsOf } from "../../../../shared/wording.ts";
 
-export interface Access {
+export interface TableAccess {
   call: Call;
   /** The nouns by which it names its table or model. */
   subjects: string[];
@@ -75,7 +75,7 @@ export class DatabaseCalls {
     this.#source = source;
   }
 
-  insertAt(call: Call): Access | null {
+  insertAt(call: Call): TableAccess | null {
     const name = simpleName(call) ?? "";
     const table = /exec|query|prepare|run|update|command|insert|sql/i.test(name)
       ? this.#tableIn(call, INSERTS_ROW)
@@ -107,7 +107,7 @@ export class DatabaseCalls {
   }
 
   /** The lookup by a key whose result an expression holds. */
-  lookupBehind(expression: Node, hops = 0): Access | null {
+  lookupBehind(expression: Node, hops = 0): TableAccess | null {
     const links = linksOf(expression);
     const calls = links.filter((link) => link.kind === "call");
     for (const call of calls) {
@@ -132,7 +132,7 @@ export class DatabaseCalls {
     return value !== null && linksOf(value).some((link) => /^(find|get|load|fetch)/i.test(simpleName(link) ?? ""));
   }
 
-  #ormLookup(links: Node[], calls: Call[]): Access | null {
+  #ormLookup(links: Node[], calls: Call[]): TableAccess | null {
     const names = links.map((link) => simpleName(link) ?? "");
     const call = calls.findLast((one) => LOOKS_UP.test(simpleName(one) ?? ""));
     const isKeyed = calls.some(({ args }) => args.length > 0);

@@ -6,7 +6,7 @@ import { enclosing } from "../../../../code/syntax/walk.ts";
 import { wordsOf } from "../../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
 import { emptyAt } from "./absence.ts";
-import { type Access, DatabaseCalls } from "./database-calls.ts";
+import { DatabaseCalls, type TableAccess } from "./database-calls.ts";
 
 /** Matched against a function's words: it takes a lock, or deals with the conflict. */
 const PROTECTED =
@@ -30,7 +30,7 @@ function isProtected(scope: Node, source: Source): boolean {
   return PROTECTED.test(words.replace(NOT_A_LOCK, ""));
 }
 
-function lookupFor(insert: Access, calls: DatabaseCalls): Access | null {
+function lookupFor(insert: TableAccess, calls: DatabaseCalls): TableAccess | null {
   // `if (!user) user = new User(); … save(user)` decides where the object is made, not where it is stored.
   for (const place of [insert.call, calls.entityOf(insert.call)]) {
     for (const empty of place ? emptyAt(place) : []) {

@@ -1,8 +1,8 @@
 /** A routine or script tests for a row in one statement and inserts it in another. */
 import type { SqlDialect } from "../../../../languages/sql/dialect.ts";
-import { find, keyAt, linesOf, type SqlName, shapeOf, type Tokens } from "../../../../languages/sql/phrases.ts";
+import { find, keyAt, linesOf, type SqlName, type SqlTokens, shapeOf } from "../../../../languages/sql/phrases.ts";
 import { blockStep, type Script, type Unit } from "../../../../languages/sql/script.ts";
-import type { Statement } from "../../../../languages/sql/statements.ts";
+import type { SqlStatement } from "../../../../languages/sql/statements.ts";
 import { creationOf, isScratch, tableRead, writeOf } from "../../../../languages/sql/tables.ts";
 import type { TextHit } from "../../fresh-hits.ts";
 import type { ChangeContext } from "../../rule.ts";
@@ -28,13 +28,13 @@ const UPSERT: Record<SqlDialect, string> = {
 };
 
 interface Branches {
-  taken: Statement[];
-  otherwise: Statement[];
-  following: Statement[];
+  taken: SqlStatement[];
+  otherwise: SqlStatement[];
+  following: SqlStatement[];
 }
 
 /** Divides the statements after an `IF`, which ends at `END IF`, or in T-SQL after one statement or block. */
-function branchesOf(ahead: readonly Statement[]): Branches {
+function branchesOf(ahead: readonly SqlStatement[]): Branches {
   const branches: Branches = { taken: [], otherwise: [], following: [] };
   const hasThen = ahead[0]?.head === "THEN";
   let part: keyof Branches = "taken";
@@ -56,14 +56,17 @@ function branchesOf(ahead: readonly Statement[]): Branches {
   return branches;
 }
 
-function variableSet(tokens: Tokens): string {
+function variableSet(tokens: SqlTokens): string {
   const into = find(tokens, "INTO");
   const at = into === -1 ? Number(/^(SET|SELECT|DECLARE|LET)$/.test(keyAt(tokens, 0))) : into + 1;
   return keyAt(tokens, keyAt(tokens, at) === ":" ? at + 1 : at);
 }
 
 /** The statement that looks for the row: the condition itself, or an earlier one whose result it tests. */
-function lookupOf(condition: Statement, earlier: readonly Statement[]): { tokens: Tokens; table: SqlName } | null {
+function lookupOf(
+  condition: SqlStatement,
+  earlier: readonly SqlStatement[],
+): { tokens: SqlTokens; table: SqlName } | null {
   const tested = new Set(condition.tokens.map(({ key }) => key));
   const testsRowsAffected = ROWS_AFFECTED.test(shapeOf(condition.tokens));
   const lookup = [...earlier, condition].findLast((statement) => {
@@ -77,7 +80,7 @@ function lookupOf(condition: Statement, earlier: readonly Statement[]): { tokens
 }
 
 /** The statements that run when the row was not found. */
-function whenAbsent({ tokens }: Statement, { taken, otherwise, following }: Branches): Statement[] {
+function whenAbsent({ tokens }: SqlStatement, { taken, otherwise, following }: Branches): SqlStatement[] {
   // What a subquery's own conditions say is beside the point.
   const subquery = tokens.findIndex(({ key }, at) => key === "(" && keyAt(tokens, at + 1) === "SELECT");
   const own = subquery === -1 ? tokens : tokens.toSpliced(subquery + 1, (tokens[subquery]?.width ?? 1) - 1);
@@ -95,7 +98,7 @@ function* racesIn({ routine, statements }: Unit, { dialect }: Script, context: C
   if (!statements.some(({ head }) => head === "INSERT")) return;
   if (statements.some(({ tokens }) => PROTECTED.test(tokens.map(({ text }) => text).join(" ")))) return;
   const created = new Set(statements.map(({ tokens }) => creationOf(tokens)?.name.id));
-  const reported = new Set<Statement>();
+  const reported = new Set<SqlStatement>();
   for (const [at, condition] of statements.entries()) {
     if (!/^(IF|ELSIF|ELSEIF|EXCEPTION)$/.test(condition.head)) continue;
     const lookup = lookupOf(condition, statements.slice(Math.max(0, at - STATEMENTS_BACK), at));

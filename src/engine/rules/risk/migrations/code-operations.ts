@@ -12,11 +12,11 @@ import type { Source } from "../../../../code/syntax/source.ts";
 import { enclosing } from "../../../../code/syntax/walk.ts";
 import { textOfSql } from "../../../../languages/sql/embedded.ts";
 import { readScript } from "../../../../languages/sql/script.ts";
-import { columnSteps, type Step } from "./columns.ts";
+import { columnSteps, type MigrationStep } from "./columns.ts";
 import { namesRollback } from "./direction.ts";
 import type { Operation } from "./operation.ts";
 import { sqlOperations } from "./sql-operations.ts";
-import { type Argument, EMPTIES, type Meaning, RUNS_SQL, VOCABULARIES, type Vocabulary } from "./vocabulary.ts";
+import { type Argument, EMPTIES, type MigrationVerb, RUNS_SQL, VOCABULARIES, type Vocabulary } from "./vocabulary.ts";
 
 /** Django's arguments that run on a rollback, or that never reach the database. */
 const NOT_RUN = new Set(["reverse_sql", "reverse_code", "state_operations"]);
@@ -29,7 +29,7 @@ function argument(call: Call, where: Argument = []): Node | null {
   return null;
 }
 
-function meaningIn(table: Vocabulary["calls"], call: Call): Meaning | undefined {
+function meaningIn(table: Vocabulary["calls"], call: Call): MigrationVerb | undefined {
   const name = simpleName(call) ?? "";
   const receiver = receiverOf(call);
   const key = [`${receiver && simpleName(receiver)}.${name}`, name].find((one) => Object.hasOwn(table, one));
@@ -47,7 +47,7 @@ function isRollback(start: Node): boolean {
   return false;
 }
 
-class Reader {
+class OperationReader {
   readonly #source: Source;
   readonly #path: string;
   readonly #vocabulary: Vocabulary;
@@ -99,7 +99,7 @@ class Reader {
   }
 
   /** `Order.delete_all`, `Order.objects.all().delete()`, `knex("orders").del()`: no condition anywhere in the chain. */
-  #emptying(call: Call): Step[] | null {
+  #emptying(call: Call): MigrationStep[] | null {
     if (!EMPTIES.test(simpleName(call) ?? "") || call.args.length > 0 || call.parent?.kind === "member") return null;
     let node = receiverOf(call);
     while (node && /^(all|objects|unscoped|query)$/.test(simpleName(node) ?? ""))
@@ -123,7 +123,7 @@ class Reader {
     return isOwn && resource.value?.kind === "call" ? resource.value : null;
   }
 
-  #stepsOf(call: Call): Step[] | null {
+  #stepsOf(call: Call): MigrationStep[] | null {
     const { calls, inTable } = this.#vocabulary;
     const opener = this.#opener(call);
     const scope = opener && meaningIn(calls, opener);
@@ -154,7 +154,7 @@ class Reader {
 }
 
 export function codeOperations(source: Source, path: string): Operation[] {
-  const reader = new Reader(source, path);
+  const reader = new OperationReader(source, path);
   return source
     .all("call")
     .filter(({ callee }) => source.isReal({ start: callee.end - 1, end: callee.end }))

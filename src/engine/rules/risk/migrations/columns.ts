@@ -3,12 +3,12 @@ import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import { isBoolean, optionOf, positionalArguments, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import type { Operation } from "./operation.ts";
-import { type Meaning, TRAITS, type Vocabulary } from "./vocabulary.ts";
+import { type MigrationVerb, TRAITS, type Vocabulary } from "./vocabulary.ts";
 
-export type Step = Omit<Operation, "isDown" | "line" | "endLine">;
-type Subject = Omit<Step, "kind">;
+export type MigrationStep = Omit<Operation, "isDown" | "line" | "endLine">;
+type StepTarget = Omit<MigrationStep, "kind">;
 
-class Traits {
+class ColumnOptions {
   /** A chained call with no argument has itself as its value. */
   readonly #values = new Map<string, Node>();
   /** The call with all that is chained to it. */
@@ -46,7 +46,13 @@ function isNull(node: Node): boolean {
   return node.kind === "literal" && node.type === "null";
 }
 
-function added(subject: Subject, call: Call, traits: Traits, source: Source, vocabulary: Vocabulary): Step[] {
+function added(
+  subject: StepTarget,
+  call: Call,
+  traits: ColumnOptions,
+  source: Source,
+  vocabulary: Vocabulary,
+): MigrationStep[] {
   const type = simpleName(traits.definition) ?? "";
   if (traits.get(TRAITS.restated)) {
     const size = positionalArguments(call)
@@ -63,7 +69,7 @@ function added(subject: Subject, call: Call, traits: Traits, source: Source, voc
   return [{ ...subject, kind: isRequired ? "add-required-column" : "add-column" }];
 }
 
-function altered(subject: Subject, traits: Traits, source: Source): Step[] {
+function altered(subject: StepTarget, traits: ColumnOptions, source: Source): MigrationStep[] {
   const written = (node: Node | undefined): string | undefined => node && (stringValue(node) ?? source.textOf(node));
   const sized = (key: string): string | undefined => traits.get([key]) && `string(${written(traits.get([key]))})`;
   const newName = written(traits.get(TRAITS.newName));
@@ -71,7 +77,7 @@ function altered(subject: Subject, traits: Traits, source: Source): Step[] {
   const from = written(traits.get(TRAITS.oldType)) ?? sized("oldMaxLength");
   // Entity Framework restates `nullable` whether or not it changes.
   const wasNullable = !traits.get(["oldClrType"]) || isBoolean(traits.get(["oldNullable"]), true);
-  const steps: Array<Step | false> = [
+  const steps: Array<MigrationStep | false> = [
     newName !== undefined && { ...subject, kind: "rename-column", to: newName },
     to !== undefined && { ...subject, kind: "retype-column", to, from },
     traits.isRequired && wasNullable && !traits.get(["defaultValue"]) && { ...subject, kind: "require-column" },
@@ -80,13 +86,13 @@ function altered(subject: Subject, traits: Traits, source: Source): Step[] {
 }
 
 export function columnSteps(
-  kind: Exclude<Meaning["kind"], "open-table">,
-  subject: Subject,
+  kind: Exclude<MigrationVerb["kind"], "open-table">,
+  subject: StepTarget,
   call: Call,
   source: Source,
   vocabulary: Vocabulary,
-): Step[] {
-  const traits = new Traits(call);
+): MigrationStep[] {
+  const traits = new ColumnOptions(call);
   switch (kind) {
     case "add-column":
       return added(subject, call, traits, source, vocabulary);

@@ -4,7 +4,7 @@ import { isScratch } from "../../../../languages/sql/tables.ts";
 import { isNarrower, isSmall } from "./narrowing.ts";
 import type { Operation } from "./operation.ts";
 
-export interface Setting {
+export interface MigrationSetting {
   /** The tables that earlier migrations of this change create, which hold no data yet. */
   isNew(id: string): boolean;
   /** The file lays a schema down from nothing, so it clears the way for its own tables. */
@@ -21,7 +21,7 @@ const columnOf = (operation: Operation): string => `${tableOf(operation)} ${oper
 const targetOf = ({ to = "" }: Operation): string => idOf(to);
 
 /** What the whole migration does, earlier or later than the step in hand. */
-class Plan {
+class MigrationPlan {
   readonly #facts = new Set<string>();
   readonly typesRestored = new Map<string, string | undefined>();
 
@@ -47,13 +47,13 @@ class Plan {
 }
 
 /** What the steps so far have done. */
-class Progress {
+class MigrationProgress {
   /** Tables that hold nothing but what this migration put there. */
   readonly fresh = new Set<string>();
   readonly filled = new Set<string>();
   readonly addedColumns = new Set<string>();
 
-  record(operation: Operation, plan: Plan): void {
+  record(operation: Operation, plan: MigrationPlan): void {
     const { kind } = operation;
     const id = tableOf(operation);
     if (kind === "create-table" || kind === "create-temporary" || kind === "delete-rows") this.fresh.add(id);
@@ -68,14 +68,19 @@ class Progress {
   }
 }
 
-function narrowing(operation: Operation, plan: Plan, { intent }: Setting): Operation | null {
+function narrowing(operation: Operation, plan: MigrationPlan, { intent }: MigrationSetting): Operation | null {
   const { to = "", isExplicit } = operation;
   const from = operation.from ?? plan.typesRestored.get(columnOf(operation));
   if (from !== undefined) return isNarrower(to, from) ? { ...operation, from } : null;
   return isExplicit || intent === "narrow" || (intent === null && isSmall(to)) ? operation : null;
 }
 
-function hazardOf(operation: Operation, plan: Plan, progress: Progress, setting: Setting): Operation | null {
+function hazardOf(
+  operation: Operation,
+  plan: MigrationPlan,
+  progress: MigrationProgress,
+  setting: MigrationSetting,
+): Operation | null {
   const id = tableOf(operation);
   switch (operation.kind) {
     case "drop-table": {
@@ -102,9 +107,9 @@ function hazardOf(operation: Operation, plan: Plan, progress: Progress, setting:
   }
 }
 
-export function hazardsIn(operations: readonly Operation[], setting: Setting): Operation[] {
-  const plan = new Plan(operations);
-  const progress = new Progress();
+export function hazardsIn(operations: readonly Operation[], setting: MigrationSetting): Operation[] {
+  const plan = new MigrationPlan(operations);
+  const progress = new MigrationProgress();
   const hazards: Operation[] = [];
   for (const operation of operations.filter(({ isDown }) => !isDown)) {
     const id = tableOf(operation);

@@ -1,4 +1,4 @@
-import type { Remark } from "../../rule.ts";
+import type { RuleMessage } from "../../rule.ts";
 import type { Operation } from "./operation.ts";
 
 /** Names as they stand in a sentence. */
@@ -10,7 +10,7 @@ export interface Names {
   from: string;
 }
 
-function dropped(what: string, loss: string): Remark {
+function dropped(what: string, loss: string): RuleMessage {
   return {
     title: `The migration drops ${what}`,
     detail: `It drops ${what} and ${loss}. A rollback cannot bring the data back, and code that still uses it fails from that moment.`,
@@ -27,7 +27,7 @@ function dropped(what: string, loss: string): Remark {
   };
 }
 
-function required({ table, column }: Names): Remark {
+function required({ table, column }: Names): RuleMessage {
   return {
     title: `${column} is added as required with no default`,
     detail: `Rows already in ${table} have no value for it, so the migration fails on them or, on MySQL, fills in an empty one. Code that is still running does not set it on insert.`,
@@ -44,7 +44,7 @@ function required({ table, column }: Names): Remark {
   };
 }
 
-function renamed(what: string, to: string): Remark {
+function renamed(what: string, to: string): RuleMessage {
   return {
     title: `${what} is renamed to ${to}`,
     detail:
@@ -54,7 +54,7 @@ function renamed(what: string, to: string): Remark {
   };
 }
 
-function narrowed({ from: known, isExplicit }: Operation, { column, from, to }: Names): Remark {
+function narrowed({ from: known, isExplicit }: Operation, { column, from, to }: Names): RuleMessage {
   const fix = "Confirm that every stored value fits, and say in the migration what happens to those that do not.";
   const harm = "A value that does not fit is cut short or makes the migration fail";
   if (known === undefined && !isExplicit) {
@@ -70,7 +70,7 @@ function narrowed({ from: known, isExplicit }: Operation, { column, from, to }: 
   };
 }
 
-export function remarkOn(hazard: Operation, names: Names, avoidsLocks: boolean): Remark {
+export function remarkOn(hazard: Operation, names: Names, avoidsLocks: boolean): RuleMessage {
   const { table, column, to } = names;
   switch (hazard.kind) {
     case "drop-column":

@@ -8,8 +8,8 @@ import {
   linesOf,
   nameAt,
   past,
+  type SqlTokens,
   shapeOf,
-  type Tokens,
   unquoted,
   upTo,
 } from "../../../../languages/sql/phrases.ts";
@@ -25,7 +25,7 @@ import {
 import { sectionOpenedBy } from "./direction.ts";
 import type { Operation } from "./operation.ts";
 
-type Step = Omit<Operation, "isDown" | "line" | "endLine"> & { tokens?: Tokens };
+type SqlStep = Omit<Operation, "isDown" | "line" | "endLine"> & { tokens?: SqlTokens };
 
 const ACTIONS = keywords("ADD DROP RENAME ALTER MODIFY CHANGE");
 const NOT_COLUMNS = keywords(
@@ -36,7 +36,7 @@ const AFTER_TYPE = keywords("USING NOT NULL DEFAULT COLLATE COMMENT AFTER FIRST 
 const FILLS_ITSELF = /\b(DEFAULT|GENERATED|IDENTITY|AUTO_?INCREMENT|(BIG|SMALL)?SERIAL|AS|ROWVERSION)\b/;
 const PRISMA_WARNING = /about to drop the column `([^`\n]{1,128})` on the `([^`\n]{1,128})` table/g;
 
-function added(column: Tokens, table: string, isComplete: boolean): Step {
+function added(column: SqlTokens, table: string, isComplete: boolean): SqlStep {
   const shape = shapeOf(column.slice(1));
   const isRequired = isComplete && /(?<!IS )\bNOT NULL\b/.test(shape) && !FILLS_ITSELF.test(shape);
   const step = { table, column: unquoted(column[0]), tokens: column };
@@ -44,7 +44,7 @@ function added(column: Tokens, table: string, isComplete: boolean): Step {
   return { ...step, kind: /\bDEFAULT (?!NULL)/.test(shape) ? "backfill" : "add-column" };
 }
 
-function altered(action: Tokens, table: string): Step[] {
+function altered(action: SqlTokens, table: string): SqlStep[] {
   const verb = keyAt(action, 0);
   const at = past(action, 1, BEFORE_NAME);
   const column = unquoted(action[at]);
@@ -60,7 +60,7 @@ function altered(action: Tokens, table: string): Step[] {
   return [{ kind: "retype-column", table, column, to: to.join(" ").replace(/ ?([(),]) ?/g, "$1"), isExplicit }];
 }
 
-function stepsOfAction(action: Tokens, table: string, isComplete: boolean): Step[] {
+function stepsOfAction(action: SqlTokens, table: string, isComplete: boolean): SqlStep[] {
   const [verb, second] = [keyAt(action, 0), keyAt(action, 1)];
   if (verb === "ADD") return columnsAdded(action).map((column) => added(column, table, isComplete));
   if (NOT_COLUMNS.has(second) && (action.length > 2 || second === "DEFAULT")) return [];
@@ -80,8 +80,8 @@ function stepsOfAction(action: Tokens, table: string, isComplete: boolean): Step
 }
 
 /** In `DROP COLUMN a, b` and `ADD a int, b int`, the later items borrow the first one's verb. */
-function stepsOfActions(actions: Tokens[], table: string, isComplete: boolean): Step[] {
-  let verb: Tokens = [];
+function stepsOfActions(actions: SqlTokens[], table: string, isComplete: boolean): SqlStep[] {
+  let verb: SqlTokens = [];
   return actions.flatMap((action, at) => {
     const hasVerb = ACTIONS.has(keyAt(action, 0));
     if (hasVerb) verb = /^(ADD|DROP COLUMN)\b/.test(shapeOf(action.slice(0, 2))) ? action.slice(0, 1) : [];
@@ -91,11 +91,11 @@ function stepsOfActions(actions: Tokens[], table: string, isComplete: boolean): 
   });
 }
 
-function namesAfter(tokens: Tokens, at: number): string[] {
+function namesAfter(tokens: SqlTokens, at: number): string[] {
   return items(tokens.slice(past(tokens, at, BEFORE_NAME))).flatMap((item) => nameAt(item, 0)?.text ?? []);
 }
 
-function indexBuild(tokens: Tokens, shape: string, dialect: Script["dialect"]): Step[] {
+function indexBuild(tokens: SqlTokens, shape: string, dialect: Script["dialect"]): SqlStep[] {
   const table = nameAt(tokens, past(tokens, find(tokens, "ON") + 1, IF_EXISTS))?.text ?? "";
   const isExplicit = /\b(ALGORITHM = COPY|LOCK = (SHARED|EXCLUSIVE)|ONLINE = OFF)\b/.test(shape);
   const locksByDefault = dialect === "postgresql" || dialect === "tsql" || dialect === null;
@@ -103,7 +103,7 @@ function indexBuild(tokens: Tokens, shape: string, dialect: Script["dialect"]): 
   return locks ? [{ kind: "locking-index", table, isExplicit }] : [];
 }
 
-function stepsOf(tokens: Tokens, isComplete: boolean, dialect: Script["dialect"]): Step[] {
+function stepsOf(tokens: SqlTokens, isComplete: boolean, dialect: Script["dialect"]): SqlStep[] {
   const opening = shapeOf(tokens.slice(0, 5));
   const alteration = opening.startsWith("ALTER TABLE") ? alterationOf(tokens) : null;
   if (alteration) return stepsOfActions(alteration.actions, alteration.table.text, isComplete);
@@ -124,7 +124,7 @@ function stepsOf(tokens: Tokens, isComplete: boolean, dialect: Script["dialect"]
   return stepsOfData(tokens, isComplete);
 }
 
-function renamedByProcedure(tokens: Tokens): Step[] {
+function renamedByProcedure(tokens: SqlTokens): SqlStep[] {
   const [name = "", to, kind] = tokens.filter((token) => token.kind === "string").map(unquoted);
   const dot = name.lastIndexOf(".");
   if (kind === undefined) return [{ kind: "rename-table", table: name, to }];
@@ -133,7 +133,7 @@ function renamedByProcedure(tokens: Tokens): Step[] {
     : [];
 }
 
-function stepsOfData(tokens: Tokens, isComplete: boolean): Step[] {
+function stepsOfData(tokens: SqlTokens, isComplete: boolean): SqlStep[] {
   const created = creationOf(tokens);
   // A view under a table's old name keeps that name working, so it counts as the table's return.
   if (created) return [{ kind: created.isTemporary ? "create-temporary" : "create-table", table: created.name.text }];

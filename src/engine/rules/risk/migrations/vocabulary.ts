@@ -4,7 +4,7 @@ import type { OperationKind } from "./operation.ts";
 /** Where an argument is: its position, or one of its keywords. */
 export type Argument = ReadonlyArray<number | string>;
 
-export interface Meaning {
+export interface MigrationVerb {
   /** With `alter-column`, the options say what changes. With `open-table`, the calls inside it do. */
   kind: OperationKind | "alter-column" | "open-table";
   table?: Argument;
@@ -16,14 +16,14 @@ export interface Meaning {
 
 export interface Vocabulary {
   /** Calls that name their table. */
-  calls: Readonly<Record<string, Meaning>>;
+  calls: Readonly<Record<string, MigrationVerb>>;
   /** Calls on the object that an `open-table` call hands out. */
-  inTable: Readonly<Record<string, Meaning>>;
+  inTable: Readonly<Record<string, MigrationVerb>>;
   /** Its columns are `NOT NULL` unless they say otherwise. */
   requiresByDefault?: RegExp;
 }
 
-function each(names: string, meaning: Meaning): Record<string, Meaning> {
+function each(names: string, meaning: MigrationVerb): Record<string, MigrationVerb> {
   return Object.fromEntries(names.split(" ").map((name) => [name, meaning]));
 }
 

@@ -10,9 +10,9 @@ export interface Dependency {
   line: number;
 }
 
-type Entry = [name: string | undefined, spec: string | undefined] | null;
+type NameAndSpec = [name: string | undefined, spec: string | undefined] | null;
 /** Made anew for each excerpt, so that it can remember the section that it is in. */
-type LineReader = (text: string, next: string) => Entry;
+type LineReader = (text: string, next: string) => NameAndSpec;
 
 const MAX_LINE_LENGTH = 1000;
 const VERSION_OR_SOURCE = /^([\^~<>=*]|v?\d+\.[\dx*]|latest$|dev-|(git|github|gitlab|bitbucket|npm)[:+])/;
@@ -37,7 +37,7 @@ function json(): LineReader {
   };
 }
 
-function requirement(text: string): Entry {
+function requirement(text: string): NameAndSpec {
   const url = /^(?:-e )?((?:git\+|https?:)\S+)/.exec(text)?.[1];
   if (url)
     return [/egg=([\w.-]+)/.exec(url)?.[1] ?? /(?<![\w-])([\w-]+)(?:\.git)?(?:@[^/]*)?$/.exec(url)?.[1] ?? url, url];
@@ -102,12 +102,12 @@ const MANIFESTS: ReadonlyArray<[name: RegExp, ecosystem: Ecosystem, reader: () =
   [/(^|\/)Gemfile$|\.gemspec$/, "gem", gems],
 ];
 
-export interface Manifest {
+export interface ManifestReader {
   ecosystem: Ecosystem;
   read(excerpt: Excerpt): Dependency[];
 }
 
-export function manifestAt(path: string): Manifest | null {
+export function manifestAt(path: string): ManifestReader | null {
   const [, ecosystem, reader] = MANIFESTS.find(([name]) => name.test(path)) ?? [];
   if (!ecosystem || !reader) return null;
   const read = ({ firstLine, lines }: Excerpt): Dependency[] => {

@@ -5,8 +5,8 @@ import {
   items,
   keyAt,
   keywords,
+  type SqlTokens,
   shapeOf,
-  type Tokens,
   unquoted,
 } from "../../../../languages/sql/phrases.ts";
 
@@ -31,10 +31,10 @@ export const HARMLESS_TYPE =
   /\b((TINY|SMALL|BIG|PLS_)?INT(EGER|\d)?|NUMBER|NUMERIC|DECIMAL|FLOAT|REAL|DOUBLE|MONEY|BIT|BOOL(EAN)?|DATE\w*|TIME\w*|INTERVAL|UUID|UNIQUEIDENTIFIER|REG[A-Z]+|OID)\b/;
 
 /** The arguments of PostgreSQL's `format` that fill a `%s`; `%I` and `%L` quote theirs. */
-function formatted([pattern = [], ...values]: Tokens[]): Tokens[] {
+function formatted([pattern = [], ...values]: SqlTokens[]): SqlTokens[] {
   const holes = pattern.map(unquoted).join("").replaceAll("%%", "");
   let next = 0;
-  const raw = new Set<Tokens>();
+  const raw = new Set<SqlTokens>();
   for (const [, position, type] of holes.matchAll(/%(?:(\d+)\$)?-?\d{0,4}([sIL])/g)) {
     next = position ? Number(position) : next + 1;
     const value = values[next - 1];
@@ -44,7 +44,7 @@ function formatted([pattern = [], ...values]: Tokens[]): Tokens[] {
 }
 
 /** The arguments whose text can come out of a call. */
-function passedOn(name: string, within: Tokens): Tokens[] {
+function passedOn(name: string, within: SqlTokens): SqlTokens[] {
   if (/^[A-Z_]/.test(name) && !KEEPS_TEXT.has(name)) return [];
   if (keyAt(within, 0) === "SELECT") return [];
   const values = items(within);
@@ -58,7 +58,7 @@ function passedOn(name: string, within: Tokens): Tokens[] {
   return CHOOSES.has(name) ? values.slice(1) : values;
 }
 
-export function spliceIn(tokens: Tokens, known: Splices, depth = 0): Splice | null {
+export function spliceIn(tokens: SqlTokens, known: Splices, depth = 0): Splice | null {
   if (depth > MAX_DEPTH) return null;
   const isJoined = tokens.some(({ key }) => JOINS.has(key));
   let isChoosing = false;

@@ -2,13 +2,13 @@
 import type { Excerpt } from "../../../ingest/changed-file.ts";
 
 /** A key, or with the key `-` an item of a list. */
-export interface Entry {
+export interface YamlEntry {
   key: string;
   line: number;
   indent: number;
   /** Null at the top, and where the hunk starts below it. */
-  parent: Entry | null;
-  children: Entry[];
+  parent: YamlEntry | null;
+  children: YamlEntry[];
   /** The lines of its scalar value. */
   value: Array<{ line: number; text: string }>;
 }
@@ -17,14 +17,14 @@ const KEY = /^["']?([\w.-]{1,80})["']?:(?:\s+|$)/;
 const TRAILING_COMMENT = /(^|\s)#[^"'#]*$/;
 const DASH = /^-(?:\s+|$)/;
 
-export function outlineOf({ firstLine, lines }: Excerpt): Entry[] {
-  const entries: Entry[] = [];
-  let current: Entry | null = null;
-  const open = (key: string, line: number, indent: number): Entry => {
+export function outlineOf({ firstLine, lines }: Excerpt): YamlEntry[] {
+  const entries: YamlEntry[] = [];
+  let current: YamlEntry | null = null;
+  const open = (key: string, line: number, indent: number): YamlEntry => {
     let parent = current;
     // A list may stand level with its key.
     while (parent && parent.indent >= indent + Number(key === "-" && parent.key !== "-")) parent = parent.parent;
-    const entry: Entry = { key, line, indent, parent, children: [], value: [] };
+    const entry: YamlEntry = { key, line, indent, parent, children: [], value: [] };
     parent?.children.push(entry);
     entries.push(entry);
     return entry;
@@ -53,10 +53,10 @@ export function outlineOf({ firstLine, lines }: Excerpt): Entry[] {
   return entries;
 }
 
-export function child(entry: Entry | null | undefined, key: string): Entry | undefined {
+export function child(entry: YamlEntry | null | undefined, key: string): YamlEntry | undefined {
   return entry?.children.find((one) => one.key === key);
 }
 
-export function textOf(entry: Entry | undefined): string {
+export function textOf(entry: YamlEntry | undefined): string {
   return entry?.value.map(({ text }) => text).join("\n") ?? "";
 }

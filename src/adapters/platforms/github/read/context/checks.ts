@@ -1,10 +1,10 @@
 /** By REST, since GraphQL answers null both when there are no checks and when the token may not see them. */
 import { z } from "zod";
-import type { Check, Part } from "../../../../../engine/ingest/pull-request.ts";
+import type { Check, ContextPart } from "../../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../../shared/problem.ts";
 import { capped } from "../../../../linear/prose.ts";
 import { found, orProblem, reasonOf, unavailable } from "../parts.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 
 const OWN_STATUS = "deep-review";
 const MAX_LENGTH = 300;
@@ -30,7 +30,7 @@ const statusesSchema = z.object({
   statuses: z.array(z.object({ context: z.string(), state: z.string(), description: z.string().nullable() })),
 });
 
-export async function readChecks({ requests, pull }: Reading): Promise<Part<Check[]>> {
+export async function readChecks({ requests, pull }: PullReading): Promise<ContextPart<Check[]>> {
   const [runs, statuses] = await Promise.all([
     orProblem(requests.page(`commits/${pull.head.sha}/check-runs`, 1, runsSchema)),
     orProblem(requests.page(`commits/${pull.head.sha}/status`, 1, statusesSchema)),

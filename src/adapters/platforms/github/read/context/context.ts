@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
-import type { Context, Remark } from "../../../../../engine/ingest/pull-request.ts";
+import type { PullRequestComment, PullRequestContext } from "../../../../../engine/ingest/pull-request.ts";
 import type { Linear } from "../../../../linear/linear.ts";
 import { capped, withoutComments } from "../../../../linear/prose.ts";
 import { found, partOf, unavailable } from "../parts.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { readChecks } from "./checks.ts";
 import { MAX_REMARKS, type Overview, readOverview } from "./overview.ts";
 import { GHOST, remarksOf, restRemarkSchema } from "./remarks.ts";
@@ -18,7 +18,11 @@ const NEEDS_TOKEN = unavailable("GitHub does not show this without a token.");
 
 const commitsSchema = z.array(z.object({ sha: z.string(), commit: z.object({ message: z.string() }) }));
 
-export async function readContext(reading: Reading, linear: Linear | null, diff: Promise<Diff>): Promise<Context> {
+export async function readContext(
+  reading: PullReading,
+  linear: Linear | null,
+  diff: Promise<Diff>,
+): Promise<PullRequestContext> {
   const { hasToken } = reading.requests;
   const overview = readOverview(reading);
   const [ticket, commits, checks, reviews, threads, similar, authorship] = await Promise.all([
@@ -35,7 +39,7 @@ export async function readContext(reading: Reading, linear: Linear | null, diff:
 }
 
 async function readCommits(
-  { requests, pull }: Reading,
+  { requests, pull }: PullReading,
   overview: Overview | null,
 ): Promise<Array<{ id: string; subject: string }>> {
   const commits =
@@ -47,7 +51,7 @@ async function readCommits(
   }));
 }
 
-async function readReviews({ requests, pull }: Reading, overview: Overview | null): Promise<Remark[]> {
+async function readReviews({ requests, pull }: PullReading, overview: Overview | null): Promise<PullRequestComment[]> {
   const lists = await Promise.all([
     overview?.reviews ?? requests.page(`pulls/${pull.number}/reviews`, 1, z.array(restRemarkSchema)),
     overview?.comments ?? requests.page(`issues/${pull.number}/comments`, 1, z.array(restRemarkSchema)),
@@ -55,7 +59,7 @@ async function readReviews({ requests, pull }: Reading, overview: Overview | nul
   return lists.flatMap((nodes) => remarksOf(nodes).slice(-MAX_REMARKS));
 }
 
-function authorshipOf({ requests, pull }: Reading, overview: Overview | null): Context["authorship"] {
+function authorshipOf({ requests, pull }: PullReading, overview: Overview | null): PullRequestContext["authorship"] {
   if (requests.hasToken && !overview) return unavailable("GitHub did not say whose token this is.");
   return found({
     author: pull.user?.login ?? GHOST,

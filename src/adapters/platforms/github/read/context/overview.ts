@@ -1,7 +1,7 @@
 /** The one query that holds most of the context. A part that it fails to give is null, and is then asked for alone. */
 import { z } from "zod";
 import { orNull } from "../parts.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { nodesOf, REMARK_FIELDS, remarkSchema } from "./remarks.ts";
 import { THREAD_PAGE_FIELDS, threadPageSchema } from "./threads.ts";
 
@@ -38,7 +38,7 @@ const answerSchema = z.object({ repository: z.object({ pullRequest: overviewSche
 
 export type Overview = z.infer<typeof overviewSchema>;
 
-export async function readOverview({ requests, pull }: Reading): Promise<Overview | null> {
+export async function readOverview({ requests, pull }: PullReading): Promise<Overview | null> {
   if (!requests.hasToken) return null;
   return (await orNull(requests.graphql(QUERY, { number: pull.number }, answerSchema)))?.repository.pullRequest ?? null;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Remark } from "../../../../../engine/ingest/pull-request.ts";
+import type { PullRequestComment } from "../../../../../engine/ingest/pull-request.ts";
 import { capped, withoutComments } from "../../../../linear/prose.ts";
 import { markerIn } from "../../markers.ts";
 
@@ -35,7 +35,7 @@ export const restRemarkSchema = z
     }),
   );
 
-export function remarksOf(nodes: readonly RemarkNode[]): Remark[] {
+export function remarksOf(nodes: readonly RemarkNode[]): PullRequestComment[] {
   return nodes
     .filter(({ body, state }) => state !== "PENDING" && !markerIn(body))
     .map(({ author, body, url }) => ({

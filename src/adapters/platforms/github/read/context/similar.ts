@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
 import { unreviewableByName } from "../../../../../shared/paths.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { nodesOf } from "./remarks.ts";
 
 const MAX_PATHS = 5;
@@ -14,7 +14,7 @@ const answerSchema = z.object({ repository: z.object({ object: z.record(z.string
 type Similar = Omit<z.infer<typeof pullSchema>, "merged">;
 
 /** Those that share the most files come first, and then the newest. */
-export async function readSimilar({ requests, pull }: Reading, diff: Diff): Promise<Similar[]> {
+export async function readSimilar({ requests, pull }: PullReading, diff: Diff): Promise<Similar[]> {
   const paths = diff.files
     .filter(({ status, path }) => status !== "added" && !unreviewableByName(path))
     .sort((a, b) => b.additions + b.deletions - a.additions - a.deletions)

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Thread } from "../../../../../engine/ingest/pull-request.ts";
 import { markerIn } from "../../markers.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { nodesOf, REMARK_FIELDS, remarkSchema, remarksOf } from "./remarks.ts";
 
 const MAX_PAGES = 3;
@@ -33,10 +33,10 @@ export const threadPageSchema = z.object({
 });
 const answerSchema = z.object({ repository: z.object({ pullRequest: z.object({ reviewThreads: threadPageSchema }) }) });
 
-type Page = z.infer<typeof threadPageSchema>;
+type ThreadPage = z.infer<typeof threadPageSchema>;
 
-export async function readThreads({ requests, pull }: Reading, first: Page | null): Promise<Thread[]> {
-  const pageAfter = async (after: string | null): Promise<Page> =>
+export async function readThreads({ requests, pull }: PullReading, first: ThreadPage | null): Promise<Thread[]> {
+  const pageAfter = async (after: string | null): Promise<ThreadPage> =>
     (await requests.graphql(QUERY, { number: pull.number, after }, answerSchema)).repository.pullRequest.reviewThreads;
   let page = first ?? (await pageAfter(null));
   const threads = page.nodes.flatMap(threadOf);

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Part, Ticket } from "../../../../../engine/ingest/pull-request.ts";
+import type { ContextPart, Ticket } from "../../../../../engine/ingest/pull-request.ts";
 import type { Linear } from "../../../../linear/linear.ts";
 import { withoutComments } from "../../../../linear/prose.ts";
 import { ticketOf } from "../../../../linear/ticket.ts";
 import { partOf } from "../parts.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import type { Overview } from "./overview.ts";
 
 const CLOSES =
@@ -18,10 +18,10 @@ const issueSchema = z.object({
 });
 
 export async function readTicket(
-  reading: Reading,
+  reading: PullReading,
   linear: Linear | null,
   overview: Promise<Overview | null>,
-): Promise<Part<Ticket>> {
+): Promise<ContextPart<Ticket>> {
   const { html_url: url, head } = reading.pull;
   const fromLinear = linear && (await partOf(linear.ticketFor({ url, branch: head.ref })));
   if (fromLinear?.status === "ok") return fromLinear;
@@ -30,7 +30,7 @@ export async function readTicket(
 }
 
 /** Only one of this repository: the token may see others that the review's readers may not. */
-async function readClosedIssue({ requests, pull }: Reading, overview: Overview | null): Promise<Ticket | null> {
+async function readClosedIssue({ requests, pull }: PullReading, overview: Overview | null): Promise<Ticket | null> {
   const issues = pull.html_url.replace(/pull\/\d+$/, "issues/");
   const linked = overview?.closingIssuesReferences?.find(({ url }) => url.startsWith(issues));
   if (linked) return ticketOf(`#${linked.number}`, linked.title, linked.url, linked.body);

@@ -7,7 +7,7 @@ import { sum } from "../../../../../shared/collections.ts";
 import { unreviewableByName } from "../../../../../shared/paths.ts";
 import { code, listed, plural } from "../../../../../shared/wording.ts";
 import { PAGE_SIZE } from "../../client.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { fileDiffOf, hunksOf, type ListedFile, listedFileSchema } from "./listed-file.ts";
 import { diffTooLarge, MAX_DIFF_BYTES, type PullDiff } from "./pull-diff.ts";
 import { rebuild } from "./rebuild.ts";
@@ -15,7 +15,7 @@ import { rebuild } from "./rebuild.ts";
 /** GitHub lists no more. */
 const MAX_FILES = 3000;
 
-export async function readFileList(reading: Reading, archive: () => Promise<Snapshot | null>): Promise<PullDiff> {
+export async function readFileList(reading: PullReading, archive: () => Promise<Snapshot | null>): Promise<PullDiff> {
   const total = reading.pull.changed_files;
   reading.onProgress(`The diff is too large to fetch at once. Reading its ${plural(total, "file")} page by page.`);
   const [tree, list] = await Promise.all([reading.headTree(), readPages(reading)]);
@@ -43,7 +43,7 @@ export async function readFileList(reading: Reading, archive: () => Promise<Snap
   };
 }
 
-async function readPages({ requests, pull }: Reading): Promise<ListedFile[]> {
+async function readPages({ requests, pull }: PullReading): Promise<ListedFile[]> {
   const length = Math.max(1, Math.ceil(Math.min(pull.changed_files, MAX_FILES) / PAGE_SIZE));
   let size = 0;
   const pages = Array.from({ length }, async (_, at) => {

@@ -6,19 +6,19 @@ import { readSource } from "../../../../../engine/ingest/diff/source.ts";
 import type { Diff, DiffLine, FileDiff, TransientLine } from "../../../../../engine/ingest/diff/types.ts";
 import { findSecrets } from "../../../../../engine/ingest/secrets/find.ts";
 import { orNull } from "../parts.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { MAX_DIFF_BYTES } from "./pull-diff.ts";
 
 /** GitHub shows no more of a pull request. */
 const MAX_COMMITS = 250;
 
-export interface History {
+export interface CommitHistory {
   /** Those with transient lines, each as a file with no net change. */
   files: FileDiff[];
   gaps: Gap[];
 }
 
-export async function readHistory({ requests, pull }: Reading): Promise<History> {
+export async function readHistory({ requests, pull }: PullReading): Promise<CommitHistory> {
   if (pull.commits <= 1) return { files: [], gaps: [] };
   const series = requests.bytes(`pulls/${pull.number}`, "application/vnd.github.patch", MAX_DIFF_BYTES);
   const files = await orNull(series.then((bytes) => (bytes?.length ? filesOf(bytes) : null)));
@@ -68,7 +68,7 @@ function undoneAcrossMerges(files: readonly FileDiff[], series: Uint8Array): Map
 }
 
 /** A file that the diff lacks joins it only for a secret's sake, since it would count as changed. */
-export function withHistory(diff: Diff, history: History): Diff {
+export function withHistory(diff: Diff, history: CommitHistory): Diff {
   const byPath = new Map(history.files.map((file) => [file.path, file]));
   const files = diff.files.map((file) => {
     const transient = byPath.get(file.path)?.transient ?? [];

@@ -6,16 +6,16 @@ import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts
 import { dialectOf } from "../../../../../languages/index.ts";
 import { sum } from "../../../../../shared/collections.ts";
 import { decodeText, splitLines } from "../../../../../shared/text.ts";
-import { type Allowance, type Content, readBlobs, type Wanted } from "../blobs.ts";
+import { type Content, type RequestAllowance, readBlobs, type WantedBlob } from "../blobs.ts";
 import { orNull } from "../parts.ts";
 import { shaSchema } from "../pull.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { exactBytes } from "../snapshot/archive.ts";
 import { readTree } from "../tree.ts";
 import { hunksBetween } from "./line-diff.ts";
 
 /** For each side. */
-const ALLOWANCE: Allowance = { batches: 4, singles: 10 };
+const ALLOWANCE: RequestAllowance = { batches: 4, singles: 10 };
 const NOTHING = new Uint8Array(0);
 const BINARY_NAME = /\.(png|jpe?g|gif|webp|avif|ico|pdf|zip|gz|jar|woff2?|ttf|otf|eot|mp[34]|mov|wasm|so|dll|exe)$/i;
 
@@ -23,7 +23,7 @@ const mergeBaseSchema = z.object({ merge_base_commit: z.object({ sha: shaSchema 
 
 /** By path. A file that is not in the result could not be rebuilt, or not within `room` bytes. */
 export async function rebuild(
-  reading: Reading,
+  reading: PullReading,
   files: readonly FileDiff[],
   archive: () => Promise<Snapshot | null>,
   room: number,
@@ -37,8 +37,8 @@ export async function rebuild(
   const rest = files.filter(({ path }) => !rebuilt.has(path));
   const base = rest.some(({ status }) => status !== "added") ? await mergeBaseOf(reading) : null;
   const baseTree = base === null ? null : await readTree(reading.requests, base);
-  const oldSides = new Map<FileDiff, Wanted>();
-  const newSides = new Map<FileDiff, Wanted>();
+  const oldSides = new Map<FileDiff, WantedBlob>();
+  const newSides = new Map<FileDiff, WantedBlob>();
   const changed: FileDiff[] = [];
   for (const file of rest.toSorted((a, b) => Number(!dialectOf(a.path)) - Number(!dialectOf(b.path)))) {
     const oldPath = file.oldPath ?? file.path;
@@ -77,14 +77,14 @@ function countsNoLines({ additions, deletions }: FileDiff): boolean {
   return additions + deletions === 0;
 }
 
-async function mergeBaseOf({ requests, pull }: Reading): Promise<string | null> {
+async function mergeBaseOf({ requests, pull }: PullReading): Promise<string | null> {
   const path = `compare/${pull.base.sha}...${pull.head.sha}?per_page=1`;
   return (await orNull(requests.get(path, mergeBaseSchema)))?.merge_base_commit.sha ?? null;
 }
 
 async function readSides(
-  { requests }: Reading,
-  sides: ReadonlyMap<FileDiff, Wanted>,
+  { requests }: PullReading,
+  sides: ReadonlyMap<FileDiff, WantedBlob>,
 ): Promise<Map<FileDiff, Content | undefined>> {
   const contents = await readBlobs(requests, [...sides.values()], ALLOWANCE);
   return new Map([...sides].map(([file, wanted]) => [file, contents.get(wanted)]));

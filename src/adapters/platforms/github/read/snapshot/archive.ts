@@ -2,14 +2,14 @@ import { readArchive } from "../../../../../engine/ingest/snapshot/archive.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
 import { originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
 import { blobIdOf } from "../../../../../shared/blob-id.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import type { TreeEntry } from "../tree.ts";
 
 const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
 
 /** The head's tarball, without the folder that GitHub wraps it in. */
-export async function readTarball({ requests, pull }: Reading): Promise<Snapshot> {
+export async function readTarball({ requests, pull }: PullReading): Promise<Snapshot> {
   const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body));
   const folder = /^[^/]*\//.exec(archive.list()[0] ?? "")?.[0] ?? "";
   const gaps = archive.gaps.map((text) => text.replaceAll(`"${folder}`, '"'));

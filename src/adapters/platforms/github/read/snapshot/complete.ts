@@ -5,30 +5,30 @@ import type { Diff, FileDiff } from "../../../../../engine/ingest/diff/types.ts"
 import { snapshotOfTexts } from "../../../../../engine/ingest/snapshot/files.ts";
 import { isIgnored } from "../../../../../engine/ingest/snapshot/kinds.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
-import { type Origin, originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
+import { type ContentOrigin, originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
 import { dialectOf } from "../../../../../languages/index.ts";
 import { Problem } from "../../../../../shared/problem.ts";
 import { splitLines } from "../../../../../shared/text.ts";
 import { code, listed } from "../../../../../shared/wording.ts";
-import { type Allowance, readBlobs } from "../blobs.ts";
+import { type RequestAllowance, readBlobs } from "../blobs.ts";
 import { reasonOf } from "../parts.ts";
-import type { Reading } from "../reading.ts";
+import type { PullReading } from "../reading.ts";
 import { isRegular, type Tree } from "../tree.ts";
 import { exactBytes } from "./archive.ts";
 import { governing, nearestSource } from "./priority.ts";
 
 /** For changed files, conventions and settings. Without a token, GitHub allows 60 requests an hour. */
-const NEEDED: Allowance = { batches: 8, singles: 25 };
-const NEARBY: Allowance = { batches: 4, singles: 0 };
+const NEEDED: RequestAllowance = { batches: 8, singles: 25 };
+const NEARBY: RequestAllowance = { batches: 4, singles: 0 };
 
 export async function completeSnapshot(
-  reading: Reading,
+  reading: PullReading,
   archive: Snapshot | Problem,
   diff: Diff,
 ): Promise<{ snapshot: Snapshot; gaps: Gap[] }> {
   const tree = await reading.headTree();
   const held = archive instanceof Problem ? null : archive;
-  const origins = held ? originsOf(held) : new Map<string, Origin>();
+  const origins = held ? originsOf(held) : new Map<string, ContentOrigin>();
   const absent = [...tree.entries.values()]
     .filter((entry) => isRegular(entry) && !origins.has(entry.path) && !isIgnored(entry.path))
     .map(({ path }) => path);
@@ -75,10 +75,10 @@ async function needsFetching(file: FileDiff, archive: Snapshot | null, tree: Tre
 }
 
 async function readTexts(
-  { requests, pull }: Reading,
+  { requests, pull }: PullReading,
   tree: Tree,
   paths: readonly string[],
-  allowance: Allowance,
+  allowance: RequestAllowance,
 ): Promise<Array<[string, Uint8Array]>> {
   const wanted = paths.map((path) => ({ commit: pull.head.sha, path, size: tree.entries.get(path)?.size }));
   return [...(await readBlobs(requests, wanted, allowance))].flatMap(([{ path }, content]) =>
