@@ -39,6 +39,10 @@ export const DASHBOARD_AREAS = [
   "Testing",
   "Maintainability",
 ] as const;
+export type DashboardArea = (typeof DASHBOARD_AREAS)[number];
+
+/** The rule whose evidence marks a caller as broken. It stands here because the page cannot load the rules. */
+export const BROKEN_CALLER = "broken-caller";
 
 export const SPECIALIST_NAMES = [
   "risk",

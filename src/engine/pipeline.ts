@@ -13,7 +13,7 @@ import type { ReviewOptions } from "./options.ts";
 import { withPatches } from "./patches.ts";
 import { preflight } from "./preflight.ts";
 import { ProgressEmitter } from "./progress.ts";
-import { RULE_IDS } from "./rules/index.ts";
+import { RULES } from "./rules/index.ts";
 import { triage } from "./synthesis/triage.ts";
 
 /** The outside world, as the pipeline sees it. */
@@ -58,7 +58,7 @@ export async function review(
   const { submission, change, survey } = await emitter.phase("ingest", async () => {
     const submission =
       typeof source === "function" ? await source((message) => emitter.progress("ingest", message)) : source;
-    const change = await ingest(submission, { language: options.language, ruleIds: RULE_IDS, assets, cache, pace });
+    const change = await ingest(submission, { language: options.language, rules: RULES, assets, cache, pace });
     return { submission, change, survey: await preflight(change, options, services, emitter, signal) };
   });
   const { graph } = survey;

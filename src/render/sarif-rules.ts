@@ -1,7 +1,7 @@
 import type { ReportingDescriptor } from "sarif";
 import type { Finding } from "../contract/report.ts";
 import { foremost, SEVERITIES, type Severity } from "../contract/vocabulary.ts";
-import { SPECIALISTS } from "../engine/rules/index.ts";
+import { ruleOf } from "../engine/family.ts";
 import { groupBy } from "../shared/collections.ts";
 import { listed } from "../shared/wording.ts";
 import { messageOf } from "./sarif-text.ts";
@@ -36,11 +36,11 @@ function summaryOf(finding: Finding): string {
   const kind = finding.category.toLowerCase();
   if (finding.origin === "model")
     return isUnverified(finding) ? `A model's ${kind} claim that was not verified.` : `A model's ${kind} finding.`;
-  const rule = SPECIALISTS.flatMap(({ rules }) => rules).find(({ id }) => id === finding.rule);
+  const rule = ruleOf(finding);
   return rule?.summary ?? `A ${kind} finding.`;
 }
 
-function ruleOf(id: string, first: Finding, findings: readonly Finding[]): ReportingDescriptor {
+function descriptorOf(id: string, first: Finding, findings: readonly Finding[]): ReportingDescriptor {
   const summary = summaryOf(first);
   const sources = [...new Set(findings.map(({ source }) => source))];
   const standing = findings.filter(({ cleared }) => !cleared).map(({ severity }) => severity);
@@ -66,5 +66,7 @@ function ruleOf(id: string, first: Finding, findings: readonly Finding[]): Repor
 }
 
 export function rulesOf(findings: readonly Finding[]): ReportingDescriptor[] {
-  return [...groupBy(findings, ruleIdOf)].flatMap(([id, group]) => (group[0] ? [ruleOf(id, group[0], group)] : []));
+  return [...groupBy(findings, ruleIdOf)].flatMap(([id, group]) =>
+    group[0] ? [descriptorOf(id, group[0], group)] : [],
+  );
 }

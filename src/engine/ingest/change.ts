@@ -12,6 +12,7 @@ import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
 import { Conventions } from "./conventions/conventions.ts";
 import { readLinters } from "./conventions/linters.ts";
 import { type Suppression, suppressionsIn } from "./conventions/suppressions.ts";
+import { type KnownRule, topicsOf } from "./conventions/topics.ts";
 import type { Commit, Diff, FileDiff } from "./diff/types.ts";
 import { gapsOfFiles } from "./file-gaps.ts";
 import { refuseTooManyLines } from "./limits.ts";
@@ -48,8 +49,8 @@ export interface Submission {
 export interface IngestOptions {
   /** The profile for all code, in place of the one that each file's extension gives. */
   language: string | null;
-  /** What a config may name. */
-  ruleIds: readonly string[];
+  /** What a config and the conventions may speak of. */
+  rules: readonly KnownRule[];
   assets: Assets;
   cache: Cache;
   pace?: Pace;
@@ -79,7 +80,7 @@ export interface Change {
 
 export async function ingest(
   submission: Submission,
-  { language, ruleIds, assets, cache, pace = paceOf() }: IngestOptions,
+  { language, rules, assets, cache, pace = paceOf() }: IngestOptions,
 ): Promise<Change> {
   const { diff, snapshot, gaps } = await align(submission);
   refuseTooManyLines(sum(diff.files, lineCountOf));
@@ -87,7 +88,10 @@ export async function ingest(
   const oldText = submission.diff
     ? oldSideOf(diff, snapshot)
     : async (path: string) => (await snapshot?.read(path)) ?? null;
-  const { config, fault } = readConfig(await oldText(CONFIG_PATH), ruleIds);
+  const { config, fault } = readConfig(
+    await oldText(CONFIG_PATH),
+    rules.map(({ id }) => id),
+  );
   const files: ChangedFile[] = [];
   const secrets: string[][] = [];
   const suppressions: Suppression[][] = [];
@@ -109,6 +113,7 @@ export async function ingest(
       files.map(({ path }) => path),
       submission.conventions,
       oldText,
+      topicsOf(rules),
       cache,
     ),
   ]);

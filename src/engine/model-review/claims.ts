@@ -9,6 +9,7 @@ import { groupBy } from "../../shared/collections.ts";
 import { splitLines } from "../../shared/text.ts";
 import { code, shortened } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
+import { modelRuleId } from "../family.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { ParsedFile } from "../ingest/parsed-file.ts";
@@ -52,7 +53,7 @@ function unplaced({ specialist, claim }: Claimed, change: Change): Candidate {
   const line = Math.min(Math.max(1, Math.round(claim.line)), 2 ** 31);
   return {
     specialist,
-    rule: `model-${specialist}`,
+    rule: modelRuleId(specialist),
     origin: "model",
     file: text(claim.file, 300),
     line,

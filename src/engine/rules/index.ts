@@ -4,7 +4,7 @@ import { documentation } from "./documentation/index.ts";
 import { pattern } from "./pattern/index.ts";
 import { performance } from "./performance/index.ts";
 import { risk } from "./risk/index.ts";
-import type { Specialist } from "./rule.ts";
+import type { Rule, Specialist } from "./rule.ts";
 import { security } from "./security/index.ts";
 import { tests } from "./tests/index.ts";
 
@@ -19,4 +19,4 @@ export const SPECIALISTS: readonly Specialist[] = [
   correctness,
 ];
 
-export const RULE_IDS: readonly string[] = SPECIALISTS.flatMap(({ rules }) => rules.map(({ id }) => id));
+export const RULES: readonly Rule[] = SPECIALISTS.flatMap(({ rules }) => rules);

@@ -5,12 +5,21 @@ import type { ChangeGraph } from "../../code/graph/change-graph.ts";
 import type { Node, Span } from "../../code/syntax/nodes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import type { Evidence, Replacement } from "../../contract/report.ts";
-import type { Effort, LeanTag, MetrCategory, Priority, Severity, SpecialistName } from "../../contract/vocabulary.ts";
+import type {
+  DashboardArea,
+  Effort,
+  LeanTag,
+  MetrCategory,
+  Priority,
+  Severity,
+  SpecialistName,
+} from "../../contract/vocabulary.ts";
 import type { Budget } from "../../shared/budget.ts";
 import type { FileRole } from "../../shared/paths.ts";
 import type { Certainty, Decision, OwnFact } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
+import type { Topic } from "../ingest/conventions/topics.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import type { Neighbours } from "./neighbours.ts";
 
@@ -46,6 +55,12 @@ export interface RuleInfo {
   /** A matter of habit: it is not raised in a file that already does this everywhere. */
   habit?: boolean;
   reports?: readonly OwnFact[];
+  /** How a project's conventions speak of it. Its id always works too. */
+  topics?: readonly Topic[];
+  /** Keeps it out of a pull request's inline comments: always, or unless the project's conventions ask for it. */
+  inline?: "never" | "if-convention";
+  /** Its row on the risk dashboard, if not its specialist's. */
+  area?: DashboardArea;
 }
 
 /** What a rule has to say. Sentences mark code with backticks. */

@@ -2,8 +2,9 @@
 
 import type { Impact } from "../../contract/impact.ts";
 import type { Finding, Report, SpecialistReport } from "../../contract/report.ts";
-import { CATEGORIES, DIMENSIONS, isUnfinished, type SpecialistName } from "../../contract/vocabulary.ts";
+import { DIMENSIONS, isUnfinished, type SpecialistName } from "../../contract/vocabulary.ts";
 import { code, listed, plural, shortened } from "../../shared/wording.ts";
+import { dimensionOf } from "../family.ts";
 import type { Change } from "../ingest/change.ts";
 
 type Dimension = Report["dimensions"][number];
@@ -84,11 +85,9 @@ function clearedByRules(name: Dimension["name"], own: readonly SpecialistReport[
 function sweep(name: Dimension["name"], swept: Swept): Result {
   const { specialists } = SWEEPS[name];
   const { findings, change } = swept;
-  const isOwn = ({ category, edge_case }: Finding): boolean =>
-    edge_case
-      ? name === "Edge cases"
-      : name !== "Edge cases" && specialists.some((one) => CATEGORIES[one].category === category);
-  const ids = findings.filter((finding) => finding.severity !== "Info" && isOwn(finding)).map(({ id }) => id);
+  const ids = findings
+    .filter((finding) => finding.severity !== "Info" && dimensionOf(finding) === name)
+    .map(({ id }) => id);
   if (ids.length > 0) return { result: "FINDING", evidence: listed(ids, 8) };
   const isOnlyProse = change.files.every(({ skipped, role }) => skipped !== null || role === "documentation");
   if (isOnlyProse && name !== "Documentation" && name !== "Security")

@@ -2,7 +2,7 @@
 import { baseName } from "../../shared/paths.ts";
 import type { Candidate, Discussion } from "../candidate.ts";
 import { contentOf, type PullRequestComment, type PullRequestContext, type Thread } from "../ingest/pull-request.ts";
-import { keywordsOf, overlap } from "./merge.ts";
+import { keywordsOf, overlap } from "./identity.ts";
 
 const NEAR_LINES = 3;
 const SAME_WORDS = 0.6;

@@ -1,7 +1,7 @@
 import { EFFORTS, foremost, isAtLeast, PRIORITIES, SEVERITIES } from "../../contract/vocabulary.ts";
 import { addTo, groupBy } from "../../shared/collections.ts";
-import { wordsOf } from "../../shared/wording.ts";
 import type { Calibrated } from "./calibrate.ts";
+import { isSameFault } from "./identity.ts";
 
 /** One finding to be, with the candidates that were folded into it. */
 export interface Merged<T extends Calibrated> {
@@ -12,28 +12,8 @@ export interface Merged<T extends Calibrated> {
   repeats: T[];
 }
 
-const SAME_FAULT_OVERLAP = 0.5;
-
 export function byRank(a: Calibrated, b: Calibrated): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.score - a.score;
-}
-
-export function keywordsOf(text: string): Set<string> {
-  return new Set(wordsOf(text).filter((word) => word.length > 2));
-}
-
-export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  return [...a].filter((word) => b.has(word)).length / Math.max(1, Math.min(a.size, b.size));
-}
-
-function isSameFault(lead: Calibrated, other: Calibrated): boolean {
-  if (lead.line > other.endLine || other.line > lead.endLine) return false;
-  if (lead.line === other.line && lead.title.toLowerCase() === other.title.toLowerCase()) return true;
-  if (lead.origin !== "model" && other.origin !== "model") return false;
-  const [claim, known] = other.origin === "model" ? [other, lead] : [lead, other];
-  const words = keywordsOf(claim.title);
-  const namesRule = known.origin !== "model" && overlap(words, keywordsOf(known.rule)) === 1;
-  return namesRule || overlap(words, keywordsOf(known.title)) >= SAME_FAULT_OVERLAP;
 }
 
 function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {

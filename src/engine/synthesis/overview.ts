@@ -3,26 +3,10 @@
 import type { Finding, Report } from "../../contract/report.ts";
 import { DASHBOARD_AREAS, LEAN_TAGS } from "../../contract/vocabulary.ts";
 import { code } from "../../shared/wording.ts";
+import { areaOf } from "../family.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Praise } from "../rules/praise.ts";
 import { blocks } from "./decide.ts";
-
-type Area = (typeof DASHBOARD_AREAS)[number];
-
-function areaOf({ rule, category, label, evidence_tier: tier }: Finding): Area {
-  if (rule === "unmasked-pii" || rule === "secret-in-log") return "Compliance";
-  if (
-    /^(overbroad-grant|new-dependency|stale-contract|destructive-migration)$/.test(rule) ||
-    label === "BLOCKED" ||
-    tier === "project-historical"
-  )
-    return "Governance";
-  if (category === "Security") return "Security";
-  if (category === "Tests") return "Testing";
-  return category === "Risk" || category === "Performance" || rule === "surprising-coupling"
-    ? "Architecture"
-    : "Maintainability";
-}
 
 export function dashboardOf(findings: readonly Finding[], listed = findings): Report["risk_dashboard"] {
   const listedIds = new Set(listed.map(({ id }) => id));

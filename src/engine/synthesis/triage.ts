@@ -11,7 +11,7 @@ import { MASK } from "../ingest/secrets/mask.ts";
 import { type Calibrated, calibrate } from "./calibrate.ts";
 import { isRequired } from "./decide.ts";
 import { discussionOf } from "./discussion.ts";
-import { fingerprints } from "./fingerprint.ts";
+import { fingerprints } from "./identity.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
 import { suppress } from "./suppress.ts";
 import { surroundingsOf } from "./surroundings.ts";

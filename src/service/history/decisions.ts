@@ -4,11 +4,8 @@ import type { AuditEntry, AuditedFinding } from "../../contract/audit.ts";
 import type { Finding, Report, TriageRow } from "../../contract/report.ts";
 import { isAtLeast } from "../../contract/vocabulary.ts";
 import { actionsFor, decide } from "../../engine/synthesis/decide.ts";
-import { code, withoutSpacing } from "../../shared/wording.ts";
-
-function quoteOf({ evidence }: Finding): string {
-  return withoutSpacing(evidence[0]?.quote ?? "");
-}
+import { isSameFinding, quoteOf } from "../../engine/synthesis/identity.ts";
+import { code } from "../../shared/wording.ts";
 
 export function audited(finding: Finding): AuditedFinding {
   const { id, fingerprint, rule, severity, label, file, line, title } = finding;
@@ -26,13 +23,10 @@ export function audited(finding: Finding): AuditedFinding {
   };
 }
 
-/** A model's rule id, and so its fingerprint, depends on which specialist spoke first, so its place counts too. */
+/** A decision does not pass to another secret that is masked alike, nor away from a finding that is still there. */
 function isAbout(decided: AuditedFinding, finding: Finding, present: ReadonlySet<string>): boolean {
   if (decided.fingerprint === finding.fingerprint) return decided.secret_check === finding.secret_check;
-  const isModels = finding.origin === "model" && decided.rule.startsWith("model-") && decided.rule !== finding.rule;
-  return (
-    isModels && !present.has(decided.fingerprint) && decided.file === finding.file && decided.quote === quoteOf(finding)
-  );
+  return !present.has(decided.fingerprint) && isSameFinding(decided, finding);
 }
 
 /** What an incomplete review did not finish. A report from before `unfinished` existed has only its gaps. */

@@ -2,6 +2,7 @@ import { createMemoryStore } from "../../../src/adapters/stores/memory.ts";
 import { ingest } from "../../../src/engine/ingest/change.ts";
 import { readDiff } from "../../../src/engine/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../../../src/engine/ingest/snapshot/files.ts";
+import { RULES } from "../../../src/engine/rules/index.ts";
 import { diskAssets } from "../../../src/entry/disk-assets.ts";
 import { Budget } from "../../../src/shared/budget.ts";
 import { makeRepository } from "../../support/git.ts";
@@ -12,7 +13,7 @@ export const budget = (ms = 10_000) => new Budget(ms, new AbortController().sign
 export async function ingested({ diff, files = null, title = null, description = null }) {
   return ingest(
     { diff: readDiff(diff), snapshot: files && (await snapshotOfFiles(files)), conventions: null, title, description },
-    { language: null, ruleIds: [], assets: diskAssets, cache: createMemoryStore().open("test").cache },
+    { language: null, rules: RULES, assets: diskAssets, cache: createMemoryStore().open("test").cache },
   );
 }
 

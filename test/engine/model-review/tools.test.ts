@@ -8,6 +8,7 @@ import { Toolbox } from "../../../src/engine/model-review/tools/index.ts";
 import { MaskedFiles } from "../../../src/engine/model-review/tools/masked-files.ts";
 import { DEFAULT_OPTIONS } from "../../../src/engine/options.ts";
 import { preflight } from "../../../src/engine/preflight.ts";
+import { RULES } from "../../../src/engine/rules/index.ts";
 import { diskAssets } from "../../../src/entry/disk-assets.ts";
 import { makeRepository } from "../../support/git.ts";
 
@@ -36,7 +37,7 @@ async function open({ extra = {}, edits = {}, upload = (files) => files, options
   const snapshot = uploaded && (await snapshotOfFiles(uploaded));
   const services = { assets: diskAssets, cache: createMemoryStore().open("team").cache };
   const submission = { diff: readDiff(diff), snapshot, conventions: null, title: null, description: null };
-  const change = await ingest(submission, { language: null, ruleIds: [], ...services });
+  const change = await ingest(submission, { language: null, rules: RULES, ...services });
   const review = new AbortController();
   const { graph } = await preflight(
     change,

@@ -1,13 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { TOPICS } from "../../../src/engine/ingest/conventions/topics.ts";
 import { compileProfile, PROFILE_NAMES } from "../../../src/engine/ingest/profiles.ts";
 import { catalogue } from "../../../src/engine/rules/catalogue.ts";
-import { RULE_IDS } from "../../../src/engine/rules/index.ts";
 import { diskAssets } from "../../../src/entry/disk-assets.ts";
 import { LANGUAGES } from "../../../src/languages/index.ts";
 
 const RULES = catalogue(diskAssets);
+const RULE_IDS = RULES.map(({ id }) => id);
 const SHORT = {
   ...Object.fromEntries(LANGUAGES.map(({ name, title }) => [name, title])),
   typescript: "TS",
@@ -39,9 +38,17 @@ test.each(PROFILE_NAMES)("the %s profile lists only rules that exist, each with 
   }
 });
 
-test("rule ids are unique, and conventions speak only of rules that exist", () => {
+test("rule ids are unique, and each is spelt in one source file", () => {
   expect(new Set(RULE_IDS).size).toBe(RULE_IDS.length);
-  expect(RULE_IDS).toEqual(expect.arrayContaining(Object.keys(TOPICS)));
+  const files = readdirSync("src", { recursive: true })
+    .filter((path) => /\.tsx?$/.test(path))
+    .map((path) => ({ path, code: readFileSync(`src/${path}`, "utf8").replace(/^\s*(\/\*|\*|\/\/).*/gm, "") }));
+  for (const id of RULE_IDS) {
+    // As a string, or as one branch of a regular expression. An id of one word is also a word that patterns look for.
+    const spelt = new RegExp(id.includes("-") ? `["(|^]${id}["|)$]` : `"${id}"`);
+    const paths = files.filter(({ code }) => spelt.test(code)).map(({ path }) => path);
+    expect(paths, id).toHaveLength(1);
+  }
 });
 
 function scopeOf({ languages, other_files, needs_graph }) {

@@ -2,6 +2,7 @@
 
 import type { ImpactSymbol } from "../../../contract/impact.ts";
 import type { Report } from "../../../contract/report.ts";
+import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { plural } from "../../../shared/wording.ts";
 import type { BadgeTone } from "../ui/badge.tsx";
@@ -126,7 +127,7 @@ function testsOf(symbol: ImpactSymbol): Neighbour[] {
 
 export function layOut(symbols: readonly ImpactSymbol[], { findings }: Report): GraphLayout {
   const broken = new Set(
-    findings.filter(({ rule }) => rule === "broken-caller").flatMap(({ evidence }) => evidence.map(placeOf)),
+    findings.filter(({ rule }) => rule === BROKEN_CALLER).flatMap(({ evidence }) => evidence.map(placeOf)),
   );
   const placed = new Map<string, GraphNode>();
   const layout: GraphLayout = { nodes: [], edges: [], rows: 0 };

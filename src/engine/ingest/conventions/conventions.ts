@@ -4,6 +4,7 @@ import { folderOf } from "../../../shared/paths.ts";
 import type { Cache } from "../../../shared/store.ts";
 import type { ChangedFile } from "../changed-file.ts";
 import { type ConventionStatement, loadStatements } from "./statements.ts";
+import type { FiledTopic } from "./topics.ts";
 
 const NAMES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "REVIEW.md"];
 
@@ -40,7 +41,7 @@ export class Conventions {
         .map((statement) => ({ folder, cited: { ...statement, source: `${path}:L${statement.line}` } })),
     );
     this.#bySubject = groupBy(this.#ranked, ({ cited: { demand } }) =>
-      demand.kind === "limit" ? demand.subject : demand.kind === "naming" ? null : demand.rule,
+      demand.kind === "limit" ? demand.subject : demand.kind === "casing" ? null : demand.rule,
     );
   }
 
@@ -49,6 +50,7 @@ export class Conventions {
     paths: readonly string[],
     sent: string | null,
     read: (path: string) => Promise<string | null>,
+    topics: readonly FiledTopic[],
     cache: Cache,
   ): Promise<Conventions> {
     const folders = new Set([""]);
@@ -63,6 +65,7 @@ export class Conventions {
     }
     const statements = await loadStatements(
       found.map(({ text }) => text),
+      topics,
       cache,
     );
     return new Conventions(found.map((file, at) => ({ ...file, statements: statements[at] ?? [] })));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { cachedByContent } from "../../../shared/cached.ts";
 import type { Cache } from "../../../shared/store.ts";
 import { splitLines } from "../../../shared/text.ts";
-import { CASING_WORDS, LANGUAGE_CLAUSE, LANGUAGE_WORDS, LIMITS, NAMED_THINGS, TOPICS } from "./topics.ts";
+import { CASING_WORDS, type FiledTopic, LANGUAGE_CLAUSE, LANGUAGE_WORDS, NAMED_THINGS } from "./topics.ts";
 
 const keysOf = <T extends object>(table: T): Array<keyof T & string> => Object.keys(table) as Array<keyof T & string>;
 
@@ -15,7 +15,7 @@ const demandSchema = z.discriminatedUnion("kind", [
     construct: z.string().nullable(),
     instead: z.string().nullable(),
   }),
-  z.object({ kind: z.literal("naming"), thing: z.enum(keysOf(NAMED_THINGS)), casing: z.enum(keysOf(CASING_WORDS)) }),
+  z.object({ kind: z.literal("casing"), thing: z.enum(keysOf(NAMED_THINGS)), casing: z.enum(keysOf(CASING_WORDS)) }),
 ]);
 
 const statementSchema = z.object({
@@ -60,22 +60,27 @@ function constructsIn(text: string): string[] {
   return [...quoted, ...bare].filter((construct) => !NOT_CODE.test(construct));
 }
 
-function ruleFor(text: string): string | null {
+function ruleFor(text: string, topics: readonly FiledTopic[]): string | null {
   return (
-    keysOf(TOPICS).find((id) => TOPICS[id]?.test(text)) ??
+    topics.find(({ words, amount }) => !amount && words.test(text))?.subject ??
     /(?:^|\s)`([a-z]+(?:-[a-z]+)+)`(?: rule| findings?)/.exec(text)?.[1] ??
     null
   );
 }
 
-function verdictsOn(kind: "ban" | "allow", text: string, instead: string | null): Demand[] {
+function verdictsOn(
+  kind: "ban" | "allow",
+  text: string,
+  instead: string | null,
+  topics: readonly FiledTopic[],
+): Demand[] {
   const spelt = constructsIn(text).map((construct) => ({
     kind,
-    rule: ruleFor(`\`${construct}\``),
+    rule: ruleFor(`\`${construct}\``, topics),
     construct,
     instead,
   }));
-  const rule = ruleFor(text);
+  const rule = ruleFor(text, topics);
   return rule && !spelt.some((one) => one.rule === rule) ? [{ kind, rule, construct: null, instead }] : spelt;
 }
 
@@ -92,17 +97,15 @@ function namingIn(sentence: string): Demand[] {
     return casing && !isAboutOthers
       ? keysOf(NAMED_THINGS)
           .filter((thing) => NAMED_THINGS[thing].test(clause))
-          .map((thing) => ({ kind: "naming" as const, thing, casing }))
+          .map((thing) => ({ kind: "casing" as const, thing, casing }))
       : [];
   });
 }
 
-function limitIn(sentence: string): Demand[] {
-  for (const [subject, about, amount] of SETS_LIMIT.test(sentence) ||
-  /(length|width|depth|complexity):? /i.test(sentence)
-    ? LIMITS
-    : []) {
-    const [, first, second] = (about.test(sentence) && amount.exec(sentence)) || [];
+function limitIn(sentence: string, topics: readonly FiledTopic[]): Demand[] {
+  if (!SETS_LIMIT.test(sentence) && !/(length|width|depth|complexity):? /i.test(sentence)) return [];
+  for (const { subject, words, amount } of topics) {
+    const [, first, second] = (words.test(sentence) && amount?.exec(sentence)) || [];
     const limit = Number(first ?? second);
     if (limit > 0)
       return /\b(commit|subject|PR|pull request|message|response)s?\b/i.test(sentence)
@@ -112,8 +115,8 @@ function limitIn(sentence: string): Demand[] {
   return [];
 }
 
-function demandsIn(sentence: string, isUnderBan: boolean): Demand[] {
-  const exact = [...limitIn(sentence), ...namingIn(sentence)];
+function demandsIn(sentence: string, isUnderBan: boolean, topics: readonly FiledTopic[]): Demand[] {
+  const exact = [...limitIn(sentence, topics), ...namingIn(sentence)];
   if (exact.length > 0) return exact;
   const [, preferred, rejected] =
     /^(?:always )?(?:use|prefer) (.*?),? (?:instead of|rather than|over|not|never) (.*)/i.exec(sentence) ?? [];
@@ -121,7 +124,8 @@ function demandsIn(sentence: string, isUnderBan: boolean): Demand[] {
     .split(/[;—–(:]\s| - |, (?:use|prefer|since|because|as|it|we) | because | since /)
     .filter((part) => !/^\w+$/.test(part) || part === sentence);
   const prose = claim.replace(/`[^`]*`/g, "``");
-  if (ALLOWS.test(prose) && !/\bnot (allowed|permitted)\b/i.test(prose)) return verdictsOn("allow", claim, null);
+  if (ALLOWS.test(prose) && !/\bnot (allowed|permitted)\b/i.test(prose))
+    return verdictsOn("allow", claim, null, topics);
   const isBan = rejected !== undefined || BANS.test(prose) || (isUnderBan && /^(``[\s,]*(and |or )?)+$/.test(prose));
   const isAboutUse =
     rejected !== undefined ||
@@ -129,7 +133,9 @@ function demandsIn(sentence: string, isUnderBan: boolean): Demand[] {
     !/^(never|do not|don't) (?!use|call|import|add|write|leave|commit|swallow|introduce)/i.test(prose);
   const instead = constructsIn(preferred ?? advice.join(" "))[0] ?? null;
   const isTicketRule = /\bTODOs?\b.*\b(ticket|issue)\b/.test(prose);
-  return isTicketRule || (isBan && isAboutUse && !CONDITION.test(prose)) ? verdictsOn("ban", claim, instead) : [];
+  return isTicketRule || (isBan && isAboutUse && !CONDITION.test(prose))
+    ? verdictsOn("ban", claim, instead, topics)
+    : [];
 }
 
 function placesIn(sentence: string): Pick<ConventionStatement, "only" | "except"> & { rest: string } {
@@ -148,7 +154,7 @@ function placesIn(sentence: string): Pick<ConventionStatement, "only" | "except"
   return { ...places, rest: rest.replace(/^[\s,]+|[\s,.!]+$/g, "").replace(/\s+/g, " ") };
 }
 
-export function compileStatements(markdown: string): ConventionStatement[] {
+export function compileStatements(markdown: string, topics: readonly FiledTopic[]): ConventionStatement[] {
   const statements: ConventionStatement[] = [];
   const headings: string[] = [];
   let isInFence = false;
@@ -172,18 +178,19 @@ export function compileStatements(markdown: string): ConventionStatement[] {
         sentence.replace(LANGUAGE_CLAUSE, (words) => (languagesOf(words).length > 0 ? "" : words)),
       );
       const isSoft = /\b(avoid|prefer|discouraged|should|try|ideally|aim)\b/i.test(sentence);
-      for (const demand of demandsIn(rest, BANNING_HEADING.test(headings.at(-1) ?? "")))
+      for (const demand of demandsIn(rest, BANNING_HEADING.test(headings.at(-1) ?? ""), topics))
         statements.push({ line: index + 1, demand, isSoft, languages, only, except });
     }
   }
   return statements;
 }
 
-export function loadStatements(texts: readonly string[], cache: Cache): Promise<ConventionStatement[][]> {
-  return cachedByContent(
-    cache,
-    { kind: "conventions", version: 1, schema: z.array(statementSchema) },
-    texts,
-    compileStatements,
+export function loadStatements(
+  texts: readonly string[],
+  topics: readonly FiledTopic[],
+  cache: Cache,
+): Promise<ConventionStatement[][]> {
+  return cachedByContent(cache, { kind: "conventions", version: 2, schema: z.array(statementSchema) }, texts, (text) =>
+    compileStatements(text, topics),
   );
 }

@@ -9,6 +9,7 @@ export const bareExcept: CodeRule = {
   severity: "Medium",
   confidence: 90,
   effort: "XS",
+  topics: [{ words: /\bbare \W?excepts?\b|`except:`/i, rank: 2 }],
   roles: { script: "Low" },
   cleanCode: "G26",
   lintedAs: ["E722", "bare-except"],

@@ -22,6 +22,13 @@ export const explicitAny: CodeRule = {
   severity: "Low",
   confidence: 85,
   effort: "S",
+  topics: [
+    {
+      words:
+        /`(as |: ?)?any`|\bany\W? types?\b|\bexplicit any\b|\btype any\b|^(no|never use|do not use|don't use|avoid) any\W*$|^(using )?any is\b/i,
+      rank: 1,
+    },
+  ],
   metr: "style",
   cleanCode: "G4",
   lintedAs: ["no-explicit-any", "noExplicitAny"],

@@ -24,6 +24,7 @@ export const looseEquality: CodeRule = {
   severity: "Low",
   confidence: 85,
   effort: "XS",
+  topics: [{ words: /`[=!]=`|\bloose (equality|comparisons?)\b/i, rank: 6 }],
   metr: "style",
   cleanCode: "G26",
   lintedAs: ["eqeqeq", "noDoubleEquals", "strict_comparison"],

@@ -84,6 +84,7 @@ export const naming: ChangeRule = {
   severity: "Low",
   confidence: 85,
   effort: "XS",
+  inline: "if-convention",
   metr: "style",
   cleanCode: "G24",
   lintedAs: [
@@ -117,10 +118,10 @@ export const naming: ChangeRule = {
         const thing = role === "method" ? "function" : role;
         const stated = change.conventions
           .of(file)
-          .find(({ demand }) => demand.kind === "naming" && demand.thing === thing);
+          .find(({ demand }) => demand.kind === "casing" && demand.thing === thing);
         // A name that fits neither style breaks the project's convention, and is reported as that.
         if (
-          stated?.demand.kind === "naming" &&
+          stated?.demand.kind === "casing" &&
           (stated.demand.casing === "kebab-case" || !hasCasing(id.name, stated.demand.casing))
         )
           continue;

@@ -21,7 +21,7 @@ function bannedUses({ construct, instead }: Extract<Demand, { kind: "ban" | "all
   }));
 }
 
-function misnamed({ thing, casing }: Extract<Demand, { kind: "naming" }>, source: Source): Breach[] {
+function misnamed({ thing, casing }: Extract<Demand, { kind: "casing" }>, source: Source): Breach[] {
   if (casing === "kebab-case") return [];
   // A `const` in a function is a variable like any other, and one that holds a function or a component is neither.
   const isOfThing = ({ id, role }: Declared): boolean => {
@@ -58,7 +58,7 @@ function onCode(demand: Demand, { file, parsed }: ChangeContext): LineHit[] {
   return freshHits(file, (side) =>
     parsed.sources(side).flatMap((source) => {
       const found =
-        demand.kind === "naming" ? misnamed(demand, source) : demand.kind === "ban" ? bannedUses(demand, source) : [];
+        demand.kind === "casing" ? misnamed(demand, source) : demand.kind === "ban" ? bannedUses(demand, source) : [];
       return found.map((one) => ({
         ...one,
         detail: "",
@@ -72,7 +72,7 @@ function onCode(demand: Demand, { file, parsed }: ChangeContext): LineHit[] {
 function onText(demand: Demand, { file }: ChangeContext): Array<Pick<LineHit, "line" | "title" | "fix">> {
   const [first] = file.changedLines("new");
   if (!first) return [];
-  if (demand.kind === "naming") {
+  if (demand.kind === "casing") {
     const stem = baseName(file.path).split(".", 1).join();
     const fits =
       demand.casing === "kebab-case"
@@ -117,7 +117,7 @@ const WORK_FOR_A_STATEMENT = 10;
 
 /** What a statement is about. Of several on one subject, the first holds. */
 function subjectOf(demand: Demand, { file, change }: ChangeContext): string | null {
-  if (demand.kind === "naming") return demand.thing;
+  if (demand.kind === "casing") return demand.thing;
   if (demand.kind === "limit") return /^(line|file)-length$/.test(demand.subject) ? demand.subject : null;
   // `any` is a type only in TypeScript, whose own rule finds it. A construct such as `unwrap` is banned in all its uses.
   const isLeftToRule =
@@ -134,6 +134,15 @@ export const projectConvention: ChangeRule = {
   severity: "Medium",
   confidence: 85,
   effort: "XS",
+  topics: [
+    {
+      subject: "line-length",
+      words: /\blines?\b/i,
+      amount: /\b(\d{2,3})[ -](?:char|col)|line (?:length|width)\D{0,25}(\d{2,3})\b/i,
+      rank: 4,
+    },
+    { subject: "file-length", words: /\b(files?|modules?)\b/i, amount: /\b(\d{2,5})[ -](?:lines?|LOC)\b/i, rank: 6 },
+  ],
   metr: "style",
   cleanCode: "G24",
   roles: { test: "Low", script: "Low" },

@@ -43,6 +43,7 @@ export const selectStar: ChangeRule = {
   severity: "Low",
   confidence: 80,
   effort: "XS",
+  topics: [{ words: /\bselect \*/i, rank: 14 }],
   metr: "style",
   lintedAs: ["AM04"],
   habit: true,

@@ -43,6 +43,7 @@ export const unwrapOnInput: CodeRule = {
   severity: "Medium",
   confidence: 80,
   effort: "S",
+  topics: [{ words: /\bunwrap\b/, rank: 3 }],
   cleanCode: "G26",
   lintedAs: ["unwrap_used", "expect_used"],
   habit: true,

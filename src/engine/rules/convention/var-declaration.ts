@@ -10,6 +10,7 @@ export const varDeclaration: CodeRule = {
   severity: "Low",
   confidence: 90,
   effort: "XS",
+  topics: [{ words: /`var`/, rank: 7 }],
   metr: "style",
   cleanCode: "G24",
   lintedAs: ["no-var", "noVar"],

@@ -9,6 +9,7 @@ export const wildcardImport: CodeRule = {
   severity: "Low",
   confidence: 90,
   effort: "XS",
+  topics: [{ words: /\b(wildcard|star) imports?\b|`(from \S+ )?import \*`/i, rank: 8 }],
   metr: "style",
   cleanCode: "G24",
   lintedAs: ["F403", "wildcard-import"],

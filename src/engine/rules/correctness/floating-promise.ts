@@ -178,6 +178,7 @@ export const floatingPromise: CodeRule & ChangeRule = {
   severity: "Medium",
   confidence: 85,
   effort: "XS",
+  topics: [{ words: /\b(floating|unawaited|fire-and-forget) (promises?|tasks?)\b/i, rank: 12 }],
   source: "CWE-252",
   roles: { script: "Low", test: "Low" },
   lintedAs: [

@@ -149,6 +149,7 @@ export const mutableDefault: CodeRule = {
   severity: "Medium",
   confidence: 85,
   effort: "XS",
+  topics: [{ words: /\bmutable defaults?\b/i, rank: 13 }],
   source: "CWE-665",
   roles: { script: "Low", example: "Low" },
   lintedAs: ["B006", "B008", "dangerous-default-value", "Lint/SharedMutableDefault"],

@@ -164,6 +164,7 @@ export const swallowedError: CodeRule & ChangeRule = {
   severity: "Medium",
   confidence: 85,
   effort: "XS",
+  topics: [{ words: /\bempty \W?(catch|except|rescue)\b|\bswallow\w* (errors?|exceptions?)\b/i, rank: 5 }],
   source: "CWE-390",
   roles: { script: "Low" },
   lintedAs: [

@@ -28,6 +28,8 @@ export const complexFunction: ChangeRule = {
   severity: "Low",
   confidence: 85,
   effort: "M",
+  inline: "if-convention",
+  topics: [{ words: /\bcomplexity\b/i, amount: /\b(\d{1,3})\b/, rank: 1 }],
   source: "universal:complexity",
   checkChange: (context) =>
     grownPastLimit(

@@ -35,6 +35,15 @@ export const deepNesting: ChangeRule = {
   severity: "Low",
   confidence: 85,
   effort: "S",
+  inline: "if-convention",
+  topics: [
+    {
+      words:
+        /\b(nest(ing|ed)?|indentation)\b.*\b(levels?|depth|deep)\b|\b(levels?|depth) of (nesting|indentation)\b|\bnesting\b/i,
+      amount: /\b(\d{1,2})\b/,
+      rank: 2,
+    },
+  ],
   source: "universal:deep-nesting",
   cleanCode: "G30",
   lintedAs: ["max-depth", "PLR1702", "too-many-nested-blocks", "nestif", "Metrics/BlockNesting", "excessive_nesting"],

@@ -58,6 +58,7 @@ export const duplicateBlock: ChangeRule = {
   severity: "Low",
   confidence: 80,
   effort: "S",
+  topics: [{ words: /\bduplicat(ed? code|ion)\b/i, rank: 15 }],
   source: "universal:duplication",
   cleanCode: "G5",
   lean: "shrink",

@@ -38,6 +38,15 @@ export const longFunction: ChangeRule = {
   severity: "Low",
   confidence: 85,
   effort: "M",
+  inline: "if-convention",
+  topics: [
+    { words: /\blong (functions|methods)\b/i, rank: 16 },
+    {
+      words: /\b(functions?|methods?)\b/i,
+      amount: /\b(\d{1,4})[ -](?:lines?|LOC)\b|length\D{0,20}(\d{1,4})\b/i,
+      rank: 5,
+    },
+  ],
   source: "universal:long-method",
   checkChange: (context) =>
     grownPastLimit(

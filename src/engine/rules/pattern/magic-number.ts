@@ -88,6 +88,8 @@ export const magicNumber: CodeRule = {
   severity: "Low",
   confidence: 75,
   effort: "XS",
+  inline: "if-convention",
+  topics: [{ words: /\bmagic (numbers?|constants?|values?)\b/i, rank: 4 }],
   source: "universal:magic-number",
   metr: "style",
   cleanCode: "G25",

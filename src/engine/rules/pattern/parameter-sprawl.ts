@@ -31,6 +31,14 @@ export const parameterSprawl: ChangeRule = {
   severity: "Low",
   confidence: 80,
   effort: "S",
+  inline: "if-convention",
+  topics: [
+    {
+      words: /\b(parameters|params|arguments|args)\b/i,
+      amount: /\b(\d{1,2}) (?:\w+ )?(?:param|arg)|(?:param|arg)\w*\D{0,25}?\b(\d{1,2})\b(?![ -]lines)/i,
+      rank: 3,
+    },
+  ],
   source: "universal:parameter-sprawl",
   cleanCode: "F1",
   lintedAs: ["max-params", "PLR0913", "PLR0917", "too-many-arguments", "too_many_arguments", "Metrics/ParameterLists"],

@@ -26,6 +26,7 @@ export const surprisingCoupling: GraphRule = {
   severity: "Low",
   confidence: 75,
   effort: "M",
+  area: "Architecture",
   source: "graph:coupling",
   cleanCode: "G13",
   reports: ["reach"],

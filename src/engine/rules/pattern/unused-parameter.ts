@@ -99,6 +99,7 @@ export const unusedParameter: CodeRule = {
   severity: "Low",
   confidence: 80,
   effort: "XS",
+  topics: [{ words: /\bunused (parameters?|arguments?)\b/i, rank: 11 }],
   source: "universal:unused-parameter",
   cleanCode: "G12",
   lean: "delete",

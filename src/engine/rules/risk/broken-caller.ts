@@ -4,6 +4,7 @@ import { Use } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
 import type { Mismatch } from "../../../code/graph/resolve/arity.ts";
 import type { Evidence } from "../../../contract/report.ts";
+import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
@@ -110,7 +111,7 @@ async function hitFor(change: SymbolChange, breaks: readonly Break[], context: G
 }
 
 export const brokenCaller: GraphRule = {
-  id: "broken-caller",
+  id: BROKEN_CALLER,
   summary: "A symbol is removed, renamed or given other parameters, and a caller is left behind.",
   severity: "Critical",
   confidence: 97,

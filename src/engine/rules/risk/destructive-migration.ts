@@ -67,6 +67,7 @@ export const destructiveMigration: ChangeRule = {
   severity: "High",
   confidence: 88,
   effort: "M",
+  area: "Governance",
   source: "universal:schema-change",
   roles: { script: "High" },
   checkChange(context) {

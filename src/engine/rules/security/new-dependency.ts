@@ -79,6 +79,7 @@ export const newDependency: ChangeRule = {
   severity: "Medium",
   confidence: 85,
   effort: "XS",
+  area: "Governance",
   source: "OWASP:A06",
   fix: "Check that it is maintained, that its licence fits, and that nothing already installed does the job.",
   roles: { script: "Medium", documentation: "Medium" },

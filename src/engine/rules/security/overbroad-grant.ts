@@ -120,6 +120,7 @@ export const overbroadGrant: ChangeRule = {
   severity: "High",
   confidence: 85,
   effort: "S",
+  area: "Governance",
   source: "CWE-269",
   roles: { script: "High", example: "Low" },
   checkChange: (context) =>

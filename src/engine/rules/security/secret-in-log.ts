@@ -15,6 +15,7 @@ export const secretInLog: CodeRule = {
   severity: "High",
   confidence: 80,
   effort: "XS",
+  area: "Compliance",
   source: "CWE-532",
   roles: { example: "Low", script: "Low" },
   *check({ source, file, show }) {

@@ -149,6 +149,7 @@ export const unmaskedPii: ChangeRule = {
   severity: "Critical",
   confidence: 80,
   effort: "S",
+  area: "Compliance",
   source: "CWE-359",
   roles: { script: "High" },
   checkChange(context) {

@@ -52,6 +52,7 @@ export const unsafeDeserialization: CodeRule = {
   severity: "Critical",
   confidence: 95,
   effort: "M",
+  topics: [{ words: /\bpickle\b/, rank: 18 }],
   source: "CWE-502",
   lintedAs: ["S301", "S506", "B301", "B506", "Security/MarshalLoad", "Security/YAMLLoad", "CA2300", "CA2326"],
   roles: { example: "Medium", script: "Medium" },

@@ -134,6 +134,7 @@ export const weakCrypto: CodeRule = {
   severity: "High",
   confidence: 80,
   effort: "M",
+  topics: [{ words: /\b(md5|sha-?1)\b/i, rank: 17 }],
   source: "OWASP:A02",
   lintedAs: [
     "S304",

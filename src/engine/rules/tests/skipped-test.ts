@@ -65,6 +65,7 @@ export const skippedTest: CodeRule = {
   severity: "Low",
   confidence: 85,
   effort: "S",
+  topics: [{ words: /\b(skipp(ed|ing)|disabled) tests?\b/i, rank: 10 }],
   cleanCode: "T4",
   roles: { test: "Low" },
   habit: true,

@@ -84,6 +84,7 @@ export const staleContract: ChangeRule = {
   severity: "Critical",
   confidence: 99,
   effort: "S",
+  area: "Governance",
   source: "universal:outcome-contract",
   roles: { script: "Critical", example: "Critical" },
   async checkChange(context) {

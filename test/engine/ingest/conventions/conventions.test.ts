@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compileStatements } from "../../../../src/engine/ingest/conventions/statements.ts";
+import { topicsOf } from "../../../../src/engine/ingest/conventions/topics.ts";
+import { RULES } from "../../../../src/engine/rules/index.ts";
 import { FAKE_TOKEN, newFile } from "../../../support/diffs.ts";
 import { findingsOf, reviewChange } from "../../../support/repository.ts";
 import { post, review } from "../../../support/service.ts";
@@ -32,7 +34,7 @@ test.each([
   ["We use `zod` for validation.", []],
   ["```\nNever use `eval`.\n```", []],
 ])("%j", (text, demands) => {
-  expect(compileStatements(text).map(({ demand }) => demand)).toMatchObject(demands);
+  expect(compileStatements(text, topicsOf(RULES)).map(({ demand }) => demand)).toMatchObject(demands);
 });
 
 describe("a higher tier wins", () => {

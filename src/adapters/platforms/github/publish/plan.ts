@@ -3,8 +3,9 @@
 import type { Payload } from "../../../../contract/answers.ts";
 import type { Finding, Report, Review } from "../../../../contract/report.ts";
 import { isAtLeast } from "../../../../contract/vocabulary.ts";
-import { SPECIALISTS } from "../../../../engine/rules/index.ts";
+import { isFromModel, ruleOf, specialistOf } from "../../../../engine/family.ts";
 import { shutsGate } from "../../../../engine/synthesis/decide.ts";
+import { isSameFinding } from "../../../../engine/synthesis/identity.ts";
 import { type Posting, renderComment, renderReviewBody } from "../../../../render/pull-request.ts";
 import type { Assets } from "../../../../shared/assets.ts";
 import { marked } from "../markers.ts";
@@ -16,8 +17,6 @@ const MAX_BODY_LENGTH = 65_536;
 const MAX_REMEMBERED = 1000;
 /** Enough of a fingerprint to tell one pull request's findings apart. */
 const KEY_LENGTH = 10;
-const NEAR_LINES = 2;
-const MATTERS_OF_STYLE = /^(complex-function|long-function|deep-nesting|parameter-sprawl|magic-number|naming)$/;
 
 export interface PostingPlan {
   /** Null when there is nothing new to say. */
@@ -35,30 +34,24 @@ export interface PublishMode {
 const keyOf = ({ fingerprint }: { fingerprint: string }): string => fingerprint.slice(0, KEY_LENGTH);
 /** Remembered apart, so that a finding is posted again when it comes to shut the gate. */
 const keysOf = (finding: Finding): string[] => [keyOf(finding), ...(shutsGate(finding) ? [`${keyOf(finding)}!`] : [])];
-const isModels = ({ rule }: { rule: string }): boolean => rule.startsWith("model-");
 
-/** A model may quote the same fault a line away, or under another specialist's name, and so get another fingerprint. */
-function isAbout(thread: OwnThread, finding: Finding): boolean {
-  if (thread.fingerprint === finding.fingerprint) return true;
-  const { line, path, isOutdated } = thread;
-  const isNear = line !== null && finding.line - NEAR_LINES <= line && line <= finding.end_line + NEAR_LINES;
-  return isModels(thread) && isModels(finding) && path === finding.file && !isOutdated && isNear;
+function isAbout({ fingerprint, rule, path, line, isOutdated }: OwnThread, finding: Finding): boolean {
+  return isSameFinding({ fingerprint, rule, file: path, line: isOutdated ? null : line }, finding);
 }
 
 /** A finding's absence shows a fix only if what found it has looked again. A model's silence also needs changed code. */
 function wasLookedFor(thread: OwnThread, { overall, specialists, graph, pull_request: pull }: Report): boolean {
-  const owner = SPECIALISTS.find(
-    ({ name, rules }) => thread.rule === `model-${name}` || rules.some(({ id }) => id === thread.rule),
-  );
-  const ran = specialists.find(({ name }) => name === owner?.name);
+  const ran = specialists.find(({ name }) => name === specialistOf(thread));
   if (!overall.complete || !ran || ran.rules === "off") return false;
-  if (isModels(thread)) return thread.isOutdated && ran.model !== "off";
+  if (isFromModel(thread)) return thread.isOutdated && ran.model !== "off";
   return (graph.scope !== "none" && !pull?.narrowed) || thread.isOutdated;
 }
 
-function deservesThread({ severity, rule, evidence_tier: tier, discussed }: Finding): boolean {
-  if (discussed || rule === "stale-base" || tier === "self-assessment" || !isAtLeast(severity, "Low")) return false;
-  return tier === "project-historical" || !MATTERS_OF_STYLE.test(rule);
+function deservesThread(finding: Finding): boolean {
+  const { severity, evidence_tier: tier, discussed } = finding;
+  const inline = ruleOf(finding)?.inline;
+  if (discussed || inline === "never" || tier === "self-assessment" || !isAtLeast(severity, "Low")) return false;
+  return inline !== "if-convention" || tier === "project-historical";
 }
 
 function eventOf(
