@@ -5,9 +5,9 @@ import { isAtLeast } from "../contract/vocabulary.ts";
 import { shutsGate } from "../engine/synthesis/decide.ts";
 import { plural } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
-import { doubtOf, fixCodeOf, gradeOf } from "./markdown-findings.ts";
 import { visible } from "./markdown-text.ts";
 import { linesOfPatch } from "./patch-lines.ts";
+import { doubtOf, fixCodeOf, gradeOf } from "./view/findings.ts";
 
 export const TOOL_NAME = "deep-review";
 const MAX_ANNOTATIONS = 5000;

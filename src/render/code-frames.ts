@@ -3,8 +3,8 @@
 import type { Evidence, Finding } from "../contract/report.ts";
 import { groupBy } from "../shared/collections.ts";
 import { code, plural } from "../shared/wording.ts";
-import { aside, type CodeLine, clipped, type DocumentBlock } from "./blocks.ts";
 import type { PatchLine } from "./patch-lines.ts";
+import { aside, type CodeLine, clipped, type DocumentBlock } from "./view/blocks.ts";
 
 const MAX_LINE_LENGTH = 300;
 const MAX_FLAGGED_LENGTH = 1000;

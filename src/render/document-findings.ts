@@ -3,11 +3,11 @@ import { isAtLeast } from "../contract/vocabulary.ts";
 import { isRequired } from "../engine/synthesis/decide.ts";
 import { groupBy } from "../shared/collections.ts";
 import { code, listed } from "../shared/wording.ts";
-import { aside, clipped, type DocumentBlock, leftOut, list, paragraph, type Tone, table } from "./blocks.ts";
 import { framesOf, plainFrame } from "./code-frames.ts";
-import { actionOf, doubtOf, fixCodeOf, gradeOf, groundsOf, noteOf, placeOf, standingOf } from "./markdown-findings.ts";
 import { linesOfPatch } from "./patch-lines.ts";
-import { MAX_DETAILED } from "./report-parts.ts";
+import { aside, clipped, type DocumentBlock, leftOut, list, paragraph, type Tone, table } from "./view/blocks.ts";
+import { actionOf, doubtOf, fixCodeOf, gradeOf, groundsOf, noteOf, placeOf, standingOf } from "./view/findings.ts";
+import { MAX_DETAILED } from "./view/report.ts";
 
 const MAX_MINOR = 200;
 

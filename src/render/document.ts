@@ -3,6 +3,8 @@
 import type { Report, Review } from "../contract/report.ts";
 import { isRequired } from "../engine/synthesis/decide.ts";
 import { sum } from "../shared/collections.ts";
+import { detailedBlocks, minorBlocks } from "./document-findings.ts";
+import { headlineOf, isSizeOnly, nextStepOf } from "./headline.ts";
 import {
   aside,
   type DocumentBlock,
@@ -13,12 +15,10 @@ import {
   type Section,
   type Tone,
   table,
-} from "./blocks.ts";
-import { detailedBlocks, minorBlocks } from "./document-findings.ts";
-import { headlineOf, isSizeOnly, nextStepOf } from "./headline.ts";
-import { decisionsOf, placeOf } from "./markdown-findings.ts";
-import { architectureNotes, impactView } from "./markdown-impact.ts";
-import { pullRequestNotes } from "./markdown-pull-request.ts";
+} from "./view/blocks.ts";
+import { decisionsOf, placeOf } from "./view/findings.ts";
+import { architectureNotes, impactView } from "./view/impact.ts";
+import { pullRequestNotes } from "./view/pull-request.ts";
 import {
   addedSuppressions,
   isDetailed,
@@ -29,7 +29,7 @@ import {
   strengthsOf,
   tablesOf,
   unansweredEfforts,
-} from "./report-parts.ts";
+} from "./view/report.ts";
 
 function toneOf(report: Report): Tone {
   const { gate, complete, decision } = report.overall;

@@ -1,5 +1,7 @@
 /** One file with no script and no other resource. Text enters only through the `html` tag, which escapes it. */
 import { html, raw } from "hono/html";
+import { STYLE } from "./html-style.ts";
+import { visible } from "./markdown-text.ts";
 import {
   type CodeLine,
   type DocumentBlock,
@@ -7,9 +9,7 @@ import {
   type ReportDocument,
   type Section,
   type Sentence,
-} from "./blocks.ts";
-import { STYLE } from "./html-style.ts";
-import { visible } from "./markdown-text.ts";
+} from "./view/blocks.ts";
 
 type Html = ReturnType<typeof html>;
 

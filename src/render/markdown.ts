@@ -3,10 +3,10 @@ import { isRequired } from "../engine/synthesis/decide.ts";
 import type { Assets } from "../shared/assets.ts";
 import { sum } from "../shared/collections.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
-import { decisionsOf, detailsOf, notesByFile, placeOf } from "./markdown-findings.ts";
-import { architectureNotes, impactView } from "./markdown-impact.ts";
-import { pullRequestNotes } from "./markdown-pull-request.ts";
 import { cell, fill } from "./markdown-text.ts";
+import { decisionsOf, detailsOf, notesByFile, placeOf } from "./view/findings.ts";
+import { architectureNotes, impactView } from "./view/impact.ts";
+import { pullRequestNotes } from "./view/pull-request.ts";
 import {
   addedSuppressions,
   isDetailed,
@@ -17,7 +17,7 @@ import {
   strengthsOf,
   tablesOf,
   unansweredEfforts,
-} from "./report-parts.ts";
+} from "./view/report.ts";
 
 const MAX_ACTIONS_SHOWN = 10;
 

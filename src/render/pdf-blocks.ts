@@ -1,8 +1,8 @@
 /** How each block looks on a page. */
 import { sum } from "../shared/collections.ts";
-import { type CodeLine, type DocumentBlock, piecesOf, type Sentence, type Tone } from "./blocks.ts";
 import { HEIGHT, type Pages, WIDTH } from "./pdf-pages.ts";
 import type { Line, TextRun, TypeStyle, Typesetter } from "./pdf-type.ts";
+import { type CodeLine, type DocumentBlock, piecesOf, type Sentence, type Tone } from "./view/blocks.ts";
 
 export interface Sheet {
   pages: Pages;

@@ -1,10 +1,10 @@
 /** Import this only with `await import`: its libraries are large, and most reviews want no PDF. */
 import { PDFDocument } from "@cantoo/pdf-lib";
 import type { Assets } from "../shared/assets.ts";
-import type { ReportDocument } from "./blocks.ts";
 import { BOLD, drawRule, QUIET, TONES, widthOf, writeBlock, writeHeading, writeRuns } from "./pdf-blocks.ts";
 import { Pages, WIDTH } from "./pdf-pages.ts";
 import { type Line, Typesetter } from "./pdf-type.ts";
+import type { ReportDocument } from "./view/blocks.ts";
 
 const ESCAPES_NOTE = "A character that is invisible, or that this document cannot show, is written as its code point: ";
 

@@ -12,8 +12,8 @@ import {
   standingOfReview,
   TOOL_NAME,
 } from "./annotations.ts";
-import { gradeOf, placeOf } from "./markdown-findings.ts";
 import { codeBlock, prose } from "./markdown-text.ts";
+import { gradeOf, placeOf } from "./view/findings.ts";
 
 const SEVERITIES = { error: "ERROR", warning: "WARNING", note: "INFO" } as const;
 const MAX_LISTED = 50;

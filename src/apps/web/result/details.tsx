@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Report } from "../../../contract/report.ts";
 import { isUnfinished, type PassState } from "../../../contract/vocabulary.ts";
-import { pullRequestNotes } from "../../../render/markdown-pull-request.ts";
+import { pullRequestNotes } from "../../../render/view/pull-request.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { Badge, type BadgeTone } from "../ui/badge.tsx";
 import { Notes, NotesPanel, Panel } from "../ui/panel.tsx";

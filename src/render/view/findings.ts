@@ -1,8 +1,8 @@
-import type { Evidence, Finding, Replacement, Report } from "../contract/report.ts";
-import { isAtLeast } from "../contract/vocabulary.ts";
-import { groupBy } from "../shared/collections.ts";
-import { code, listed } from "../shared/wording.ts";
-import { codeBlock } from "./markdown-text.ts";
+import type { Evidence, Finding, Replacement, Report } from "../../contract/report.ts";
+import { isAtLeast } from "../../contract/vocabulary.ts";
+import { groupBy } from "../../shared/collections.ts";
+import { code, listed } from "../../shared/wording.ts";
+import { codeBlock } from "../markdown-text.ts";
 
 const MAX_PLACES_SHOWN = 8;
 

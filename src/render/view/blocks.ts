@@ -1,5 +1,5 @@
 /** What HTML and PDF are laid out from. Every string is plain text, in which backticks mark code, and is of bounded length. */
-import { plural, shortened } from "../shared/wording.ts";
+import { plural, shortened } from "../../shared/wording.ts";
 
 const MAX_TEXT_LENGTH = 3000;
 const MAX_CELL_LENGTH = 400;

@@ -1,7 +1,7 @@
-import type { Impact, ImpactSymbol } from "../contract/impact.ts";
-import type { Report } from "../contract/report.ts";
-import { code, listed, plural } from "../shared/wording.ts";
-import { codeBlock } from "./markdown-text.ts";
+import type { Impact, ImpactSymbol } from "../../contract/impact.ts";
+import type { Report } from "../../contract/report.ts";
+import { code, listed, plural } from "../../shared/wording.ts";
+import { codeBlock } from "../markdown-text.ts";
 
 const MAX_ROWS = 12;
 const MAX_DIAGRAM_EDGES = 16;

@@ -1,5 +1,5 @@
-import type { PullRequestReport } from "../contract/pull-request.ts";
-import { code, listed, plural } from "../shared/wording.ts";
+import type { PullRequestReport } from "../../contract/pull-request.ts";
+import { code, listed, plural } from "../../shared/wording.ts";
 
 function note(name: string, { status }: { status: string }, text: string): string {
   return `${name}: ${status === "ok" ? text : status === "empty" ? "none" : "unavailable"}.`;

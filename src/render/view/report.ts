@@ -1,11 +1,11 @@
 /** What a full report says, before any format lays it out. Backticks mark code. */
 
-import type { Finding, Report } from "../contract/report.ts";
-import { isAtLeast } from "../contract/vocabulary.ts";
-import { NOTHING_TO_PRAISE } from "../engine/synthesis/overview.ts";
-import { code, listed, plural } from "../shared/wording.ts";
-import { isSizeOnly } from "./headline.ts";
-import { isDoubted } from "./markdown-findings.ts";
+import type { Finding, Report } from "../../contract/report.ts";
+import { isAtLeast } from "../../contract/vocabulary.ts";
+import { NOTHING_TO_PRAISE } from "../../engine/synthesis/overview.ts";
+import { code, listed, plural } from "../../shared/wording.ts";
+import { isSizeOnly } from "../headline.ts";
+import { isDoubted } from "./findings.ts";
 
 export const MAX_DETAILED = 100;
 const MAX_QUESTIONS = 5;
