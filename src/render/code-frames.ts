@@ -1,21 +1,41 @@
 /** A finding's lines among their neighbours in the diff. */
-
 import type { Evidence, Finding } from "../contract/report.ts";
 import { groupBy } from "../shared/collections.ts";
-import { code, plural } from "../shared/wording.ts";
+import { code, plural, shortened } from "../shared/wording.ts";
 import type { PatchLine } from "./patch-lines.ts";
-import { aside, type CodeLine, clipped, type DocumentBlock } from "./view/blocks.ts";
+import type { TextBlock } from "./view/blocks.ts";
+
+export interface CodeLine {
+  number: string;
+  mark: "+" | "-" | " ";
+  /** Code, in which a backtick is only a backtick. */
+  text: string;
+  isFlagged?: boolean;
+  note?: string;
+}
+
+export type FrameBlock = { kind: "frame"; lines: CodeLine[] } | TextBlock<string>;
 
 const MAX_LINE_LENGTH = 300;
 const MAX_FLAGGED_LENGTH = 1000;
 const MAX_LINES = 40;
-/** Of a finding that spans a whole function, the start is enough to know it by. */
+/** A finding that spans a whole function shows only its first lines. */
 const MAX_SPAN = 12;
 const MAX_EVIDENCE = 10;
 
 const BREAK: CodeLine = { number: "", mark: " ", text: "⋯" };
 
-function frame(lines: readonly CodeLine[]): DocumentBlock[] {
+export function clipped(text: string, length = 3000): string {
+  if (text.length <= length) return text;
+  const kept = shortened(text, length);
+  return `${kept} [${plural(text.length - kept.length + 1, "more character")}]`;
+}
+
+function aside(text: string | false): FrameBlock[] {
+  return text ? [{ kind: "paragraph", isQuiet: true, text: clipped(text) }] : [];
+}
+
+function frame(lines: readonly CodeLine[]): FrameBlock[] {
   if (lines.length === 0) return [];
   const shown = lines.slice(0, MAX_LINES).map((line) => ({
     ...line,
@@ -24,16 +44,16 @@ function frame(lines: readonly CodeLine[]): DocumentBlock[] {
   }));
   const rest = lines.length - shown.length;
   return [
-    { kind: "code", lines: shown },
+    { kind: "frame", lines: shown },
     ...aside(rest > 0 && `${plural(rest, "more line is", "more lines are")} not shown.`),
   ];
 }
 
-export function plainFrame(text: string, mark: CodeLine["mark"] = " "): DocumentBlock[] {
+export function plainFrame(text: string, mark: CodeLine["mark"] = " "): FrameBlock[] {
   return text === "" ? [] : frame(text.split("\n").map((line) => ({ number: "", mark, text: line })));
 }
 
-function quotedFrames(evidence: readonly Evidence[], knownFile: string): DocumentBlock[] {
+function quotedFrames(evidence: readonly Evidence[], knownFile: string): FrameBlock[] {
   return [...groupBy(evidence, ({ file }) => file)].flatMap(([file, group]) => [
     ...aside(file !== knownFile && `In ${code(file)}:`),
     ...frame(group.map(({ line, quote, note }) => ({ number: `${line}`, mark: " ", text: quote, note }))),
@@ -41,7 +61,7 @@ function quotedFrames(evidence: readonly Evidence[], knownFile: string): Documen
 }
 
 /** Evidence that the hunks do not show, such as a caller in another file, follows as it was quoted. */
-export function framesOf(finding: Finding, patch: readonly PatchLine[], context: number): DocumentBlock[] {
+export function framesOf(finding: Finding, patch: readonly PatchLine[], context: number): FrameBlock[] {
   const { file, side, line: first } = finding;
   const last = Math.min(finding.end_line, first + MAX_SPAN - 1);
   const flagged = new Set(

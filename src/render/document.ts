@@ -1,148 +1,87 @@
-/** The report as blocks, in the order of `templates/report-template.md`. */
+/** Fits the view to HTML and PDF, which cut what is too long and show evidence as frames of the diff. */
+import type { Finding, Review } from "../contract/report.ts";
+import { groupBy } from "../shared/collections.ts";
+import { code, plural } from "../shared/wording.ts";
+import { clipped, type FrameBlock, framesOf, plainFrame } from "./code-frames.ts";
+import { linesOfPatch, type PatchLine } from "./patch-lines.ts";
+import { type FindingCard, list, type ReportView, type Sentence, type ViewBlock } from "./view/blocks.ts";
+import { viewOf } from "./view/report.ts";
 
-import type { Report, Review } from "../contract/report.ts";
-import { isRequired } from "../engine/synthesis/decide.ts";
-import { sum } from "../shared/collections.ts";
-import { detailedBlocks, minorBlocks } from "./document-findings.ts";
-import { headlineOf, isSizeOnly, nextStepOf } from "./headline.ts";
-import {
-  aside,
-  type DocumentBlock,
-  leftOut,
-  list,
-  paragraph,
-  type ReportDocument,
-  type Section,
-  type Tone,
-  table,
-} from "./view/blocks.ts";
-import { decisionsOf, placeOf } from "./view/findings.ts";
-import { architectureNotes, impactView } from "./view/impact.ts";
-import { pullRequestNotes } from "./view/pull-request.ts";
-import {
-  addedSuppressions,
-  isDetailed,
-  MAX_DETAILED,
-  methodOf,
-  questionsOf,
-  splitOf,
-  strengthsOf,
-  tablesOf,
-  unansweredEfforts,
-} from "./view/report.ts";
+const MAX_CELL_LENGTH = 400;
+const MAX_ITEMS = 100;
+const MAX_NOTES = 200;
 
-function toneOf(report: Report): Tone {
-  const { gate, complete, decision } = report.overall;
-  if (gate === "shut") return "bad";
-  if (isSizeOnly(report)) return "quiet";
-  return complete && decision === "APPROVE" ? "good" : "warn";
+export type DocumentBlock = FrameBlock | { kind: "subheading"; text: string } | FindingCard<DocumentBlock>;
+export type ReportDocument = ReportView<DocumentBlock>;
+
+export function piecesOf(sentence = ""): Array<{ text: string; isCode: boolean }> {
+  return sentence
+    .replace(/[ \t\r\n]+/g, " ")
+    .split(/`([^`]+)`/)
+    .map((text, at) => ({ text, isCode: at % 2 === 1 }))
+    .filter(({ text }) => text !== "");
 }
 
-function factsOf(report: Report): string {
-  const { overall, files, complexity } = report;
-  const lines = `+${sum(files, ({ additions }) => additions)} −${sum(files, ({ deletions }) => deletions)}`;
-  const state = overall.complete ? "complete" : "incomplete";
-  return `Risk ${overall.risk} · gate ${overall.gate} · ${state} · ${lines}, size ${complexity.size_bucket} · ${methodOf(report)}`;
+function sentenceOf({ label, target, badge, text = "" }: Sentence): Sentence<string> {
+  return {
+    label,
+    target,
+    badge,
+    text: [text]
+      .flat()
+      .map((part) => clipped(part))
+      .join(""),
+  };
 }
 
-function introduced(sentence: string, blocks: DocumentBlock[]): DocumentBlock[] {
-  return blocks.length === 0 ? [] : [...paragraph(sentence), ...blocks];
-}
-
-function impactBlocks(report: Report): DocumentBlock[] {
-  const impact = impactView(report);
-  if (!impact) return [];
-  return [
-    ...table(["Symbol", "Change", "Direct calls", "Reached by", "Tests"], impact.rows),
-    ...aside(impact.more && `The JSON report has ${impact.more}.`),
-    ...aside(
-      impact.isWide && "Reach is not risk: many callers show where a mistake would be felt, not that there is one.",
-    ),
-    ...list(impact.notes),
-  ];
-}
-
-function tableSections(report: Report): Section[] {
-  const tables = tablesOf(report);
-  if (!tables) return [];
-  return [
-    {
-      title: "The eight dimensions, and risk by area",
-      blocks: [
-        ...table(["Dimension", "Result", "Evidence"], tables.dimensions),
-        ...table(["Area", "Blocking", "Important", "Minor", "Findings"], tables.areas),
-        ...paragraph(tables.lean, "Lean tags:"),
-        ...paragraph(tables.unpraised),
-      ],
-    },
-    {
-      title: `Triage of ${tables.triageCount}`,
-      blocks: [
-        ...table(["Claim", "Place", "Disposition", "Reason", "Checked by"], tables.triage),
-        ...leftOut(tables.moreTriage, "more row"),
-      ],
-    },
-  ];
+function leftOut(count: number, what: string): DocumentBlock[] {
+  if (count <= 0) return [];
+  return [{ kind: "paragraph", label: "Left out here:", text: `${plural(count, what)}, which the JSON report has.` }];
 }
 
 export function documentOf({ report, patches }: Review): ReportDocument {
-  const { findings, overall, gaps, unfinished = [] } = report;
-  const detailed = findings.filter(isDetailed);
-  const minor = findings.filter((one) => !isDetailed(one));
-  const pull = report.pull_request && pullRequestNotes(report.pull_request);
-  const withCard = new Set(detailed.slice(0, MAX_DETAILED));
-  const required = findings.filter(isRequired).map((one) => ({
-    label: one.id,
-    target: withCard.has(one) ? one.id : undefined,
-    text: `${one.label === "BLOCKED" ? "Decide" : one.severity} · ${placeOf(one)} · ${one.title}`,
-  }));
-  const open: Section[] = [
-    { title: "Before merging", blocks: list(required) },
-    { title: "Decided", blocks: list(decisionsOf(report)) },
-    { title: "Suppressions that this change adds", blocks: list(addedSuppressions(report)) },
-    {
-      title: "Not looked at",
-      blocks: list([
-        ...unfinished.map((text) => ({ label: "Unfinished:", text })),
-        ...gaps.filter((gap) => !unfinished.includes(gap)),
-      ]),
-    },
-    { title: "Findings", blocks: detailedBlocks(detailed, patches) },
-    { title: "Minor", blocks: minorBlocks(minor, patches) },
-    { title: "Questions", blocks: list(questionsOf(report, minor)) },
-    {
-      title: "XL effort",
-      blocks: introduced(
-        `Each of these is three days' work or more. Say "yes" or "defer" to it before going on.`,
-        list(unansweredEfforts(report).map(({ id, title }) => ({ label: id, text: title }))),
-      ),
-    },
-    { title: "Impact", blocks: impactBlocks(report) },
-    { title: "Strengths", blocks: list(strengthsOf(report)) },
-    {
-      title: "A possible split",
-      blocks: introduced("A change of this size is hard to review well. It could go in parts:", list(splitOf(report))),
-    },
-  ];
-  const folded: Section[] = [
-    { title: "The pull request's context", blocks: list(pull?.notes ?? []) },
-    {
-      title: "The change, as the model explains it",
-      blocks: report.explanation?.paragraphs.flatMap((text) => paragraph(text)) ?? [],
-    },
-    { title: "The repository's architecture", blocks: list(architectureNotes(report)) },
-    ...tableSections(report),
-  ];
-  return {
-    title: `Review: ${headlineOf(report)}`,
-    tone: toneOf(report),
-    id: report.id,
-    timestamp: report.timestamp,
-    opening: [
-      ...paragraph(`${overall.summary} ${nextStepOf(report)}`),
-      ...paragraph(pull?.name),
-      ...aside(factsOf(report)),
-    ],
-    sections: [...open, ...folded.map((one) => ({ ...one, isFolded: true }))].filter(({ blocks }) => blocks.length > 0),
+  // Only the last patch is held as lines, which keeps a large review's memory low.
+  let last: { file: string; lines: PatchLine[] } | undefined;
+  const frames = (finding: Finding, context: number): DocumentBlock[] => {
+    const { file } = finding;
+    if (last?.file !== file)
+      last = { file, lines: [...linesOfPatch(patches.find(({ path }) => path === file)?.patch ?? "")] };
+    return framesOf(finding, last.lines, context);
   };
+  const fit = (block: ViewBlock): DocumentBlock[] => {
+    switch (block.kind) {
+      case "paragraph":
+        return [{ ...sentenceOf(block), kind: "paragraph", isQuiet: block.isQuiet }];
+      case "list": {
+        const items = block.items.slice(0, MAX_ITEMS).map(sentenceOf);
+        return [{ ...block, items }, ...leftOut(block.items.length - MAX_ITEMS, "more item")];
+      }
+      case "table":
+        return [{ ...block, rows: block.rows.map((row) => row.map((cell) => clipped(cell, MAX_CELL_LENGTH))) }];
+      case "finding":
+        return [{ ...block, title: clipped(block.title), blocks: block.blocks.flatMap(fit) }];
+      case "evidence":
+        return frames(block.finding, 3);
+      case "code":
+        return plainFrame(block.text, block.isReplacement ? "+" : " ");
+      case "diagram":
+        // Drawing Mermaid takes a script.
+        return [];
+      case "notes": {
+        const files = [...groupBy(block.notes.slice(0, MAX_NOTES), ({ finding }) => finding.file)];
+        const shown = files.flatMap(([file, notes]): DocumentBlock[] => [
+          { kind: "subheading", text: clipped(code(file)) },
+          ...notes.flatMap((note) => [
+            ...fit({ ...note, kind: "paragraph" }),
+            ...frames(note.finding, 1),
+            ...list(note.others).flatMap(fit),
+          ]),
+        ]);
+        return [...shown, ...leftOut(block.notes.length - MAX_NOTES, "more minor finding")];
+      }
+    }
+  };
+  const view = viewOf(report);
+  const sections = view.sections.map((section) => ({ ...section, blocks: section.blocks.flatMap(fit) }));
+  return { ...view, opening: view.opening.flatMap(fit), sections };
 }

@@ -13,14 +13,14 @@ header { padding: 1rem 1.25rem; border-left: 6px solid var(--tone); border-radiu
 h1 { margin: 0; font-size: 1.7rem; line-height: 1.25; color: var(--tone); }
 h2 { margin: 2rem 0 .6rem; padding-bottom: .25rem; border-bottom: 1px solid var(--rule); font-size: 1.2rem; }
 h3 { margin: 1.3rem 0 .3rem; font-size: 1.02rem; }
-p, ul { margin: .55rem 0; } ul { padding-left: 1.3rem; } li { margin: .2rem 0; }
+p, ul, ol { margin: .55rem 0; } ul, ol { padding-left: 1.3rem; } li { margin: .2rem 0; }
 a { color: var(--link); }
 .aside, footer { color: var(--quiet); font-size: .875rem; } footer { margin-top: 2rem; }
 code, .frame { font-family: ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; }
 code { padding: .08em .25em; border-radius: 4px; background: #8892a022; font-size: .87em; unicode-bidi: isolate; }
 article { margin: 1rem 0; padding: .8rem 1rem .4rem; border: 1px solid var(--rule); border-left: 4px solid var(--tone); border-radius: 6px; }
 article h3 { margin: 0; }
-.grade { margin-right: .3rem; padding: .12rem .55rem; border: 1px solid; border-radius: 1rem; color: var(--tone); font-size: .78rem; white-space: nowrap; }
+.grade { margin-right: .3rem; padding: .12rem .55rem; border: 1px solid; border-radius: 1rem; color: var(--tone, var(--warn)); font-size: .78rem; white-space: nowrap; }
 .frame { margin: .6rem 0; padding: .3rem 0; border: 1px solid var(--rule); border-radius: 6px; background: var(--panel); font-size: .8rem; tab-size: 4; }
 .frame > div { display: grid; grid-template-columns: 6ch 2.5ch minmax(0, 1fr); padding-right: .5rem; white-space: pre-wrap; }
 .frame .added { background: var(--added); } .frame .removed { background: var(--removed); }

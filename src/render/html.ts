@@ -1,15 +1,10 @@
 /** One file with no script and no other resource. Text enters only through the `html` tag, which escapes it. */
 import { html, raw } from "hono/html";
+import type { CodeLine } from "./code-frames.ts";
+import { type DocumentBlock, piecesOf, type ReportDocument } from "./document.ts";
 import { STYLE } from "./html-style.ts";
 import { visible } from "./markdown-text.ts";
-import {
-  type CodeLine,
-  type DocumentBlock,
-  piecesOf,
-  type ReportDocument,
-  type Section,
-  type Sentence,
-} from "./view/blocks.ts";
+import type { Section, Sentence } from "./view/blocks.ts";
 
 type Html = ReturnType<typeof html>;
 
@@ -19,15 +14,15 @@ const LINE_CLASSES = { "+": "added", "-": "removed", " ": "" } as const;
 /** A cell this short is a word or a number, and is not broken to make room for a path. */
 const SHORT_CELL = 17;
 
-function inline(sentence: string): Html[] {
+function inline(sentence?: string): Html[] {
   return piecesOf(sentence).map(({ text, isCode }) =>
     isCode ? html`<code>${visible(text)}</code>` : html`${visible(text)}`,
   );
 }
 
-function sentenceOf({ label, target, text }: Sentence): Html {
+function sentenceOf({ label, target, badge, text }: Sentence<string>): Html {
   const name = label && target ? html`<a href="#finding-${target}">${label}</a>` : label;
-  return html`${name && html`<strong>${name}</strong> `}${inline(text)}`;
+  return html`${name && html`<strong>${name}</strong> `}${badge && html`<span class="grade">${badge}</span> `}${inline(text)}`;
 }
 
 function lineOf({ number, mark, text, isFlagged, note }: CodeLine): Html {
@@ -49,20 +44,22 @@ function blockOf(block: DocumentBlock): Html {
       return block.isQuiet ? html`<p class="aside">${sentenceOf(block)}</p>\n` : html`<p>${sentenceOf(block)}</p>\n`;
     case "subheading":
       return html`<h3>${inline(block.text)}</h3>\n`;
-    case "list":
-      return html`<ul>${block.items.map((item) => html`<li>${sentenceOf(item)}</li>\n`)}</ul>\n`;
+    case "list": {
+      const items = block.items.map((item) => html`<li>${sentenceOf(item)}</li>\n`);
+      return block.isNumbered ? html`<ol>${items}</ol>\n` : html`<ul>${items}</ul>\n`;
+    }
     case "table":
       return tableOf(block.head, block.rows);
-    case "code":
+    case "frame":
       return html`<div class="frame">${block.lines.map(lineOf)}</div>\n`;
     case "finding":
       return html`<article id="finding-${block.id}" class="${block.tone}">
-<h3><span class="grade">${block.id} · ${block.grade}</span> ${inline(block.title)}</h3>
+<h3><span class="grade">${block.id} · ${block.grade}${block.badge && `, ${block.badge}`}</span> ${inline(block.title)}</h3>
 ${block.blocks.map(blockOf)}</article>\n`;
   }
 }
 
-function sectionOf({ title, isFolded, blocks }: Section): Html {
+function sectionOf({ title, isFolded, blocks }: Section<DocumentBlock>): Html {
   return isFolded
     ? html`<details><summary>${title}</summary>\n${blocks.map(blockOf)}</details>\n`
     : html`<section><h2>${title}</h2>\n${blocks.map(blockOf)}</section>\n`;

@@ -1,73 +1,88 @@
-import type { Report } from "../contract/report.ts";
-import { isRequired } from "../engine/synthesis/decide.ts";
+/** Draws the view as Markdown: its blocks here, and the page around them in `templates/report-template.md`. */
+import type { Finding, Report } from "../contract/report.ts";
 import type { Assets } from "../shared/assets.ts";
-import { sum } from "../shared/collections.ts";
-import { headlineOf, nextStepOf } from "./headline.ts";
-import { cell, fill } from "./markdown-text.ts";
-import { decisionsOf, detailsOf, notesByFile, placeOf } from "./view/findings.ts";
-import { architectureNotes, impactView } from "./view/impact.ts";
-import { pullRequestNotes } from "./view/pull-request.ts";
-import {
-  addedSuppressions,
-  isDetailed,
-  MAX_DETAILED,
-  methodOf,
-  questionsOf,
-  splitOf,
-  strengthsOf,
-  tablesOf,
-  unansweredEfforts,
-} from "./view/report.ts";
+import { groupBy } from "../shared/collections.ts";
+import { code } from "../shared/wording.ts";
+import { cell, codeBlock, fill, prose } from "./markdown-text.ts";
+import type { Sentence, ViewBlock } from "./view/blocks.ts";
+import { doubtOf, fixCodeOf, gradeOf, groundsOf, otherLinesOf, placeOf } from "./view/findings.ts";
+import { viewOf } from "./view/report.ts";
 
-const MAX_ACTIONS_SHOWN = 10;
+function sentenceOf({ label, text }: Sentence, stress = "**"): string {
+  const words =
+    typeof text === "string" ? prose(text) : text?.map((part, at) => (at % 2 ? prose(part) : part)).join("");
+  return [label && stress + prose(label) + stress, words].filter((part) => part !== undefined).join(" ");
+}
 
-const row = (cells: readonly string[]): string => cells.map(cell).join(" | ");
+function excerptOf({ evidence, file }: Finding): string {
+  const labels = evidence.map((one) => (one.file === file ? `${one.line}` : `${one.file}:${one.line}`));
+  const width = labels.reduce((widest, { length }) => Math.max(widest, length), 0);
+  const lines = evidence.map(
+    ({ quote, note }, at) =>
+      `${labels[at]?.padStart(width)} | ${quote}${note && (evidence.length > 1 || note === "removed") ? `   ← ${note}` : ""}`,
+  );
+  return codeBlock(lines.map((line) => line.replaceAll("\n", " ")).join("\n"), "text");
+}
 
-function viewOf(report: Report): object {
-  const { findings, files } = report;
-  const required = findings.filter(isRequired);
-  const serious = findings.filter(isDetailed);
-  const detailed = serious.slice(0, MAX_DETAILED);
-  const minor = findings.filter((finding) => !isDetailed(finding));
-  const impact = impactView(report);
-  const tables = tablesOf(report);
-  return {
-    ...report,
-    headline: headlineOf(report),
-    nextStep: nextStepOf(report),
-    additions: sum(files, ({ additions }) => additions),
-    deletions: sum(files, ({ deletions }) => deletions),
-    method: methodOf(report),
-    required: required
-      .slice(0, MAX_ACTIONS_SHOWN)
-      .map((one) => ({ ...one, place: placeOf(one), grade: one.label === "BLOCKED" ? "Decide" : one.severity })),
-    moreRequired: Math.max(0, required.length - MAX_ACTIONS_SHOWN),
-    suppressed: addedSuppressions(report),
-    matrix:
-      detailed.length < 2
-        ? []
-        : detailed.map((one) => row([one.id, one.severity, one.category, placeOf(one), one.title])),
-    detailed: detailed.map(detailsOf),
-    moreDetailed: serious.length - detailed.length,
-    minor: notesByFile(minor),
-    questions: questionsOf(report, minor),
-    extraLarge: unansweredEfforts(report),
-    decisions: decisionsOf(report),
-    pull: report.pull_request && pullRequestNotes(report.pull_request),
-    impact: impact && { ...impact, rows: impact.rows.map(row) },
-    architecture: architectureNotes(report),
-    strengths: strengthsOf(report),
-    split: splitOf(report),
-    tables: tables && {
-      ...tables,
-      dimensions: tables.dimensions.map(row),
-      areas: tables.areas.map(row),
-      triage: tables.triage.map(row),
-    },
-  };
+function linesOf(block: ViewBlock): string[] {
+  const row = (cells: string[]): string => `| ${cells.map(cell).join(" | ")} |`;
+  switch (block.kind) {
+    case "paragraph":
+      return ["", sentenceOf(block, block.isQuiet ? "_" : "**")];
+    case "list":
+      return ["", ...block.items.map((item) => `${block.isNumbered ? "1." : "-"} ${sentenceOf(item)}`)];
+    case "table":
+      return ["", row(block.head), `|${"---|".repeat(block.head.length)}`, ...block.rows.map(row)];
+    case "finding":
+      return [
+        "",
+        `### ${[block.id, block.grade, block.title].map(prose).join(" · ")}`,
+        ...block.blocks.flatMap(linesOf),
+      ];
+    case "evidence":
+      return block.finding.evidence.length > 0 ? ["", excerptOf(block.finding)] : [];
+    case "code":
+      return ["", codeBlock(block.text)];
+    case "diagram":
+      return ["", codeBlock(block.mermaid, "mermaid")];
+    case "notes": {
+      const files = [...groupBy(block.notes, ({ finding }) => finding.file)].flatMap(([file, notes]) => [
+        `- ${prose(code(file))}`,
+        ...notes.flatMap((note) => [
+          `  - ${sentenceOf(note)}`,
+          ...note.others.map((one) => `    - ${sentenceOf(one)}`),
+        ]),
+      ]);
+      return ["", ...files];
+    }
+  }
 }
 
 export function renderMarkdown(report: Report, assets: Assets): string {
   if (report.files.length === 0 && report.overall.complete && !report.pull_request) return "No changes to review.\n";
-  return `${fill(assets.template("report-template"), viewOf(report))}\n`;
+  const { title, opening, sections } = viewOf(report);
+  // The template supplies the blank line above the first block.
+  const draw = (blocks: ViewBlock[]): string => blocks.flatMap(linesOf).slice(1).join("\n");
+  const drawn = sections.map((section) => ({ ...section, body: draw(section.blocks) }));
+  return `${fill(assets.template("report-template"), { title, opening: draw(opening), sections: drawn })}\n`;
+}
+
+/** A finding's fields for the templates of a pull request. */
+export function detailsOf(finding: Finding): object {
+  const fixCode = fixCodeOf(finding);
+  const isDecision = finding.label === "BLOCKED";
+  return {
+    ...finding,
+    place: placeOf(finding),
+    grade: gradeOf(finding),
+    grounds: groundsOf(finding),
+    excerpt: finding.evidence.length > 0 && excerptOf(finding),
+    elsewhere: otherLinesOf(finding),
+    isDecision,
+    choices: finding.options ?? [],
+    fixText: !isDecision && fixCode === null && finding.suggested_fix,
+    fixCode: !isDecision && fixCode !== null && codeBlock(fixCode),
+    quickCheck: finding.quick_check ?? "",
+    doubt: doubtOf(finding),
+  };
 }

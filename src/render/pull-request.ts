@@ -6,8 +6,9 @@ import { isRequired } from "../engine/synthesis/decide.ts";
 import type { Assets } from "../shared/assets.ts";
 import { code, plural } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
+import { detailsOf } from "./markdown.ts";
 import { fill, suggestionBlock } from "./markdown-text.ts";
-import { decisionsOf, detailsOf, isDoubted, placeOf } from "./view/findings.ts";
+import { decisionsOf, isDoubted, placeOf } from "./view/findings.ts";
 
 const MAX_LISTED = 10;
 /** Leaves room in a comment for the rest of it. */

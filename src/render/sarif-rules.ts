@@ -1,10 +1,21 @@
-import type { ReportingDescriptor } from "sarif";
+import type { Message, ReportingDescriptor } from "sarif";
 import type { Finding } from "../contract/report.ts";
 import { foremost, SEVERITIES, type Severity } from "../contract/vocabulary.ts";
 import { ruleOf } from "../engine/family.ts";
 import { groupBy } from "../shared/collections.ts";
 import { listed } from "../shared/wording.ts";
-import { messageOf } from "./sarif-text.ts";
+import { visible } from "./markdown-text.ts";
+
+/** In a SARIF message, braces make a placeholder and brackets a link (§3.11.5 and §3.11.6). */
+export function escaped(text: string): string {
+  return visible(text)
+    .replace(/[\\[\]]/g, "\\$&")
+    .replace(/[{}]/g, "$&$&");
+}
+
+export function messageOf(...paragraphs: string[]): Message & { text: string } {
+  return { text: paragraphs.map(escaped).join("\n\n") };
+}
 
 /** One score inside each of GitHub's bands. */
 const SECURITY_SCORES: Record<Severity, string> = {

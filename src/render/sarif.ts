@@ -4,8 +4,7 @@ import type { ArtifactLocation, Fix, Location, Log, Notification, Result } from 
 import type { Finding, Replacement, Report, Review } from "../contract/report.ts";
 import { wellFormed } from "../shared/text.ts";
 import { type Annotation, anchorOf, annotationsOf, levelOf, standingOfReview, TOOL_NAME } from "./annotations.ts";
-import { INCOMPLETE_RULE, ruleIdOf, rulesOf } from "./sarif-rules.ts";
-import { escaped, messageOf } from "./sarif-text.ts";
+import { escaped, INCOMPLETE_RULE, messageOf, ruleIdOf, rulesOf } from "./sarif-rules.ts";
 
 const ROOTS = { new: "%SRCROOT%", old: "%OLDROOT%" } as const;
 

@@ -29,7 +29,7 @@ describe.each([
   test("an incomplete review without findings says what did not finish", async () => {
     const text = await textOf(incomplete(await reviewOf(HARMLESS)));
     expect(text).toContain("Review: INCOMPLETE");
-    expect(text).toContain(`Unfinished: ${UNFINISHED}`);
+    expect(text).toMatch(new RegExp(`unfinished[ ·]+${UNFINISHED}`));
   });
 
   test("a secret beside a finding stays masked", async () => {
@@ -52,7 +52,7 @@ describe.each([
     const output = await render(format, changed(review, { findings }));
     const { text } = await read(output);
     expect(output.length).toBeLessThan(1_000_000);
-    for (const words of ["900 more items", "900 more findings", "1,800 more minor findings", "997,001 more"])
+    for (const words of ["and 990 more", "The JSON report has 900 more", "1,800 more minor findings", "997,001 more"])
       expect(text).toContain(words);
   });
 });

@@ -1,87 +1,90 @@
-/** What HTML and PDF are laid out from. Every string is plain text, in which backticks mark code, and is of bounded length. */
-import { plural, shortened } from "../../shared/wording.ts";
-
-const MAX_TEXT_LENGTH = 3000;
-const MAX_CELL_LENGTH = 400;
-const MAX_ITEMS = 100;
+/** What the view of a report is made of. Every string is plain text, in which backticks mark code. */
+import type { Finding } from "../../contract/report.ts";
 
 export type Tone = "bad" | "warn" | "good" | "quiet";
 
-export interface Sentence {
-  /** Set in bold before the text. */
+/** A string, or what `phrase` makes: our own words at even positions, and the values between them at odd ones. */
+export type Phrase = string | readonly string[];
+
+export interface Sentence<Text = Phrase> {
+  /** Stressed, before the text. */
   label?: string;
-  /** The finding that the label leads to. */
+  /** The id of the finding that the label links to. */
   target?: string;
-  text: string;
+  /** A state, such as "cleared". Markdown draws no badges. */
+  badge?: string;
+  text?: Text;
 }
 
-export interface CodeLine {
-  number: string;
-  mark: "+" | "-" | " ";
-  /** Code, in which a backtick is only a backtick. */
-  text: string;
-  isFlagged?: boolean;
-  note?: string;
+/** A minor finding in one sentence, with its other places. */
+export interface Note extends Sentence {
+  finding: Finding;
+  others: Sentence[];
 }
 
-export type DocumentBlock =
-  | ({ kind: "paragraph"; isQuiet?: boolean } & Sentence)
-  | { kind: "subheading"; text: string }
-  | { kind: "list"; items: Sentence[] }
-  | { kind: "table"; head: string[]; rows: string[][] }
-  | { kind: "code"; lines: CodeLine[] }
-  | { kind: "finding"; id: string; grade: string; tone: Tone; title: string; blocks: DocumentBlock[] };
+export type TextBlock<Text = Phrase> =
+  | ({ kind: "paragraph"; isQuiet?: boolean } & Sentence<Text>)
+  | { kind: "list"; isNumbered?: boolean; items: Array<Sentence<Text>> }
+  | { kind: "table"; head: string[]; rows: string[][] };
 
-export interface Section {
+export interface FindingCard<Block> {
+  kind: "finding";
+  id: string;
+  grade: string;
+  badge?: string;
+  tone: Tone;
+  title: string;
+  blocks: Block[];
+}
+
+export type ViewBlock =
+  | TextBlock
+  | FindingCard<ViewBlock>
+  | { kind: "evidence"; finding: Finding }
+  | { kind: "code"; text: string; isReplacement?: boolean }
+  | { kind: "diagram"; mermaid: string }
+  | { kind: "notes"; notes: Note[] };
+
+export interface Section<Block = ViewBlock> {
   title: string;
   isFolded?: boolean;
-  blocks: DocumentBlock[];
+  blocks: Block[];
 }
 
-export interface ReportDocument {
+export interface ReportView<Block = ViewBlock> {
   title: string;
   tone: Tone;
   id: string;
   timestamp: string;
-  opening: DocumentBlock[];
-  sections: Section[];
+  opening: Block[];
+  sections: Array<Section<Block>>;
 }
 
-export function clipped(text: string, length: number = MAX_TEXT_LENGTH): string {
-  if (text.length <= length) return text;
-  const kept = shortened(text, length);
-  return `${kept} [${plural(text.length - kept.length + 1, "more character")}]`;
+/** Keeps values apart from the words around them, so that each can be escaped by itself. */
+export function phrase(words: TemplateStringsArray, ...values: Array<string | number>): Phrase {
+  return words.flatMap((word, at) => [word, `${values[at] ?? ""}`]);
 }
 
-export function paragraph(text: string | false | undefined, label?: string): DocumentBlock[] {
-  return text ? [{ kind: "paragraph", label, text: clipped(text) }] : [];
+// Each of these gives no block when it has nothing to say, and a section without blocks is left out.
+
+export function paragraph(text: Phrase | false | undefined, label?: string): ViewBlock[] {
+  return text ? [{ kind: "paragraph", label, text }] : [];
 }
 
-export function aside(text: string | false | undefined): DocumentBlock[] {
-  return text ? [{ kind: "paragraph", isQuiet: true, text: clipped(text) }] : [];
+export function aside(text: Phrase | false, label?: string): ViewBlock[] {
+  return text ? [{ kind: "paragraph", isQuiet: true, label, text }] : [];
 }
 
-export function leftOut(count: number, one: string, many?: string): DocumentBlock[] {
-  return paragraph(count > 0 && `${plural(count, one, many)}, which the JSON report has.`, "Left out here:");
+export function list(all: ReadonlyArray<string | Sentence>, isNumbered = false): ViewBlock[] {
+  const items = all.map((item) => (typeof item === "string" ? { text: item } : item));
+  return items.length > 0 ? [{ kind: "list", isNumbered, items }] : [];
 }
 
-export function list(all: ReadonlyArray<string | Sentence>): DocumentBlock[] {
-  if (all.length === 0) return [];
-  const items = all
-    .slice(0, MAX_ITEMS)
-    .map((item) => (typeof item === "string" ? { text: clipped(item) } : { ...item, text: clipped(item.text) }));
-  return [{ kind: "list", items }, ...leftOut(all.length - items.length, "more item")];
+export function table(head: string[], rows: ReadonlyArray<ReadonlyArray<string | number>>): ViewBlock[] {
+  return rows.length > 0 ? [{ kind: "table", head, rows: rows.map((row) => row.map(String)) }] : [];
 }
 
-export function table(head: string[], rows: readonly string[][]): DocumentBlock[] {
-  if (rows.length === 0) return [];
-  return [{ kind: "table", head, rows: rows.map((row) => row.map((cell) => clipped(cell, MAX_CELL_LENGTH))) }];
-}
-
-export function piecesOf(sentence: string): Array<{ text: string; isCode: boolean }> {
-  return sentence
-    .replace(/[ \t\r\n]+/g, " ")
-    .split(/`([^`]+)`/)
-    .map((text, at) => ({ text, isCode: at % 2 === 1 }))
-    .filter(({ text }) => text !== "");
+/** The items of a list up to a limit, and then their count. */
+export function firstItems(items: readonly Sentence[], limit: number): Sentence[] {
+  return items.length > limit ? [...items.slice(0, limit), { text: `and ${items.length - limit} more` }] : [...items];
 }

@@ -1,7 +1,7 @@
 import type { Impact, ImpactSymbol } from "../../contract/impact.ts";
 import type { Report } from "../../contract/report.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
-import { codeBlock } from "../markdown-text.ts";
+import { aside, list, table, type ViewBlock } from "./blocks.ts";
 
 const MAX_ROWS = 12;
 const MAX_DIAGRAM_EDGES = 16;
@@ -32,8 +32,8 @@ function rowOf(symbol: ImpactSymbol): string[] {
   ];
 }
 
-/** Only where callers are shared or chained does a picture say more than the table. */
-function diagramOf(symbols: readonly ImpactSymbol[]): string | null {
+/** A diagram says more than the table only where callers are shared or chained. */
+function diagramOf(symbols: readonly ImpactSymbol[]): ViewBlock[] {
   const edges = [
     ...new Set(
       symbols.flatMap((symbol) =>
@@ -47,7 +47,7 @@ function diagramOf(symbols: readonly ImpactSymbol[]): string | null {
   const joins = edges.filter(([from]) =>
     edges.some(([other, to]) => to === from || (other === from && edges.filter(([one]) => one === from).length > 1)),
   );
-  if (edges.length < 3 || edges.length > MAX_DIAGRAM_EDGES || joins.length < 3) return null;
+  if (edges.length < 3 || edges.length > MAX_DIAGRAM_EDGES || joins.length < 3) return [];
   const changed = new Set(symbols.map(({ qualified_name }) => qualified_name));
   // Labels keep only characters that mean nothing to Mermaid.
   const nodes = names.map(
@@ -55,7 +55,8 @@ function diagramOf(symbols: readonly ImpactSymbol[]): string | null {
       `  n${id}["${name.replace(/[^\p{L}\p{N}_./ -]/gu, "").slice(0, 60) || "_"}"]${changed.has(name) ? ":::changed" : ""}`,
   );
   const arrows = edges.map(([from = "", to = ""]) => `  n${names.indexOf(from)} --> n${names.indexOf(to)}`);
-  return codeBlock(["flowchart LR", ...nodes, ...arrows, "  classDef changed stroke-width:3px"].join("\n"), "mermaid");
+  const mermaid = ["flowchart LR", ...nodes, ...arrows, "  classDef changed stroke-width:3px"].join("\n");
+  return [{ kind: "diagram", mermaid }];
 }
 
 function notesOf({ symbols, events, owners }: Impact): string[] {
@@ -85,19 +86,10 @@ function notesOf({ symbols, events, owners }: Impact): string[] {
   ];
 }
 
-export interface ImpactView {
-  rows: string[][];
-  more: string | false;
-  notes: string[];
-  diagram: string | null;
-  isWide: boolean;
-}
-
-/** Null when there is nothing to tell. */
-export function impactView({ impact, files }: Report): ImpactView | null {
+export function impactBlocks({ impact, files }: Report): ViewBlock[] {
   const isTest = ({ file, callers }: ImpactSymbol): boolean =>
     files.some(({ path, role }) => path === file && role === "test") && callers.every(({ test }) => test);
-  // A type is told of through its changed methods, and a new function that nothing calls has no impact.
+  // A changed type shows up through its methods, and a new function that nothing calls has no impact.
   const isWorthARow = (symbol: ImpactSymbol): boolean =>
     !isTest(symbol) &&
     (symbol.kind !== "type" || symbol.change === "removed") &&
@@ -105,16 +97,15 @@ export function impactView({ impact, files }: Report): ImpactView | null {
   const symbols = impact.symbols
     .filter(isWorthARow)
     .sort((a, b) => Number(b.change !== "added") - Number(a.change !== "added") || b.radius - a.radius);
-  const notes = notesOf(impact);
-  if (symbols.length === 0 && notes.length === 0) return null;
   const shown = symbols.slice(0, MAX_ROWS);
-  return {
-    rows: shown.map(rowOf),
-    more: symbols.length > MAX_ROWS && plural(symbols.length - MAX_ROWS, "more symbol"),
-    notes,
-    diagram: diagramOf(shown),
-    isWide: shown.some(({ radius }) => radius >= 20),
-  };
+  const isWide = shown.some(({ radius }) => radius >= 20);
+  return [
+    ...table(["Symbol", "Change", "Direct calls", "Functions that reach it", "Tests"], shown.map(rowOf)),
+    ...aside(symbols.length > MAX_ROWS && `The JSON report has ${plural(symbols.length - MAX_ROWS, "more symbol")}.`),
+    ...aside(isWide && "Reach is not risk: many callers show where a mistake would be felt, not that there is one."),
+    ...list(notesOf(impact)),
+    ...diagramOf(shown),
+  ];
 }
 
 export function architectureNotes({ architecture }: Report): string[] {

@@ -1,13 +1,14 @@
-/** What a full report says, before any format lays it out. Backticks mark code. */
-
+/** The one view of a report: its sections, their order and their words. Markdown, HTML and PDF only draw it. */
 import type { Finding, Report } from "../../contract/report.ts";
-import { isAtLeast } from "../../contract/vocabulary.ts";
 import { NOTHING_TO_PRAISE } from "../../engine/synthesis/overview.ts";
+import { sum } from "../../shared/collections.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
-import { isSizeOnly } from "../headline.ts";
-import { isDoubted } from "./findings.ts";
+import { headlineOf, isSizeOnly, nextStepOf } from "../headline.ts";
+import { list, paragraph, phrase, type ReportView, type Section, type Tone, table, type ViewBlock } from "./blocks.ts";
+import { decisionsOf, detailedBlocks, isDetailed, minorBlocks, requiredBlocks } from "./findings.ts";
+import { architectureNotes, impactBlocks } from "./impact.ts";
+import { pullRequestNotes } from "./pull-request.ts";
 
-export const MAX_DETAILED = 100;
 const MAX_QUESTIONS = 5;
 const MAX_TRIAGE_ROWS = 200;
 
@@ -18,20 +19,59 @@ const SUPPRESSION_OUTCOMES: Record<Report["suppressions"][number]["outcome"], st
   forbidden: "is not allowed by the project to silence",
 };
 
-export interface ReportTables {
-  dimensions: string[][];
-  areas: string[][];
-  unpraised: string | undefined;
-  lean: string | false;
-  triageCount: string;
-  triage: string[][];
-  moreTriage: number;
+export function viewOf(report: Report): ReportView {
+  const { id, timestamp, overall, findings, gaps, unfinished = [], positives, explanation, triage } = report;
+  const minor = findings.filter((one) => !isDetailed(one));
+  const pull = report.pull_request && pullRequestNotes(report.pull_request);
+  const open = (title: string, blocks: ViewBlock[]): Section => ({ title, blocks });
+  const folded = (title: string, blocks: ViewBlock[]): Section => ({ title, blocks, isFolded: true });
+  const sections = [
+    open("Before merging", requiredBlocks(findings)),
+    open("Decided", list(decisionsOf(report))),
+    open("Suppressions that this change adds", list(addedSuppressions(report))),
+    open("Not looked at", list(gaps.map((text) => ({ text, badge: unfinished.includes(text) ? "unfinished" : "" })))),
+    open("Findings", detailedBlocks(findings.filter(isDetailed))),
+    open("Minor", minorBlocks(minor)),
+    open("Questions", list(questionsOf(report, minor))),
+    open("XL effort", effortBlocks(report)),
+    open("Impact", impactBlocks(report)),
+    open("Strengths", list(positives.filter((text) => text !== NOTHING_TO_PRAISE))),
+    open("A possible split", splitBlocks(report)),
+    folded("The pull request's context", list(pull?.notes ?? [])),
+    folded(
+      "The change, as the model explains it",
+      explanation?.paragraphs.flatMap((text) => paragraph(phrase`${text}`)) ?? [],
+    ),
+    folded("The repository's architecture", list(architectureNotes(report))),
+    folded("The eight dimensions, and risk by area", dimensionBlocks(report)),
+    folded(`Triage of ${plural(triage.length, "candidate")}`, triageBlocks(report)),
+  ];
+  return {
+    title: `Review: ${headlineOf(report)}`,
+    tone: toneOf(report),
+    id,
+    timestamp,
+    opening: [
+      ...paragraph(phrase`${overall.summary} ${nextStepOf(report)}`),
+      ...paragraph(pull?.name),
+      factsOf(report),
+    ],
+    sections: sections.filter(({ blocks }) => blocks.length > 0),
+  };
 }
 
-const row = (...cells: Array<string | number>): string[] => cells.map(String);
+function toneOf(report: Report): Tone {
+  const { gate, complete, decision } = report.overall;
+  if (gate === "shut") return "bad";
+  if (isSizeOnly(report)) return "quiet";
+  return complete && decision === "APPROVE" ? "good" : "warn";
+}
 
-export function isDetailed(finding: Finding): boolean {
-  return isAtLeast(finding.severity, "Medium") || isDoubted(finding);
+function factsOf(report: Report): ViewBlock {
+  const { overall, files, complexity } = report;
+  const [added, removed] = [sum(files, ({ additions }) => additions), sum(files, ({ deletions }) => deletions)];
+  const text = phrase`Risk ${overall.risk} · gate ${overall.gate} · +${added} −${removed}, size ${complexity.size_bucket} · ${methodOf(report)}`;
+  return { kind: "paragraph", isQuiet: true, badge: overall.complete ? "complete" : "incomplete", text };
 }
 
 export function methodOf(report: Report): string {
@@ -45,30 +85,6 @@ export function methodOf(report: Report): string {
   return `rules and model (${reading && reading.depth !== "standard" ? `${reading.depth}, ` : ""}${spent})${graphed}`;
 }
 
-/** The tables that fold away. Where rules alone found nothing there are none, so that the report fits on a screen. */
-export function tablesOf(report: Report): ReportTables | null {
-  const { triage, dimensions, risk_dashboard, lean_tags, findings } = report;
-  if (triage.length === 0 && !report.reading?.lines_read) return null;
-  const areas = risk_dashboard.filter((area) => area.findings.length > 0);
-  return {
-    dimensions: dimensions.map(({ name, result, evidence }) => row(name, result, evidence)),
-    areas: areas.map(({ area, blocking, important, minor, findings: ids }) =>
-      row(area, blocking, important, minor, listed(ids, 8)),
-    ),
-    unpraised: report.positives.find((text) => text === NOTHING_TO_PRAISE),
-    lean:
-      findings.some(({ lean_tag }) => lean_tag) &&
-      Object.entries(lean_tags)
-        .map(([tag, count]) => `${tag} ${count}`)
-        .join(", "),
-    triageCount: plural(triage.length, "candidate"),
-    triage: triage
-      .slice(0, MAX_TRIAGE_ROWS)
-      .map((one) => row(one.claim, code(one.location), one.disposition, one.reason, one.verified_by)),
-    moreTriage: Math.max(0, triage.length - MAX_TRIAGE_ROWS),
-  };
-}
-
 export function addedSuppressions(report: Report): string[] {
   return report.suppressions
     .filter(({ added }) => added)
@@ -78,8 +94,8 @@ export function addedSuppressions(report: Report): string[] {
     );
 }
 
-/** A detailed finding asks its own question, and a note shows its whole text. */
-export function questionsOf({ questions }: Report, minor: readonly Finding[]): string[] {
+/** Only those of Low findings: a detailed finding shows its own question, and an Info note its whole text. */
+function questionsOf({ questions }: Report, minor: readonly Finding[]): string[] {
   return questions
     .filter((question) => minor.some(({ id, severity }) => severity === "Low" && question.startsWith(`${id} `)))
     .slice(0, MAX_QUESTIONS);
@@ -89,12 +105,47 @@ export function unansweredEfforts({ findings }: Report): Finding[] {
   return findings.filter(({ effort, acknowledged, cleared }) => effort === "XL" && !acknowledged && !cleared);
 }
 
-export function strengthsOf({ positives }: Report): string[] {
-  return positives.filter((text) => text !== NOTHING_TO_PRAISE);
+function effortBlocks(report: Report): ViewBlock[] {
+  const items = unansweredEfforts(report).map(({ id, title }) => ({ label: id, text: title }));
+  const advice = `Each of these is three days' work or more. Say "yes" or "defer" to it before going on.`;
+  return [...paragraph(items.length > 0 && advice), ...list(items)];
 }
 
 export function splitOf({ complexity: { split = [] } }: Report): string[] {
   return split.length < 2
     ? []
     : split.map((part) => `${part.title}: ${plural(part.files.length, "file")}, ${plural(part.lines, "line")}`);
+}
+
+function splitBlocks(report: Report): ViewBlock[] {
+  const parts = splitOf(report);
+  const advice = "A change of this size is hard to review well. It could go in parts:";
+  return [...paragraph(parts.length > 0 && advice), ...list(parts, true)];
+}
+
+function dimensionBlocks(report: Report): ViewBlock[] {
+  const { triage, reading, dimensions, risk_dashboard, lean_tags, findings, positives } = report;
+  // Where rules alone found nothing, the report should fit on a screen.
+  if (triage.length === 0 && !reading?.lines_read) return [];
+  const results = dimensions.map(({ name, result, evidence }) => [name, result, evidence]);
+  const areas = risk_dashboard
+    .filter((one) => one.findings.length > 0)
+    .map((one) => [one.area, one.blocking, one.important, one.minor, listed(one.findings, 8)]);
+  const tags = Object.entries(lean_tags).map(([tag, count]) => `${tag} ${count}`);
+  return [
+    ...table(["Dimension", "Result", "Evidence"], results),
+    ...table(["Area", "Blocking", "Important", "Minor", "Findings"], areas),
+    ...paragraph(findings.some(({ lean_tag }) => lean_tag) && phrase`Lean tags: ${tags.join(", ")}`),
+    ...paragraph(positives.find((text) => text === NOTHING_TO_PRAISE)),
+  ];
+}
+
+function triageBlocks({ triage }: Report): ViewBlock[] {
+  const rows = triage
+    .slice(0, MAX_TRIAGE_ROWS)
+    .map((one) => [one.claim, code(one.location), one.disposition, one.reason, one.verified_by]);
+  return [
+    ...table(["Claim", "Place", "Disposition", "Reason", "Checked by"], rows),
+    ...paragraph(triage.length > rows.length && `The JSON report has the other ${triage.length - rows.length} rows.`),
+  ];
 }
