@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { gapSchema } from "./gaps.ts";
 import { reportSchema } from "./report.ts";
 
 const finding = reportSchema.shape.findings.element
@@ -30,6 +31,7 @@ export const auditEntrySchema = z.discriminatedUnion("action", [
   entry.extend({
     action: z.literal("accept-gaps"),
     gaps: z.array(z.string()),
+    gap_details: z.array(gapSchema).optional(),
     patch_digest: z.string().optional(),
     rationale: z.string(),
   }),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { gapSchema } from "./gaps.ts";
 import { architectureSchema, impactSchema } from "./impact.ts";
 import { explanationSchema, readingSchema } from "./model-review.ts";
 import { pullRequestSchema } from "./pull-request.ts";
@@ -217,6 +218,7 @@ export const reportSchema = z.object({
   triage: z.array(triageRow).describe("One row for each candidate, kept or not."),
   gaps: z.array(z.string()).describe("What was not looked at, and why."),
   unfinished: z.array(z.string()).optional().describe("The gaps that make the review incomplete."),
+  gap_details: z.array(gapSchema).optional().describe("The same gaps, for programs."),
   patch_digest: z.string().optional().describe("Of the masked changed lines, when the review is incomplete."),
   gaps_accepted: clearing.optional().describe("A person has accepted those, so they do not shut the gate."),
   usage: z.object({

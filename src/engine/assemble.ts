@@ -1,4 +1,4 @@
-import { type Gap, gap } from "../contract/gaps.ts";
+import { type Gap, gap, gapFields } from "../contract/gaps.ts";
 import type { Report } from "../contract/report.ts";
 import { SPECIALIST_NAMES } from "../contract/vocabulary.ts";
 import { baseName } from "../shared/paths.ts";
@@ -29,10 +29,10 @@ function gapsOf({ change, survey, dispatched, options }: ReportParts, leftOut: r
   const gaps = [...leftOut, ...dispatched.gaps, ...change.gaps];
   if (change.files.length === 0) return gaps;
   if (dispatched.specialists.every(({ rules }) => rules === "off"))
-    return [gap("The code itself: only the change's size was analysed."), ...change.gaps];
+    return [gap("not-asked-for", "The code itself: only the change's size was analysed."), ...change.gaps];
   if (dispatched.specialists.every(({ model }) => model === "off")) {
     const cause = options.model === "off" ? "the model was switched off" : "no Anthropic key is set";
-    gaps.push(gap(`Logic, edge cases and design: only rules ran, because ${cause}.`));
+    gaps.push(gap("model-off", `Logic, edge cases and design: only rules ran, because ${cause}.`));
   }
   gaps.push(...survey.gaps, ...(change.pullRequest ? gapsOfContext(change.pullRequest) : []));
   return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
@@ -98,8 +98,7 @@ export function assemble(parts: ReportParts): Report {
     risk_dashboard: dashboardOf(findings, triaged.findings),
     lean_tags: leanCountsOf(findings),
     triage: triaged.rows,
-    gaps: gaps.map(({ text }) => change.mask(text)),
-    unfinished: complete ? undefined : gaps.filter(({ unfinished }) => unfinished).map(({ text }) => change.mask(text)),
+    ...gapFields(gaps.map((one) => ({ ...one, text: change.mask(one.text) }))),
     usage: {
       input_tokens: usage.inputTokens,
       cached_tokens: usage.cachedTokens,

@@ -109,16 +109,17 @@ function reportOf(name: SpecialistName, rules: RuleOutcome, pass: Pass, ms: numb
 }
 
 function gapsOfRules(reports: readonly SpecialistReport[]): Gap[] {
-  const names = (group: readonly SpecialistReport[]): string =>
-    listed(
-      group.map(({ name }) => name),
-      8,
-    );
+  const about = (group: readonly SpecialistReport[], gapOf: (names: string) => Gap): Gap => {
+    const specialists = group.map(({ name }) => name);
+    return { ...gapOf(listed(specialists, 8)), specialists };
+  };
   const stopped = reports.filter(({ rules }) => isUnfinished(rules));
   const endings = groupBy(stopped, ({ rules, reason }) => `${rules === "failed" ? "failed" : "timed out"}. ${reason}.`);
   const off = reports.filter(({ rules }) => rules === "off");
   return [
-    ...[...endings].map(([ending, group]) => unfinished(`For ${names(group)}, the rules ${ending}`)),
-    ...(off.length > 0 ? [gap(`Not asked for: ${names(off)}.`)] : []),
+    ...[...endings].map(([ending, group]) =>
+      about(group, (names) => unfinished("rules-unfinished", `For ${names}, the rules ${ending}`)),
+    ),
+    ...(off.length > 0 ? [about(off, (names) => gap("not-asked-for", `Not asked for: ${names}.`))] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { gap, withGap } from "../contract/gaps.ts";
 import type { Patches, Report, Review } from "../contract/report.ts";
 import { asciiJson } from "../service/history/ascii-json.ts";
 import type { Pace } from "../shared/budget.ts";
@@ -30,7 +31,7 @@ function digestOf(patches: Patches): Promise<string> {
 export async function withPatches(report: Report, change: Change, pace: Pace): Promise<Review> {
   const files = change.files.filter(({ skipped }) => skipped === null);
   const hunksOf = new Map(files.map(({ path }) => [path, [] as string[]]));
-  let room = REVIEW_BYTES - BYTES_FOR_THE_GAP - asciiJson(report).length;
+  let room = REVIEW_BYTES - BYTES_FOR_THE_GAP - asciiJson(report).length - asciiJson([...hunksOf.keys()]).length;
   const cut = new Set<string>();
   for (const path of new Set([...report.findings.map(({ file }) => file), ...hunksOf.keys()])) {
     const kept = hunksOf.get(path);
@@ -52,5 +53,5 @@ export async function withPatches(report: Report, change: Change, pace: Pace): P
   const sealed = report.overall.complete ? report : { ...report, patch_digest: await digestOf(patches) };
   if (cut.size === 0) return { report: sealed, patches };
   const note = `The patches of ${plural(cut.size, "file")} were cut after the review, so that it can be stored: ${listed([...cut].map(code))}.`;
-  return { report: { ...sealed, gaps: [...report.gaps, change.mask(note)] }, patches };
+  return { report: withGap(sealed, gap("report-cut", change.mask(note), [...cut])), patches };
 }

@@ -57,10 +57,11 @@ function filesForGraph(change: Change, limit: number): { files: ChangedFile[]; g
   const sources = all.filter(({ path }) => isSourcePath(path));
   const left = new Set(sources.toSorted((a, b) => Number(canBreak(b)) - Number(canBreak(a))).slice(limit));
   if (left.size === 0) return { files: all, gaps: [] };
-  const text = `Callers of what changed in ${listed([...left].map(({ path }) => code(path)))}: the graph takes ${plural(limit, "changed file")}. ${code("graph=build")} takes all, which may not fit in a Worker's memory.`;
+  const paths = [...left].map(({ path }) => path);
+  const text = `Callers of what changed in ${listed(paths.map(code))}: the graph takes ${plural(limit, "changed file")}. ${code("graph=build")} takes all, which may not fit in a Worker's memory.`;
   return {
     files: all.filter((file) => !left.has(file)),
-    gaps: [[...left].some(canBreak) ? unfinished(text) : gap(text)],
+    gaps: [{ ...gap("graph-over-limit", text, paths), unfinished: [...left].some(canBreak) }],
   };
 }
 
@@ -78,10 +79,10 @@ export async function preflight(
 ): Promise<Preflight> {
   const unseen = "Callers and tests outside the change";
   const { snapshot } = change;
-  if (options.graph === "skip") return withoutGraph(gap(`${unseen}: the code graph was switched off.`));
+  if (options.graph === "skip") return withoutGraph(gap("graph-off", `${unseen}: the code graph was switched off.`));
   if (!snapshot) {
     const why = `${unseen}: there is no code graph without the repository. Send it as ${code("archive")}.`;
-    return withoutGraph(options.graph === "build" ? unfinished(why) : gap(why));
+    return withoutGraph({ ...gap("graph-needs-repository", why), unfinished: options.graph === "build" });
   }
 
   const { files, gaps } = filesForGraph(
@@ -104,6 +105,7 @@ export async function preflight(
     if (scope === "focused") {
       gaps.push(
         gap(
+          "graph-focused",
           `Distant callers, bridges and coupling: the graph covers only what is near the change. ${code("graph=build")} takes ${estimate}.${warning}`,
         ),
       );
@@ -135,7 +137,10 @@ export async function preflight(
     signal.throwIfAborted();
     if (!(error instanceof BudgetSpent)) logFailure("code graph", error);
     return withoutGraph(
-      unfinished(`${unseen}: the code graph ${error instanceof BudgetSpent ? "ran out of time" : "failed"}.`),
+      unfinished(
+        "graph-failed",
+        `${unseen}: the code graph ${error instanceof BudgetSpent ? "ran out of time" : "failed"}.`,
+      ),
     );
   }
 }
@@ -145,18 +150,21 @@ function gapsOfGraph(graph: ChangeGraph, change: Change): Gap[] {
   const untraced = graph.changes.filter((one) => !graph.traced.has(one) && one.symbol.kind !== "variable");
   if (untraced.length > 0) {
     const text = `Callers of ${plural(untraced.length, "changed symbol")}: only the ${MAX_TRACED_SYMBOLS} riskiest were traced.`;
-    gaps.push(untraced.some(({ kind }) => kind === "removed" || kind === "signature") ? unfinished(text) : gap(text));
+    const mayBreak = untraced.some(({ kind }) => kind === "removed" || kind === "signature");
+    gaps.push({ ...gap("graph-over-limit", text), unfinished: mayBreak });
   }
-  const absent = change.files.filter(
-    (file) => file.dialect && !file.skipped && !file.whole && file.diff.status !== "deleted",
-  );
+  const absent = change.files
+    .filter((file) => file.dialect && !file.skipped && !file.whole && file.diff.status !== "deleted")
+    .map(({ path }) => path);
   if (absent.length > 0)
     gaps.push(
       gap(
-        `Callers of what changed in ${listed(absent.map(({ path }) => code(path)))}: the upload does not hold the file as the diff shows it.`,
+        "callers-unseen",
+        `Callers of what changed in ${listed(absent.map(code))}: the upload does not hold the file as the diff shows it.`,
+        absent,
       ),
     );
   if (!graph.isWholeRepository && change.files.some(({ dialect }) => dialect))
-    gaps.push(gap("Callers and tests in files that were not uploaded."));
+    gaps.push(gap("callers-unseen", "Callers and tests in files that were not uploaded."));
   return gaps;
 }

@@ -2,6 +2,7 @@
 
 import type { CommitStatus } from "../contract/answers.ts";
 import type { AuditEntry } from "../contract/audit.ts";
+import { unfinishedIn } from "../contract/gaps.ts";
 import type { Finding, Report } from "../contract/report.ts";
 import { createMasker } from "../engine/ingest/secrets/mask.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
@@ -10,7 +11,7 @@ import { githubFor, type Principal } from "./access.ts";
 import { type Backend, reviewStoreOf } from "./backend.ts";
 import { followGate, lastPublished } from "./commit-status.ts";
 import { type AuditAction, recordAction } from "./history/audit.ts";
-import { audited, unfinishedOf } from "./history/decisions.ts";
+import { audited } from "./history/decisions.ts";
 import { finishedReview } from "./lookup.ts";
 
 const mask = createMasker([]);
@@ -52,7 +53,14 @@ function actionOf(report: Report, name: string, ruling: Ruling): AuditAction {
   if (name !== "incomplete") return { action: "clear", finding: audited(findingIn(report, name)), rationale };
   if (report.overall.complete)
     throw new Problem("already_complete", "The review is complete, so there are no gaps to accept.");
-  return { action: "accept-gaps", gaps: unfinishedOf(report), patch_digest: report.patch_digest, rationale };
+  const accepted = unfinishedIn(report);
+  return {
+    action: "accept-gaps",
+    gaps: accepted.map(({ text }) => text),
+    gap_details: accepted,
+    patch_digest: report.patch_digest,
+    rationale,
+  };
 }
 
 async function updateStatus(

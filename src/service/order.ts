@@ -108,7 +108,9 @@ export async function submissionOf(
     return {
       ...sent,
       reference,
-      gaps: [gap(`The pull request, so only the diff that was sent was reviewed. ${error.message}`)],
+      gaps: [
+        gap("pull-request-unread", `The pull request, so only the diff that was sent was reviewed. ${error.message}`),
+      ],
     };
   }
 }

@@ -3,11 +3,11 @@
 import { type Context, Hono } from "hono";
 import type { Gate } from "../../contract/answers.ts";
 import { acknowledgmentSchema, clearingSchema, publishingSchema } from "../../contract/bodies.ts";
+import { unfinishedIn } from "../../contract/gaps.ts";
 import type { Report } from "../../contract/report.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { reviewStoreOf } from "../../service/backend.ts";
 import { decide, type Ruling } from "../../service/decide.ts";
-import { unfinishedOf } from "../../service/history/decisions.ts";
 import { finishedReview, lookUp } from "../../service/lookup.ts";
 import { publish } from "../../service/publish.ts";
 import { Problem } from "../../shared/problem.ts";
@@ -21,7 +21,7 @@ function gateOf(report: Report): Gate {
     gate: overall.gate,
     status: "done",
     open_findings: findings.filter(shutsGate),
-    gaps: overall.complete || report.gaps_accepted ? [] : unfinishedOf(report),
+    gaps: report.gaps_accepted ? [] : unfinishedIn(report).map(({ text }) => text),
     unacknowledged: findings
       .filter(({ effort, acknowledged, cleared }) => effort === "XL" && !acknowledged && !cleared)
       .map(({ id }) => id),

@@ -1,4 +1,4 @@
-import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import { type Gap, gap } from "../../contract/gaps.ts";
 import type { Complexity } from "../../contract/report.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { type Pace, paceOf } from "../../shared/budget.ts";
@@ -134,8 +134,8 @@ export async function ingest(
     mask: createMasker(secrets.flat()),
     gaps: [
       ...(submission.gaps ?? []),
-      ...diff.unread.map(unfinished),
-      ...(fault ? [gap(fault)] : []),
+      ...diff.unread,
+      ...(fault ? [gap("config-invalid", fault, [CONFIG_PATH])] : []),
       ...gaps,
       ...gapsOfFiles(files),
     ],
@@ -145,12 +145,23 @@ export async function ingest(
 /** Brings the diff and the uploaded files to the same side. */
 async function align({ diff, snapshot }: Submission): Promise<{ diff: Diff; snapshot: Snapshot | null; gaps: Gap[] }> {
   if (!snapshot) return { diff: diff ?? { files: [], commits: [], unread: [] }, snapshot, gaps: [] };
-  if (!diff) return { diff: await diffOfWholeFiles(snapshot), snapshot, gaps: snapshot.gaps.map(unfinished) };
+  if (!diff)
+    return {
+      diff: await diffOfWholeFiles(snapshot),
+      snapshot,
+      gaps: snapshot.gaps.map((one) => ({ ...one, unfinished: true })),
+    };
   const fitted = await reconcile(snapshot, diff);
-  const gaps = fitted.snapshot.gaps.map(gap);
+  const gaps = [...fitted.snapshot.gaps];
   if (fitted.mismatched.length > 0) {
     const paths = listed(fitted.mismatched.map(code));
-    gaps.push(gap(`The uploaded ${paths} matched neither side of the diff, so only the hunks were reviewed.`));
+    gaps.push(
+      gap(
+        "snapshot-mismatch",
+        `The uploaded ${paths} matched neither side of the diff, so only the hunks were reviewed.`,
+        fitted.mismatched,
+      ),
+    );
   }
   return { diff, snapshot: fitted.side === "neither" ? null : fitted.snapshot, gaps };
 }

@@ -7,9 +7,8 @@ const OTHER_CODE =
   /\.(c|h|cc|cpp|cxx|hpp|m|mm|kt|kts|swift|scala|dart|lua|pl|pm|r|jl|ex|exs|erl|hs|ml|clj|groovy|fs|vb|zig|nim|sol|sh|bash|zsh|ps1|vue|svelte|astro|erb|jsp|cshtml|razor|tf|ipynb)$/i;
 const UNREADABLE = new Set(["binary", "symlink", "submodule"]);
 
-function names(files: readonly ChangedFile[]): string {
-  return listed(files.map(({ path }) => code(path)));
-}
+const pathsOf = (files: readonly ChangedFile[]): string[] => files.map(({ path }) => path);
+const names = (files: readonly ChangedFile[]): string => listed(pathsOf(files).map(code));
 
 /** Names the files that rules pass over by design. */
 export function gapsOfFiles(files: readonly ChangedFile[]): Gap[] {
@@ -17,7 +16,11 @@ export function gapsOfFiles(files: readonly ChangedFile[]): Gap[] {
   for (const [reason, group] of groupBy(files, ({ skipped }) => skipped)) {
     if (reason === null) continue;
     gaps.push(
-      gap(`Skipped (${reason}${UNREADABLE.has(reason) ? "" : "; searched only for secrets"}): ${names(group)}.`),
+      gap(
+        "file-skipped",
+        `Skipped (${reason}${UNREADABLE.has(reason) ? "" : "; searched only for secrets"}): ${names(group)}.`,
+        pathsOf(group),
+      ),
     );
   }
   const unknown = files.filter(
@@ -25,7 +28,11 @@ export function gapsOfFiles(files: readonly ChangedFile[]): Gap[] {
   );
   if (unknown.length > 0) {
     gaps.push(
-      gap(`No rules for the language of ${names(unknown)}, so they looked only for secrets and conflict markers.`),
+      gap(
+        "language-unknown",
+        `No rules for the language of ${names(unknown)}, so they looked only for secrets and conflict markers.`,
+        pathsOf(unknown),
+      ),
     );
   }
   return gaps;

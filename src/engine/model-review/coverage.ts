@@ -70,7 +70,9 @@ export class Coverage {
     const left = [...groupBy(this.#left, ([, { reason }]) => reason)].map(([reason, entries]) => {
       const paths = pathsOf(entries.map(([group]) => group));
       return unfinished(
+        "model-over-budget",
         `${share} ${reason}, so it left ${plural(paths.length, "file")}: ${listed(paths.map(code), 10)}.`,
+        paths,
       );
     });
     const stopped = [...this.#readers.keys()].flatMap((group) =>
@@ -81,8 +83,10 @@ export class Coverage {
     const alike = groupBy(stopped, ({ state, reason }) => `${ENDINGS[state]}. ${reason}.`);
     const passes = [...alike].map(([ending, own]) => {
       const names = SPECIALIST_NAMES.filter((name) => own.some((one) => one.name === name));
-      const where = this.#readers.size > 1 ? ` over ${listed(pathsOf(own.map(({ group }) => group)).map(code))}` : "";
-      return unfinished(`For ${listed(names, 8)}, the model pass${where} ${ending}`);
+      const paths = this.#readers.size > 1 ? pathsOf(own.map(({ group }) => group)) : [];
+      const where = paths.length > 0 ? ` over ${listed(paths.map(code))}` : "";
+      const text = `For ${listed(names, 8)}, the model pass${where} ${ending}`;
+      return { ...unfinished("model-unfinished", text, paths), specialists: names };
     });
     // In an order that does not depend on which call ended first, so that a rerun words its gaps alike.
     return [...passes.sort((a, b) => byText(a.text, b.text)), ...left];

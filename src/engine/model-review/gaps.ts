@@ -19,6 +19,7 @@ export function gapsOfVerifier(candidates: readonly Candidate[]): Gap[] {
   );
   return [...groupBy(open, ({ verification }) => verification?.reason)].map(([reason, own]) =>
     unfinished(
+      "verifier-unfinished",
       `The verifier did not judge ${plural(own.length, "claim")} of Medium or above, shown here as Low. ${reason}.`,
     ),
   );
@@ -32,13 +33,22 @@ export function gapsOfMechanical(mechanical: ReadonlyMap<ChangedFile, Mechanical
       ([, { kind, isChecked }]) =>
         `${kind === "rename" ? "names change" : "the layout changes"}, ${isChecked ? "as a comparison of both sides shows" : "going by the hunks alone, which does not prove it"}`,
     ),
-  ].map(([what, own]) => gap(`The model did not read ${listed(own.map(([{ path }]) => code(path)))}: only ${what}.`));
+  ].map(([what, own]) => {
+    const paths = own.map(([{ path }]) => path);
+    return gap("model-skipped", `The model did not read ${listed(paths.map(code))}: only ${what}.`, paths);
+  });
 }
 
 export function gapsOfCredentials(files: readonly ChangedFile[]): Gap[] {
   const paths = files.map(({ path }) => path).filter(holdsCredentials);
   return paths.length > 0
-    ? [gap(`The model was not shown ${listed(paths.map(code))}: files of that kind hold credentials.`)]
+    ? [
+        gap(
+          "model-skipped",
+          `The model was not shown ${listed(paths.map(code))}: files of that kind hold credentials.`,
+          paths,
+        ),
+      ]
     : [];
 }
 
@@ -46,12 +56,16 @@ export function gapsOfConventions({ conventions }: Change): Gap[] {
   return conventions.files
     .filter(({ text }) => text.length > MAX_CONVENTION_CHARACTERS)
     .map(({ path }) =>
-      gap(`The model read only the first ${plural(MAX_CONVENTION_CHARACTERS, "character")} of ${code(path)}.`),
+      gap(
+        "model-skipped",
+        `The model read only the first ${plural(MAX_CONVENTION_CHARACTERS, "character")} of ${code(path)}.`,
+        [path],
+      ),
     );
 }
 
 /** Nothing is decided by the explanation, so the review is complete without it. */
 export function gapsOfExplanation(results: readonly GroupResult[]): Gap[] {
   const reason = results.find(({ unexplained }) => unexplained)?.unexplained;
-  return reason ? [gap(`The explanation of the change is missing or partial. ${reason}.`)] : [];
+  return reason ? [gap("explanation-missing", `The explanation of the change is missing or partial. ${reason}.`)] : [];
 }

@@ -138,11 +138,13 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
     },
     gaps: [
       ...unread,
-      ...(allowance.shortfall && unread.length > 0 ? [unfinished(`${allowance.shortfall}.`)] : []),
+      ...(allowance.shortfall && unread.length > 0 ? [unfinished("model-over-budget", `${allowance.shortfall}.`)] : []),
       ...gapsOfVerifier(options.verify ? candidates : []),
       ...gapsOfMechanical(mechanical),
       ...gapsOfCredentials(edited),
-      ...(skip && files.length > 0 ? [gap(`No model read this change. ${skip.replace(/\.$/, "")}.`)] : []),
+      ...(skip && files.length > 0
+        ? [gap("model-skipped", `No model read this change. ${skip.replace(/\.$/, "")}.`)]
+        : []),
       ...(groups.length > 0 ? gapsOfConventions(change) : []),
       ...(unread.length === 0 ? gapsOfExplanation(results) : []),
     ],

@@ -70,17 +70,22 @@ export async function runRules(
     try {
       if (input.graph && tracesValues && file.dialect && file.role === "source" && !file.skipped)
         neighbours = await Neighbours.of(file, input.graph, change, assets, budget);
-      if (hasErrorInChange(parsed, file)) damaged.push(code(file.path));
+      if (hasErrorInChange(parsed, file)) damaged.push(file.path);
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
-      const left = change.files.slice(done).map(({ path }) => code(path));
+      const left = change.files.slice(done).map(({ path }) => path);
       gaps.push(
-        unfinished(`The review's deadline came before rules had read ${plural(left.length, "file")}: ${listed(left)}.`),
+        unfinished(
+          "rules-unfinished",
+          `The review's deadline came before rules had read ${plural(left.length, "file")}: ${listed(left.map(code))}.`,
+          left,
+        ),
       );
       for (const run of runs) Object.assign(run, { state: "timed_out", reason: "The review's deadline passed" });
       break;
     }
-    if (parsed.failure) gaps.push(unfinished(`${code(file.path)} was not parsed: ${parsed.failure}.`));
+    if (parsed.failure)
+      gaps.push(unfinished("file-unparsed", `${code(file.path)} was not parsed: ${parsed.failure}.`, [file.path]));
     await budget.yieldIfDue();
     for (const run of runs)
       if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
@@ -89,7 +94,13 @@ export async function runRules(
     input.onProgress(done + 1, change.files.length);
   }
   if (damaged.length > 0)
-    gaps.push(gap(`Some changed lines of ${listed(damaged)} did not parse, so rules may have missed something there.`));
+    gaps.push(
+      gap(
+        "file-unparsed",
+        `Some changed lines of ${listed(damaged.map(code))} did not parse, so rules may have missed something there.`,
+        damaged,
+      ),
+    );
   const outcomes = new Map<SpecialistName, RuleOutcome>();
   for (const { specialist, state, reason, shortlist } of runs) {
     const { candidates, gaps: leftOut } = shortlist.close();

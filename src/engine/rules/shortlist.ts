@@ -1,4 +1,4 @@
-import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import { type Gap, gap } from "../../contract/gaps.ts";
 import { SEVERITIES } from "../../contract/vocabulary.ts";
 import { plural, tally } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
@@ -25,7 +25,7 @@ export class Shortlist {
     this.#cut();
     if (this.#leftOut.size === 0) return { candidates: this.#kept, gaps: [] };
     const text = `Not weighed, past the ${plural(MAX_CANDIDATES, "most severe hit")} of one specialist's rules: ${tally(this.#leftOut)}.`;
-    return { candidates: this.#kept, gaps: [this.#lostWeighty ? unfinished(text) : gap(text)] };
+    return { candidates: this.#kept, gaps: [{ ...gap("report-cut", text), unfinished: this.#lostWeighty }] };
   }
 
   #cut(): void {

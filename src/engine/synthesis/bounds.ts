@@ -1,6 +1,6 @@
 /** Keeps a report storable. Each list has a limit in entries and in characters, and what is left out is named. */
 
-import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import { type Gap, gap } from "../../contract/gaps.ts";
 import type { Impact, ImpactSymbol } from "../../contract/impact.ts";
 import type { Finding } from "../../contract/report.ts";
 import { groupBy } from "../../shared/collections.ts";
@@ -55,7 +55,7 @@ function gapOfFindings({ kept, left }: Parted<Finding>): Gap {
   );
   const text = `Left out of the report, past the ${kept.length.toLocaleString("en")} most severe: ${plural(left.length, "finding")} (${severities.join(", ")}), ${countsBy(left, ({ rule }) => rule)}.`;
   // What is not listed cannot be cleared, so clearing all that is listed must not open the gate.
-  return left.some(shutsGate) ? unfinished(text) : gap(text);
+  return { ...gap("report-cut", text), unfinished: left.some(shutsGate) };
 }
 
 export function bounded(triaged: Triaged, impact: Impact): { triaged: Triaged; impact: Impact; gaps: Gap[] } {
@@ -68,7 +68,9 @@ export function bounded(triaged: Triaged, impact: Impact): { triaged: Triaged; i
   const symbols = within(impact.symbols, BOUNDS.symbols, ({ change }) => SYMBOL_ORDER.indexOf(change));
   const owners = within(impact.owners, BOUNDS.owners, ({ changed }) => -changed.length);
   const leftOut = <T>({ left }: Parted<T>, noun: string, describe: (left: T[]) => string): Gap[] =>
-    left.length > 0 ? [gap(`Left out of the report, for room: ${plural(left.length, noun)}, ${describe(left)}.`)] : [];
+    left.length > 0
+      ? [gap("report-cut", `Left out of the report, for room: ${plural(left.length, noun)}, ${describe(left)}.`)]
+      : [];
   return {
     triaged: { findings: findings.kept, rows: rows.kept, suppressions: suppressions.kept },
     impact: { ...impact, symbols: symbols.kept, owners: owners.kept },

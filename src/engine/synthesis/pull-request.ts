@@ -78,6 +78,7 @@ export function gapsOfContext({ staleness, context }: PullRequest): Gap[] {
   });
   return [...groupBy(missing, ({ reason }) => reason)].map(([reason, own]) =>
     gap(
+      "context-unavailable",
       `The pull request's ${listed(
         own.map(({ name }) => name),
         9,

@@ -1,11 +1,11 @@
 /** A stored report never changes. What people have decided is laid over it each time it is read. */
 
 import type { AuditEntry, AuditedFinding } from "../../contract/audit.ts";
+import { type Gap, unfinishedIn } from "../../contract/gaps.ts";
 import type { Finding, Report, TriageRow } from "../../contract/report.ts";
 import { isAtLeast } from "../../contract/vocabulary.ts";
 import { actionsFor, decide } from "../../engine/synthesis/decide.ts";
 import { isSameFinding, quoteOf } from "../../engine/synthesis/identity.ts";
-import { code } from "../../shared/wording.ts";
 
 export function audited(finding: Finding): AuditedFinding {
   const { id, fingerprint, rule, severity, label, file, line, title } = finding;
@@ -29,17 +29,22 @@ function isAbout(decided: AuditedFinding, finding: Finding, present: ReadonlySet
   return !present.has(decided.fingerprint) && isSameFinding(decided, finding);
 }
 
-/** What an incomplete review did not finish. A report from before `unfinished` existed has only its gaps. */
-export function unfinishedOf({ unfinished, gaps }: Report): string[] {
-  return unfinished ?? gaps;
-}
+const isAmong = (some: readonly string[] = [], all: readonly string[] = []): boolean =>
+  some.every((one) => all.includes(one));
 
-/** A gap that names no file is about all the code, so its acceptance holds only for the same lines. */
+/** An acceptance holds for its own review, and for a later one that has no other unfinished gap. */
 function covers(entry: AuditEntry, report: Report): boolean {
   if (entry.action !== "accept-gaps") return false;
-  const holds = (gap: string): boolean =>
-    entry.patch_digest === report.patch_digest || report.files.some(({ path }) => gap.includes(code(path)));
-  return unfinishedOf(report).every((gap) => entry.gaps.includes(gap) && holds(gap));
+  if (entry.review_id === report.id) return true;
+  const hasSameLines = entry.patch_digest === report.patch_digest;
+  const wasAccepted = (gap: Gap): boolean =>
+    (entry.gap_details ?? []).some(
+      ({ code, paths, specialists }) =>
+        code === gap.code &&
+        isAmong(gap.specialists, specialists) &&
+        (gap.paths.length > 0 ? isAmong(gap.paths, paths) : paths.length === 0 && hasSameLines),
+    );
+  return unfinishedIn(report).every(wasAccepted);
 }
 
 const signatureOf = ({ by, key, at }: AuditEntry): { by: string | null; at: string } => ({ by: by ?? key, at });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { AuditEntry } from "../../contract/audit.ts";
+import { gap, gapsIn, withGap } from "../../contract/gaps.ts";
 import { patchesSchema, type Report, type Review, reportSchema } from "../../contract/report.ts";
 import { decodeRecord, RECORD_DAMAGED } from "../../shared/decode-record.ts";
 import { Problem } from "../../shared/problem.ts";
@@ -38,7 +39,6 @@ export async function saveReview(
   { report, patches }: Review,
   store: { reviews: ReviewStore | null; storeFailure(): string | null },
 ): Promise<Report> {
-  const withGap = (one: Report, gap: string): Report => ({ ...one, gaps: [...one.gaps, gap] });
   if (!store.reviews) return report;
   const { records, durable } = store.reviews;
   const saved: Report = { ...report, stored: durable ? "durable" : "memory" };
@@ -52,18 +52,20 @@ export async function saveReview(
     if (!(error instanceof Problem)) throw error;
     const cause = store.storeFailure();
     const effect = trail ? "Its findings are not affected." : "Findings that were cleared earlier show as open.";
-    const gap = cause
+    const text = cause
       ? `${cause}, so this review ran without the cache and was not saved. ${effect}`
       : error.code === RECORD_DAMAGED
         ? `The stored decisions on this change are damaged, so this review was not saved. ${effect}`
         : "This review is too large to be saved.";
-    return withGap(withDecisions(report, trail ?? []), gap);
+    return withGap(withDecisions(report, trail ?? []), gap("not-saved", text));
   }
 }
 
 async function readRecord(records: Records, id: string): Promise<Review | null> {
   const text = await records.read(reviewKeyOf(id));
-  return text === null ? null : decodeRecord(text, storedSchema);
+  if (text === null) return null;
+  const { report, patches } = decodeRecord(text, storedSchema);
+  return { report: { ...report, gap_details: gapsIn(report) }, patches };
 }
 
 export async function findReview({ records }: ReviewStore, id: string): Promise<StoredReview | null> {

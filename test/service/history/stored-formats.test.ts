@@ -15,7 +15,7 @@ test("a review that the first release stored opens whole, in every format, and i
   const { id } = record.report;
   await backend.store.open("default").records.create(`review:${id}`, JSON.stringify(record), 60);
 
-  expect(await call(`${id}?format=json`)).toEqual({ http: 200, ...record.report });
+  expect(await call(`${id}?format=json`)).toEqual({ http: 200, ...record.report, gap_details: expect.any(Array) });
   for (const format of FORMAT_NAMES)
     expect((await app.request(`/v1/reviews/${id}?format=${format}`)).status, format).toBe(200);
   expect((await call(`${id}/findings/S1/clear`, { rationale: "Staff only." })).gate).toBe("shut");

@@ -1,9 +1,10 @@
 /** What must be fixed, and what was not looked at. */
+
 import type { JSX } from "preact";
+import { gapsIn } from "../../../contract/gaps.ts";
 import type { Finding, Report } from "../../../contract/report.ts";
 import { isRequired } from "../../../engine/synthesis/decide.ts";
 import { isSizeOnly } from "../../../render/headline.ts";
-import { unfinishedOf } from "../../../service/history/decisions.ts";
 import { RulingButton, Signed } from "../rulings/ruling-dialog.tsx";
 import { Badge, Grade } from "../ui/badge.tsx";
 import { Capped } from "../ui/capped.tsx";
@@ -41,8 +42,7 @@ export function Required({ report, onShow }: { report: Report; onShow(finding: F
 
 export function Gaps({ report }: { report: Report }): JSX.Element {
   const { overall, gaps_accepted: accepted } = report;
-  const unfinished = new Set(overall.complete ? [] : unfinishedOf(report));
-  const gaps = [...new Set([...unfinished, ...report.gaps])];
+  const gaps = gapsIn(report).toSorted((a, b) => Number(b.unfinished) - Number(a.unfinished));
   return (
     <Panel
       title="Not looked at"
@@ -55,8 +55,8 @@ export function Gaps({ report }: { report: Report }): JSX.Element {
         {(shown) => (
           <ul class="rows gaps">
             {shown.map((gap) => (
-              <li key={gap}>
-                {unfinished.has(gap) && <Badge tone="warn">Unfinished</Badge>} <Prose text={gap} />
+              <li key={gap.text}>
+                {gap.unfinished && <Badge tone="warn">Unfinished</Badge>} <Prose text={gap.text} />
               </li>
             ))}
           </ul>

@@ -1,3 +1,4 @@
+import { unfinished } from "../../../contract/gaps.ts";
 import { readHunks, startsLabels } from "./hunks.ts";
 import { changeOf, type DiffText, type FilePatch, type ScannedEntry, skipWhile } from "./patch.ts";
 import { NO_FILE, pathOf, readLabel, shown, splitPair, unquote } from "./paths.ts";
@@ -32,7 +33,9 @@ export function readGitFile(source: DiffText, start: number): ScannedEntry | nul
   return {
     change,
     next: bodyAt,
-    unread: `The content of ${shown(change.path)} changes, but the diff does not show how.`,
+    unread: unfinished("diff-unread", `The content of ${shown(change.path)} changes, but the diff does not show how.`, [
+      change.path,
+    ]),
   };
 }
 

@@ -1,3 +1,5 @@
+import type { Gap } from "../../../contract/gaps.ts";
+import { unfinished } from "../../../contract/gaps.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { GIT_HEADER, readGitFile } from "./git-file.ts";
 import { isHunkHeader, startsLabels } from "./hunks.ts";
@@ -12,7 +14,7 @@ const COVER_LETTER = /^\[[^\]]{0,100}\b0{1,4}\/\d{1,4}\]/;
 interface MailLayout {
   messageEnd: number;
   patchStart: number;
-  unread?: string;
+  unread?: Gap;
 }
 
 /** Reads a `git format-patch` mail up to its patch. The message is not indented, and may itself quote a diff. */
@@ -81,7 +83,10 @@ function layoutByLastDiff(source: DiffText, bodyStart: number, end: number): Mai
   const layout = { messageEnd: rule < 0 ? patchStart : bodyStart + rule, patchStart };
   const quoted = findAnyDiff(lines, bodyStart, patchStart);
   if (quoted === patchStart) return layout;
-  return { ...layout, unread: `The diff at line ${quoted + 1} was taken for part of a commit message.` };
+  return {
+    ...layout,
+    unread: unfinished("diff-unread", `The diff at line ${quoted + 1} was taken for part of a commit message.`),
+  };
 }
 
 /** A message may quote part of a diff. If the damage is in the patch itself, reading the patch reports it. */

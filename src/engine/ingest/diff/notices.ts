@@ -1,3 +1,4 @@
+import { unfinished } from "../../../contract/gaps.ts";
 import { startsLabels } from "./hunks.ts";
 import { changeOf, type DiffText, type ScannedEntry } from "./patch.ts";
 import { NO_FILE, pathOf, readLabel, shown, splitPair, unquote } from "./paths.ts";
@@ -18,8 +19,18 @@ const READERS: [opening: string, read: NoticeReader][] = [
   ["Files ", (text) => unshownPair(text, " differ", " and ")],
   ["Symbolic links ", (text) => unshownPair(text, " differ", " and ")],
   ["File ", readTypeClash],
-  ["Property changes on: ", (path) => ({ unread: `The Subversion properties of ${shown(path)} were not read.` })],
-  ["* Unmerged path ", (path) => ({ unread: `${shown(path)} has a merge conflict that the diff does not show.` })],
+  [
+    "Property changes on: ",
+    (path) => ({
+      unread: unfinished("diff-unread", `The Subversion properties of ${shown(path)} were not read.`, [path]),
+    }),
+  ],
+  [
+    "* Unmerged path ",
+    (path) => ({
+      unread: unfinished("diff-unread", `${shown(path)} has a merge conflict that the diff does not show.`, [path]),
+    }),
+  ],
 ];
 
 export function readNotice({ lines }: DiffText, at: number): ScannedEntry | null {
@@ -30,7 +41,7 @@ export function readNotice({ lines }: DiffText, at: number): ScannedEntry | null
 }
 
 function unshown(path: string): Notice {
-  return { unread: `${shown(path)} changes, but the diff does not show how.` };
+  return { unread: unfinished("diff-unread", `${shown(path)} changes, but the diff does not show how.`, [path]) };
 }
 
 function readPair(text: string, ending: string, separator: string): [string, string] | null {
@@ -65,14 +76,27 @@ function readTypeClash(text: string): Notice | null {
 
 function readOnlyIn(text: string): Notice | null {
   if (!text.includes(": ")) return null;
-  const path = shown(text.replace(/\/?: /, "/"));
-  return { unread: `${path} exists on one side only, so the diff does not show it; \`diff -ruN\` would.` };
+  const path = text.replace(/\/?: /, "/");
+  return {
+    unread: unfinished(
+      "diff-unread",
+      `${shown(path)} exists on one side only, so the diff does not show it; \`diff -ruN\` would.`,
+      [path],
+    ),
+  };
 }
 
 /** The forms of --submodule=log and --submodule=diff. */
 function readSubmodule(text: string): Notice | null {
   const dirty = text.search(/ contains (?:modified|untracked) content$/);
-  if (dirty > 0) return { unread: `Submodule ${shown(text.slice(0, dirty))} has changes that are not committed.` };
+  if (dirty > 0)
+    return {
+      unread: unfinished(
+        "diff-unread",
+        `Submodule ${shown(text.slice(0, dirty))} has changes that are not committed.`,
+        [text.slice(0, dirty)],
+      ),
+    };
   const range = / [0-9a-f]{4,64}\.{2,3}[0-9a-f]{4,64}(?: \(([a-z ]{1,30})\))?:?$/.exec(text);
   if (!range) return null;
   const status = range[1] === "new submodule" ? "added" : range[1] === "submodule deleted" ? "deleted" : "modified";

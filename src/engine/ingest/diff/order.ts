@@ -1,17 +1,19 @@
+import type { Gap } from "../../../contract/gaps.ts";
+import { unfinished } from "../../../contract/gaps.ts";
 import { blobsAgree, type FilePatch, type Patch } from "./patch.ts";
 
 const ASSUMED_ORDER =
   "The log's commits undo one another and nothing shows their order, so they were read as newest first. If --reverse was used, leave it out.";
 
 /** Nothing in a log says whether --reverse was used: blob ids and renames tell, and failing that, dates. */
-export function oldestFirst(patches: Patch[]): { patches: Patch[]; unread: string[] } {
+export function oldestFirst(patches: Patch[]): { patches: Patch[]; unread: Gap[] } {
   const { forward, backward, isReversible } = countLinks(patches);
   const direction = forward - backward || dateTrend(patches);
   const isLog = patches.some((patch) => patch.fromLog);
   const isNewestFirst = direction === 0 ? isLog : direction < 0;
   return {
     patches: isNewestFirst ? patches.toReversed() : patches,
-    unread: direction === 0 && isLog && isReversible ? [ASSUMED_ORDER] : [],
+    unread: direction === 0 && isLog && isReversible ? [unfinished("diff-unread", ASSUMED_ORDER)] : [],
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Gap } from "../../../contract/gaps.ts";
 import type { Commit, FileDiff, Hunk } from "./types.ts";
 
 /** The cleaned input. Index `n` is line `n + 1` of what was sent. */
@@ -29,7 +30,7 @@ export interface ScannedEntry {
   next: number;
   change?: FilePatch;
   patch?: Patch;
-  unread?: string;
+  unread?: Gap;
 }
 
 export function changeOf(path: string, fields: Partial<FilePatch> = {}): FilePatch {

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../../shared/collections.ts";
 import { refuseOversizedPaths } from "../limits.ts";
 import { diagnoseNoChanges } from "./diagnose.ts";
 import { oldestFirst } from "./order.ts";
@@ -23,6 +24,6 @@ export function readDiff(input: Uint8Array | string): Diff {
   return {
     files: net.files,
     commits: ordered.patches.flatMap((patch) => patch.commit ?? []),
-    unread: Array.from(new Set(scanned.unread.concat(ordered.unread, net.unread))),
+    unread: distinctBy(scanned.unread.concat(ordered.unread, net.unread), ({ text }) => text),
   };
 }

@@ -1,3 +1,4 @@
+import type { Gap } from "../../../contract/gaps.ts";
 import { diagnoseOtherFormat } from "./diagnose.ts";
 import { readGitFile } from "./git-file.ts";
 import { isHunkHeader } from "./hunks.ts";
@@ -12,9 +13,9 @@ import type { Hunk } from "./types.ts";
 const READERS = [readGitFile, readPlainFile, readLogHeader, readMail, readOnelineHeader, readNotice];
 
 /** Splits the input into patches, in the order sent. Text between them is passed over. */
-export function scan(source: DiffText): { patches: Patch[]; unread: string[] } {
+export function scan(source: DiffText): { patches: Patch[]; unread: Gap[] } {
   const patches: Patch[] = [];
-  const unread: string[] = [];
+  const unread: Gap[] = [];
   const paths = new Set<string>();
   const open = (patch: Patch): void => {
     patches.push(patch);

@@ -1,3 +1,5 @@
+import type { Gap } from "../../../contract/gaps.ts";
+import { unfinished } from "../../../contract/gaps.ts";
 import { type CommitPatch, type Composed, changesContent, compose } from "./compose.ts";
 import { type FilePatch, kindOf, type Patch } from "./patch.ts";
 import { shown } from "./paths.ts";
@@ -15,10 +17,10 @@ interface FileHistory {
 }
 
 /** Folds patches, oldest first, into one entry for each path. */
-export function netFiles(patches: readonly Patch[]): { files: FileDiff[]; unread: string[] } {
+export function netFiles(patches: readonly Patch[]): { files: FileDiff[]; unread: Gap[] } {
   const histories = followFiles(patches);
   const files = new Map<string, FileDiff>();
-  const unread: string[] = [];
+  const unread: Gap[] = [];
   const isFree = (path: string): boolean => !histories.has(path) && !files.has(path);
   for (const history of histories.values()) {
     const file = netFile(history);
@@ -26,10 +28,10 @@ export function netFiles(patches: readonly Patch[]): { files: FileDiff[]; unread
     const wasThere = history.first.status !== "added" && history.first.status !== "copied";
     if (file.status === "deleted" && wasThere && isFree(originOf(history.first))) file.path = originOf(history.first);
     files.set(file.path, file);
-    if (file.uncomposed) unread.push(uncomposedNote(file.path));
+    if (file.uncomposed) unread.push(unfinished("diff-unread", uncomposedNote(file.path), [file.path]));
     for (const gone of replacedBy(history).map(netFile)) {
       inherit(file, gone);
-      if (gone.hunks.length > 0) unread.push(replacedNote(gone.path));
+      if (gone.hunks.length > 0) unread.push(unfinished("diff-unread", replacedNote(gone.path), [gone.path]));
     }
   }
   return { files: Array.from(files.values()), unread };

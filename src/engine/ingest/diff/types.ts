@@ -1,3 +1,5 @@
+import type { Gap } from "../../../contract/gaps.ts";
+
 export interface DiffLine {
   kind: "added" | "removed" | "context";
   /** Without its marker, a trailing carriage return or, on line 1, a BOM. */
@@ -60,7 +62,7 @@ export interface Diff {
   /** Oldest first. Empty for a plain diff. */
   commits: Commit[];
   /** Changes that the diff mentions but does not show, such as `Only in` lines, each as a sentence for the report. */
-  unread: string[];
+  unread: Gap[];
 }
 
 export type Side = "old" | "new";

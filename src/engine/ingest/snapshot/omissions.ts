@@ -1,3 +1,4 @@
+import { type Gap, gap } from "../../../contract/gaps.ts";
 import { MEGABYTE } from "../../../shared/bytes.ts";
 import type { ArchiveLimits } from "./limits.ts";
 
@@ -12,9 +13,12 @@ export interface Omission {
 
 const NAMES_SHOWN = 5;
 const NAME_LENGTH = 120;
+/** An archive can list far more than a report has room for. */
+const MAX_PATHS = 100;
+const MAX_PATH_LENGTH = 1024;
 
-/** One sentence for each reason, with source named first. */
-export function describeOmissions(omissions: readonly Omission[], limits: ArchiveLimits): string[] {
+/** One gap for each reason, with source named first. */
+export function describeOmissions(omissions: readonly Omission[], limits: ArchiveLimits): Gap[] {
   const openings: Record<Reason, string> = {
     outside: "Archive entries whose paths are absolute or lead outside it were skipped",
     large: `Source files over ${limits.fileBytes / MEGABYTE} MB were not read`,
@@ -27,6 +31,13 @@ export function describeOmissions(omissions: readonly Omission[], limits: Archiv
     if (paths.length === 0) return [];
     const names = paths.slice(0, NAMES_SHOWN).map((path) => JSON.stringify(path.slice(0, NAME_LENGTH)));
     const rest = paths.length - names.length;
-    return [`${opening}: ${names.join(", ")}${rest > 0 ? ` and ${rest.toLocaleString("en-US")} more` : ""}.`];
+    const text = `${opening}: ${names.join(", ")}${rest > 0 ? ` and ${rest.toLocaleString("en-US")} more` : ""}.`;
+    return [
+      gap(
+        "snapshot-partial",
+        text,
+        paths.slice(0, MAX_PATHS).map((path) => path.slice(0, MAX_PATH_LENGTH)),
+      ),
+    ];
   });
 }

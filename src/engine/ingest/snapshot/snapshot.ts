@@ -1,3 +1,5 @@
+import type { Gap } from "../../../contract/gaps.ts";
+
 /** The files that came with a change. Paths are relative to the repository's root, with `/` between folders. */
 export interface Snapshot {
   /** Every regular file, sorted, whether or not its text was kept. */
@@ -12,8 +14,8 @@ export interface Snapshot {
   read(path: string): Promise<string | null>;
   /** For each of the files that holds one of the words as a whole identifier, the words that it holds. */
   search(words: readonly string[], among: (path: string) => boolean): Promise<Map<string, string[]>>;
-  /** What was left out, each as a sentence for the report. */
-  gaps: readonly string[];
+  /** What was left out. */
+  gaps: readonly Gap[];
   /** False when source files were left out, so that something may have callers that are not in view. */
   hasAllSource: boolean;
   /** Set on an archive as it was read: `reconcile` decides whether its one top folder is part of the paths. */

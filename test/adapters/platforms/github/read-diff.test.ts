@@ -72,8 +72,8 @@ test("names what it cannot rebuild, and only a lock file leaves the review whole
     open({ "a.ts": "" }, { "yarn.lock": lines("lock"), "huge.ts": lines("huge", 80_000) }),
   );
   expect(gaps).toEqual([
-    { text: expect.stringContaining("`huge.ts`"), unfinished: true },
-    { text: expect.stringContaining("`yarn.lock`"), unfinished: false },
+    { code: "diff-unread", paths: ["huge.ts"], text: expect.stringContaining("`huge.ts`"), unfinished: true },
+    { code: "file-skipped", paths: ["yarn.lock"], text: expect.stringContaining("`yarn.lock`"), unfinished: false },
   ]);
   expect(pullRequest.unanchorable).toEqual(["huge.ts", "yarn.lock"]);
 });
@@ -89,7 +89,9 @@ test("rebuilds a file that is changed in two places as git would show it", async
 test("names a file whose sides differ too much to be compared", async () => {
   Object.assign(hub.limits, { diffFiles: 0, patchBytes: 0 });
   const { gaps } = await read(open({ "a.ts": "a\n".repeat(1500) }, { "a.ts": "b\n".repeat(1500) }));
-  expect(gaps).toEqual([{ text: expect.stringContaining("`a.ts`"), unfinished: true }]);
+  expect(gaps).toEqual([
+    { code: "diff-unread", paths: ["a.ts"], text: expect.stringContaining("`a.ts`"), unfinished: true },
+  ]);
 });
 
 test("reads pages six at a time, and counts the files past GitHub's 3,000", async () => {
@@ -97,7 +99,9 @@ test("reads pages six at a time, and counts the files past GitHub's 3,000", asyn
   hub.intercept = () => sleep(20);
   const { diff, gaps } = await read(pull, { wantsSnapshot: false });
   expect(diff.files).toHaveLength(3000);
-  expect(gaps).toEqual([{ text: expect.stringContaining("2 more files"), unfinished: true }]);
+  expect(gaps).toEqual([
+    { code: "diff-unread", paths: [], text: expect.stringContaining("2 more files"), unfinished: true },
+  ]);
   expect(hub.requests.filter(({ path }) => path.includes("/files?"))).toHaveLength(30);
   expect(hub.mostAtOnce).toBe(6);
 });
@@ -146,5 +150,7 @@ test("says so when the commits cannot be read, and does not ask for a single one
   hub.intercept = ({ headers }) => (headers.accept.endsWith(".patch") ? { status: 500 } : undefined);
   expect((await read(pull)).gaps).toEqual([]);
   pull.push({ "a.ts": "c\n" });
-  expect((await read(pull)).gaps).toEqual([{ text: expect.stringContaining("secret"), unfinished: false }]);
+  expect((await read(pull)).gaps).toEqual([
+    { code: "commits-unread", paths: [], text: expect.stringContaining("secret"), unfinished: false },
+  ]);
 });

@@ -24,7 +24,17 @@ test("fetches what export-ignore leaves out, and names the rest", async () => {
   expect(await snapshot.read("tests/a #1.test.ts")).toBe("new\n");
   expect([...(await snapshot.search(["cart"], () => true)).keys()]).toEqual(["src/cart.ts", "tests/cart.test.ts"]);
   expect(snapshot.size("README.md")).toBe(5);
-  expect([gaps, snapshot.gaps, snapshot.hasAllSource]).toEqual([[], [expect.stringContaining("`README.md`")], true]);
+  expect([gaps, snapshot.gaps, snapshot.hasAllSource]).toEqual([
+    [],
+    [
+      expect.objectContaining({
+        code: "snapshot-partial",
+        text: expect.stringContaining("`README.md`"),
+        paths: ["README.md"],
+      }),
+    ],
+    true,
+  ]);
 });
 
 test("without a token, fetches the changed files and the conventions, and admits that source is missing", async () => {
@@ -35,7 +45,16 @@ test("without a token, fetches the changed files and the conventions, and admits
     "src/cart.ts",
     "tests/a #1.test.ts",
   ]);
-  expect([snapshot.gaps, snapshot.hasAllSource]).toEqual([[expect.stringContaining("`tests/cart.test.ts`")], false]);
+  expect([snapshot.gaps, snapshot.hasAllSource]).toEqual([
+    [
+      expect.objectContaining({
+        code: "snapshot-partial",
+        text: expect.stringContaining("`tests/cart.test.ts`"),
+        paths: ["tests/cart.test.ts"],
+      }),
+    ],
+    false,
+  ]);
 });
 
 test("spends four requests on the tests nearest to the change", async () => {
@@ -49,7 +68,10 @@ test("spends four requests on the tests nearest to the change", async () => {
   const { snapshot } = await read(open(files, { "src/cart.ts": "new\n" }));
   expect(blobQueries()).toHaveLength(4);
   expect(snapshot.isKept("tests/z/cart.test.ts")).toBe(true);
-  expect([snapshot.gaps, snapshot.hasAllSource]).toEqual([[expect.stringContaining("46 more")], false]);
+  expect([snapshot.gaps, snapshot.hasAllSource]).toEqual([
+    [expect.objectContaining({ code: "snapshot-partial", text: expect.stringContaining("46 more") })],
+    false,
+  ]);
 });
 
 test("fetches a file again that GraphQL cuts or transcodes", async () => {
@@ -99,7 +121,9 @@ test.each([
   const { snapshot, gaps } = await read(open(THINNED, EDITS));
   expect(snapshot.list()).toEqual([".deep-review.json", "CLAUDE.md", ...Object.keys(EDITS)]);
   expect(snapshot.hasAllSource).toBe(false);
-  expect(gaps).toEqual([{ text: expect.stringContaining(cause), unfinished: true }]);
+  expect(gaps).toEqual([
+    { code: "snapshot-partial", paths: [], text: expect.stringContaining(cause), unfinished: true },
+  ]);
 });
 
 function hugeTarHeader() {

@@ -108,7 +108,13 @@ describeWith("git", "git diff", () => {
   test("says so when a deleted file's content is left out", () => {
     const repo = makeRepository({ "gone.txt": "bye\n" });
     repo.write({ "gone.txt": null });
-    expect(readDiff(repo.git("diff", "--irreversible-delete")).unread).toEqual([expect.stringContaining("gone.txt")]);
+    expect(readDiff(repo.git("diff", "--irreversible-delete")).unread).toEqual([
+      expect.objectContaining({
+        code: "diff-unread",
+        text: expect.stringContaining("gone.txt"),
+        paths: [expect.stringContaining("gone.txt")],
+      }),
+    ]);
   });
 
   test.each(["-U0", "-U3"])("gives hunks that apply and revert at exact places with %s", (context) => {

@@ -29,7 +29,18 @@ describeWith("diff", "GNU diff", () => {
   test("-ru reports files on one side only as unread", () => {
     const diff = readDiff(gnuDiff(makeTrees(), "-ru", "old", "new"));
     expect(diff.files.map((file) => file.binary)).toEqual([false, true]);
-    expect(diff.unread).toEqual([expect.stringContaining("new/fresh.c"), expect.stringContaining("old/gone.c")]);
+    expect(diff.unread).toEqual([
+      expect.objectContaining({
+        code: "diff-unread",
+        text: expect.stringContaining("new/fresh.c"),
+        paths: [expect.stringContaining("new/fresh.c")],
+      }),
+      expect.objectContaining({
+        code: "diff-unread",
+        text: expect.stringContaining("old/gone.c"),
+        paths: [expect.stringContaining("old/gone.c")],
+      }),
+    ]);
   });
 
   test("-u on two files names the new one", () => {
@@ -48,7 +59,13 @@ Index: p.png\n${RULE}\nCannot display: file marked as a binary type.
 Index: s.sh\n${RULE}\n--- s.sh\t(revision 4)\n+++ s.sh\t(working copy)\n
 Property changes on: s.sh\n___\nAdded: svn:executable\n## -0,0 +1 ##\n+*\n`,
     files: ["added b/n.c +1 -0", "modified p.png +0 -0"],
-    unread: [expect.stringContaining("s.sh")],
+    unread: [
+      expect.objectContaining({
+        code: "diff-unread",
+        text: expect.stringContaining("s.sh"),
+        paths: [expect.stringContaining("s.sh")],
+      }),
+    ],
   },
   {
     tool: "hg",
@@ -63,7 +80,13 @@ diff -r 0a1b2c3d4e5f p.png\nBinary file p.png has changed\n`,
     text: `=== added file 'empty'\n=== renamed file 'o.c' => 'n.c'\n--- o.c\t2024-01-01 10:00:00 +0000
 +++ n.c\t2024-01-02 10:00:00 +0000\n@@ -1,1 +1,1 @@\n-o\n+n\n\n`,
     files: ["renamed o.c > n.c +1 -1"],
-    unread: [expect.stringContaining("empty")],
+    unread: [
+      expect.objectContaining({
+        code: "diff-unread",
+        text: expect.stringContaining("empty"),
+        paths: [expect.stringContaining("empty")],
+      }),
+    ],
   },
 ])("reads the format of $tool", ({ text, files, unread }) => {
   const diff = readDiff(text);

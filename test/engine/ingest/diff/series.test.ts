@@ -66,7 +66,7 @@ describeWith("git", "a series", () => {
     repo.commit({ "a.txt": "a\nb\n" });
     const reversed = readDiff(repo.git("log", "-p", "-2", "--reverse"));
     expect(reversed).toMatchObject({ files: [{ hunks: [], transient: [{ text: "key" }] }], unread: [] });
-    expect(readDiff(repo.git("log", "-p", "-2", "--oneline")).unread).toEqual([
+    expect(readDiff(repo.git("log", "-p", "-2", "--oneline")).unread.map(({ text }) => text)).toEqual([
       expect.stringContaining("newest first"),
     ]);
   });
@@ -81,7 +81,13 @@ describeWith("git", "a series", () => {
     const { files, unread } = readDiff(repo.git("log", "-p", `${repo.base}..`));
     expect(files).toMatchObject([{ uncomposed: true }]);
     expect(changedLines(files[0])).toEqual(["+1 top", "+31 bottom"]);
-    expect(unread).toEqual([expect.stringContaining("a.txt")]);
+    expect(unread).toEqual([
+      expect.objectContaining({
+        code: "diff-unread",
+        text: expect.stringContaining("a.txt"),
+        paths: [expect.stringContaining("a.txt")],
+      }),
+    ]);
   });
 
   test("keeps the history of a path that a rename takes over", () => {

@@ -44,7 +44,13 @@ describeWith("tar", "archives of tar", () => {
     linkSync(join(dir, "a.ts"), join(dir, "hard.ts"));
     const snapshot = await read(execFileSync("tar", ["-cf", "-", "a.ts", "soft.ts", "hard.ts"], { cwd: dir }));
     expect(snapshot.list()).toEqual(["a.ts"]);
-    expect(snapshot.gaps).toEqual([expect.stringContaining('"hard.ts"')]);
+    expect(snapshot.gaps).toEqual([
+      expect.objectContaining({
+        code: "snapshot-partial",
+        text: expect.stringContaining('"hard.ts"'),
+        paths: ["hard.ts"],
+      }),
+    ]);
   });
 });
 
@@ -88,7 +94,9 @@ test("skips and names paths that lead outside", async () => {
   const outside = Array.from({ length: 7 }, (_, index) => [`../${index}.txt`, ""]);
   const snapshot = await read(await tarOf([["/srv/a.txt", ""], ...outside, ["a.ts", "first"], ["a.ts", "second"]]));
   expect(await textsOf(snapshot)).toEqual({ "a.ts": "second" });
-  expect(snapshot.gaps).toEqual([expect.stringMatching(/outside.*"\/srv\/a.txt", "..\/0.txt".* and 3 more\.$/)]);
+  expect(snapshot.gaps.map(({ text }) => text)).toEqual([
+    expect.stringMatching(/outside.*"\/srv\/a.txt", "..\/0.txt".* and 3 more\.$/),
+  ]);
 });
 
 test("reads and searches files as people save them", async () => {
@@ -118,7 +126,7 @@ describe("what is kept", () => {
     expect(await textsOf(snapshot)).toEqual({ "bundle.js": null, "data.csv": null, "logo.png": null });
     expect([snapshot.size("data.csv"), snapshot.bytes("data.csv")]).toEqual([1_200_000, null]);
     expect(snapshot).toMatchObject({
-      gaps: [expect.stringMatching(/over 1 MB.*: "bundle.js"\.$/)],
+      gaps: [{ code: "snapshot-partial", text: expect.stringMatching(/over 1 MB.*: "bundle.js"\.$/) }],
       hasAllSource: true,
     });
     expect((await read(await tarOf({ "table.js": "f();\n".repeat(300_000) }))).hasAllSource).toBe(false);
@@ -132,7 +140,10 @@ describe("what is kept", () => {
     const tar = await tarOf(["data.csv", "package.json", "a.ts", "b.ts"].map((path) => [path, random(10_000)]));
     const snapshot = await read(tar, { keptBytes });
     expect(snapshot.list().filter((path) => snapshot.isKept(path))).toEqual(kept);
-    expect(snapshot).toMatchObject({ gaps: [expect.stringContaining('"data.csv"')], hasAllSource });
+    expect(snapshot).toMatchObject({
+      gaps: [{ code: "snapshot-partial", text: expect.stringContaining('"data.csv"') }],
+      hasAllSource,
+    });
   });
 });
 

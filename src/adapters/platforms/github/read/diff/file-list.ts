@@ -60,19 +60,25 @@ function sizeOf(files: readonly ListedFile[]): number {
 }
 
 function gapsOf(unread: readonly string[], shown: number, total: number): Gap[] {
-  const minor = unread.filter((path) => unreviewableByName(path)).map(code);
-  const lost = unread.filter((path) => !unreviewableByName(path)).map(code);
+  const minor = unread.filter((path) => unreviewableByName(path));
+  const lost = unread.filter((path) => !unreviewableByName(path));
   const gaps: Gap[] = [];
   if (lost.length > 0)
     gaps.push(
       unfinished(
-        `GitHub gave no patch for ${listed(lost)}, and none could be rebuilt. Send the diff to have it all reviewed.`,
+        "diff-unread",
+        `GitHub gave no patch for ${listed(lost.map(code))}, and none could be rebuilt. Send the diff to have it all reviewed.`,
+        lost,
       ),
     );
-  if (minor.length > 0) gaps.push(gap(`Not searched for secrets, since GitHub gave no patch: ${listed(minor)}.`));
+  if (minor.length > 0)
+    gaps.push(
+      gap("file-skipped", `Not searched for secrets, since GitHub gave no patch: ${listed(minor.map(code))}.`, minor),
+    );
   if (total > shown)
     gaps.push(
       unfinished(
+        "diff-unread",
         `GitHub lists only ${plural(shown, "file")} of this pull request, so ${plural(total - shown, "more file")} went unreviewed. Send the diff to have it all reviewed.`,
       ),
     );

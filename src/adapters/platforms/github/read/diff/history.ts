@@ -25,7 +25,7 @@ export async function readHistory({ requests, pull }: PullReading): Promise<Comm
   if (files && pull.commits <= MAX_COMMITS) return { files, gaps: [] };
   const text =
     "Not every commit could be read on its own, so a secret that one adds and another removes may be missed.";
-  return { files: files ?? [], gaps: [gap(text)] };
+  return { files: files ?? [], gaps: [gap("commits-unread", text)] };
 }
 
 function filesOf(series: Uint8Array): FileDiff[] {

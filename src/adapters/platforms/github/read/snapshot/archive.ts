@@ -12,7 +12,11 @@ const LINE_FEED = 10;
 export async function readTarball({ requests, pull }: PullReading): Promise<Snapshot> {
   const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body));
   const folder = /^[^/]*\//.exec(archive.list()[0] ?? "")?.[0] ?? "";
-  const gaps = archive.gaps.map((text) => text.replaceAll(`"${folder}`, '"'));
+  const gaps = archive.gaps.map((gap) => ({
+    ...gap,
+    text: gap.text.replaceAll(`"${folder}`, '"'),
+    paths: gap.paths.map((path) => path.slice(folder.length)),
+  }));
   return viewOf(originsOf(archive, folder), { gaps, hasAllSource: archive.hasAllSource });
 }
 

@@ -1,5 +1,5 @@
 /** Makes the head's files out of its tarball, which `git archive` may have thinned out or rewritten. */
-import { type Gap, unfinished } from "../../../../../contract/gaps.ts";
+import { type Gap, gap, unfinished } from "../../../../../contract/gaps.ts";
 import { matchesSide } from "../../../../../engine/ingest/diff/apply.ts";
 import type { Diff, FileDiff } from "../../../../../engine/ingest/diff/types.ts";
 import { snapshotOfTexts } from "../../../../../engine/ingest/snapshot/files.ts";
@@ -45,7 +45,7 @@ export async function completeSnapshot(
   const fetched = await snapshotOfTexts(new Map(texts.flat()));
   if (archive instanceof Problem) {
     const text = `The repository's archive could not be read, so callers and tests outside the changed files were not looked for. ${causeOf(archive)}`;
-    return { snapshot: { ...fetched, hasAllSource: false }, gaps: [unfinished(text)] };
+    return { snapshot: { ...fetched, hasAllSource: false }, gaps: [unfinished("snapshot-partial", text)] };
   }
 
   const unread = [...new Set([...absent, ...inexact.filter((path) => archive.isKept(path))])].filter(
@@ -56,7 +56,7 @@ export async function completeSnapshot(
   for (const path of unread) origins.set(path, { snapshot: sizes, path, isWithheld: true });
   for (const [path, origin] of originsOf(fetched)) origins.set(path, origin);
   const hasAllSource = archive.hasAllSource && tree.isWhole && !unread.some((path) => dialectOf(path));
-  return { snapshot: viewOf(origins, { gaps: [...archive.gaps, ...notesOn(unread, tree)], hasAllSource }), gaps: [] };
+  return { snapshot: viewOf(origins, { gaps: [...archive.gaps, ...gapsOf(unread, tree)], hasAllSource }), gaps: [] };
 }
 
 /** The archive reader's own messages tell an uploader what to send instead. */
@@ -86,14 +86,20 @@ async function readTexts(
   );
 }
 
-function notesOn(unread: readonly string[], tree: Tree): string[] {
+function gapsOf(unread: readonly string[], tree: Tree): Gap[] {
   const names = unread.toSorted((a, b) => Number(!dialectOf(a)) - Number(!dialectOf(b))).map(code);
   return [
     ...(names.length > 0
       ? [
-          `Not read, since \`.gitattributes\` keeps them out of GitHub's archive or alters them there: ${listed(names)}.`,
+          gap(
+            "snapshot-partial",
+            `Not read, since \`.gitattributes\` keeps them out of GitHub's archive or alters them there: ${listed(names)}.`,
+            unread.slice(0, 100),
+          ),
         ]
       : []),
-    ...(tree.isWhole ? [] : ["GitHub did not list all of the repository's files, so its archive may lack some."]),
+    ...(tree.isWhole
+      ? []
+      : [gap("snapshot-partial", "GitHub did not list all of the repository's files, so its archive may lack some.")]),
   ];
 }
