@@ -1,6 +1,6 @@
 import { gap, withGap } from "../contract/gaps.ts";
 import type { Patches, Report, Review } from "../contract/report.ts";
-import { asciiJson } from "../service/history/ascii-json.ts";
+import { asciiJson } from "../shared/ascii-json.ts";
 import type { Pace } from "../shared/budget.ts";
 import { sum } from "../shared/collections.ts";
 import { sha256 } from "../shared/hash.ts";

@@ -12,7 +12,7 @@ export { DEFAULT_OPTIONS, type ReviewOptions } from "../engine/options.ts";
 export { type Caller, review, type Services } from "../engine/pipeline.ts";
 export { FORMATS } from "../render/formats.ts";
 export { type Backend, connect, servicesFor } from "../service/backend.ts";
-export { NOTHING_SENT } from "../service/order.ts";
+export { NOTHING_SENT } from "../service/fetch-submission.ts";
 export { readSettings, type Settings } from "../service/settings.ts";
 export type { Assets } from "../shared/assets.ts";
 export { Problem } from "../shared/problem.ts";

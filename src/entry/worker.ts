@@ -1,8 +1,8 @@
 import { env, WorkflowEntrypoint, type WorkflowStep } from "cloudflare:workers";
 import { createApp } from "../apps/http/app.ts";
 import { type Backend, connect } from "../service/backend.ts";
-import type { Job, Runner } from "../service/job.ts";
-import { runJob } from "../service/perform.ts";
+import { runJob } from "../service/jobs/run.ts";
+import type { Job, Runner } from "../service/jobs/start.ts";
 import { readSettings } from "../service/settings.ts";
 import { bundledAssets } from "./bundled-assets.ts";
 

@@ -9,10 +9,10 @@ import { asProblem, Problem } from "../shared/problem.ts";
 import { code, listed, shortened } from "../shared/wording.ts";
 import { githubFor, type Principal } from "./access.ts";
 import { type Backend, reviewStoreOf } from "./backend.ts";
-import { followGate, lastPublished } from "./commit-status.ts";
 import { type AuditAction, recordAction } from "./history/audit.ts";
 import { audited } from "./history/decisions.ts";
-import { finishedReview } from "./lookup.ts";
+import { finishedReview } from "./history/lookup.ts";
+import { followGate, lastPublished } from "./publish/commit-status.ts";
 
 const mask = createMasker([]);
 

@@ -2,8 +2,8 @@ import { reply } from "../adapters/slack/reply.ts";
 import { slackMessage, slackNotice } from "../render/slack.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
 import { type Backend, reviewStoreOf } from "./backend.ts";
-import type { Job } from "./job.ts";
-import { lookUp } from "./lookup.ts";
+import { lookUp } from "./history/lookup.ts";
+import type { Job } from "./jobs/start.ts";
 
 export async function answerSlack(
   { id, order }: Job,

@@ -2,12 +2,12 @@
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { markerIn } from "../../src/adapters/platforms/github/markers.ts";
-import { planOf } from "../../src/adapters/platforms/github/publish/plan.ts";
 import { terminalReport } from "../../src/apps/cli/terminal/report.ts";
 import { TerminalStyle } from "../../src/apps/cli/terminal/style.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
 import { slackMessage } from "../../src/render/slack.ts";
+import { markerIn } from "../../src/service/publish/markers.ts";
+import { planOf } from "../../src/service/publish/plan.ts";
 import { everyState, incomplete, reviewOf } from "../render/support.ts";
 import { INJECTION } from "../support/diffs.ts";
 import { faultsOf } from "../support/slack.ts";

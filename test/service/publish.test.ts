@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { marked } from "../../src/adapters/platforms/github/markers.ts";
+import { marked } from "../../src/service/publish/markers.ts";
 import { INJECTION } from "../support/diffs.ts";
 import { DROP, INJECTED, orders, SAFE, SWALLOWED } from "../support/shop.ts";
 import { withGitHub } from "./support.ts";

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { createMemoryStore } from "../../src/adapters/stores/memory.ts";
 import { createApp } from "../../src/apps/http/app.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { withLock } from "../../src/service/lock.ts";
+import { withLock } from "../../src/service/publish/lock.ts";
 import { INJECTION } from "../support/diffs.ts";
 import { INJECTED, orders } from "../support/shop.ts";
 import { withGitHub } from "./support.ts";

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { type Backend, connect } from "../../service/backend.ts";
-import type { Runner } from "../../service/job.ts";
-import { inProcessRunner } from "../../service/perform.ts";
+import { inProcessRunner } from "../../service/jobs/run.ts";
+import type { Runner } from "../../service/jobs/start.ts";
 import { readSettings } from "../../service/settings.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";

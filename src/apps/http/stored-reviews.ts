@@ -3,8 +3,8 @@
 import { type Context, Hono } from "hono";
 import { reviewStoreOf } from "../../service/backend.ts";
 import { readJournal } from "../../service/history/journal.ts";
+import { lookUp, notFound } from "../../service/history/lookup.ts";
 import { findReview, forgetReview } from "../../service/history/stored-review.ts";
-import { lookUp, notFound } from "../../service/lookup.ts";
 import { type Presentation, readPresentation, refuseUnknown } from "../../service/request-options.ts";
 import { Problem } from "../../shared/problem.ts";
 import { pause } from "../../shared/time-limit.ts";

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { AuditEntry } from "../../contract/audit.ts";
 import { gap, gapsIn, withGap } from "../../contract/gaps.ts";
 import { patchesSchema, type Report, type Review, reportSchema } from "../../contract/report.ts";
+import { asciiJson } from "../../shared/ascii-json.ts";
 import { decodeRecord, RECORD_DAMAGED } from "../../shared/decode-record.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { Records } from "../../shared/store.ts";
-import { asciiJson } from "./ascii-json.ts";
 import { readAudit, trailKeyOf } from "./audit.ts";
 import { withDecisions } from "./decisions.ts";
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Linear } from "../../../../src/adapters/linear/linear.ts";
-import { marked } from "../../../../src/adapters/platforms/github/markers.ts";
+import { marked } from "../../../../src/service/publish/markers.ts";
 import { FAKE_TOKEN } from "../../../support/diffs.ts";
 import { startLinear } from "../../../support/linear.ts";
 import { hub, read, withHub } from "./support.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { PullRequestComment } from "../../../../../engine/ingest/pull-request.ts";
+import { markerIn } from "../../../../../service/publish/markers.ts";
 import { capped, withoutComments } from "../../../../linear/prose.ts";
-import { markerIn } from "../../markers.ts";
 
 const MAX_REMARK_LENGTH = 4000;
 /** GitHub's own name for a deleted account. */

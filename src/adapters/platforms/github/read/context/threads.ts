@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Thread } from "../../../../../engine/ingest/pull-request.ts";
-import { markerIn } from "../../markers.ts";
+import { markerIn } from "../../../../../service/publish/markers.ts";
 import type { PullReading } from "../reading.ts";
 import { nodesOf, REMARK_FIELDS, remarkSchema, remarksOf } from "./remarks.ts";
 

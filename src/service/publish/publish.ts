@@ -1,19 +1,19 @@
-import type { GitHub } from "../adapters/platforms/github/client.ts";
-import { type EarlierPosts, readEarlier } from "../adapters/platforms/github/publish/earlier.ts";
-import { type PostingPlan, type PublishMode, planOf } from "../adapters/platforms/github/publish/plan.ts";
-import { fallbackFor422, resolveThread, sendReview } from "../adapters/platforms/github/publish/send.ts";
-import type { Publication } from "../contract/answers.ts";
-import type { PullRequestReport } from "../contract/pull-request.ts";
-import type { Report } from "../contract/report.ts";
-import { asProblem, Problem } from "../shared/problem.ts";
-import { code, plural } from "../shared/wording.ts";
-import { githubFor, type Principal } from "./access.ts";
-import { type Backend, reviewStoreOf } from "./backend.ts";
+import type { GitHub } from "../../adapters/platforms/github/client.ts";
+import { type EarlierPosts, readEarlier } from "../../adapters/platforms/github/earlier-posts.ts";
+import { fallbackFor422, resolveThread, sendReview } from "../../adapters/platforms/github/post.ts";
+import type { Publication } from "../../contract/answers.ts";
+import type { PullRequestReport } from "../../contract/pull-request.ts";
+import type { Report } from "../../contract/report.ts";
+import { asProblem, Problem } from "../../shared/problem.ts";
+import { code, plural } from "../../shared/wording.ts";
+import { githubFor, type Principal } from "../access.ts";
+import { type Backend, reviewStoreOf } from "../backend.ts";
+import { recordAction, trailKeyOf } from "../history/audit.ts";
+import { finishedReview } from "../history/lookup.ts";
+import type { ReviewStore, StoredReview } from "../history/stored-review.ts";
 import { followGate, statusOf } from "./commit-status.ts";
-import { recordAction, trailKeyOf } from "./history/audit.ts";
-import type { ReviewStore, StoredReview } from "./history/stored-review.ts";
 import { withLock } from "./lock.ts";
-import { finishedReview } from "./lookup.ts";
+import { type PostingPlan, type PublishMode, planOf } from "./plan.ts";
 
 /** No team can have this name. Two teams' reviews of one pull request are posted to the same place. */
 const ALL_TEAMS = "/";

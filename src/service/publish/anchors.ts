@@ -1,7 +1,7 @@
 /** Where GitHub takes a comment: on lines that one hunk of the diff shows. */
 
-import type { Payload } from "../../../../contract/answers.ts";
-import type { Finding, Patches } from "../../../../contract/report.ts";
+import type { Payload } from "../../contract/answers.ts";
+import type { Finding, Patches } from "../../contract/report.ts";
 
 type CommentAnchor = Omit<Payload["comments"][number], "body">;
 

@@ -1,17 +1,17 @@
 /** Runs a job to its end. */
 
-import type { Submission } from "../engine/ingest/change.ts";
-import { asProblem, Problem } from "../shared/problem.ts";
-import { type Backend, reviewStoreOf } from "./backend.ts";
-import { runReview } from "./carry-out.ts";
-import { announce } from "./commit-status.ts";
-import { UNKNOWN_FOOTPRINT } from "./footprint.ts";
-import { HEARTBEAT_MS, type Journal } from "./history/journal.ts";
-import { findReview } from "./history/stored-review.ts";
-import { type Job, type JobStep, journalOf, type Runner } from "./job.ts";
-import { publish } from "./publish.ts";
+import type { Submission } from "../../engine/ingest/change.ts";
+import { asProblem, Problem } from "../../shared/problem.ts";
+import { type Backend, reviewStoreOf } from "../backend.ts";
+import { UNKNOWN_FOOTPRINT } from "../footprint.ts";
+import { HEARTBEAT_MS, type Journal } from "../history/journal.ts";
+import { findReview } from "../history/stored-review.ts";
+import { announce } from "../publish/commit-status.ts";
+import { publish } from "../publish/publish.ts";
+import { runReview } from "../review.ts";
+import { answerSlack } from "../slack-answer.ts";
 import { isSuperseded, superseded, waitForHead } from "./pushes.ts";
-import { answerSlack } from "./slack-answer.ts";
+import { type Job, type JobStep, journalOf, type Runner } from "./start.ts";
 
 const FLUSH_MS = 500;
 /** Nobody is connected, so it can wait much longer for room than a request. */

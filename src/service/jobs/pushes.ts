@@ -1,15 +1,15 @@
 /** The heads of a pull request that webhooks have told of, so that the review of an older one can stop. */
 
 import { z } from "zod";
-import { headOf } from "../adapters/platforms/github/read/index.ts";
-import { nameOf, type PullRef } from "../adapters/platforms/github/target.ts";
-import { decodeRecord } from "../shared/decode-record.ts";
-import { Problem } from "../shared/problem.ts";
-import type { Records } from "../shared/store.ts";
-import { pause } from "../shared/time-limit.ts";
-import { githubFor } from "./access.ts";
-import { type Backend, reviewStoreOf } from "./backend.ts";
-import type { ReviewRequest } from "./order.ts";
+import { headOf } from "../../adapters/platforms/github/read/index.ts";
+import { nameOf, type PullRef } from "../../adapters/platforms/github/target.ts";
+import { decodeRecord } from "../../shared/decode-record.ts";
+import { Problem } from "../../shared/problem.ts";
+import type { Records } from "../../shared/store.ts";
+import { pause } from "../../shared/time-limit.ts";
+import { githubFor } from "../access.ts";
+import { type Backend, reviewStoreOf } from "../backend.ts";
+import type { ReviewRequest } from "../fetch-submission.ts";
 
 const TTL_SECONDS = 24 * 60 * 60;
 const HEAD_WAITS_MS = [500, 2000];

@@ -1,4 +1,4 @@
-import { concatenated } from "../../shared/bytes.ts";
+import { concatenated } from "./bytes.ts";
 
 const encoder = new TextEncoder();
 

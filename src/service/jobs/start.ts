@@ -1,10 +1,10 @@
 /** A review that goes on without its client, and how one is started. */
-import { Problem } from "../shared/problem.ts";
-import type { MemoryLease } from "./admission.ts";
-import { type Backend, reviewStoreOf } from "./backend.ts";
-import { Journal } from "./history/journal.ts";
-import { RETENTION_SECONDS } from "./history/stored-review.ts";
-import type { ReviewRequest } from "./order.ts";
+import { Problem } from "../../shared/problem.ts";
+import type { MemoryLease } from "../admission.ts";
+import { type Backend, reviewStoreOf } from "../backend.ts";
+import type { ReviewRequest } from "../fetch-submission.ts";
+import { Journal } from "../history/journal.ts";
+import { RETENTION_SECONDS } from "../history/stored-review.ts";
 import { notePush, type Push } from "./pushes.ts";
 
 export interface Job {

@@ -1,6 +1,6 @@
-import { Problem } from "../shared/problem.ts";
-import { readJournal } from "./history/journal.ts";
-import { findReview, RETENTION_DAYS, type ReviewStore, type StoredReview } from "./history/stored-review.ts";
+import { Problem } from "../../shared/problem.ts";
+import { readJournal } from "./journal.ts";
+import { findReview, RETENTION_DAYS, type ReviewStore, type StoredReview } from "./stored-review.ts";
 
 export function notFound(): Problem {
   return new Problem(

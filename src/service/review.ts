@@ -7,8 +7,8 @@ import { sum } from "../shared/collections.ts";
 import { asProblem } from "../shared/problem.ts";
 import type { MemoryLease } from "./admission.ts";
 import { type Backend, reviewStoreOf, servicesFor } from "./backend.ts";
+import { type ReviewRequest, submissionOf } from "./fetch-submission.ts";
 import { footprintOf } from "./footprint.ts";
-import { type ReviewRequest, submissionOf } from "./order.ts";
 import { allowanceOf } from "./quota.ts";
 
 export interface RunOptions extends Omit<Caller, "onPhaseEnd"> {

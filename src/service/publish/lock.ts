@@ -1,6 +1,6 @@
-import { Problem } from "../shared/problem.ts";
-import type { Records } from "../shared/store.ts";
-import { pause } from "../shared/time-limit.ts";
+import { Problem } from "../../shared/problem.ts";
+import type { Records } from "../../shared/store.ts";
+import { pause } from "../../shared/time-limit.ts";
 
 /** Longer than its work can take. After a crash it is free again this late. */
 const HOLD_SECONDS = 180;

@@ -1,16 +1,16 @@
 /** Decides what to post, given what has been said already. It sends nothing. */
 
-import type { Payload } from "../../../../contract/answers.ts";
-import type { Finding, Report, Review } from "../../../../contract/report.ts";
-import { isAtLeast } from "../../../../contract/vocabulary.ts";
-import { isFromModel, ruleOf, specialistOf } from "../../../../engine/family.ts";
-import { shutsGate } from "../../../../engine/synthesis/decide.ts";
-import { isSameFinding } from "../../../../engine/synthesis/identity.ts";
-import { type Posting, renderComment, renderReviewBody } from "../../../../render/pull-request.ts";
-import type { Assets } from "../../../../shared/assets.ts";
-import { marked } from "../markers.ts";
+import type { EarlierPosts, OwnThread } from "../../adapters/platforms/github/earlier-posts.ts";
+import type { Payload } from "../../contract/answers.ts";
+import type { Finding, Report, Review } from "../../contract/report.ts";
+import { isAtLeast } from "../../contract/vocabulary.ts";
+import { isFromModel, ruleOf, specialistOf } from "../../engine/family.ts";
+import { shutsGate } from "../../engine/synthesis/decide.ts";
+import { isSameFinding } from "../../engine/synthesis/identity.ts";
+import { type Posting, renderComment, renderReviewBody } from "../../render/pull-request.ts";
+import type { Assets } from "../../shared/assets.ts";
 import { place } from "./anchors.ts";
-import type { EarlierPosts, OwnThread } from "./earlier.ts";
+import { marked } from "./markers.ts";
 
 const MAX_INLINE = 10;
 const MAX_BODY_LENGTH = 65_536;

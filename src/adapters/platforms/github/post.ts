@@ -1,10 +1,10 @@
 import { z } from "zod";
-import type { Payload } from "../../../../contract/answers.ts";
-import { Problem } from "../../../../shared/problem.ts";
-import type { GitHub } from "../client.ts";
-import { markerIn } from "../markers.ts";
-import { Refusal } from "../refusal.ts";
-import type { PublishMode } from "./plan.ts";
+import type { Payload } from "../../../contract/answers.ts";
+import { markerIn } from "../../../service/publish/markers.ts";
+import type { PublishMode } from "../../../service/publish/plan.ts";
+import { Problem } from "../../../shared/problem.ts";
+import type { GitHub } from "./client.ts";
+import { Refusal } from "./refusal.ts";
 
 const RESOLVE = "mutation($id: ID!) { resolveReviewThread(input: { threadId: $id }) { thread { isResolved } } }";
 

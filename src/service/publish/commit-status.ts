@@ -1,16 +1,16 @@
 /** One commit status follows the ship gate, so that branch protection can require it. */
 import { z } from "zod";
-import type { GitHub } from "../adapters/platforms/github/client.ts";
-import type { CommitStatus } from "../contract/answers.ts";
-import type { Report } from "../contract/report.ts";
-import { shutsGate } from "../engine/synthesis/decide.ts";
-import { logFailure } from "../shared/log.ts";
-import { asProblem } from "../shared/problem.ts";
-import { plural, shortened } from "../shared/wording.ts";
-import { githubFor, type Principal } from "./access.ts";
-import type { Backend } from "./backend.ts";
-import { findReview, type ReviewStore, type StoredReview } from "./history/stored-review.ts";
-import type { Push } from "./pushes.ts";
+import type { GitHub } from "../../adapters/platforms/github/client.ts";
+import type { CommitStatus } from "../../contract/answers.ts";
+import type { Report } from "../../contract/report.ts";
+import { shutsGate } from "../../engine/synthesis/decide.ts";
+import { logFailure } from "../../shared/log.ts";
+import { asProblem } from "../../shared/problem.ts";
+import { plural, shortened } from "../../shared/wording.ts";
+import { githubFor, type Principal } from "../access.ts";
+import type { Backend } from "../backend.ts";
+import { findReview, type ReviewStore, type StoredReview } from "../history/stored-review.ts";
+import type { Push } from "../jobs/pushes.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
 const MAX_ROUNDS = 5;

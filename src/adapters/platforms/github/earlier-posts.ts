@@ -1,7 +1,7 @@
 /** What this service has already said on a pull request. GitHub is asked, so that it holds after a crash or a lost store. */
 import { z } from "zod";
-import type { GitHub } from "../client.ts";
-import { markerIn } from "../markers.ts";
+import { markerIn } from "../../../service/publish/markers.ts";
+import type { GitHub } from "./client.ts";
 
 const MAX_PAGES = 10;
 
