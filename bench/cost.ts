@@ -5,9 +5,9 @@ import { nameOf, readLabels } from "../eval/labels.ts";
 import { partOf } from "../eval/request-text.ts";
 import { freshServices } from "../eval/services.ts";
 import { dollars, percent, table } from "../eval/table.ts";
-import { DEFAULT_MODEL } from "../src/adapters/models/anthropic/model.ts";
-import { pricedUsage, promptTokens } from "../src/adapters/models/anthropic/prices.ts";
+import { DEFAULT_MODEL, priceOf } from "../src/adapters/models/anthropic/prices.ts";
 import { SPECIALIST_NAMES } from "../src/contract/vocabulary.ts";
+import { pricedUsage, promptTokens } from "../src/engine/model-review/usage.ts";
 import { DEFAULT_OPTIONS } from "../src/engine/options.ts";
 import { review } from "../src/engine/pipeline.ts";
 import { sum } from "../src/shared/collections.ts";
@@ -101,7 +101,10 @@ function scriptedModel({ lines, names }, outputFactor) {
     if (part === "verifier") tally.verifierCalls++;
     tally.prefixes.set(request.context, prefixTokens(request));
     tally.failedLookups.push(...request.history.flatMap(({ results }) => results.filter(({ isError }) => isError)));
-    const spent = (output) => ({ usage: pricedUsage(DEFAULT_MODEL, { ...prompt, output }), isCutShort: false });
+    const spent = (output) => ({
+      usage: pricedUsage(priceOf(DEFAULT_MODEL), { ...prompt, output }),
+      isCutShort: false,
+    });
 
     const inView = lines.filter(({ quote }) => request.context.includes(quote));
     const place = pick(inView, part);
@@ -115,7 +118,7 @@ function scriptedModel({ lines, names }, outputFactor) {
     return { status: "done", reply, ...spent(ANSWER_OUTPUT_TOKENS * outputFactor) };
   }
 
-  return { name: DEFAULT_MODEL, ask, tally };
+  return { name: DEFAULT_MODEL, price: priceOf(DEFAULT_MODEL), ask, tally };
 }
 
 /** A review that did less than the assumptions say would flatter the figure, so it is refused or marked. */

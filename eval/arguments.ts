@@ -4,7 +4,8 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs, parseEnv } from "node:util";
 import { z } from "zod";
-import { createAnthropicModel, DEFAULT_MODEL } from "../src/adapters/models/anthropic/model.ts";
+import { DEFAULT_MODEL } from "../src/adapters/models/anthropic/prices.ts";
+import { modelFor } from "../src/adapters/models/index.ts";
 import type { Model } from "../src/engine/model-review/model.ts";
 import { readSettings } from "../src/service/settings.ts";
 import { CommandError, messageOf, readText } from "./command.ts";
@@ -56,11 +57,11 @@ function recordingsFolder(given: string | undefined): string {
 }
 
 /** Never from the shell: a key that is exported for some other tool must not be spent here. */
-function liveModel(file: string, model: string | undefined): Model {
+function liveModel(file: string, model: string | undefined): Model | null {
   const settings = readSettings(parseEnv(readText(file).replaceAll("\r", "")));
   const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseUrl } = settings;
   if (!apiKey) throw new CommandError(`--live needs ANTHROPIC_API_KEY in ${file}.`);
-  return createAnthropicModel({ apiKey, baseUrl, model });
+  return modelFor({ ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_MODEL: model });
 }
 
 export function readArguments(args: string[]): Plan & { showsDetails: boolean } {

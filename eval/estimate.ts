@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import type { BilledTokens } from "../src/adapters/models/anthropic/prices.ts";
 import { toParams } from "../src/adapters/models/anthropic/request.ts";
 import type { ModelRequest } from "../src/engine/model-review/model.ts";
+import type { BilledTokens } from "../src/engine/model-review/usage.ts";
 import { sum } from "../src/shared/collections.ts";
 
 export const CHARACTERS_PER_TOKEN = 3.5;

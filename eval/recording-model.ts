@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { pricedUsage, promptTokens } from "../src/adapters/models/anthropic/prices.ts";
-import type { Model, ModelOutcome, ModelRequest, Usage } from "../src/engine/model-review/model.ts";
-import { NO_USAGE } from "../src/engine/model-review/usage.ts";
+import { priceOf } from "../src/adapters/models/anthropic/prices.ts";
+import type { Model, ModelOutcome, ModelRequest } from "../src/engine/model-review/model.ts";
+import type { Usage } from "../src/engine/model-review/usage.ts";
+import { NO_USAGE, type Price, pricedUsage, promptTokens } from "../src/engine/model-review/usage.ts";
 import { messageOf, readText } from "./command.ts";
 import { SimulatedCache, tokensIn } from "./estimate.ts";
 import { type RequestFolder, type Slot, writeWhole } from "./request-folder.ts";
@@ -34,6 +35,7 @@ const recordingSchema = z.discriminatedUnion("status", [
 /** The model of one review. It replays what the API once said; else it asks `live`, or waits for a reply file. */
 export class RecordingModel implements Model {
   readonly name: string;
+  readonly price: Price | null;
   readonly calls: Call[] = [];
   readonly #folder: RequestFolder;
   readonly #live: Model | null;
@@ -41,6 +43,7 @@ export class RecordingModel implements Model {
 
   constructor(name: string, folder: RequestFolder, live: Model | null) {
     this.name = name;
+    this.price = priceOf(name);
     this.#folder = folder;
     this.#live = live;
   }
@@ -76,7 +79,7 @@ export class RecordingModel implements Model {
     request.onStart?.(promptTokens({ ...prompt, output: 0 }));
     const answer = await this.#folder.awaitReply(slot, request);
     const output = answer ? tokensIn(JSON.stringify(answer.status === "done" ? answer.reply : answer.said)) : 0;
-    const usage = pricedUsage(this.name, { ...prompt, output });
+    const usage = pricedUsage(this.price, { ...prompt, output });
     return { ...(answer ?? { status: "aborted" }), usage, isCutShort: false };
   }
 }

@@ -31,15 +31,6 @@ const leanZod = {
   },
 };
 
-const deferredModel = {
-  name: "deferred-model",
-  setup(builder) {
-    builder.onResolve({ filter: /\/anthropic\/model\.ts$/ }, ({ kind }) =>
-      kind === "import-statement" ? { path: join(ROOT, "src/apps/cli/deferred-model.ts") } : undefined,
-    );
-  },
-};
-
 /** Returns the paths of what went into it. */
 async function bundle(outdir, options) {
   rmSync(outdir, { recursive: true, force: true });
@@ -78,7 +69,7 @@ function copyVendorFiles(folder) {
 export async function buildCommand(dist) {
   const inputs = await bundle(join(dist, "command"), {
     entryPoints: ["src/entry/cli.ts"],
-    plugins: [leanZod, deferredModel],
+    plugins: [leanZod],
   });
   return [...inputs, ...copyVendorFiles(join(dist, "vendor"))];
 }

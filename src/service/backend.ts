@@ -1,4 +1,4 @@
-import { createAnthropicModel } from "../adapters/models/anthropic/model.ts";
+import { modelFor } from "../adapters/models/index.ts";
 import { createAppTokens } from "../adapters/platforms/github/app-token.ts";
 import { createMemoryStore } from "../adapters/stores/memory.ts";
 import { createMemoryMeter, createRedisMeter, type Meter } from "../adapters/stores/meter.ts";
@@ -40,7 +40,7 @@ function githubTokenOf(settings: Settings): Backend["githubToken"] {
 }
 
 export function connect(settings: Settings, assets: Assets, log: Backend["log"] = () => undefined): Backend {
-  const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, ANTHROPIC_API_KEY: apiKey } = settings;
+  const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token } = settings;
   return {
     settings,
     assets,
@@ -48,9 +48,7 @@ export function connect(settings: Settings, assets: Assets, log: Backend["log"] 
     meter: url && token ? createRedisMeter({ url, token }) : createMemoryMeter(),
     admission: new Admission(settings.REVIEW_MEMORY_MB * MEGABYTE),
     log,
-    model: apiKey
-      ? createAnthropicModel({ apiKey, baseUrl: settings.ANTHROPIC_BASE_URL, model: settings.ANTHROPIC_MODEL })
-      : null,
+    model: modelFor(settings),
     githubToken: githubTokenOf(settings),
   };
 }
@@ -58,7 +56,7 @@ export function connect(settings: Settings, assets: Assets, log: Backend["log"] 
 /** Anthropic's prompt cache is shared by the whole key, and a hit would tell one team what another had sent. */
 function keptApart(model: Model, team: string): Model {
   const mark = sha256(team).then((digest) => `Workspace ${digest.slice(0, 12)}.\n\n`);
-  return { name: model.name, ask: async (request) => model.ask({ ...request, system: (await mark) + request.system }) };
+  return { ...model, ask: async (request) => model.ask({ ...request, system: (await mark) + request.system }) };
 }
 
 export function servicesFor({ assets, model, store, settings }: Backend, team: string): Services {

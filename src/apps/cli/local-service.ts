@@ -7,7 +7,6 @@ import { Problem } from "../../shared/problem.ts";
 import type { Store } from "../../shared/store.ts";
 import type { ClientSettings } from "../client/client.ts";
 import { createApp } from "../http/app.ts";
-import { loadModel } from "./deferred-model.ts";
 import { refusal } from "./failure.ts";
 
 const ALWAYS = ["GITHUB_API_URL", "LINEAR_API_KEY", "LINEAR_API_URL"];
@@ -33,7 +32,6 @@ function settingsOf(usesModel: boolean): Settings {
 export async function localService({ store, assets }: Local, usesModel: boolean): Promise<ClientSettings["fetch"]> {
   const settings = settingsOf(usesModel);
   if (usesModel && !settings.ANTHROPIC_API_KEY) throw refusal("`--model` needs a key in ANTHROPIC_API_KEY.");
-  if (usesModel) await loadModel();
   const app = createApp(assets, { connect: () => ({ ...connect(settings, assets), store }) });
   return (request) => app.fetch(request);
 }

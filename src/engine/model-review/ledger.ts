@@ -1,7 +1,5 @@
-import { type BilledTokens, pricedUsage } from "../../adapters/models/anthropic/prices.ts";
 import { sum } from "../../shared/collections.ts";
-import type { Usage } from "./model.ts";
-import { addUsage, NO_USAGE } from "./usage.ts";
+import { addUsage, type BilledTokens, NO_TOKENS, NO_USAGE, type Price, pricedUsage, type Usage } from "./usage.ts";
 
 /** For a model of unknown price the cap is held in tokens, of which one read from the cache counts a tenth. */
 export const TOKENS_FOR_A_DOLLAR = 200_000;
@@ -30,13 +28,13 @@ export class Ledger {
   readonly capUsd: number;
   /** By the API's own counts. */
   usage: Usage = NO_USAGE;
-  readonly #model: string;
+  readonly #price: Price | null;
   readonly #held = new Set<{ amount: number }>();
   #spent = 0;
   #waiting: Array<() => void> = [];
 
-  constructor(model: string, capUsd: number) {
-    this.#model = model;
+  constructor(price: Price | null, capUsd: number) {
+    this.#price = price;
     this.capUsd = capUsd;
   }
 
@@ -55,13 +53,12 @@ export class Ledger {
 
   /** The cap in words, in the unit in which it is held. */
   get cap(): string {
-    const isPriced = pricedUsage(this.#model, { uncached: 0, cacheWrite: 0, cacheRead: 0, output: 0 }).costUsd !== null;
     const tokens = Math.round(this.capUsd * TOKENS_FOR_A_DOLLAR).toLocaleString("en");
-    return isPriced ? `$${this.capUsd}` : `${tokens} tokens`;
+    return this.#price ? `$${this.capUsd}` : `${tokens} tokens`;
   }
 
   chargeFor(tokens: Partial<BilledTokens>): number {
-    return chargeOf(pricedUsage(this.#model, { uncached: 0, cacheWrite: 0, cacheRead: 0, output: 0, ...tokens }));
+    return chargeOf(pricedUsage(this.#price, { ...NO_TOKENS, ...tokens }));
   }
 
   /** Waits while calls in flight may yet leave room. Null if there can be none within `share` of the cap, or on abort. */

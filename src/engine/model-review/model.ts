@@ -1,14 +1,5 @@
 import type { z } from "zod";
-
-export interface Usage {
-  /** Every token of the prompt: uncached, written to the cache and read from it. */
-  inputTokens: number;
-  /** The part of `inputTokens` that was read from the cache. */
-  cachedTokens: number;
-  outputTokens: number;
-  /** Null when the model's price is not known. */
-  costUsd: number | null;
-}
+import type { Price, Usage } from "./usage.ts";
 
 export interface ToolSpec {
   name: string;
@@ -79,6 +70,8 @@ export type ModelOutcome<Reply> = {
 
 export interface Model {
   name: string;
+  /** Null when it is not known. The cost cap is then held in tokens. */
+  price: Price | null;
   /** One streamed call. It never throws. */
   ask<Reply>(request: ModelRequest<Reply>): Promise<ModelOutcome<Reply>>;
 }

@@ -22,12 +22,13 @@ import type { GroupContext, GroupResult } from "./group-reading.ts";
 import { filesOf, type Group, groupsOf } from "./groups.ts";
 import { Ledger, type SpendAllowance } from "./ledger.ts";
 import { classifyMechanical } from "./mechanical.ts";
-import type { Model, Usage } from "./model.ts";
+import type { Model } from "./model.ts";
 import { ReplyCache } from "./reply-cache.ts";
 import { readGroups } from "./schedule.ts";
 import { Toolbox } from "./tools/index.ts";
 import { MaskedFiles } from "./tools/masked-files.ts";
 import { reasonToSkip } from "./trivial.ts";
+import type { Usage } from "./usage.ts";
 
 export interface ReadingOptions {
   specialists: readonly SpecialistName[];
@@ -76,7 +77,7 @@ function studyOf(input: ReadingInput, found: GroupContext["found"], groupCount: 
   const history = historyOf(change);
   const session = {
     model,
-    ledger: new Ledger(model.name, capUsd),
+    ledger: new Ledger(model.price, capUsd),
     toolbox: new Toolbox({ change, graph, files, signal: input.signal, history: groupCount > 1 ? history : "" }),
     thoroughness: THOROUGHNESS[options.depth],
     finalFailure: null,

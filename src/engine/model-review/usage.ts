@@ -1,5 +1,33 @@
-import type { Usage } from "./model.ts";
+/** Tokens, and what they cost. */
 
+export interface Usage {
+  /** Every token of the prompt: uncached, written to the cache and read from it. */
+  inputTokens: number;
+  /** The part of `inputTokens` that was read from the cache. */
+  cachedTokens: number;
+  outputTokens: number;
+  /** Null when the model's price is not known. */
+  costUsd: number | null;
+}
+
+/** The four counts that are billed at different rates. */
+export interface BilledTokens {
+  uncached: number;
+  cacheWrite: number;
+  cacheRead: number;
+  output: number;
+}
+
+/** In US dollars for a million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  cacheWriteFactor: number;
+  cacheReadFactor: number;
+  longPrompt?: { aboveTokens: number; factor: number };
+}
+
+export const NO_TOKENS: BilledTokens = Object.freeze({ uncached: 0, cacheWrite: 0, cacheRead: 0, output: 0 });
 export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0 });
 
 /** One unknown cost makes the sum unknown, rather than too low. */
@@ -9,5 +37,25 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cachedTokens: a.cachedTokens + b.cachedTokens,
     outputTokens: a.outputTokens + b.outputTokens,
     costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  };
+}
+
+export function promptTokens({ uncached, cacheWrite, cacheRead }: BilledTokens): number {
+  return uncached + cacheWrite + cacheRead;
+}
+
+function costUsd(price: Price, tokens: BilledTokens): number {
+  const input = tokens.uncached + tokens.cacheWrite * price.cacheWriteFactor + tokens.cacheRead * price.cacheReadFactor;
+  const { longPrompt } = price;
+  const factor = longPrompt && promptTokens(tokens) > longPrompt.aboveTokens ? longPrompt.factor : 1;
+  return (factor * (input * price.input + tokens.output * price.output)) / 1_000_000;
+}
+
+export function pricedUsage(price: Price | null, tokens: BilledTokens): Usage {
+  return {
+    inputTokens: promptTokens(tokens),
+    cachedTokens: tokens.cacheRead,
+    outputTokens: tokens.output,
+    costUsd: price ? costUsd(price, tokens) : null,
   };
 }

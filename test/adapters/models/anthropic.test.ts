@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
-import { createAnthropicModel } from "../../../src/adapters/models/anthropic/model.ts";
+import { modelFor } from "../../../src/adapters/models/index.ts";
 import { startAnthropic } from "../../support/anthropic.ts";
 
 const reply = z.object({ note: z.string().max(200) });
@@ -21,7 +21,8 @@ afterEach(async () => {
 });
 
 function ask(request = {}, settings = {}) {
-  const model = createAnthropicModel({ apiKey: api.apiKey, baseUrl: api.url, ...settings });
+  const { apiKey, baseUrl, model: name } = { apiKey: api.apiKey, baseUrl: api.url, ...settings };
+  const model = modelFor({ ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_MODEL: name });
   const { signal } = new AbortController();
   const prompt = { system: SYSTEM, context: CONTEXT, brief: BRIEF, reply, tools: [], history: [] };
   const limits = { toolUse: "unexpected", effort: "medium", maxTokens: 1000, patienceMs: 3000, signal };
