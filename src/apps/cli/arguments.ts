@@ -1,8 +1,9 @@
-import { parseArgs } from "node:util";
+import { Command, CommanderError, type Option } from "commander";
 import { distance } from "fastest-levenshtein";
+import { OPTIONS } from "../../contract/options.ts";
 import { code, shortened } from "../../shared/wording.ts";
 import { refusal } from "./failure.ts";
-import { type FlagTable, flagsOf, SUBCOMMAND_NAMES, type SubcommandName } from "./flags.ts";
+import { API_OPTIONS, PROGRAM, SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./flags.ts";
 
 export class Flags {
   /** In order, with no value for a switch. */
@@ -25,74 +26,61 @@ export interface Arguments {
   flags: Flags;
 }
 
-const EVERY_FLAG: FlagTable = Object.assign({}, ...[null, ...SUBCOMMAND_NAMES].map(flagsOf));
-const SHORT: Record<string, string> = { h: "help", o: "output" };
+const EVERY_FLAG = new Map(
+  [PROGRAM, ...PROGRAM.commands].flatMap(({ options }) => options.map((one) => [one.name(), one])),
+);
 
-function tokensOf(argv: string[]) {
-  const options = Object.fromEntries(
-    Object.entries(EVERY_FLAG).map(([name, { value, isOptional }]) => {
-      const short = Object.keys(SHORT).find((letter) => SHORT[letter] === name);
-      return [
-        name,
-        { type: value && !isOptional ? ("string" as const) : ("boolean" as const), ...(short && { short }) },
-      ];
-    }),
-  );
-  return parseArgs({ args: argv, options, strict: false, allowPositionals: true, tokens: true }).tokens;
-}
+export const commandOf = (name: SubcommandName | null): Command => (name ? SUBCOMMANDS[name] : PROGRAM);
 
-/** By the share of edits, since a short flag is few edits from anything. One that the name begins comes first. */
+/** Edits count relative to length, or short flags would always win. A flag that starts with the name comes first. */
 function nearestOf(name: string, names: readonly string[]): string {
   const cost = (one: string): number =>
     distance(name, one) / Math.max(name.length, one.length) - Number(one.startsWith(name));
   return names.reduce((best, one) => (cost(one) < cost(best) ? one : best));
 }
 
-function unknownFlag(typed: string, subcommand: SubcommandName | null): string {
+function wrongFlag(typed: string, subcommand: SubcommandName | null): string {
   const name = typed.replace(/^-+|=.*/gs, "");
-  if (typed.startsWith("--") && Object.hasOwn(EVERY_FLAG, name))
+  const allowed = commandOf(subcommand).options.map((one) => one.name());
+  if (typed.startsWith("--") && allowed.includes(name)) return `${code(`--${name}`)} takes no value.`;
+  if (typed.startsWith("--") && EVERY_FLAG.has(name))
     return `${code(`--${name}`)} does not go with ${subcommand ? code(subcommand) : "a review"}. See \`--help\`.`;
-  const nearest = nearestOf(shortened(name).toLowerCase(), Object.keys(flagsOf(subcommand)));
+  const nearest = nearestOf(shortened(name).toLowerCase(), allowed);
   return `There is no flag ${code(shortened(typed.replace(/=.*/s, "")))}. Did you mean ${code(`--${nearest}`)}?`;
 }
 
-/** A subcommand is the first word, unless `--` stands before it. */
+function missingValue(flag: Option): Error {
+  const choices = OPTIONS[API_OPTIONS.get(flag.name()) as keyof typeof OPTIONS]?.choices?.join(", ");
+  return refusal(
+    `${code(`--${flag.name()}`)} needs a value: ${choices ?? flag.flags.split(" ").at(-1)?.slice(1, -1)}.`,
+  );
+}
+
+/** One parser knows every flag, so that a flag may stand before or after its subcommand. */
 export function readArguments(argv: string[]): Arguments {
-  const tokens = tokensOf(argv);
-  const read: Arguments = { subcommand: null, words: [], flags: new Flags() };
-  const options: Array<{ name: string; index: number }> = [];
-  let mayBeSubcommand = true;
-  for (let token = tokens.shift(); token; token = tokens.shift()) {
-    if (token.kind !== "option") {
-      const word = token.kind === "positional" ? token.value : undefined;
-      const subcommand = mayBeSubcommand ? SUBCOMMAND_NAMES.find((name) => name === word) : undefined;
-      if (subcommand) read.subcommand = subcommand;
-      else if (word !== undefined) read.words.push(word);
-      mayBeSubcommand = false;
-      continue;
-    }
-    options.push(token);
-    if (!Object.hasOwn(EVERY_FLAG, token.name)) {
-      // The next word may be its value, as in `--failon gate`.
-      mayBeSubcommand = false;
-      continue;
-    }
-    const flag = EVERY_FLAG[token.name];
-    let { value } = token;
-    const [next] = tokens;
-    if (flag?.isOptional && value === undefined && next?.kind === "positional") {
-      value = next.value;
-      tokens.shift();
-    }
-    const tookFlag = !token.inlineValue && /^--[a-z][\w.-]*(=|$)/.test(value ?? "");
-    // An empty value is usually a variable that was not set.
-    if (flag?.value && (value === undefined ? !flag.isOptional : tookFlag || (value === "" && flag.value !== "TEXT")))
-      throw refusal(`${code(token.rawName)} needs a value: ${flag.choices?.join(", ") ?? flag.value}.`);
-    if (!flag?.value && !flag?.option && value !== undefined) throw refusal(`${code(token.rawName)} takes no value.`);
-    read.flags.given.push([token.name, value]);
+  const flags = new Flags();
+  const parser = new Command().exitOverride().configureOutput({ outputError: () => undefined });
+  for (const [name, flag] of EVERY_FLAG)
+    parser.addOption(flag).on(`option:${name}`, (value?: string | null) => {
+      const isNextFlag = /^--[a-z][\w.-]*(=|$)/.test(value ?? "") && !argv.includes(`--${name}=${value}`);
+      // An empty value is usually a variable that was not set.
+      if (isNextFlag || (value === "" && !flag.flags.endsWith("<TEXT>"))) throw missingValue(flag);
+      flags.given.push([name, value ?? undefined]);
+    });
+  // A switch that may have a value must not take the next word for it.
+  const isSwitch = (word: string): boolean => parser.options.some((one) => one.optional && one.flags === word);
+  try {
+    const { operands, unknown } = parser.parseOptions(argv.map((word) => (isSwitch(word) ? `${word}=true` : word)));
+    // After `--`, a subcommand's name is a path.
+    const before = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+    const subcommand = SUBCOMMAND_NAMES.find((name) => name === operands[0] && before.includes(name)) ?? null;
+    const stray = flags.given.find(([name]) => !commandOf(subcommand).options.some((one) => one.name() === name));
+    const wrong = unknown[0] ?? (stray && `--${stray[0]}`);
+    if (wrong) throw refusal(wrongFlag(wrong, subcommand));
+    return { subcommand, words: operands.slice(subcommand ? 1 : 0), flags };
+  } catch (error) {
+    // Commander's only complaint here is that the last flag lacks its value.
+    const last = parser.options.find(({ long, short }) => [long, short].includes(argv.at(-1)));
+    throw error instanceof CommanderError && last ? missingValue(last) : error;
   }
-  const allowed = flagsOf(read.subcommand);
-  const wrong = options.find(({ name }) => !Object.hasOwn(allowed, name));
-  if (wrong) throw refusal(unknownFlag(argv[wrong.index] ?? "", read.subcommand));
-  return read;
 }

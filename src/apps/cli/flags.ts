@@ -1,109 +1,103 @@
-/** Every flag. The parser and the help both follow these tables. */
-import { OPTIONS, type Option } from "../../contract/options.ts";
+/** Every flag and subcommand, declared for commander, which parses them and writes the help. */
+import { Command, Option } from "commander";
+import { OPTIONS } from "../../contract/options.ts";
 import { SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
+import { code } from "../../shared/wording.ts";
 
-export interface Flag {
-  description: string;
-  /** What it takes. Without one it is a switch. */
-  value?: string;
-  /** The value may be left out. */
-  isOptional?: boolean;
-  choices?: readonly string[];
-  /** The API's option that it sets. */
-  option?: string;
-  isHidden?: boolean;
-}
-
-export type FlagTable = Readonly<Record<string, Flag>>;
-
-export const flagNameOf = (option: string): string => option.replaceAll("_", "-");
-
-function flagOf(
-  option: string,
-  { description, choices, expected }: Option<unknown> & { description: string },
-): [string, Flag] {
-  const unit = /_(ms|usd)\b/.exec(option)?.[1]?.toUpperCase() ?? (expected.startsWith("a list") ? "LIST" : "NAME");
-  const flag = choices?.includes("true") ? {} : { value: unit, choices };
-  return [flagNameOf(option), { ...flag, description, option, isHidden: option.includes(".") }];
-}
+const flagNameOf = (option: string): string => option.replaceAll("_", "-");
 
 /** The command decides `patches` by the format, and gives the other two a meaning of its own. */
 const { patches: _patches, pr: _pr, model: _model, ...MIRRORED } = OPTIONS;
+const BUDGETS = SPECIALIST_NAMES.map((name) => `budget_ms.${name}`);
 
-const OUTPUT: FlagTable = {
-  ...Object.fromEntries([flagOf("format", OPTIONS.format)]),
-  json: { description: "The same as --format json" },
-  output: { value: "FILE", description: "Write it to a file, in the format of its extension" },
-};
-
-export const COMMON_FLAGS: FlagTable = {
-  server: { value: "URL", description: "Use a running service, with the key in DEEP_REVIEW_KEY" },
-  help: { description: "Show this help" },
-  version: { description: "Show the version" },
-};
-
+/** The API's options, by the flag that sets each. */
+export const API_OPTIONS = new Map([...Object.keys(MIRRORED), ...BUDGETS].map((name) => [flagNameOf(name), name]));
 export const FOCUSES = OPTIONS.focus.choices ?? [];
 
-export const REVIEW_FLAGS: FlagTable = {
-  diff: { value: "REF", isOptional: true, isHidden: true, description: "" },
-  staged: { isHidden: true, description: "" },
-  pr: { value: "NAME", isOptional: true, isHidden: true, description: "" },
-  model: { description: "Also read the change with a model. It costs money, and needs ANTHROPIC_API_KEY" },
-  ...Object.fromEntries(FOCUSES.map((name) => [name, { description: `The same as --focus ${name}` }])),
-  title: { value: "TEXT", description: "What the change is meant to do" },
-  description: { value: "TEXT", description: "More about it" },
-  conventions: { value: "FILE", description: "A file to read as the project's CLAUDE.md" },
+/** Where the service names one of its options, or its header for a token, the command names a flag or a variable. */
+export function withFlagNames(text: string): string {
+  const names = [...Object.keys(OPTIONS), ...BUDGETS].filter((name) => name !== "patches");
+  return names
+    .reduce((said, name) => said.replaceAll(code(name), code(`--${flagNameOf(name)}`)), text)
+    .replaceAll("`allow_empty=true`", "`--allow-empty`")
+    .replaceAll("`graph=build`", "`--graph build`")
+    .replaceAll("`X-GitHub-Token`", "GITHUB_TOKEN");
+}
+
+function flagOf(name: keyof typeof MIRRORED): Option {
+  const { description, choices, expected } = MIRRORED[name];
+  const about = withFlagNames(description).replaceAll("`", "");
+  // A switch that may also be written as `--name=false`.
+  if (choices?.includes("true")) return Object.assign(new Option(`--${flagNameOf(name)}`, about), { optional: true });
+  const unit = /_(ms|usd)$/.exec(name)?.[1]?.toUpperCase() ?? (expected.startsWith("a list") ? "LIST" : "NAME");
+  return new Option(`--${flagNameOf(name)} <${unit}>`, choices ? `${about}: ${choices.join(", ")}` : about);
+}
+
+const OUTPUT = [
+  flagOf("format"),
+  new Option("--json", "The same as --format json"),
+  new Option("-o, --output <FILE>", "Write it to a file, in the format of its extension"),
+];
+const COMMON = [
+  new Option("--server <URL>", "Use a running service, with the key in DEEP_REVIEW_KEY"),
+  new Option("-h, --help", "Show this help"),
+  new Option("--version", "Show the version"),
+];
+const REVIEW = [
+  new Option("--diff [REF]", "Review what HEAD has added since REF; without one, the working tree"),
+  new Option("--staged", "Review the index against HEAD"),
+  new Option("--pr [NAME]", "Review a pull request; by default, the current branch's"),
+  new Option("--model", "Also read the change with a model. It costs money, and needs ANTHROPIC_API_KEY"),
+  ...FOCUSES.map((name) => new Option(`--${name}`, `The same as --focus ${name}`)),
+  new Option("--title <TEXT>", "What the change is meant to do"),
+  new Option("--description <TEXT>", "More about it"),
+  new Option("--conventions <FILE>", "A file to read as the project's CLAUDE.md"),
   ...OUTPUT,
-  ...Object.fromEntries(Object.entries(MIRRORED).map(([name, option]) => flagOf(name, option))),
-  ...Object.fromEntries(SPECIALIST_NAMES.map((name) => flagOf(`budget_ms.${name}`, OPTIONS.budget_ms))),
-};
+  ...(Object.keys(MIRRORED) as Array<keyof typeof MIRRORED>).filter((name) => name !== "format").map(flagOf),
+  ...BUDGETS.map((name) => new Option(`--${flagNameOf(name)} <MS>`).hideHelp()),
+];
 
-const json: Flag = { description: "Answer in JSON" };
-const by: Flag = { value: "NAME", description: "Who decides; by default, git's user.name" };
+const json = new Option("--json", "Answer in JSON");
+const by = new Option("--by <NAME>", "Who decides; by default, git's user.name");
+const rationale = new Option("--rationale <TEXT>", "Why, for the audit trail");
+const confirm = new Option("--confirm", "Really post it");
+const asVerdict = new Option("--as-verdict", "Approve or request changes, in place of a comment");
 
-export interface Subcommand {
-  /** What it takes before the review's id. */
-  words: readonly string[];
-  description: string;
-  flags: FlagTable;
+const WORDS: Record<string, string> = { "<FINDING>": "Its id, such as S1", "<yes|defer>": "The answer" };
+
+function command(name: string, description: string, flags: readonly Option[]): Command {
+  const made = new Command(name).description(description).helpOption(false).helpCommand(false);
+  made.configureHelp({ helpWidth: Math.min(process.stdout.columns ?? 100, 100), subcommandTerm: (one) => one.name() });
+  return [...flags, ...COMMON].reduce((all, flag) => all.addOption(flag), made);
+}
+
+function subcommand(name: string, words: string[], description: string, flags: readonly Option[]): Command {
+  const made = words.reduce((all, word) => all.argument(word, WORDS[word]), command(name, description, flags));
+  return made.argument("[REVIEW]", "Its id; by default, this repository's last");
 }
 
 export const SUBCOMMANDS = {
-  gate: { words: [], description: "Say whether it may ship, and exit with 1 if not", flags: { json } },
-  clear: {
-    words: ["FINDING"],
-    description: "Clear a finding, or `incomplete`, with --rationale",
-    flags: { rationale: { value: "TEXT", description: "Why, for the audit trail" }, by, json },
-  },
-  acknowledge: { words: ["FINDING", "yes|defer"], description: "Answer an XL effort", flags: { by, json } },
-  audit: { words: [], description: "Show who decided what", flags: { json } },
-  export: { words: [], description: "Show the report again, in any format", flags: OUTPUT },
-  publish: {
-    words: [],
-    description: "Post it to its pull request; a dry run without --confirm",
-    flags: {
-      confirm: { description: "Really post it" },
-      "as-verdict": { description: "Approve or request changes, in place of a comment" },
-      json,
-    },
-  },
-} satisfies Record<string, Subcommand>;
+  gate: subcommand("gate", [], "Say whether a review may ship, and exit with 1 if not", [json]),
+  clear: subcommand("clear", ["<FINDING>"], "Clear a finding, or incomplete, with --rationale", [rationale, by, json]),
+  acknowledge: subcommand("acknowledge", ["<FINDING>", "<yes|defer>"], "Answer an XL effort", [by, json]),
+  audit: subcommand("audit", [], "Show who decided what", [json]),
+  export: subcommand("export", [], "Show the report again, in any format", OUTPUT),
+  publish: subcommand("publish", [], "Post a review to its pull request; a dry run without --confirm", [
+    confirm,
+    asVerdict,
+    json,
+  ]),
+};
 
 export type SubcommandName = keyof typeof SUBCOMMANDS;
 export const SUBCOMMAND_NAMES = Object.keys(SUBCOMMANDS) as SubcommandName[];
 
-export function flagsOf(subcommand: SubcommandName | null): FlagTable {
-  return { ...(subcommand ? SUBCOMMANDS[subcommand].flags : REVIEW_FLAGS), ...COMMON_FLAGS };
-}
+const ABOUT = `Reviews a change. It exits with 0, with 1 when --fail-on is met, and with 2 for an error.
+--budget-ms.SPECIALIST gives one specialist its own time.`;
+const TARGETS = `Files and folders, whole; - for a diff on standard input; or a pull request: 12, owner/repo#12, ENG-123 \
+or its URL. By default, the working tree against HEAD, with untracked files`;
 
-/** The service's sentences name its options and settings. Here they are flags and variables. */
-export function inCommandTerms(text: string): string {
-  return text
-    .replace(/`([a-z_.]+)(?:=(\w+))?`/g, (whole, name: string, value?: string) =>
-      Object.hasOwn(REVIEW_FLAGS, flagNameOf(name)) && Object.hasOwn(OPTIONS, name.split(".")[0] ?? "")
-        ? `\`--${flagNameOf(name)}${value && value !== "true" ? ` ${value}` : ""}\``
-        : whole,
-    )
-    .replace(/no Anthropic key is set|the model was switched off/, "`--model` was not given")
-    .replaceAll("`X-GitHub-Token`", "GITHUB_TOKEN");
-}
+export const PROGRAM = command("deep-review", ABOUT, REVIEW)
+  .argument("[TARGET...]", TARGETS)
+  .usage("[options] [TARGET... | command]");
+for (const one of Object.values(SUBCOMMANDS)) PROGRAM.addCommand(one);

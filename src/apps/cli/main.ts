@@ -4,10 +4,9 @@ import { codeOf } from "../../adapters/stores/disk/files.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
 import { ServiceError } from "../client/client.ts";
-import { readArguments } from "./arguments.ts";
+import { commandOf, readArguments } from "./arguments.ts";
 import { messageOf } from "./failure.ts";
-import { inCommandTerms } from "./flags.ts";
-import { helpOf } from "./help.ts";
+import { withFlagNames } from "./flags.ts";
 import { runReview } from "./review.ts";
 import { runSubcommand } from "./subcommands.ts";
 import { ProgressLine } from "./terminal/progress.ts";
@@ -16,9 +15,11 @@ import { harmless } from "./terminal/style.ts";
 const ERROR_STATUS = 2;
 
 function explanationOf(error: unknown): string {
-  if (error instanceof ServiceError && /^(missing|wrong)_api_key$/.test(error.code))
-    return `The service ${error.code === "wrong_api_key" ? "refused the" : "needs a"} key in DEEP_REVIEW_KEY.`;
-  if (error instanceof ServiceError || error instanceof Problem) return inCommandTerms(error.message);
+  if (error instanceof ServiceError || error instanceof Problem) {
+    if (error.code === "missing_api_key") return "The service needs a key in DEEP_REVIEW_KEY.";
+    if (error.code === "wrong_api_key") return "The service refused the key in DEEP_REVIEW_KEY.";
+    return error.code === "command_refused" ? error.message : withFlagNames(error.message);
+  }
   // The system's own errors name their cause. Any other is a fault of the command.
   return (error instanceof Error && !("syscall" in error) && error.stack) || messageOf(error);
 }
@@ -26,7 +27,9 @@ function explanationOf(error: unknown): string {
 async function run(argv: string[], progress: ProgressLine, assets: Assets): Promise<number> {
   const args = readArguments(argv);
   if (args.flags.has("help") || args.flags.has("version")) {
-    process.stdout.write(args.flags.has("help") ? helpOf(args.subcommand) : `${manifest.version}\n`);
+    process.stdout.write(
+      args.flags.has("help") ? commandOf(args.subcommand).helpInformation() : `${manifest.version}\n`,
+    );
     return 0;
   }
   return args.subcommand ? runSubcommand(args.subcommand, args, assets) : runReview(args, progress, assets);

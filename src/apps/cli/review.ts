@@ -12,7 +12,7 @@ import { archiveOf, textOfPath, textsOf } from "./archive.ts";
 import type { Arguments, Flags } from "./arguments.ts";
 import { connectTo, serverOf } from "./connection.ts";
 import { messageOf, refusal } from "./failure.ts";
-import { FOCUSES, REVIEW_FLAGS } from "./flags.ts";
+import { API_OPTIONS, FOCUSES } from "./flags.ts";
 import { findRepository, type GitRepository } from "./git/repository.ts";
 import { LastReview, openHome } from "./home.ts";
 import { materialOf } from "./material.ts";
@@ -27,7 +27,7 @@ import { wholeFiles } from "./whole-files.ts";
 /** Checked as the service will check them, before anything is read or sent. They go as text, as in a query. */
 function optionsOf(flags: Flags): ReviewInput {
   const given = flags.given.flatMap(([name, value = "true"]): Array<[string, string]> => {
-    const option = REVIEW_FLAGS[name]?.option;
+    const option = API_OPTIONS.get(name);
     return FOCUSES.includes(name) ? [["focus", name]] : option ? [[option, value]] : [];
   });
   readOptions(given, []);

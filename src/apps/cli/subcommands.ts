@@ -11,7 +11,6 @@ import { refusal } from "./failure.ts";
 import { SUBCOMMANDS, type SubcommandName } from "./flags.ts";
 import { Git } from "./git/git.ts";
 import { findRepository } from "./git/repository.ts";
-import { usageOf } from "./help.ts";
 import { LastReview, openHome } from "./home.ts";
 import { deliver, destinationOf } from "./output.ts";
 import { auditLines, gateLines, publicationLines, rulingLines } from "./terminal/answers.ts";
@@ -88,9 +87,9 @@ export async function runSubcommand(
   { words, flags }: Arguments,
   assets: Assets,
 ): Promise<number> {
-  const needed = SUBCOMMANDS[name].words.length;
+  const needed = SUBCOMMANDS[name].registeredArguments.length - 1;
   if (words.length < needed || words.length > needed + 1)
-    throw refusal(`Usage: deep-review ${usageOf(name, SUBCOMMANDS[name])}`);
+    throw refusal(`Usage: deep-review ${name} ${SUBCOMMANDS[name].usage()}`);
   const server = serverOf(flags);
   const store = openHome();
   const folder = async (): Promise<string> => (await findRepository(process.cwd()))?.git.folder ?? process.cwd();

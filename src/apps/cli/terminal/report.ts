@@ -1,5 +1,6 @@
 /** A terminal shows the end of what was printed, so the detail comes first and the verdict last. */
 
+import { type Gap, gapsIn } from "../../../contract/gaps.ts";
 import type { Finding, Report, Review } from "../../../contract/report.ts";
 import { isAtLeast } from "../../../contract/vocabulary.ts";
 import { isRequired } from "../../../engine/synthesis/decide.ts";
@@ -8,7 +9,7 @@ import { actionOf, decisionsOf, doubtOf, fixCodeOf, isDetailed } from "../../../
 import { addedSuppressions, methodOf, splitOf, unansweredEfforts } from "../../../render/view/report.ts";
 import { sum } from "../../../shared/collections.ts";
 import { listed } from "../../../shared/wording.ts";
-import { inCommandTerms } from "../flags.ts";
+import { withFlagNames } from "../flags.ts";
 import { frameOf } from "./frame.ts";
 import { oneLine, type TerminalStyle } from "./style.ts";
 
@@ -56,6 +57,12 @@ export function section(title: string, items: readonly string[], style: Terminal
   return [style.colours.bold(title), ...[...items.slice(0, limit), ...more].map((item) => style.wrapped(item, "  - "))];
 }
 
+/** A gap that a flag would close says which. */
+function wordingOf({ code, text }: Gap): string {
+  if (code === "model-off") return "Logic, edge cases and design: only rules ran, because `--model` was not given.";
+  return code === "graph-focused" || code === "graph-over-limit" ? withFlagNames(text) : text;
+}
+
 function verdictOf(report: Report, style: TerminalStyle): string[] {
   const { bold, dim, inverse, red, yellow, green, isColorSupported } = style.colours;
   const { overall, files, complexity } = report;
@@ -88,7 +95,7 @@ export function terminalReport(review: Review, style: TerminalStyle): string {
     section("Suppressions that this change adds", prose(addedSuppressions(report)), style),
     section("Decided", prose(decisionsOf(report)), style),
     section("XL efforts, to acknowledge with yes or defer", lines(unansweredEfforts(report)), style),
-    section("Not looked at", prose(report.gaps.map(inCommandTerms)), style),
+    section("Not looked at", prose(gapsIn(report).map(wordingOf)), style),
     section("Before merging", lines(open.filter(isRequired)), style, MAX_LISTED),
     verdictOf(report, style),
   ];
