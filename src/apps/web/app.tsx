@@ -7,9 +7,32 @@ import { ReviewForm } from "./input/review-form.tsx";
 import { Unopened } from "./input/unopened.tsx";
 import { Result } from "./result/result.tsx";
 import { Running } from "./running/running.tsx";
-import { TopBar } from "./top-bar.tsx";
+import { Icon } from "./ui/icon.tsx";
 import { Failure } from "./ui/notice.tsx";
 import { useReview } from "./use-review.ts";
+
+function TopBar({ health, onNew }: { health: Health | null; onNew: (() => void) | null }): JSX.Element {
+  return (
+    <header class="top-bar">
+      <a class="brand" href="/">
+        <img src="/web/icon.svg" alt="" width="22" height="22" />
+        deep-review
+      </a>
+      {health && (
+        <span class={`model-state ${health.model.configured ? "tone-good" : "tone-plain"}`}>
+          <span class="dot" />
+          <span class="clip">{health.model.configured ? `Model: ${health.model.name}` : "No model configured"}</span>
+        </span>
+      )}
+      {onNew && (
+        <button type="button" class="button" onClick={onNew}>
+          <Icon name="plus" />
+          New review
+        </button>
+      )}
+    </header>
+  );
+}
 
 export function App(): JSX.Element {
   const [credentials, onCredentials] = useCredentials();

@@ -1,6 +1,6 @@
 /** The diff, with its findings on their lines. */
 import type { JSX } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Finding, Review } from "../../../contract/report.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { plural } from "../../../shared/wording.ts";
@@ -12,7 +12,21 @@ import { FileView, type ScrollRequest, type ShownFile } from "./file-view.tsx";
 import { type Filter, matches, NO_FILTER, wantsWhole } from "./filter.ts";
 import { FilterBar } from "./filter-bar.tsx";
 import { heightOf } from "./rows.ts";
-import { useShortcuts } from "./use-shortcuts.ts";
+
+/** Single keys, except while the user types or a dialog is open. */
+function useShortcuts(actions: Record<string, () => void>): void {
+  useLayoutEffect(() => {
+    const listen = (event: KeyboardEvent): void => {
+      const action = actions[event.key];
+      const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+      if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener("keydown", listen);
+    return () => removeEventListener("keydown", listen);
+  }, [actions]);
+}
 
 interface Props {
   review: Review;

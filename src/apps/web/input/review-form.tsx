@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Health } from "../../../contract/answers.ts";
 import { DEPTHS } from "../../../contract/vocabulary.ts";
 import type { ReviewInput } from "../../client/client.ts";
@@ -8,8 +9,54 @@ import { Tabs } from "../ui/tabs.tsx";
 import { DiffSource, type DraftProps } from "./diff-source.tsx";
 import { inputOf, SOURCES, withDropped, withSample } from "./draft.ts";
 import { type CredentialProps, SecretField } from "./secret-field.tsx";
-import { Tips } from "./tips.tsx";
-import { useDrop } from "./use-drop.ts";
+
+/** Takes files dropped anywhere in the window, where a near miss would leave the page. True while some are held over it. */
+function useDrop(onFiles: (files: File[]) => void): boolean {
+  const [isOver, setOver] = useState(false);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const listen = (name: "dragover" | "dragleave" | "drop"): void =>
+      addEventListener(
+        name,
+        (event) => {
+          if (!event.dataTransfer?.types.includes("Files")) return;
+          event.preventDefault();
+          setOver(name === "dragover");
+          if (name === "drop") onFiles([...event.dataTransfer.files]);
+        },
+        { signal: listening.signal },
+      );
+    for (const name of ["dragover", "dragleave", "drop"] as const) listen(name);
+    return () => listening.abort();
+  }, [onFiles]);
+  return isOver;
+}
+
+function Tips({ health }: { health: Health | null }): JSX.Element {
+  const key = health?.access === "keys" ? " -H 'Authorization: Bearer <key>'" : "";
+  return (
+    <dl class="tips">
+      <dt>With the repository</dt>
+      <dd>
+        It also finds callers left behind, and the tests that reach the change.
+        <code>git ls-files -z | tar --null -T - -czf repo.tgz</code>
+      </dd>
+      <dt>From a terminal</dt>
+      <dd>
+        The same review, as Markdown.
+        <code>{`git diff main... | curl${key} --data-binary @- ${location.origin}/v1/reviews`}</code>
+      </dd>
+      {health && <dt>{health.model.configured ? "Rules and a model" : "Rules only"}</dt>}
+      {health && (
+        <dd>
+          {health.model.configured
+            ? "Eight specialists also read the change with a model, and a verifier tries to refute each claim."
+            : "This server has no model, so it finds known kinds of fault, and does not judge logic or design."}
+        </dd>
+      )}
+    </dl>
+  );
+}
 
 const FOCUSES: ReadonlyArray<NonNullable<ReviewInput["focus"]>> = ["security", "architecture", "complexity"];
 
