@@ -20,17 +20,6 @@ import { buildWeb } from "./build-web.mjs";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(resolve(ROOT, path), "utf8");
 
-/** Imported by name, `z` brings all of zod with its locales. As a namespace it brings what is used. */
-const leanZod = {
-  name: "lean-zod",
-  setup(builder) {
-    builder.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: read(path).replace('import { z } from "zod"', 'import * as z from "zod"'),
-      loader: "ts",
-    }));
-  },
-};
-
 /** Returns the paths of what went into it. */
 async function bundle(outdir, options) {
   rmSync(outdir, { recursive: true, force: true });
@@ -69,7 +58,6 @@ function copyVendorFiles(folder) {
 export async function buildCommand(dist) {
   const inputs = await bundle(join(dist, "command"), {
     entryPoints: ["src/entry/cli.ts"],
-    plugins: [leanZod],
   });
   return [...inputs, ...copyVendorFiles(join(dist, "vendor"))];
 }

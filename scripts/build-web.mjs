@@ -29,13 +29,6 @@ function writeWhole(path, text) {
   renameSync(`${path}.${process.pid}`, path);
 }
 
-/** Zod's messages in some fifty languages would be half of the script, and the page shows none of them. */
-const withoutZodLocales = {
-  name: "without-zod-locales",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" })),
-};
-
 export async function buildWeb() {
   const outdir = join(root, "dist/web");
   const { outputFiles } = await build({
@@ -48,7 +41,6 @@ export async function buildWeb() {
     },
     loader: { ".html": "copy", ".svg": "copy" },
     define: { BUNDLED_SAMPLE: JSON.stringify(readSample()) },
-    plugins: [withoutZodLocales],
     bundle: true,
     minify: true,
     format: "esm",

@@ -1,5 +1,5 @@
 /** What the routes answer with, beside the report. */
-import { z } from "zod";
+import * as z from "zod";
 import { PROBLEM_STATUSES } from "../shared/problem.ts";
 import { auditEntrySchema } from "./audit.ts";
 import { FAIL_CONDITIONS } from "./fail-on.ts";

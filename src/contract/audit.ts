@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { gapSchema } from "./gaps.ts";
 import { reportSchema } from "./report.ts";
 

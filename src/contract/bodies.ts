@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { REPO } from "../shared/repo-name.ts";
 
 const text = z.string({ error: "must be text" }).nullish();

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { lastEventSchema, problemSchema } from "./answers.ts";
 import { reportSchema } from "./report.ts";
 import { SPECIALIST_NAMES } from "./vocabulary.ts";

@@ -1,5 +1,5 @@
 /** What a review did not look at. Programs go by `code` and `paths`; `text` is for people and may be reworded. */
-import { z } from "zod";
+import * as z from "zod";
 import { code } from "../shared/wording.ts";
 import { SPECIALIST_NAMES } from "./vocabulary.ts";
 

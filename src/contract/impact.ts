@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const count = z.int().nonnegative();
 const place = z.object({ file: z.string(), line: z.int().positive() });

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { AUDIENCES, DEPTHS } from "./vocabulary.ts";
 
 const count = z.int().nonnegative();

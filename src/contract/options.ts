@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PROFILE_NAMES } from "../engine/ingest/profiles.ts";
 import { FAIL_CONDITIONS } from "./fail-on.ts";
 import { AUDIENCES, DEPTHS, FORMAT_NAMES, SPECIALIST_NAMES, type SpecialistName } from "./vocabulary.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { gapSchema } from "./gaps.ts";
 import { architectureSchema, impactSchema } from "./impact.ts";
 import { explanationSchema, readingSchema } from "./model-review.ts";

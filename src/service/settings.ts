@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PUBLIC_API_URL } from "../adapters/platforms/github/client.ts";
 import { SLACK_ORIGIN } from "../adapters/slack/reply.ts";
 import { Problem } from "../shared/problem.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Ticket } from "../../engine/ingest/pull-request.ts";
 import { byText } from "../../shared/collections.ts";
 import { Problem } from "../../shared/problem.ts";

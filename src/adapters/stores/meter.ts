@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
+import * as z from "zod";
 import { storageKey } from "./keys.ts";
 import { lifetimeMs } from "./limits.ts";
 import { type RedisSettings, redisConnector } from "./redis/connection.ts";

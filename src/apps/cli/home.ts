@@ -1,7 +1,7 @@
 /** What the command keeps between runs. None of it is inside the repository. */
 import { join, resolve } from "node:path";
 import envPaths from "env-paths";
-import { z } from "zod";
+import * as z from "zod";
 import { createDiskStore } from "../../adapters/stores/disk/store.ts";
 import { RETENTION_SECONDS } from "../../service/history/stored-review.ts";
 import type { Records, Store } from "../../shared/store.ts";

@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { reportSchema } from "../../contract/report.ts";
 import { catalogue } from "../../engine/rules/catalogue.ts";
 import type { AppEnv } from "./env.ts";

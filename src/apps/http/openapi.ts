@@ -1,5 +1,5 @@
 /** The OpenAPI document, made from the schemas that check requests and describe answers. */
-import { z } from "zod";
+import * as z from "zod";
 import {
   auditSchema,
   gateSchema,

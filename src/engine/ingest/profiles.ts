@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SEVERITIES } from "../../contract/vocabulary.ts";
 import { LANGUAGES } from "../../languages/index.ts";
 import type { Assets } from "../../shared/assets.ts";

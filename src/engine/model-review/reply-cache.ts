@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { decodeCached } from "../../shared/cached.ts";
 import { sha256 } from "../../shared/hash.ts";
 import type { Cache } from "../../shared/store.ts";

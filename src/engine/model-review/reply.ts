@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DIMENSIONS, EFFORTS, LEAN_TAGS, SEVERITIES, SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
 
 const KINDS = ["fault", "edge-case", "scope", "collateral-effects", "defensive-code", ...LEAN_TAGS] as const;

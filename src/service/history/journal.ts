@@ -1,5 +1,5 @@
 /** The events of a review as they are stored, and what they say of a run that nobody is connected to. */
-import { z } from "zod";
+import * as z from "zod";
 import { decodeRecord } from "../../shared/decode-record.ts";
 import { PROBLEM_STATUSES, Problem } from "../../shared/problem.ts";
 import type { Records } from "../../shared/store.ts";

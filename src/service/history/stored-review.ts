@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { AuditEntry } from "../../contract/audit.ts";
 import { gap, gapsIn, withGap } from "../../contract/gaps.ts";
 import { patchesSchema, type Report, type Review, reportSchema } from "../../contract/report.ts";

@@ -1,6 +1,6 @@
 /** The heads of a pull request that webhooks have told of, so that the review of an older one can stop. */
 
-import { z } from "zod";
+import * as z from "zod";
 import { headOf } from "../../adapters/platforms/github/read/index.ts";
 import { nameOf, type PullRef } from "../../adapters/platforms/github/target.ts";
 import { decodeRecord } from "../../shared/decode-record.ts";

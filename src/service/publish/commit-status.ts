@@ -1,5 +1,5 @@
 /** One commit status follows the ship gate, so that branch protection can require it. */
-import { z } from "zod";
+import * as z from "zod";
 import type { GitHub } from "../../adapters/platforms/github/client.ts";
 import type { CommitStatus } from "../../contract/answers.ts";
 import type { Report } from "../../contract/report.ts";

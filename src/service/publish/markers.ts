@@ -1,5 +1,5 @@
 /** Hidden comments by which this service knows its own posts again. They are stored on GitHub, so they have a version. */
-import { z } from "zod";
+import * as z from "zod";
 
 const MARKER = /^<!-- deep-review (\{.*\}) -->/;
 

@@ -1,7 +1,7 @@
 import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
 import type { MessageStream } from "@anthropic-ai/sdk/lib/MessageStream";
 import type { Message } from "@anthropic-ai/sdk/resources/messages";
-import { z } from "zod";
+import * as z from "zod";
 import type { ModelRequest, ReplyBlock, ToolCall } from "../../../engine/model-review/model.ts";
 import { NO_TOKENS, promptTokens } from "../../../engine/model-review/usage.ts";
 import { ModelFailure } from "./failure.ts";

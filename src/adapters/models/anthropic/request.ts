@@ -6,7 +6,7 @@ import type {
   TextBlockParam,
   Tool,
 } from "@anthropic-ai/sdk/resources/messages";
-import { z } from "zod";
+import * as z from "zod";
 import type { Exchange, ModelRequest, ToolSpec } from "../../../engine/model-review/model.ts";
 import { wellFormed } from "../../../shared/text.ts";
 import { ModelFailure } from "./failure.ts";

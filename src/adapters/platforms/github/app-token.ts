@@ -2,7 +2,7 @@
 import { sign } from "hono/jwt";
 import { decodeBase64 } from "hono/utils/encode";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
+import * as z from "zod";
 import { concatenated } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { GitHub } from "./client.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { bytesWithin } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { type Asker, Refusal, rateLimited, refusalOf } from "./refusal.ts";

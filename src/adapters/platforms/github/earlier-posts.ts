@@ -1,5 +1,5 @@
 /** What this service has already said on a pull request. GitHub is asked, so that it holds after a crash or a lost store. */
-import { z } from "zod";
+import * as z from "zod";
 import { markerIn } from "../../../service/publish/markers.ts";
 import type { GitHub } from "./client.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Payload } from "../../../contract/answers.ts";
 import { markerIn } from "../../../service/publish/markers.ts";
 import type { PublishMode } from "../../../service/publish/plan.ts";

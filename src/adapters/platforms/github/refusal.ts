@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Problem, type ProblemStatus } from "../../../shared/problem.ts";
 
 const bodySchema = z.object({ message: z.string().default(""), errors: z.array(z.unknown()).default([]) });

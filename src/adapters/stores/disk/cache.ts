@@ -1,7 +1,7 @@
 /** A file for each entry, holding `[expiresAt, value]` as JSON. Its time of modification is its last use. */
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Cache } from "../../../shared/store.ts";
 import { lifetimeMs, MAX_RECORD_BYTES } from "../limits.ts";
 import { claimDailyTurn, DAY_MS, draftIn, fileNameOf, makePrivateFolder, namesIn, PRIVATE_FILE } from "./files.ts";

@@ -4,7 +4,7 @@
  */
 import { linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Records } from "../../../shared/store.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "../limits.ts";
 import {

@@ -1,7 +1,7 @@
 // This entry of the SDK is plain `fetch` and reads no environment, so it suits Deno and Node as well.
 
 import { errors, Redis } from "@upstash/redis/cloudflare";
-import { z } from "zod";
+import * as z from "zod";
 import { MEGABYTE } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MEGABYTE } from "../../../shared/bytes.ts";
 import type { Records } from "../../../shared/store.ts";
 import { storageKey } from "../keys.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Store } from "../../../shared/store.ts";
 import { redisCache } from "./cache.ts";
 import { type RedisSettings, redisConnector } from "./connection.ts";

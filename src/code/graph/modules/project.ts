@@ -1,6 +1,6 @@
 import { parse as parseToml } from "smol-toml";
 import stripJsonComments from "strip-json-comments";
-import { z } from "zod";
+import * as z from "zod";
 import { baseName, folderOf, roleOf, unreviewableByName } from "../../../shared/paths.ts";
 import type { RepositoryFiles } from "../corpus.ts";
 

@@ -1,6 +1,6 @@
 import { evaluate, parse, type ValueNode } from "@humanwhocodes/momoa";
 import { closest } from "fastest-levenshtein";
-import { z } from "zod";
+import * as z from "zod";
 import { SEVERITIES } from "../../../contract/vocabulary.ts";
 import { isUsableGlob } from "../../../shared/globs.ts";
 import { code, shortened } from "../../../shared/wording.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { cachedByContent } from "../../../shared/cached.ts";
 import type { Cache } from "../../../shared/store.ts";
 import { splitLines } from "../../../shared/text.ts";

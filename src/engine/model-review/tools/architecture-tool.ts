@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { byText, groupBy } from "../../../shared/collections.ts";
 import { folderOf } from "../../../shared/paths.ts";
 import { listed, plural } from "../../../shared/wording.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { byText, groupBy, sum } from "../../../shared/collections.ts";
 import { baseName } from "../../../shared/paths.ts";
 import { plural, wordsOf } from "../../../shared/wording.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ChangeGraph } from "../../../code/graph/change-graph.ts";
 import type { GraphFile } from "../../../code/graph/file.ts";
 import { BudgetSpent } from "../../../shared/budget.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ChangeGraph } from "../../../code/graph/change-graph.ts";
 import type { SymbolChange } from "../../../code/graph/changes.ts";
 import { spokenName } from "../../../code/graph/code-graph.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { declaredName, enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import { concatenated } from "../../../shared/bytes.ts";
 import { sha256 } from "../../../shared/hash.ts";

@@ -1,6 +1,6 @@
 /** Single files of a commit: in batches through GraphQL, which needs a token, and otherwise one by one. */
 
-import { z } from "zod";
+import * as z from "zod";
 import { isBinary } from "../../../../engine/ingest/snapshot/kinds.ts";
 import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
 import { blobIdOf } from "../../../../shared/blob-id.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Gap } from "../../../../contract/gaps.ts";
 import type { Diff } from "../../../../engine/ingest/diff/types.ts";
 import type { PullRequest } from "../../../../engine/ingest/pull-request.ts";

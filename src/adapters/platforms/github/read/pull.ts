@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PullRequest } from "../../../../engine/ingest/pull-request.ts";
 
 export const shaSchema = z.string().regex(/^[\da-f]{40,64}$/);

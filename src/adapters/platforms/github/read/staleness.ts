@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { FileDiff, Hunk } from "../../../../engine/ingest/diff/types.ts";
 import type { ContextPart, Staleness } from "../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../shared/problem.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { orNull } from "./parts.ts";
 import { encoded, type Requests } from "./requests.ts";
 

@@ -1,5 +1,5 @@
 /** By REST, since GraphQL answers null both when there are no checks and when the token may not see them. */
-import { z } from "zod";
+import * as z from "zod";
 import type { Check, ContextPart } from "../../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../../shared/problem.ts";
 import { capped } from "../../../../linear/prose.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
 import type { PullRequestComment, PullRequestContext } from "../../../../../engine/ingest/pull-request.ts";
 import type { Linear } from "../../../../linear/linear.ts";

@@ -1,5 +1,5 @@
 /** The one query that holds most of the context. A part that it fails to give is null, and is then asked for alone. */
-import { z } from "zod";
+import * as z from "zod";
 import { orNull } from "../parts.ts";
 import type { PullReading } from "../reading.ts";
 import { nodesOf, REMARK_FIELDS, remarkSchema } from "./remarks.ts";

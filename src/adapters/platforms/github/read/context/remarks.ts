@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { PullRequestComment } from "../../../../../engine/ingest/pull-request.ts";
 import { markerIn } from "../../../../../service/publish/markers.ts";
 import { capped, withoutComments } from "../../../../linear/prose.ts";

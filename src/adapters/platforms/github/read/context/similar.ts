@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
 import { unreviewableByName } from "../../../../../shared/paths.ts";
 import type { PullReading } from "../reading.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Thread } from "../../../../../engine/ingest/pull-request.ts";
 import { markerIn } from "../../../../../service/publish/markers.ts";
 import type { PullReading } from "../reading.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { ContextPart, Ticket } from "../../../../../engine/ingest/pull-request.ts";
 import type { Linear } from "../../../../linear/linear.ts";
 import { withoutComments } from "../../../../linear/prose.ts";

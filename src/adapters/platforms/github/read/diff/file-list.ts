@@ -1,5 +1,5 @@
 /** The diff of a pull request that GitHub will only give file by file. */
-import { z } from "zod";
+import * as z from "zod";
 import { type Gap, gap, unfinished } from "../../../../../contract/gaps.ts";
 import type { FileDiff } from "../../../../../engine/ingest/diff/types.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";

@@ -1,5 +1,5 @@
 /** A file as GitHub lists it for a pull request or a comparison. */
-import { z } from "zod";
+import * as z from "zod";
 import { kindOf } from "../../../../../engine/ingest/diff/patch.ts";
 import { readDiff } from "../../../../../engine/ingest/diff/read-diff.ts";
 import type { FileDiff, Hunk } from "../../../../../engine/ingest/diff/types.ts";

@@ -1,5 +1,5 @@
 /** Makes the patches that GitHub leaves out, from the files before and after. */
-import { z } from "zod";
+import * as z from "zod";
 import type { DiffLine, FileDiff } from "../../../../../engine/ingest/diff/types.ts";
 import { ARCHIVE_LIMITS } from "../../../../../engine/ingest/snapshot/limits.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
