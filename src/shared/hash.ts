@@ -1,10 +1,21 @@
-const encoder = new TextEncoder();
+import { toHex } from "@exodus/bytes/hex.js";
 
-export function toHex(bytes: ArrayBuffer): string {
-  return Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+const encoder = new TextEncoder();
 
 export async function sha256(content: string | Uint8Array): Promise<string> {
   const bytes = typeof content === "string" ? encoder.encode(content) : (content as Uint8Array<ArrayBuffer>);
-  return toHex(await crypto.subtle.digest("SHA-256", bytes));
+  return toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
+}
+
+/** Shared by all calls, which is safe since `digest` takes its copy before it returns. */
+const scratch = new Uint8Array(256 * 1024);
+
+/** What `git hash-object` prints for these bytes. */
+export async function blobIdOf(bytes: Uint8Array): Promise<string> {
+  const header = encoder.encode(`blob ${bytes.length}\0`);
+  const size = header.length + bytes.length;
+  const object = size <= scratch.length ? scratch.subarray(0, size) : new Uint8Array(size);
+  object.set(header);
+  object.set(bytes, header.length);
+  return toHex(new Uint8Array(await crypto.subtle.digest("SHA-1", object)));
 }

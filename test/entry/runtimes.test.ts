@@ -53,6 +53,17 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
     expect(report.specialists.map(({ model }) => model)).toEqual(Array(8).fill("done"));
   });
 
+  test.each([
+    ["UTF-16 LE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+    ["UTF-16 BE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
+    ["Latin-1", (text) => Buffer.from(text, "latin1")],
+  ])("a diff in %s gives the same findings as UTF-8 in Node", async (_, save) => {
+    const diff = INJECTION + newFile("notes.md", "café");
+    const report = await (await post(save(diff), "format=json&model=off")).json();
+    expect(report.findings).not.toEqual([]);
+    expect(report.findings).toEqual((await review(diff)).findings);
+  });
+
   test("a slow answer that starts early is still JSON", async () => {
     api.respondWith(() => ({ json: { findings: [] }, delayMs: 3500 }));
     const report = await (await post(INJECTION, "format=json")).json();

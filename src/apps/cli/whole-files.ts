@@ -1,7 +1,7 @@
 /** Files and folders that are reviewed whole. */
 import { lstatSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { isBinary } from "../../engine/ingest/snapshot/kinds.ts";
+import { isBinary, isUtf16WithoutBom } from "../../engine/ingest/snapshot/kinds.ts";
 import { code, listed } from "../../shared/wording.ts";
 import { refusal } from "./failure.ts";
 import { diffOfWholeFiles } from "./git/diffs.ts";
@@ -45,7 +45,8 @@ async function gitOver(root: string): Promise<Git> {
 
 /** A file that was cut short is read again, so that half of it is not taken for the whole. */
 function wholeTexts(root: string, files: Files): Files {
-  const texts = [...files].filter(([, content]) => !content || !isBinary(content));
+  // UTF-16 with no BOM is sent on, so that the service names it.
+  const texts = [...files].filter(([, content]) => !content || !isBinary(content) || isUtf16WithoutBom(content));
   const cut = texts.filter(([, content]) => content?.length === READ_BYTES).map(([path]) => path);
   return new Map([...texts, ...readWorkingFiles(root, cut, Number.POSITIVE_INFINITY)]);
 }

@@ -1,13 +1,14 @@
 import type { z } from "zod";
 import { type Given, refuseUnknown } from "../../service/request-options.ts";
 import { Problem } from "../../shared/problem.ts";
-import { decodeText } from "../../shared/text.ts";
+import { decodeText, refuseMisreadUtf16 } from "../../shared/text.ts";
 import { code } from "../../shared/wording.ts";
 import { readBytes } from "./body.ts";
 
 const MAX_FIELDS_BYTES = 64 * 1024;
 
 export function jsonObject(source: string, what: string): object {
+  refuseMisreadUtf16(source, what);
   let value: unknown;
   try {
     value = JSON.parse(source);

@@ -1,7 +1,7 @@
 import { type Dialect, dialectOf } from "../../languages/index.ts";
 import type { Assets } from "../../shared/assets.ts";
-import { blobIdOf } from "../../shared/blob-id.ts";
 import type { Budget } from "../../shared/budget.ts";
+import { blobIdOf } from "../../shared/hash.ts";
 import type { Cache } from "../../shared/store.ts";
 import { isMinifiedShape } from "../../shared/text.ts";
 import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";

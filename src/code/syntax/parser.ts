@@ -1,6 +1,7 @@
 import { Language as Grammar, Parser } from "web-tree-sitter";
 import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
+import { UNDECODED } from "../../shared/text.ts";
 import type { Fragment } from "../fragments/completion.ts";
 import type { Language } from "../language.ts";
 import { type ConcreteTree, type CursorCalls, copyTree, MAX_DEPTH } from "./concrete.ts";
@@ -91,7 +92,9 @@ export class SourceParser {
     budget.charge(text.length);
     let reports = 0;
     const progressCallback = (): boolean => ++reports > MAX_PROGRESS_REPORTS;
-    const tree = this.#parser.parse(this.#language.prepare?.(text) ?? text, null, { progressCallback });
+    // A byte that could not be decoded is most often a letter, and some grammars refuse its stand-in in a name.
+    const prepared = (this.#language.prepare?.(text) ?? text).replaceAll(UNDECODED, "é");
+    const tree = this.#parser.parse(prepared, null, { progressCallback });
     if (!tree) {
       this.#parser.reset();
       throw new Unparsable("it is too dense for the parser's memory");

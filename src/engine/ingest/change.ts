@@ -5,7 +5,7 @@ import { type Pace, paceOf } from "../../shared/budget.ts";
 import { sum } from "../../shared/collections.ts";
 import { matchesPath } from "../../shared/globs.ts";
 import type { Cache } from "../../shared/store.ts";
-import { splitLines } from "../../shared/text.ts";
+import { refuseMisreadUtf16, splitLines } from "../../shared/text.ts";
 import { code, listed } from "../../shared/wording.ts";
 import { ChangedFile } from "./changed-file.ts";
 import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
@@ -82,6 +82,7 @@ export async function ingest(
   submission: Submission,
   { language, rules, assets, cache, pace = paceOf() }: IngestOptions,
 ): Promise<Change> {
+  refuseMisreadUtf16(submission.conventions ?? "", "The conventions file");
   const { diff, snapshot, gaps } = await align(submission);
   refuseTooManyLines(sum(diff.files, lineCountOf));
   // Files that are reviewed whole have no old side, so their conventions are those among them.

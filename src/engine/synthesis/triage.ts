@@ -1,9 +1,10 @@
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
-import type { Finding, Report, TriageRow } from "../../contract/report.ts";
+import type { Finding, Replacement, Report, TriageRow } from "../../contract/report.ts";
 import { CATEGORIES, isAtLeast } from "../../contract/vocabulary.ts";
 import { paceOf } from "../../shared/budget.ts";
 import { byText } from "../../shared/collections.ts";
 import { namesCriticalFlow } from "../../shared/paths.ts";
+import { UNDECODED } from "../../shared/text.ts";
 import { code, shortened, wordsOf } from "../../shared/wording.ts";
 import type { Candidate, Discussion } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
@@ -85,7 +86,14 @@ function quoterOf({ mask }: Change): (line: string) => string {
   };
 }
 
-function masked(candidate: Candidate, { mask }: Change, quoted: (line: string) => string): Candidate {
+/** Applying it must not overwrite a secret with the mask, or a byte that could not be decoded with anything else. */
+function isSafeToApply({ line, end_line, text }: Replacement, path: string, { mask, file }: Change): boolean {
+  const replaced = Array.from({ length: end_line - line + 1 }, (_, at) => file(path)?.lineAt(line + at) ?? "");
+  return mask(text) === text && ![text, ...replaced].some((one) => one.includes(UNDECODED));
+}
+
+function masked(candidate: Candidate, change: Change, quoted: (line: string) => string): Candidate {
+  const { mask } = change;
   const fix = mask(candidate.fix);
   const { replacement, check, decision } = candidate;
   return {
@@ -95,7 +103,7 @@ function masked(candidate: Candidate, { mask }: Change, quoted: (line: string) =
     detail: mask(candidate.detail),
     // Pasting a fix that holds the mask would overwrite the real value with it.
     fix: fix.includes(MASK) ? "The proposed fix is left out because it repeats a secret." : fix,
-    replacement: replacement && mask(replacement.text) === replacement.text ? replacement : undefined,
+    replacement: replacement && isSafeToApply(replacement, candidate.file, change) ? replacement : undefined,
     check: check && mask(check),
     decision: decision && { why: mask(decision.why), options: decision.options.map(mask) },
     evidence: candidate.evidence.map((one) => ({ ...one, quote: quoted(one.quote) })),

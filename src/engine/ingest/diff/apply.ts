@@ -1,4 +1,4 @@
-import { withoutBom } from "../../../shared/text.ts";
+import { UNDECODED, withoutBom } from "../../../shared/text.ts";
 import type { DiffLine, Hunk, Side } from "./types.ts";
 
 /** Whether every line that the hunks show of one side stands in `lines` at exactly its place. */
@@ -29,9 +29,11 @@ export function linesBefore(hunk: Hunk, side: Side): number {
   return count === 0 ? start : Math.max(0, start - 1);
 }
 
-/** A BOM is dropped from line 1 only, and a line can move to or from there. */
+/** A BOM is dropped from line 1 only, and a line can move to or from there. One side may have been saved as Latin-1. */
 export function sameText(left: string, right: string): boolean {
-  return left === right || withoutBom(left) === withoutBom(right);
+  if (left === right || withoutBom(left) === withoutBom(right)) return true;
+  const outline = (text: string): string => withoutBom(text).replace(/\P{ASCII}+/gu, UNDECODED);
+  return (left.includes(UNDECODED) || right.includes(UNDECODED)) && outline(left) === outline(right);
 }
 
 function linesOf(hunk: Hunk, side: Side): DiffLine[] {

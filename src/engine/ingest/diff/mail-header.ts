@@ -1,7 +1,7 @@
-import { decodeText } from "../../../shared/text.ts";
+import { isomorphicEncode, legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding-lite.js";
 
 export const MAIL_FIELD = /^(?:[A-Za-z][\w-]{0,60}: |[ \t]+\S)/;
-const ENCODED_WORD = /=\?[\w-]{1,40}\?([bq])\?([!->@-~]{0,1000})\?=(?: (?==\?))?/gi;
+const ENCODED_WORD = /=\?([\w-]{1,40})\?([bq])\?([!->@-~]{0,1000})\?=(?: (?==\?))?/gi;
 
 /** Unfolds a mail's header lines into values by lower-case name. */
 export function readMailFields(lines: readonly string[]): Map<string, string> {
@@ -20,9 +20,10 @@ export function readMailFields(lines: readonly string[]): Map<string, string> {
 
 /** Decodes the RFC 2047 words in which git writes a subject that is not ASCII. */
 export function decodeWords(value: string): string {
-  return value.replace(ENCODED_WORD, (word, encoding: string, data: string) => {
+  return value.replace(ENCODED_WORD, (word, charset: string, encoding: string, data: string) => {
     const bytes = encoding.toLowerCase() === "q" ? decodeQ(data) : decodeBase64(data);
-    return bytes === null ? word : decodeText(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+    if (bytes === null) return word;
+    return legacyHookDecode(isomorphicEncode(bytes), normalizeEncoding(charset) === "windows-1252" ? charset : "utf-8");
   });
 }
 

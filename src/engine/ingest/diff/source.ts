@@ -1,4 +1,4 @@
-import { decodeText, splitLinesCompactly, withoutBom } from "../../../shared/text.ts";
+import { decodeText, refuseMisreadUtf16, splitLinesCompactly, withoutBom } from "../../../shared/text.ts";
 import { countLines, refuseTooManyLines } from "../limits.ts";
 import { diagnoseSingleLine, isArchive } from "./diagnose.ts";
 import { type DiffText, isBlank } from "./patch.ts";
@@ -18,6 +18,7 @@ const GRAPH_COMMIT = /^\* [ |]*(?:commit )?[0-9a-f]{7}/;
 export function readSource(input: Uint8Array | string): DiffText {
   const text = typeof input === "string" ? withoutBom(input) : decodeText(input);
   if (isArchive(text)) throw refusal("compressed_input");
+  refuseMisreadUtf16(text, "The diff");
   const isColoured = text.includes("\x1b") && COLOURED_HEADER.test(text);
   const plain = withUsualBreaks(isColoured ? text.replace(COLOUR_CODE, "") : text);
   refuseTooManyLines(countLines(plain));

@@ -1,5 +1,5 @@
 import { dialectOf } from "../../../languages/index.ts";
-import { isBinary, isIgnored, kindOf, SAMPLE_BYTES } from "./kinds.ts";
+import { isBinary, isIgnored, isUtf16WithoutBom, kindOf, SAMPLE_BYTES } from "./kinds.ts";
 import { ARCHIVE_LIMITS, type ArchiveLimits } from "./limits.ts";
 import { describeOmissions, type Omission, type Reason } from "./omissions.ts";
 import { normalisePath } from "./paths.ts";
@@ -66,8 +66,11 @@ async function takeFile(entry: TarEntry, path: string, store: TextStore, limits:
   const bytes = await entry.read(isLarge ? SAMPLE_BYTES : size);
   const kind = kindOf(path, bytes);
   const isSource = kind === "source";
-  if (isLarge || isBinary(bytes))
-    return { size, isSource, reason: dialectOf(path) && (isLarge ? "large" : "unreadable") };
+  if (isLarge) return { size, isSource, reason: dialectOf(path) && "large" };
+  if (isBinary(bytes)) {
+    const isMisread = kind !== "other" && isUtf16WithoutBom(bytes);
+    return { size, isSource, reason: isMisread ? "utf16" : dialectOf(path) && "unreadable" };
+  }
   store.offer(path, bytes, kind);
   return { size, isSource, reason: "full" };
 }

@@ -1,5 +1,6 @@
 import { Problem } from "../../../shared/problem.ts";
-import { decodeText, withoutBom } from "../../../shared/text.ts";
+import { decodeText, refuseMisreadUtf16, withoutBom } from "../../../shared/text.ts";
+import { SAMPLE_BYTES } from "./kinds.ts";
 import { normalisePath } from "./paths.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { createWordFinder } from "./words.ts";
@@ -19,6 +20,8 @@ export async function snapshotOfFiles(files: Record<string, string | Uint8Array>
     if (!path) throw invalidPath(given, "is not inside the repository. Give each path from the repository's root");
     if ((texts.get(path) ?? text) !== text)
       throw invalidPath(given, "names a file twice, with different texts. Send one");
+    const start = typeof text === "string" ? text : decodeText(text.subarray(0, SAMPLE_BYTES));
+    refuseMisreadUtf16(start, `The file ${JSON.stringify(path.slice(0, 200))}`);
     texts.set(path, text);
   }
   return snapshotOfTexts(texts);

@@ -1,5 +1,5 @@
 import { dialectOf } from "../../../languages/index.ts";
-import { decodeText, isMinifiedShape } from "../../../shared/text.ts";
+import { decodeText, isMinifiedShape, isMisreadUtf16 } from "../../../shared/text.ts";
 
 /** In the order of their claim on memory. */
 export const KINDS = ["source", "project", "other"] as const;
@@ -28,10 +28,14 @@ export function kindOf(path: string, sample: Uint8Array): FileKind {
   return (PROJECT_EXTENSION.test(name) || PROJECT_NAME.test(name)) && !LOCK_FILE.test(name) ? "project" : "other";
 }
 
-/** UTF-16 has zero bytes too, but no zero characters. */
+/** UTF-16 with a BOM has zero bytes too, but no zero characters. */
 export function isBinary(bytes: Uint8Array): boolean {
   const sample = bytes.subarray(0, BINARY_SAMPLE_BYTES);
   return sample.includes(0) && decodeText(sample).includes("\0");
+}
+
+export function isUtf16WithoutBom(bytes: Uint8Array): boolean {
+  return isMisreadUtf16(decodeText(bytes.subarray(0, BINARY_SAMPLE_BYTES)));
 }
 
 /** Whether each ASCII character of the text is one byte, as in everything but UTF-16. */

@@ -2,7 +2,7 @@ import { type Gap, gap } from "../../../contract/gaps.ts";
 import { MEGABYTE } from "../../../shared/bytes.ts";
 import type { ArchiveLimits } from "./limits.ts";
 
-export type Reason = "outside" | "large" | "unreadable" | "full";
+export type Reason = "outside" | "large" | "unreadable" | "utf16" | "full";
 
 export interface Omission {
   path: string;
@@ -23,6 +23,7 @@ export function describeOmissions(omissions: readonly Omission[], limits: Archiv
     outside: "Archive entries whose paths are absolute or lead outside it were skipped",
     large: `Source files over ${limits.fileBytes / MEGABYTE} MB were not read`,
     unreadable: "Source files that are binary or hard links were not read",
+    utf16: "Files in UTF-16 with no byte order mark were not read",
     full: `The archive's text does not fit into ${limits.keptBytes / MEGABYTE} MB compressed, so some files were not read`,
   };
   const ordered = omissions.toSorted((left, right) => Number(right.isSource) - Number(left.isSource));

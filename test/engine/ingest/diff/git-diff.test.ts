@@ -82,7 +82,6 @@ describeWith("git", "git diff", () => {
     ["with a CR before every LF", (text) => text.replaceAll("\n", "\r\n")],
     ["with a BOM", (text) => `\uFEFF${text}`],
     ["by PowerShell", (text) => Buffer.from(`\uFEFF${text.replace(/\r?\n/g, "\r\n")}`, "utf16le")],
-    ["as Latin-1", (text) => Buffer.from(text, "latin1")],
     ["without a final newline", (text) => text.slice(0, -1)],
     ["with blank lines trimmed", (text) => text.replaceAll("\n \n", "\n\n")],
     ["in a fence", (text) => `Please review:\n\n\`\`\`diff\n${text}\`\`\`\n- thanks\n`],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { snapshotOfFiles } from "../../../../src/engine/ingest/snapshot/files.ts";
-import { blobIdOf } from "../../../../src/shared/blob-id.ts";
+import { blobIdOf } from "../../../../src/shared/hash.ts";
 import { textsOf } from "./support.ts";
 
 test("normalises paths and drops a BOM", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readDiff } from "../../../../src/engine/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../../../../src/engine/ingest/snapshot/files.ts";
 import { reconcile } from "../../../../src/engine/ingest/snapshot/reconcile.ts";
-import { blobIdOf } from "../../../../src/shared/blob-id.ts";
+import { blobIdOf } from "../../../../src/shared/hash.ts";
 import { makeRepository } from "../../../support/git.ts";
 import { describeWith } from "../../../support/programs.ts";
 import { numbered } from "../diff/support.ts";

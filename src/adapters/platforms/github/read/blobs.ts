@@ -3,8 +3,8 @@
 import * as z from "zod";
 import { isBinary } from "../../../../engine/ingest/snapshot/kinds.ts";
 import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
-import { blobIdOf } from "../../../../shared/blob-id.ts";
 import { MEGABYTE } from "../../../../shared/bytes.ts";
+import { blobIdOf } from "../../../../shared/hash.ts";
 import { orNull } from "./parts.ts";
 import { encoded, type Requests } from "./requests.ts";
 

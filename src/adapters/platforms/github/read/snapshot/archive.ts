@@ -1,7 +1,7 @@
 import { readArchive } from "../../../../../engine/ingest/snapshot/archive.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
 import { originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
-import { blobIdOf } from "../../../../../shared/blob-id.ts";
+import { blobIdOf } from "../../../../../shared/hash.ts";
 import type { PullReading } from "../reading.ts";
 import type { TreeEntry } from "../tree.ts";
 
