@@ -1,3 +1,5 @@
+import { LRUCache } from "lru-cache";
+import pLimit from "p-limit";
 import * as z from "zod";
 import type { ChangeGraph } from "../../../code/graph/change-graph.ts";
 import type { GraphFile } from "../../../code/graph/file.ts";
@@ -9,7 +11,6 @@ import { ARCHITECTURE_TOOL } from "./architecture-tool.ts";
 import { FILE_TOOLS, type FileContext } from "./file-tools.ts";
 import { Inquiry } from "./inquiry.ts";
 import type { MaskedFiles } from "./masked-files.ts";
-import { Recent } from "./recent.ts";
 import { SYMBOL_TOOLS } from "./symbol-tools.ts";
 import { defineTool, type Tool, ToolError } from "./tool.ts";
 import { Writer } from "./writer.ts";
@@ -45,8 +46,7 @@ export class Toolbox {
   readonly specs: readonly ToolSpec[];
   readonly #calls = new Map<string, (input: unknown) => Promise<string>>();
   readonly #signal: AbortSignal;
-  readonly #answers = new Recent<Promise<string>>(KEPT_ANSWERS);
-  #graphWork: Promise<unknown> = Promise.resolve();
+  readonly #answers = new LRUCache<string, Promise<string>>({ max: KEPT_ANSWERS });
 
   constructor({ change, graph, files, history = "", signal = new AbortController().signal }: ToolSources) {
     const { snapshot } = change;
@@ -58,10 +58,12 @@ export class Toolbox {
     for (const tool of FILE_TOOLS) this.#offer(tool, (answer) => answer(context));
     if (history) this.#offer(HISTORY_TOOL, (answer) => answer(history));
     if (!graph) return;
-    const facts = new Recent<GraphFile>(KEPT_FACTS);
+    const facts = new LRUCache<string, GraphFile>({ max: KEPT_FACTS });
+    // One question at a time, so that two never parse the same file or hold their graphs at once.
+    const inTurn = pLimit(1);
     for (const tool of GRAPH_TOOLS)
       this.#offer(tool, (answer) =>
-        this.#inTurn(() => answer({ ...context, graph, inquiry: new Inquiry(graph, facts, signal) })),
+        inTurn(() => answer({ ...context, graph, inquiry: new Inquiry(graph, facts, signal) })),
       );
   }
 
@@ -95,12 +97,5 @@ export class Toolbox {
       this.#answers.set(key, text);
       return text;
     });
-  }
-
-  /** One question at a time, so that two never parse the same file or hold their graphs at once. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#graphWork.then(work);
-    this.#graphWork = result.catch(() => undefined);
-    return result;
   }
 }

@@ -1,3 +1,4 @@
+import type { LRUCache } from "lru-cache";
 import type { ChangeGraph } from "../../../code/graph/change-graph.ts";
 import { CodeGraph } from "../../../code/graph/code-graph.ts";
 import { Corpus } from "../../../code/graph/corpus.ts";
@@ -11,7 +12,6 @@ import { provenUntested } from "../../../code/graph/untested.ts";
 import { Budget } from "../../../shared/budget.ts";
 import { byText, sum } from "../../../shared/collections.ts";
 import { bareName } from "../../../shared/wording.ts";
-import type { Recent } from "./recent.ts";
 import { ToolError } from "./tool.ts";
 import { rankOf } from "./writer.ts";
 
@@ -23,7 +23,7 @@ const BUDGET_MS = 10_000;
 const DECLARING = /\b(class|interface|type|struct|enum|trait|module|record|func|function|def|fn|const|let|var)\b/;
 
 /** A corpus with nothing loaded, which borrows the facts that are already in memory. */
-function emptyCorpus({ after, loader }: ChangeGraph, facts: Recent<GraphFile>): Corpus {
+function emptyCorpus({ after, loader }: ChangeGraph, facts: LRUCache<string, GraphFile>): Corpus {
   async function load(wanted: readonly WantedFile[]): Promise<GraphFile[]> {
     const files = new Map(wanted.map(({ path }) => [path, after.side.loaded(path) ?? facts.get(path)]));
     for (const file of await loader.load(wanted.filter(({ path }) => !files.get(path)))) {
@@ -44,7 +44,7 @@ export class Inquiry {
   readonly #graph: CodeGraph;
   readonly #mentions: Mentions;
 
-  constructor(shared: ChangeGraph, facts: Recent<GraphFile>, signal: AbortSignal) {
+  constructor(shared: ChangeGraph, facts: LRUCache<string, GraphFile>, signal: AbortSignal) {
     const { side, resolver } = shared.after;
     const corpus = shared.scope === "whole" ? side.corpus : emptyCorpus(shared, facts);
     this.#shared = shared;

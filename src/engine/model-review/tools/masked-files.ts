@@ -1,10 +1,10 @@
+import { LRUCache } from "lru-cache";
 import { byText } from "../../../shared/collections.ts";
 import { splitLines } from "../../../shared/text.ts";
 import type { Change } from "../../ingest/change.ts";
 import { holdsCredentials } from "../../ingest/secrets/credential-files.ts";
 import { findSecrets } from "../../ingest/secrets/find.ts";
 import { createMasker } from "../../ingest/secrets/mask.ts";
-import { Recent } from "./recent.ts";
 
 const KEPT_CHARACTERS = 1_000_000;
 /** Added to each file's weight, so that small ones cannot pile up. */
@@ -13,7 +13,7 @@ const FILE_OVERHEAD = 10_000;
 /** The new side as a model may see it. A file is masked whole, since a part of a key cannot be recognised. */
 export class MaskedFiles {
   readonly #change: Change;
-  readonly #recent = new Recent<readonly string[]>(KEPT_CHARACTERS);
+  readonly #recent = new LRUCache<string, readonly string[]>({ maxSize: KEPT_CHARACTERS });
   #paths: readonly string[] | undefined;
 
   constructor(change: Change) {
@@ -38,7 +38,8 @@ export class MaskedFiles {
     const lines = splitLines(text);
     const maskOwn = createMasker(findSecrets(lines, path).flatMap(({ values }) => values));
     const masked = lines.length === 0 ? [] : this.#change.mask(maskOwn(lines.join("\n"))).split("\n");
-    this.#recent.set(path, masked, text.length + FILE_OVERHEAD);
+    // The cache would refuse a file that is larger than it, and that is the costliest to mask again.
+    this.#recent.set(path, masked, { size: Math.min(text.length + FILE_OVERHEAD, KEPT_CHARACTERS) });
     return masked;
   }
 

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { z } from "zod";
 import { bytesWithin } from "../../../../shared/bytes.ts";
 import { Problem } from "../../../../shared/problem.ts";
@@ -10,10 +11,9 @@ const MAX_IN_FLIGHT = 6;
 export class Requests {
   readonly hasToken: boolean;
   readonly #github: GitHub;
-  readonly #waiting: Array<() => void> = [];
+  readonly #limit = pLimit(MAX_IN_FLIGHT);
   readonly #closing = new AbortController();
   readonly #timer: ReturnType<typeof setTimeout> | undefined;
-  #inFlight = 0;
   #isLate = false;
 
   /** After `limitMs`, every request that is still open or yet to come fails with a `Problem`. */
@@ -58,19 +58,13 @@ export class Requests {
     this.#closing.abort();
   }
 
-  async #inTurn<T>(send: () => Promise<T>): Promise<T> {
-    if (this.#inFlight < MAX_IN_FLIGHT) this.#inFlight++;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
-    try {
+  #inTurn<T>(send: () => Promise<T>): Promise<T> {
+    return this.#limit(() => {
       this.#closing.signal.throwIfAborted();
-      return await send();
-    } catch (error) {
+      return send();
+    }).catch((error: unknown) => {
       throw this.#isLate ? tooSlow() : error;
-    } finally {
-      const next = this.#waiting.shift();
-      if (next) next();
-      else this.#inFlight--;
-    }
+    });
   }
 }
 
