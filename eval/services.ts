@@ -5,6 +5,6 @@ import { diskAssets } from "../src/entry/disk-assets.ts";
 
 /** A store of its own for each review, so that none learns from another. */
 export function freshServices(model: Model | null): Services {
-  const { cache, failure } = createMemoryStore().open("eval");
-  return { assets: diskAssets, model, cache, reviews: null, storeFailure: failure };
+  const { cache } = createMemoryStore().open("eval");
+  return { assets: diskAssets, model, cache };
 }

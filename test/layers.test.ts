@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 const LAYERS = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `src\/(\w+)`/gm)].map(([, name]) => name);
 const KNOW_THEIR_RUNTIME = /^(entry|apps\/cli|adapters\/stores\/disk)\//;
 /** Imports that still point upwards. */
-const PENDING = /^(code>languages|contract>engine|engine>service|service>adapters)$/;
+const PENDING = /^(code>languages|contract>engine)$/;
 
 const imports = readdirSync("src", { recursive: true })
   .filter((path) => /\.tsx?$/.test(path))

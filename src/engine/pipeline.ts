@@ -1,6 +1,5 @@
 import type { Emit, Phase } from "../contract/events.ts";
-import type { Review } from "../contract/report.ts";
-import { type ReviewStore, saveReview } from "../service/history/stored-review.ts";
+import type { Report, Review } from "../contract/report.ts";
 import type { Assets } from "../shared/assets.ts";
 import { Budget, paceOf } from "../shared/budget.ts";
 import type { Cache } from "../shared/store.ts";
@@ -24,10 +23,8 @@ export interface Services {
   /** Grants what the options ask to spend on it, or less. By default, all of it. */
   allowance?(askedUsd: number): Promise<SpendAllowance>;
   cache: Cache;
-  /** Null where a review could not be found again. */
-  reviews: ReviewStore | null;
-  /** Why the store could not be used, if so. */
-  storeFailure(): string | null;
+  /** Stores the review, and gives its report with the earlier decisions on its change. */
+  save?(review: Review): Promise<Report>;
 }
 
 export interface Caller {
@@ -77,6 +74,6 @@ export async function review(
   return emitter.phase("output", async () => {
     await graph?.loader.save();
     const done = await withPatches(report, change, pace);
-    return { ...done, report: await saveReview(done, services) };
+    return { ...done, report: (await services.save?.(done)) ?? done.report };
   });
 }

@@ -1,5 +1,6 @@
 /** What the package exports. See docs/library.md. */
 
+export { connect } from "../adapters/connect.ts";
 export { createDiskStore } from "../adapters/stores/disk/store.ts";
 export { createApp, type Host } from "../apps/http/app.ts";
 export type { ReviewEvent } from "../contract/events.ts";
@@ -11,8 +12,8 @@ export { snapshotOfFiles } from "../engine/ingest/snapshot/files.ts";
 export { DEFAULT_OPTIONS, type ReviewOptions } from "../engine/options.ts";
 export { type Caller, review, type Services } from "../engine/pipeline.ts";
 export { FORMATS } from "../render/formats.ts";
-export { type Backend, connect, servicesFor } from "../service/backend.ts";
-export { NOTHING_SENT } from "../service/fetch-submission.ts";
+export { type Backend, servicesFor } from "../service/backend.ts";
+export { NOTHING_SENT } from "../service/request.ts";
 export { readSettings, type Settings } from "../service/settings.ts";
 export type { Assets } from "../shared/assets.ts";
 export { Problem } from "../shared/problem.ts";

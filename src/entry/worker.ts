@@ -1,8 +1,9 @@
 import { env, WorkflowEntrypoint, type WorkflowStep } from "cloudflare:workers";
+import { connect } from "../adapters/connect.ts";
 import { createApp } from "../apps/http/app.ts";
-import { type Backend, connect } from "../service/backend.ts";
+import type { Backend, Runner } from "../service/backend.ts";
 import { runJob } from "../service/jobs/run.ts";
-import type { Job, Runner } from "../service/jobs/start.ts";
+import type { Job } from "../service/request.ts";
 import { readSettings } from "../service/settings.ts";
 import { bundledAssets } from "./bundled-assets.ts";
 
@@ -12,7 +13,7 @@ const STEP = { retries: { limit: 1, delay: "5 seconds" }, timeout: "70 minutes" 
 let shared: Backend | undefined;
 
 function backend(): Backend {
-  shared ??= connect(readSettings(env), bundledAssets, console.log);
+  shared ??= { ...connect(readSettings(env), bundledAssets, console.log), runner: workflowRunner };
   return shared;
 }
 
@@ -29,4 +30,4 @@ const workflowRunner: Runner = {
   },
 };
 
-export default createApp(bundledAssets, { runner: workflowRunner, connect: backend });
+export default createApp(bundledAssets, { connect: backend });

@@ -1,9 +1,9 @@
-/** Who may spend the server's own credentials, and on what. */
+/** Who is calling, who may spend the server's own credentials, and on what. */
 
-import { Linear } from "../adapters/linear/linear.ts";
-import { GitHub } from "../adapters/platforms/github/client.ts";
+import { sha256 } from "../shared/hash.ts";
 import { Problem } from "../shared/problem.ts";
 import type { Backend } from "./backend.ts";
+import type { Repository, TicketTracker } from "./ports.ts";
 
 export const DEFAULT_TEAM = "default";
 
@@ -19,6 +19,47 @@ export interface Principal {
   githubToken: string | null;
 }
 
+type KeyHolder = Pick<Principal, "team" | "name">;
+
+/** An entry is `key`, `name=key` or `team/name=key`. A base64 key's own trailing `=` names nobody. */
+function readEntry(entry: string): KeyHolder & { key: string } {
+  const [, holder = "", key = entry] = /^([^=]+)=([^=].*)$/.exec(entry) ?? [];
+  const slash = holder.indexOf("/");
+  return { team: slash === -1 ? DEFAULT_TEAM : holder.slice(0, slash), name: holder.slice(slash + 1) || null, key };
+}
+
+async function holderOf(
+  presented: string,
+  entries: readonly string[],
+): Promise<(KeyHolder & { account: string }) | null> {
+  // Digests are compared, so that the time taken says nothing about a key.
+  const digest = await sha256(presented);
+  for (const { key, ...holder } of entries.map(readEntry))
+    if ((await sha256(key)) === digest) return { ...holder, account: digest.slice(0, 12) };
+  return null;
+}
+
+/** `isLocal` says that the request was addressed to this machine. */
+export async function identify(
+  { settings }: Backend,
+  key: string | undefined,
+  isLocal: boolean,
+): Promise<Omit<Principal, "githubToken">> {
+  if (settings.API_KEYS.length === 0) {
+    const isTrusted = settings.LOCAL_USER === true && isLocal;
+    if (settings.ALLOW_ANONYMOUS) return { team: DEFAULT_TEAM, name: null, account: "anonymous", isTrusted };
+    throw new Problem(
+      "no_api_keys",
+      "This server has no API keys yet. Its operator must set API_KEYS, or ALLOW_ANONYMOUS=true.",
+      401,
+    );
+  }
+  if (!key) throw new Problem("missing_api_key", "Send your API key as `Authorization: Bearer <key>`.", 401);
+  const holder = await holderOf(key, settings.API_KEYS);
+  if (!holder) throw new Problem("wrong_api_key", "That API key is not one of this server's API_KEYS.", 401);
+  return { ...holder, isTrusted: true };
+}
+
 /** An entry is `owner/name`, `owner/*` or `*`. */
 export function isListed(entries: readonly string[], repo: string): boolean {
   const name = repo.toLowerCase();
@@ -31,7 +72,8 @@ function mayUseServerToken({ settings }: Backend, { isTrusted }: Principal, repo
 
 /** Throws unless the caller may reach the repository: by its own token, by the server's, or as anyone could. */
 export function checkAccess(backend: Backend, principal: Principal, repo: string): void {
-  if (principal.githubToken || !backend.githubToken || mayUseServerToken(backend, principal, repo)) return;
+  if (principal.githubToken || backend.platform.credentials === "none" || mayUseServerToken(backend, principal, repo))
+    return;
   const cause =
     backend.settings.ALLOWED_REPOS.length > 0
       ? `${repo} is not in its ALLOWED_REPOS`
@@ -43,26 +85,27 @@ export function checkAccess(backend: Backend, principal: Principal, repo: string
   );
 }
 
-export async function githubFor(
+/** Without a signal, what is asked of it goes on after the caller has left. */
+export function openRepository(
   backend: Backend,
   principal: Principal,
   repo: string,
-  signal: AbortSignal,
-): Promise<GitHub> {
+  signal: AbortSignal = new AbortController().signal,
+): Promise<Repository> {
   checkAccess(backend, principal, repo);
-  const token = principal.githubToken ?? (await backend.githubToken?.(repo, signal)) ?? null;
-  return new GitHub({ apiUrl: backend.settings.GITHUB_API_URL, repo, token, signal });
+  return backend.platform.open(repo, principal.githubToken, signal);
 }
 
-/** Linear's key is lent on the same terms as GitHub's token. With no `repo`, they are checked once a ticket names one. */
-export function linearFor(
+/** The tracker's key is used on the same terms as the host's token. With no `repo`, check again once there is one. */
+export function trackerFor(
   backend: Backend,
   principal: Principal,
   repo: string | null,
   signal: AbortSignal,
-): Linear | null {
-  const { LINEAR_API_KEY: apiKey, LINEAR_API_URL: apiUrl, ALLOWED_REPOS: allowed } = backend.settings;
+): TicketTracker | null {
   const isAllowed =
-    repo === null ? principal.isTrusted || allowed.length > 0 : mayUseServerToken(backend, principal, repo);
-  return apiKey && isAllowed ? new Linear({ apiKey, apiUrl, signal }) : null;
+    repo === null
+      ? principal.isTrusted || backend.settings.ALLOWED_REPOS.length > 0
+      : mayUseServerToken(backend, principal, repo);
+  return (isAllowed && backend.openTracker?.(signal)) || null;
 }

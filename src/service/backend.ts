@@ -1,17 +1,15 @@
-import { modelFor } from "../adapters/models/index.ts";
-import { createAppTokens } from "../adapters/platforms/github/app-token.ts";
-import { createMemoryStore } from "../adapters/stores/memory.ts";
-import { createMemoryMeter, createRedisMeter, type Meter } from "../adapters/stores/meter.ts";
-import { createRedisStore } from "../adapters/stores/redis/store.ts";
+import type { Health } from "../contract/answers.ts";
 import type { Model } from "../engine/model-review/model.ts";
 import type { Services } from "../engine/pipeline.ts";
+import type { SlackMessage } from "../render/slack.ts";
 import type { Assets } from "../shared/assets.ts";
-import { MEGABYTE } from "../shared/bytes.ts";
 import { sha256 } from "../shared/hash.ts";
 import { Problem } from "../shared/problem.ts";
-import type { Store } from "../shared/store.ts";
-import { Admission } from "./admission.ts";
-import type { ReviewStore } from "./history/stored-review.ts";
+import type { Meter, Store } from "../shared/store.ts";
+import type { Admission } from "./admission.ts";
+import { type ReviewStore, saveReview } from "./history/stored-review.ts";
+import type { Platform, TicketTracker } from "./ports.ts";
+import type { Job } from "./request.ts";
 import type { Settings } from "./settings.ts";
 
 /** What the settings connect the service to. It lives as long as the isolate. */
@@ -22,35 +20,19 @@ export interface Backend {
   meter: Meter;
   admission: Admission;
   model: Model | null;
-  /** The server's own token for a repository. Null if it has no GitHub credentials. */
-  githubToken: ((repo: string, signal: AbortSignal) => Promise<string>) | null;
+  platform: Platform;
+  openTracker: ((signal: AbortSignal) => TicketTracker) | null;
+  replyInSlack(address: string, message: SlackMessage, audience: "in_channel" | "ephemeral"): Promise<void>;
+  /** Runs the reviews that outlive their request. */
+  runner: Runner;
   /** Takes one line of JSON for each review. */
   log(line: string): void;
 }
 
-function githubTokenOf(settings: Settings): Backend["githubToken"] {
-  const {
-    GITHUB_API_URL: apiUrl,
-    GITHUB_APP_ID: appId,
-    GITHUB_APP_PRIVATE_KEY: privateKey,
-    GITHUB_TOKEN: token,
-  } = settings;
-  if (appId && privateKey) return createAppTokens({ apiUrl, appId, privateKey });
-  return token ? async () => token : null;
-}
-
-export function connect(settings: Settings, assets: Assets, log: Backend["log"] = () => undefined): Backend {
-  const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token } = settings;
-  return {
-    settings,
-    assets,
-    store: url && token ? createRedisStore({ url, token }) : createMemoryStore(),
-    meter: url && token ? createRedisMeter({ url, token }) : createMemoryMeter(),
-    admission: new Admission(settings.REVIEW_MEMORY_MB * MEGABYTE),
-    log,
-    model: modelFor(settings),
-    githubToken: githubTokenOf(settings),
-  };
+export interface Runner {
+  /** Its jobs are stored, so they can hold only references. */
+  storesJobs: boolean;
+  start(job: Job, backend: Backend): Promise<void>;
 }
 
 /** Anthropic's prompt cache is shared by the whole key, and a hit would tell one team what another had sent. */
@@ -59,25 +41,42 @@ function keptApart(model: Model, team: string): Model {
   return { ...model, ask: async (request) => model.ask({ ...request, system: (await mark) + request.system }) };
 }
 
-export function servicesFor({ assets, model, store, settings }: Backend, team: string): Services {
-  const { cache, records, failure } = store.open(team);
-  // Deployed isolates share no memory, so a review kept there could not be found again.
-  const canKeep = store.durable || settings.SINGLE_PROCESS === true;
-  return {
-    assets,
-    model: model && keptApart(model, team),
-    cache,
-    reviews: canKeep ? { records, durable: store.durable } : null,
-    storeFailure: failure,
-  };
+/** Deployed isolates share no memory, so a review kept there could not be found again. */
+export function keepsReviews({ store, settings }: Backend): boolean {
+  return store.durable || settings.SINGLE_PROCESS === true;
 }
 
 export function reviewStoreOf(backend: Backend, team: string): ReviewStore {
-  const { reviews } = servicesFor(backend, team);
-  if (reviews) return reviews;
+  const { store } = backend;
+  if (keepsReviews(backend)) return { ...store.open(team), durable: store.durable };
   throw new Problem(
     "store_required",
     "This server keeps no reviews. Its operator must set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN.",
     501,
   );
+}
+
+/** What the pipeline works with, for one review of one team. */
+export function servicesFor(backend: Backend, team: string): Services {
+  const { assets, model, store } = backend;
+  const session = { ...store.open(team), durable: store.durable };
+  return {
+    assets,
+    model: model && keptApart(model, team),
+    cache: session.cache,
+    save: keepsReviews(backend) ? (review) => saveReview(session, review) : undefined,
+  };
+}
+
+export async function healthOf({ store, model, settings, platform, openTracker }: Backend): Promise<Health> {
+  const storeHealth = await store.health();
+  const access = settings.API_KEYS.length > 0 ? "keys" : settings.ALLOW_ANONYMOUS ? "anonymous" : "closed";
+  return {
+    status: storeHealth.status === "ok" && access !== "closed" ? "ok" : "degraded",
+    store: storeHealth,
+    model: { configured: model !== null, name: model?.name ?? null },
+    github: { credentials: platform.credentials, webhook: settings.GITHUB_WEBHOOK_SECRET !== undefined },
+    linear: { configured: openTracker !== null },
+    access,
+  };
 }

@@ -1,27 +1,41 @@
-/** Records a person's decision on a review. */
+/** The ship gate, and the decisions by which people open it. */
 
-import type { CommitStatus } from "../contract/answers.ts";
-import type { AuditEntry } from "../contract/audit.ts";
+import type { Gate, RulingAnswer } from "../contract/answers.ts";
 import { unfinishedIn } from "../contract/gaps.ts";
 import type { Finding, Report } from "../contract/report.ts";
 import { createMasker } from "../engine/ingest/secrets/mask.ts";
+import { shutsGate } from "../engine/synthesis/decide.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
 import { code, listed, shortened } from "../shared/wording.ts";
-import { githubFor, type Principal } from "./access.ts";
+import { openRepository, type Principal } from "./access.ts";
 import { type Backend, reviewStoreOf } from "./backend.ts";
 import { type AuditAction, recordAction } from "./history/audit.ts";
 import { audited } from "./history/decisions.ts";
-import { finishedReview } from "./history/lookup.ts";
+import { finishedReview, lookUp } from "./history/lookup.ts";
 import { followGate, lastPublished } from "./publish/commit-status.ts";
 
 const mask = createMasker([]);
 
 export type Ruling = { by?: string | null } & ({ rationale: string } | { answer: "yes" | "defer" });
 
-export interface Decided {
-  entry: AuditEntry;
-  report: Report;
-  commitStatus: CommitStatus | { error: string } | null;
+function gateOf(report: Report): Gate {
+  const { overall, findings } = report;
+  return {
+    gate: overall.gate,
+    status: "done",
+    open_findings: findings.filter(shutsGate),
+    gaps: report.gaps_accepted ? [] : unfinishedIn(report).map(({ text }) => text),
+    unacknowledged: findings
+      .filter(({ effort, acknowledged, cleared }) => effort === "XL" && !acknowledged && !cleared)
+      .map(({ id }) => id),
+  };
+}
+
+export async function readGate(backend: Backend, { team }: Principal, id: string): Promise<Gate> {
+  const found = await lookUp(reviewStoreOf(backend, team), id);
+  const shut: Omit<Gate, "status" | "gaps"> = { gate: "shut", open_findings: [], unacknowledged: [] };
+  if (found === "running") return { ...shut, status: "running", gaps: ["The review is still running."] };
+  return found instanceof Problem ? { ...shut, status: "failed", gaps: [found.message] } : gateOf(found.report);
 }
 
 function findingIn({ findings }: Report, name: string): Finding {
@@ -67,25 +81,23 @@ async function updateStatus(
   reviewId: string,
   principal: Principal,
   backend: Backend,
-): Promise<Decided["commitStatus"]> {
+): Promise<RulingAnswer["commit_status"]> {
   try {
     const reviews = reviewStoreOf(backend, principal.team);
     const repo = (await lastPublished(reviews, reviewId))?.report.pull_request?.repo;
-    return repo
-      ? await followGate(await githubFor(backend, principal, repo, new AbortController().signal), reviews, reviewId)
-      : null;
+    return repo ? await followGate(await openRepository(backend, principal, repo), reviews, reviewId) : null;
   } catch (error) {
     return { error: `${asProblem(error).message} Publish the review again to set the status.` };
   }
 }
 
 export async function decide(
+  backend: Backend,
+  principal: Principal,
   reviewId: string,
   finding: string,
   ruling: Ruling,
-  principal: Principal,
-  backend: Backend,
-): Promise<Decided> {
+): Promise<RulingAnswer> {
   const reviews = reviewStoreOf(backend, principal.team);
   const { report } = await finishedReview(reviews, reviewId);
   const action = actionOf(report, finding, ruling);
@@ -96,5 +108,6 @@ export async function decide(
     action,
   );
   const commitStatus = action.action === "acknowledge" ? null : await updateStatus(reviewId, principal, backend);
-  return { entry, report: (await finishedReview(reviews, reviewId)).report, commitStatus };
+  const gate = gateOf((await finishedReview(reviews, reviewId)).report);
+  return { ...gate, entry, commit_status: commitStatus, durable: reviews.durable };
 }

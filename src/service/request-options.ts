@@ -3,6 +3,7 @@ import type { FailCondition } from "../contract/fail-on.ts";
 import { OPTIONS, type Option, wordsIn } from "../contract/options.ts";
 import { type FormatName, SPECIALIST_NAMES, type SpecialistName } from "../contract/vocabulary.ts";
 import { DEFAULT_OPTIONS, type ReviewOptions } from "../engine/options.ts";
+import type { Fields } from "../shared/fields.ts";
 import { Problem } from "../shared/problem.ts";
 import { code, listed, shortened } from "../shared/wording.ts";
 
@@ -26,13 +27,11 @@ export interface RequestOptions extends ReviewOptions, Presentation {
   allowEmpty: boolean;
 }
 
-export type Given = ReadonlyArray<readonly [name: string, value: unknown]>;
-
 function quoted(value: unknown): string {
   return code(shortened(typeof value === "string" ? value : JSON.stringify(value), 40));
 }
 
-function read<T>(name: string, option: Option<T>, given: Given): T | undefined {
+function read<T>(name: string, option: Option<T>, given: Fields): T | undefined {
   const values = given.filter(([key]) => key === name).map(([, value]) => value);
   const parsed = (LISTS.has(name) && values.length > 0 ? [values.flat()] : values).map((value) => {
     const result = option.schema.safeParse(value);
@@ -55,7 +54,7 @@ function read<T>(name: string, option: Option<T>, given: Given): T | undefined {
 }
 
 /** Refuses every name that is not in `known`, naming the nearest that is. */
-export function refuseUnknown(given: Given, known: readonly string[], bodyFields: readonly string[] = []): void {
+export function refuseUnknown(given: Fields, known: readonly string[], bodyFields: readonly string[] = []): void {
   for (const [name] of given) {
     if (known.includes(name)) continue;
     if (bodyFields.includes(name))
@@ -65,14 +64,14 @@ export function refuseUnknown(given: Given, known: readonly string[], bodyFields
   }
 }
 
-export function readPresentation(given: Given): Presentation {
+export function readPresentation(given: Fields): Presentation {
   return {
     format: read("format", OPTIONS.format, given),
     hasPatches: read("patches", OPTIONS.patches, given) ?? false,
   };
 }
 
-export function readOptions(given: Given, bodyFields: readonly string[]): RequestOptions {
+export function readOptions(given: Fields, bodyFields: readonly string[]): RequestOptions {
   refuseUnknown(given, OPTION_NAMES, bodyFields);
   const focus = read("focus", OPTIONS.focus, given);
   const specialists = read("specialists", OPTIONS.specialists, given);

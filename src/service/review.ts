@@ -1,19 +1,57 @@
-/** Runs an order through the pipeline. Every door comes through here, so each review is held to its room and logged. */
+/** Running a review. Every app comes through here, so each review is counted, held to its memory and logged. */
+
 import type { Phase } from "../contract/events.ts";
 import type { Report, Review } from "../contract/report.ts";
 import type { Submission } from "../engine/ingest/change.ts";
 import { type Caller, review } from "../engine/pipeline.ts";
 import { sum } from "../shared/collections.ts";
 import { asProblem } from "../shared/problem.ts";
+import type { Principal } from "./access.ts";
 import type { MemoryLease } from "./admission.ts";
-import { type Backend, reviewStoreOf, servicesFor } from "./backend.ts";
-import { type ReviewRequest, submissionOf } from "./fetch-submission.ts";
-import { footprintOf } from "./footprint.ts";
-import { allowanceOf } from "./quota.ts";
+import { type Backend, keepsReviews, reviewStoreOf, servicesFor } from "./backend.ts";
+import { submissionOf } from "./fetch-submission.ts";
+import { footprintOf, UNKNOWN_FOOTPRINT } from "./footprint.ts";
+import { Journal } from "./history/journal.ts";
+import { saveReview } from "./history/stored-review.ts";
+import { allowanceOf, checkRate } from "./quota.ts";
+import { type RequestBody, type ReviewRequest, readRequest } from "./request.ts";
+
+const QUEUE_MS = 10_000;
+
+/** A request that has not been read yet. */
+export interface Arrival {
+  /** The memory that reading it is expected to take. */
+  bytes: number;
+  /** It will run as a job, which waits for its own memory. */
+  isForLater: boolean;
+  signal: AbortSignal;
+  read(): Promise<RequestBody>;
+}
+
+/** Pass it on to `runReview`, `streamReview` or `startReview`, which release the lease. */
+export interface Admitted {
+  request: ReviewRequest;
+  lease: MemoryLease;
+}
+
+/** Counts the request, waits for memory, and only then reads it, because reading is what takes the memory. */
+export async function admit(backend: Backend, principal: Principal, arrival: Arrival): Promise<Admitted> {
+  await checkRate(backend, principal);
+  const enter = (bytes: number): Promise<MemoryLease> => backend.admission.enter(bytes, QUEUE_MS, arrival.signal);
+  const lease = await enter(arrival.bytes);
+  try {
+    const request = await readRequest(backend, principal, await arrival.read());
+    if (!request.target || arrival.bytes >= UNKNOWN_FOOTPRINT || arrival.isForLater) return { request, lease };
+    // A short request can name a large pull request.
+    lease.release();
+    return { request, lease: await enter(UNKNOWN_FOOTPRINT) };
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
+}
 
 export interface RunOptions extends Omit<Caller, "onPhaseEnd"> {
-  /** It is released when the review ends, however it ends. */
-  lease: MemoryLease;
   /** Called with what is to be reviewed, before it is. It may throw. */
   onRead?(submission: Submission): void;
   /** Nobody receives the report unless it is saved, so a cache's failure must not stop the attempt. */
@@ -35,14 +73,14 @@ function summaryOf({ overall, files, findings, graph, reading, usage, stored }: 
   };
 }
 
-export async function runReview(order: ReviewRequest, backend: Backend, run: RunOptions): Promise<Review> {
-  const { principal, options } = order;
-  const { lease, signal, emit, id = crypto.randomUUID() } = run;
+export async function runReview(backend: Backend, { request, lease }: Admitted, run: RunOptions): Promise<Review> {
+  const { principal, options } = request;
+  const { signal, emit, id = crypto.randomUUID() } = run;
   const ms: Partial<Record<Phase, number>> = {};
   const log = (summary: object): void =>
     backend.log(JSON.stringify({ event: "review", id, team: principal.team, key: principal.name, ms, ...summary }));
   const source = async (onProgress: (message: string) => void): Promise<Submission> => {
-    const submission = await submissionOf(order, backend, signal, onProgress);
+    const submission = await submissionOf(request, backend, signal, onProgress);
     lease.resize(footprintOf(submission));
     run.onRead?.(submission);
     return submission;
@@ -50,7 +88,7 @@ export async function runReview(order: ReviewRequest, backend: Backend, run: Run
   try {
     const services = {
       ...servicesFor(backend, principal.team),
-      ...(run.mustSave && { reviews: reviewStoreOf(backend, principal.team) }),
+      ...(run.mustSave && { save: (done: Review) => saveReview(reviewStoreOf(backend, principal.team), done) }),
       allowance: (usd: number) => allowanceOf(backend, principal, usd),
     };
     const done = await review(source, options, services, {
@@ -68,4 +106,25 @@ export async function runReview(order: ReviewRequest, backend: Backend, run: Run
   } finally {
     lease.release();
   }
+}
+
+/** As `runReview`, and its events are stored with it so that they can be replayed. */
+export async function streamReview(
+  backend: Backend,
+  admitted: Admitted,
+  { id, signal, emit }: Required<Pick<Caller, "id" | "signal" | "emit">>,
+): Promise<Review> {
+  const { team } = admitted.request.principal;
+  const journal = keepsReviews(backend) ? new Journal(id, () => reviewStoreOf(backend, team).records) : null;
+  const done = await runReview(backend, admitted, {
+    id,
+    signal,
+    emit: (event) => {
+      journal?.add(event);
+      emit(event);
+    },
+  });
+  // Without its events, a stored review is replayed from its findings.
+  if (done.report.stored !== "no") await journal?.write("done").catch(() => undefined);
+  return done;
 }

@@ -1,6 +1,4 @@
 import * as z from "zod";
-import { PUBLIC_API_URL } from "../adapters/platforms/github/client.ts";
-import { SLACK_ORIGIN } from "../adapters/slack/reply.ts";
 import { Problem } from "../shared/problem.ts";
 
 const text = z.preprocess(
@@ -40,14 +38,14 @@ const settingsSchema = z
     GITHUB_TOKEN: text,
     GITHUB_APP_ID: z.preprocess((value) => (typeof value === "number" ? String(value) : value), text),
     GITHUB_APP_PRIVATE_KEY: text,
-    GITHUB_API_URL: url.transform((address) => address ?? PUBLIC_API_URL),
+    GITHUB_API_URL: url.transform((address) => address ?? "https://api.github.com"),
     GITHUB_WEBHOOK_SECRET: text,
     ALLOWED_REPOS: repos,
     PUBLISH_REPOS: repos,
     LINEAR_API_KEY: text,
     LINEAR_API_URL: url,
     SLACK_SIGNING_SECRET: text,
-    SLACK_RESPONSE_ORIGIN: url.transform((address) => address ?? SLACK_ORIGIN),
+    SLACK_RESPONSE_ORIGIN: url.transform((address) => address ?? "https://hooks.slack.com"),
     API_KEYS: list.pipe(z.array(z.string().refine(hasKey, "an entry has a name and no key"))),
     ALLOW_ANONYMOUS: flag,
     CORS_ORIGINS: list,

@@ -39,3 +39,8 @@ export interface Store {
   open(team: string): StoreSession;
   health(): Promise<StoreHealth>;
 }
+
+/** Counters that expire. Adding is atomic and gives the new total, or throws a 503 `Problem`. */
+export interface Meter {
+  add(team: string, key: string, amount: number, ttlSeconds: number): Promise<number>;
+}

@@ -1,6 +1,6 @@
+import { connect } from "../../src/adapters/connect.ts";
 import { createApp } from "../../src/apps/http/app.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { connect } from "../../src/service/backend.ts";
 import { readSettings } from "../../src/service/settings.ts";
 
 /** The real app, and a look at whether any review still holds room in it. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Ticket } from "../../engine/ingest/pull-request.ts";
+import type { TicketTracker } from "../../service/ports.ts";
 import { byText } from "../../shared/collections.ts";
 import { Problem } from "../../shared/problem.ts";
 import { code, shortened } from "../../shared/wording.ts";
@@ -63,7 +64,7 @@ function rankOf({ url, metadata }: z.infer<typeof attachmentSchema>): number {
 }
 
 /** Linear's API, for finding a ticket's pull request and a pull request's ticket. Every failure is a `Problem`. */
-export class Linear {
+export class Linear implements TicketTracker {
   readonly #settings: LinearSettings;
 
   constructor(settings: LinearSettings) {

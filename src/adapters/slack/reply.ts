@@ -3,7 +3,6 @@ import { logFailure } from "../../shared/log.ts";
 import { Problem } from "../../shared/problem.ts";
 import { pause } from "../../shared/time-limit.ts";
 
-export const SLACK_ORIGIN = "https://hooks.slack.com";
 const ANSWER_MS = 10_000;
 /** A response URL works five times. */
 const WAITS_MS = [0, 1000, 3000];

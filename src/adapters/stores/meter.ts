@@ -1,13 +1,9 @@
 import { LRUCache } from "lru-cache";
 import * as z from "zod";
+import type { Meter } from "../../shared/store.ts";
 import { storageKey } from "./keys.ts";
 import { lifetimeMs } from "./limits.ts";
 import { type RedisSettings, redisConnector } from "./redis/connection.ts";
-
-/** Counters that expire. Adding is atomic and gives the new total, or throws a 503 `Problem`. */
-export interface Meter {
-  add(team: string, key: string, amount: number, ttlSeconds: number): Promise<number>;
-}
 
 const ADD = `
 local total = redis.call("INCRBY", KEYS[1], ARGV[1])

@@ -1,6 +1,6 @@
 /** The service, in this process. */
 
-import { connect } from "../../service/backend.ts";
+import { connect } from "../../adapters/connect.ts";
 import { readSettings, type Settings } from "../../service/settings.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
-import { problemBody } from "./problem.ts";
+import { problemBody } from "./respond.ts";
 
 /** Also how soon a client that has gone is noticed, where only a failed write shows it. */
 const KEEP_ALIVE_MS = 1000;

@@ -3,8 +3,7 @@ import { readArchive } from "../../engine/ingest/snapshot/archive.ts";
 import type { Snapshot } from "../../engine/ingest/snapshot/snapshot.ts";
 import { concatenated } from "../../shared/bytes.ts";
 import { Problem } from "../../shared/problem.ts";
-import { MAX_TEXT_BYTES, tooLarge } from "./body.ts";
-import { atPace } from "./pace.ts";
+import { atPace, MAX_TEXT_BYTES, tooLarge } from "./body.ts";
 
 /** Empty parts take memory too. */
 const BYTES_FOR_A_PART = 200;

@@ -3,7 +3,7 @@ import { type Context, Hono } from "hono";
 import { etag } from "hono/etag";
 import type { Assets, PageFile } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
-import type { AppEnv } from "./env.ts";
+import type { AppEnv } from "./caller.ts";
 
 const POLICY = [
   "default-src 'none'",

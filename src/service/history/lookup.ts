@@ -1,8 +1,13 @@
+import type { Audit } from "../../contract/answers.ts";
 import { Problem } from "../../shared/problem.ts";
-import { readJournal } from "./journal.ts";
-import { findReview, RETENTION_DAYS, type ReviewStore, type StoredReview } from "./stored-review.ts";
+import { pause } from "../../shared/time-limit.ts";
+import { trailKeyOf } from "./audit.ts";
+import { type JournalEvent, readJournal } from "./journal.ts";
+import { findReview, RETENTION_DAYS, type ReviewStore, reviewKeyOf, type StoredReview } from "./stored-review.ts";
 
-export function notFound(): Problem {
+const POLL_MS = 500;
+
+function notFound(): Problem {
   return new Problem(
     "review_not_found",
     `Your team has no review with this id. Reviews are kept for at most ${RETENTION_DAYS} days.`,
@@ -28,4 +33,43 @@ export async function finishedReview(reviews: ReviewStore, id: string): Promise<
     throw new Problem("review_running", "The review is still running. Try again when it has finished.", 409);
   if (found instanceof Problem) throw new Problem("review_failed", `The review has no result. ${found.message}`, 409);
   return found;
+}
+
+export async function readTrail(reviews: ReviewStore, id: string): Promise<Audit> {
+  const { report, trail } = await finishedReview(reviews, id);
+  return { change_id: report.change_id ?? null, entries: trail };
+}
+
+/** Sends every event from the first, following a run until it ends. */
+export async function replay(
+  reviews: ReviewStore,
+  id: string,
+  send: (event: JournalEvent) => void,
+  signal: AbortSignal,
+): Promise<StoredReview> {
+  let sent = 0;
+  let run = await readJournal(reviews.records, id);
+  for (; run; run = await readJournal(reviews.records, id)) {
+    for (const event of run.events.slice(sent)) send(event);
+    sent = run.events.length;
+    if (run.state !== "running") break;
+    await pause(POLL_MS, signal);
+    signal.throwIfAborted();
+  }
+  const stored = await findReview(reviews, id);
+  if (!stored) throw run?.state instanceof Problem ? run.state : notFound();
+  if (!run) for (const data of stored.report.findings) send({ event: "finding", data });
+  return stored;
+}
+
+/** The trail of a named change stays, since its other reviews rest on it. */
+export async function forgetReview(reviews: ReviewStore, id: string): Promise<void> {
+  if ((await lookUp(reviews, id)) === "running")
+    throw new Problem(
+      "review_running",
+      "The review is still running, and would be saved again. Delete it when it has finished.",
+      409,
+    );
+  await reviews.records.delete(trailKeyOf({ id }));
+  await reviews.records.delete(reviewKeyOf(id));
 }

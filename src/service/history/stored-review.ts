@@ -5,16 +5,15 @@ import { patchesSchema, type Report, type Review, reportSchema } from "../../con
 import { asciiJson } from "../../shared/ascii-json.ts";
 import { decodeRecord, RECORD_DAMAGED } from "../../shared/decode-record.ts";
 import { Problem } from "../../shared/problem.ts";
-import type { Records } from "../../shared/store.ts";
-import { readAudit, trailKeyOf } from "./audit.ts";
+import type { Records, StoreSession } from "../../shared/store.ts";
+import { readAudit } from "./audit.ts";
 import { withDecisions } from "./decisions.ts";
 
 export const RETENTION_DAYS = 30;
 export const RETENTION_SECONDS = RETENTION_DAYS * 24 * 60 * 60;
 
 /** Where reviews are kept. */
-export interface ReviewStore {
-  records: Records;
+export interface ReviewStore extends Pick<StoreSession, "records" | "failure"> {
   durable: boolean;
 }
 
@@ -36,11 +35,9 @@ export function reviewKeyOf(id: string): string {
  * back all the same and says so.
  */
 export async function saveReview(
+  { records, durable, failure }: ReviewStore,
   { report, patches }: Review,
-  store: { reviews: ReviewStore | null; storeFailure(): string | null },
 ): Promise<Report> {
-  if (!store.reviews) return report;
-  const { records, durable } = store.reviews;
   const saved: Report = { ...report, stored: durable ? "durable" : "memory" };
   const record: z.infer<typeof storedSchema> = { version: 1, report: saved, patches };
   let trail: AuditEntry[] | null = null;
@@ -50,7 +47,7 @@ export async function saveReview(
     return withDecisions(saved, trail);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    const cause = store.storeFailure();
+    const cause = failure();
     const effect = trail ? "Its findings are not affected." : "Findings that were cleared earlier show as open.";
     const text = cause
       ? `${cause}, so this review ran without the cache and was not saved. ${effect}`
@@ -73,10 +70,4 @@ export async function findReview({ records }: ReviewStore, id: string): Promise<
   if (!stored) return null;
   const trail = await readAudit(records, stored.report);
   return { report: withDecisions(stored.report, trail), patches: stored.patches, trail };
-}
-
-/** The trail of a named change stays, since its other reviews rest on it. */
-export async function forgetReview({ records }: ReviewStore, id: string): Promise<boolean> {
-  await records.delete(trailKeyOf({ id }));
-  return records.delete(reviewKeyOf(id));
 }

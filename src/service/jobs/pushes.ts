@@ -1,24 +1,19 @@
 /** The heads of a pull request that webhooks have told of, so that the review of an older one can stop. */
 
 import * as z from "zod";
-import { headOf } from "../../adapters/platforms/github/read/index.ts";
-import { nameOf, type PullRef } from "../../adapters/platforms/github/target.ts";
 import { decodeRecord } from "../../shared/decode-record.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { Records } from "../../shared/store.ts";
 import { pause } from "../../shared/time-limit.ts";
-import { githubFor } from "../access.ts";
+import { openRepository } from "../access.ts";
 import { type Backend, reviewStoreOf } from "../backend.ts";
-import type { ReviewRequest } from "../fetch-submission.ts";
+import { nameOf, type PullRef, type Push } from "../ports.ts";
+import type { Job } from "../request.ts";
 
 const TTL_SECONDS = 24 * 60 * 60;
 const HEAD_WAITS_MS = [500, 2000];
 
 const entrySchema = z.object({ version: z.literal(1), head: z.string() });
-
-export interface Push extends PullRef {
-  headSha: string;
-}
 
 const keyOf = (ref: PullRef): string => `pushes:${nameOf(ref).toLowerCase()}`;
 
@@ -30,28 +25,21 @@ export function notePush(records: Records, push: Push, jobId: string): Promise<v
   return records.append(keyOf(push), jobId, JSON.stringify({ version: 1, head: push.headSha }), TTL_SECONDS);
 }
 
-/** Deliveries can come out of order, so a later one is only a reason to ask GitHub. */
-export async function isSuperseded(
-  { push, order }: { push?: Push; order: ReviewRequest },
-  backend: Backend,
-): Promise<boolean> {
+/** Deliveries can come out of order, so a later one is only a reason to ask the host. */
+export async function isSuperseded({ push, request }: Job, backend: Backend): Promise<boolean> {
   if (!push) return false;
-  const latest = (await reviewStoreOf(backend, order.principal.team).records.list(keyOf(push))).at(-1);
+  const latest = (await reviewStoreOf(backend, request.principal.team).records.list(keyOf(push))).at(-1);
   if (!latest || decodeRecord(latest, entrySchema).head === push.headSha) return false;
-  const github = await githubFor(backend, order.principal, push.repo, new AbortController().signal);
-  return (await headOf(github, push.number)).sha !== push.headSha;
+  const repository = await openRepository(backend, request.principal, push.repo);
+  return (await repository.headOf(push.number)) !== push.headSha;
 }
 
 /** GitHub can deliver a webhook a moment before its API shows the push. */
-export async function waitForHead(
-  job: { push?: Push; order: ReviewRequest },
-  backend: Backend,
-  signal: AbortSignal,
-): Promise<void> {
+export async function waitForHead(job: Job, backend: Backend, signal: AbortSignal): Promise<void> {
   if (!job.push) return;
-  const github = await githubFor(backend, job.order.principal, job.push.repo, signal);
+  const repository = await openRepository(backend, job.request.principal, job.push.repo, signal);
   for (const waitMs of HEAD_WAITS_MS) {
-    if ((await headOf(github, job.push.number)).sha === job.push.headSha) return;
+    if ((await repository.headOf(job.push.number)) === job.push.headSha) return;
     if (await isSuperseded(job, backend)) throw superseded();
     await pause(waitMs, signal);
   }

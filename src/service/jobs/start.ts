@@ -1,46 +1,40 @@
-/** A review that goes on without its client, and how one is started. */
+/** Starting a review that goes on without its client: by `Prefer: respond-async`, by a webhook, or from Slack. */
+
 import { Problem } from "../../shared/problem.ts";
-import type { MemoryLease } from "../admission.ts";
+import { code } from "../../shared/wording.ts";
+import { checkAccess, DEFAULT_TEAM, isListed, type Principal } from "../access.ts";
 import { type Backend, reviewStoreOf } from "../backend.ts";
-import type { ReviewRequest } from "../fetch-submission.ts";
 import { Journal } from "../history/journal.ts";
 import { RETENTION_SECONDS } from "../history/stored-review.ts";
-import { notePush, type Push } from "./pushes.ts";
+import type { Push } from "../ports.ts";
+import { checkRate } from "../quota.ts";
+import { type Job, NOTHING_SENT } from "../request.ts";
+import { type RequestOptions, readOptions } from "../request-options.ts";
+import type { Admitted } from "../review.ts";
+import { notePush } from "./pushes.ts";
 
-export interface Job {
-  id: string;
-  order: ReviewRequest;
-  /** Its room, if it has some already. Such a job cannot be stored. */
-  lease?: MemoryLease;
-  /** Set by a webhook. A newer push ends the job. */
-  push?: Push;
-  /** What makes another delivery of that webhook be ignored. It is removed if the job fails. */
-  deliveryKey?: string;
-  /** The operator has asked for its result to be posted. */
-  publishes?: boolean;
-  /** Where to answer a Slack command, and where its review can be read. */
-  slack?: { replyTo: string; address: string };
+const WEBHOOK: Principal = {
+  team: DEFAULT_TEAM,
+  name: "webhook",
+  account: "webhook",
+  isTrusted: true,
+  githubToken: null,
+};
+/** Anyone in the workspace may ask, so it is trusted with nothing beyond ALLOWED_REPOS. */
+const SLACK: Principal = { team: DEFAULT_TEAM, name: "slack", account: "slack", isTrusted: false, githubToken: null };
+
+export function journalOf({ id, request }: Job, backend: Backend): Journal {
+  return new Journal(id, () => reviewStoreOf(backend, request.principal.team).records);
 }
 
-/** Runs one part of a job. A durable runner remembers the result, and runs the part again if its process dies. */
-export type JobStep = <T extends string | null>(name: string, work: () => Promise<T>) => Promise<T>;
-
-export interface Runner {
-  /** Its jobs are stored, so they can hold only references. */
-  storesJobs: boolean;
-  start(job: Job, backend: Backend): Promise<void>;
-}
-
-export function journalOf({ id, order }: Job, backend: Backend): Journal {
-  return new Journal(id, () => reviewStoreOf(backend, order.principal.team).records);
-}
-
-function refuseUnlessReferences({ order: { principal, sent, target } }: Job, backend: Backend): void {
+function refuseUnlessReferences({ request: { principal, sent, target } }: Job, backend: Backend): void {
   const needs = [
     target && Object.values(sent).every((value) => value === null)
       ? []
       : "a `pr` with no diff, files or text beside it",
-    backend.githubToken && !principal.githubToken ? [] : "the server's own GitHub credentials, not `X-GitHub-Token`",
+    backend.platform.credentials !== "none" && !principal.githubToken
+      ? []
+      : "the server's own GitHub credentials, not `X-GitHub-Token`",
     backend.store.durable ? [] : "Redis",
   ].flat();
   if (needs.length === 0) return;
@@ -51,19 +45,19 @@ function refuseUnlessReferences({ order: { principal, sent, target } }: Job, bac
 }
 
 /** The job is on record before it starts, so that its address answers at once, and shows it as dead if it never does. */
-export async function startJob(job: Job, backend: Backend, runner: Runner): Promise<void> {
-  if (runner.storesJobs) refuseUnlessReferences(job, backend);
+async function startJob(job: Job, backend: Backend): Promise<void> {
+  if (backend.runner.storesJobs) refuseUnlessReferences(job, backend);
   await journalOf(job, backend).write();
-  if (job.push) await notePush(reviewStoreOf(backend, job.order.principal.team).records, job.push, job.id);
-  await runner.start(job, backend);
+  if (job.push) await notePush(reviewStoreOf(backend, job.request.principal.team).records, job.push, job.id);
+  await backend.runner.start(job, backend);
 }
 
 /** For what may be delivered twice. False if a job has been started under this key already. */
-export async function startJobOnce(key: string, job: Job, backend: Backend, runner: Runner): Promise<boolean> {
-  const records = () => reviewStoreOf(backend, job.order.principal.team).records;
+async function startJobOnce(key: string, job: Job, backend: Backend): Promise<boolean> {
+  const records = () => reviewStoreOf(backend, job.request.principal.team).records;
   if (!(await records().create(key, JSON.stringify({ version: 1, review: job.id }), RETENTION_SECONDS))) return false;
   try {
-    await startJob({ ...job, deliveryKey: job.push && key }, backend, runner);
+    await startJob({ ...job, deliveryKey: job.push && key }, backend);
     return true;
   } catch (error) {
     // So that another delivery can make up for it.
@@ -72,4 +66,66 @@ export async function startJobOnce(key: string, job: Job, backend: Backend, runn
       .catch(() => undefined);
     throw error;
   }
+}
+
+/** Resolves to the review's id. */
+export async function startReview(backend: Backend, { request, lease }: Admitted): Promise<string> {
+  // A job in this process holds what was sent, and so keeps the request's memory.
+  const keepsLease = !backend.runner.storesJobs && Object.values(request.sent).some((value) => value !== null);
+  const id = crypto.randomUUID();
+  try {
+    // A 202 would pass for a gate that had been passed.
+    if (request.options.failOn.length > 0)
+      throw new Problem(
+        "conflicting_option",
+        "`fail_on` needs the result, which `Prefer: respond-async` does not wait for. Ask the review's `/gate` instead.",
+      );
+    if (!keepsLease) lease.release();
+    await startJob({ id, request, lease: keepsLease ? lease : undefined }, backend);
+    return id;
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
+}
+
+/** Resolves to the review's id, or to null for a delivery that has been taken already. */
+export async function startForPush(backend: Backend, push: Push, deliveryId: string): Promise<string | null> {
+  checkAccess(backend, WEBHOOK, push.repo);
+  const target = { repo: push.repo, number: push.number };
+  const request = { principal: WEBHOOK, sent: NOTHING_SENT, target, options: readOptions([["audience", "peer"]], []) };
+  const job = {
+    id: crypto.randomUUID(),
+    request,
+    push,
+    publishes: isListed(backend.settings.PUBLISH_REPOS, push.repo),
+  };
+  return (await startJobOnce(`delivery:${deliveryId}`, job, backend)) ? job.id : null;
+}
+
+/** False for a command whose `signature` has been seen already. */
+export async function startForSlack(
+  backend: Backend,
+  options: RequestOptions,
+  { signature, replyTo, origin }: Record<"signature" | "replyTo" | "origin", string>,
+): Promise<boolean> {
+  const allowed = backend.settings.ALLOWED_REPOS;
+  if (allowed.length === 0)
+    throw new Problem(
+      "repo_not_allowed",
+      "The server's operator must list the repositories for Slack in ALLOWED_REPOS.",
+    );
+  const onlyRepo =
+    allowed.length === 1 && !allowed[0]?.includes("*") && /^#?\d+$/.test(options.pr ?? "") ? allowed[0] : null;
+  const target = backend.platform.targetOf(options.pr ?? "", options.repo ?? onlyRepo ?? null);
+  if ("repo" in target && !isListed(allowed, target.repo))
+    throw new Problem("repo_not_allowed", `${code(target.repo)} is not in the server's ALLOWED_REPOS.`);
+  await checkRate(backend, SLACK);
+  const id = crypto.randomUUID();
+  const request = { principal: SLACK, sent: NOTHING_SENT, target, options };
+  return startJobOnce(
+    `slack:${signature}`,
+    { id, request, slack: { replyTo, address: `${origin}/reviews/${id}` } },
+    backend,
+  );
 }

@@ -1,16 +1,15 @@
 /** One commit status follows the ship gate, so that branch protection can require it. */
-import * as z from "zod";
-import type { GitHub } from "../../adapters/platforms/github/client.ts";
+
 import type { CommitStatus } from "../../contract/answers.ts";
 import type { Report } from "../../contract/report.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { logFailure } from "../../shared/log.ts";
 import { asProblem } from "../../shared/problem.ts";
 import { plural, shortened } from "../../shared/wording.ts";
-import { githubFor, type Principal } from "../access.ts";
+import { openRepository, type Principal } from "../access.ts";
 import type { Backend } from "../backend.ts";
 import { findReview, type ReviewStore, type StoredReview } from "../history/stored-review.ts";
-import type { Push } from "../jobs/pushes.ts";
+import type { Push, Repository } from "../ports.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
 const MAX_ROUNDS = 5;
@@ -33,21 +32,17 @@ export function statusOf({ overall, findings, gaps_accepted: accepted }: Report)
   };
 }
 
-function post(github: GitHub, sha: string, status: CommitStatus): Promise<unknown> {
-  return github.post(`statuses/${sha}`, status, z.object({ state: z.literal(status.state) }));
-}
-
 /** Says what a job is doing. Nobody waits on it, so a failure is only logged. */
 export async function announce(
-  principal: Principal,
   backend: Backend,
+  principal: Principal,
   push: Push,
   state: "pending" | "error",
   description: string,
 ): Promise<null> {
   try {
-    const github = await githubFor(backend, principal, push.repo, new AbortController().signal);
-    await post(github, push.headSha, {
+    const repository = await openRepository(backend, principal, push.repo);
+    await repository.setStatus(push.headSha, {
       state,
       context: "deep-review",
       description: shortened(description, MAX_DESCRIPTION_LENGTH),
@@ -66,14 +61,18 @@ export async function lastPublished(reviews: ReviewStore, reviewId: string): Pro
 }
 
 /** Posts until what it posted is still true, so that of two clearings at once the staler cannot have the last word. */
-export async function followGate(github: GitHub, reviews: ReviewStore, reviewId: string): Promise<CommitStatus | null> {
+export async function followGate(
+  repository: Repository,
+  reviews: ReviewStore,
+  reviewId: string,
+): Promise<CommitStatus | null> {
   let posted: { sha: string; status: CommitStatus } | null = null;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const report = (await lastPublished(reviews, reviewId))?.report;
     if (!report?.pull_request) break;
     const due = { sha: report.pull_request.head_sha, status: statusOf(report) };
     if (JSON.stringify(due) === JSON.stringify(posted)) break;
-    await post(github, due.sha, due.status);
+    await repository.setStatus(due.sha, due.status);
     posted = due;
   }
   return posted?.status ?? null;

@@ -1,6 +1,5 @@
 /** Decides what to post, given what has been said already. It sends nothing. */
 
-import type { EarlierPosts, OwnThread } from "../../adapters/platforms/github/earlier-posts.ts";
 import type { Payload } from "../../contract/answers.ts";
 import type { Finding, Report, Review } from "../../contract/report.ts";
 import { isAtLeast } from "../../contract/vocabulary.ts";
@@ -9,6 +8,7 @@ import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { isSameFinding } from "../../engine/synthesis/identity.ts";
 import { type Posting, renderComment, renderReviewBody } from "../../render/pull-request.ts";
 import type { Assets } from "../../shared/assets.ts";
+import type { EarlierPosts, OwnThread } from "../ports.ts";
 import { place } from "./anchors.ts";
 import { marked } from "./markers.ts";
 
@@ -27,7 +27,7 @@ export interface PostingPlan {
 
 export interface PublishMode {
   asVerdict: boolean;
-  /** False once GitHub has refused an anchor. */
+  /** False once the host has refused an anchor. */
   isInline: boolean;
 }
 

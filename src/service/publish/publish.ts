@@ -1,16 +1,14 @@
-import type { GitHub } from "../../adapters/platforms/github/client.ts";
-import { type EarlierPosts, readEarlier } from "../../adapters/platforms/github/earlier-posts.ts";
-import { fallbackFor422, resolveThread, sendReview } from "../../adapters/platforms/github/post.ts";
 import type { Publication } from "../../contract/answers.ts";
 import type { PullRequestReport } from "../../contract/pull-request.ts";
 import type { Report } from "../../contract/report.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
 import { code, plural } from "../../shared/wording.ts";
-import { githubFor, type Principal } from "../access.ts";
+import { openRepository, type Principal } from "../access.ts";
 import { type Backend, reviewStoreOf } from "../backend.ts";
 import { recordAction, trailKeyOf } from "../history/audit.ts";
 import { finishedReview } from "../history/lookup.ts";
 import type { ReviewStore, StoredReview } from "../history/stored-review.ts";
+import type { EarlierPosts, Repository } from "../ports.ts";
 import { followGate, statusOf } from "./commit-status.ts";
 import { withLock } from "./lock.ts";
 import { type PostingPlan, type PublishMode, planOf } from "./plan.ts";
@@ -19,15 +17,15 @@ import { type PostingPlan, type PublishMode, planOf } from "./plan.ts";
 const ALL_TEAMS = "/";
 const NARROWED = "This review was narrowed, by its options or by files sent with it, so it sets no status or verdict.";
 
-interface Instruction {
+interface PublishRequest {
   confirm: boolean;
   asVerdict: boolean;
 }
 
-interface Context {
+interface Publishing {
   stored: StoredReview;
   pull: PullRequestReport;
-  github: GitHub;
+  repository: Repository;
   backend: Backend;
 }
 
@@ -47,8 +45,8 @@ function pullRequestOf({ pull_request: pull }: Report): PullRequestReport {
   return pull;
 }
 
-async function earlierOn({ github, pull }: Context): Promise<EarlierPosts> {
-  const earlier = await readEarlier(github, pull.number);
+async function earlierOn({ repository, pull }: Publishing): Promise<EarlierPosts> {
+  const earlier = await repository.earlierPosts(pull.number);
   const move =
     earlier.headSha !== pull.head_sha
       ? `moved on to ${earlier.headSha.slice(0, 7)}`
@@ -68,30 +66,28 @@ function notesOn(
   return asVerdict && earlier.isOwn ? ["GitHub takes no verdict on one's own pull request, so it is a comment."] : [];
 }
 
-/** Each refusal takes one wish away, so this ends. */
+/** Each refusal drops one part (the verdict, then the anchors), so the recursion ends. */
 async function post(
-  context: Context,
+  publishing: Publishing,
   earlier: EarlierPosts,
   mode: PublishMode,
   notes: string[],
 ): Promise<PostingPlan & { url?: string }> {
-  const plan = planOf(context.stored, earlier, mode, context.backend.assets);
+  const plan = planOf(publishing.stored, earlier, mode, publishing.backend.assets);
   if (!plan.payload) return plan;
-  try {
-    return { ...plan, url: await sendReview(context.github, context.pull.number, plan.payload) };
-  } catch (error) {
-    const fallback = fallbackFor422(error, plan.payload, mode);
-    notes.push(fallback.note);
-    // The cause may have been a push, which no fallback should paper over.
-    return post(context, await earlierOn(context), fallback.mode, notes);
-  }
+  const outcome = await publishing.repository.post(publishing.pull.number, plan.payload);
+  if ("url" in outcome) return { ...plan, ...outcome };
+  notes.push(outcome.note);
+  const lesser = outcome.refused === "verdict" ? { ...mode, asVerdict: false } : { ...mode, isInline: false };
+  // The cause may have been a push, which no fallback should hide.
+  return post(publishing, await earlierOn(publishing), lesser, notes);
 }
 
-async function resolveAll(github: GitHub, { fixed }: PostingPlan, notes: string[]): Promise<string[]> {
+async function resolveAll(repository: Repository, { fixed }: PostingPlan, notes: string[]): Promise<string[]> {
   const resolved: string[] = [];
   try {
     // One at a time, as GitHub asks of writes.
-    for (const { id } of fixed) resolved.push(await resolveThread(github, id).then(() => id));
+    for (const { id } of fixed) resolved.push(await repository.resolveThread(id).then(() => id));
   } catch (error) {
     notes.push(
       `${plural(fixed.length - resolved.length, "thread")} on fixed findings stayed open. ${asProblem(error).message}`,
@@ -101,15 +97,15 @@ async function resolveAll(github: GitHub, { fixed }: PostingPlan, notes: string[
 }
 
 async function attempt(
-  context: Context,
+  publishing: Publishing,
   reviews: ReviewStore,
-  { confirm, asVerdict }: Instruction,
+  { confirm, asVerdict }: PublishRequest,
   key: string | null,
 ): Promise<Publication> {
-  const { stored, pull, github, backend } = context;
+  const { stored, pull, repository, backend } = publishing;
   const { report, trail } = stored;
   const mode = { asVerdict, isInline: true };
-  const earlier = await earlierOn(context);
+  const earlier = await earlierOn(publishing);
   const planned = planOf(stored, earlier, mode, backend.assets);
   const notes = [...notesOn(report, earlier, planned, mode), ...(pull.narrowed ? [NARROWED] : [])];
   const before = (earlier.reviews.find(({ id }) => id === report.id) ?? earlier.reviews.at(-1))?.url ?? null;
@@ -125,38 +121,43 @@ async function attempt(
       resolved_threads: planned.fixed.map(({ id }) => id),
     };
 
-  const done = await post(context, earlier, mode, notes);
+  const done = await post(publishing, earlier, mode, notes);
   const url = done.url ?? before;
   if (trail.findLast(({ action }) => action === "publish")?.review_id !== report.id || done.url) {
     const action = { action: "publish", head_sha: pull.head_sha, url, narrowed: pull.narrowed || undefined } as const;
     await recordAction(reviews.records, report, { key, by: null }, action);
   }
-  const resolved = await resolveAll(github, done, notes);
+  const resolved = await resolveAll(repository, done, notes);
   return {
     ...common,
     posted: done.url !== undefined,
     url,
     payload: done.payload,
-    commit_status: status && ((await followGate(github, reviews, report.id)) ?? status),
+    commit_status: status && ((await followGate(repository, reviews, report.id)) ?? status),
     resolved_threads: resolved,
   };
 }
 
-/** Safe to repeat, and to call twice at once. */
+/** Safe to repeat, and to call twice at once. The signal stops only a dry run, so that no post is left half done. */
 export async function publish(
-  id: string,
-  request: Instruction,
-  principal: Principal,
   backend: Backend,
-  signal: AbortSignal,
+  principal: Principal,
+  id: string,
+  request: PublishRequest,
+  signal?: AbortSignal,
 ): Promise<Publication> {
   const reviews = reviewStoreOf(backend, principal.team);
   const stored = await finishedReview(reviews, id);
   const pull = pullRequestOf(stored.report);
-  const context = { stored, pull, backend, github: await githubFor(backend, principal, pull.repo, signal) };
-  if (!request.confirm) return attempt(context, reviews, request, principal.name);
+  const publishing = {
+    stored,
+    pull,
+    backend,
+    repository: await openRepository(backend, principal, pull.repo, request.confirm ? undefined : signal),
+  };
+  if (!request.confirm) return attempt(publishing, reviews, request, principal.name);
   return withLock(backend.store.open(ALL_TEAMS).records, `publishing:${trailKeyOf(stored.report)}`, async () =>
     // Whoever held the lock may have published it, or somebody may have cleared a finding.
-    attempt({ ...context, stored: await finishedReview(reviews, id) }, reviews, request, principal.name),
+    attempt({ ...publishing, stored: await finishedReview(reviews, id) }, reviews, request, principal.name),
   );
 }

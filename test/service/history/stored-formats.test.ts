@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { connect } from "../../../src/adapters/connect.ts";
 import { createApp } from "../../../src/apps/http/app.ts";
 import { FORMAT_NAMES } from "../../../src/contract/vocabulary.ts";
 import { diskAssets } from "../../../src/entry/disk-assets.ts";
-import { connect } from "../../../src/service/backend.ts";
 import { readSettings } from "../../../src/service/settings.ts";
 import { callerOf } from "../support.ts";
 // Written by the first release. Never regenerate it: a new format gets a new file.

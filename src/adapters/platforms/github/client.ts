@@ -3,7 +3,6 @@ import { bytesWithin } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { type Asker, Refusal, rateLimited, refusalOf } from "./refusal.ts";
 
-export const PUBLIC_API_URL = "https://api.github.com";
 const JSON_TYPE = "application/vnd.github+json";
 /** GitHub itself gives up on a request after 10 s. */
 const ANSWER_MS = 15_000;

@@ -1,5 +1,5 @@
-/** What this service has already said on a pull request. GitHub is asked, so that it holds after a crash or a lost store. */
 import * as z from "zod";
+import type { EarlierPosts } from "../../../service/ports.ts";
 import { markerIn } from "../../../service/publish/markers.ts";
 import type { GitHub } from "./client.ts";
 
@@ -41,18 +41,6 @@ const pageSchema = z.object({
     }),
   }),
 });
-
-export type OwnThread = z.infer<typeof thread> & { fingerprint: string; rule: string };
-
-export interface EarlierPosts {
-  headSha: string;
-  baseRef: string;
-  /** The token's user wrote the pull request. */
-  isOwn: boolean;
-  /** Oldest first. */
-  reviews: Array<{ id: string; url: string; findings: string[] }>;
-  threads: OwnThread[];
-}
 
 export async function readEarlier(github: GitHub, number: number): Promise<EarlierPosts> {
   const earlier: EarlierPosts = { headSha: "", baseRef: "", isOwn: false, reviews: [], threads: [] };

@@ -1,20 +1,9 @@
+import type { PullRef, Target } from "../../../service/ports.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { REPO } from "../../../shared/repo-name.ts";
 import { code, shortened } from "../../../shared/wording.ts";
 
-export interface PullRef {
-  repo: string;
-  number: number;
-}
-
-/** `head` is `owner:branch`. */
-export type Target = PullRef | { repo: string; head: string } | { ticket: string };
-
 const FORMS = "`owner/repo#12`, the pull request's URL, `12` with `repo`, or a Linear id such as `ENG-123`";
-
-export function nameOf({ repo, number }: PullRef): string {
-  return `${repo}#${number}`;
-}
 
 /** The hosts whose pull requests this API serves. One that is not shaped like an enterprise's is a proxy to github.com. */
 function hostsOf(apiUrl: string): string[] {

@@ -147,13 +147,13 @@ test("prefers Linear's ticket, and does without Linear when it fails", async () 
   onTestFinished(tracker.stop);
   const linear = new Linear({ apiKey: tracker.apiKey, apiUrl: tracker.url, signal: new AbortController().signal });
   const pull = discussed();
-  expect((await contextOf(pull, { linear })).ticket.value.id).toBe("#1");
+  expect((await contextOf(pull, { tracker: linear })).ticket.value.id).toBe("#1");
   tracker.addIssue({ id: "ENG-1", title: "Count", pullRequestUrls: [pull.url] });
-  expect((await contextOf(pull, { linear })).ticket.value.id).toBe("ENG-1");
+  expect((await contextOf(pull, { tracker: linear })).ticket.value.id).toBe("ENG-1");
   tracker.intercept = () => ({ status: 503 });
-  expect((await contextOf(pull, { linear })).ticket.value.id).toBe("#1");
+  expect((await contextOf(pull, { tracker: linear })).ticket.value.id).toBe("#1");
   pull.body = null;
-  expect((await contextOf(pull, { linear })).ticket).toEqual({
+  expect((await contextOf(pull, { tracker: linear })).ticket).toEqual({
     status: "unavailable",
     reason: "Linear answered with status 503.",
   });

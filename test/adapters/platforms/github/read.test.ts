@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { GitHub } from "../../../../src/adapters/platforms/github/client.ts";
-import { headOf } from "../../../../src/adapters/platforms/github/read/index.ts";
+import { repositoryOf } from "../../../../src/adapters/platforms/github/platform.ts";
 import { readDiff } from "../../../../src/engine/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../../../../src/engine/ingest/snapshot/files.ts";
 import { hunk } from "../../../support/diffs.ts";
@@ -121,10 +121,10 @@ test("tells the head and the state", async () => {
     token: hub.token,
     signal: new AbortController().signal,
   });
-  expect(await headOf(github, 1)).toEqual({ sha: pull.headSha, state: "open" });
+  expect(await repositoryOf(github).headOf(1)).toBe(pull.headSha);
   pull.close();
-  expect((await headOf(github, 1)).state).toBe("closed");
+  expect((await read(pull)).pullRequest.state).toBe("closed");
   pull.merge();
-  expect((await headOf(github, 1)).state).toBe("merged");
-  await expect(headOf(github, 2)).rejects.toMatchObject({ status: 404 });
+  expect((await read(pull)).pullRequest.state).toBe("merged");
+  await expect(repositoryOf(github).headOf(2)).rejects.toMatchObject({ status: 404 });
 });

@@ -21,6 +21,6 @@ export function read(
   { token = hub.token, signal = new AbortController().signal, sent = {}, ...rest } = {},
 ) {
   const github = new GitHub({ apiUrl: hub.url, repo: repo.fullName, token, signal });
-  const defaults = { linear: null, wantsSnapshot: true, onProgress() {} };
-  return readPullRequest({ github, number, sent: { diff: null, snapshot: null, ...sent }, ...defaults, ...rest });
+  const defaults = { tracker: null, wantsSnapshot: true, onProgress() {} };
+  return readPullRequest(github, number, { sent: { diff: null, snapshot: null, ...sent }, ...defaults, ...rest });
 }

@@ -1,7 +1,9 @@
 /** The diff and the files to review: the caller's where it sent them, and otherwise GitHub's. */
+
 import type { Gap } from "../../../../contract/gaps.ts";
 import type { Diff } from "../../../../engine/ingest/diff/types.ts";
 import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
+import type { ReadOptions } from "../../../../service/ports.ts";
 import { Problem } from "../../../../shared/problem.ts";
 import { type CommitHistory, readHistory, withHistory } from "./diff/history.ts";
 import { isOtherDiff } from "./diff/other-diff.ts";
@@ -11,11 +13,6 @@ import { orProblem } from "./parts.ts";
 import type { PullReading } from "./reading.ts";
 import { readTarball } from "./snapshot/archive.ts";
 import { completeSnapshot } from "./snapshot/complete.ts";
-
-export interface Sent {
-  diff: Diff | null;
-  snapshot: Snapshot | null;
-}
 
 interface FetchedChange {
   diff: Diff;
@@ -33,7 +30,7 @@ interface PendingChange {
   change: Promise<FetchedChange>;
 }
 
-export function readChange(reading: PullReading, sent: Sent, wantsSnapshot: boolean): PendingChange {
+export function readChange(reading: PullReading, sent: ReadOptions["sent"], wantsSnapshot: boolean): PendingChange {
   const archive = wantsSnapshot && !sent.snapshot ? orProblem(readTarball(reading)) : null;
   const fetched = readPullDiff(reading, async () => {
     const snapshot = await archive;

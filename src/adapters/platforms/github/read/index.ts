@@ -1,13 +1,8 @@
-import * as z from "zod";
-import type { Gap } from "../../../../contract/gaps.ts";
-import type { Diff } from "../../../../engine/ingest/diff/types.ts";
 import type { PullRequest } from "../../../../engine/ingest/pull-request.ts";
-import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
+import type { FetchedPullRequest, ReadOptions } from "../../../../service/ports.ts";
 import { Problem } from "../../../../shared/problem.ts";
-import { code } from "../../../../shared/wording.ts";
-import type { Linear } from "../../../linear/linear.ts";
 import type { GitHub } from "../client.ts";
-import { readChange, type Sent } from "./change.ts";
+import { readChange } from "./change.ts";
 import { readContext } from "./context/context.ts";
 import { found } from "./parts.ts";
 import { pullSchema, stateOf } from "./pull.ts";
@@ -20,34 +15,13 @@ const ATTEMPTS = 2;
 /** The rest is kept for checking the head again, and for the review. */
 const SHARE_OF_TIME_LEFT = 0.6;
 
-export interface ReadInput {
-  github: GitHub;
-  number: number;
-  linear: Linear | null;
-  /** What the caller sent itself; it is used in place of GitHub's. */
-  sent: Sent;
-  /** False when the graph is skipped and only the size is wanted. */
-  wantsSnapshot: boolean;
-  /** As `Date.now()` counts. A part that is too slow for it is left out, if the review can do without. */
-  deadlineAt?: number;
-  onProgress(message: string): void;
-}
-
-export interface ReadResult {
-  pullRequest: PullRequest;
-  diff: Diff;
-  snapshot: Snapshot | null;
-  gaps: Gap[];
-}
-
-export async function headOf(github: GitHub, number: number): Promise<{ sha: string; state: PullRequest["state"] }> {
-  const pull = await github.get(`pulls/${number}`, pullSchema);
-  return { sha: pull.head.sha, state: stateOf(pull) };
-}
-
 /** Reads everything at one head. GitHub's diff cannot be asked for by commit, so the head is checked again afterwards. */
-export async function readPullRequest(input: ReadInput): Promise<ReadResult> {
-  const { github, number, linear, sent, wantsSnapshot, deadlineAt, onProgress } = input;
+export async function readPullRequest(
+  github: GitHub,
+  number: number,
+  options: ReadOptions,
+): Promise<FetchedPullRequest> {
+  const { tracker, sent, wantsSnapshot, deadlineAt, onProgress } = options;
   let pull = await github.get(`pulls/${number}`, pullSchema);
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const { sha } = pull.head;
@@ -59,7 +33,7 @@ export async function readPullRequest(input: ReadInput): Promise<ReadResult> {
     const [{ diff, snapshot, gaps, unanchorable, hasOtherDiff }, drift, context] = await Promise.all([
       change,
       readDrift(reading, own),
-      readContext(reading, linear, reviewed),
+      readContext(reading, tracker, reviewed),
     ]).finally(() => requests.close());
 
     // Being last, this also throws an abort that a download took for a broken connection.
@@ -89,14 +63,4 @@ export async function readPullRequest(input: ReadInput): Promise<ReadResult> {
     "The pull request changed twice while it was being read. Try again once the pushes have stopped.",
     409,
   );
-}
-
-/** The open pull request from a branch, which is given as `owner:branch`. */
-export async function pullNumberOf(github: GitHub, head: string): Promise<number> {
-  const [pull] = await github.get(
-    `pulls?state=open&head=${encodeURIComponent(head)}`,
-    z.array(z.object({ number: z.int() })),
-  );
-  if (pull) return pull.number;
-  throw new Problem("no_branch_pr", `${github.repo} has no open pull request from ${code(head)}.`, 404);
 }

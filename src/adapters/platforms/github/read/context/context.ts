@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
 import type { PullRequestComment, PullRequestContext } from "../../../../../engine/ingest/pull-request.ts";
-import type { Linear } from "../../../../linear/linear.ts";
+import type { TicketTracker } from "../../../../../service/ports.ts";
 import { capped, withoutComments } from "../../../../linear/prose.ts";
 import { found, partOf, unavailable } from "../parts.ts";
 import type { PullReading } from "../reading.ts";
@@ -20,13 +20,13 @@ const commitsSchema = z.array(z.object({ sha: z.string(), commit: z.object({ mes
 
 export async function readContext(
   reading: PullReading,
-  linear: Linear | null,
+  tracker: TicketTracker | null,
   diff: Promise<Diff>,
 ): Promise<PullRequestContext> {
   const { hasToken } = reading.requests;
   const overview = readOverview(reading);
   const [ticket, commits, checks, reviews, threads, similar, authorship] = await Promise.all([
-    readTicket(reading, linear, overview),
+    readTicket(reading, tracker, overview),
     overview.then((known) => partOf(readCommits(reading, known))),
     readChecks(reading),
     overview.then((known) => partOf(readReviews(reading, known))),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { ContextPart, Ticket } from "../../../../../engine/ingest/pull-request.ts";
-import type { Linear } from "../../../../linear/linear.ts";
+import type { TicketTracker } from "../../../../../service/ports.ts";
 import { withoutComments } from "../../../../linear/prose.ts";
 import { ticketOf } from "../../../../linear/ticket.ts";
 import { partOf } from "../parts.ts";
@@ -19,14 +19,14 @@ const issueSchema = z.object({
 
 export async function readTicket(
   reading: PullReading,
-  linear: Linear | null,
+  tracker: TicketTracker | null,
   overview: Promise<Overview | null>,
 ): Promise<ContextPart<Ticket>> {
   const { html_url: url, head } = reading.pull;
-  const fromLinear = linear && (await partOf(linear.ticketFor({ url, branch: head.ref })));
-  if (fromLinear?.status === "ok") return fromLinear;
+  const tracked = tracker && (await partOf(tracker.ticketFor({ url, branch: head.ref })));
+  if (tracked?.status === "ok") return tracked;
   const issue = await partOf(readClosedIssue(reading, await overview));
-  return issue.status === "empty" ? (fromLinear ?? issue) : issue;
+  return issue.status === "empty" ? (tracked ?? issue) : issue;
 }
 
 /** Only one of this repository: the token may see others that the review's readers may not. */

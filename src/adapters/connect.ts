@@ -1,0 +1,38 @@
+/** Chooses the adapters that the settings ask for. */
+import { Admission } from "../service/admission.ts";
+import type { Backend } from "../service/backend.ts";
+import { inProcessRunner } from "../service/jobs/run.ts";
+import type { Settings } from "../service/settings.ts";
+import type { Assets } from "../shared/assets.ts";
+import { MEGABYTE } from "../shared/bytes.ts";
+import { Linear } from "./linear/linear.ts";
+import { modelFor } from "./models/index.ts";
+import { createGitHub } from "./platforms/github/platform.ts";
+import { reply } from "./slack/reply.ts";
+import { createMemoryStore } from "./stores/memory.ts";
+import { createMemoryMeter, createRedisMeter } from "./stores/meter.ts";
+import { createRedisStore } from "./stores/redis/store.ts";
+
+export function connect(settings: Settings, assets: Assets, log: Backend["log"] = () => undefined): Backend {
+  const {
+    UPSTASH_REDIS_REST_URL: url,
+    UPSTASH_REDIS_REST_TOKEN: token,
+
+    LINEAR_API_KEY: linearKey,
+  } = settings;
+  return {
+    settings,
+    assets,
+    store: url && token ? createRedisStore({ url, token }) : createMemoryStore(),
+    meter: url && token ? createRedisMeter({ url, token }) : createMemoryMeter(),
+    admission: new Admission(settings.REVIEW_MEMORY_MB * MEGABYTE),
+    model: modelFor(settings),
+    platform: createGitHub(settings),
+    openTracker: linearKey
+      ? (signal) => new Linear({ apiKey: linearKey, apiUrl: settings.LINEAR_API_URL, signal })
+      : null,
+    replyInSlack: reply,
+    runner: inProcessRunner,
+    log,
+  };
+}

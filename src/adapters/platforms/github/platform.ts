@@ -1,0 +1,51 @@
+import * as z from "zod";
+import type { Platform, Repository } from "../../../service/ports.ts";
+import type { Settings } from "../../../service/settings.ts";
+import { Problem } from "../../../shared/problem.ts";
+import { code } from "../../../shared/wording.ts";
+import { createAppTokens } from "./app-token.ts";
+import { GitHub } from "./client.ts";
+import { readEarlier } from "./earlier-posts.ts";
+import { resolveThread, sendReview } from "./post.ts";
+import { readPullRequest } from "./read/index.ts";
+import { pullSchema } from "./read/pull.ts";
+import { tooSlow } from "./read/requests.ts";
+import { pullRefOfUrl, readTarget } from "./target.ts";
+import { readDelivery } from "./webhook.ts";
+
+export function repositoryOf(github: GitHub): Repository {
+  return {
+    async pullNumberOf(head) {
+      const [pull] = await github.get(
+        `pulls?state=open&head=${encodeURIComponent(head)}`,
+        z.array(z.object({ number: z.int() })),
+      );
+      if (pull) return pull.number;
+      throw new Problem("no_branch_pr", `${github.repo} has no open pull request from ${code(head)}.`, 404);
+    },
+    headOf: async (number) => (await github.get(`pulls/${number}`, pullSchema)).head.sha,
+    read: (number, options) => readPullRequest(github, number, options),
+    earlierPosts: (number) => readEarlier(github, number),
+    post: (number, payload) => sendReview(github, number, payload),
+    resolveThread: (id) => resolveThread(github, id),
+    async setStatus(sha, status) {
+      await github.post(`statuses/${sha}`, status, z.object({ state: z.literal(status.state) }));
+    },
+  };
+}
+
+export function createGitHub(settings: Settings): Platform {
+  const { GITHUB_API_URL: apiUrl, GITHUB_APP_ID: appId, GITHUB_APP_PRIVATE_KEY: privateKey } = settings;
+  const appToken = appId && privateKey ? createAppTokens({ apiUrl, appId, privateKey }) : null;
+  return {
+    credentials: appToken ? "app" : settings.GITHUB_TOKEN ? "token" : "none",
+    targetOf: (pr, repo) => readTarget(pr, repo, apiUrl),
+    pullRefOfUrl: (url) => pullRefOfUrl(url, apiUrl),
+    eventOf: (headers, readBody) => readDelivery(settings.GITHUB_WEBHOOK_SECRET, headers, readBody),
+    async open(repo, callersToken, signal) {
+      const token = callersToken ?? (await appToken?.(repo, signal)) ?? settings.GITHUB_TOKEN ?? null;
+      return repositoryOf(new GitHub({ apiUrl, repo, token, signal }));
+    },
+    tooSlow,
+  };
+}

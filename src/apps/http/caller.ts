@@ -1,0 +1,43 @@
+/** Who may call: the page's origin, and the API key. */
+import type { MiddlewareHandler } from "hono";
+import { cors } from "hono/cors";
+import { identify, type Principal } from "../../service/access.ts";
+import type { Backend } from "../../service/backend.ts";
+import { Problem } from "../../shared/problem.ts";
+
+export interface AppEnv {
+  Variables: { backend: Backend; principal: Principal };
+}
+
+/** CORS alone only hides the answer: any page could still start a review, and spend on it. So others are refused. */
+export const checkOrigin: MiddlewareHandler<AppEnv> = (c, next) => {
+  const origin = c.req.header("origin");
+  if (origin === undefined || origin === new URL(c.req.url).origin) return next();
+  const isListed = c.var.backend.settings.CORS_ORIGINS.some(
+    (allowed) => allowed === "*" || allowed.replace(/\/$/, "") === origin,
+  );
+  if (!isListed)
+    throw new Problem(
+      "origin_not_allowed",
+      "Pages from this origin may not call the service. Its operator can add the origin to CORS_ORIGINS.",
+      403,
+    );
+  return cors({
+    origin,
+    allowMethods: ["GET", "POST", "DELETE"],
+    exposeHeaders: ["location", "retry-after"],
+    maxAge: 600,
+  })(c, next);
+};
+
+export const requireKey: MiddlewareHandler<AppEnv> = async (c, next) => {
+  const key = /^Bearer +(\S+) *$/i.exec(c.req.header("authorization") ?? "")?.[1];
+  // A web page can point a name of its own at 127.0.0.1, so the local user is known by an address, not by a name.
+  const isLocal = /^(localhost|[\d.]+|\[.*\])$/.test(new URL(c.req.url).hostname);
+  const caller = await identify(c.var.backend, key, isLocal);
+  const githubToken = c.req.header("x-github-token")?.trim() || null;
+  if (githubToken !== null && !/^[!-~]+$/.test(githubToken))
+    throw new Problem("invalid_github_token", "`X-GitHub-Token` must be the token alone, with no `Bearer` before it.");
+  c.set("principal", { ...caller, githubToken });
+  return next();
+};

@@ -1,0 +1,89 @@
+/** Asking for a review, and the three ways to answer: plainly, with events, or later. */
+import { OpenAPIHono } from "@hono/zod-openapi";
+import type { Context } from "hono";
+import { conditionsMet } from "../../contract/fail-on.ts";
+import type { Review } from "../../contract/report.ts";
+import { keepsReviews } from "../../service/backend.ts";
+import { footprintOfRequest } from "../../service/footprint.ts";
+import { startReview } from "../../service/jobs/start.ts";
+import { type Admitted, admit, runReview, streamReview } from "../../service/review.ts";
+import { Problem } from "../../shared/problem.ts";
+import type { AppEnv } from "./caller.ts";
+import { eventStream } from "./event-stream.ts";
+import { parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKEN } from "./openapi.ts";
+import {
+  acceptedType,
+  addressOf,
+  EVENT_STREAM,
+  formatFor,
+  headersOf,
+  lastEventOf,
+  outliving,
+  respond,
+  respondRunning,
+} from "./respond.ts";
+import { readReviewBody } from "./review-body.ts";
+import { answerSlowly } from "./slow-answer.ts";
+
+async function answerPlainly(c: Context<AppEnv>, admitted: Admitted): Promise<Response> {
+  const { options } = admitted.request;
+  const format = formatFor(c, options.format);
+  const { backend } = c.var;
+  const work = (signal: AbortSignal, onRead?: () => void): Promise<Review> =>
+    outliving(c, runReview(backend, admitted, { signal, onRead }));
+  // With `fail_on` the status depends on the result, so nothing can be sent before it.
+  const canStartEarly =
+    format.mayStartBlank && backend.model !== null && options.model !== "off" && options.failOn.length === 0;
+  const answer = canStartEarly
+    ? await answerSlowly(c, headersOf(format), work, async (done) => String(await format.render(done, backend.assets)))
+    : await work(c.req.raw.signal);
+  if (answer instanceof Response) return answer;
+  return respond(c, answer, format, conditionsMet(options.failOn, answer.report.overall).length > 0 ? 422 : 200);
+}
+
+function answerWithEvents(c: Context<AppEnv>, admitted: Admitted): Response {
+  const { options } = admitted.request;
+  const id = crypto.randomUUID();
+  if (keepsReviews(c.var.backend)) c.header("location", addressOf(id));
+  return eventStream(c, async (emit, signal) => {
+    const done = await outliving(c, streamReview(c.var.backend, admitted, { id, signal, emit }));
+    // The status went out before the review began, so `fail_on` is answered here.
+    const failed = options.failOn.length > 0 ? conditionsMet(options.failOn, done.report.overall) : undefined;
+    emit({ event: "report", data: { ...(await lastEventOf(c, done, options)), failed } });
+  });
+}
+
+export const reviewRoute = new OpenAPIHono<AppEnv>();
+
+reviewRoute.openapi(
+  route("post /v1/reviews", "review", "Review a diff, files or a pull request", {
+    parameters: [...query(), TOKEN, parameter("header", "Prefer", "`respond-async` for a 202")],
+    request: reviewBody(),
+    responses: {
+      200: { ...REPORT, content: { ...REPORT.content, ...STREAM } },
+      202: RUNNING,
+      422: { ...REPORT, description: "A `fail_on` condition was met." },
+    },
+  }),
+  async (c) => {
+    const { backend, principal } = c.var;
+    const { headers, signal } = c.req.raw;
+    const isForLater = /\brespond-async\b/i.test(headers.get("prefer") ?? "");
+    const read = (): ReturnType<typeof readReviewBody> => readReviewBody(c.req.raw);
+    const admitted = await admit(backend, principal, { bytes: footprintOfRequest(headers), isForLater, signal, read });
+    if (!isForLater)
+      return acceptedType(c) === EVENT_STREAM ? answerWithEvents(c, admitted) : answerPlainly(c, admitted);
+    const id = await startReview(backend, admitted);
+    c.header("preference-applied", "respond-async");
+    return respondRunning(c, id);
+  },
+);
+
+reviewRoute.all("/v1/reviews", (c) => {
+  c.header("allow", "POST");
+  throw new Problem(
+    "method_not_allowed",
+    "Ask for a review with POST: `git diff | curl --data-binary @- <this address>`.",
+    405,
+  );
+});

@@ -1,0 +1,96 @@
+/** What a caller asks for, whichever way it came in. */
+
+import { contentSchema } from "../contract/bodies.ts";
+import type { Submission } from "../engine/ingest/change.ts";
+import { readDiff } from "../engine/ingest/diff/read-diff.ts";
+import { snapshotOfFiles } from "../engine/ingest/snapshot/files.ts";
+import type { Snapshot } from "../engine/ingest/snapshot/snapshot.ts";
+import { type Fields, parseFields } from "../shared/fields.ts";
+import { Problem } from "../shared/problem.ts";
+import { code } from "../shared/wording.ts";
+import { checkAccess, type Principal } from "./access.ts";
+import type { MemoryLease } from "./admission.ts";
+import type { Backend } from "./backend.ts";
+import type { Push, Target } from "./ports.ts";
+import { type RequestOptions, readOptions } from "./request-options.ts";
+
+export const CONTENT_FIELDS = Object.keys(contentSchema.shape);
+export const NOTHING_SENT: Submission = {
+  diff: null,
+  snapshot: null,
+  conventions: null,
+  title: null,
+  description: null,
+};
+
+export interface ReviewRequest {
+  principal: Principal;
+  /** What came in the request. With a target, it is used in place of the pull request's own. */
+  sent: Submission;
+  target: Target | null;
+  options: RequestOptions;
+}
+
+/** A request that goes on without its client. A durable runner stores it as JSON. */
+export interface Job {
+  id: string;
+  request: ReviewRequest;
+  /** Its memory, if it has some already. Such a job cannot be stored. */
+  lease?: MemoryLease;
+  /** Set by a webhook. A newer push ends the job. */
+  push?: Push;
+  /** What makes another delivery of that webhook be ignored. It is removed if the job fails. */
+  deliveryKey?: string;
+  /** The operator has asked for its result to be posted. */
+  publishes?: boolean;
+  /** Where to answer a Slack command, and where its review can be read. */
+  slack?: { replyTo: string; address: string };
+}
+
+/** A request's options and content by their public names, and its archive. */
+export interface RequestBody {
+  fields: Fields;
+  archive: Snapshot | null;
+}
+
+export async function readRequest(
+  backend: Backend,
+  principal: Principal,
+  { fields, archive }: RequestBody,
+): Promise<ReviewRequest> {
+  const options = readOptions(
+    fields.filter(([name]) => !CONTENT_FIELDS.includes(name)),
+    CONTENT_FIELDS,
+  );
+  const repeated = CONTENT_FIELDS.find((field) => fields.filter(([name]) => name === field).length > 1);
+  if (repeated) throw new Problem("invalid_field", `${code(repeated)} is sent twice. Send it once.`);
+  const content = parseFields(fields, contentSchema);
+  const { files = null, conventions = null, title = null, description = null } = content;
+  // `curl -X POST '…?pr=…'` has an empty body, which is no diff.
+  const diff = options.pr !== null && content.diff?.length === 0 ? null : (content.diff ?? null);
+  if (options.pr === null && options.repo !== null)
+    throw new Problem("invalid_pr", "`repo` goes with `pr`, the pull request's number.");
+  if (options.pr !== null && options.changeId !== null)
+    throw new Problem("conflicting_option", "A pull request is its own `change_id`. Leave that out.");
+  if (archive && files) throw new Problem("invalid_field", "Send the repository as `archive` or as `files`, not both.");
+  if (diff === null && files === null && options.pr === null)
+    throw new Problem("nothing_to_review", "Send a `diff`, a `pr`, or `files` to review whole.");
+
+  const sent = {
+    diff: diff === null ? null : readDiff(diff),
+    snapshot: files ? await snapshotOfFiles(files) : archive,
+    conventions,
+    title,
+    description,
+  };
+  const isEmpty = sent.diff ? sent.diff.files.length === 0 : options.pr === null && sent.snapshot?.list().length === 0;
+  if (isEmpty && options.failOn.length > 0 && !options.allowEmpty) {
+    throw new Problem(
+      "empty_diff",
+      "The diff is empty, which usually means that `git diff` failed. If that is expected, add `allow_empty=true`.",
+    );
+  }
+  const target = options.pr === null ? null : backend.platform.targetOf(options.pr, options.repo);
+  if (target && "repo" in target && !sent.diff) checkAccess(backend, principal, target.repo);
+  return { principal, sent, target, options };
+}
