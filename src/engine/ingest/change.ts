@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { type Gap, gap } from "../../contract/gaps.ts";
 import type { Complexity } from "../../contract/report.ts";
 import type { Assets } from "../../shared/assets.ts";
@@ -5,7 +6,7 @@ import { type Pace, paceOf } from "../../shared/budget.ts";
 import { sum } from "../../shared/collections.ts";
 import { matchesPath } from "../../shared/globs.ts";
 import type { Cache } from "../../shared/store.ts";
-import { refuseMisreadUtf16, splitLines } from "../../shared/text.ts";
+import { decodeText, refuseMisreadUtf16, splitLines } from "../../shared/text.ts";
 import { code, listed } from "../../shared/wording.ts";
 import { ChangedFile } from "./changed-file.ts";
 import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
@@ -18,13 +19,23 @@ import { gapsOfFiles } from "./file-gaps.ts";
 import { refuseTooManyLines } from "./limits.ts";
 import { loadProfiles, type Profile } from "./profiles.ts";
 import type { PullRequest } from "./pull-request.ts";
-import { recentLinesOf } from "./recent-lines.ts";
 import { secretValuesIn } from "./secrets/in-change.ts";
 import { createMasker } from "./secrets/mask.ts";
 import { analyseSize } from "./size.ts";
 import { reconcile } from "./snapshot/reconcile.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 import { asAdded, diffOfWholeFiles } from "./whole-files.ts";
+
+const FILES_KEPT = 8;
+
+/** Gives a file's lines. Only the latest few are kept unpacked, since thousands of changed files would not fit. */
+function recentLinesOf(snapshot: Snapshot | null): (path: string) => readonly string[] {
+  const recent = new LRUCache<string, readonly string[]>({
+    max: FILES_KEPT,
+    memoMethod: (path) => splitLines(decodeText(snapshot?.bytes(path) ?? new Uint8Array())),
+  });
+  return (path) => recent.memo(path);
+}
 
 const WORK_FOR_A_FILE = 300;
 const WORK_FOR_A_LINE = 10;

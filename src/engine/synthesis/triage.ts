@@ -9,13 +9,32 @@ import { code, shortened, wordsOf } from "../../shared/wording.ts";
 import type { Candidate, Discussion } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import { MASK } from "../ingest/secrets/mask.ts";
-import { type Calibrated, calibrate } from "./calibrate.ts";
+import { type Calibrated, calibrate, NOTHING_KNOWN, type Surroundings } from "./calibrate.ts";
 import { isRequired } from "./decide.ts";
 import { discussionOf } from "./discussion.ts";
 import { fingerprints } from "./identity.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
 import { suppress } from "./suppress.ts";
-import { surroundingsOf } from "./surroundings.ts";
+
+/** What the graph knows about the innermost changed function that a candidate is in. */
+async function surroundingsOf({ file, line }: Candidate, graph: ChangeGraph | null): Promise<Surroundings> {
+  const holders = graph
+    ?.changesIn(file)
+    .flatMap(({ after }) =>
+      after?.isCallable && after.definition.first <= line && line <= after.definition.last ? [after] : [],
+    );
+  const [symbol] = holders?.sort((a, b) => b.definition.first - a.definition.first) ?? [];
+  if (!graph || !symbol) return NOTHING_KNOWN;
+  const reach = graph.reachOf(symbol);
+  // A bridge is a file; a function counts as on it when other files reach it.
+  const isShared = reach?.callers.some((caller) => caller.file !== symbol.file) ?? false;
+  return {
+    ...NOTHING_KNOWN,
+    radius: reach?.callers.length ?? 0,
+    isBridge: isShared && (await graph.isBridge(file)),
+    isUntested: graph.testStatusOf(symbol) === "untested",
+  };
+}
 
 const MAX_QUOTE_LENGTH = 240;
 const WORK_FOR_A_CANDIDATE = 300;

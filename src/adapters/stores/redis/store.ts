@@ -1,8 +1,131 @@
 import * as z from "zod";
-import type { Store } from "../../../shared/store.ts";
-import { redisCache } from "./cache.ts";
-import { type RedisSettings, redisConnector } from "./connection.ts";
-import { redisRecords } from "./records.ts";
+import { MEGABYTE } from "../../../shared/bytes.ts";
+import type { Cache, Records, Store } from "../../../shared/store.ts";
+import { storageKey } from "../keys.ts";
+import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "../limits.ts";
+import { type RedisConnection, type RedisSettings, redisConnector, wireBytes } from "./connection.ts";
+
+// With its allowance, the time limit of a full batch stays under a second.
+const BATCH_BYTES = 2 * MEGABYTE;
+const BATCH_KEYS = 1000;
+
+// Only Redis knows how large the values are, so it ends the reply; MGET could pass Upstash's limit.
+const GET_WHAT_FITS = `
+local values, room = {}, tonumber(ARGV[1])
+for index, key in ipairs(KEYS) do
+  local value = redis.call("GET", key)
+  if value then room = room - #value end
+  if room < 0 and index > 1 then break end
+  values[index] = value
+end
+return values`;
+
+const SET_ALL = `
+for index, key in ipairs(KEYS) do redis.call("SET", key, ARGV[index + 1], "PX", ARGV[1]) end
+return #KEYS`;
+
+const someValues = z.array(z.string().nullable()).min(1);
+
+interface WriteBatch {
+  keys: string[];
+  values: string[];
+  bytes: number;
+}
+
+/** An entry that is larger than a batch is left out: reading it back could cost the session its time limit. */
+function* batchesOf(entries: ReadonlyArray<readonly [string, string]>): Generator<WriteBatch> {
+  let batch: WriteBatch = { keys: [], values: [], bytes: 0 };
+  for (const [key, value] of entries) {
+    const bytes = wireBytes(key) + wireBytes(value);
+    if (bytes > BATCH_BYTES) continue;
+    if (batch.bytes + bytes > BATCH_BYTES || batch.keys.length === BATCH_KEYS) {
+      yield batch;
+      batch = { keys: [], values: [], bytes: 0 };
+    }
+    batch.keys.push(key);
+    batch.values.push(value);
+    batch.bytes += bytes;
+  }
+  if (batch.keys.length > 0) yield batch;
+}
+
+/** Failures are swallowed here, and the connection remembers why. */
+function redisCache(redis: RedisConnection, team: string): Cache {
+  const cacheKey = (key: string) => storageKey("cache", team, key);
+  return {
+    async getMany(keys) {
+      const values: (string | null)[] = [];
+      while (values.length < keys.length) {
+        const wanted = keys.slice(values.length, values.length + BATCH_KEYS).map(cacheKey);
+        const found = await redis
+          .send(
+            ["EVAL", GET_WHAT_FITS, wanted.length, ...wanted, BATCH_BYTES],
+            someValues.max(wanted.length),
+            BATCH_BYTES,
+          )
+          .catch(() => null);
+        if (!found) break;
+        values.push(...found);
+      }
+      return keys.map((_, index) => values[index] ?? null);
+    },
+    async putMany(entries, ttlSeconds) {
+      const lifetime = lifetimeMs(ttlSeconds);
+      for (const { keys, values, bytes } of batchesOf(entries.map(([key, value]) => [cacheKey(key), value]))) {
+        const stored = await redis
+          .send(["EVAL", SET_ALL, keys.length, ...keys, lifetime, ...values], z.literal(keys.length), bytes)
+          .catch(() => null);
+        if (!stored) return;
+      }
+    },
+  };
+}
+
+/** A record's size is unknown until it arrives, so a read is given the time for a large one. */
+const READ_BYTES = 2 * MEGABYTE;
+
+// Scripts, because Upstash has no WATCH and its pipelines are not atomic.
+const CREATE = `
+if redis.call("SET", KEYS[1], ARGV[1], "NX", "PX", ARGV[2]) then return 1 end
+return redis.call("GET", KEYS[1]) == ARGV[1] and 1 or 0`;
+
+const APPEND = `
+if redis.call("SISMEMBER", KEYS[2], ARGV[1]) == 1 then return 0 end
+redis.call("RPUSH", KEYS[1], ARGV[2])
+redis.call("SADD", KEYS[2], ARGV[1])
+redis.call("PEXPIRE", KEYS[1], ARGV[3])
+redis.call("PEXPIRE", KEYS[2], ARGV[3])
+return 1`;
+
+const zeroOrOne = z.literal([0, 1]);
+const valueOrNone = z.string().nullable();
+const entries = z.array(z.string());
+const count = z.int().nonnegative();
+
+function sizeWithinLimit(value: string): number {
+  const bytes = wireBytes(value);
+  if (bytes > MAX_RECORD_BYTES) throw recordTooLarge();
+  return bytes;
+}
+
+function redisRecords(redis: RedisConnection, team: string): Records {
+  const valueKey = (key: string) => storageKey("record", team, key);
+  const listKey = (key: string) => storageKey("list", team, key);
+  const idsKey = (key: string) => storageKey("list-ids", team, key);
+  return {
+    async create(key, value, ttlSeconds) {
+      const args = [valueKey(key), value, lifetimeMs(ttlSeconds)];
+      return (await redis.send(["EVAL", CREATE, 1, ...args], zeroOrOne, sizeWithinLimit(value))) === 1;
+    },
+    read: (key) => redis.send(["GET", valueKey(key)], valueOrNone, READ_BYTES),
+    async append(key, entryId, value, ttlSeconds) {
+      const args = [listKey(key), idsKey(key), entryId, value, lifetimeMs(ttlSeconds)];
+      await redis.send(["EVAL", APPEND, 2, ...args], zeroOrOne, sizeWithinLimit(value));
+    },
+    list: (key) => redis.send(["LRANGE", listKey(key), 0, -1], entries, READ_BYTES),
+    delete: async (key) => (await redis.send(["DEL", valueKey(key), listKey(key), idsKey(key)], count)) > 0,
+  };
+}
 
 /** A store on Upstash's REST protocol. Faulty settings show as an outage that names them, so reviews still run. */
 export function createRedisStore(settings: RedisSettings): Store {

@@ -1,11 +1,47 @@
-import type { Gap } from "../../../contract/gaps.ts";
-import { unfinished } from "../../../contract/gaps.ts";
+import { isomorphicEncode, legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding-lite.js";
+import { type Gap, unfinished } from "../../../contract/gaps.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { GIT_HEADER, readGitFile } from "./git-file.ts";
 import { isHunkHeader, startsLabels } from "./hunks.ts";
-import { decodeWords, MAIL_FIELD, readMailFields } from "./mail-header.ts";
 import { type DiffText, type ScannedEntry, skipWhile } from "./patch.ts";
 import { refusal } from "./refusals.ts";
+
+const MAIL_FIELD = /^(?:[A-Za-z][\w-]{0,60}: |[ \t]+\S)/;
+const ENCODED_WORD = /=\?([\w-]{1,40})\?([bq])\?([!->@-~]{0,1000})\?=(?: (?==\?))?/gi;
+
+/** Unfolds a mail's header lines into values by lower-case name. */
+function readMailFields(lines: readonly string[]): Map<string, string> {
+  const fields = new Map<string, string>();
+  let name = "";
+  for (const line of lines) {
+    if (/^[ \t]/.test(line)) {
+      fields.set(name, `${fields.get(name) ?? ""} ${line.trim()}`);
+    } else {
+      name = line.slice(0, line.indexOf(":")).toLowerCase();
+      fields.set(name, line.slice(name.length + 1).trim());
+    }
+  }
+  return fields;
+}
+
+/** Decodes the RFC 2047 words in which git writes a subject that is not ASCII. */
+function decodeWords(value: string): string {
+  return value.replace(ENCODED_WORD, (word, charset: string, encoding: string, data: string) => {
+    const bytes = encoding.toLowerCase() === "q" ? decodeQ(data) : decodeBase64(data);
+    if (bytes === null) return word;
+    return legacyHookDecode(isomorphicEncode(bytes), normalizeEncoding(charset) === "windows-1252" ? charset : "utf-8");
+  });
+}
+
+function decodeQ(data: string): string {
+  return data
+    .replaceAll("_", " ")
+    .replace(/=([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
+function decodeBase64(data: string): string | null {
+  return data.length % 4 === 0 && /^[A-Za-z0-9+/]*={0,2}$/.test(data) ? atob(data) : null;
+}
 
 const ENVELOPE = /^From ([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001/;
 const SUBJECT_TAG = /^\[[^\]]*\] ?/;

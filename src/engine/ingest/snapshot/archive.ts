@@ -1,12 +1,53 @@
+import { type Gap, gap } from "../../../contract/gaps.ts";
 import { dialectOf } from "../../../languages/index.ts";
+import { MEGABYTE } from "../../../shared/bytes.ts";
 import { isBinary, isIgnored, isUtf16WithoutBom, kindOf, SAMPLE_BYTES } from "./kinds.ts";
 import { ARCHIVE_LIMITS, type ArchiveLimits } from "./limits.ts";
-import { describeOmissions, type Omission, type Reason } from "./omissions.ts";
-import { normalisePath } from "./paths.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { normalisePath, type Snapshot } from "./snapshot.ts";
 import type { TarEntry } from "./tar.ts";
 import { TextStore } from "./text-store.ts";
 import { entriesOf } from "./unpack.ts";
+
+type Reason = "outside" | "large" | "unreadable" | "utf16" | "full";
+
+interface Omission {
+  path: string;
+  reason: Reason;
+  /** Whether it may hold callers. */
+  isSource: boolean;
+}
+
+const NAMES_SHOWN = 5;
+const NAME_LENGTH = 120;
+/** An archive can list far more than a report has room for. */
+const MAX_PATHS = 100;
+const MAX_PATH_LENGTH = 1024;
+
+/** One gap for each reason, with source named first. */
+function describeOmissions(omissions: readonly Omission[], limits: ArchiveLimits): Gap[] {
+  const openings: Record<Reason, string> = {
+    outside: "Archive entries whose paths are absolute or lead outside it were skipped",
+    large: `Source files over ${limits.fileBytes / MEGABYTE} MB were not read`,
+    unreadable: "Source files that are binary or hard links were not read",
+    utf16: "Files in UTF-16 with no byte order mark were not read",
+    full: `The archive's text does not fit into ${limits.keptBytes / MEGABYTE} MB compressed, so some files were not read`,
+  };
+  const ordered = omissions.toSorted((left, right) => Number(right.isSource) - Number(left.isSource));
+  return Object.entries(openings).flatMap(([reason, opening]) => {
+    const paths = ordered.filter((omission) => omission.reason === reason).map(({ path }) => path);
+    if (paths.length === 0) return [];
+    const names = paths.slice(0, NAMES_SHOWN).map((path) => JSON.stringify(path.slice(0, NAME_LENGTH)));
+    const rest = paths.length - names.length;
+    const text = `${opening}: ${names.join(", ")}${rest > 0 ? ` and ${rest.toLocaleString("en-US")} more` : ""}.`;
+    return [
+      gap(
+        "snapshot-partial",
+        text,
+        paths.slice(0, MAX_PATHS).map((path) => path.slice(0, MAX_PATH_LENGTH)),
+      ),
+    ];
+  });
+}
 
 interface ArchivedFile {
   size: number;

@@ -1,8 +1,8 @@
 import { Problem } from "../../../shared/problem.ts";
 import { decodeText, refuseMisreadUtf16, withoutBom } from "../../../shared/text.ts";
 import { SAMPLE_BYTES } from "./kinds.ts";
-import { normalisePath } from "./paths.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { normalisePath } from "./snapshot.ts";
 import { createWordFinder } from "./words.ts";
 
 interface TextFile {

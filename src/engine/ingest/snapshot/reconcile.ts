@@ -1,11 +1,91 @@
 import { splitLines } from "../../../shared/text.ts";
-import { applyHunks } from "../diff/apply.ts";
-import type { Diff, FileDiff, Side } from "../diff/types.ts";
-import { compare, type UploadComparison } from "./compare.ts";
+import { applyHunks, matchesSide } from "../diff/apply.ts";
+import type { Diff, FileDiff, Hunk, Side } from "../diff/types.ts";
 import { snapshotOfTexts } from "./files.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { withoutTopFolder } from "./top-folder.ts";
 import { type ContentOrigin, originsOf, viewOf } from "./view.ts";
+
+/** How an upload stands to one side of one file's change. */
+type Fit = "matches" | "differs" | "unknown";
+
+interface UploadComparison extends Record<Side, Fit> {
+  file: FileDiff;
+  /** The side that this file speaks for, if any. */
+  favours: Side | null;
+  /** False when it fits both sides and `favours` is only the better guess. */
+  isCertain: boolean;
+}
+
+async function compare(snapshot: Snapshot, file: FileDiff): Promise<UploadComparison> {
+  const newLines = await linesOf(snapshot, file, file.path);
+  const oldLines = file.oldPath ? await linesOf(snapshot, file, file.oldPath) : newLines;
+  const fits = { new: fitOf(newLines, file, "new"), old: fitOf(oldLines, file, "old") };
+  if (fits.new !== "matches")
+    return { file, ...fits, favours: fits.old === "matches" ? "old" : null, isCertain: isTelling(file) };
+  if (fits.old !== "matches" || file.oldPath)
+    return { file, ...fits, favours: "new", isCertain: fits.old !== "matches" };
+  return { file, ...fits, favours: likelierSide(file.hunks), isCertain: false };
+}
+
+/** The source of a copy is there on both sides, and a partial upload may hold it without the copy. */
+function isTelling(file: FileDiff): boolean {
+  return file.status !== "copied";
+}
+
+async function linesOf(snapshot: Snapshot, file: FileDiff, path: string): Promise<string[] | null> {
+  if (file.kind !== "file" || file.binary || file.uncomposed) return null;
+  const text = await snapshot.read(path);
+  return text === null ? null : splitLines(text);
+}
+
+function fitOf(lines: readonly string[] | null, file: FileDiff, side: Side): Fit {
+  if (lines === null) return "unknown";
+  if (file.status === (side === "new" ? "deleted" : "added")) return "differs";
+  const isWhole = file.status === "added" || file.status === "deleted";
+  if (isWhole && lines.length !== shownLines(file.hunks, side)) return "differs";
+  return matchesSide(lines, file.hunks, side) ? "matches" : "differs";
+}
+
+/** When both sides fit, the one that shows more lines is less likely to fit by chance. */
+function likelierSide(hunks: readonly Hunk[]): Side | null {
+  const lead = shownLines(hunks, "new") - shownLines(hunks, "old");
+  if (lead === 0) return null;
+  return lead > 0 ? "new" : "old";
+}
+
+function shownLines(hunks: readonly Hunk[], side: Side): number {
+  return hunks.reduce((sum, hunk) => sum + (side === "new" ? hunk.newLines : hunk.oldLines), 0);
+}
+
+/** Names that a repository gives to a folder of its own, and that nobody gives to a checkout. */
+const INNER_FOLDER = /^(?:src|source|lib|app|apps|packages|pkg|cmd|internal|crates|tests?|docs?|scripts|\.\w+)\/$/;
+
+/** Drops the folder that an archive wraps around the repository, if the diff's paths show that it is one. */
+function withoutTopFolder(snapshot: Snapshot, diff: Diff): Snapshot {
+  const folder = snapshot.mayHaveTopFolder ? onlyFolder(snapshot.list()) : null;
+  return folder && isWrapper(folder, snapshot, diff) ? viewOf(originsOf(snapshot, folder), snapshot) : snapshot;
+}
+
+function onlyFolder(paths: readonly string[]): string | null {
+  const folder = firstFolder(paths[0] ?? "");
+  return folder && paths.every((path) => path.startsWith(folder)) ? folder : null;
+}
+
+function isWrapper(folder: string, snapshot: Snapshot, diff: Diff): boolean {
+  const changed = diff.files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path]));
+  const present = (prefix: string): number => changed.filter((path) => snapshot.size(prefix + path) !== null).length;
+  const lead = present(folder) - present("");
+  if (lead !== 0) return lead > 0;
+  // No changed file is there to tell, but the folders that they go into may be.
+  const targets = new Set(changed.map(firstFolder).filter((name) => name !== ""));
+  if (snapshot.list().some((path) => targets.has(firstFolder(path.slice(folder.length))))) return true;
+  return !targets.has(folder) && !INNER_FOLDER.test(folder);
+}
+
+/** With its slash; empty for a file at the root. */
+function firstFolder(path: string): string {
+  return path.slice(0, path.indexOf("/") + 1);
+}
 
 export interface Reconciled {
   /** The repository after the change. */
