@@ -1,9 +1,34 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { posix } from "node:path";
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** What starts workerd, Deno, Redis or Chromium, or builds the package. */
+const HEAVY = /^(miniflare|playwright-core)$|^test\/support\/(server|redis-server)\.ts$|^scripts\//;
+
+/** Whether a test imports any of that, itself or through its helpers. */
+function isHeavy(test: string): boolean {
+  const reached = new Set([test]);
+  for (const file of reached) {
+    if (HEAVY.test(file)) return true;
+    if (!file.startsWith("test/")) continue;
+    for (const [, path = ""] of readFileSync(file, "utf8").matchAll(/^(?:import .*|\}) from "(.*)";$/gm)) {
+      const target = path.startsWith(".") ? posix.join(posix.dirname(file), path) : path;
+      if (!target.startsWith("test/") || existsSync(target)) reached.add(target);
+    }
+  }
+  return false;
+}
+
+function quickTests(): string[] {
+  return readdirSync("test", { recursive: true, encoding: "utf8" })
+    .map((path) => `test/${path.replaceAll("\\", "/")}`)
+    .filter((path) => path.endsWith(".test.ts") && !isHeavy(path));
+}
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
+    include: mode === "quick" ? quickTests() : ["test/**/*.test.ts"],
     setupFiles: ["test/support/clean-environment.ts"],
     // Suites share loaded grammars instead of compiling them once a file.
     isolate: false,
@@ -12,4 +37,4 @@ export default defineConfig({
     testTimeout: 30_000,
     hookTimeout: 90_000,
   },
-});
+}));
