@@ -48,7 +48,7 @@ export function documentOf({ report, patches }: Review): ReportDocument {
       last = { file, lines: [...linesOfPatch(patches.find(({ path }) => path === file)?.patch ?? "")] };
     return framesOf(finding, last.lines, context);
   };
-  const fit = (block: ViewBlock): DocumentBlock[] => {
+  const adapt = (block: ViewBlock): DocumentBlock[] => {
     switch (block.kind) {
       case "paragraph":
         return [{ ...sentenceOf(block), kind: "paragraph", isQuiet: block.isQuiet }];
@@ -59,7 +59,7 @@ export function documentOf({ report, patches }: Review): ReportDocument {
       case "table":
         return [{ ...block, rows: block.rows.map((row) => row.map((cell) => clipped(cell, MAX_CELL_LENGTH))) }];
       case "finding":
-        return [{ ...block, title: clipped(block.title), blocks: block.blocks.flatMap(fit) }];
+        return [{ ...block, title: clipped(block.title), blocks: block.blocks.flatMap(adapt) }];
       case "evidence":
         return frames(block.finding, 3);
       case "code":
@@ -72,9 +72,9 @@ export function documentOf({ report, patches }: Review): ReportDocument {
         const shown = files.flatMap(([file, notes]): DocumentBlock[] => [
           { kind: "subheading", text: clipped(code(file)) },
           ...notes.flatMap((note) => [
-            ...fit({ ...note, kind: "paragraph" }),
+            ...adapt({ ...note, kind: "paragraph" }),
             ...frames(note.finding, 1),
-            ...list(note.others).flatMap(fit),
+            ...list(note.others).flatMap(adapt),
           ]),
         ]);
         return [...shown, ...leftOut(block.notes.length - MAX_NOTES, "more minor finding")];
@@ -82,6 +82,6 @@ export function documentOf({ report, patches }: Review): ReportDocument {
     }
   };
   const view = viewOf(report);
-  const sections = view.sections.map((section) => ({ ...section, blocks: section.blocks.flatMap(fit) }));
-  return { ...view, opening: view.opening.flatMap(fit), sections };
+  const sections = view.sections.map((section) => ({ ...section, blocks: section.blocks.flatMap(adapt) }));
+  return { ...view, opening: view.opening.flatMap(adapt), sections };
 }
