@@ -1,16 +1,7 @@
 // Builds what the package ships into dist/. Code lies two folders below the root, as in src/, so that it finds
 // profiles/ and templates/ by the same relative paths.
 import { execFileSync } from "node:child_process";
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -46,23 +37,31 @@ async function bundle(outdir, options) {
   return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
 }
 
-/** The Worker's entry names each grammar and font that is used, so no second list is kept. */
-function copyVendorFiles(folder) {
+/** Copies the grammars and fonts that the Worker imports, which are a small part of their packages. */
+async function copyVendorFiles(folder) {
   rmSync(folder, { recursive: true, force: true });
-  const paths = read("src/entry/bundled-assets.ts").match(/(?<=from "\.\.\/\.\.\/)node_modules\/[^"]+/g);
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: ["src/entry/bundled-assets.ts"],
+    bundle: true,
+    write: false,
+    metafile: true,
+    loader: { ".wasm": "empty", ".ttf": "empty" },
+    external: ["*.md", "*.txt"],
+    preserveSymlinks: true,
+  });
+  const paths = Object.keys(metafile.inputs).filter((path) => path.startsWith("node_modules/"));
   for (const path of paths) cpSync(join(ROOT, path), join(folder, path.replace("node_modules/", "")));
   return paths;
 }
 
 /** The command takes all its code along, since Node starts faster from a few files. */
 export async function buildCommand(dist) {
-  const inputs = await bundle(join(dist, "command"), {
-    entryPoints: ["src/entry/cli.ts"],
-  });
-  return [...inputs, ...copyVendorFiles(join(dist, "vendor"))];
+  const inputs = await bundle(join(dist, "command"), { entryPoints: ["src/entry/cli.ts"] });
+  return [...inputs, ...(await copyVendorFiles(join(dist, "vendor")))];
 }
 
-/** The library shares the packages whose types it exposes with its user. */
+/** The library imports its `dependencies` from where they are installed. */
 async function buildLibrary(dist) {
   const external = Object.keys(JSON.parse(read("package.json")).dependencies);
   const client = { entryPoints: { index: "src/apps/client/client.ts" }, platform: "browser", banner: {}, external };
@@ -71,11 +70,6 @@ async function buildLibrary(dist) {
     bundle(join(dist, "client"), client),
   ]);
   return inputs.flat();
-}
-
-/** The parser is not installed beside the package, and no export shows its types. */
-function withoutParserTypes(declarations) {
-  return declarations.replace(/^import type \{ (\w+) \} from "web-tree-sitter";$/m, "type $1 = unknown;");
 }
 
 /** Keeps only the declarations that the exports reach. */
@@ -92,8 +86,7 @@ function writeTypes(folder) {
     for (const path of reached) {
       for (const [, imported] of read(join(all, path)).matchAll(/(?:from |import\(?\s*)"(\.[^"]*)\.ts"/g))
         reached.add(join(dirname(path), `${imported}.d.ts`));
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), withoutParserTypes(read(join(all, path))));
+      cpSync(join(all, path), join(folder, path));
     }
   } finally {
     rmSync(all, { recursive: true, force: true });

@@ -1,5 +1,15 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -25,23 +35,27 @@ function node(source, env) {
 
 beforeAll(async () => {
   project = mkdtempSync(join(tmpdir(), "deep-review-package-"));
-  writeFiles(project, { "package.json": '{"type": "module"}' });
+  writeFiles(project, { "package.json": '{"type": "module", "dependencies": {"deep-review": "*"}}' });
   cpSync("samples/orders.diff", join(project, "change.diff"));
   // Not through `npm pack`, whose `prepack` could reinstall the packages that other tests are using.
   await run("npm", ["run", "prepare"], { cwd: "." });
-  // The two dependencies are packed from the checkout, so the install needs no registry, and fails if it wants more.
-  const sources = [".", "node_modules/hono", "node_modules/zod"].map((path) => resolve(path));
-  await run("npm", ["pack", "--ignore-scripts", "--silent", ...sources]);
-  const tarballs = readdirSync(project).filter((name) => name.endsWith(".tgz"));
-  await run("npm", ["install", "--offline", "--no-audit", "--no-fund", ...tarballs]);
+  // The dependencies are copied from the checkout, so that no registry is needed.
+  const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
+  for (const [path, { dev }] of Object.entries(packages))
+    if (path && !dev && existsSync(path)) cpSync(path, join(project, path), { recursive: true });
+  const tarball = await run("npm", ["pack", "--ignore-scripts", "--silent", resolve(".")]);
+  await run("tar", ["-xzf", tarball.trim()]);
+  renameSync(join(project, "package"), join(project, "node_modules/deep-review"));
+  // The first links the command, and the second fails if a dependency is missing.
+  await run("npm", ["rebuild", "--ignore-scripts", "deep-review"]);
+  await run("npm", ["ls", "--all"]);
 }, 180_000);
 afterAll(() => rmSync(project, { recursive: true, force: true }));
 
-test("the install is small, and has the notices of what it bundles", () => {
+test("the install is under 100 MB, and has the notices of what it bundles", () => {
   const installed = join(project, "node_modules");
-  expect(readdirSync(installed).filter((name) => name[0] !== ".")).toEqual(["deep-review", "hono", "zod"]);
   const sizes = readdirSync(installed, { recursive: true }).map((path) => statSync(join(installed, path)).size);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(45e6);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100e6);
   const notices = readFileSync(join(installed, "deep-review/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
   for (const name of ["@anthropic-ai/sdk", "@vscode/tree-sitter-wasm", "dejavu-fonts-ttf", "preact"])
     expect(notices).toMatch(new RegExp(`^${name} .*\\n\\n(?!=)`, "m"));

@@ -82,7 +82,10 @@ export type CursorCalls = Record<
   (tree: number) => number
 >;
 
-/** Null when the tree nests deeper than `MAX_DEPTH`. */
+/**
+ * Null when the tree nests deeper than `MAX_DEPTH`.
+ * @internal Left out of the package's declarations, since the parser's types need those of Emscripten.
+ */
 export function copyTree(tree: Tree, calls: CursorCalls): ConcreteTree | null {
   const {
     ts_tree_cursor_goto_first_child_wasm: gotoFirstChild,
