@@ -36,7 +36,7 @@ const MAX_MISSES = 12;
 
 type Cause = Conclusion & { reason: string };
 
-/** Reads the groups in order. One is begun only if the money should see it through, so that few are left half read. */
+/** Reads the groups in order. One starts only if its likely cost fits the cap, so that few are left half read. */
 async function readGroups(
   groups: readonly Group[],
   groupContext: GroupContext,
@@ -91,7 +91,7 @@ async function readGroups(
 export interface ReadingOptions {
   specialists: readonly SpecialistName[];
   depth: Depth;
-  /** Null to go by who asks. */
+  /** Null for `author` if the pull request's author asked for the review, and otherwise `peer`. */
   audience: Audience | null;
   maxCostUsd: number;
   /** Off only to measure what the verifier is worth. */
@@ -131,7 +131,7 @@ export interface ChangeReading {
 function studyOf(input: ReadingInput, found: GroupContext["found"], groupCount: number, capUsd: number): GroupContext {
   const { change, graph, options, model } = input;
   const files = new MaskedFiles(change);
-  // In the prompt, every push would alter it for every group. As a tool, only for the answers that rest on it.
+  // History changes with every push. Offered as a tool, it spoils only the cached replies that asked for it.
   const history = historyOf(change);
   const session = {
     model,

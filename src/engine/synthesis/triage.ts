@@ -26,7 +26,7 @@ async function surroundingsOf({ file, line }: Candidate, graph: ChangeGraph | nu
   const [symbol] = holders?.sort((a, b) => b.definition.first - a.definition.first) ?? [];
   if (!graph || !symbol) return NOTHING_KNOWN;
   const reach = graph.reachOf(symbol);
-  // A bridge is a file; a function counts as on it when other files reach it.
+  // The graph marks whole files as bridges. A function in one counts only if other files reach it.
   const isShared = reach?.callers.some((caller) => caller.file !== symbol.file) ?? false;
   return {
     ...NOTHING_KNOWN,

@@ -10,7 +10,7 @@ type Fit = "matches" | "differs" | "unknown";
 
 interface UploadComparison extends Record<Side, Fit> {
   file: FileDiff;
-  /** The side that this file speaks for, if any. */
+  /** The side that the upload seems to be of, going by this file alone. */
   favours: Side | null;
   /** False when it fits both sides and `favours` is only the better guess. */
   isCertain: boolean;
@@ -76,7 +76,7 @@ function isWrapper(folder: string, snapshot: Snapshot, diff: Diff): boolean {
   const present = (prefix: string): number => changed.filter((path) => snapshot.size(prefix + path) !== null).length;
   const lead = present(folder) - present("");
   if (lead !== 0) return lead > 0;
-  // No changed file is there to tell, but the folders that they go into may be.
+  // The archive holds none of the changed files, so compare the folders that they go into.
   const targets = new Set(changed.map(firstFolder).filter((name) => name !== ""));
   if (snapshot.list().some((path) => targets.has(firstFolder(path.slice(folder.length))))) return true;
   return !targets.has(folder) && !INNER_FOLDER.test(folder);

@@ -1,4 +1,5 @@
-// Not a library's reader: those open a stream for each entry, which costs time and memory on workerd.
+// Not `modern-tar`: it opens a stream for each entry and needs a copy of each chunk, which passes the memory target on
+// workerd. See docs/measurements.md.
 import { MEGABYTE } from "../../../shared/bytes.ts";
 import { decodeText } from "../../../shared/text.ts";
 import type { ArchiveLimits } from "./limits.ts";

@@ -63,7 +63,7 @@ interface Kept {
   kind: FileKind;
   size: number;
   packed: Uint8Array;
-  /** Only source is searched often enough to repay one. */
+  /** Null except for source files: others are searched too seldom to be worth a filter. */
   filter: WordFilter | null;
 }
 

@@ -1,4 +1,4 @@
-import { readerOf } from "../../../shared/bytes.ts";
+import { concatenated, readerOf } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { pause } from "../../../shared/time-limit.ts";
 import type { ArchiveLimits } from "./limits.ts";
@@ -116,15 +116,8 @@ async function readBatch(upload: StreamReader): Promise<Uint8Array> {
       throw error instanceof Problem ? error : damaged("the upload broke off");
     });
     if (done) break;
-    if (size === 0 && value.length >= BATCH_BYTES) return value;
     parts.push(value);
     size += value.length;
   }
-  const batch = new Uint8Array(size);
-  let filled = 0;
-  for (const part of parts) {
-    batch.set(part, filled);
-    filled += part.length;
-  }
-  return batch;
+  return concatenated(parts);
 }

@@ -95,7 +95,7 @@ function surroundingsOf(source: Source, node: Node): string {
   return `${enclosingSymbol(node)} ${source.textOf(func ?? node).slice(0, MAX_SURROUNDINGS)}`;
 }
 
-/** The nearest name that says either way decides. */
+/** Decided by the nearest name that shows whether the value is used for security. */
 function firstTelling(clues: readonly Clue[], sensitive: RegExp): Clue | "harmless" | null {
   const telling = clues.find(({ words }) => HARMLESS_USE.test(words) || sensitive.test(words));
   return telling && HARMLESS_USE.test(telling.words) ? "harmless" : (telling ?? null);
