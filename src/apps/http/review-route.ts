@@ -3,13 +3,12 @@ import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { conditionsMet } from "../../contract/fail-on.ts";
 import type { Review } from "../../contract/report.ts";
+import { footprintOfRequest } from "../../service/admission.ts";
 import { keepsReviews } from "../../service/backend.ts";
-import { footprintOfRequest } from "../../service/footprint.ts";
 import { startReview } from "../../service/jobs/start.ts";
 import { type Admitted, admit, runReview, streamReview } from "../../service/review.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { AppEnv } from "./caller.ts";
-import { eventStream } from "./event-stream.ts";
 import { parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKEN } from "./openapi.ts";
 import {
   acceptedType,
@@ -23,7 +22,7 @@ import {
   respondRunning,
 } from "./respond.ts";
 import { readReviewBody } from "./review-body.ts";
-import { answerSlowly } from "./slow-answer.ts";
+import { answerSlowly, eventStream } from "./streaming.ts";
 
 async function answerPlainly(c: Context<AppEnv>, admitted: Admitted): Promise<Response> {
   const { options } = admitted.request;

@@ -11,9 +11,9 @@ import { type Presentation, readPresentation, refuseUnknown } from "../../servic
 import { Problem } from "../../shared/problem.ts";
 import { readFields } from "./body.ts";
 import type { AppEnv } from "./caller.ts";
-import { eventStream } from "./event-stream.ts";
 import { answer, body, ID, parameter, query, REPORT, RUNNING, route, STREAM, TOKEN } from "./openapi.ts";
 import { formatFor, lastEventOf, outliving, respond, respondRunning } from "./respond.ts";
+import { eventStream } from "./streaming.ts";
 
 const RULING = {
   parameters: [ID, parameter("path", "finding", "A finding's id or fingerprint"), TOKEN],

@@ -3,8 +3,8 @@
 import type { Submission } from "../../engine/ingest/change.ts";
 import { slackMessage, slackNotice } from "../../render/slack.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
+import { UNKNOWN_FOOTPRINT } from "../admission.ts";
 import { type Backend, type Runner, reviewStoreOf } from "../backend.ts";
-import { UNKNOWN_FOOTPRINT } from "../footprint.ts";
 import { HEARTBEAT_MS, type Journal } from "../history/journal.ts";
 import { lookUp } from "../history/lookup.ts";
 import { findReview } from "../history/stored-review.ts";

@@ -5,8 +5,7 @@ import { isBinary } from "../../../../engine/ingest/snapshot/kinds.ts";
 import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
 import { MEGABYTE } from "../../../../shared/bytes.ts";
 import { blobIdOf } from "../../../../shared/hash.ts";
-import { orNull } from "./parts.ts";
-import { encoded, type Requests } from "./requests.ts";
+import { encoded, orNull, type Requests } from "./requests.ts";
 
 const BATCH_FILES = 100;
 const BATCH_BYTES = MEGABYTE;

@@ -1,16 +1,17 @@
 /** The diff and the files to review: the caller's where it sent them, and otherwise GitHub's. */
 
 import type { Gap } from "../../../../contract/gaps.ts";
+import { readDiff } from "../../../../engine/ingest/diff/read-diff.ts";
 import type { Diff } from "../../../../engine/ingest/diff/types.ts";
 import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
 import type { ReadOptions } from "../../../../service/ports.ts";
 import { Problem } from "../../../../shared/problem.ts";
+import { Refusal } from "../refusal.ts";
+import { readFileList } from "./diff/file-list.ts";
 import { type CommitHistory, readHistory, withHistory } from "./diff/history.ts";
-import { isOtherDiff } from "./diff/other-diff.ts";
-import type { PullDiff } from "./diff/pull-diff.ts";
-import { readPullDiff } from "./diff/read.ts";
-import { orProblem } from "./parts.ts";
-import type { PullReading } from "./reading.ts";
+import { diffTooLarge, isOtherDiff, MAX_DIFF_BYTES, type PullDiff } from "./diff/pull-diff.ts";
+import type { PullReading } from "./pull.ts";
+import { orProblem } from "./requests.ts";
 import { readTarball } from "./snapshot/archive.ts";
 import { completeSnapshot } from "./snapshot/complete.ts";
 
@@ -65,4 +66,27 @@ function settle(reviewed: Diff, own: PullDiff | null, history: CommitHistory): O
     unanchorable: [...own.unanchorable, ...diff.files.map(({ path }) => path).filter((path) => !shown.has(path))],
     hasOtherDiff: false,
   };
+}
+
+/** `archive` holds the head's files, from which a missing patch may be rebuilt. */
+async function readPullDiff(reading: PullReading, archive: () => Promise<Snapshot | null>): Promise<PullDiff> {
+  const diff = await readAtOnce(reading);
+  if (!diff) return readFileList(reading, archive);
+  const unanchorable = diff.files.filter(({ hunks }) => hunks.length === 0).map(({ path }) => path);
+  return { diff, unanchorable, unread: new Set(), isCut: false, gaps: [] };
+}
+
+/** Null when GitHub finds the diff too large, or gives one that cannot be read or lacks files. */
+async function readAtOnce({ requests, pull }: PullReading): Promise<Diff | null> {
+  const bytes = await orProblem(requests.bytes(`pulls/${pull.number}`, "application/vnd.github.diff", MAX_DIFF_BYTES));
+  if (bytes instanceof Refusal && [406, 422].includes(bytes.githubStatus)) return null;
+  if (bytes instanceof Problem) throw bytes;
+  if (bytes === null) throw diffTooLarge();
+  try {
+    const diff = readDiff(bytes);
+    return diff.files.length < pull.changed_files ? null : diff;
+  } catch (error) {
+    if (error instanceof Problem) return null;
+    throw error;
+  }
 }

@@ -4,12 +4,9 @@ import { Problem } from "../../../../shared/problem.ts";
 import type { GitHub } from "../client.ts";
 import { readChange } from "./change.ts";
 import { readContext } from "./context/context.ts";
-import { found } from "./parts.ts";
-import { pullSchema, stateOf } from "./pull.ts";
-import type { PullReading } from "./reading.ts";
-import { Requests } from "./requests.ts";
+import { type PullReading, pullSchema, readTree, stateOf, type Tree } from "./pull.ts";
+import { found, Requests } from "./requests.ts";
 import { readDrift } from "./staleness.ts";
-import { readTree, type Tree } from "./tree.ts";
 
 const ATTEMPTS = 2;
 /** The rest is kept for checking the head again, and for the review. */

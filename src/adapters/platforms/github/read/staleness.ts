@@ -4,11 +4,8 @@ import type { ContextPart, Staleness } from "../../../../engine/ingest/pull-requ
 import { Problem } from "../../../../shared/problem.ts";
 import { hunksOf, type ListedFile, listedFileSchema } from "./diff/listed-file.ts";
 import type { PullDiff } from "./diff/pull-diff.ts";
-import { found, orProblem, reasonOf, unavailable } from "./parts.ts";
-import { shaSchema } from "./pull.ts";
-import type { PullReading } from "./reading.ts";
-import { encoded } from "./requests.ts";
-import { readTree, type Tree } from "./tree.ts";
+import { type PullReading, readTree, shaSchema, type Tree } from "./pull.ts";
+import { encoded, found, orProblem, reasonOf, unavailable } from "./requests.ts";
 
 /** A comparison lists no more. */
 const MAX_FILES = 300;

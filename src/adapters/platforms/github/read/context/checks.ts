@@ -3,8 +3,8 @@ import * as z from "zod";
 import type { Check, ContextPart } from "../../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../../shared/problem.ts";
 import { capped } from "../../../../linear/prose.ts";
-import { found, orProblem, reasonOf, unavailable } from "../parts.ts";
-import type { PullReading } from "../reading.ts";
+import type { PullReading } from "../pull.ts";
+import { found, orProblem, reasonOf, unavailable } from "../requests.ts";
 
 const OWN_STATUS = "deep-review";
 const MAX_LENGTH = 300;

@@ -1,16 +1,21 @@
 import * as z from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
-import type { PullRequestComment, PullRequestContext } from "../../../../../engine/ingest/pull-request.ts";
+import type {
+  ContextPart,
+  PullRequestComment,
+  PullRequestContext,
+  Ticket,
+} from "../../../../../engine/ingest/pull-request.ts";
 import type { TicketTracker } from "../../../../../service/ports.ts";
 import { capped, withoutComments } from "../../../../linear/prose.ts";
-import { found, partOf, unavailable } from "../parts.ts";
-import type { PullReading } from "../reading.ts";
+import { ticketOf } from "../../../../linear/ticket.ts";
+import type { PullReading } from "../pull.ts";
+import { found, partOf, unavailable } from "../requests.ts";
 import { readChecks } from "./checks.ts";
 import { MAX_REMARKS, type Overview, readOverview } from "./overview.ts";
 import { GHOST, remarksOf, restRemarkSchema } from "./remarks.ts";
 import { readSimilar } from "./similar.ts";
 import { readThreads } from "./threads.ts";
-import { readTicket } from "./ticket.ts";
 
 const MAX_DESCRIPTION_LENGTH = 16_000;
 const MAX_SUBJECT_LENGTH = 300;
@@ -66,4 +71,42 @@ function authorshipOf({ requests, pull }: PullReading, overview: Overview | null
     isFirstContribution: pull.author_association.startsWith("FIRST_TIME"),
     isAsker: overview?.viewerDidAuthor ?? false,
   });
+}
+
+const CLOSES =
+  /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?:https?:\/\/[^/\s]+\/)?([\w.-]+\/[\w.-]+)?(?:#|\/issues\/)(\d{1,9})\b/gi;
+
+const issueSchema = z.object({
+  title: z.string(),
+  html_url: z.string(),
+  body: z.string().nullish(),
+  pull_request: z.unknown().optional(),
+});
+
+async function readTicket(
+  reading: PullReading,
+  tracker: TicketTracker | null,
+  overview: Promise<Overview | null>,
+): Promise<ContextPart<Ticket>> {
+  const { html_url: url, head } = reading.pull;
+  const tracked = tracker && (await partOf(tracker.ticketFor({ url, branch: head.ref })));
+  if (tracked?.status === "ok") return tracked;
+  const issue = await partOf(readClosedIssue(reading, await overview));
+  return issue.status === "empty" ? (tracked ?? issue) : issue;
+}
+
+/** Only one of this repository: the token may see others that the review's readers may not. */
+async function readClosedIssue({ requests, pull }: PullReading, overview: Overview | null): Promise<Ticket | null> {
+  const issues = pull.html_url.replace(/pull\/\d+$/, "issues/");
+  const linked = overview?.closingIssuesReferences?.find(({ url }) => url.startsWith(issues));
+  if (linked) return ticketOf(`#${linked.number}`, linked.title, linked.url, linked.body);
+
+  // GitHub links nothing while the base is not the default branch.
+  const repo = pull.base.repo.full_name.toLowerCase();
+  const mentions = [...withoutComments(pull.body ?? "").matchAll(CLOSES)];
+  const number = mentions.find(([, named = repo]) => named.toLowerCase() === repo)?.[2];
+  if (!number) return null;
+  const issue = await requests.get(`issues/${number}`, issueSchema);
+  const isOurs = !issue.pull_request && issue.html_url.startsWith(issues);
+  return isOurs ? ticketOf(`#${number}`, issue.title, issue.html_url, issue.body ?? "") : null;
 }

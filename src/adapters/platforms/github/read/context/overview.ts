@@ -1,7 +1,7 @@
 /** The one query that holds most of the context. A part that it fails to give is null, and is then asked for alone. */
 import * as z from "zod";
-import { orNull } from "../parts.ts";
-import type { PullReading } from "../reading.ts";
+import type { PullReading } from "../pull.ts";
+import { orNull } from "../requests.ts";
 import { nodesOf, REMARK_FIELDS, remarkSchema } from "./remarks.ts";
 import { THREAD_PAGE_FIELDS, threadPageSchema } from "./threads.ts";
 

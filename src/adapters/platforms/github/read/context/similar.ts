@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
 import { unreviewableByName } from "../../../../../shared/paths.ts";
-import type { PullReading } from "../reading.ts";
+import type { PullReading } from "../pull.ts";
 import { nodesOf } from "./remarks.ts";
 
 const MAX_PATHS = 5;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Thread } from "../../../../../engine/ingest/pull-request.ts";
 import { markerIn } from "../../../../../service/publish/markers.ts";
-import type { PullReading } from "../reading.ts";
+import type { PullReading } from "../pull.ts";
 import { nodesOf, REMARK_FIELDS, remarkSchema, remarksOf } from "./remarks.ts";
 
 const MAX_PAGES = 3;

@@ -7,7 +7,7 @@ import { sum } from "../../../../../shared/collections.ts";
 import { unreviewableByName } from "../../../../../shared/paths.ts";
 import { code, listed, plural } from "../../../../../shared/wording.ts";
 import { PAGE_SIZE } from "../../client.ts";
-import type { PullReading } from "../reading.ts";
+import type { PullReading } from "../pull.ts";
 import { fileDiffOf, hunksOf, type ListedFile, listedFileSchema } from "./listed-file.ts";
 import { diffTooLarge, MAX_DIFF_BYTES, type PullDiff } from "./pull-diff.ts";
 import { rebuild } from "./rebuild.ts";

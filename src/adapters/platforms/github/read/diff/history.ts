@@ -5,8 +5,8 @@ import { scan } from "../../../../../engine/ingest/diff/scan.ts";
 import { readSource } from "../../../../../engine/ingest/diff/source.ts";
 import type { Diff, DiffLine, FileDiff, TransientLine } from "../../../../../engine/ingest/diff/types.ts";
 import { findSecrets } from "../../../../../engine/ingest/secrets/find.ts";
-import { orNull } from "../parts.ts";
-import type { PullReading } from "../reading.ts";
+import type { PullReading } from "../pull.ts";
+import { orNull } from "../requests.ts";
 import { MAX_DIFF_BYTES } from "./pull-diff.ts";
 
 /** GitHub shows no more of a pull request. */

@@ -2,8 +2,7 @@ import { readArchive } from "../../../../../engine/ingest/snapshot/archive.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
 import { originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
 import { blobIdOf } from "../../../../../shared/hash.ts";
-import type { PullReading } from "../reading.ts";
-import type { TreeEntry } from "../tree.ts";
+import type { PullReading, TreeEntry } from "../pull.ts";
 
 const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
