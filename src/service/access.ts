@@ -2,8 +2,7 @@
 
 import { sha256 } from "../shared/hash.ts";
 import { Problem } from "../shared/problem.ts";
-import type { Backend } from "./backend.ts";
-import type { Repository, TicketTracker } from "./ports.ts";
+import type { Connections, Repository, TicketTracker } from "./ports.ts";
 
 export const DEFAULT_TEAM = "default";
 
@@ -41,7 +40,7 @@ async function holderOf(
 
 /** `isLocal` says that the request was addressed to this machine. */
 export async function identify(
-  { settings }: Backend,
+  { settings }: Connections,
   key: string | undefined,
   isLocal: boolean,
 ): Promise<Omit<Principal, "githubToken">> {
@@ -66,16 +65,20 @@ export function isListed(entries: readonly string[], repo: string): boolean {
   return entries.some((entry) => ["*", name, `${name.split("/")[0]}/*`].includes(entry.toLowerCase()));
 }
 
-function mayUseServerToken({ settings }: Backend, { isTrusted }: Principal, repo: string): boolean {
+function mayUseServerToken({ settings }: Connections, { isTrusted }: Principal, repo: string): boolean {
   return settings.ALLOWED_REPOS.length > 0 ? isListed(settings.ALLOWED_REPOS, repo) : isTrusted;
 }
 
 /** Throws unless the caller may reach the repository: by its own token, by the server's, or as anyone could. */
-export function checkAccess(backend: Backend, principal: Principal, repo: string): void {
-  if (principal.githubToken || backend.platform.credentials === "none" || mayUseServerToken(backend, principal, repo))
+export function checkAccess(connections: Connections, principal: Principal, repo: string): void {
+  if (
+    principal.githubToken ||
+    connections.platform.credentials === "none" ||
+    mayUseServerToken(connections, principal, repo)
+  )
     return;
   const cause =
-    backend.settings.ALLOWED_REPOS.length > 0
+    connections.settings.ALLOWED_REPOS.length > 0
       ? `${repo} is not in its ALLOWED_REPOS`
       : "it is only for callers with an API key";
   throw new Problem(
@@ -87,25 +90,25 @@ export function checkAccess(backend: Backend, principal: Principal, repo: string
 
 /** Without a signal, what is asked of it goes on after the caller has left. */
 export function openRepository(
-  backend: Backend,
+  connections: Connections,
   principal: Principal,
   repo: string,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Repository> {
-  checkAccess(backend, principal, repo);
-  return backend.platform.open(repo, principal.githubToken, signal);
+  checkAccess(connections, principal, repo);
+  return connections.platform.open(repo, principal.githubToken, signal);
 }
 
 /** The tracker's key is used on the same terms as the host's token. With no `repo`, check again once there is one. */
 export function trackerFor(
-  backend: Backend,
+  connections: Connections,
   principal: Principal,
   repo: string | null,
   signal: AbortSignal,
 ): TicketTracker | null {
   const isAllowed =
     repo === null
-      ? principal.isTrusted || backend.settings.ALLOWED_REPOS.length > 0
-      : mayUseServerToken(backend, principal, repo);
-  return (isAllowed && backend.openTracker?.(signal)) || null;
+      ? principal.isTrusted || connections.settings.ALLOWED_REPOS.length > 0
+      : mayUseServerToken(connections, principal, repo);
+  return (isAllowed && connections.openTracker?.(signal)) || null;
 }

@@ -8,20 +8,16 @@ import { Problem } from "../shared/problem.ts";
 import type { Meter, Store } from "../shared/store.ts";
 import type { Admission } from "./admission.ts";
 import { type ReviewStore, saveReview } from "./history/stored-review.ts";
-import type { Platform, TicketTracker } from "./ports.ts";
+import type { Connections } from "./ports.ts";
 import type { Job } from "./request.ts";
-import type { Settings } from "./settings.ts";
 
 /** What the settings connect the service to. It lives as long as the isolate. */
-export interface Backend {
-  settings: Settings;
+export interface Backend extends Connections {
   assets: Assets;
   store: Store;
   meter: Meter;
   admission: Admission;
   model: Model | null;
-  platform: Platform;
-  openTracker: ((signal: AbortSignal) => TicketTracker) | null;
   replyInSlack(address: string, message: SlackMessage, audience: "in_channel" | "ephemeral"): Promise<void>;
   /** Runs the reviews that outlive their request. */
   runner: Runner;

@@ -1,10 +1,19 @@
 /** What the service needs of code hosts and ticket trackers. `adapters` implements it. Every failure is a `Problem`. */
+
 import type { CommitStatus, Payload } from "../contract/answers.ts";
 import type { Gap } from "../contract/gaps.ts";
 import type { Submission } from "../engine/ingest/change.ts";
 import type { Diff } from "../engine/ingest/diff/types.ts";
 import type { PullRequest, Ticket } from "../engine/ingest/pull-request.ts";
 import type { Snapshot } from "../engine/ingest/snapshot/snapshot.ts";
+import type { Settings } from "./settings.ts";
+
+/** The outside services that the settings name. */
+export interface Connections {
+  settings: Settings;
+  platform: Platform;
+  openTracker: ((signal: AbortSignal) => TicketTracker) | null;
+}
 
 export interface PullRef {
   repo: string;

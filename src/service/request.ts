@@ -10,8 +10,7 @@ import { Problem } from "../shared/problem.ts";
 import { code } from "../shared/wording.ts";
 import { checkAccess, type Principal } from "./access.ts";
 import type { MemoryLease } from "./admission.ts";
-import type { Backend } from "./backend.ts";
-import type { Push, Target } from "./ports.ts";
+import type { Connections, Push, Target } from "./ports.ts";
 import { type RequestOptions, readOptions } from "./request-options.ts";
 
 export const CONTENT_FIELDS = Object.keys(contentSchema.shape);
@@ -54,7 +53,7 @@ export interface RequestBody {
 }
 
 export async function readRequest(
-  backend: Backend,
+  connections: Connections,
   principal: Principal,
   { fields, archive }: RequestBody,
 ): Promise<ReviewRequest> {
@@ -90,7 +89,7 @@ export async function readRequest(
       "The diff is empty, which usually means that `git diff` failed. If that is expected, add `allow_empty=true`.",
     );
   }
-  const target = options.pr === null ? null : backend.platform.targetOf(options.pr, options.repo);
-  if (target && "repo" in target && !sent.diff) checkAccess(backend, principal, target.repo);
+  const target = options.pr === null ? null : connections.platform.targetOf(options.pr, options.repo);
+  if (target && "repo" in target && !sent.diff) checkAccess(connections, principal, target.repo);
   return { principal, sent, target, options };
 }

@@ -1,11 +1,14 @@
 /** Named values from outside: a query, a form or a JSON object. */
+
 import type { z } from "zod";
 import { Problem } from "./problem.ts";
+import { refuseMisreadUtf16 } from "./text.ts";
 import { code } from "./wording.ts";
 
 export type Fields = ReadonlyArray<readonly [name: string, value: unknown]>;
 
 export function jsonObject(source: string, what: string): object {
+  refuseMisreadUtf16(source, what);
   let value: unknown;
   try {
     value = JSON.parse(source);
