@@ -78,7 +78,8 @@ test("fetches a file again that GraphQL cuts or transcodes", async () => {
   hub.limits.blobTextBytes = 10;
   const edits = { "long.ts": "a long line of text\n", "latin.ts": Buffer.from("é\n", "latin1") };
   const { snapshot } = await read(open({ ".gitattributes": "*.ts export-ignore\n" }, edits));
-  expect([await snapshot.read("long.ts"), await snapshot.read("latin.ts")]).toEqual([edits["long.ts"], "é\n"]);
+  expect(await snapshot.read("long.ts")).toBe(edits["long.ts"]);
+  expect(Buffer.from(snapshot.bytes("latin.ts"))).toEqual(edits["latin.ts"]);
 });
 
 test("does not miss symlinks and submodules, and keeps their kind in a paged diff", async () => {
