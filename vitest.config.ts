@@ -3,8 +3,10 @@ import { availableParallelism } from "node:os";
 import { posix } from "node:path";
 import { defineConfig } from "vitest/config";
 
-/** What starts workerd, Deno, Redis or Chromium, or builds the package. */
-const HEAVY = /^(miniflare|playwright-core)$|^test\/support\/(server|redis-server)\.ts$|^scripts\//;
+/** The layers that only compute. The tests of the others wait on processes, sockets and timers. */
+const QUICK_FOLDERS = /^test\/(shared|contract|code|languages|engine|render)\//;
+/** What starts workerd, Deno, Redis, Chromium or a stand-in server, or builds the package. */
+const HEAVY = /^(miniflare|playwright-core)$|^test\/support\/(server|redis-server|anthropic|github)\.ts$|^scripts\//;
 
 /** Whether a test imports any of that, itself or through its helpers. */
 function isHeavy(test: string): boolean {
@@ -23,7 +25,7 @@ function isHeavy(test: string): boolean {
 function quickTests(): string[] {
   return readdirSync("test", { recursive: true, encoding: "utf8" })
     .map((path) => `test/${path.replaceAll("\\", "/")}`)
-    .filter((path) => path.endsWith(".test.ts") && !isHeavy(path));
+    .filter((path) => path.endsWith(".test.ts") && QUICK_FOLDERS.test(path) && !isHeavy(path));
 }
 
 export default defineConfig(({ mode }) => ({
