@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { buildWeb } from "./build-web.mjs";
+import { buildWeb, writeLanguageModules } from "./build-web.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(resolve(ROOT, path), "utf8");
@@ -39,6 +39,7 @@ async function bundle(outdir, options) {
 
 /** Copies the grammars and fonts that the Worker imports, which are a small part of their packages. */
 async function copyVendorFiles(folder) {
+  await writeLanguageModules();
   rmSync(folder, { recursive: true, force: true });
   const { metafile } = await build({
     absWorkingDir: ROOT,

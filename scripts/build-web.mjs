@@ -1,4 +1,5 @@
-// Bundles the web page into dist/web. Usage: node scripts/build-web.mjs
+// Bundles the web page into dist/web, and lists the languages' files in dist/languages.
+// Usage: node scripts/build-web.mjs
 import {
   existsSync,
   mkdirSync,
@@ -12,6 +13,7 @@ import {
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { languageModules } from "./build-languages.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -29,7 +31,14 @@ function writeWhole(path, text) {
   renameSync(`${path}.${process.pid}`, path);
 }
 
+export async function writeLanguageModules() {
+  const folder = join(root, "dist/languages");
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(await languageModules())) writeWhole(join(folder, name), text);
+}
+
 export async function buildWeb() {
+  await writeLanguageModules();
   const outdir = join(root, "dist/web");
   const { outputFiles } = await build({
     absWorkingDir: root,

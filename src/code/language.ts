@@ -1,41 +1,49 @@
+/** A language as the parser, the rules and the graph see it. `src/languages` makes these from its records. */
+import type { FileRole } from "../shared/paths.ts";
 import type { FlowTable } from "./flow/table.ts";
 import type { Completer } from "./fragments/completion.ts";
+import type { DeclarationTraits } from "./syntax/declarations.ts";
 import type { LibraryTable } from "./syntax/library.ts";
 import type { LoweringTable } from "./syntax/lowering.ts";
-import type { StyleTable } from "./syntax/style.ts";
+import type { LayoutTable, StyleTable } from "./syntax/style.ts";
+import type { Scoping } from "./syntax/variables.ts";
+import type { Traits } from "./traits.ts";
 
-/** All that the product knows about one language. */
-export interface Language {
-  /** Also the name of its profile. */
-  name: string;
-  /** As people write it, such as `C#`. A project's conventions name the language by it. */
-  title: string;
-  /** Each file extension, with the grammar that reads it. */
-  grammars: Readonly<Record<string, string>>;
+export interface SyntaxTables {
   /** Rewrites what the grammar reads badly, keeping every offset. Names are still taken from the original text. */
   prepare?(text: string): string;
   lowering: LoweringTable;
   /** Makes a hunk parse without the rest of its file. */
   completer: Completer;
   scoping: Scoping;
-  flow: FlowTable;
+  declarations: DeclarationTraits;
   library: LibraryTable;
   style: StyleTable;
+  layout: LayoutTable;
 }
 
-type TableName = "scoping" | "flow" | "library" | "style";
+export interface ParsedLanguage extends SyntaxTables {
+  traits: Traits;
+  flow: FlowTable;
+}
 
-/** What a language's folder exports. Any table, or row of one, that it leaves out is empty. */
-export type LanguageDefinition = Omit<Language, TableName | "completer"> &
-  Partial<Pick<Language, "completer">> & { [Table in TableName]?: Partial<Language[Table]> };
+/** A language with one of its grammars. */
+export interface Dialect {
+  language: string;
+  /** Languages of one family call each other's code. */
+  family: string;
+  traits: Traits;
+  /** The grammar's Wasm file, as a package would import it. */
+  grammar: string;
+  load(): Promise<ParsedLanguage>;
+}
 
-export interface Scoping {
-  /** `block`: variables are declared and live in their block. `function`: the first assignment makes one. */
-  variables: "block" | "function";
-  /** A bare name in a method may be a field or method of its class. */
-  implicitThis: boolean;
-  /** A function's last expression is its result. */
-  implicitReturn: boolean;
-  /** Ordinary names that stand for the current object or class by convention. */
-  selfNames: readonly string[];
+/** What the graph needs to know about a path. */
+export interface PathKinds {
+  dialectOf(path: string): Dialect | null;
+  roleOf(path: string): FileRole;
+  /** It is part of the graph. */
+  isSourcePath(path: string): boolean;
+  /** A module system reads it. */
+  isModuleConfig(path: string): boolean;
 }

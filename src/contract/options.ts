@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { PROFILE_NAMES } from "../engine/ingest/profiles.ts";
 import { FAIL_CONDITIONS } from "./fail-on.ts";
 import { AUDIENCES, DEPTHS, FORMAT_NAMES, SPECIALIST_NAMES, type SpecialistName } from "./vocabulary.ts";
 
@@ -61,8 +60,7 @@ function about<T>(option: Option<T>, description: string): Option<T> & { descrip
   return { ...option, description };
 }
 
-/** Requests are checked by this table, and the OpenAPI document, the client's types and the command's flags follow it. */
-export const OPTIONS = {
+const FIXED_OPTIONS = {
   pr: about(shortText, "A pull request: owner/repo#12, its URL, a Linear id; or, with `repo`, 12 or branch:NAME"),
   repo: about(shortText, "The repository of `pr`, as owner/name"),
   change_id: about(shortText, "A name under which decisions carry over to later reviews"),
@@ -75,16 +73,24 @@ export const OPTIONS = {
   depth: about(oneOf(DEPTHS), "How closely the model reads"),
   specialists: about(listOf(SPECIALIST_NAMES), "The specialists to run"),
   focus: about(oneOf(["security", "architecture", "complexity"]), "A narrower review"),
-  language: about(
-    oneOf(PROFILE_NAMES as [string, ...string[]]),
-    "One profile for all code, in place of each file's own",
-  ),
+  language: about(shortText, "One profile for all code, in place of each file's own"),
   audience: about(oneOf(AUDIENCES), "Whom the model's explanation is for"),
   budget_ms: about(milliseconds, "Each specialist's time"),
   deadline_ms: about(milliseconds, "The whole review's time"),
   max_cost_usd: about(dollars, "The most to spend on the model"),
 };
 
-export type OptionValues = { [Name in keyof typeof OPTIONS]?: z.output<(typeof OPTIONS)[Name]["schema"]> } & {
+/**
+ * Requests are checked by this table, and the OpenAPI document, the client's types and the command's flags follow it.
+ * The languages are given, since the contract lies below them.
+ */
+export function optionsFor(languages: readonly string[]): typeof FIXED_OPTIONS {
+  const language = about(oneOf(languages as [string, ...string[]]), FIXED_OPTIONS.language.description);
+  return { ...FIXED_OPTIONS, language };
+}
+
+export type OptionValues = {
+  [Name in keyof typeof FIXED_OPTIONS]?: z.output<(typeof FIXED_OPTIONS)[Name]["schema"]>;
+} & {
   [Name in SpecialistName as `budget_ms.${Name}`]?: number;
 };

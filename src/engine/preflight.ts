@@ -1,8 +1,8 @@
 import { ChangeGraph, type GraphScope, MAX_TRACED_SYMBOLS } from "../code/graph/change-graph.ts";
 import type { FileChange } from "../code/graph/changes.ts";
-import { isSourcePath } from "../code/graph/corpus.ts";
 import { type Gap, gap, unfinished } from "../contract/gaps.ts";
 import type { ArchitectureReport, Impact } from "../contract/impact.ts";
+import { isSourcePath, registry } from "../languages/index.ts";
 import type { Assets } from "../shared/assets.ts";
 import { Budget, BudgetSpent } from "../shared/budget.ts";
 import { logFailure } from "../shared/log.ts";
@@ -115,6 +115,8 @@ export async function preflight(
   try {
     const isWholeRepository = snapshot.hasAllSource && snapshot.list().some((path) => !change.file(path));
     const graph = await ChangeGraph.build({
+      kinds: registry,
+      moduleSystems: await registry.loadModuleSystems(),
       repository: snapshot,
       isWholeRepository,
       files: files.map(fileChange),

@@ -1,31 +1,12 @@
+import { GRAMMARS, PROFILES } from "../../dist/languages/assets.js";
 import pageScript from "../../dist/web/app.js.txt";
 import pageIcon from "../../dist/web/icon.svg.txt";
 import pageHtml from "../../dist/web/index.html.txt";
 import pageStyle from "../../dist/web/style.css.txt";
-import csharpGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm";
-import goGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm";
-import javaGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm";
-import javascriptGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm";
-import phpGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm";
-import pythonGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm";
-import rubyGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm";
-import rustGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm";
-import tsxGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm";
-import typescriptGrammar from "../../node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm";
 import textFont from "../../node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed.ttf";
 import boldFont from "../../node_modules/dejavu-fonts-ttf/ttf/DejaVuSansCondensed-Bold.ttf";
 import codeFont from "../../node_modules/dejavu-fonts-ttf/ttf/DejaVuSansMono.ttf";
 import parserRuntime from "../../node_modules/web-tree-sitter/web-tree-sitter.wasm";
-import csharp from "../../profiles/csharp.md";
-import go from "../../profiles/go.md";
-import java from "../../profiles/java.md";
-import javascript from "../../profiles/javascript.md";
-import php from "../../profiles/php.md";
-import python from "../../profiles/python.md";
-import ruby from "../../profiles/ruby.md";
-import rust from "../../profiles/rust.md";
-import sql from "../../profiles/sql.md";
-import typescript from "../../profiles/typescript.md";
 import combinedBrief from "../../templates/briefs/combined.md";
 import conventionBrief from "../../templates/briefs/convention.md";
 import correctnessBrief from "../../templates/briefs/correctness.md";
@@ -42,8 +23,6 @@ import pullRequestReview from "../../templates/pull-request-review.md";
 import report from "../../templates/report-template.md";
 import system from "../../templates/system.md";
 import type { Assets } from "../shared/assets.ts";
-
-const PROFILES = { typescript, javascript, python, go, java, rust, csharp, php, ruby, sql };
 
 const TEMPLATES = {
   "report-template": report,
@@ -65,24 +44,11 @@ const TEMPLATES = {
 
 const PAGE = { "index.html": pageHtml, "app.js": pageScript, "style.css": pageStyle, "icon.svg": pageIcon };
 
-const GRAMMARS = {
-  typescript: typescriptGrammar,
-  tsx: tsxGrammar,
-  javascript: javascriptGrammar,
-  python: pythonGrammar,
-  go: goGrammar,
-  java: javaGrammar,
-  rust: rustGrammar,
-  "c-sharp": csharpGrammar,
-  php: phpGrammar,
-  ruby: rubyGrammar,
-};
-
 const FONTS = { DejaVuSansCondensed: textFont, "DejaVuSansCondensed-Bold": boldFont, DejaVuSansMono: codeFont };
 
 function pick<T>(assets: Readonly<Record<string, T>>, name: string): T {
   const asset = assets[name];
-  if (asset === undefined) throw new Error(`"${name}" is not in the bundle: import it in src/entry/bundled-assets.ts.`);
+  if (asset === undefined) throw new Error(`"${name}" is not in the bundle. See src/entry/bundled-assets.ts.`);
   return asset;
 }
 
@@ -92,6 +58,6 @@ export const bundledAssets: Assets = {
   template: (name) => pick(TEMPLATES, name),
   page: (name) => PAGE[name],
   parserRuntime: async () => parserRuntime,
-  grammar: async (name) => pick(GRAMMARS, name),
+  grammar: async (file) => pick(GRAMMARS, file),
   font: async (name) => new Uint8Array(FONTS[name]),
 };

@@ -30,6 +30,6 @@ export const diskAssets: Assets = {
   template: (name) => textOf(`templates/${name}.md`),
   page: (name) => textOf(`dist/web/${name}.txt`),
   parserRuntime: () => compile("web-tree-sitter/web-tree-sitter.wasm"),
-  grammar: (name) => compile(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+  grammar: compile,
   font: async (name) => new Uint8Array(await readFile(resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`))),
 };

@@ -19,6 +19,16 @@ declare module "*.wasm" {
   export default module;
 }
 
+// scripts/build-languages.mjs writes these two from the registry of languages.
+declare module "*/dist/languages/assets.js" {
+  export const PROFILES: Readonly<Record<string, string>>;
+  export const GRAMMARS: Readonly<Record<string, WebAssembly.Module>>;
+}
+
+declare module "*/dist/languages/highlighters.js" {
+  export const HIGHLIGHTERS: Readonly<Record<string, import("refractor/core").Syntax>>;
+}
+
 // The little of this module that is used. Cloudflare's own types clash with those of Node and the DOM.
 declare module "cloudflare:workers" {
   export const env: { REVIEWS: { create(instance: { id: string; params: unknown }): Promise<unknown> } };

@@ -1,8 +1,11 @@
 /** Tables that know nothing, so that a language can begin with its lowering alone and fill in the rest later. */
 import type { FlowTable } from "../code/flow/table.ts";
-import type { Language, LanguageDefinition, Scoping } from "../code/language.ts";
+import type { ParsedLanguage } from "../code/language.ts";
+import { type DeclarationTraits, hasModifier } from "../code/syntax/declarations.ts";
 import type { LibraryTable } from "../code/syntax/library.ts";
 import type { StyleTable } from "../code/syntax/style.ts";
+import type { Scoping } from "../code/syntax/variables.ts";
+import type { Language, SyntaxDefinition } from "./language.ts";
 
 const NEVER = /(?!)/;
 
@@ -36,13 +39,18 @@ const LIBRARY: LibraryTable = {
 
 const STYLE: StyleTable = { naming: {}, docComment: NEVER, environmentRead: NEVER };
 
-export function withDefaults(definition: LanguageDefinition): Language {
+const DECLARATIONS: DeclarationTraits = { visibility: (node) => (hasModifier(node, "private") ? "private" : "public") };
+
+export async function loadTables({ traits = {}, flow }: Language, syntax: SyntaxDefinition): Promise<ParsedLanguage> {
   return {
     completer: () => [{ prefix: "", suffix: "\n" }],
-    ...definition,
-    scoping: { ...SCOPING, ...definition.scoping },
-    flow: { ...FLOW, ...definition.flow },
-    library: { ...LIBRARY, ...definition.library },
-    style: { ...STYLE, ...definition.style },
+    layout: {},
+    ...syntax,
+    traits,
+    scoping: { ...SCOPING, ...syntax.scoping },
+    declarations: { ...DECLARATIONS, ...syntax.declarations },
+    library: { ...LIBRARY, ...syntax.library },
+    style: { ...STYLE, ...syntax.style },
+    flow: { ...FLOW, ...(await flow?.()) },
   };
 }

@@ -1,35 +1,24 @@
-import type { Language } from "../code/language.ts";
 import { csharp } from "./csharp/index.ts";
-import { withDefaults } from "./defaults.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
+import type { Language } from "./language.ts";
 import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
+import { Registry } from "./registry.ts";
 import { ruby } from "./ruby/index.ts";
 import { rust } from "./rust/index.ts";
+import { sql } from "./sql/index.ts";
 import { javascript, typescript } from "./typescript/index.ts";
 
-export const LANGUAGES: readonly Language[] = [typescript, javascript, python, go, java, rust, csharp, php, ruby].map(
-  withDefaults,
+/** The one list of languages. The options, the Worker's bundle and the page's colours all follow from it. */
+export const LANGUAGES: readonly Language[] = [typescript, javascript, python, go, java, rust, csharp, php, ruby, sql];
+
+export const LANGUAGE_NAMES: readonly string[] = LANGUAGES.map(({ name }) => name);
+
+export const PACKAGE_ROOT = new RegExp(
+  LANGUAGES.flatMap(({ text }) => text.paths?.packageRoot?.source ?? []).join("|"),
 );
 
-export interface Dialect {
-  language: Language;
-  grammar: string;
-}
+export const registry = new Registry(LANGUAGES);
 
-const BY_EXTENSION = new Map<string, Dialect>(
-  LANGUAGES.flatMap((language) =>
-    Object.entries(language.grammars).map(([extension, grammar]) => [extension, { language, grammar }] as const),
-  ),
-);
-
-/** The language of a file, by its extension or, for names such as `Rakefile`, by its whole name. */
-export function dialectOf(path: string): Dialect | null {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  return BY_EXTENSION.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase()) ?? null;
-}
-
-export function dialectNamed(name: string): Dialect | null {
-  return [...BY_EXTENSION.values()].find(({ language }) => language.name === name) ?? null;
-}
+export const { dialectOf, isMigration, isPageScript, isSourcePath, roleOf, unreviewableByName } = registry;

@@ -1,11 +1,12 @@
 import { closest } from "fastest-levenshtein";
 import type { FailCondition } from "../contract/fail-on.ts";
-import { OPTIONS, type Option, wordsIn } from "../contract/options.ts";
+import { type Option, wordsIn } from "../contract/options.ts";
 import { type FormatName, SPECIALIST_NAMES, type SpecialistName } from "../contract/vocabulary.ts";
 import { DEFAULT_OPTIONS, type ReviewOptions } from "../engine/options.ts";
 import type { Fields } from "../shared/fields.ts";
 import { Problem } from "../shared/problem.ts";
 import { code, listed, shortened } from "../shared/wording.ts";
+import { OPTIONS } from "./options.ts";
 
 const FOCUSES: Record<string, SpecialistName[]> = {
   security: ["security"],

@@ -11,7 +11,8 @@ export interface Assets {
   page(name: PageFile): string;
   /** The tree-sitter runtime. Compiled modules, since Workers cannot compile Wasm from bytes. */
   parserRuntime(): Promise<WebAssembly.Module>;
-  grammar(name: string): Promise<WebAssembly.Module>;
+  /** A Wasm file in an installed package, as a language names it. */
+  grammar(file: string): Promise<WebAssembly.Module>;
   /** A TrueType file, for PDFs. */
   font(name: FontName): Promise<Uint8Array>;
 }

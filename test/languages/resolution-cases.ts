@@ -4,6 +4,7 @@ import { ChangeGraph } from "../../src/code/graph/change-graph.ts";
 import { isCall } from "../../src/code/graph/file.ts";
 import { snapshotOfFiles } from "../../src/engine/ingest/snapshot/files.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
+import { registry } from "../../src/languages/index.ts";
 import { hunk } from "../support/diffs.ts";
 import { review } from "../support/service.ts";
 import { unlimited } from "../support/syntax.ts";
@@ -45,6 +46,8 @@ async function callersInWholeScope(files, { file, line, code }) {
 
 async function callersInFocusedScope(files, { file, line }) {
   const graph = await ChangeGraph.build({
+    kinds: registry,
+    moduleSystems: await registry.loadModuleSystems(),
     repository: await snapshotOfFiles(files),
     isWholeRepository: true,
     files: [

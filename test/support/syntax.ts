@@ -6,8 +6,7 @@ import { Budget } from "../../src/shared/budget.ts";
 export const unlimited = () => new Budget(Number.POSITIVE_INFINITY, new AbortController().signal);
 
 export function parserFor(path) {
-  const { language, grammar } = dialectOf(path);
-  return loadParser(diskAssets, language, grammar);
+  return loadParser(diskAssets, dialectOf(path));
 }
 
 export const parse = async (path, text) => (await parserFor(path)).file(text, unlimited());

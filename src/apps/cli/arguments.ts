@@ -1,6 +1,6 @@
 import { Command, CommanderError, type Option } from "commander";
 import { distance } from "fastest-levenshtein";
-import { OPTIONS } from "../../contract/options.ts";
+import { OPTIONS } from "../../service/options.ts";
 import { code, shortened } from "../../shared/wording.ts";
 import { refusal } from "./failure.ts";
 import { API_OPTIONS, PROGRAM, SUBCOMMAND_NAMES, SUBCOMMANDS, type SubcommandName } from "./flags.ts";

@@ -1,7 +1,7 @@
 /** Every flag and subcommand, declared for commander, which parses them and writes the help. */
 import { Command, Option } from "commander";
-import { OPTIONS } from "../../contract/options.ts";
 import { SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
+import { OPTIONS } from "../../service/options.ts";
 import { code } from "../../shared/wording.ts";
 
 const flagNameOf = (option: string): string => option.replaceAll("_", "-");

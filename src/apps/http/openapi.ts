@@ -4,10 +4,10 @@ import * as z from "zod";
 import * as answers from "../../contract/answers.ts";
 import * as bodies from "../../contract/bodies.ts";
 import { EVENTS } from "../../contract/events.ts";
-import { OPTIONS } from "../../contract/options.ts";
 import { reportSchema } from "../../contract/report.ts";
 import { SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
 import { FORMATS } from "../../render/formats.ts";
+import { OPTIONS } from "../../service/options.ts";
 import type { AppEnv } from "./caller.ts";
 
 const SCHEMAS = {

@@ -1,7 +1,7 @@
 /** What an expression is, when that can be read off without tracing it. */
 import type { Call, Node } from "../syntax/nodes.ts";
 import { optionOf, simpleName, stringValue, unwrapped } from "../syntax/shapes.ts";
-import type { Source } from "../syntax/source.ts";
+import type { SyntaxTree } from "../syntax/tree.ts";
 import type { Variable } from "../syntax/variables.ts";
 
 const MAX_HOPS = 6;
@@ -22,19 +22,19 @@ export function isFixed(node: Node | null | undefined): boolean {
 }
 
 /** The value of a variable that is given only one. */
-export function onlyValue(source: Source, node: Node): Node | null {
+export function onlyValue(source: SyntaxTree, node: Node): Node | null {
   const variable = source.variables.of(node) ?? constantOfClass(source, node);
   const [binding, another] = variable?.bindings ?? [];
   return binding && !another && binding.path.length === 0 ? binding.value : null;
 }
 
-function constantOfClass(source: Source, node: Node): Variable | null {
+function constantOfClass(source: SyntaxTree, node: Node): Variable | null {
   const owner = node.kind === "member" ? source.variables.of(node.object)?.bindings[0]?.node : undefined;
   return owner?.kind === "class" && node.kind === "member" ? source.variables.in(owner, node.name) : null;
 }
 
 /** The expression that a name stands for, as far as that is certain. */
-export function resolved(source: Source, expression: Node): Node {
+export function resolved(source: SyntaxTree, expression: Node): Node {
   let node = unwrapped(expression);
   for (let hops = 0; hops < MAX_HOPS; hops++) {
     const value = onlyValue(source, node);
@@ -45,7 +45,7 @@ export function resolved(source: Source, expression: Node): Node {
 }
 
 /** The constant text that an expression starts with. */
-export function leadingText(source: Source, expression: Node | null | undefined): string {
+export function leadingText(source: SyntaxTree, expression: Node | null | undefined): string {
   let node = expression;
   for (let hops = 0; node && hops < 4 * MAX_HOPS; hops++) {
     node = resolved(source, node);
@@ -57,7 +57,7 @@ export function leadingText(source: Source, expression: Node | null | undefined)
 }
 
 /** Like `optionOf`, but the options may be kept in a variable. */
-export function optionIn(source: Source, call: Call, key: string): Node | null {
+export function optionIn(source: SyntaxTree, call: Call, key: string): Node | null {
   const args = call.args.map((argument) => resolved(source, argument));
   return optionOf({ ...call, args }, key);
 }

@@ -1,6 +1,6 @@
 import type { Import, Name, Node } from "../syntax/nodes.ts";
 import { simpleName, unwrapped } from "../syntax/shapes.ts";
-import type { Source } from "../syntax/source.ts";
+import type { SyntaxTree } from "../syntax/tree.ts";
 import type { Binding } from "../syntax/variables.ts";
 
 const MAX_ALIAS_DEPTH = 3;
@@ -14,11 +14,11 @@ const known = new WeakMap<Node, readonly string[]>();
  * replaced by its import, its declared type or what it was assigned. A function or class that the file itself
  * defines is spelt `local:name`, so that it is never taken for the library's of that name.
  */
-export function spellingsOf(source: Source, node: Node): readonly string[] {
+export function spellingsOf(source: SyntaxTree, node: Node): readonly string[] {
   return spell(source, node.kind === "call" ? node.callee : node, 0);
 }
 
-export function isSpelt(source: Source, node: Node, pattern: RegExp | readonly RegExp[] | undefined): boolean {
+export function isSpelt(source: SyntaxTree, node: Node, pattern: RegExp | readonly RegExp[] | undefined): boolean {
   if (!pattern) return false;
   const spellings = spellingsOf(source, node);
   if (pattern instanceof RegExp) return spellings.some((spelling) => pattern.test(spelling));
@@ -30,7 +30,7 @@ export function anyOf(patterns: readonly RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|") || "(?!)");
 }
 
-function spell(source: Source, node: Node, depth: number): readonly string[] {
+function spell(source: SyntaxTree, node: Node, depth: number): readonly string[] {
   if (depth > 0) return spellAfresh(source, node, depth);
   let spellings = known.get(node);
   if (!spellings) {
@@ -40,7 +40,7 @@ function spell(source: Source, node: Node, depth: number): readonly string[] {
   return spellings;
 }
 
-function spellAfresh(source: Source, expression: Node, depth: number): readonly string[] {
+function spellAfresh(source: SyntaxTree, expression: Node, depth: number): readonly string[] {
   const node = unwrapped(expression);
   const extended = (inner: Node, suffix: string): string[] =>
     spell(source, inner, depth).map((spelling) => (spelling + suffix).slice(-MAX_LENGTH));
@@ -76,7 +76,7 @@ function spellAfresh(source: Source, expression: Node, depth: number): readonly 
   }
 }
 
-function spellName(source: Source, node: Name, depth: number): string[] {
+function spellName(source: SyntaxTree, node: Name, depth: number): string[] {
   const bindings = source.variables.of(node)?.bindings ?? [];
   const [first] = bindings;
   if (!first) return [node.name];
@@ -91,14 +91,14 @@ function isRenamed({ names }: Import, alias: string): boolean {
   return names.some((one) => one.alias === alias && one.name !== alias && one.name !== "*" && one.name !== "default");
 }
 
-function aliases(source: Source, node: Node, depth: number): string[] {
+function aliases(source: SyntaxTree, node: Node, depth: number): string[] {
   const variable = depth < MAX_ALIAS_DEPTH ? source.variables.of(node) : null;
   return (
     variable?.bindings.slice(0, 3).flatMap((binding) => aliasesOf(source, variable.name, binding, depth + 1)) ?? []
   );
 }
 
-function aliasesOf(source: Source, name: string, { node, value, path, type }: Binding, depth: number): string[] {
+function aliasesOf(source: SyntaxTree, name: string, { node, value, path, type }: Binding, depth: number): string[] {
   if (node.kind === "import") return importedAs(node, name);
   const steps = path.filter((step) => step !== 0 && step !== "*");
   if (node.kind === "loop" || node.kind === "class" || steps.some((step) => typeof step === "number")) return [];

@@ -1,5 +1,5 @@
 import type { Call, Func, Parameter } from "../syntax/nodes.ts";
-import type { Source } from "../syntax/source.ts";
+import type { SyntaxTree } from "../syntax/tree.ts";
 
 /** The ways in which text from outside does harm: what it is taken for. */
 export type Hazard = "sql" | "shell" | "code" | "object" | "html" | "path" | "url";
@@ -63,7 +63,7 @@ export interface InputParameters {
   /** The same, for functions that are given messages. */
   ofConsumers?: RegExp;
   /** By the place and the names that a framework prescribes. `name` is the variable, which may be in a pattern. */
-  byConvention?(given: { func: Func; parameter: Parameter; name: string; source: Source }): boolean | "message";
+  byConvention?(given: { func: Func; parameter: Parameter; name: string; source: SyntaxTree }): boolean | "message";
 }
 
 export interface Sink {
@@ -86,7 +86,7 @@ export interface Sink {
   unless?: RegExp;
   /** The name of a safe function that takes the same arguments. */
   safeName?: string;
-  when?(call: Call, source: Source): boolean;
+  when?: (call: Call, source: SyntaxTree) => boolean;
 }
 
 export type TlsWeakness = "certificate" | "hostname";

@@ -1,5 +1,14 @@
 import { PLACEHOLDER } from "./completion.ts";
-import type { BracketScanner } from "./scanner.ts";
+import type { Nesting } from "./nesting.ts";
+
+/** As much of the bracket scanner as reading JSX needs. */
+interface TagScanner {
+  readonly nesting: Nesting;
+  hasJsx: boolean;
+  close(closer: string): void;
+  closeAngle(): void;
+  seek(pattern: RegExp): RegExpExecArray | null;
+}
 
 /** The grammar does not compare the names of an element's two tags. */
 export const ELEMENT_END = `</${PLACEHOLDER}>`;
@@ -21,7 +30,7 @@ const IN_TAG = /"[^"]*"|'[^']*'|\/\/.*|\/?>|\{/g;
 const IN_CHILDREN = new RegExp(`${CLOSING_TAG.source}|[<{]`, "g");
 
 /** Reads a JSX token met in code, or in what could not be told from code because its element opens out of view. */
-export function readJsxToken(scanner: BracketScanner, token: string): void {
+export function readJsxToken(scanner: TagScanner, token: string): void {
   const { nesting } = scanner;
   scanner.hasJsx = true;
   if (token === "<") nesting.push("</>", TAG_END, "tag");
@@ -34,7 +43,7 @@ export function readJsxToken(scanner: BracketScanner, token: string): void {
   }
 }
 
-export function readJsx(scanner: BracketScanner, mode: "tag" | "children"): void {
+export function readJsx(scanner: TagScanner, mode: "tag" | "children"): void {
   const { nesting } = scanner;
   const token = scanner.seek(mode === "tag" ? IN_TAG : IN_CHILDREN)?.[0] ?? "";
   if (token === "{") nesting.push("hole{}", "}");

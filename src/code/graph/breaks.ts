@@ -152,7 +152,7 @@ function surenessOfLoss(
   const meaning = after.edges.meaningOf(reference);
   const system = after.resolver.systemOf(reference.file);
   if (meaning.is === "unknown") {
-    const isNowhere = after.side.definitions(gone.name, gone.file.language).length === 0;
+    const isNowhere = after.side.definitions(gone.name, gone.file.family).length === 0;
     return was.precision === "inferred" && isNowhere && renamed ? "inferred" : null;
   }
   if (gone.isType && system.guessesNamespaces && meaning.is !== "instance" && meaning.is !== "either")
@@ -170,7 +170,7 @@ function surenessOfLoss(
 /** A trait can be given to all types at once, which the graph does not follow. */
 function hasMovedToTrait({ name, file }: CodeSymbol, { before, after }: Sides): boolean {
   const inTraits = ({ side }: CodeGraph): number =>
-    side.definitions(name, file.language).filter(({ parent }) => parent?.kind === "interface").length;
+    side.definitions(name, file.family).filter(({ parent }) => parent?.kind === "interface").length;
   return inTraits(after) > inTraits(before);
 }
 
@@ -180,8 +180,8 @@ function isSuppliedAtRunTime({ file, term }: Reference, gone: CodeSymbol, { befo
   if (gone.kind !== "method" || !owner?.isType || gone.has(Flag.Static)) return false;
   const [op, object] = file.term(term);
   const isOnSelf = op === Op.Name || file.term(object)[0] === Op.This;
-  const earlier = before.side.definitions(gone.name, file.language).map(({ path }) => path);
-  return after.side.definitions(gone.name, file.language).some(({ parent, path, isTest }) => {
+  const earlier = before.side.definitions(gone.name, file.family).map(({ path }) => path);
+  return after.side.definitions(gone.name, file.family).some(({ parent, path, isTest }) => {
     if (!parent?.isType || isTest) return false;
     const bases = after.resolver.members.lineage({ is: "instance", type: parent, args: [] }).types.slice(1);
     return bases.some(({ type }) => type.path === owner.path) || (isOnSelf && !earlier.includes(path));

@@ -2,15 +2,17 @@ import type { Assets } from "../../shared/assets.ts";
 import { type Budget, BudgetSpent } from "../../shared/budget.ts";
 import { groupBy } from "../../shared/collections.ts";
 import type { Cache } from "../../shared/store.ts";
+import type { PathKinds } from "../language.ts";
 import { Architecture } from "./architecture.ts";
 import { type Break, breaksOf, type Sides } from "./breaks.ts";
 import { type FileChange, type SymbolChange, symbolChanges } from "./changes.ts";
 import { CodeGraph } from "./code-graph.ts";
-import { Corpus, isSourcePath, type RepositoryFiles } from "./corpus.ts";
+import { Corpus, type RepositoryFiles } from "./corpus.ts";
 import type { CodeSymbol, GraphFile } from "./file.ts";
 import { FactLoader, wantedText } from "./loader.ts";
 import { Mentions } from "./mentions.ts";
 import { Project } from "./modules/project.ts";
+import type { ModuleSystemClass } from "./modules/system.ts";
 import { withoutPhantoms } from "./phantoms.ts";
 import { explore, type Reach, reachOf } from "./reach.ts";
 import { RepositorySide } from "./side.ts";
@@ -30,6 +32,9 @@ export interface GraphInput {
   files: readonly FileChange[];
   /** Chooses the scope, given the source files' number and size. */
   chooseScope(files: number, bytes: number): GraphScope;
+  kinds: PathKinds;
+  /** By the name of their language. */
+  moduleSystems: ReadonlyMap<string, ModuleSystemClass>;
   assets: Assets;
   cache: Cache;
   budget: Budget;
@@ -58,16 +63,16 @@ export class ChangeGraph implements Sides {
   #architecture: Promise<Architecture> | undefined;
 
   static async build(input: GraphInput): Promise<ChangeGraph> {
-    const { repository, onProgress } = input;
-    const loader = new FactLoader(input.assets, input.cache, input.budget);
-    const corpus = new Corpus(repository, loader);
+    const { repository, kinds, onProgress } = input;
+    const loader = new FactLoader(kinds, input.assets, input.cache, input.budget);
+    const corpus = new Corpus(repository, kinds, loader);
     const { paths } = corpus;
     const scope = input.chooseScope(
       paths.length,
       paths.reduce((bytes, path) => bytes + (repository.size(path) ?? 0), 0),
     );
     const files = input.files.filter(({ path, status }) =>
-      status === "deleted" ? isSourcePath(path) : corpus.has(path),
+      status === "deleted" ? kinds.isSourcePath(path) : corpus.has(path),
     );
     const first = scope === "whole" ? paths : files.map(({ path }) => path);
     await corpus.load(first, (done) => onProgress("Reading source files", done, first.length));
@@ -83,7 +88,7 @@ export class ChangeGraph implements Sides {
       corpus,
       files,
       byOldPath,
-      project: await Project.read(repository),
+      project: await Project.read(repository, kinds),
     });
     onProgress("Tracing callers");
     await graph.#trace();
@@ -91,7 +96,7 @@ export class ChangeGraph implements Sides {
   }
 
   private constructor(
-    { budget, isWholeRepository }: GraphInput,
+    { budget, isWholeRepository, moduleSystems }: GraphInput,
     parts: {
       scope: GraphScope;
       loader: FactLoader;
@@ -117,8 +122,8 @@ export class ChangeGraph implements Sides {
       ...byOldPath,
     ]);
     this.mentions = new Mentions(corpus);
-    this.after = new CodeGraph(new RepositorySide(corpus), project, this.mentions, budget);
-    this.before = new CodeGraph(new RepositorySide(corpus, replaced), project, this.mentions, budget);
+    this.after = new CodeGraph(new RepositorySide(corpus), project, moduleSystems, this.mentions, budget);
+    this.before = new CodeGraph(new RepositorySide(corpus, replaced), project, moduleSystems, this.mentions, budget);
     this.changes = files.flatMap((file) => {
       const [before, after] = [this.#earlier.get(file.path) ?? null, corpus.file(file.path)];
       const changes = symbolChanges(file, before, after);

@@ -1,6 +1,5 @@
 import type { Budget } from "../../shared/budget.ts";
 import { byText } from "../../shared/collections.ts";
-import { familyOf } from "./corpus.ts";
 import { type Edge, Edges, PRECISIONS } from "./edges.ts";
 import { CONSTRUCTOR, Flag, Use } from "./facts/facts.ts";
 import type { CodeSymbol, GraphFile, Reference } from "./file.ts";
@@ -27,9 +26,15 @@ export class CodeGraph {
   readonly #uses = new Map<CodeSymbol, Edge[]>();
   readonly #spellings = new Map<CodeSymbol, ReadonlySet<string>>();
 
-  constructor(side: RepositorySide, project: Project, mentions: Mentions, budget: Budget) {
+  constructor(
+    side: RepositorySide,
+    project: Project,
+    moduleSystems: Resolver["moduleSystems"],
+    mentions: Mentions,
+    budget: Budget,
+  ) {
     this.side = side;
-    this.resolver = new Resolver(side, project, budget);
+    this.resolver = new Resolver(side, project, moduleSystems, budget);
     this.edges = new Edges(this.resolver);
     this.#mentions = mentions;
     this.#budget = budget;
@@ -71,7 +76,7 @@ export class CodeGraph {
         return [
           symbol,
           [...new Set(paths)].filter(
-            (path) => this.side.has(path) && this.side.corpus.familyOf(path) === familyOf(symbol.file.language),
+            (path) => this.side.has(path) && this.side.corpus.familyOf(path) === symbol.file.family,
           ),
         ];
       }),

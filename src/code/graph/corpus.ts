@@ -1,6 +1,6 @@
-import { dialectOf } from "../../languages/index.ts";
 import { addTo, byText, groupBy } from "../../shared/collections.ts";
-import { folderOf, unreviewableByName } from "../../shared/paths.ts";
+import { folderOf } from "../../shared/paths.ts";
+import type { PathKinds } from "../language.ts";
 import { type GraphFile, simpleNameOf } from "./file.ts";
 import type { FactLoader } from "./loader.ts";
 
@@ -25,20 +25,6 @@ export interface SearchScope {
 /** Up to this many files are read one by one; more are searched first. */
 const SMALL_SCOPE = 400;
 
-/** TypeScript and JavaScript call each other. */
-export function familyOf(language: string): string {
-  return language === "javascript" ? "typescript" : language;
-}
-
-function familyOfPath(path: string): string {
-  return familyOf(dialectOf(path)?.language.name ?? "");
-}
-
-export function isSourcePath(path: string): boolean {
-  const kind = unreviewableByName(path);
-  return dialectOf(path) !== null && kind !== "vendored" && kind !== "minified" && !/(^|\/)dist\//.test(path);
-}
-
 /**
  * The source files of the new side, loaded as they are needed. Look-ups are synchronous: one that needs a file that is
  * not loaded notes that and answers as if there were none. `settle` then loads what was noted and asks again.
@@ -46,6 +32,7 @@ export function isSourcePath(path: string): boolean {
 export class Corpus {
   readonly paths: readonly string[];
   readonly repository: RepositoryFiles;
+  readonly kinds: PathKinds;
   /** Changes whenever files are loaded, so that answers from before are not reused. */
   generation = 0;
   /** The size of the files that are loaded. It does not depend on what was cached. */
@@ -63,10 +50,12 @@ export class Corpus {
   readonly #wantedNames = new Map<string, { scope: SearchScope; names: string[] }>();
   readonly #probed = new Set<string>();
 
-  constructor(repository: RepositoryFiles, loader: Pick<FactLoader, "load">) {
+  constructor(repository: RepositoryFiles, kinds: PathKinds, loader: Pick<FactLoader, "load">) {
+    const familyOfPath = (path: string): string => kinds.dialectOf(path)?.family ?? "";
     this.repository = repository;
+    this.kinds = kinds;
     this.#loader = loader;
-    this.paths = repository.list().filter((path) => isSourcePath(path) && repository.isKept(path));
+    this.paths = repository.list().filter((path) => kinds.isSourcePath(path) && repository.isKept(path));
     this.#known = new Map(this.paths.map((path) => [path, familyOfPath(path)]));
     this.#byFolder = groupBy(this.paths, folderOf);
     this.#byFamily = groupBy(this.paths, familyOfPath);
@@ -85,7 +74,7 @@ export class Corpus {
   }
 
   familyOf(path: string): string {
-    return this.#known.get(path) ?? familyOfPath(path);
+    return this.#known.get(path) ?? this.kinds.dialectOf(path)?.family ?? "";
   }
 
   isLoaded(path: string): boolean {
@@ -96,8 +85,8 @@ export class Corpus {
     return this.#byFolder.get(folder) ?? [];
   }
 
-  ofFamily(language: string): readonly string[] {
-    return this.#byFamily.get(familyOf(language)) ?? [];
+  ofFamily(family: string): readonly string[] {
+    return this.#byFamily.get(family) ?? [];
   }
 
   file(path: string): GraphFile | null {

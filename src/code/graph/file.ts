@@ -1,5 +1,7 @@
 import { addTo } from "../../shared/collections.ts";
-import { type FileRole, roleOf } from "../../shared/paths.ts";
+import type { FileRole } from "../../shared/paths.ts";
+import type { Dialect } from "../language.ts";
+import type { Traits } from "../traits.ts";
 import { type Definition, type FileFacts, Flag, NONE, Op, REFERENCE_SIZE, TERM_SIZE, Use } from "./facts/facts.ts";
 
 /** Something that a file defines. */
@@ -70,17 +72,21 @@ export function isCall({ use }: Reference): boolean {
 export class GraphFile {
   readonly path: string;
   readonly language: string;
+  readonly family: string;
+  readonly traits: Traits;
   readonly facts: FileFacts;
   readonly role: FileRole;
   readonly isTest: boolean;
   readonly #symbols: CodeSymbol[] = [];
   #byName: Map<string, number[]> | undefined;
 
-  constructor(path: string, language: string, facts: FileFacts) {
+  constructor(path: string, { language, family, traits }: Dialect, role: FileRole, facts: FileFacts) {
     this.path = path;
     this.language = language;
+    this.family = family;
+    this.traits = traits;
     this.facts = facts;
-    this.role = roleOf(path);
+    this.role = role;
     this.isTest = this.role === "test";
   }
 

@@ -13,7 +13,7 @@ export interface Load {
 
 /** TypeScript drops an import whose names are only used as types. */
 function isErased(file: GraphFile, fact: ImportFact): boolean {
-  if (file.language !== "typescript" || fact.alias === null || fact.modifiers.includes("export")) return false;
+  if (!file.traits.erasesTypeImports || fact.alias === null || fact.modifiers.includes("export")) return false;
   const isValue = ({ use, term }: { use: number; term: number }): boolean =>
     use !== Use.Import && use !== Use.Type && file.term(term)[0] === Op.Import;
   const extended = file.facts.definitions.some(

@@ -1,9 +1,9 @@
-import { type Dialect, dialectOf } from "../../languages/index.ts";
 import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
 import { blobIdOf } from "../../shared/hash.ts";
 import type { Cache } from "../../shared/store.ts";
 import { isMinifiedShape } from "../../shared/text.ts";
+import type { Dialect, PathKinds } from "../language.ts";
 import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";
 import { decodeFacts, encodeFacts, keyOfFacts } from "./facts/codec.ts";
 import { extractFacts } from "./facts/extract.ts";
@@ -29,12 +29,14 @@ export function wantedText(path: string, text: string): WantedFile {
 
 /** Gets files' facts from the cache, or parses the files and caches their facts. */
 export class FactLoader {
+  readonly #kinds: PathKinds;
   readonly #assets: Assets;
   readonly #cache: Cache;
   readonly #budget: Budget;
   #unsaved: Array<[key: string, value: string]> = [];
 
-  constructor(assets: Assets, cache: Cache, budget: Budget) {
+  constructor(kinds: PathKinds, assets: Assets, cache: Cache, budget: Budget) {
+    this.#kinds = kinds;
     this.#assets = assets;
     this.#cache = cache;
     this.#budget = budget;
@@ -43,19 +45,19 @@ export class FactLoader {
   async load(wanted: readonly WantedFile[], onLoaded?: (how: "parsed" | "cached") => void): Promise<GraphFile[]> {
     const files: GraphFile[] = [];
     for (let from = 0; from < wanted.length; from += BATCH_SIZE) {
-      const batch: Array<WantedFile & Dialect & { key: string }> = [];
+      const batch: Array<WantedFile & { dialect: Dialect; key: string }> = [];
       for (const one of wanted.slice(from, from + BATCH_SIZE)) {
-        const dialect = dialectOf(one.path);
-        if (dialect) batch.push({ ...one, ...dialect, key: keyOfFacts(dialect.grammar, await blobIdOf(one.bytes())) });
+        const dialect = this.#kinds.dialectOf(one.path);
+        if (dialect) batch.push({ ...one, dialect, key: keyOfFacts(dialect.grammar, await blobIdOf(one.bytes())) });
       }
       const stored = await this.#cache.getMany(batch.map(({ key }) => key));
-      for (const [at, { path, language, grammar, key, read }] of batch.entries()) {
+      for (const [at, { path, dialect, key, read }] of batch.entries()) {
         const entry = stored[at];
         let facts = entry ? decodeFacts(key, entry) : null;
         const how = facts ? "cached" : "parsed";
         if (facts) this.#budget.charge((entry?.length ?? 0) * DECODING_WORK);
-        else facts = this.#parsed(key, await loadParser(this.#assets, language, grammar), await read());
-        files.push(new GraphFile(path, language.name, facts));
+        else facts = this.#parsed(key, await loadParser(this.#assets, dialect), await read());
+        files.push(new GraphFile(path, dialect, this.#kinds.roleOf(path), facts));
         onLoaded?.(how);
         await this.#budget.yieldIfDue();
       }

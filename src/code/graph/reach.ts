@@ -88,12 +88,7 @@ function isCalledUnseen(symbol: CodeSymbol, graph: CodeGraph): boolean {
   if (symbol.kind !== "method" || symbol.has(Flag.Private)) return false;
   const owner = graph.resolver.members.ownerOf(symbol);
   if (!owner?.isType || symbol.parent?.definition.bases?.length) return true;
-  // Any exported method may be what makes a Go type fit an interface from outside.
-  return (
-    symbol.file.language === "go" &&
-    symbol.has(Flag.Public) &&
-    /^(Read|Write|Close|String|Error|Len|Less|Swap|Unwrap|Flush|Scan|Value|(Un)?[mM]arshal\w*)/.test(symbol.name)
-  );
+  return symbol.has(Flag.Public) && (symbol.file.traits.interfaceMethods?.test(symbol.name) ?? false);
 }
 
 export function reachOf(graph: CodeGraph, root: CodeSymbol): Reach {

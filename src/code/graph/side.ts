@@ -1,6 +1,6 @@
 import { byText } from "../../shared/collections.ts";
 import { folderOf } from "../../shared/paths.ts";
-import { type Corpus, familyOf, type SearchScope } from "./corpus.ts";
+import type { Corpus, SearchScope } from "./corpus.ts";
 import type { CodeSymbol, GraphFile } from "./file.ts";
 
 /** The repository before or after the change: the corpus, with the changed files replaced on the old side. */
@@ -40,17 +40,17 @@ export class RepositorySide {
     return this.#adjusted(this.corpus.inFolder(folder), ({ path }) => folderOf(path) === folder);
   }
 
-  ofFamily(language: string): readonly string[] {
-    return this.#adjusted(this.corpus.ofFamily(language), (file) => familyOf(file.language) === familyOf(language));
+  ofFamily(family: string): readonly string[] {
+    return this.#adjusted(this.corpus.ofFamily(family), (file) => file.family === family);
   }
 
   /** Every definition of a name in one family of languages. All of those in `scope` are sure to be among them. */
-  definitions(name: string, language: string, scope?: SearchScope): readonly CodeSymbol[] {
+  definitions(name: string, family: string, scope?: SearchScope): readonly CodeSymbol[] {
     if (scope) this.corpus.probe(name, scope);
     if (this.#generation !== this.corpus.generation) this.#definitions.clear();
     this.#generation = this.corpus.generation;
-    const key = `${familyOf(language)} ${name}`;
-    const found = this.#definitions.get(key) ?? this.#findDefinitions(name, familyOf(language));
+    const key = `${family} ${name}`;
+    const found = this.#definitions.get(key) ?? this.#findDefinitions(name, family);
     this.#definitions.set(key, found);
     return found;
   }
@@ -58,7 +58,7 @@ export class RepositorySide {
   #findDefinitions(name: string, family: string): CodeSymbol[] {
     const shared = this.corpus.declarers(name).filter(({ path }) => !this.#replaced.has(path));
     const files = this.#own.length > 0 ? [...shared, ...this.#own].sort((a, b) => byText(a.path, b.path)) : shared;
-    return files.flatMap((file) => (familyOf(file.language) === family ? file.named(name) : []));
+    return files.flatMap((file) => (file.family === family ? file.named(name) : []));
   }
 
   #adjusted(paths: readonly string[], belongs: (file: GraphFile) => boolean): readonly string[] {

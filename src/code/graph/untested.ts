@@ -1,4 +1,3 @@
-import { roleOf } from "../../shared/paths.ts";
 import { splitLines } from "../../shared/text.ts";
 import { bareName, identifiersIn } from "../../shared/wording.ts";
 import { type CodeGraph, spokenName } from "./code-graph.ts";
@@ -53,14 +52,14 @@ export async function provenUntested(
   const hasTests = new Map<string, boolean>();
   const untested = new Set<CodeSymbol>();
   for (const [root, { callers }] of suspects) {
-    const { language } = root.file;
+    const { family } = root.file;
     // With no tests at all they may have been left out of the upload, as `export-ignore` does.
-    if (!hasTests.has(language))
+    if (!hasTests.has(family))
       hasTests.set(
-        language,
-        graph.side.ofFamily(language).some((path) => roleOf(path) === "test"),
+        family,
+        graph.side.ofFamily(family).some((path) => graph.side.corpus.kinds.roleOf(path) === "test"),
       );
-    let isProven = hasTests.get(language) === true;
+    let isProven = hasTests.get(family) === true;
     for (const symbol of isProven ? [root, ...callers] : []) {
       if (!accounted.has(symbol))
         accounted.set(symbol, await isAccountedFor(symbol, found.get(spokenName(symbol)) ?? [], graph));

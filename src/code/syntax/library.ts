@@ -1,8 +1,11 @@
+import type { Vocabulary } from "./migrations.ts";
 import type { Call } from "./nodes.ts";
-import type { Source } from "./source.ts";
+import type { SyntaxTree } from "./tree.ts";
 
 /** What one language's standard library and usual packages do: which calls block, query, open or assert. */
 export interface LibraryTable {
+  /** Absent where migrations are written in SQL. */
+  migrations?: Vocabulary;
   /** Calls that run their function argument at once, for each element of a collection. */
   iterators?: RegExp;
   errors: Errors;
@@ -30,7 +33,7 @@ export interface Api {
    * one of the file's own variables starts with `$`, so that it is not taken for a module of the same name.
    */
   on: RegExp;
-  when?: ((call: Call, source: Source) => boolean) | undefined;
+  when?: ((call: Call, source: SyntaxTree) => boolean) | undefined;
 }
 
 export interface Errors {

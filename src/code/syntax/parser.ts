@@ -3,7 +3,7 @@ import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
 import { UNDECODED } from "../../shared/text.ts";
 import type { Fragment } from "../fragments/completion.ts";
-import type { Language } from "../language.ts";
+import type { Dialect, ParsedLanguage } from "../language.ts";
 import { type ConcreteTree, type CursorCalls, copyTree, MAX_DEPTH } from "./concrete.ts";
 import { Source } from "./source.ts";
 
@@ -46,20 +46,20 @@ async function createParser(assets: Assets, grammar: string): Promise<Parser> {
   return new Parser().setLanguage(Grammar.loadSync(module));
 }
 
-export async function loadParser(assets: Assets, language: Language, grammar: string): Promise<SourceParser> {
+export async function loadParser(assets: Assets, { grammar, load }: Dialect): Promise<SourceParser> {
   runtime ??= startRuntime(assets);
   const parser = parsers.get(grammar) ?? createParser(assets, grammar);
   parsers.set(grammar, parser);
-  return new SourceParser(await parser, await runtime, language);
+  return new SourceParser(await parser, await runtime, await load());
 }
 
 /** Parses synchronously, so that concurrent reviews can share one parser. Throws `Unparsable` or `BudgetSpent`. */
 export class SourceParser {
   readonly #parser: Parser;
   readonly #calls: CursorCalls;
-  readonly #language: Language;
+  readonly #language: ParsedLanguage;
 
-  constructor(parser: Parser, calls: CursorCalls, language: Language) {
+  constructor(parser: Parser, calls: CursorCalls, language: ParsedLanguage) {
     this.#calls = calls;
     this.#parser = parser;
     this.#language = language;

@@ -1,13 +1,15 @@
 /** What the code around an expression does with it. */
+
 import { addTo } from "../../shared/collections.ts";
 import type { Call, Kind, Name, Node, NodeOf, Span } from "./nodes.ts";
 import { unwrapped } from "./shapes.ts";
 import type { Source } from "./source.ts";
+import type { SyntaxTree } from "./tree.ts";
 import type { Variable } from "./variables.ts";
 
 const namesByVariable = new WeakMap<Source, Map<Variable, Name[]>>();
 const sortedByKind = new WeakMap<readonly Node[], Node[]>();
-const offsetsByPattern = new WeakMap<Source, Map<RegExp, number[]>>();
+const offsetsByPattern = new WeakMap<SyntaxTree, Map<RegExp, number[]>>();
 
 /** Every name that stands for a variable, its declaration included. */
 export function mentionsOf(source: Source, variable: Variable): readonly Name[] {
@@ -24,7 +26,7 @@ export function mentionsOf(source: Source, variable: Variable): readonly Name[] 
 }
 
 /** The nodes of a kind that start in a span, in order, at a cost that does not grow with the code around it. */
-export function startingIn<K extends Kind>(source: Source, kind: K, span: Span): NodeOf<K>[] {
+export function startingIn<K extends Kind>(source: SyntaxTree, kind: K, span: Span): NodeOf<K>[] {
   const all = source.all(kind);
   const sorted = sortedByKind.get(all) ?? all.toSorted((a, b) => a.start - b.start);
   sortedByKind.set(all, sorted);
@@ -33,7 +35,7 @@ export function startingIn<K extends Kind>(source: Source, kind: K, span: Span):
 }
 
 /** A match starts in this part of the code, outside comments. Each pattern costs one pass, so it must be a constant. */
-export function hasText(source: Source, span: Span, pattern: RegExp): boolean {
+export function hasText(source: SyntaxTree, span: Span, pattern: RegExp): boolean {
   const byPattern = offsetsByPattern.get(source) ?? new Map<RegExp, number[]>();
   offsetsByPattern.set(source, byPattern);
   const offsets = byPattern.get(pattern) ?? offsetsOutsideComments(source, pattern);
@@ -125,7 +127,7 @@ export function isDiscarded(source: Source, node: Node): boolean {
   }
 }
 
-function offsetsOutsideComments(source: Source, pattern: RegExp): number[] {
+function offsetsOutsideComments(source: SyntaxTree, pattern: RegExp): number[] {
   const { comments, text } = source;
   const offsets = Array.from(text.matchAll(new RegExp(pattern, `${pattern.flags}g`)), ({ index }) => index);
   return offsets.filter((offset) => {

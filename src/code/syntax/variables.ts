@@ -1,6 +1,22 @@
-import type { Assign, Name, Node, Parameter, Type } from "./nodes.ts";
-import type { Source } from "./source.ts";
+import type { Assign, Kind, Name, Node, NodeOf, Parameter, Type } from "./nodes.ts";
 import { enclosing } from "./walk.ts";
+
+export interface Scoping {
+  /** `block`: variables are declared and live in their block. `function`: the first assignment makes one. */
+  variables: "block" | "function";
+  /** A bare name in a method may be a field or method of its class. */
+  implicitThis: boolean;
+  /** A function's last expression is its result. */
+  implicitReturn: boolean;
+  /** Ordinary names that stand for the current object or class by convention. */
+  selfNames: readonly string[];
+}
+
+interface ScopedNodes {
+  readonly scoping: Scoping;
+  readonly root: Node;
+  all<K extends Kind>(kind: K): readonly NodeOf<K>[];
+}
 
 /** One place that gives a variable a value. */
 export interface Binding {
@@ -24,10 +40,10 @@ const FUNCTION_SCOPES = new Set(["function", "class", "namespace"]);
 
 /** Which variable each name stands for, and where it gets its values. Fields are variables of their class. */
 export class Variables {
-  readonly #source: Source;
+  readonly #source: ScopedNodes;
   readonly #scopes = new Map<Node, Map<string, Variable>>();
 
-  constructor(source: Source) {
+  constructor(source: ScopedNodes) {
     this.#source = source;
     this.#bindDeclarations();
     for (const node of source.all("assign")) if (node.declares) this.#bindAssignment(node);
@@ -48,13 +64,11 @@ export class Variables {
   }
 
   isSelf(node: Node): boolean {
-    return (
-      node.kind === "name" && (node.name === "this" || this.#source.language.scoping.selfNames.includes(node.name))
-    );
+    return node.kind === "name" && (node.name === "this" || this.#source.scoping.selfNames.includes(node.name));
   }
 
   #lookUp(use: Name): Variable | null {
-    const { implicitThis, variables } = this.#source.language.scoping;
+    const { implicitThis, variables } = this.#source.scoping;
     let deferred = false;
     for (let scope = use.parent; scope; scope = scope.parent) {
       const hidden = scope.kind === "class" && deferred && !implicitThis;
@@ -82,7 +96,7 @@ export class Variables {
     }
     for (const node of source.all("parameter")) this.#bindParameter(node);
     for (const node of source.all("loop")) {
-      const scope = source.language.scoping.variables === "block" ? node : this.#scopeAround(node);
+      const scope = source.scoping.variables === "block" ? node : this.#scopeAround(node);
       if (node.variable) this.#bindPattern(node.variable, scope, { ...whole(node, node.iterable), path: ["*"] });
     }
     for (const node of source.all("handler")) {
@@ -113,8 +127,7 @@ export class Variables {
     } else if (node.declares) {
       const scope = this.#scopeAround(node);
       // After `if (x is not T t) return;` the variable lives on.
-      const outlives =
-        scope.kind === "if" && node.modifiers.includes("pattern") && this.#source.language.scoping.implicitThis;
+      const outlives = scope.kind === "if" && node.modifiers.includes("pattern") && this.#source.scoping.implicitThis;
       this.#bindPattern(target, outlives ? this.#scopeAround(scope) : scope, binding);
     } else {
       forEachBoundName(target, binding, (name, bound) => this.#add(this.#scopeAssigned(name), name.name, bound));
@@ -124,8 +137,7 @@ export class Variables {
   /** Where an assignment that declares nothing puts its value. */
   #scopeAssigned(name: Name): Node {
     const existing = this.#lookUp(name)?.scope;
-    if (this.#source.language.scoping.variables === "block")
-      return existing ?? enclosing(name, "function") ?? this.#source.root;
+    if (this.#source.scoping.variables === "block") return existing ?? enclosing(name, "function") ?? this.#source.root;
     const own = this.#scopeAround(name);
     const isClosure = own.kind === "function" && own.id === null;
     // A Ruby block that assigns to the name of a method makes a variable of its own.
@@ -133,7 +145,7 @@ export class Variables {
   }
 
   #scopeAround(node: Node): Node {
-    const scopes = this.#source.language.scoping.variables === "block" ? BLOCK_SCOPES : FUNCTION_SCOPES;
+    const scopes = this.#source.scoping.variables === "block" ? BLOCK_SCOPES : FUNCTION_SCOPES;
     let scope = node.parent;
     while (scope?.parent && !scopes.has(scope.kind)) scope = scope.parent;
     return scope ?? node;

@@ -1,5 +1,7 @@
-import { type Dialect, dialectNamed, dialectOf } from "../../languages/index.ts";
-import { type FileRole, roleOf, unreviewableByName } from "../../shared/paths.ts";
+import type { Dialect } from "../../code/language.ts";
+import type { Traits } from "../../code/traits.ts";
+import { dialectOf, registry, roleOf, unreviewableByName } from "../../languages/index.ts";
+import type { FileRole } from "../../shared/paths.ts";
 import { revertHunks } from "./diff/apply.ts";
 import type { FileDiff, Side } from "./diff/types.ts";
 import { ShownLines } from "./shown-lines.ts";
@@ -31,6 +33,7 @@ export class ChangedFile {
   readonly dialect: Dialect | null;
   /** The name of its profile. */
   readonly language: string | null;
+  readonly traits: Traits;
   /** Why only secrets are looked for in it. */
   readonly skipped: string | null;
   /** All of the new side is in view, not only its hunks. */
@@ -50,8 +53,9 @@ export class ChangedFile {
     this.role = roleOf(diff.path);
     const usual = diff.kind === "file" ? dialectOf(diff.path) : null;
     const chosen = this.role === "documentation" || DATA.test(diff.path) ? null : language;
-    this.dialect = chosen === null || chosen === usual?.language.name ? usual : dialectNamed(chosen);
-    this.language = chosen ?? usual?.language.name ?? (/\.(sql|ddl)$/i.test(diff.path) ? "sql" : null);
+    this.dialect = chosen === null || chosen === usual?.language ? usual : registry.dialectNamed(chosen);
+    this.language = chosen ?? usual?.language ?? registry.textLanguageOf(diff.path)?.name ?? null;
+    this.traits = registry.named(this.language)?.traits ?? {};
     this.#wholeLines = wholeLines;
     this.whole = wholeLines !== null || (diff.status === "added" && !diff.uncomposed);
     this.#shown = { old: new ShownLines(diff.hunks, "oldLine"), new: new ShownLines(diff.hunks, "newLine") };
@@ -157,7 +161,7 @@ export class ChangedFile {
       (line) => isOwnMark(line) && GENERATED_MARK.test(this.lineAt(line)?.slice(0, 300) ?? ""),
     );
     if (isMarked) return "generated";
-    return this.language === "javascript" && this.#isMostlyLongLines() ? "minified" : null;
+    return this.traits.mayBeBundled && this.#isMostlyLongLines() ? "minified" : null;
   }
 
   #isMostlyLongLines(): boolean {

@@ -28,7 +28,7 @@ export class ParsedFile {
 
   static async open(file: ChangedFile, assets: Assets, budget: Budget): Promise<ParsedFile> {
     const dialect = file.skipped === null && file.diff.hunks.length > 0 ? file.dialect : null;
-    return new ParsedFile(file, dialect && (await loadParser(assets, dialect.language, dialect.grammar)), budget);
+    return new ParsedFile(file, dialect && (await loadParser(assets, dialect)), budget);
   }
 
   /** One source for a whole file, or one for each hunk. */
@@ -40,7 +40,9 @@ export class ParsedFile {
   /** The line is part of a test although its file is not, as is usual in Rust. */
   isInTest(line: number): boolean {
     this.#tests ??= this.sources("new").flatMap((source) =>
-      [...source.all("namespace"), ...source.all("function")].filter(isTestCode).map((node) => source.linesOf(node)),
+      [...source.all("namespace"), ...source.all("function")]
+        .filter((node) => isTestCode(source, node))
+        .map((node) => source.linesOf(node)),
     );
     return this.#tests.some((test) => test.line <= line && line <= test.endLine);
   }

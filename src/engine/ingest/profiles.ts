@@ -1,12 +1,9 @@
 import * as z from "zod";
 import { SEVERITIES } from "../../contract/vocabulary.ts";
-import { LANGUAGES } from "../../languages/index.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { cachedByContent } from "../../shared/cached.ts";
 import type { Cache } from "../../shared/store.ts";
 import { splitLines } from "../../shared/text.ts";
-
-export const PROFILE_NAMES: readonly string[] = [...LANGUAGES.map(({ name }) => name), "sql"];
 
 const entrySchema = z.strictObject({
   severity: z.enum(SEVERITIES).optional(),

@@ -1,6 +1,7 @@
 import type { Complexity } from "../../contract/report.ts";
+import { isMigration } from "../../languages/index.ts";
 import { sum } from "../../shared/collections.ts";
-import { isMigration, namesCriticalFlow } from "../../shared/paths.ts";
+import { namesCriticalFlow } from "../../shared/paths.ts";
 import { wordsOf } from "../../shared/wording.ts";
 import type { ChangedFile } from "./changed-file.ts";
 import { proposeSplit } from "./split.ts";
@@ -15,26 +16,14 @@ const LARGEST = { size_bucket: "XL", review_minutes: 90 } as const;
 /** Fewer test lines than this for each line of code raises `low_test_ratio`. */
 const LOW_TEST_RATIO = 0.2;
 
-const SQL_LAYERS: Readonly<Record<string, string>> = {
-  staging: "staging",
-  stg: "staging",
-  intermediate: "intermediate",
-  int: "intermediate",
-  mart: "mart",
-  marts: "mart",
-  fct: "mart",
-  dim: "mart",
-  ml: "ML",
-};
-
 export function changedLineCount({ diff }: ChangedFile): number {
   return diff.additions + diff.deletions;
 }
 
 /** The top-level area that a file belongs to. */
-export function layerOf({ path, language }: ChangedFile): string {
-  const sqlWord = language === "sql" ? wordsOf(path).find((word) => Object.hasOwn(SQL_LAYERS, word)) : undefined;
-  return (sqlWord && SQL_LAYERS[sqlWord]) ?? (path.includes("/") ? path.slice(0, path.indexOf("/")) : ".");
+export function layerOf({ path, traits: { layers = {} } }: ChangedFile): string {
+  const word = wordsOf(path).find((one) => Object.hasOwn(layers, one));
+  return (word && layers[word]) ?? (path.includes("/") ? path.slice(0, path.indexOf("/")) : ".");
 }
 
 /** How much work the change is to review. Lock files and the like are no work, so they do not count. */

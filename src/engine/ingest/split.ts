@@ -1,6 +1,7 @@
 import type { Complexity } from "../../contract/report.ts";
+import { isMigration } from "../../languages/index.ts";
 import { groupBy, sum } from "../../shared/collections.ts";
-import { baseName, isMigration } from "../../shared/paths.ts";
+import { baseName } from "../../shared/paths.ts";
 import { code, wordsOf } from "../../shared/wording.ts";
 import type { ChangedFile } from "./changed-file.ts";
 

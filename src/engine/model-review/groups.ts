@@ -1,8 +1,9 @@
 /** Splits a change into groups of related files that one prompt can hold. */
 
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
+import { isMigration } from "../../languages/index.ts";
 import { byText, groupBy, sum } from "../../shared/collections.ts";
-import { isMigration, namesCriticalFlow } from "../../shared/paths.ts";
+import { namesCriticalFlow } from "../../shared/paths.ts";
 import type { Candidate } from "../candidate.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { DiffLine } from "../ingest/diff/types.ts";

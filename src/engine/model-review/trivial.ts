@@ -1,6 +1,7 @@
+import { isMigration } from "../../languages/index.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { type Budget, BudgetSpent } from "../../shared/budget.ts";
-import { isMigration, namesCriticalFlow } from "../../shared/paths.ts";
+import { namesCriticalFlow } from "../../shared/paths.ts";
 import { plural } from "../../shared/wording.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";

@@ -1,11 +1,12 @@
 import type { CatalogueEntry } from "../../contract/answers.ts";
 import { CATEGORIES } from "../../contract/vocabulary.ts";
+import { LANGUAGE_NAMES } from "../../languages/index.ts";
 import type { Assets } from "../../shared/assets.ts";
-import { compileProfile, PROFILE_NAMES } from "../ingest/profiles.ts";
+import { compileProfile } from "../ingest/profiles.ts";
 import { SPECIALISTS } from "./index.ts";
 
 export function catalogue(assets: Assets): CatalogueEntry[] {
-  const profiles = PROFILE_NAMES.map((name) => ({ name, rules: compileProfile(assets.profile(name)) }));
+  const profiles = LANGUAGE_NAMES.map((name) => ({ name, rules: compileProfile(assets.profile(name)) }));
   return SPECIALISTS.flatMap(({ name, rules }) =>
     rules.map((rule) => ({
       id: rule.id,

@@ -1,6 +1,4 @@
 /** Who decides a declaration's name and signature, and who may use it. */
-import { Flag } from "../../code/graph/facts/facts.ts";
-import { traitsOf } from "../../code/graph/facts/traits.ts";
 import type { Class, Func, Node } from "../../code/syntax/nodes.ts";
 import { declaredName, simpleName } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
@@ -17,9 +15,7 @@ function modifiersOf(node: Func | Class): readonly string[] {
 
 export function isPublic(source: Source, node: Func | Class): boolean {
   const declaration = node.parent?.kind === "assign" ? node.parent : node;
-  return (
-    traitsOf(source.language.name).visibility(declaration, declaredName(node) ?? "", ownerOf(node)) === Flag.Public
-  );
+  return source.language.declarations.visibility(declaration, declaredName(node) ?? "", ownerOf(node)) === "public";
 }
 
 /** It says that a base type or a foreign library sets its signature. */
@@ -37,8 +33,8 @@ export function mayOverride(source: Source, func: Func): boolean {
   const owner = ownerOf(func);
   if (isOverride(func)) return true;
   if (!owner || modifiersOf(func).some((modifier) => modifier === "private" || modifier === "pub")) return false;
-  if (source.language.name === "csharp" && !isPublic(source, func)) return false;
-  if (source.language.name === "java" && func.modifiers.includes("static")) return false;
+  if (source.language.declarations.onlyPublicOverrides && !isPublic(source, func)) return false;
+  if (source.language.declarations.staticsNeverOverride && func.modifiers.includes("static")) return false;
   return !source.isReal(owner) || owner.id === null || owner.bases.length > 0;
 }
 

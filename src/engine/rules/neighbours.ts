@@ -66,7 +66,7 @@ export class Neighbours {
     for (const path of paths.flatMap((all) => [...new Set(all)].slice(0, MAX_FILES))) {
       const dialect = dialectOf(path);
       const text = await change.snapshot?.read(path);
-      const parser = dialect && (await loadParser(assets, dialect.language, dialect.grammar));
+      const parser = dialect && (await loadParser(assets, dialect));
       if (parser && text) neighbours.#parsers.set(path, () => parser.file(text, budget));
     }
     return neighbours;

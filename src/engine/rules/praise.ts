@@ -37,7 +37,7 @@ function* boundValues({ file, parsed }: ChangeContext): Iterable<Praise> {
 }
 
 function* newTests({ file }: ChangeContext): Iterable<Praise> {
-  if (file.role !== "test" && file.language !== "rust") return;
+  if (file.role !== "test" && !file.traits.inlineTestModule) return;
   const count = (side: "old" | "new"): number[] =>
     [...file.changedLines(side)].flatMap(([line, text]) => (NEW_TEST.test(text) ? [line] : []));
   const lines = count("new");

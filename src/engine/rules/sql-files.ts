@@ -1,8 +1,9 @@
 /** What the rules for SQL share: a file's scripts, read once, and what its path says of it. */
 
+import { isMigration, registry } from "../../languages/index.ts";
 import { readScript, type Script } from "../../languages/sql/script.ts";
 import type { SqlStatement } from "../../languages/sql/statements.ts";
-import { baseName, isMigration } from "../../shared/paths.ts";
+import { baseName } from "../../shared/paths.ts";
 import { code, shortened } from "../../shared/wording.ts";
 import type { Side } from "../ingest/diff/types.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
@@ -14,7 +15,7 @@ const SCRIPTS = new WeakMap<ParsedFile, Partial<Record<Side, Script[]>>>();
 
 /** One script for a whole file, or one for each hunk. None for a file that is not SQL. */
 export function scriptsOf({ file, parsed, budget }: ChangeContext, side: Side): readonly Script[] {
-  if (file.language !== "sql") return [];
+  if (!file.traits.isDatabaseScript) return [];
   const sides = SCRIPTS.get(parsed) ?? {};
   SCRIPTS.set(parsed, sides);
   sides[side] ??= file.excerpts(side).map(({ lines, firstLine }) => {
@@ -46,7 +47,10 @@ const SQL_MIGRATION =
 /** Besides the usual folders, a numbered SQL file or one in a migration tool's folder. */
 export function isMigrationFile(path: string): boolean {
   if (isMigration(path)) return true;
-  return /\.(sql|ddl)$/i.test(path) && (SQL_MIGRATION.test(path) || /^\d{3,}/.test(baseName(path)));
+  return (
+    registry.textLanguageOf(path)?.traits?.isDatabaseScript === true &&
+    (SQL_MIGRATION.test(path) || /^\d{3,}/.test(baseName(path)))
+  );
 }
 
 /** Code that one process runs at a time, to set a database up or to clear it. */

@@ -1,20 +1,32 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { prepare } from "./prepare.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import { matching } from "../manifests.ts";
 
 export const csharp: Language = {
   name: "csharp",
   title: "C#",
-  grammars: { cs: "c-sharp", csx: "c-sharp" },
-  prepare,
-  lowering,
-  completer,
-  scoping: { variables: "block", implicitThis: true, implicitReturn: false, selfNames: [] },
-  flow,
-  library,
-  style,
+  traits: { sharesFolder: true, namedArguments: true, typedSignatures: true, partialClasses: true },
+  text: {
+    extensions: ["cs", "csx"],
+    highlighter: "csharp",
+    paths: {
+      test: /[a-z\d](Tests?|IT|Spec)\.cs$/,
+      lockFile: /(^|\/)packages\.lock\.json$/,
+      settings: /\.(csproj|props|sln)$/i,
+      moduleConfig: /[^/]\.csproj$/,
+      packageRoot: /\.csproj$/,
+    },
+    packages: {
+      name: "nuget",
+      manifests: [
+        [
+          /\.[cf]sproj$|(^|\/)Directory\.(Packages|Build)\.props$/,
+          matching(/<Package(?:Reference|Version) +Include="([^"]+)"(.*)/),
+        ],
+      ],
+      famous: "newtonsoft.json serilog automapper fluentvalidation microsoft.entityframeworkcore",
+    },
+  },
+  syntax: { grammar: vscodeGrammar("c-sharp"), load: async () => (await import("./syntax.ts")).syntax },
+  graph: async () => (await import("./modules.ts")).CSharpModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };

@@ -8,6 +8,7 @@ import {
   REPOSITORY,
   withoutArguments,
 } from "../../code/syntax/library.ts";
+import type { Vocabulary } from "../../code/syntax/migrations.ts";
 
 const CLASS = /^$|^System\./;
 const FILE = /^(System\.IO\.)?File$/;
@@ -24,7 +25,24 @@ const TERMINALS =
   "First(OrDefault)? Single(OrDefault)? Find ToList ToArray ToDictionary (Long)?Count Any Sum Max Min Average";
 const DISPOSE = "%.Dispose()";
 
+const COLUMN = { table: [1, "table"], column: [0, "name"] };
+const ENTITY_FRAMEWORK: Vocabulary = {
+  calls: {
+    CreateTable: { kind: "create-table", table: [0, "name"] },
+    DropTable: { kind: "drop-table", table: [0, "name"] },
+    RenameTable: { kind: "rename-table", table: [0, "name"], to: ["newName"] },
+    AddColumn: { kind: "add-column", ...COLUMN },
+    DropColumn: { kind: "drop-column", ...COLUMN },
+    RenameColumn: { kind: "rename-column", ...COLUMN, to: [2, "newName"] },
+    AlterColumn: { kind: "alter-column", ...COLUMN },
+    CreateIndex: { kind: "locking-index", table: [1, "table"] },
+    UpdateData: { kind: "backfill" },
+  },
+  inTable: {},
+};
+
 export const library: LibraryTable = {
+  migrations: ENTITY_FRAMEWORK,
   iterators: oneOf("ForEach Select SelectMany"),
   errors: {
     expected: oneOf(

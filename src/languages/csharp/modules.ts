@@ -7,7 +7,7 @@ import { firstFound, isFound, type Meaning, type Module, named, type Want } from
 import { folderOf } from "../../shared/paths.ts";
 
 export class CSharpModules extends NamespaceModules {
-  protected readonly language = "csharp";
+  protected readonly family = "csharp";
   override readonly implicitThis = true;
   override readonly overloads = true;
   override readonly universalMethods = /^(ToString|Equals|GetHashCode|GetType|Deconstruct)$/;

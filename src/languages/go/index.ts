@@ -1,18 +1,32 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import { matching } from "../manifests.ts";
 
 export const go: Language = {
   name: "go",
   title: "Go",
-  grammars: { go: "go" },
-  lowering,
-  completer,
-  scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
-  flow,
-  library,
-  style,
+  traits: {
+    sharesFolder: true,
+    typedSignatures: true,
+    platformTwins: true,
+    interfaceMethods: /^(Read|Write|Close|String|Error|Len|Less|Swap|Unwrap|Flush|Scan|Value|(Un)?[mM]arshal\w*)/,
+  },
+  text: {
+    extensions: ["go"],
+    highlighter: "go",
+    inProse: /\b(Golang|Go(?! (to|through|ahead)))\b/,
+    paths: {
+      lockFile: /(^|\/)go\.(work\.)?sum$/,
+      settings: /\.(mod|work)$/i,
+      moduleConfig: /(^|\/)go\.mod$/,
+      packageRoot: /^go\.mod$/,
+    },
+    linterConfigs: [".golangci.yml", ".golangci.yaml"],
+    packages: {
+      name: "go",
+      manifests: [[/(^|\/)go\.mod$/, matching(/^(?:require )?([\w.-]+\.\w+\/\S+?)(?:[/.]v\d+)? (v\d\S*)/)]],
+    },
+  },
+  syntax: { grammar: vscodeGrammar("go"), load: async () => (await import("./syntax.ts")).syntax },
+  graph: async () => (await import("./modules.ts")).GoModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };

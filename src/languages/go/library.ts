@@ -11,7 +11,7 @@ import {
   reachedFrom,
 } from "../../code/syntax/library.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
-import type { Source } from "../../code/syntax/source.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
 
 const HTTP = /^(net\/)?http$/;
 const HTTP_CLIENT = /^(net\/)?http(\.DefaultClient|\.Client(\(\))?)?$|[hH](ttp|TTP)(Client)?$/;
@@ -22,7 +22,7 @@ const COLLECTION = endingIn("coll collection");
 const hasArguments = ({ args }: Call): boolean => args.length > 0;
 
 /** Any client may have these methods, so the names around the call decide. */
-function givesResponse({ parent, callee, args }: Call, source: Source): boolean {
+function givesResponse({ parent, callee, args }: Call, source: SyntaxTree): boolean {
   const isNamed = parent?.kind === "assign" && /^(resp?|response), /.test(source.textOf(parent.target));
   const argument = /^(req|request)$|(url|URL|endpoint)\b|^"https?:/;
   return (
@@ -33,7 +33,7 @@ function givesResponse({ parent, callee, args }: Call, source: Source): boolean 
   );
 }
 
-const takesContext = ({ args: [first] }: Call, source: Source): boolean =>
+const takesContext = ({ args: [first] }: Call, source: SyntaxTree): boolean =>
   first !== undefined && /ctx|Context/.test(source.textOf(first));
 
 const DECODERS = [api(/^(json|yaml|xml|toml|proto)$/, "Unmarshal"), api(/\.NewDecoder\(\)$/, "Decode")];

@@ -2,7 +2,7 @@ import { isSpelt } from "../../code/flow/spellings.ts";
 import type { FlowTable } from "../../code/flow/table.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { simpleName } from "../../code/syntax/shapes.ts";
-import type { Source } from "../../code/syntax/source.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { mayBeText, startsWithText } from "../arguments.ts";
 
 const DATABASE =
@@ -16,7 +16,7 @@ function startsWithContext({ args: [first] }: Call): boolean {
   return first !== undefined && /^(c|\w*[cC]tx|\w*[cC]ontext|Background|TODO)$/.test(simpleName(first) ?? "");
 }
 
-function writesToClient({ args: [writer] }: Call, source: Source): boolean {
+function writesToClient({ args: [writer] }: Call, source: SyntaxTree): boolean {
   return (
     writer !== undefined &&
     isSpelt(source, writer, /^(w|rw|http\.ResponseWriter)$|\.(Writer|Response)$/) &&

@@ -1,18 +1,40 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import { type LineReader, matching } from "../manifests.ts";
+
+function pom(): LineReader {
+  let element = "";
+  return (text) => {
+    element = /<(dependency|exclusion|plugin|parent|project|\/dependency)\b/.exec(text)?.[1] ?? element;
+    return element === "dependency" ? [/<artifactId>([^<]+)</.exec(text)?.[1], ""] : null;
+  };
+}
 
 export const java: Language = {
   name: "java",
   title: "Java",
-  grammars: { java: "java" },
-  lowering,
-  completer,
-  scoping: { variables: "block", implicitThis: true, implicitReturn: false, selfNames: [] },
-  flow,
-  library,
-  style,
+  traits: { sharesFolder: true, annotationsBindNames: true, typedSignatures: true },
+  text: {
+    extensions: ["java"],
+    highlighter: "java",
+    paths: {
+      test: /[a-z\d](Tests?|IT|Spec)\.java$/,
+      settings: /\.(gradle|kts)$|^pom\.xml$/i,
+      moduleConfig: /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/,
+      packageRoot: /^pom\.xml$/,
+    },
+    linterConfigs: ["checkstyle.xml", "pmd.xml"],
+    packages: {
+      name: "maven",
+      manifests: [
+        [/(^|\/)pom\.xml$/, pom],
+        [
+          /\.gradle(\.kts)?$/,
+          matching(/^\w*(?:[iI]mplementation|[aA]pi|Only|Processor|kapt)[ (]+["']([\w.-]+:[\w.-]+):?([^"']*)/),
+        ],
+      ],
+    },
+  },
+  syntax: { grammar: vscodeGrammar("java"), load: async () => (await import("./syntax.ts")).syntax },
+  graph: async () => (await import("./modules.ts")).JavaModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };

@@ -10,7 +10,7 @@ import {
   withoutArguments,
 } from "../../code/syntax/library.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
-import type { Source } from "../../code/syntax/source.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { hasText } from "../../code/syntax/usage.ts";
 import { enclosing } from "../../code/syntax/walk.ts";
 
@@ -23,7 +23,7 @@ const CLOSE = "%.close()";
 const ELASTIC = "`Mono.fromCallable` on `Schedulers.boundedElastic()`";
 
 /** The function makes the connection itself, and does not end it, which would close its streams too. */
-function isLeftConnected(call: Call, source: Source): boolean {
+function isLeftConnected(call: Call, source: SyntaxTree): boolean {
   const func = enclosing(call, "function");
   return func !== null && hasText(source, func, /\.openConnection\(/) && !hasText(source, func, /\.disconnect\(/);
 }

@@ -5,7 +5,7 @@ import { declaredAfter } from "../../code/graph/modules/system.ts";
 import { firstFound, isFound, type Meaning, MISSING, named, type Want } from "../../code/graph/resolve/meaning.ts";
 
 export class JavaModules extends NamespaceModules {
-  protected readonly language = "java";
+  protected readonly family = "java";
   override readonly implicitThis = true;
   override readonly overloads = true;
   override readonly confinesPrivate = true;

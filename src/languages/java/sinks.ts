@@ -2,10 +2,10 @@ import { isSpelt } from "../../code/flow/spellings.ts";
 import type { FlowTable } from "../../code/flow/table.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { simpleName } from "../../code/syntax/shapes.ts";
-import type { Source } from "../../code/syntax/source.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { mayBeText } from "../arguments.ts";
 
-function startsWithStream({ args: [first] }: Call, source: Source): boolean {
+function startsWithStream({ args: [first] }: Call, source: SyntaxTree): boolean {
   return first !== undefined && isSpelt(source, first, /InputStream(\(\))?$|^(in|is|input|\w*[sS]tream)$/);
 }
 

@@ -1,18 +1,27 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import { json } from "../manifests.ts";
 
 export const php: Language = {
   name: "php",
   title: "PHP",
-  grammars: { php: "php", phtml: "php" },
-  lowering,
-  completer,
-  scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: [] },
-  flow,
-  library,
-  style,
+  traits: { sharesFolder: true, namedArguments: true, lazyImports: true },
+  text: {
+    extensions: ["php", "phtml"],
+    highlighter: "php",
+    paths: {
+      test: /[a-z\d](Tests?|IT|Spec)\.php$/,
+      settings: /^composer\.jsonc?$/,
+      moduleConfig: /(^|\/)composer\.json$/,
+      packageRoot: /^composer\.json$/,
+    },
+    linterConfigs: ["phpcs.xml", "phpmd.xml"],
+    packages: {
+      name: "composer",
+      manifests: [[/(^|\/)composer\.json$/, json]],
+      famous: "guzzlehttp/guzzle monolog/monolog laravel/framework symfony/console phpunit/phpunit",
+    },
+  },
+  syntax: { grammar: vscodeGrammar("php"), load: async () => (await import("./syntax.ts")).syntax },
+  graph: async () => (await import("./modules.ts")).PhpModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };

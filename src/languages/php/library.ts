@@ -9,8 +9,10 @@ import {
   REPOSITORY,
   withoutArguments,
 } from "../../code/syntax/library.ts";
+import type { Vocabulary } from "../../code/syntax/migrations.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { stringValue } from "../../code/syntax/shapes.ts";
+import { each, TABLE_BUILDER } from "../migrations.ts";
 
 /** A class that is named directly, other than Laravel's helpers and facades that have the same methods. */
 const MODEL =
@@ -21,7 +23,21 @@ const STATEMENT = /\.prepare\(\)$|([sS]tmt|[sS]tatement|sth)$/;
 
 const opensRealFile = ({ args: [path] }: Call): boolean => !stringValue(path)?.startsWith("php://");
 
+const LARAVEL: Vocabulary = {
+  calls: {
+    "Schema.create": { kind: "create-table", table: [0] },
+    "Schema.table": { kind: "open-table", table: [0] },
+    ...each("Schema.drop dropIfExists", { kind: "drop-table", table: [0] }),
+    "Schema.rename": { kind: "rename-table", table: [0], to: [1] },
+    "Schema.dropColumns": { kind: "drop-column", table: [0], column: [1] },
+    ...each("update save", { kind: "backfill" }),
+  },
+  inTable: TABLE_BUILDER,
+  requiresByDefault: /^[a-z]/,
+};
+
 export const library: LibraryTable = {
+  migrations: LARAVEL,
   iterators: oneOf("array_map array_walk array_filter each map flatMap transform mapWithKeys"),
   errors: {
     expected: oneOf("ReflectionException"),

@@ -1,13 +1,22 @@
+import * as z from "zod";
 import type { SearchScope } from "../../code/graph/corpus.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { isPublicThroughout, join, NamespaceModules, namespaceAround } from "../../code/graph/modules/namespaces.ts";
-import { joinPath } from "../../code/graph/modules/project.ts";
+import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
 import { declaredAfter, moduleMeaning } from "../../code/graph/modules/system.ts";
 import { firstFound, isFound, type Meaning, MISSING, named, type Want } from "../../code/graph/resolve/meaning.ts";
 import { folderOf } from "../../shared/paths.ts";
 
+const AUTOLOAD = optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) }));
+const COMPOSER_JSON = z.object({
+  name: optional(z.string()),
+  type: optional(z.string()),
+  autoload: AUTOLOAD,
+  "autoload-dev": AUTOLOAD,
+});
+
 export class PhpModules extends NamespaceModules {
-  protected readonly language = "php";
+  protected readonly family = "php";
   override readonly checksArguments = "too-few";
   override readonly isDynamic = true;
   override readonly callsSkipFields = true;
@@ -16,7 +25,7 @@ export class PhpModules extends NamespaceModules {
     /^((str(_|len|r?i?pos|to|n?cmp)|array_|is_|mb_|json_|preg_|curl_|file_|get_|random_)\w*|(micro)?time|date|u?sleep|header|count|sprintf|f(open|read|write|close))$/;
   /** Composer's PSR-4 prefixes, each with a folder that holds its classes. */
   readonly #prefixes = this.resolver.project.named(/^composer\.json$/).flatMap((path) => {
-    const manifest = this.resolver.project.manifest("composer", path);
+    const manifest = this.resolver.project.manifest(COMPOSER_JSON, path);
     const entries = [manifest?.autoload, manifest?.["autoload-dev"]].flatMap((section) =>
       Object.entries(section?.["psr-4"] ?? {}),
     );
@@ -60,7 +69,7 @@ export class PhpModules extends NamespaceModules {
 
   isPublished(symbol: CodeSymbol): boolean {
     const manifest = this.resolver.project.manifest(
-      "composer",
+      COMPOSER_JSON,
       this.resolver.project.nearest(symbol.file.path, /^composer\.json$/),
     );
     return manifest?.name !== undefined && (manifest.type ?? "library") === "library" && isPublicThroughout(symbol);

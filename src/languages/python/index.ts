@@ -1,18 +1,32 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import { requirement, toml } from "../manifests.ts";
 
 export const python: Language = {
   name: "python",
   title: "Python",
-  grammars: { py: "python", pyi: "python" },
-  lowering,
-  completer,
-  scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: ["self", "cls"] },
-  flow,
-  library,
-  style,
+  traits: { namedArguments: true, docsInBody: true, exportList: /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m },
+  text: {
+    extensions: ["py", "pyi"],
+    highlighter: "python",
+    paths: {
+      test: /(^|\/)(test_[^/]*|tests?|conftest)\.py$/,
+      script: /(^|\/)(setup|noxfile|fabfile)\.py$/,
+      settings: /^(Pipfile|requirements.*\.txt)$/,
+      moduleConfig: /(^|\/)(pyproject\.toml|setup\.py)$/,
+      packageRoot: /^pyproject\.toml$/,
+    },
+    linterConfigs: ["pyproject.toml", "ruff.toml", ".ruff.toml", ".flake8", "setup.cfg", ".pylintrc"],
+    packages: {
+      name: "pypi",
+      manifests: [
+        [/(^|\/)(requirements\/[^/]+|[^/]*requirements[^/]*)\.(txt|in)$/, () => requirement],
+        [/(^|\/)pyproject\.toml$/, toml],
+      ],
+      famous:
+        "requests urllib3 numpy pandas django setuptools python-dateutil beautifulsoup4 matplotlib cryptography sqlalchemy pillow pyyaml colorama tensorflow scikit-learn selenium fastapi pydantic pytest psycopg2",
+    },
+  },
+  syntax: { grammar: vscodeGrammar("python"), load: async () => (await import("./syntax.ts")).syntax },
+  graph: async () => (await import("./modules.ts")).PythonModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };

@@ -2,15 +2,15 @@ import { optionIn, resolved } from "../../code/flow/constants.ts";
 import type { FlowTable } from "../../code/flow/table.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { isBoolean } from "../../code/syntax/shapes.ts";
-import type { Source } from "../../code/syntax/source.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
 
-function asksForShell(call: Call, source: Source): boolean {
+function asksForShell(call: Call, source: SyntaxTree): boolean {
   const shell = optionIn(source, call, "shell");
   return shell !== null && isBoolean(resolved(source, shell), true);
 }
 
 /** What FastAPI's handlers return is JSON, and what Flask's and Bottle's return is a page. */
-function servesPages(_route: Call, source: Source): boolean {
+function servesPages(_route: Call, source: SyntaxTree): boolean {
   return source.all("import").some(({ module }) => /^(flask|bottle|quart)$/.test(module ?? ""));
 }
 

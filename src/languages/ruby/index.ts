@@ -1,18 +1,33 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import type { LineReader } from "../manifests.ts";
+
+function gems(): LineReader {
+  return (text, next) => {
+    const match = /^(?:gem|\w+\.add_(?:\w+_)?dependency)[ (]+["']([\w.-]+)["'](.*)/.exec(text);
+    return match && [match[1], text.endsWith(",") ? `${match[2]} ${next}` : match[2]];
+  };
+}
 
 export const ruby: Language = {
   name: "ruby",
   title: "Ruby",
-  grammars: { rb: "ruby", rake: "ruby", gemspec: "ruby", ru: "ruby", rakefile: "ruby", gemfile: "ruby" },
-  lowering,
-  completer,
-  scoping: { variables: "function", implicitThis: true, implicitReturn: true, selfNames: [] },
-  flow,
-  library,
-  style,
+  traits: { sharesFolder: true, looseParameters: true, fileLocalVariable: /^[a-z_]/ },
+  text: {
+    extensions: ["rb", "rake", "gemspec", "ru", "rakefile", "gemfile"],
+    highlighter: "ruby",
+    paths: {
+      script: /(^|\/)Rakefile$|\.rake$/,
+      moduleConfig: /[^/]\.gemspec$/,
+      packageRoot: /\.gemspec$/,
+    },
+    linterConfigs: [".rubocop.yml"],
+    packages: {
+      name: "gem",
+      manifests: [[/(^|\/)Gemfile$|\.gemspec$/, gems]],
+      famous: "nokogiri devise sidekiq rubocop bundler activesupport activerecord rest-client faraday capybara",
+    },
+  },
+  syntax: { grammar: vscodeGrammar("ruby"), load: async () => (await import("./syntax.ts")).syntax },
+  graph: async () => (await import("./modules.ts")).RubyModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };

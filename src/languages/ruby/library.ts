@@ -9,7 +9,9 @@ import {
   withoutArguments,
   withoutCallback,
 } from "../../code/syntax/library.ts";
+import type { Vocabulary } from "../../code/syntax/migrations.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
+import { each } from "../migrations.ts";
 
 const CONSTANT =
   "(?!(?:File|Dir|Find|Pathname|Set|Array|Hash|Struct|Rails|Time|Date)\\b)(?:[A-Z]\\w*\\.)*[A-Z]\\w*[a-z]\\w*";
@@ -20,7 +22,33 @@ const ASSOCIATION = /\.\w+s\(\)$/;
 const withoutBlock = (call: Call): boolean =>
   withoutCallback(call) && !call.args.some((argument) => argument.kind === "unary" && argument.operator === "&");
 
+const RAILS_TYPES = "column string text integer bigint float decimal datetime date time boolean binary json jsonb uuid";
+const RAILS: Vocabulary = {
+  calls: {
+    ...each("create_table create_join_table", { kind: "create-table", table: [0] }),
+    change_table: { kind: "open-table", table: [0] },
+    ...each("drop_table drop_join_table", { kind: "drop-table", table: [0] }),
+    rename_table: { kind: "rename-table", table: [0], to: [1] },
+    ...each("truncate truncate_tables", { kind: "delete-rows", table: [0] }),
+    ...each("add_column add_reference add_belongs_to", { kind: "add-column", table: [0], column: [1] }),
+    ...each("remove_column remove_reference remove_belongs_to", { kind: "drop-column", table: [0], column: [1] }),
+    remove_columns: { kind: "drop-column", table: [0], column: [1], many: true },
+    rename_column: { kind: "rename-column", table: [0], column: [1], to: [2] },
+    change_column: { kind: "retype-column", table: [0], column: [1], to: [2] },
+    change_column_null: { kind: "require-column", table: [0], column: [1] },
+    add_index: { kind: "locking-index", table: [0] },
+    ...each("update_all update update! update_column update_columns save save!", { kind: "backfill" }),
+  },
+  inTable: {
+    ...each(`${RAILS_TYPES} references belongs_to`, { kind: "add-column", column: [0] }),
+    ...each("remove remove_references", { kind: "drop-column", column: [0], many: true }),
+    rename: { kind: "rename-column", column: [0], to: [1] },
+    change: { kind: "retype-column", column: [0], to: [1] },
+  },
+};
+
 export const library: LibraryTable = {
+  migrations: RAILS,
   iterators: oneOf(
     "each each_with_index each_with_object each_pair each_value find_each map flat_map filter_map collect select reject sum to_h sort_by group_by index_with inject reduce any\\? all\\?",
   ),

@@ -1,20 +1,27 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { prepare } from "./prepare.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import { toml } from "../manifests.ts";
 
 export const rust: Language = {
   name: "rust",
   title: "Rust",
-  grammars: { rs: "rust" },
-  prepare,
-  lowering,
-  completer,
-  scoping: { variables: "block", implicitThis: false, implicitReturn: true, selfNames: [] },
-  flow,
-  library,
-  style,
+  traits: { inlineTestModule: /^tests?$/, typedSignatures: true, platformTwins: true, macrosDefineNames: true },
+  text: {
+    extensions: ["rs"],
+    highlighter: "rust",
+    paths: {
+      test: /(^|\/)tests?\.rs$/,
+      script: /(^|\/)build\.rs$/,
+      moduleConfig: /(^|\/)Cargo\.toml$/,
+      packageRoot: /^Cargo\.toml$/,
+    },
+    linterConfigs: ["Cargo.toml"],
+    packages: {
+      name: "cargo",
+      manifests: [[/(^|\/)Cargo\.toml$/, toml]],
+      famous: "serde-json tokio reqwest anyhow thiserror chrono rust-decimal tracing lazy-static",
+    },
+  },
+  syntax: { grammar: vscodeGrammar("rust"), load: async () => (await import("./syntax.ts")).syntax },
+  graph: async () => (await import("./modules.ts")).RustModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };

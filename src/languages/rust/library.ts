@@ -9,14 +9,14 @@ import {
   REPOSITORY,
 } from "../../code/syntax/library.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
-import type { Source } from "../../code/syntax/source.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
 
 const FS = /^(std\.)?fs$/;
 const COMMAND = /\bCommand\.new\(\)/;
 const SQLX = /\bquery(_as|_scalar)?!?\(\)/;
 const SPAWN = "`tokio::task::spawn_blocking`";
 
-const takesConnection = ({ args }: Call, source: Source): boolean =>
+const takesConnection = ({ args }: Call, source: SyntaxTree): boolean =>
   args.some((argument) => /conn|db|pool|tx/i.test(source.textOf(argument)));
 
 export const library: LibraryTable = {

@@ -1,7 +1,8 @@
+import * as z from "zod";
 import type { SearchScope } from "../../code/graph/corpus.ts";
 import { Flag, type ImportFact, NONE } from "../../code/graph/facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
-import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
+import { foldersUp, joinPath, optional } from "../../code/graph/modules/project.ts";
 import { declaredAfter, ModuleSystem, moduleMeaning } from "../../code/graph/modules/system.ts";
 import {
   firstFound,
@@ -15,6 +16,11 @@ import {
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
 import { baseName, folderOf } from "../../shared/paths.ts";
+
+const CARGO_TOML = z.object({
+  package: optional(z.object({ name: z.string(), publish: z.unknown().optional() })),
+  lib: optional(z.object({ name: optional(z.string()), path: optional(z.string()) })),
+});
 
 const OWNS_FOLDER = /(^|\/)(mod|lib|main)\.rs$|(^|\/)(tests|examples|benches|bin)\/[^/]+\.rs$|(^|\/)build\.rs$/;
 
@@ -32,7 +38,7 @@ export class RustModules extends ModuleSystem {
       .named(/^Cargo\.toml$/)
       .toReversed()
       .map((path) => {
-        const manifest = this.resolver.project.manifest("cargo", path);
+        const manifest = this.resolver.project.manifest(CARGO_TOML, path);
         const name = (manifest?.lib?.name ?? manifest?.package?.name ?? "").replaceAll("-", "_");
         return [name, joinPath(folderOf(path), manifest?.lib?.path ?? "src/lib.rs")];
       }),
@@ -103,7 +109,7 @@ export class RustModules extends ModuleSystem {
 
   isPublished(symbol: CodeSymbol): boolean {
     const root = this.#rootOf(symbol.file.path);
-    const manifest = this.resolver.project.manifest("cargo", this.resolver.project.nearest(root, /^Cargo\.toml$/));
+    const manifest = this.resolver.project.manifest(CARGO_TOML, this.resolver.project.nearest(root, /^Cargo\.toml$/));
     const item = symbol.parent?.kind === "impl" ? this.resolver.members.ownerOf(symbol) : symbol;
     if (
       !root.endsWith("lib.rs") ||

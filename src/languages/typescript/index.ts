@@ -1,28 +1,55 @@
-import type { Language } from "../../code/language.ts";
-import { flow } from "./flow.ts";
-import { completer } from "./fragments.ts";
-import { library } from "./library.ts";
-import { lowering } from "./lowering.ts";
-import { prepare } from "./prepare.ts";
-import { style } from "./style.ts";
+import { type Language, vscodeGrammar } from "../language.ts";
+import { json } from "../manifests.ts";
 
 export const typescript: Language = {
   name: "typescript",
   title: "TypeScript",
-  grammars: { ts: "typescript", mts: "typescript", cts: "typescript", tsx: "tsx" },
-  prepare,
-  lowering,
-  completer,
-  scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
-  flow,
-  library,
-  style,
+  traits: { erasesTypeImports: true },
+  text: {
+    extensions: ["ts", "mts", "cts", "tsx"],
+    highlighter: "typescript",
+    inProse: /\bTypeScript\b|\bTSX?\b/,
+    paths: {
+      script: /(^|\/)gulpfile\.\w+$|^[^/]*\.config\.[cm]?[jt]s$/,
+      pageScript: /\.[jt]sx$|(^|\/)(static|public|assets|app\/javascript)\/.*\.[jt]s$/,
+      bundle: /\.[cm]?js$/,
+      lockFile: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/,
+      settings: /^(package|deno|biome)\.jsonc?$/,
+      moduleConfig: /(^|\/)(package|[tj]sconfig[^/]*)\.json$/,
+      packageRoot: /^package\.json$/,
+    },
+    linterConfigs: [
+      ...["js", "mjs", "cjs", "ts"].map((extension) => `eslint.config.${extension}`),
+      ...["", ".js", ".cjs", ".json", ".yml", ".yaml"].map((extension) => `.eslintrc${extension}`),
+      "biome.json",
+      "biome.jsonc",
+      "tsconfig.json",
+    ],
+    packages: {
+      name: "npm",
+      manifests: [[/(^|\/)package\.json$/, json]],
+      exactNames: true,
+      famous:
+        "lodash express react-dom axios moment webpack typescript eslint prettier commander dotenv cross-env mongoose jquery nodemon jsonwebtoken body-parser socket.io electron puppeteer underscore sequelize node-fetch nodemailer tailwindcss",
+    },
+  },
+  syntax: {
+    grammar: vscodeGrammar("typescript"),
+    grammarByExtension: { tsx: vscodeGrammar("tsx") },
+    load: async () => (await import("./syntax.ts")).syntax,
+  },
+  graph: async () => (await import("./modules.ts")).TypeScriptModules,
+  flow: async () => (await import("./flow.ts")).flow,
 };
 
+/** It shares TypeScript's tables, and the paths and packages above count for both. */
 export const javascript: Language = {
-  ...typescript,
   name: "javascript",
   title: "JavaScript",
-  prepare: undefined,
-  grammars: { js: "javascript", mjs: "javascript", cjs: "javascript", jsx: "javascript" },
+  family: "typescript",
+  traits: { mayBeBundled: true, scriptsShareNames: true },
+  text: { extensions: ["js", "mjs", "cjs", "jsx"], highlighter: "javascript", inProse: /\bJavaScript\b|\bJSX?\b/ },
+  syntax: { grammar: vscodeGrammar("javascript"), load: async () => (await import("./syntax.ts")).untypedSyntax },
+  graph: async () => (await import("./modules.ts")).JavaScriptModules,
+  flow: typescript.flow,
 };

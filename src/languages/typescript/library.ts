@@ -11,8 +11,10 @@ import {
   reachedFrom,
   withoutCallback,
 } from "../../code/syntax/library.ts";
+import type { Vocabulary } from "../../code/syntax/migrations.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { stringValue } from "../../code/syntax/shapes.ts";
+import { each, TABLE_BUILDER } from "../migrations.ts";
 
 const FS = /^(fs|fs-extra|fse|graceful-fs)$/;
 const FS_PROMISES = /^(fs[./]promises|fsp|fsPromises|fs-extra)$/;
@@ -38,7 +40,23 @@ function leavesTheSite({ args: [url] }: Call): boolean {
   return !/^\.?\//.test(stringValue(url?.kind === "template" ? url.parts[0] : url) ?? "");
 }
 
+/** Also Sequelize and TypeORM, which share most of these names. */
+const KNEX: Vocabulary = {
+  calls: {
+    ...each("createTable createTableIfNotExists", { kind: "create-table", table: [0] }),
+    ...each("table alterTable", { kind: "open-table", table: [0] }),
+    ...each("dropTable dropTableIfExists", { kind: "drop-table", table: [0] }),
+    renameTable: { kind: "rename-table", table: [0], to: [1] },
+    addColumn: { kind: "add-column", table: [0], column: [1] },
+    ...each("removeColumn dropColumn dropColumns", { kind: "drop-column", table: [0], column: [1] }),
+    renameColumn: { kind: "rename-column", table: [0], column: [1], to: [2] },
+    ...each("update bulkUpdate", { kind: "backfill" }),
+  },
+  inTable: TABLE_BUILDER,
+};
+
 export const library: LibraryTable = {
+  migrations: KNEX,
   iterators: oneOf("forEach map flatMap filter reduce some every"),
   errors: {},
   resources: {

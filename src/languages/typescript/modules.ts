@@ -15,7 +15,7 @@ import {
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
 import { folderOf } from "../../shared/paths.ts";
-import { Specifiers } from "./specifiers.ts";
+import { PACKAGE_JSON, Specifiers } from "./specifiers.ts";
 
 const isExportedHere = declaredAfter(/\bexport\b[^;=(]*$/, 4000);
 const mayExport: SearchScope["mayDeclare"] = (text, name) =>
@@ -83,7 +83,7 @@ export class TypeScriptModules extends ModuleSystem {
     const scope = { key: `scripts ${folder}`, paths: side.inFolder(folder), mayDeclare: declaresGlobal };
     const isShared = (one: CodeSymbol): boolean =>
       !one.parent && folderOf(one.file.path) === folder && one.file.isScript;
-    return named(side.definitions(name, file.language, scope).filter(isShared), want);
+    return named(side.definitions(name, file.family, scope).filter(isShared), want);
   }
 
   /** Interfaces of one name merge, also with a class. */
@@ -97,7 +97,7 @@ export class TypeScriptModules extends ModuleSystem {
 
   isPublished(symbol: CodeSymbol): boolean {
     const path = this.resolver.project.nearest(symbol.file.path, /^package\.json$/);
-    const manifest = this.resolver.project.manifest("package", path);
+    const manifest = this.resolver.project.manifest(PACKAGE_JSON, path);
     if (!path || !manifest?.name || manifest.private || !(manifest.exports ?? manifest.main ?? manifest.module))
       return false;
     let top = symbol;
@@ -168,7 +168,7 @@ export class TypeScriptModules extends ModuleSystem {
       this.#barrels.get(file) ?? facts.flatMap(({ module }) => this.#specifiers.resolve(file.path, module ?? "") ?? []);
     this.#barrels.set(file, paths);
     side.corpus.probe(name, { key: `barrel ${file.path} ${paths.length}`, paths, mayDeclare: mayExport });
-    const declarers = new Set(side.definitions(name, file.language).map((symbol) => symbol.file));
+    const declarers = new Set(side.definitions(name, file.family).map((symbol) => symbol.file));
     const mayHaveIt = (path: string): boolean => {
       const target = side.loaded(path);
       return target !== null && (declarers.has(target) || this.#passesNamesOn(target));

@@ -2,10 +2,10 @@ import { optionIn } from "../../code/flow/constants.ts";
 import type { FlowTable } from "../../code/flow/table.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { isBoolean, simpleName } from "../../code/syntax/shapes.ts";
-import type { Source } from "../../code/syntax/source.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { startsWithText } from "../arguments.ts";
 
-function asksForShell(call: Call, source: Source): boolean {
+function asksForShell(call: Call, source: SyntaxTree): boolean {
   const shell = optionIn(source, call, "shell");
   return shell !== null && !isBoolean(shell, false);
 }

@@ -1,6 +1,21 @@
-import { foldersUp, joinPath, type Project } from "../../code/graph/modules/project.ts";
+import * as z from "zod";
+import { foldersUp, joinPath, optional, type Project, texts } from "../../code/graph/modules/project.ts";
 import type { RepositorySide } from "../../code/graph/side.ts";
 import { folderOf } from "../../shared/paths.ts";
+
+export const PACKAGE_JSON = z.object({
+  name: optional(z.string()),
+  private: optional(z.boolean()),
+  main: optional(z.string()),
+  module: optional(z.string()),
+  types: optional(z.string()),
+  exports: z.unknown().optional(),
+  imports: z.unknown().optional(),
+});
+const TSCONFIG = z.object({
+  extends: optional(texts),
+  compilerOptions: optional(z.object({ baseUrl: optional(z.string()), paths: optional(z.record(z.string(), texts)) })),
+});
 
 const EXTENSIONS = ["ts", "tsx", "d.ts", "js", "jsx", "mts", "mjs", "cts", "cjs"];
 const BUILD_FOLDER = /^(\.\/)?(dist|build|lib|out)(\/(esm|cjs|types|src))*\//;
@@ -47,7 +62,7 @@ export class Specifiers {
     this.#side = side;
     this.#project = project;
     for (const path of project.named(/^package\.json$/).toReversed()) {
-      const name = project.manifest("package", path)?.name;
+      const name = project.manifest(PACKAGE_JSON, path)?.name;
       if (name) this.#packages.set(name, path);
     }
   }
@@ -60,7 +75,7 @@ export class Specifiers {
 
   /** The source files that a package offers to its users. */
   entriesOf(manifestPath: string): string[] {
-    const exports = this.#project.manifest("package", manifestPath)?.exports;
+    const exports = this.#project.manifest(PACKAGE_JSON, manifestPath)?.exports;
     const subpaths =
       typeof exports === "object" && exports !== null ? Object.keys(exports).filter((key) => key.startsWith("./")) : [];
     return [".", ...subpaths].flatMap((subpath) => this.#inPackage(manifestPath, subpath) ?? []);
@@ -75,7 +90,7 @@ export class Specifiers {
       if (found) return found;
     }
     const own = specifier.startsWith("#") ? this.#project.nearest(from, /^package\.json$/) : undefined;
-    if (own) return this.#sourceOf(own, mapped(this.#project.manifest("package", own)?.imports, specifier));
+    if (own) return this.#sourceOf(own, mapped(this.#project.manifest(PACKAGE_JSON, own)?.imports, specifier));
     const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];
     const manifest = this.#packages.get(name);
     return (
@@ -85,7 +100,7 @@ export class Specifiers {
   }
 
   #inPackage(manifestPath: string, subpath: string): string | null {
-    const { exports, types, module, main } = this.#project.manifest("package", manifestPath) ?? {};
+    const { exports, types, module, main } = this.#project.manifest(PACKAGE_JSON, manifestPath) ?? {};
     const usual =
       subpath === "."
         ? [types, module, main, "index", "src/index"].filter((one) => one !== undefined)
@@ -132,7 +147,7 @@ export class Specifiers {
   }
 
   #aliasesIn(path: string, depth: number): Aliases {
-    const config = depth < 5 ? this.#project.manifest("tsconfig", path) : undefined;
+    const config = depth < 5 ? this.#project.manifest(TSCONFIG, path) : undefined;
     const folder = folderOf(path);
     const bases = (config?.extends ?? []).map((base) =>
       this.#aliasesIn(joinPath(folder, base.endsWith(".json") ? base : `${base}.json`), depth + 1),

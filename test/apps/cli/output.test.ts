@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { OPTIONS } from "../../../src/contract/options.ts";
+import { OPTIONS } from "../../../src/service/options.ts";
 import { makeFolder, makeRepository } from "../../support/git.ts";
 import { describeWith } from "../../support/programs.ts";
 import { DROP, INJECTED, orders, SHOP } from "../../support/shop.ts";

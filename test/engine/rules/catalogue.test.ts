@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { compileProfile, PROFILE_NAMES } from "../../../src/engine/ingest/profiles.ts";
+import { compileProfile } from "../../../src/engine/ingest/profiles.ts";
 import { catalogue } from "../../../src/engine/rules/catalogue.ts";
 import { diskAssets } from "../../../src/entry/disk-assets.ts";
-import { LANGUAGES } from "../../../src/languages/index.ts";
+import { LANGUAGE_NAMES, LANGUAGES } from "../../../src/languages/index.ts";
 
 const RULES = catalogue(diskAssets);
 const RULE_IDS = RULES.map(({ id }) => id);
@@ -11,7 +11,6 @@ const SHORT = {
   ...Object.fromEntries(LANGUAGES.map(({ name, title }) => [name, title])),
   typescript: "TS",
   javascript: "JS",
-  sql: "SQL",
 };
 
 test.each(RULES)(
@@ -29,7 +28,7 @@ test.each(RULES)(
   },
 );
 
-test.each(PROFILE_NAMES)("the %s profile lists only rules that exist, each with its reason", (name) => {
+test.each(LANGUAGE_NAMES)("the %s profile lists only rules that exist, each with its reason", (name) => {
   const text = diskAssets.profile(name);
   for (const id of Object.keys(compileProfile(text))) {
     expect(RULE_IDS).toContain(id);
@@ -54,7 +53,7 @@ test("rule ids are unique, and each is spelt in one source file", () => {
 function scopeOf({ languages, other_files, needs_graph }) {
   const code = languages.filter((name) => name !== "sql");
   const names =
-    code.length === LANGUAGES.length
+    code.length === LANGUAGES.length - 1
       ? [languages.includes("sql") ? "all languages" : "all but SQL"]
       : languages.map((name) => SHORT[name] ?? name);
   return [...names, ...(other_files ? ["other files"] : [])].join(", ") + (needs_graph ? "; needs the repository" : "");

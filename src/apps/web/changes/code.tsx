@@ -1,18 +1,8 @@
 import type { ComponentChild, JSX } from "preact";
 import { refractor } from "refractor/core";
-import csharp from "refractor/csharp";
-import go from "refractor/go";
-import java from "refractor/java";
-import javascript from "refractor/javascript";
-import php from "refractor/php";
-import python from "refractor/python";
-import ruby from "refractor/ruby";
-import rust from "refractor/rust";
-import sql from "refractor/sql";
-import typescript from "refractor/typescript";
+import { HIGHLIGHTERS } from "../../../../dist/languages/highlighters.js";
 
-for (const grammar of [csharp, go, java, javascript, php, python, ruby, rust, sql, typescript])
-  refractor.register(grammar);
+for (const highlighter of Object.values(HIGHLIGHTERS)) refractor.register(highlighter);
 
 const MAX_COLOURED_LENGTH = 300;
 /** A line is coloured alone, so the middle of a block comment has to be known by its look. */
@@ -31,7 +21,8 @@ function draw(token: HighlightToken): ComponentChild {
 /** One line of code. */
 export function Code({ text, language }: { text: string; language: string | null }): JSX.Element {
   const shown = text.replace(DIRECTION_MARKS, (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase()}›`);
-  if (!language || !refractor.registered(language) || shown.length > MAX_COLOURED_LENGTH) return <code>{shown}</code>;
+  const highlighter = HIGHLIGHTERS[language ?? ""]?.displayName;
+  if (!highlighter || shown.length > MAX_COLOURED_LENGTH) return <code>{shown}</code>;
   if (IN_COMMENT.test(shown)) return <code class="code-comment">{shown}</code>;
-  return <code>{refractor.highlight(shown, language).children.map(draw)}</code>;
+  return <code>{refractor.highlight(shown, highlighter).children.map(draw)}</code>;
 }

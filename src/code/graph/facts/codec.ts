@@ -1,8 +1,10 @@
+import { baseName } from "../../../shared/paths.ts";
 import { FACTS_VERSION, type FileFacts } from "./facts.ts";
 import { hashText } from "./hash.ts";
 
 export function keyOfFacts(grammar: string, blobId: string): string {
-  return `facts:${FACTS_VERSION}:${grammar}:${blobId}`;
+  const name = baseName(grammar).replace(/^tree-sitter-|\.wasm$/g, "");
+  return `facts:${FACTS_VERSION}:${name}:${blobId}`;
 }
 
 /** The checksum covers the key too, so that an entry cannot stand in for another file or another version. */

@@ -1,3 +1,4 @@
+import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Assign, Class, Collection, Func, Namespace, Node, Parameter, Span } from "../../syntax/nodes.ts";
 import { declaredName, simpleName, unwrapped } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
@@ -8,7 +9,8 @@ import { parametersOf, signatureOf, surveyBody } from "./functions.ts";
 import { generatedBy } from "./generated.ts";
 import { flagsOfFunction, flagsOfMarks, isOpenClass } from "./marks.ts";
 import { isLocal, Places } from "./places.ts";
-import type { DeclarationTraits } from "./traits.ts";
+
+const VISIBILITY = { public: Flag.Public, internal: 0, private: Flag.Private };
 
 const KINDS: Record<Class["flavor"], DefinitionKind> = {
   class: "class",
@@ -134,7 +136,7 @@ export class Definitions {
     const visibility =
       isAttached || isInObject
         ? Flag.Public
-        : this.#traits.visibility(node, name, owner?.kind === "class" ? owner : null);
+        : VISIBILITY[this.#traits.visibility(node, name, owner?.kind === "class" ? owner : null)];
     return visibility | flagsOfMarks(node, this.#traits);
   }
 

@@ -1,9 +1,18 @@
 /** What the place of an expression says about its type. */
-import type { Func, Node, Type } from "../../syntax/nodes.ts";
+import type { Call, Func, Node, Type } from "../../syntax/nodes.ts";
 import { positionalArguments } from "../../syntax/shapes.ts";
 import { enclosing } from "../../syntax/walk.ts";
 import { NONE, Op, packPosition } from "./facts.ts";
-import type { Terms } from "./terms.ts";
+import type { TermTable } from "./term-table.ts";
+import type { TypeTerms } from "./type-terms.ts";
+
+/** Makes the terms of expressions. */
+export interface ExpressionTerms {
+  readonly table: TermTable;
+  readonly types: TypeTerms;
+  of(node: Node | null): number;
+  callee(call: Call): number;
+}
 
 function returnedFrom(node: Node): Func | null {
   const { parent } = node;
@@ -19,7 +28,7 @@ export function typeDeclaredFor(node: Node): Type | null {
 }
 
 /** A term for the type that a lambda, or an object with lambdas in it, must have; `NONE` if nothing says. */
-export function expectedOf(node: Node, terms: Terms): number {
+export function expectedOf(node: Node, terms: ExpressionTerms): number {
   const { table, types } = terms;
   const declared = typeDeclaredFor(node);
   if (declared) return table.make(Op.Unwrap, types.instance(declared));

@@ -1,3 +1,4 @@
+import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Call, Import, Member, Name, Node } from "../../syntax/nodes.ts";
 import { stringValue } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
@@ -8,7 +9,6 @@ import { entryRegisteredBy, eventOf } from "./entries.ts";
 import { type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
 import { TermTable } from "./term-table.ts";
 import { Terms } from "./terms.ts";
-import { type DeclarationTraits, traitsOf } from "./traits.ts";
 import type { TermContext } from "./type-terms.ts";
 
 function isRead(node: Node): boolean {
@@ -28,7 +28,7 @@ function isRead(node: Node): boolean {
 }
 
 export function extractFacts(source: Source): FileFacts {
-  return new Extraction(source, traitsOf(source.language.name)).facts;
+  return new Extraction(source, source.language.declarations).facts;
 }
 
 class Extraction {

@@ -1,9 +1,10 @@
 /** The flags that a declaration gets from its modifiers, its decorators and its place. */
+
+import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Assign, Class, Func, Node } from "../../syntax/nodes.ts";
 import { simpleName } from "../../syntax/shapes.ts";
 import { Flag } from "./facts.ts";
 import type { ValueHolder } from "./places.ts";
-import type { DeclarationTraits } from "./traits.ts";
 
 const TEST_MARK = /^(test|tokio_test|rstest|Test|Fact|Theory|TestMethod|TestCase|ParameterizedTest)$/;
 /** Decorators that neither call what they mark nor change how it is called. */

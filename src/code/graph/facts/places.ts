@@ -1,9 +1,8 @@
+import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Assign, Class, Func, Member, Name, Node, Pair, Span } from "../../syntax/nodes.ts";
 import type { Source } from "../../syntax/source.ts";
 import { enclosing } from "../../syntax/walk.ts";
-import type { Definitions } from "./definitions.ts";
 import { NONE } from "./facts.ts";
-import type { DeclarationTraits } from "./traits.ts";
 
 /** A name, and the definition that it is part of. */
 export interface NamePlace {
@@ -16,6 +15,13 @@ export interface ValueHolder extends NamePlace {
   declaration: Assign | Pair;
 }
 
+/** The numbers of the definitions found so far. */
+interface DefinitionNumbers {
+  of(node: Node): number;
+  around(node: Node): number;
+  numberOfBinding(node: Node, name: string): number;
+}
+
 export function isLocal(node: Assign): boolean {
   return node.parent?.kind !== "class" && enclosing(node, "function") !== null;
 }
@@ -24,9 +30,9 @@ export function isLocal(node: Assign): boolean {
 export class Places {
   readonly #source: Source;
   readonly #traits: DeclarationTraits;
-  readonly #definitions: Definitions;
+  readonly #definitions: DefinitionNumbers;
 
-  constructor(source: Source, traits: DeclarationTraits, definitions: Definitions) {
+  constructor(source: Source, traits: DeclarationTraits, definitions: DefinitionNumbers) {
     this.#source = source;
     this.#traits = traits;
     this.#definitions = definitions;

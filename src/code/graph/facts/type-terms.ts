@@ -1,3 +1,4 @@
+import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Import, Name, Node, Type } from "../../syntax/nodes.ts";
 import type { Source } from "../../syntax/source.ts";
 import type { Variable } from "../../syntax/variables.ts";
@@ -5,7 +6,6 @@ import { enclosing } from "../../syntax/walk.ts";
 import type { Definitions } from "./definitions.ts";
 import { NONE, Op } from "./facts.ts";
 import type { TermTable } from "./term-table.ts";
-import type { DeclarationTraits } from "./traits.ts";
 
 const BUILTIN_TYPE = /^(\[\]|\(\)|\{\}|\||=>|\[\.\]|map|.*:|string|number|boolean|void|null|undefined|None|["'\d].*)$/;
 const SAYS_NOTHING = /^(|any|unknown|object|Object|(\w+\.)?Any|var|dynamic|mixed|interface\{\}|_|const)$/;

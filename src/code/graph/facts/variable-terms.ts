@@ -2,12 +2,11 @@ import type { Node, Parameter } from "../../syntax/nodes.ts";
 import { simpleName } from "../../syntax/shapes.ts";
 import type { Binding, Variable } from "../../syntax/variables.ts";
 import { contains, descendants, enclosing } from "../../syntax/walk.ts";
-import { expectedOf } from "./expectations.ts";
+import { type ExpressionTerms, expectedOf } from "./expectations.ts";
 import { NONE, Op, packPosition } from "./facts.ts";
 import { selfParameter } from "./functions.ts";
 import { findNarrowings, type Narrowing } from "./narrowing.ts";
 import { MAX_ALTERNATIVES } from "./term-table.ts";
-import type { Terms } from "./terms.ts";
 import type { TermContext } from "./type-terms.ts";
 
 /** The bindings whose values may still be in the variable where it is used. */
@@ -25,11 +24,11 @@ function reaching({ bindings }: Variable, use: Node | null): Binding[] {
 /** Works out what local variables, parameters and fields hold. */
 export class VariableTerms {
   readonly #context: TermContext;
-  readonly #terms: Terms;
+  readonly #terms: ExpressionTerms;
   readonly #known = new Map<Binding, number>();
   readonly #narrowings: Map<Variable, Narrowing[]>;
 
-  constructor(context: TermContext, terms: Terms) {
+  constructor(context: TermContext, terms: ExpressionTerms) {
     this.#context = context;
     this.#terms = terms;
     this.#narrowings = findNarrowings(context.source);

@@ -33,7 +33,7 @@ export function isPublicThroughout(symbol: CodeSymbol): boolean {
 
 export abstract class NamespaceModules extends ModuleSystem {
   override readonly guessesNamespaces = true;
-  protected abstract readonly language: string;
+  protected abstract readonly family: string;
 
   moduleOf(file: GraphFile, { module }: ImportFact): Meaning {
     // Each part is a namespace until one is a type, as in `import static a.b.C.*`.
@@ -67,7 +67,7 @@ export abstract class NamespaceModules extends ModuleSystem {
   protected abstract scopeOf(namespace: string): SearchScope;
 
   protected declaredIn(namespace: string, name: string, want: Want): Meaning {
-    const all = this.resolver.side.definitions(name, this.language, this.scopeOf(namespace));
+    const all = this.resolver.side.definitions(name, this.family, this.scopeOf(namespace));
     const isTop = (one: CodeSymbol): boolean =>
       one.kind !== "namespace" && (one.parent === null || one.parent.kind === "namespace");
     return (
@@ -111,7 +111,7 @@ export abstract class NamespaceModules extends ModuleSystem {
   #folders: string[] | undefined;
 
   protected allFolders(): string[] {
-    this.#folders ??= [...new Set(this.resolver.side.ofFamily(this.language).map(folderOf))];
+    this.#folders ??= [...new Set(this.resolver.side.ofFamily(this.family).map(folderOf))];
     return this.#folders;
   }
 }

@@ -1,45 +1,16 @@
 import { parse as parseToml } from "smol-toml";
 import stripJsonComments from "strip-json-comments";
 import * as z from "zod";
-import { baseName, folderOf, roleOf, unreviewableByName } from "../../../shared/paths.ts";
+import { baseName, folderOf } from "../../../shared/paths.ts";
+import type { PathKinds } from "../../language.ts";
 import type { RepositoryFiles } from "../corpus.ts";
 
-const MANIFEST =
-  /(^|\/)(package\.json|[tj]sconfig[^/]*\.json|go\.mod|Cargo\.toml|composer\.json|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(\.kts)?|[^/]+\.(csproj|gemspec))$/;
 const MAX_MANIFESTS = 2000;
 
-const texts = z.union([z.string().transform((one) => [one]), z.array(z.string())]);
-const optional = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> => schema.optional().catch(undefined);
-
-const SCHEMAS = {
-  package: z.object({
-    name: optional(z.string()),
-    private: optional(z.boolean()),
-    main: optional(z.string()),
-    module: optional(z.string()),
-    types: optional(z.string()),
-    exports: z.unknown().optional(),
-    imports: z.unknown().optional(),
-  }),
-  tsconfig: z.object({
-    extends: optional(texts),
-    compilerOptions: optional(
-      z.object({ baseUrl: optional(z.string()), paths: optional(z.record(z.string(), texts)) }),
-    ),
-  }),
-  cargo: z.object({
-    package: optional(z.object({ name: z.string(), publish: z.unknown().optional() })),
-    lib: optional(z.object({ name: optional(z.string()), path: optional(z.string()) })),
-  }),
-  composer: z.object({
-    name: optional(z.string()),
-    type: optional(z.string()),
-    autoload: optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) })),
-    "autoload-dev": optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) })),
-  }),
-};
-
-export type ProjectManifest<Kind extends keyof typeof SCHEMAS> = z.infer<(typeof SCHEMAS)[Kind]>;
+/** For the schemas of manifests: one text or several, and a field that counts as absent if it is malformed. */
+export const texts = z.union([z.string().transform((one) => [one]), z.array(z.string())]);
+export const optional = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> =>
+  schema.optional().catch(undefined);
 
 export function joinPath(folder: string, relative: string): string {
   const parts = folder === "" ? [] : folder.split("/");
@@ -59,17 +30,19 @@ export function* foldersUp(folder: string): Iterable<string> {
 /** The repository's manifests and compiler settings. One that cannot be read counts as absent. */
 export class Project {
   readonly #texts: ReadonlyMap<string, string>;
+  readonly #kinds: PathKinds;
   readonly #parsed = new Map<string, unknown>();
 
-  private constructor(all: ReadonlyMap<string, string>) {
+  private constructor(all: ReadonlyMap<string, string>, kinds: PathKinds) {
+    this.#kinds = kinds;
     this.#texts = all;
   }
 
-  static async read(repository: RepositoryFiles): Promise<Project> {
-    const paths = repository.list().filter((path) => MANIFEST.test(path) && unreviewableByName(path) === null);
+  static async read(repository: RepositoryFiles, kinds: PathKinds): Promise<Project> {
+    const paths = repository.list().filter(kinds.isModuleConfig);
     const all = new Map<string, string>();
     for (const path of paths.slice(0, MAX_MANIFESTS)) all.set(path, (await repository.read(path)) ?? "");
-    return new Project(all);
+    return new Project(all, kinds);
   }
 
   text(path: string): string | undefined {
@@ -78,7 +51,7 @@ export class Project {
 
   /** The paths of the manifests whose name fits. Those of fixtures and examples come last. */
   named(name: RegExp): string[] {
-    const isMain = (path: string): number => Number(roleOf(path) === "source");
+    const isMain = (path: string): number => Number(this.#kinds.roleOf(path) === "source");
     return [...this.#texts.keys()].filter((path) => name.test(baseName(path))).sort((a, b) => isMain(b) - isMain(a));
   }
 
@@ -92,11 +65,11 @@ export class Project {
     return undefined;
   }
 
-  manifest<Kind extends keyof typeof SCHEMAS>(kind: Kind, path: string | undefined): ProjectManifest<Kind> | undefined {
+  manifest<T>(schema: z.ZodType<T>, path: string | undefined): T | undefined {
     const text = path === undefined ? undefined : this.#texts.get(path);
     if (path === undefined || text === undefined) return undefined;
-    if (!this.#parsed.has(path)) this.#parsed.set(path, SCHEMAS[kind].safeParse(parseLeniently(path, text)).data);
-    return this.#parsed.get(path) as ProjectManifest<Kind> | undefined;
+    if (!this.#parsed.has(path)) this.#parsed.set(path, schema.safeParse(parseLeniently(path, text)).data);
+    return this.#parsed.get(path) as T | undefined;
   }
 }
 

@@ -3,6 +3,7 @@ import type { ImportFact } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import {
   foreign,
+  type Instance,
   type Meaning,
   MISSING,
   type Module,
@@ -11,7 +12,27 @@ import {
   UNKNOWN,
   type Want,
 } from "../resolve/meaning.ts";
-import type { Resolver } from "../resolve/resolver.ts";
+import type { RepositorySide } from "../side.ts";
+import type { Project } from "./project.ts";
+
+/** What module systems, and the resolver's own parts, may ask of the resolver. `Resolver` documents each method. */
+export interface NameResolver {
+  readonly side: RepositorySide;
+  readonly project: Project;
+  readonly members: {
+    ownerOf(symbol: CodeSymbol): CodeSymbol | null;
+    underlying(object: Instance): Meaning;
+    lineage(object: Instance): { outside: Meaning[] };
+  };
+  systemOf(file: GraphFile): ModuleSystem;
+  meaning(file: GraphFile, term: number, want: Want, within?: Instance): Meaning;
+  imported(file: GraphFile, fact: ImportFact | undefined, want: Want): Meaning;
+  member(object: Meaning, name: string, want: Want, from: GraphFile): Meaning;
+  valueOf(meaning: Meaning): Meaning;
+  typeOf(symbol: CodeSymbol, from: Instance | undefined): Meaning;
+}
+
+export type ModuleSystemClass = new (resolver: NameResolver) => ModuleSystem;
 
 /** How one language finds names across files. The defaults suit a language that has none of these features. */
 export abstract class ModuleSystem {
@@ -52,9 +73,9 @@ export abstract class ModuleSystem {
   readonly universalMethods: RegExp = /^$/;
   /** Names that exist without any declaration. */
   protected readonly builtins: RegExp = /^$/;
-  protected readonly resolver: Resolver;
+  protected readonly resolver: NameResolver;
 
-  constructor(resolver: Resolver) {
+  constructor(resolver: NameResolver) {
     this.resolver = resolver;
   }
 
@@ -146,7 +167,7 @@ export function moduleMeaning(module: Module): Meaning {
   return { is: "module", module };
 }
 
-/** A test for `Scope.mayDeclare`: the name follows text that matches `before` (a pattern that ends in `$`). */
+/** A test for `SearchScope.mayDeclare`: the name follows text that matches `before` (a pattern that ends in `$`). */
 export function declaredAfter(before: RegExp, reach = 60): SearchScope["mayDeclare"] {
   return (text, name) => {
     for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {

@@ -1,5 +1,4 @@
 import { Flag } from "../facts/facts.ts";
-import { traitsOf } from "../facts/traits.ts";
 import type { CodeSymbol } from "../file.ts";
 
 export type Mismatch =
@@ -14,7 +13,7 @@ export function accepts(symbol: CodeSymbol, count: number, keywords: readonly st
   const { parameters } = symbol.definition;
   if (!parameters || count < 0 || keywords.includes("*") || symbol.has(Flag.Open | Flag.Accessor)) return null;
   if (symbol.has(Flag.Optional) && count + keywords.length === 0) return null;
-  const isLenient = traitsOf(symbol.file.language).looseParameters === true;
+  const isLenient = symbol.file.traits.looseParameters === true;
   const positional = parameters.filter((one) => !/^[:*]/.test(one));
   const asHash = isLenient && keywords.length > 0 && !parameters.some((one) => one.startsWith(":") || one === "**");
   const given = count + Number(asHash);

@@ -1,5 +1,6 @@
 import { Flag, NONE, Op } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
+import type { NameResolver } from "../modules/system.ts";
 import { accepts } from "./arity.ts";
 import {
   callbackOfMethod,
@@ -9,7 +10,8 @@ import {
   throughWrapper,
 } from "./containers.ts";
 import { either, foreign, type Instance, type Meaning, type Named, UNKNOWN } from "./meaning.ts";
-import type { Resolver } from "./resolver.ts";
+import type { Members } from "./members.ts";
+import type { Types } from "./types.ts";
 
 const MAX_HOPS = 4;
 const MAX_OVERLOADS = 4;
@@ -18,9 +20,13 @@ const GIVES_RECEIVER = /^(clone|dup|freeze|tap|to_owned|unwrap|expect|as_ref|as_
 
 /** What calls give, and what they expect of their arguments. */
 export class Calls {
-  readonly #resolver: Resolver;
+  readonly #resolver: NameResolver;
+  readonly #types: Types;
+  readonly #members: Members;
 
-  constructor(resolver: Resolver) {
+  constructor(resolver: NameResolver, types: Types, members: Members) {
+    this.#types = types;
+    this.#members = members;
     this.#resolver = resolver;
   }
 
@@ -29,10 +35,10 @@ export class Calls {
     const receiver = this.#receiverOfOutsideMethod(file, callee, meaning, within);
     if (!receiver) return this.#resultOf(meaning, count, 0);
     const method = file.nameOfTerm(callee);
-    const container = this.#resolver.types.containerOf(receiver);
+    const container = this.#types.containerOf(receiver);
     if (container?.args.length) return resultOfMethod(container, method);
     if (container && count === 0 && this.#resolver.systemOf(file).outsideStaysOutside) return foreign("");
-    if (receiver.is === "named" && MAKES_INSTANCE.test(method)) return this.#resolver.types.instanceOf(receiver);
+    if (receiver.is === "named" && MAKES_INSTANCE.test(method)) return this.#types.instanceOf(receiver);
     const givesReceiver = receiver.is === "named" ? method === "bind" : GIVES_RECEIVER.test(method);
     return givesReceiver ? receiver : UNKNOWN;
   }
@@ -42,7 +48,7 @@ export class Calls {
     const meaning = this.#resolver.meaning(file, callee, "call", within);
     const receiver = this.#receiverOfOutsideMethod(file, callee, meaning, within);
     if (!receiver) return this.#parameterOf(meaning, position, count, 0);
-    const container = this.#resolver.types.containerOf(receiver);
+    const container = this.#types.containerOf(receiver);
     return container && position === 0 ? callbackOfMethod(container, file.nameOfTerm(callee)) : UNKNOWN;
   }
 
@@ -58,7 +64,7 @@ export class Calls {
 
   /** One step from something that is called towards the function that then runs; null if it is that already. */
   #behind(callee: Meaning): Meaning | null {
-    const { members } = this.#resolver;
+    const members = this.#members;
     if (callee.is === "module") return callee.module.member("default", "call");
     if (callee.is === "instance")
       return callee.type.has(Flag.Distinct) ? members.underlying(callee) : members.signaturesOf(callee);
@@ -78,7 +84,7 @@ export class Calls {
     const [symbol] = fitting(callee, count);
     if (!symbol) return UNKNOWN;
     return symbol.isType
-      ? this.#resolver.types.instanceOf(callee)
+      ? this.#types.instanceOf(callee)
       : this.#resolver.valueOf(this.#resolver.typeOf(symbol, callee.from));
   }
 
@@ -91,7 +97,7 @@ export class Calls {
     const behind = this.#behind(callee);
     if (behind || callee.is !== "named") return behind ? further(behind) : UNKNOWN;
     const [first] = callee.symbols;
-    if (first?.isType) return further({ is: "named", symbols: this.#resolver.members.constructorsOf(first) });
+    if (first?.isType) return further({ is: "named", symbols: this.#members.constructorsOf(first) });
     const overloads = fitting(callee, count).slice(0, MAX_OVERLOADS);
     return either(overloads.map((symbol) => this.#declaredParameter(symbol, position, callee.from)));
   }
@@ -101,7 +107,7 @@ export class Calls {
     const isGathered = rest !== NONE && position >= rest;
     const term = definition.takes?.[isGathered ? rest : position] ?? NONE;
     const type = this.#resolver.meaning(file, term, "value", from?.args.length ? from : undefined);
-    return isGathered ? this.#resolver.types.elementOf(type, null) : type;
+    return isGathered ? this.#types.elementOf(type, null) : type;
   }
 }
 

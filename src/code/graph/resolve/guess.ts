@@ -57,7 +57,7 @@ export function likeliestMethod(
   const isVisible = (one: CodeSymbol): boolean => one.file === file || (!one.has(Flag.Private) && !one.isTest);
   const receiver = op === Op.Member ? file.nameOfTerm(object) : "";
   const fits = (one: CodeSymbol): boolean => one.kind === "method" && takesArguments(one) && mayBelong(one);
-  const definitions = side.definitions(name, file.language);
+  const definitions = side.definitions(name, file.family);
   // An object that is built up by assignments, as `res.send = …`, tends to keep its name wherever it goes.
   const isOfNamesake = ({ parent }: CodeSymbol): boolean =>
     parent?.kind === "variable" && !parent.parent && parent.name === receiver;

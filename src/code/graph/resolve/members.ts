@@ -1,7 +1,8 @@
 import { Flag, NONE } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
+import type { NameResolver } from "../modules/system.ts";
 import { type Instance, type Meaning, MISSING, named, PERHAPS_MISSING, UNKNOWN, type Want } from "./meaning.ts";
-import type { Resolver } from "./resolver.ts";
+import type { Types } from "./types.ts";
 
 const MAX_ANCESTORS = 40;
 /** Base types from outside that bring no methods of their own worth calling. */
@@ -22,11 +23,13 @@ interface Lineage {
 
 /** Finds the members of types: declared in them, attached to them elsewhere, inherited or embedded. */
 export class Members {
-  readonly #resolver: Resolver;
+  readonly #resolver: NameResolver;
+  readonly #types: Types;
   #lineages = new Map<CodeSymbol, Lineage>();
   #parts = new Map<CodeSymbol, readonly CodeSymbol[]>();
 
-  constructor(resolver: Resolver) {
+  constructor(resolver: NameResolver, types: Types) {
+    this.#types = types;
     this.#resolver = resolver;
   }
 
@@ -40,16 +43,14 @@ export class Members {
     const holder = symbol.definition.attachedTo === undefined || symbol.has(Flag.Extension) ? symbol.parent : symbol;
     const attachedTo = holder?.definition.attachedTo;
     if (!holder || attachedTo === undefined) return holder;
-    const type = this.#resolver.types.instanceOf(this.#resolver.meaning(holder.file, attachedTo, "type"));
+    const type = this.#types.instanceOf(this.#resolver.meaning(holder.file, attachedTo, "type"));
     return type.is === "instance" ? type.type : null;
   }
 
   thisIn(scope: CodeSymbol | null): Meaning {
     for (let above = scope; above; above = above.parent) {
       if (above.kind === "impl")
-        return this.#resolver.types.instanceOf(
-          this.#resolver.meaning(above.file, above.definition.attachedTo ?? NONE, "type"),
-        );
+        return this.#types.instanceOf(this.#resolver.meaning(above.file, above.definition.attachedTo ?? NONE, "type"));
       // In JavaScript an object literal, or a function with a prototype, is the `this` of its methods.
       const holder =
         above.kind === "method" && !above.parent?.isType && above.parent?.kind !== "impl" ? above.parent : null;
@@ -130,7 +131,7 @@ export class Members {
     const own = this.#partsOf(type).flatMap((part) => part.file.childrenNamed(part, name));
     const scope = system.attachmentScope(type);
     if (!scope) return own.filter((one) => type.kind !== "function" || one.kind === "method");
-    const candidates = this.#resolver.side.definitions(name, type.file.language, scope);
+    const candidates = this.#resolver.side.definitions(name, type.file.family, scope);
     const isAttached = (one: CodeSymbol): boolean =>
       (one.parent?.kind === "impl" || one.definition.attachedTo !== undefined) && one.kind !== "impl";
     const attached = candidates.filter(
@@ -166,7 +167,7 @@ export class Members {
     const scope = this.#resolver.systemOf(from).extensionScope();
     if (!scope || (value.is !== "instance" && value.is !== "foreign")) return null;
     const names = value.is === "instance" ? this.lineage(value).types.map(({ type }) => type.name) : [value.name];
-    const all = this.#resolver.side.definitions(name, from.language, scope).filter((one) => one.has(Flag.Extension));
+    const all = this.#resolver.side.definitions(name, from.family, scope).filter((one) => one.has(Flag.Extension));
     const extendsIt = ({ file, definition }: CodeSymbol): boolean => {
       const extended = file.nameOfTerm(definition.attachedTo ?? NONE);
       return names.includes(extended) || ANY_TYPE.test(extended) || (SEQUENCE.test(extended) && value.args.length > 0);
@@ -201,7 +202,7 @@ export class Members {
     );
     const targets = parts.flatMap((part) => (part.kind === "impl" ? part.file.childrenNamed(part, "Target") : []));
     // Rust's `Deref` lends a type the methods of its target.
-    const lent = targets.map((target) => this.#resolver.types.instanceOf({ is: "named", symbols: [target] }));
+    const lent = targets.map((target) => this.#types.instanceOf({ is: "named", symbols: [target] }));
     // Of the bases from outside that a type is given apart from its declaration, few lend it methods.
     const lendsAll = !system.attachmentScope(type) || (parts.length === 1 && !type.has(Flag.Distinct));
     const own = bases
@@ -218,7 +219,7 @@ export class Members {
 
   #implsOf(type: CodeSymbol): CodeSymbol[] {
     const scope = this.#resolver.systemOf(type.file).implScope?.();
-    const all = scope ? this.#resolver.side.definitions(type.name, type.file.language, scope) : [];
+    const all = scope ? this.#resolver.side.definitions(type.name, type.file.family, scope) : [];
     return all.filter((one) => one.kind === "impl" && this.ownerOf(one) === type);
   }
 }

@@ -1,9 +1,8 @@
-import { createModuleSystem } from "../../../languages/modules.ts";
 import type { Budget } from "../../../shared/budget.ts";
 import { CONSTRUCTOR, Flag, type ImportFact, NONE, Op, unpackPosition } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import type { Project } from "../modules/project.ts";
-import type { ModuleSystem } from "../modules/system.ts";
+import type { ModuleSystem, ModuleSystemClass, NameResolver } from "../modules/system.ts";
 import type { RepositorySide } from "../side.ts";
 import { Answers } from "./answers.ts";
 import { Calls } from "./calls.ts";
@@ -32,26 +31,31 @@ const WORK_PER_TERM = 3;
 const WANTS: readonly Want[] = ["call", "value", "type"];
 
 /** Works out what terms mean on one side of the change. */
-export class Resolver {
+export class Resolver implements NameResolver {
   readonly side: RepositorySide;
   readonly project: Project;
-  readonly members: Members = new Members(this);
+  /** By the name of their language. */
+  readonly moduleSystems: ReadonlyMap<string, ModuleSystemClass>;
   readonly types: Types = new Types(this);
-  readonly #calls = new Calls(this);
+  readonly members: Members = new Members(this, this.types);
+  readonly #calls: Calls = new Calls(this, this.types, this.members);
   readonly #budget: Budget;
   readonly #systems = new Map<string, ModuleSystem>();
   #answers = new Answers();
   #generation = 0;
   #depth = 0;
 
-  constructor(side: RepositorySide, project: Project, budget: Budget) {
+  constructor(side: RepositorySide, project: Project, moduleSystems: Resolver["moduleSystems"], budget: Budget) {
+    this.moduleSystems = moduleSystems;
     this.side = side;
     this.project = project;
     this.#budget = budget;
   }
 
   systemOf({ language }: GraphFile): ModuleSystem {
-    const system = this.#systems.get(language) ?? createModuleSystem(language, this);
+    const System = this.moduleSystems.get(language);
+    if (!System) throw new Error(`The language "${language}" has no module system.`);
+    const system = this.#systems.get(language) ?? new System(this);
     this.#systems.set(language, system);
     return system;
   }

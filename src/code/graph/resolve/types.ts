@@ -1,8 +1,8 @@
 import { Flag, Op } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
+import type { NameResolver } from "../modules/system.ts";
 import { elementOf, throughWrapper } from "./containers.ts";
 import { either, type Foreign, foreign, type Instance, type Meaning, UNKNOWN } from "./meaning.ts";
-import type { Resolver } from "./resolver.ts";
 
 const MAX_HOPS = 6;
 
@@ -12,11 +12,11 @@ function isPlainAlias(type: CodeSymbol): boolean {
 
 /** Gives values to types: through aliases, with generic arguments, and as containers. */
 export class Types {
-  readonly #resolver: Resolver;
+  readonly #resolver: NameResolver;
   /** An alias may be defined by itself. */
   readonly #expanding = new Set<CodeSymbol>();
 
-  constructor(resolver: Resolver) {
+  constructor(resolver: NameResolver) {
     this.#resolver = resolver;
   }
 

@@ -1,32 +1,8 @@
+import { LANGUAGES } from "../../../languages/index.ts";
 import { splitLines } from "../../../shared/text.ts";
 
 /** Linters' settings at the root of a repository. */
-const CONFIGS = [
-  ...["js", "mjs", "cjs", "ts"].map((extension) => `eslint.config.${extension}`),
-  ...["", ".js", ".cjs", ".json", ".yml", ".yaml"].map((extension) => `.eslintrc${extension}`),
-  ...[
-    "biome.json",
-    "biome.jsonc",
-    "tsconfig.json",
-    "pyproject.toml",
-    "ruff.toml",
-    ".ruff.toml",
-    ".flake8",
-    "setup.cfg",
-    ".pylintrc",
-  ],
-  ...[
-    ".golangci.yml",
-    ".golangci.yaml",
-    "Cargo.toml",
-    ".editorconfig",
-    ".rubocop.yml",
-    "phpcs.xml",
-    "phpmd.xml",
-    "checkstyle.xml",
-    "pmd.xml",
-  ],
-];
+const CONFIGS = [".editorconfig", ...LANGUAGES.flatMap(({ text }) => text.linterConfigs ?? [])];
 const SWITCHED_OFF = /\b(off|false|allow|none|ignore|disable|exclude)\b|:\s*0\b/i;
 const OPENS_LIST = /\b(ignores?|disabled?|excludes?|exclusions|select|enabled?|rules|linters)\b[^:=]*[:=]/i;
 

@@ -24,20 +24,16 @@ export function topicsOf(rules: readonly KnownRule[]): FiledTopic[] {
   return all.sort((a, b) => a.rank - b.rank);
 }
 
-/** For the languages that their title alone would miss, or would find in ordinary prose. */
-const SPELLINGS: Readonly<Record<string, RegExp>> = {
-  typescript: /\bTypeScript\b|\bTSX?\b/,
-  javascript: /\bJavaScript\b|\bJSX?\b/,
-  go: /\b(Golang|Go(?! (to|through|ahead)))\b/,
-};
+/** Conventions are checked on syntax trees, so only these languages can be their subject. */
+const PARSED = LANGUAGES.filter(({ syntax }) => syntax);
 
 const patternOf = (title: string): string => String.raw`\b${title.replace(/\W/g, "\\$&")}(?![\w#+])`;
 
 export const LANGUAGE_WORDS: Readonly<Record<string, RegExp>> = Object.fromEntries(
-  LANGUAGES.map(({ name, title }) => [name, SPELLINGS[name] ?? new RegExp(patternOf(title))]),
+  PARSED.map(({ name, title, text }) => [name, text.inProse ?? new RegExp(patternOf(title))]),
 );
 
-const ANY_TITLE = LANGUAGES.map(({ title }) => patternOf(title)).join("|");
+const ANY_TITLE = PARSED.map(({ title }) => patternOf(title)).join("|");
 
 /** The words that confine a sentence to a language: "In Go, " or " for Python files". */
 export const LANGUAGE_CLAUSE = new RegExp(

@@ -1,3 +1,4 @@
+import { isProgramText } from "../../../languages/paths.ts";
 import { findAssignments, nameBefore, type Syntax } from "./assignments.ts";
 import { findEmbedded } from "./embedded.ts";
 import { findFormats } from "./formats.ts";
@@ -8,8 +9,6 @@ export type { Secret } from "./secret.ts";
 
 const CONFIG =
   /(?:\.(?:ya?ml|env|properties|ini|cfg|conf|cnf|sh|bash|zsh|bat|service|npmrc|pypirc|envrc)|(?:^|\/)(?:\.env\.[\w.-]+|(?:Docker|Container|Make)file[\w.-]*|credentials))$/i;
-const CODE =
-  /\.(?:[cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|scala|cs|php|swift|dart|[ch](?:pp)?|cc|exs?|lua|vue|svelte|tf)$/i;
 /** A manual shows how to set a password by setting one. */
 const MANUAL = /\.(?:mdx?|rst|adoc|rdoc)$/i;
 /** No credential with its name or prefix is shorter. */
@@ -44,7 +43,7 @@ export function findSecrets(lines: readonly string[], path: string): Secret[] {
 }
 
 function syntaxOf(path: string): Syntax {
-  if (CODE.test(path)) return "code";
+  if (isProgramText(path)) return "code";
   return CONFIG.test(path) ? "config" : "unknown";
 }
 

@@ -1,4 +1,4 @@
-import { dialectOf } from "../../../languages/index.ts";
+import { dialectOf, registry } from "../../../languages/index.ts";
 import { decodeText, isMinifiedShape, isMisreadUtf16 } from "../../../shared/text.ts";
 
 /** In the order of their claim on memory. */
@@ -12,10 +12,8 @@ const BINARY_SAMPLE_BYTES = 8000;
 const LINE_FEED = 10;
 
 const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
-const PROJECT_EXTENSION =
-  /\.(?:mdx?|mdc|rst|ya?ml|toml|ini|cfg|properties|gradle|kts|csproj|props|sln|gemspec|mod|work)$/i;
-const PROJECT_NAME =
-  /^(?:\..*|CODEOWNERS|Gemfile|Pipfile|(?:Docker|Make)file.*|pom\.xml|requirements.*\.txt|(?:package|composer|deno|biome|.*config.*)\.jsonc?)$/;
+const PROJECT_EXTENSION = /\.(?:mdx?|mdc|rst|ya?ml|toml|ini|cfg|properties)$/i;
+const PROJECT_NAME = /^(?:\..*|CODEOWNERS|(?:Docker|Make)file.*|.*config.*\.jsonc?)$/;
 const LOCK_FILE = /[-.]lock\b/;
 
 export function isIgnored(path: string): boolean {
@@ -25,7 +23,10 @@ export function isIgnored(path: string): boolean {
 export function kindOf(path: string, sample: Uint8Array): FileKind {
   if (dialectOf(path)) return isMinified(path, sample) ? "other" : "source";
   const name = path.slice(path.lastIndexOf("/") + 1);
-  return (PROJECT_EXTENSION.test(name) || PROJECT_NAME.test(name)) && !LOCK_FILE.test(name) ? "project" : "other";
+  return (PROJECT_EXTENSION.test(name) || PROJECT_NAME.test(name) || registry.matches("settings", name)) &&
+    !LOCK_FILE.test(name)
+    ? "project"
+    : "other";
 }
 
 /** UTF-16 with a BOM has zero bytes too, but no zero characters. */
@@ -45,7 +46,7 @@ export function isByteEncoded(bytes: Uint8Array): boolean {
 
 function isMinified(path: string, bytes: Uint8Array): boolean {
   if (/[.-]min\.\w+$/.test(path)) return true;
-  if (bytes.length < SAMPLE_BYTES || !/\.[cm]?js$/.test(path)) return false;
+  if (bytes.length < SAMPLE_BYTES || !registry.matches("bundle", path)) return false;
   const lines = bytes.subarray(0, SAMPLE_BYTES).filter((byte) => byte === LINE_FEED).length;
   return isMinifiedShape(SAMPLE_BYTES, lines);
 }

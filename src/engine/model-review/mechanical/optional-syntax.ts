@@ -2,7 +2,6 @@
 import type { Concrete } from "../../../code/syntax/concrete.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 
-const OPTIONAL_SEMICOLONS = new Set(["typescript", "javascript", "python", "go", "ruby"]);
 const CLOSERS = new Set([")", "]", "}", ">"]);
 /** Here a lone comma is what makes a tuple. */
 const TUPLE_LIKE = /tuple|destructured|_list_pattern|pattern_list|expression_list/;
@@ -19,7 +18,7 @@ export function requiredMarks(marks: string[], node: Concrete, isLastGap: boolea
   const { type } = node;
   if (type === "object_type" || type === "interface_body") return marks.filter((mark) => !/^[,;]$/.test(mark));
   if (type === "import_from_statement") return marks.filter((mark) => !/^[(),]$/.test(mark));
-  const kept = OPTIONAL_SEMICOLONS.has(language.name) ? marks.filter((mark) => mark !== ";") : marks;
+  const kept = language.layout.optionalSemicolons ? marks.filter((mark) => mark !== ";") : marks;
   if (!isLastGap || kept[0] !== "," || node.children.length === 0) return kept;
   const closes = kept[1] === undefined ? type === "match_arm" || type === "where_clause" : CLOSERS.has(kept[1]);
   const makesTuple = /^(token_tree|subscript)$/.test(type) || (node.children.length === 1 && TUPLE_LIKE.test(type));
@@ -44,8 +43,7 @@ export function unwrapped(node: Concrete, parent: Concrete, source: Source): Con
     return name.type === "identifier" && name.start === only.start && name.end === only.end ? name : node;
   }
   if (node.type !== "parenthesized_expression") return node;
-  // PHP's `and` and `or` bind more loosely than its `=`.
-  if (source.language.name === "php" && only.tokens.some((token) => /^[a-z]/i.test(token))) return node;
+  if (source.language.layout.looseWordOperators && only.tokens.some((token) => /^[a-z]/i.test(token))) return node;
   const isRedundant = TAKES_ANY_EXPRESSION.test(parent.type) || (isPlainBinary(parent) && isPlainBinary(only));
   return isRedundant ? unwrapped(only, parent, source) : node;
 }
@@ -59,8 +57,8 @@ export function unquoted(node: Concrete, parent: Concrete, { text, language }: S
   if (node.type !== "string" && node.type !== "encapsed_string") return null;
   const [, prefix, , content] = QUOTED.exec(text.slice(node.start, node.end)) ?? [];
   if (prefix === undefined || content === undefined || node.ofType("interpolation").length > 0) return null;
-  if (language.name === "php") return /[\\$]/.test(content) ? null : `${prefix}"${content}`;
-  if (language.name === "ruby") return /\\|#[{$@]/.test(content) ? null : `"${content}`;
+  const { quoteSensitive } = language.layout;
+  if (quoteSensitive) return quoteSensitive.test(content) ? null : `${prefix}"${content}`;
   const isRaw = /r/i.test(prefix) || parent.type === "jsx_attribute";
   return `${prefix}"${isRaw ? content : content.replace(/\\./gs, (pair) => (/['"]/.test(pair) ? pair.slice(1) : pair))}`;
 }

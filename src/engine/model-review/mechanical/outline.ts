@@ -19,8 +19,6 @@ const VERBATIM =
   /string(?!_array)|heredoc|nowdoc|regex|char|rune|symbol$|subshell|shell_command|text|format_|interpolation|template_lit/;
 const NOT_VERBATIM = new Set(["concatenated_string", "chained_string"]);
 const MARK = /\w+|[()[\]{},;]|[^\s\w()[\]{},;]+/g;
-const ENDS_WITH_LINE = /^(return|throw|yield|break|continue)_/;
-const PYTHON_ONE_LINE = /assignment$|_operator$|^(attribute|call|conditional_expression|assert_statement)$/;
 const COMMENT_OPENER = /^(\/\/[/!]?|\/\*[*!]?|#+)/;
 const DIRECTIVE = /^(\/\/(go:|export |line | ?\+build)|#!|#.{0,40}coding[:=])/;
 
@@ -30,16 +28,14 @@ export class Outline {
   /** Each word of a comment, with the place and kind of that comment. */
   readonly commentWords: Array<{ place: string; word: string }> = [];
   readonly #source: Source;
-  readonly #isPython: boolean;
   #nextComment = 0;
   #leaves = 0;
   #openBrackets = 0;
 
   constructor(source: Source) {
     this.#source = source;
-    this.#isPython = source.language.name === "python";
-    // PHP prints the spacing outside its tags, which the grammar skips.
-    if (source.language.name === "php") this.tokens.push(source.text.match(/^\s+|\?>\s*/g)?.join() ?? "");
+    const { printedSpacing } = source.language.layout;
+    if (printedSpacing) this.tokens.push(source.text.match(printedSpacing)?.join() ?? "");
     this.#addInside(source.concrete, 0, source.text.length);
   }
 
@@ -69,7 +65,7 @@ export class Outline {
   }
 
   #addInside(node: Concrete, start: number, end: number): void {
-    const holdsStatements = this.#isPython && (node.type === "block" || node.type === "module");
+    const holdsStatements = this.#source.language.layout.indentedBlocks?.test(node.type);
     let from = start;
     let indentation: string | null = null;
     for (const child of node.children) {
@@ -121,9 +117,8 @@ export class Outline {
   /** A line break that ends the statement in the language, although the grammar reads on. */
   #breaksStatement({ type }: Concrete, from: number, to: number): boolean {
     const { text, language } = this.#source;
-    const endsAtBreak = this.#isPython
-      ? this.#openBrackets === 0 && (PYTHON_ONE_LINE.test(type) || ENDS_WITH_LINE.test(type))
-      : /script$|^go$/.test(language.name) && ENDS_WITH_LINE.test(type);
+    const { endedByLineBreak, bracketsJoinLines } = language.layout;
+    const endsAtBreak = endedByLineBreak?.test(type) === true && !(bracketsJoinLines && this.#openBrackets !== 0);
     return endsAtBreak && /(?<!\\)\n/.test(text.slice(from, to));
   }
 

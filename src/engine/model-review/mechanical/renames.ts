@@ -1,11 +1,11 @@
 /** Matches the substituted names of all files with the declarations that the change renames. */
-import { folderOf, roleOf } from "../../../shared/paths.ts";
+
+import { roleOf } from "../../../languages/index.ts";
+import { folderOf } from "../../../shared/paths.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
 import type { RenamedDeclaration, Renaming, Use } from "./renaming.ts";
 
-/** Files of one folder see each other without an import. */
-const SHARES_FOLDER = new Set(["go", "java", "csharp", "php", "ruby"]);
 /** A name that is declared more often than this is too common to follow. */
 const MAX_NAMESAKES = 8;
 
@@ -38,15 +38,11 @@ export async function faithfulRenames(
 
 function reaches({ qualifier }: Use, { file, words }: Renaming, declaration: RenamedDeclaration): boolean {
   const { homes, isMethod, file: home } = declaration;
-  if (familyOf(file) !== familyOf(home)) return false;
+  if (file.dialect?.family !== home.dialect?.family) return false;
   if (qualifier) return homes.includes(qualifier);
   if (qualifier === "" && !isMethod) return false;
-  const isNeighbour = SHARES_FOLDER.has(file.language ?? "") && folderOf(file.path) === folderOf(home.path);
+  const isNeighbour = file.traits.sharesFolder && folderOf(file.path) === folderOf(home.path);
   return file === home || isNeighbour || homes.some((name) => words.has(name));
-}
-
-function familyOf({ language }: ChangedFile): string | null {
-  return language === "javascript" ? "typescript" : language;
 }
 
 /** The files that hold each word after the change. Documentation is left out, since a changelog keeps old names. */

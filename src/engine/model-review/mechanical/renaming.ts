@@ -44,7 +44,6 @@ const NAME_IS_DATA =
 const FOUND_BY_NAME =
   /^(__\w+|[tT]est\w*|Benchmark\w*|\w+Tests?|main|Main|init|initialize|constructor|set[uU]p\w*|tear[dD]own\w*|to_\w+|[tT]o(String|JSON)|valueOf|then|equals|hashCode|String|Error|Unwrap|ServeHTTP|(Unm|M)arshal\w+|each|call|method|inspect|hash|GET|POST|PUT|PATCH|DELETE)$/;
 const ACCESSOR = /^(get|set|is)[A-Z]/;
-const HAS_NAMED_ARGUMENTS = new Set(["python", "csharp", "php"]);
 const BINDS_REQUESTS = /controller|view|route|endpoint|handler|page/i;
 
 /** Null if a substitution is something other than the rename of a local, a parameter, a function or a type. */
@@ -104,12 +103,11 @@ function isRestated(node: Func | Class): boolean {
 
 function isFoundByName(node: Func | Class, spellings: string[], { language }: Source): boolean {
   if (node.decorators.length > 0 || spellings.some((name) => FOUND_BY_NAME.test(name))) return true;
-  // A mapper takes the name of a table, a route or a job from such a class.
-  if (node.kind === "class") return node.bases.length > 0 && /^(python|ruby|php)$/.test(language.name);
+  if (node.kind === "class") return node.bases.length > 0 && language.declarations.subclassNamesAreData === true;
   if (node.parent?.kind === "pair" || node.parent?.kind === "collection") return true;
   if (node.modifiers.some((modifier) => /^(override|get|set|extern)$/.test(modifier))) return true;
   if (node.parent?.kind !== "class" || node.modifiers.includes("private")) return false;
-  const isAccessor = /^(java|php)$/.test(language.name) && spellings.some((name) => ACCESSOR.test(name));
+  const isAccessor = language.declarations.accessorNamesAreData && spellings.some((name) => ACCESSOR.test(name));
   return isAccessor || node.parent.bases.length > 0;
 }
 
@@ -140,8 +138,8 @@ function tracesOfLocal({ bindings, scope }: Variable, name: string, file: Change
   const parameter = bindings[0]?.node;
   if (parameter?.kind !== "parameter" || scope.kind !== "function") return [];
   if (parameter.modifiers.includes("field") || parameter.decorators.length > 0) return null;
-  const takesNames = HAS_NAMED_ARGUMENTS.has(file.language ?? "");
-  if (scope.decorators.length > 0 && (takesNames || file.language === "java")) return null;
+  const takesNames = file.traits.namedArguments;
+  if (scope.decorators.length > 0 && (takesNames || file.traits.annotationsBindNames)) return null;
   if (!takesNames || !scope.id) return [];
   if (file.role === "test" || FOUND_BY_NAME.test(scope.id.name) || BINDS_REQUESTS.test(file.path)) return null;
   const owner = scope.parent?.kind === "class" ? scope.parent : null;

@@ -32,7 +32,7 @@ function emptyCorpus({ after, loader }: ChangeGraph, facts: LRUCache<string, Gra
     }
     return [...files.values()].filter((file) => file !== undefined);
   }
-  return new Corpus(after.side.corpus.repository, { load });
+  return new Corpus(after.side.corpus.repository, after.side.corpus.kinds, { load });
 }
 
 /**
@@ -52,6 +52,7 @@ export class Inquiry {
     this.#graph = new CodeGraph(
       new RepositorySide(corpus),
       resolver.project,
+      resolver.moduleSystems,
       this.#mentions,
       new Budget(BUDGET_MS, signal),
     );

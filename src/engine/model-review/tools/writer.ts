@@ -1,5 +1,4 @@
-import { dialectOf } from "../../../languages/index.ts";
-import { roleOf, unreviewableByName } from "../../../shared/paths.ts";
+import { dialectOf, roleOf, unreviewableByName } from "../../../languages/index.ts";
 import { shortened } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 

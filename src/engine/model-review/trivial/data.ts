@@ -1,6 +1,6 @@
 import type { ChangedFile, Excerpt } from "../../ingest/changed-file.ts";
 import type { Side } from "../../ingest/diff/types.ts";
-import { type ManifestReader, manifestAt } from "../../rules/security/dependencies/manifests.ts";
+import { type ManifestReader, manifestAt } from "../../rules/security/dependencies.ts";
 import { namesCode } from "./claims.ts";
 import { isInertKey, isInertValue } from "./values.ts";
 

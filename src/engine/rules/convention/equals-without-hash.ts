@@ -3,12 +3,6 @@ import { hasText } from "../../../code/syntax/usage.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeRule } from "../rule.ts";
 
-const PAIRS: Readonly<Record<string, { equals: string; hash: string; mention: RegExp }>> = {
-  java: { equals: "equals", hash: "hashCode", mention: /\bint\s+hashCode\b|EqualsAndHashCode/ },
-  csharp: { equals: "Equals", hash: "GetHashCode", mention: /\bint\s+GetHashCode\b/ },
-  ruby: { equals: "eql?", hash: "hash", mention: /(def |alias |:)hash\b/ },
-};
-
 const takesAnyObject = ({ parameters: [only, another] }: Func): boolean =>
   only !== undefined && !another && /^object$/i.test(only.type?.name ?? "object");
 
@@ -21,7 +15,7 @@ export const equalsWithoutHash: CodeRule = {
   cleanCode: "G2",
   lintedAs: ["EqualsHashCode", "OverrideBothEqualsAndHashcode", "CS0659"],
   *check({ source }) {
-    const pair = PAIRS[source.language.name];
+    const pair = source.language.style.equality;
     for (const func of source.all("function")) {
       const owner = func.parent;
       if (!pair || func.id?.name !== pair.equals || !func.body || !takesAnyObject(func) || owner?.kind !== "class")

@@ -7,8 +7,9 @@ import type { CodeRule } from "../rule.ts";
 const PROVIDED = /^\$(std(in|out|err)|[A-Z_\d]+|\W.*|wp\w*|post|pagenow|current_user|argv|argc)$/;
 
 function globalsIn(source: Source): Node[] {
-  if (source.language.name === "php") {
-    return source.all("other").flatMap(({ type, children }) => (type === "global_declaration" ? children : []));
+  const { globalDeclaration } = source.language.style;
+  if (globalDeclaration) {
+    return source.all("other").flatMap(({ type, children }) => (type === globalDeclaration ? children : []));
   }
   return source
     .all("assign")

@@ -8,7 +8,7 @@ import { operatorSpan } from "./concrete-nodes.ts";
 const GIVES_STRING = /^(toString|substring|trim|strip|to(Lower|Upper)Case|getParameter|getHeader|getString)$/;
 const IS = /\bis(\s+not)?\b/;
 
-function isJavaString(node: Node, source: Source): boolean {
+function isString(node: Node, source: Source): boolean {
   // The common tree takes a character for a string.
   if (node.kind === "literal") return source.text[node.start] === '"';
   if (node.kind === "call") return GIVES_STRING.test(simpleName(node) ?? "") && node.callee.kind === "member";
@@ -23,17 +23,17 @@ function isDeliberate(node: Binary, source: Source): boolean {
   return /\.(equals|intern)\(/.test(text) || /identity|intern|same|reference/i.test(commentAt(source, node));
 }
 
-function javaFix(node: Binary, source: Source): SpanEdit[] | null {
+function fixOfEquals(node: Binary, source: Source): SpanEdit[] | null {
   const sides = [node.left, node.right];
   if (sides.some((side) => side.kind === "literal" && side.type === "null")) return null;
-  if (!sides.some((side) => isJavaString(side, source)) || isDeliberate(node, source)) return null;
+  if (!sides.some((side) => isString(side, source)) || isDeliberate(node, source)) return null;
   const literal = sides.find((side) => side.kind === "literal");
   const other = literal === node.left ? node.right : node.left;
   const not = node.operator === "!=" ? "!" : "";
   return literal ? [{ span: node, text: `${not}${source.textOf(literal)}.equals(${source.textOf(other)})` }] : [];
 }
 
-function pythonFix(node: Binary, source: Source): SpanEdit[] | null {
+function fixOfIs(node: Binary, source: Source): SpanEdit[] | null {
   const isValue = (side: Node): boolean =>
     side.kind === "collection" || (side.kind === "literal" && /string|number/.test(side.type));
   const span = isValue(node.left) || isValue(node.right) ? operatorSpan(source, node, IS) : null;
@@ -50,7 +50,7 @@ export const identityComparison: CodeRule = {
   cleanCode: "G26",
   lintedAs: ["F632", "literal-comparison", "StringLiteralEquality", "UseEqualsToCompareStrings"],
   *check({ source, show }) {
-    const fixOf = source.language.name === "java" ? javaFix : pythonFix;
+    const fixOf = source.language.style.equalsIsIdentity ? fixOfEquals : fixOfIs;
     for (const node of source.all("binary")) {
       const edits = node.operator === "==" || node.operator === "!=" ? fixOf(node, source) : null;
       if (!edits) continue;

@@ -15,7 +15,7 @@ function isMeant(node: Node, source: Source): boolean {
 }
 
 function removal(node: Node, source: Source): SpanEdit[] | undefined {
-  if ((siblingsOf(node)?.length ?? 0) < 2 || source.language.name === "rust") return undefined;
+  if ((siblingsOf(node)?.length ?? 0) < 2 || source.language.style.dumpsReturnValue) return undefined;
   return [{ span: { start: node.start, end: node.end + Number(source.text[node.end] === ";") }, text: "" }];
 }
 
@@ -30,12 +30,11 @@ export const leftoverDebugger: CodeRule = {
   lean: "delete",
   lintedAs: ["no-debugger", "noDebugger", "T100", "dbg_macro", "Lint/Debugger"],
   *check({ source, show }) {
-    const { breakpoints, dumps } = source.language.style;
+    const { breakpoints, dumps, dumpsReachUsers } = source.language.style;
     const calls = breakpoints || dumps ? source.all("call") : [];
-    const bareNames =
-      source.language.name === "ruby"
-        ? source.all("name").filter((name) => siblingsOf(name) && !source.variables.of(name))
-        : [];
+    const bareNames = source.language.declarations.bareNamesAreCalls
+      ? source.all("name").filter((name) => siblingsOf(name) && !source.variables.of(name))
+      : [];
     const statements = source.all("other").filter(({ type }) => type === "debugger_statement");
     for (const node of [...statements, ...calls, ...bareNames]) {
       const stops = node.kind === "other" || isSpelt(source, node, breakpoints);
@@ -46,8 +45,7 @@ export const leftoverDebugger: CodeRule = {
         detail: stops
           ? "It halts the program here to wait for a debugger."
           : "It writes internal values to the program's output.",
-        // PHP's dumps go into the response, and `dd` ends it.
-        severity: source.language.name === "php" || (stops && node.kind !== "other") ? "Medium" : "Low",
+        severity: dumpsReachUsers || (stops && node.kind !== "other") ? "Medium" : "Low",
         edits: removal(node, source),
       };
     }

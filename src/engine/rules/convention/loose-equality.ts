@@ -14,7 +14,7 @@ const hasKnownType = (node: Node): boolean =>
 
 function isHarmless({ left, right }: Binary, source: Source): boolean {
   // In JavaScript `== null` is the usual test for both null and undefined. In PHP it also matches 0 and "".
-  if (source.language.name !== "php" && (isNull(left) || isNull(right))) return true;
+  if (!source.language.style.nullEqualsEmpty && (isNull(left) || isNull(right))) return true;
   return (hasKnownType(left) && right.kind === "literal") || (hasKnownType(right) && left.kind === "literal");
 }
 

@@ -8,9 +8,6 @@ import { code } from "../../../shared/wording.ts";
 import { isOverride, mayOverride, ownerOf } from "../declarations.ts";
 import type { ChangeRule } from "../rule.ts";
 
-/** Languages where a method of a subclass is often named by a library that follows other conventions. */
-const UNMARKED_OVERRIDES = /^(python|ruby|php|typescript|javascript)$/;
-
 export interface Declared {
   id: Name;
   role: NameRole;
@@ -20,14 +17,16 @@ export interface Declared {
 function roleOfAssignment({ modifiers, parent, declares, operator }: Assign, source: Source): NameRole | null {
   const has = (modifier: string): boolean => modifiers.includes(modifier);
   if (has("declare") || has("pattern") || has("variant") || operator !== "=") return null;
-  if (has("const") || (has("static") && (has("final") || source.language.name === "rust"))) return "constant";
+  if (has("const") || (has("static") && (has("final") || source.language.declarations.staticsAreConstants)))
+    return "constant";
   const isLocal = parent?.kind !== "class" && (declares || source.language.scoping.variables === "function");
   return isLocal && !has("final") ? "variable" : null;
 }
 
 /** The names that the code's author chose. */
 export function* declaredNames(source: Source): Iterable<Declared> {
-  const isDictated = UNMARKED_OVERRIDES.test(source.language.name) ? mayOverride.bind(null, source) : isOverride;
+  const isDictated =
+    source.language.declarations.marksOverrides === "never" ? mayOverride.bind(null, source) : isOverride;
   for (const func of source.all("function")) {
     const isOwn =
       func.body &&
@@ -74,7 +73,7 @@ function rolesWithOwnStyle(olds: readonly Source[]): Set<NameRole> {
 
 /** In Go the first letter decides who sees a name, so it must stay as it is. */
 function casingFor({ id, role }: Declared, source: Source): Casing {
-  if (source.language.name === "go" && /^[A-Z]/.test(id.name)) return "PascalCase";
+  if (source.language.declarations.capitalMeansPublic && /^[A-Z]/.test(id.name)) return "PascalCase";
   return source.language.style.naming[role]?.[0] ?? "camelCase";
 }
 

@@ -35,7 +35,7 @@ export const unexplainedUnsafe: CodeRule = {
       const at = nodeAt(source, { start: span.start, end: span.start + "unsafe".length });
       if (
         !showsLineAbove(source, span.start) ||
-        isTestCode(at) ||
+        isTestCode(source, at) ||
         enclosing(at, "function")?.modifiers.includes("unsafe")
       )
         continue;

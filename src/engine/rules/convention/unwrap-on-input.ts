@@ -53,7 +53,7 @@ export const unwrapOnInput: CodeRule = {
       const method = simpleName(call);
       const receiver = method === "unwrap" || method === "expect" ? receiverOf(call) : null;
       const fallible = receiver && unwrapped(receiver);
-      if (fallible?.kind !== "call" || !takesInput(fallible, source) || isTestCode(call)) continue;
+      if (fallible?.kind !== "call" || !takesInput(fallible, source) || isTestCode(source, call)) continue;
       const func = enclosing(call, "function");
       const startsUp = STARTS_UP.test(func?.id?.name ?? "");
       if ((startsUp && method === "expect") || commentAt(source, call) !== "") continue;

@@ -16,8 +16,8 @@ const INFO: RuleInfo = {
 export const checkThenInsert: ChangeRule = {
   ...INFO,
   checkChange(context) {
-    const { language, path } = context.file;
-    if (language === "sql") return newSqlHits(context, (script) => racesInSql(script, context));
+    const { traits, path } = context.file;
+    if (traits.isDatabaseScript) return newSqlHits(context, (script) => racesInSql(script, context));
     return isMigrationFile(path) || isSetUp(path) ? [] : newHits({ ...INFO, check: racesInCode }, context);
   },
 };

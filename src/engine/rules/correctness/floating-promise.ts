@@ -6,12 +6,12 @@ import { declaredName, enclosingSymbol, receiverOf, simpleName, statementsOf } f
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, isDiscarded } from "../../../code/syntax/usage.ts";
 import { descendants, enclosing } from "../../../code/syntax/walk.ts";
+import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
 import { declarationsOf, givesFuture, isFuture } from "../futures.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit, SpanEdit } from "../rule.ts";
 import { showerOf } from "../show.ts";
-import { isPageScript } from "../surroundings.ts";
 
 const ON_PURPOSE =
   /fire.and.forget|background|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;

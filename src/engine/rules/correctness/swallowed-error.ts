@@ -188,5 +188,5 @@ export const swallowedError: CodeRule & ChangeRule = {
       ...source.all("switch").flatMap((node) => [...emptyArms(node, context)]),
     ].filter((hit) => hit !== null);
   },
-  checkChange: (context) => (context.file.language === "sql" ? newSqlHits(context, emptySqlHandlers) : []),
+  checkChange: (context) => (context.file.traits.isDatabaseScript ? newSqlHits(context, emptySqlHandlers) : []),
 };

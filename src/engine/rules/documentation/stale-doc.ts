@@ -1,6 +1,6 @@
 import type { SymbolChange } from "../../../code/graph/changes.ts";
 import type { Evidence } from "../../../contract/report.ts";
-import { roleOf } from "../../../shared/paths.ts";
+import { roleOf } from "../../../languages/index.ts";
 import { splitLines } from "../../../shared/text.ts";
 import { code, identifiersIn, listed, wordsOf } from "../../../shared/wording.ts";
 import { declarationOf } from "../graph-places.ts";
@@ -33,7 +33,7 @@ async function pagesThatStillName(
   // The file may now pass the name on from a library.
   const imports = graph.after.side.loaded(file.path)?.facts.imports ?? [];
   const isGoneForGood = ({ symbol: { name, file: was } }: SymbolChange): boolean =>
-    graph.after.side.definitions(name, was.language).length === 0 &&
+    graph.after.side.definitions(name, was.family).length === 0 &&
     !imports.some((one) => (one.alias ?? one.name) === name);
   const lost = gone.filter((one) => graph.traced.has(one) && isGoneForGood(one) && !one.symbol.parent?.isCallable);
   if (!snapshot || lost.length === 0) return [];
@@ -88,7 +88,7 @@ function ownComment(change: SymbolChange, { file }: GraphContext): LineHit[] {
   const { first, last, line: head } = symbol.definition;
   let from = first;
   while (/^\s*(\/[/*]|\*|#|@|\[)/.test(file.lineAt(from - 1) ?? "")) from--;
-  const to = file.language === "python" ? Math.min(last, head + 60) : head;
+  const to = file.traits.docsInBody ? Math.min(last, head + 60) : head;
   for (let at = from; at <= to && dropped.length > 0; at++) {
     const quote = file.lineAt(at) ?? "";
     const name = dropped.find((one) =>

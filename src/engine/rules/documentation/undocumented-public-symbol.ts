@@ -12,7 +12,6 @@ const USUAL_SHARE = 0.8;
 /** Their meaning comes from the language or from a standard interface. */
 const SELF_EVIDENT =
   /^(__\w+|main|default|String|Error|Unwrap|Len|Less|Swap|ServeHTTP|Read|Write|Close|to_s|inspect|(get|set|is)[A-Z]\w*)$/;
-const MARKS_OVERRIDES = /^(java|go)$/;
 
 interface PublicSymbol {
   name: string;
@@ -30,8 +29,9 @@ function isInterface(node: Func | Class, source: Source): boolean {
   if (node.kind === "class")
     return node.flavor !== "impl" && node.flavor !== "module" && !node.modifiers.includes("partial");
   if (node.modifiers.some((modifier) => /^(constructor|get|set)$/.test(modifier))) return false;
-  if (source.language.name === "go" && (owner || /^[a-z]/.test(node.receiver?.type?.name ?? ""))) return false;
-  return !(MARKS_OVERRIDES.test(source.language.name) ? isOverride(node) : mayOverride(source, node));
+  const { capitalMeansPublic, marksOverrides } = source.language.declarations;
+  if (capitalMeansPublic && (owner || /^[a-z]/.test(node.receiver?.type?.name ?? ""))) return false;
+  return !(marksOverrides === "always" ? isOverride(node) : mayOverride(source, node));
 }
 
 /** Undefined when the place for documentation is out of view. */

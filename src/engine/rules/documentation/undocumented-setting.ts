@@ -1,7 +1,6 @@
 import { commentsOnLines } from "../../../code/syntax/usage.ts";
 import { contains } from "../../../code/syntax/walk.ts";
-import { dialectOf } from "../../../languages/index.ts";
-import { roleOf } from "../../../shared/paths.ts";
+import { dialectOf, roleOf } from "../../../languages/index.ts";
 import { code } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";

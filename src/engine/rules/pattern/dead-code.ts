@@ -21,11 +21,11 @@ function isInternal(symbol: CodeSymbol, { graph }: GraphContext): boolean {
     Flag.Value;
   if (symbol.has(mayBeCalledUnseen) || HOOK.test(symbol.name) || symbol.file.facts.damaged || symbol.parent?.isCallable)
     return false;
-  const { language } = symbol.file;
+  const { traits } = symbol.file;
   // A script with no imports or exports shares its names with the page, and a base class may call any of a subclass's.
-  const isScript = language === "javascript" && symbol.file.isScript;
+  const isScript = traits.scriptsShareNames && symbol.file.isScript;
   if ((isScript && !symbol.parent) || (symbol.parent?.definition.bases && !symbol.has(Flag.Private))) return false;
-  return graph.isWholeRepository || (symbol.has(Flag.Private) && language !== "csharp");
+  return graph.isWholeRepository || (symbol.has(Flag.Private) && !traits.partialClasses);
 }
 
 /** Its name stands nowhere but in its own declaration: not in a string, a template or a config file either. */

@@ -51,7 +51,7 @@ function isMagicOperand(literal: Node, value: number, parent: Binary, source: So
   if (COMPARISON.test(parent.operator)) return !isExplainedComparison(value, other, source);
   if (!ARITHMETIC.test(parent.operator) || FACTORS.has(value)) return false;
   if (parent.operator === "+" || parent.operator === "-") return value > LARGEST_SMALL_COUNT;
-  const repeatsList = source.language.name === "python" && other.kind === "collection";
+  const repeatsList = source.language.style.repeatsLists && other.kind === "collection";
   const product = parent.parent?.kind === "binary" && parent.parent.operator === "*" ? parent.parent.right : other;
   return !repeatsList && !isUnit(other) && (product === parent || !isUnit(product));
 }

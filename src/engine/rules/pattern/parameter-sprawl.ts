@@ -21,7 +21,8 @@ function ownParameters(func: Func, source: Source): number {
   const name = declaredName(func);
   if (name === null || func.modifiers.includes("constructor") || /^(new|New[A-Z]\w*|New)$/.test(name)) return 0;
   if (isOverride(func) || !func.body || !source.isReal(func.body)) return 0;
-  if (source.language.name === "python" && func.decorators.some(({ kind }) => kind === "call")) return 0;
+  if (source.language.declarations.decoratorsFillParameters && func.decorators.some(({ kind }) => kind === "call"))
+    return 0;
   return func.parameters.filter((parameter) => isPositional(parameter, source)).length;
 }
 

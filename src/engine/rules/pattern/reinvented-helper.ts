@@ -1,7 +1,7 @@
-import { familyOf } from "../../../code/graph/corpus.ts";
 import { Flag } from "../../../code/graph/facts/facts.ts";
 import type { CodeSymbol } from "../../../code/graph/file.ts";
 import { searchSymbols } from "../../../code/graph/search.ts";
+import { PACKAGE_ROOT } from "../../../languages/index.ts";
 import { folderOf } from "../../../shared/paths.ts";
 import { code, wordsOf } from "../../../shared/wording.ts";
 import { evidenceAt } from "../graph-places.ts";
@@ -9,7 +9,6 @@ import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 
 /** Bodies of fewer nodes are alike by chance. */
 const MIN_SIZE = 10;
-const MANIFEST = /^(package\.json|go\.mod|Cargo\.toml|composer\.json|pyproject\.toml|pom\.xml|.*\.(csproj|gemspec))$/;
 const MAX_HELPERS = 30;
 
 function isHelper(symbol: CodeSymbol): boolean {
@@ -27,27 +26,21 @@ function isHelper(symbol: CodeSymbol): boolean {
 /** It was there before, and the new code could call it. */
 function isAvailable(existing: CodeSymbol, added: CodeSymbol, { graph }: GraphContext): boolean {
   const { file } = existing;
-  if (
-    existing === added ||
-    !isHelper(existing) ||
-    file.role !== "source" ||
-    familyOf(file.language) !== familyOf(added.file.language)
-  )
+  if (existing === added || !isHelper(existing) || file.role !== "source" || file.family !== added.file.family)
     return false;
   if (graph.changesIn(file.path).some(({ kind, symbol }) => kind === "added" && symbol === existing)) return false;
   // An overload for another type cannot call its twin, and a successor should not call what it replaces.
-  const isTyped = /^(java|csharp|go|rust)$/.test(file.language);
+  const isTyped = file.traits.typedSignatures;
   if (existing.has(Flag.Deprecated) || (isTyped && existing.definition.signature !== added.definition.signature))
     return false;
   // Subclasses that each have a static method of one name are filling in a protocol.
   const inheritsToo = (symbol: CodeSymbol): boolean => Boolean(symbol.parent?.definition.bases?.length);
   if (existing.name === added.name && inheritsToo(existing) && inheritsToo(added)) return false;
   const isBeside = folderOf(file.path) === folderOf(added.file.path);
-  // Twins in one Go or Rust folder are for different platforms.
-  if (isBeside && existing.name === added.name && /^(go|rust)$/.test(file.language)) return false;
+  if (isBeside && existing.name === added.name && file.traits.platformTwins) return false;
   const { project } = graph.after.resolver;
   const isVisible = file === added.file || existing.has(Flag.Public) || (isBeside && !existing.has(Flag.Private));
-  return isVisible && project.nearest(file.path, MANIFEST) === project.nearest(added.file.path, MANIFEST);
+  return isVisible && project.nearest(file.path, PACKAGE_ROOT) === project.nearest(added.file.path, PACKAGE_ROOT);
 }
 
 /** Of the same words and parameters and about the same size, in a file that is meant for sharing. */

@@ -60,8 +60,7 @@ function choosesItsSignature(func: Func, name: string, source: Source): boolean 
     HOOK.test(name.replace(/^__init__|__construct$/, ""))
   )
     return false;
-  // Any Go method may be there to satisfy an interface.
-  return !(source.language.name === "go" && func.receiver) && !mayOverride(source, func);
+  return !(source.language.declarations.implicitInterfaces && func.receiver) && !mayOverride(source, func);
 }
 
 /** The text is read, not the tree, since macros, format strings and `compact` use names too. */

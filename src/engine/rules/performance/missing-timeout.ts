@@ -5,8 +5,8 @@ import { positionalArguments, receiverOf, simpleName } from "../../../code/synta
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, hasText, soleValue, statementOf, wholeChain } from "../../../code/syntax/usage.ts";
 import { enclosing } from "../../../code/syntax/walk.ts";
+import { isPageScript } from "../../../languages/index.ts";
 import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
-import { isPageScript } from "../surroundings.ts";
 
 const LIMIT = /time_?out|deadline|signal|cancelToken/i;
 const WRAPPER = /timeout|deadline|^(race|wait_for|fail_after|move_on_after)$/i;

@@ -31,7 +31,7 @@ function whatHappened({ kind, renamed, symbol, path }: SymbolChange, hasMismatch
 /** Code that was there before may have turned into something that facts do not show, such as a macro's output. */
 function mayBeRedefined({ symbol, renamed }: SymbolChange, { file, graph }: GraphContext): boolean {
   const facts = graph.after.side.loaded(file.path);
-  if (renamed || !facts || symbol.file.language !== "rust") return false;
+  if (renamed || !facts || !symbol.file.traits.macrosDefineNames) return false;
   const word = new RegExp(`\\b${symbol.name.replace(/\W/g, "")}\\b`);
   const used = new Set(
     facts
@@ -65,7 +65,7 @@ function mayBeUnparsed({ symbol, renamed, kind }: SymbolChange, { file, graph }:
 
 /** PHP does not load what a `use` line names until other code needs it. */
 function isHarmless({ reference }: Break): boolean {
-  return reference.use === Use.Import && reference.file.language === "php";
+  return reference.use === Use.Import && reference.file.traits.lazyImports === true;
 }
 
 async function hitFor(change: SymbolChange, breaks: readonly Break[], context: GraphContext): Promise<LineHit> {

@@ -19,10 +19,10 @@ const IMPORTS_FRAMEWORK = /^from alembic import .{0,40}\bop\b|< ActiveRecord::Mi
 /** In a SQL file that is no migration, clearing and indexing tables is routine, and other rules judge it. */
 const ROUTINE_ELSEWHERE = new Set(["delete-rows", "locking-index", "drop-schema", "rename-table"]);
 
-function applies({ path, language, diff }: ChangedFile): boolean {
+function applies({ path, traits, diff }: ChangedFile): boolean {
   if (diff.status === "deleted" || isRollbackFile(path)) return false;
   if (isMigrationFile(path)) return true;
-  if (language === "sql") return !isSetUp(path) && !/(^|\/)((drop|clean|destroy)[^/]*$|macros\/)/i.test(path);
+  if (traits.isDatabaseScript) return !isSetUp(path) && !/(^|\/)((drop|clean|destroy)[^/]*$|macros\/)/i.test(path);
   const isInFolder = /(^|\/)(versions|db)\//.test(path);
   return isInFolder && (diff.hunks[0]?.lines.slice(0, 30).some(({ text }) => IMPORTS_FRAMEWORK.test(text)) ?? false);
 }
@@ -44,7 +44,7 @@ function hitsAmong(operations: readonly Operation[], context: ChangeContext): Te
     isBaseline: isBaseline(file.path),
     intent: WIDENS.test(text) ? "widen" : NARROWS.test(baseName(file.path)) ? "narrow" : null,
   };
-  const isMigration = file.language !== "sql" || isMigrationFile(file.path);
+  const isMigration = !file.traits.isDatabaseScript || isMigrationFile(file.path);
   const mindsLocks = MINDS_LOCKS.test(text);
   return hazardsIn(operations, setting)
     .filter(({ kind, table }) => isMigration || !(ROUTINE_ELSEWHERE.has(kind) || table.includes("{")))

@@ -27,15 +27,14 @@ function wasWarnedOf(symbol: CodeSymbol, { file }: GraphContext): boolean {
 
 /** A module's `__all__` says what it offers, whatever a wildcard import seems to bring along. */
 function isLeftOutOfAll(symbol: CodeSymbol, { file }: GraphContext): boolean {
-  const offered =
-    file.language === "python" ? /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m.exec(file.oldText() ?? "")?.[1] : undefined;
+  const offered = file.traits.exportList?.exec(file.oldText() ?? "")?.[1];
   return offered !== undefined && !offered.split(/\W+/).includes(symbol.path.split(".", 1).join());
 }
 
 /** Its users can still get it under the same name: it moved, or a base type has it. */
 function isStillOffered(symbol: CodeSymbol, { graph }: GraphContext): boolean {
   const { resolver, side } = graph.after;
-  const namesakes = side.definitions(symbol.name, symbol.file.language).filter((one) => !one.isTest);
+  const namesakes = side.definitions(symbol.name, symbol.file.family).filter((one) => !one.isTest);
   if (namesakes.some((one) => one.path === symbol.path && resolver.systemOf(one.file).isPublished(one))) return true;
   const ownerName =
     symbol.kind === "method" || symbol.kind === "constructor"
@@ -43,7 +42,7 @@ function isStillOffered(symbol: CodeSymbol, { graph }: GraphContext): boolean {
       : undefined;
   if (ownerName === undefined)
     return side.loaded(symbol.file.path)?.facts.imports.some(({ alias }) => alias === symbol.name) ?? false;
-  const owners = side.definitions(ownerName, symbol.file.language).filter((one) => one.isType);
+  const owners = side.definitions(ownerName, symbol.file.family).filter((one) => one.isType);
   return owners.some((type) => {
     const member = resolver.members.of({ is: "instance", type, args: [] }, symbol.name, "call");
     return member.is === "named" || (member.is === "missing" && !member.certain && symbol.has(Flag.Overrides));
@@ -70,8 +69,7 @@ export const publicApiRemoved: GraphRule = {
       const isImplicit =
         symbol.kind === "constructor" ||
         (symbol.kind === "variable" &&
-          file.language === "ruby" &&
-          /^[a-z_]/.test(symbol.name) &&
+          file.traits.fileLocalVariable?.test(symbol.name) &&
           !symbol.has(Flag.Accessor)) ||
         symbol.has(Flag.Overrides) ||
         /^__/.test(symbol.name) ||

@@ -9,10 +9,10 @@ import { joined, type Taint, type Value, type ValueOrigin } from "../../../code/
 import type { Node, Span } from "../../../code/syntax/nodes.ts";
 import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { isTestCode } from "../../../code/syntax/test-code.ts";
 import { contains } from "../../../code/syntax/walk.ts";
 import { code, wordsOf } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../rule.ts";
-import { isTestCode } from "./intent.ts";
 
 /** One part of a value that reaches a sink. */
 export interface Flow {
@@ -45,7 +45,7 @@ export function* flowsTo(
   for (const use of uses) {
     const value = valueAt(use, hazard, context);
     const taint = value.taints.find((one) => matters({ source, use, value, taint: one }));
-    if (!taint || isTestCode(use.node)) continue;
+    if (!taint || isTestCode(context.source, use.node)) continue;
     // `execute(text(sql))` is two sinks around one fault.
     const earlier = reported.get(taint.steps[0]) ?? [];
     if (earlier.slice(-4).some((other) => overlap(other, use))) continue;

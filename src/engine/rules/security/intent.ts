@@ -6,6 +6,7 @@ import { memoised } from "../../../code/flow/memo.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
 import { declaredName, statementsOf } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { isTestCode } from "../../../code/syntax/test-code.ts";
 import { enclosing } from "../../../code/syntax/walk.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 
@@ -15,14 +16,6 @@ const CHOICE =
 /** Conditions that say how to connect or whether a step worked, and leave no one a choice. */
 const PLUMBING = /https|use_ssl|scheme|\berr\b|\bok\b|__main__|require\.main/i;
 const MAX_CONDITION = 300;
-
-/** Rust keeps its tests beside the code. */
-export function isTestCode(node: Node): boolean {
-  for (let above = node.parent; above; above = above.parent) {
-    if (above.kind === "namespace" && /^tests?$/.test(above.name) && above.body !== null) return true;
-  }
-  return false;
-}
 
 /** `settings/dev.py`, `environments/development.rb`. */
 export function isForDevelopment(path: string): boolean {
@@ -48,7 +41,7 @@ export function isOptional(source: Source, node: Node, followsCallers = true): b
   for (let child = node; child.parent; child = child.parent) {
     if (makesOptional(source, child.parent, child)) return true;
   }
-  if (isTestCode(node) || isInDebugSection(source, node)) return true;
+  if (isTestCode(source, node) || isInDebugSection(source, node)) return true;
   const func = enclosing(node, "function");
   const callers = func && followsCallers ? localCallers(source, func) : [];
   return callers.length > 0 && callers.every((call) => isOptional(source, call, false));

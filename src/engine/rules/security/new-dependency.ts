@@ -1,10 +1,10 @@
+import type { Ecosystem } from "../../../languages/manifests.ts";
 import { listed, plural } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { shown } from "../sql-files.ts";
-import { lookalikeOf, normalName } from "./dependencies/lookalikes.ts";
-import { type Dependency, type Ecosystem, manifestAt } from "./dependencies/manifests.ts";
+import { type Dependency, lookalikeOf, manifestAt, normalName } from "./dependencies.ts";
 
 const FROM_REPOSITORY =
   /\b(git(hub|lab)?|bitbucket)(\+|["']? ?[:=])|^[\w.-]+\/[\w.-]+(#|$)|^(@ *)?https?:|\burl *=|^dev-/;
@@ -18,7 +18,8 @@ const isMutable = ({ spec }: Dependency): boolean => {
   return FROM_REPOSITORY.test(source) && !FIXED.test(source);
 };
 
-const keyOf = ({ name }: Dependency, ecosystem: Ecosystem): string => `${ecosystem} ${normalName(name, ecosystem)}`;
+const keyOf = ({ name }: Dependency, ecosystem: Ecosystem): string =>
+  `${ecosystem.name} ${normalName(name, ecosystem)}`;
 
 const BEFORE = new WeakMap<Change, Map<string, Dependency>>();
 

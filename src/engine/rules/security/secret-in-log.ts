@@ -1,11 +1,11 @@
 import { notableCalls } from "../../../code/flow/sinks.ts";
 import { isSpelt } from "../../../code/flow/spellings.ts";
+import { isTestCode } from "../../../code/syntax/test-code.ts";
 import { enclosing } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeRule } from "../rule.ts";
 import { credentialsIn, isCredentialIn } from "./credentials.ts";
 import { focusOf } from "./flows.ts";
-import { isTestCode } from "./intent.ts";
 
 const MAX_SURROUNDINGS = 2000;
 
@@ -31,7 +31,7 @@ export const secretInLog: CodeRule = {
             `${file.path} ${source.textOf(enclosing(call, "function") ?? call).slice(0, MAX_SURROUNDINGS)}`,
           ),
         );
-      if (!credential || isTestCode(call)) continue;
+      if (!credential || isTestCode(source, call)) continue;
       const value = credential.node.kind === "name" ? code(credential.name) : show(credential.node);
       const where = isLog ? "the log" : "standard output";
       yield {

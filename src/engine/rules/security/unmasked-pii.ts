@@ -85,7 +85,7 @@ function masksOf(change: Change): ReadonlySet<string> {
   const known = MASKS.get(change);
   if (known) return known;
   const masks = new Set<string>();
-  for (const file of change.files.filter(({ language }) => language === "sql")) {
+  for (const file of change.files.filter(({ traits }) => traits.isDatabaseScript)) {
     for (const { lines, firstLine } of file.excerpts("new")) {
       const text = lines.join("\n");
       if (!/mask|encrypted|\btag\b/i.test(text)) continue;

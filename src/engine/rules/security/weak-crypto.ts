@@ -4,10 +4,10 @@ import type { CryptoWeakness } from "../../../code/flow/table.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
 import { enclosingSymbol, receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { isTestCode } from "../../../code/syntax/test-code.ts";
 import { enclosing } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule, RuleMessage } from "../rule.ts";
-import { isTestCode } from "./intent.ts";
 import { type Clue, destinationsOf, functionAround, inputsOf } from "./purpose.ts";
 import { type AdvisedSetting, settingsFound } from "./weak-settings.ts";
 
@@ -222,7 +222,8 @@ export const weakCrypto: CodeRule = {
     let reportedUpTo = 0;
     for (const found of settingsFound(JUDGES, context)) {
       // `md5(uniqid())` is one fault.
-      const remark = found.node.end <= reportedUpTo || isTestCode(found.node) ? null : found.advice(found, context);
+      const remark =
+        found.node.end <= reportedUpTo || isTestCode(context.source, found.node) ? null : found.advice(found, context);
       if (!remark) continue;
       reportedUpTo = found.node.end;
       yield { ...found.place, ...remark };

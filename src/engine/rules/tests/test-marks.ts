@@ -23,8 +23,8 @@ export function dottedName(node: Node): string {
   return namesAlong(node).join(".");
 }
 
-export function isInTests({ file }: CodeContext, node: Node): boolean {
-  return file.role === "test" || /\.cy\.\w+$/.test(file.path) || isTestCode(node);
+export function isInTests({ file, source }: CodeContext, node: Node): boolean {
+  return file.role === "test" || /\.cy\.\w+$/.test(file.path) || isTestCode(source, node);
 }
 
 export function* marksOf(context: CodeContext, named: RegExp | undefined, option: RegExp | undefined): Iterable<Mark> {

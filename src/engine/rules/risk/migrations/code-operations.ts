@@ -1,4 +1,6 @@
 /** Reads a migration that is written in a programming language, by its framework's vocabulary. */
+
+import type { Argument, MigrationVerb, Vocabulary } from "../../../../code/syntax/migrations.ts";
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import {
   declaredName,
@@ -16,7 +18,7 @@ import { columnSteps, type MigrationStep } from "./columns.ts";
 import { namesRollback } from "./direction.ts";
 import type { Operation } from "./operation.ts";
 import { sqlOperations } from "./sql-operations.ts";
-import { type Argument, EMPTIES, type MigrationVerb, RUNS_SQL, VOCABULARIES, type Vocabulary } from "./vocabulary.ts";
+import { EMPTIES, RUNS_SQL } from "./vocabulary.ts";
 
 /** Django's arguments that run on a rollback, or that never reach the database. */
 const NOT_RUN = new Set(["reverse_sql", "reverse_code", "state_operations"]);
@@ -55,7 +57,7 @@ class OperationReader {
   constructor(source: Source, path: string) {
     this.#source = source;
     this.#path = path;
-    this.#vocabulary = VOCABULARIES[source.language.name] ?? { calls: {}, inTable: {} };
+    this.#vocabulary = source.language.library.migrations ?? { calls: {}, inTable: {} };
   }
 
   operationsOf(call: Call): Operation[] {

@@ -1,9 +1,11 @@
 /** What the options and chained calls of a schema call say that it does. */
+
+import type { MigrationVerb, Vocabulary } from "../../../../code/syntax/migrations.ts";
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import { isBoolean, optionOf, positionalArguments, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import type { Operation } from "./operation.ts";
-import { type MigrationVerb, TRAITS, type Vocabulary } from "./vocabulary.ts";
+import { TRAITS } from "./vocabulary.ts";
 
 export type MigrationStep = Omit<Operation, "isDown" | "line" | "endLine">;
 type StepTarget = Omit<MigrationStep, "kind">;

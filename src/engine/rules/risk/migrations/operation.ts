@@ -1,22 +1,6 @@
 /** One step of a migration, in the same terms for SQL and for every framework. */
 
-export type OperationKind =
-  | "create-table"
-  | "create-temporary"
-  | "drop-table"
-  | "drop-schema"
-  | "rename-table"
-  | "delete-rows"
-  | "copy-rows"
-  | "backfill"
-  | "add-column"
-  | "add-required-column"
-  | "require-column"
-  | "drop-column"
-  | "rename-column"
-  | "retype-column"
-  | "locking-index"
-  | "other";
+import type { OperationKind } from "../../../../code/syntax/migrations.ts";
 
 export interface Operation {
   kind: OperationKind;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
-import { unreviewableByName } from "../../../../../shared/paths.ts";
+import { unreviewableByName } from "../../../../../languages/index.ts";
 import type { PullReading } from "../pull.ts";
 import { nodesOf } from "./remarks.ts";
 

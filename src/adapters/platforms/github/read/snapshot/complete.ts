@@ -7,8 +7,8 @@ import { snapshotOfTexts } from "../../../../../engine/ingest/snapshot/files.ts"
 import { isIgnored, kindOf } from "../../../../../engine/ingest/snapshot/kinds.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
 import { type ContentOrigin, originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
-import { dialectOf } from "../../../../../languages/index.ts";
-import { baseName, folderOf, unreviewableByName } from "../../../../../shared/paths.ts";
+import { dialectOf, unreviewableByName } from "../../../../../languages/index.ts";
+import { baseName, folderOf } from "../../../../../shared/paths.ts";
 import { Problem } from "../../../../../shared/problem.ts";
 import { splitLines } from "../../../../../shared/text.ts";
 import { code, listed, wordsOf } from "../../../../../shared/wording.ts";

@@ -1,0 +1,41 @@
+/** Small facts about a language that are needed without a syntax tree. Each is false or absent unless it says so. */
+export interface Traits {
+  /** Its files are scripts for a database, which the rules for SQL read. */
+  isDatabaseScript?: boolean;
+  /** Words in a path that name a layer of the system, with that layer. */
+  layers?: Readonly<Record<string, string>>;
+  /** A file of mostly very long lines is a bundler's output. */
+  mayBeBundled?: boolean;
+  /** Tests stand beside the code, in a module of this name. */
+  inlineTestModule?: RegExp;
+  /** A function's documentation stands inside its body. */
+  docsInBody?: boolean;
+  /** Files of one folder see each other without an import. */
+  sharesFolder?: boolean;
+  /** A caller may pass any argument by the parameter's name. */
+  namedArguments?: boolean;
+  /** Frameworks fill the parameters of an annotated function by their names. */
+  annotationsBindNames?: boolean;
+  /** Keywords given to a method that declares none arrive as one hash, and required parameters may follow optional ones. */
+  looseParameters?: boolean;
+  /** Every parameter has a declared type, so functions with different signatures cannot stand in for each other. */
+  typedSignatures?: boolean;
+  /** Functions of one name in one folder are written for different platforms. */
+  platformTwins?: boolean;
+  /** A macro may define a name that no declaration shows. */
+  macrosDefineNames?: boolean;
+  /** An import loads nothing until other code uses the name. */
+  lazyImports?: boolean;
+  /** The compiler drops an import whose names are only used as types. */
+  erasesTypeImports?: boolean;
+  /** Finds the list of what a module offers; its first group holds the names. */
+  exportList?: RegExp;
+  /** Variables with such names are not seen by other files, even at the top level. */
+  fileLocalVariable?: RegExp;
+  /** A file with no imports or exports shares its names with the page. */
+  scriptsShareNames?: boolean;
+  /** Other files may hold parts of a class, and use its private members. */
+  partialClasses?: boolean;
+  /** Public methods with such names may be what makes a type fit an interface from outside. */
+  interfaceMethods?: RegExp;
+}

@@ -1,0 +1,42 @@
+import { hasModifier, isInterface } from "../../code/syntax/declarations.ts";
+import type { SyntaxDefinition } from "../language.ts";
+import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
+import { lowering } from "./lowering.ts";
+
+/** `this` as a value. Before `(`, `[` or a type it belongs to a constructor, an indexer or an extension method. */
+const THIS_VALUE = /\bthis\b(?!\s*[([]|\s+(?!(?:is|as|switch|with|where|select)\b)[\w@])/g;
+
+/** The grammar has no node for `this`, so `f(this)` would lose its argument. This makes it an identifier. */
+function prepare(text: string): string {
+  return text.replace(THIS_VALUE, "thi_");
+}
+
+export const syntax: SyntaxDefinition = {
+  prepare,
+  lowering,
+  completer,
+  library,
+  scoping: { variables: "block", implicitThis: true, implicitReturn: false, selfNames: [] },
+  declarations: {
+    visibility(node, _name, owner) {
+      if (hasModifier(node, "public", "protected") || isInterface(owner)) return "public";
+      return hasModifier(node, "internal") || !owner ? "internal" : "private";
+    },
+    typesCallbacks: true,
+    onlyPublicOverrides: true,
+  },
+  style: {
+    naming: {
+      method: ["PascalCase"],
+      type: ["PascalCase"],
+      variable: ["camelCase"],
+    },
+    // The designers name event handlers `control_Event`.
+    dictatedNames: /^\w+_[A-Z][a-z]\w*$/,
+    docComment: /^\/(\/\/|\*\*)/,
+    environmentRead: /\bEnvironment\.GetEnvironmentVariable\("/,
+    breakpoints: /^(System\.Diagnostics\.)?Debugger\.(Break|Launch)$/,
+    equality: { equals: "Equals", hash: "GetHashCode", mention: /\bint\s+GetHashCode\b/ },
+  },
+};

@@ -1,0 +1,34 @@
+import type { SyntaxDefinition } from "../language.ts";
+import { completer } from "./fragments.ts";
+import { library } from "./library.ts";
+import { lowering } from "./lowering.ts";
+
+export const syntax: SyntaxDefinition = {
+  lowering,
+  completer,
+  library,
+  scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
+  declarations: {
+    visibility: (_node, name) => (/^\p{Lu}/u.test(name) ? "public" : "internal"),
+    spreadsResults: true,
+    distinctAliases: true,
+    marksOverrides: "always",
+    implicitInterfaces: true,
+    capitalMeansPublic: true,
+  },
+  style: {
+    naming: {
+      function: ["camelCase", "PascalCase"],
+      method: ["camelCase", "PascalCase"],
+      type: ["camelCase", "PascalCase"],
+      variable: ["camelCase", "PascalCase"],
+      constant: ["camelCase", "PascalCase"],
+    },
+    docComment: /^\/[/*]/,
+    expectsDocs: true,
+    environmentRead: /\bos\.(?:Getenv|LookupEnv)\("/,
+    breakpoints: /^runtime\.Breakpoint$/,
+    dumps: /^(spew|litter)\.Dump$/,
+  },
+  layout: { optionalSemicolons: true, endedByLineBreak: /^(return|throw|yield|break|continue)_/ },
+};

@@ -1,0 +1,76 @@
+import type { FlowTable } from "../code/flow/table.ts";
+import type { ModuleSystemClass } from "../code/graph/modules/system.ts";
+import type { SyntaxTables } from "../code/language.ts";
+import type { Traits } from "../code/traits.ts";
+import type { Ecosystem } from "./manifests.ts";
+
+/**
+ * All that the product knows about one language, in four tiers. It may stop at any of them. The tiers above `text`
+ * are loaded when they are first needed, so that reading the registry costs next to nothing.
+ */
+export interface Language {
+  /** Also the name of its profile. */
+  name: string;
+  /** As people write it, such as `C#`. */
+  title: string;
+  /** The name of a language whose code it calls as its own. */
+  family?: string;
+  traits?: Traits;
+  /** Its files get a profile, the rules that read lines, and colours on the page. */
+  text: TextTier;
+  /** Its files are parsed, for the rules that read the common tree. */
+  syntax?: SyntaxTier;
+  /** Names are followed across its files. Needs `syntax`. */
+  graph?(): Promise<ModuleSystemClass>;
+  /** Input is traced to dangerous calls. Needs `syntax`. */
+  flow?(): Promise<Partial<FlowTable>>;
+}
+
+interface TextTier {
+  /** In lower case. A language with a grammar may also list whole names, such as `rakefile`. */
+  extensions: readonly string[];
+  /** The module of `refractor` that colours it. */
+  highlighter?: string;
+  /** How a project's conventions name it, where its title alone would miss it or be found in ordinary prose. */
+  inProse?: RegExp;
+  paths?: PathPatterns;
+  /** Its linters' settings at the root of a repository. */
+  linterConfigs?: readonly string[];
+  packages?: Ecosystem;
+}
+
+/** Each is tried on every path, whatever the file's own language. */
+export interface PathPatterns {
+  test?: RegExp;
+  /** Build and maintenance scripts. */
+  script?: RegExp;
+  /** Code that runs in a browser. */
+  pageScript?: RegExp;
+  /** Files that a bundler may have written. */
+  bundle?: RegExp;
+  migration?: RegExp;
+  lockFile?: RegExp;
+  /** Files that its module system reads. */
+  moduleConfig?: RegExp;
+  /** Base names of project settings, which a snapshot keeps before other files. */
+  settings?: RegExp;
+  /** Base names that mark the top folder of a package. */
+  packageRoot?: RegExp;
+}
+
+interface SyntaxTier {
+  /** A Wasm file in an installed package, such as `tree-sitter-c/tree-sitter-c.wasm`. */
+  grammar: string;
+  grammarByExtension?: Readonly<Record<string, string>>;
+  load(): Promise<SyntaxDefinition>;
+}
+
+/** Any table but the lowering may be left out, as may any row of one; `defaults.ts` fills them in. */
+export type SyntaxDefinition = Pick<SyntaxTables, "prepare" | "lowering"> &
+  Partial<Pick<SyntaxTables, "completer">> & {
+    [Table in "scoping" | "declarations" | "library" | "style" | "layout"]?: Partial<SyntaxTables[Table]>;
+  };
+
+export function vscodeGrammar(name: string): string {
+  return `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`;
+}

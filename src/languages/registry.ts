@@ -1,0 +1,71 @@
+import type { ModuleSystemClass } from "../code/graph/modules/system.ts";
+import type { Dialect, ParsedLanguage, PathKinds } from "../code/language.ts";
+import { baseName, type FileRole } from "../shared/paths.ts";
+import { loadTables } from "./defaults.ts";
+import type { Language } from "./language.ts";
+import { isMigration, type PathMatcher, roleOf, type Unreviewable, unreviewableByName } from "./paths.ts";
+
+/** By extension. None for a language that stops at the text tier. */
+function dialectsOf(language: Language): Array<[string, Dialect]> {
+  const { name, family = name, traits = {}, text, syntax } = language;
+  if (!syntax) return [];
+  let tables: Promise<ParsedLanguage> | undefined;
+  const load = (): Promise<ParsedLanguage> => (tables ??= syntax.load().then((own) => loadTables(language, own)));
+  return text.extensions.map((extension) => {
+    const grammar = syntax.grammarByExtension?.[extension] ?? syntax.grammar;
+    return [extension, { language: name, family, traits, grammar, load }];
+  });
+}
+
+/** Answers questions about a set of languages. Its arrow functions may be passed around on their own. */
+export class Registry implements PathKinds {
+  readonly #languages: readonly Language[];
+  readonly #dialects: ReadonlyMap<string, Dialect>;
+
+  constructor(languages: readonly Language[]) {
+    this.#languages = languages;
+    this.#dialects = new Map(languages.flatMap(dialectsOf));
+  }
+
+  named(name: string | null | undefined): Language | undefined {
+    return this.#languages.find((language) => language.name === name);
+  }
+
+  dialectNamed(name: string): Dialect | null {
+    return [...this.#dialects.values()].find(({ language }) => language === name) ?? null;
+  }
+
+  /** How a file is parsed, by its extension or, for names such as `Rakefile`, by its whole name. */
+  readonly dialectOf = (path: string): Dialect | null => {
+    const name = baseName(path);
+    return this.#dialects.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase()) ?? null;
+  };
+
+  /** The language of a file that is not parsed. */
+  textLanguageOf(path: string): Language | undefined {
+    const extension = /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
+    return this.#languages.find(({ syntax, text }) => !syntax && text.extensions.includes(extension));
+  }
+
+  readonly matches: PathMatcher = (kind, path) => this.#languages.some(({ text }) => text.paths?.[kind]?.test(path));
+  readonly roleOf = (path: string): FileRole => roleOf(path, this.matches);
+  readonly isMigration = (path: string): boolean => isMigration(path, this.matches);
+  readonly unreviewableByName = (path: string): Unreviewable | null => unreviewableByName(path, this.matches);
+  /** It runs in a browser, where a lost error or a stalled request costs one page. */
+  readonly isPageScript = (path: string): boolean => this.matches("pageScript", path);
+
+  readonly isModuleConfig = (path: string): boolean =>
+    this.matches("moduleConfig", path) && this.unreviewableByName(path) === null;
+
+  readonly isSourcePath = (path: string): boolean => {
+    if (!this.named(this.dialectOf(path)?.language)?.graph) return false;
+    const kind = this.unreviewableByName(path);
+    return kind !== "vendored" && kind !== "minified" && !/(^|\/)dist\//.test(path);
+  };
+
+  async loadModuleSystems(): Promise<Map<string, ModuleSystemClass>> {
+    const systems = new Map<string, ModuleSystemClass>();
+    for (const { name, graph } of this.#languages) if (graph) systems.set(name, await graph());
+    return systems;
+  }
+}
