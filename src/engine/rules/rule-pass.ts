@@ -89,7 +89,9 @@ export async function runRules(
     await budget.yieldIfDue();
     for (const run of runs)
       if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
-    praise.push(...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph).slice(0, MAX_PRAISE_FOR_A_FILE));
+    praise.push(
+      ...[...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph)].slice(0, MAX_PRAISE_FOR_A_FILE),
+    );
     await pace(WORK_FOR_A_FILE + WORK_FOR_A_HUNK * file.diff.hunks.length);
     input.onProgress(done + 1, change.files.length);
   }

@@ -2,6 +2,7 @@ import type { Hazard } from "../../code/flow/table.ts";
 import type { Outside } from "../../code/flow/tracer.ts";
 import type { FarPlace } from "../../code/flow/value.ts";
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
+import type { SymbolChange } from "../../code/graph/changes.ts";
 import type { Node, Span } from "../../code/syntax/nodes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import type { Evidence, Replacement } from "../../contract/report.ts";
@@ -61,6 +62,20 @@ export interface RuleInfo {
   inline?: "never" | "if-convention";
   /** Its row on the risk dashboard, if not its specialist's. */
   area?: DashboardArea;
+  /** What it can say in a change's favour. These are looked for even when its specialist is not chosen. */
+  praises?: readonly Merit[];
+}
+
+/** One kind of thing done well. */
+export interface Merit {
+  /** Within one function or file, the lowest comes first. */
+  rank: number;
+  /** A sentence on a changed function that is no test, or null. It needs the graph. */
+  inFunction?(
+    change: SymbolChange & { after: NonNullable<SymbolChange["after"]> },
+    context: GraphContext,
+  ): string | null;
+  inFile?(context: ChangeContext): Iterable<{ line: number; text: string }>;
 }
 
 /** What a rule has to say. Sentences mark code with backticks. */

@@ -1,7 +1,8 @@
 import type { Func } from "../../../code/syntax/nodes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { descendants } from "../../../code/syntax/walk.ts";
-import type { ChangeRule } from "../rule.ts";
+import { code } from "../../../shared/wording.ts";
+import type { ChangeRule, Merit } from "../rule.ts";
 import { grownPastLimit } from "./growth.ts";
 
 /** Lines that hold code. Blank lines, comments and a docstring make a function easier to read, not harder. */
@@ -32,12 +33,22 @@ function isWrapper(func: Func): boolean {
   return (func.id === null || inner.length > 2) && held > 0.7 * (func.end - func.start);
 }
 
+const halved: Merit = {
+  rank: 3,
+  inFunction({ before, after, kind }) {
+    const [was = 0, is = 0] = [before, after].map((symbol) => symbol?.definition.shape?.[1] ?? 0);
+    const isHalved = kind === "modified" && was >= 60 && is > 0 && is <= was / 2;
+    return isHalved ? `${code(after.path)} is less than half its former size (G30)` : null;
+  },
+};
+
 export const longFunction: ChangeRule = {
   id: "long-function",
   summary: "A function's lines of code are taken past the limit.",
   severity: "Low",
   confidence: 85,
   effort: "M",
+  praises: [halved],
   inline: "if-convention",
   topics: [
     { words: /\blong (functions|methods)\b/i, rank: 16 },

@@ -7,7 +7,7 @@ import type { Evidence } from "../../../contract/report.ts";
 import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { declarationOf, evidenceAt } from "../graph-places.ts";
-import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+import type { GraphContext, GraphRule, LineHit, Merit } from "../rule.ts";
 
 const MAX_EVIDENCE = 20;
 
@@ -110,12 +110,29 @@ async function hitFor(change: SymbolChange, breaks: readonly Break[], context: G
   };
 }
 
+const callersUpdated: Merit = {
+  rank: 2,
+  inFunction({ before, after, kind, renamed }, { graph, change }) {
+    const calls = (graph.after.usesOf(after) ?? []).filter(
+      ({ reference, precision }) => isCall(reference) && precision !== "name",
+    );
+    const isReshaped =
+      renamed !== undefined ||
+      (kind === "signature" && before?.definition.parameters?.join() !== after.definition.parameters?.join());
+    const areUpdated = calls.every(({ reference }) => change.file(reference.file.path)?.isAdded(reference.line));
+    return isReshaped && calls.length > 1 && areUpdated
+      ? `All ${calls.length} calls of ${code(after.path)} are updated with it`
+      : null;
+  },
+};
+
 export const brokenCaller: GraphRule = {
   id: BROKEN_CALLER,
   summary: "A symbol is removed, renamed or given other parameters, and a caller is left behind.",
   severity: "Critical",
   confidence: 97,
   effort: "S",
+  praises: [callersUpdated],
   source: "graph:callers",
   metr: "collateral-effects",
   reports: ["reach"],

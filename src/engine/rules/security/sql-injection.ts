@@ -1,8 +1,8 @@
 import { sinkUses } from "../../../code/flow/sinks.ts";
 import type { Taint } from "../../../code/flow/value.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
+import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import { wordsOf } from "../../../shared/wording.ts";
-import type { ChangeRule, CodeRule } from "../rule.ts";
+import type { ChangeRule, CodeRule, Merit } from "../rule.ts";
 import { dynamicSql } from "./dynamic-sql.ts";
 import { type Injection, injections } from "./injection.ts";
 
@@ -49,12 +49,32 @@ const sql: Injection = {
   },
 };
 
+const PLACEHOLDER = /[=<>(,]\s*(\?|\$\d|%s|%\(\w+\)s|[:@]\w+)/;
+
+const boundValues: Merit = {
+  rank: 4,
+  *inFile({ file, parsed }) {
+    const added = [...file.changedLines("new")].some(([, text]) =>
+      /\b(select|insert|update|delete|where)\b/i.test(text),
+    );
+    for (const source of added && file.role === "source" ? parsed.sources("new") : []) {
+      for (const { node, values } of sinkUses(source, "sql")) {
+        const sql = stringValue(values[0]) ?? "";
+        const line = source.lineAt(node.start);
+        if (PLACEHOLDER.test(sql) && /\b(from|into|set)\b/i.test(sql) && file.isAdded(line))
+          yield { line, text: "The SQL is constant, and its values are bound as parameters" };
+      }
+    }
+  },
+};
+
 export const sqlInjection: CodeRule & ChangeRule = {
   id: "sql-injection",
   summary: "Request input, or a value of unknown origin, becomes part of the text of a SQL statement.",
   severity: "Critical",
   confidence: 95,
   effort: "S",
+  praises: [boundValues],
   source: "OWASP:A03",
   lintedAs: ["S608", "B608", "G201", "G202", "CA2100"],
   roles: { example: "Medium", script: "Medium" },

@@ -5,9 +5,9 @@ import { statementsOf } from "../../../code/syntax/shapes.ts";
 import { descendants } from "../../../code/syntax/walk.ts";
 import { isMigration } from "../../../languages/index.ts";
 import { namesCriticalFlow } from "../../../shared/paths.ts";
-import { code, listed } from "../../../shared/wording.ts";
+import { code, listed, plural } from "../../../shared/wording.ts";
 import { declarationOf } from "../graph-places.ts";
-import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+import type { GraphContext, GraphRule, LineHit, Merit } from "../rule.ts";
 
 /** It decides or computes something, and does not only store a value or hand it on. */
 function hasLogic({ definition }: CodeSymbol, { parsed }: GraphContext): boolean {
@@ -34,12 +34,37 @@ function changesLogic({ before, symbol, renamed }: SymbolChange, context: GraphC
   return symbol.definition.shape?.[0] !== (before ?? renamed)?.definition.shape?.[0] && hasLogic(symbol, context);
 }
 
+const NEW_TEST =
+  /^\s*((async )?def test_|func Test\w+\(|(it|test)(\.each\b.*)?[( ]["'`]|@(Parameterized)?Test\b|\[(Fact|Theory|Test)\b|#\[(\w+::)?test\b|public function test)/;
+
+const reachedByNewTest: Merit = {
+  rank: 1,
+  inFunction({ after }, { graph, change }) {
+    const test = graph.reachOf(after)?.tests.find(({ file, line }) => change.file(file.path)?.isAdded(line));
+    if (!test) return null;
+    return `${code(after.path)} is reached by a test that the change adds or updates, at ${code(`${test.file.path}:${test.line}`)} (T1)`;
+  },
+};
+
+const newTests: Merit = {
+  rank: 5,
+  *inFile({ file }) {
+    if (file.role !== "test" && !file.traits.inlineTestModule) return;
+    const testsOn = (side: "old" | "new"): number[] =>
+      [...file.changedLines(side)].flatMap(([line, text]) => (NEW_TEST.test(text) ? [line] : []));
+    const lines = testsOn("new");
+    const more = lines.length - testsOn("old").length;
+    if (more > 0) yield { line: lines[0] ?? 1, text: `The change brings ${plural(more, "new test")} (T1)` };
+  },
+};
+
 export const untestedChange: GraphRule = {
   id: "untested-change",
   summary: "A function's logic changes, and the graph proves that no test reaches it, directly or through its callers.",
   severity: "High",
   confidence: 85,
   effort: "S",
+  praises: [reachedByNewTest, newTests],
   source: "graph:tests",
   cleanCode: "T1",
   reports: ["untested", "critical-flow"],
