@@ -1,7 +1,7 @@
 /** A language as the parser, the rules and the graph see it. `src/languages` makes these from its records. */
 import type { FileRole } from "../shared/paths.ts";
 import type { FlowTable } from "./flow/table.ts";
-import type { Completer } from "./fragments/completion.ts";
+import type { Completer } from "./fragments/table.ts";
 import type { DeclarationTraits } from "./syntax/declarations.ts";
 import type { LibraryTable } from "./syntax/library.ts";
 import type { LoweringTable } from "./syntax/lowering.ts";

@@ -1,7 +1,6 @@
 /** For sinks that take either text, which is dangerous, or a list or record, which is not. */
 import type { Call, Node, Type } from "../code/syntax/nodes.ts";
-import { simpleName, unwrapped } from "../code/syntax/shapes.ts";
-import { descendants, enclosing } from "../code/syntax/walk.ts";
+import { descendants, enclosing, simpleName, unwrapped } from "../code/syntax/shapes.ts";
 
 type ArgumentShape = "text" | "structure" | null;
 

@@ -65,7 +65,7 @@ interface SyntaxTier {
   load(): Promise<SyntaxDefinition>;
 }
 
-/** Any table but the lowering may be left out, as may any row of one; `defaults.ts` fills them in. */
+/** Any table but the lowering may be left out, as may any row of one; `registry.ts` fills them in. */
 export type SyntaxDefinition = Pick<SyntaxTables, "prepare" | "lowering"> &
   Partial<Pick<SyntaxTables, "completer">> & {
     [Table in "scoping" | "declarations" | "library" | "style" | "layout"]?: Partial<SyntaxTables[Table]>;

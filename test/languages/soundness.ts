@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { contains, forEachChild } from "../../src/code/syntax/walk.ts";
+import { contains, forEachChild } from "../../src/code/syntax/shapes.ts";
 import { parserFor, unlimited } from "../support/syntax.ts";
 
 function faultsOf({ root, text }) {

@@ -8,7 +8,7 @@ import { Unopened } from "./input/unopened.tsx";
 import { Result } from "./result/result.tsx";
 import { Running } from "./running/running.tsx";
 import { Icon } from "./ui/icon.tsx";
-import { Failure } from "./ui/notice.tsx";
+import { Failure } from "./ui/text.tsx";
 import { useReview } from "./use-review.ts";
 
 function TopBar({ health, onNew }: { health: Health | null; onNew: (() => void) | null }): JSX.Element {

@@ -1,7 +1,6 @@
 import type { Budget } from "../../shared/budget.ts";
 import type { Call, If, Node, Switch } from "../syntax/nodes.ts";
-import { simpleName, statementsOf, unwrapped } from "../syntax/shapes.ts";
-import { descendants } from "../syntax/walk.ts";
+import { descendants, simpleName, statementsOf, unwrapped } from "../syntax/shapes.ts";
 import { Conditions } from "./conditions.ts";
 import { confines } from "./confinement.ts";
 import { isFixed } from "./constants.ts";

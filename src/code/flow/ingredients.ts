@@ -1,9 +1,8 @@
 /** What goes into an expression and what is done with a variable, with no regard to order or to branches. */
 import type { Call, Node } from "../syntax/nodes.ts";
-import { receiverOf, simpleName, stringValue } from "../syntax/shapes.ts";
+import { forEachChild, receiverOf, simpleName, stringValue } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Variable } from "../syntax/variables.ts";
-import { forEachChild } from "../syntax/walk.ts";
 import { capturesOf } from "./formats.ts";
 import { grouped, memoised } from "./memo.ts";
 

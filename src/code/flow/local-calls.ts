@@ -1,7 +1,14 @@
 import type { Call, Func, Node, Parameter } from "../syntax/nodes.ts";
-import { declaredName, positionalArguments, simpleName, statementsOf, unwrapped } from "../syntax/shapes.ts";
+import {
+  declaredName,
+  descendants,
+  enclosing,
+  positionalArguments,
+  simpleName,
+  statementsOf,
+  unwrapped,
+} from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
-import { descendants, enclosing } from "../syntax/walk.ts";
 import { grouped, memoised } from "./memo.ts";
 
 const functionsByName = memoised((source: Source) =>

@@ -1,8 +1,7 @@
 /** The many ways to give a named setting a value, read as one. */
 import type { Call, Node, Pair } from "../syntax/nodes.ts";
-import { declaredName, positionalArguments, simpleName, stringValue } from "../syntax/shapes.ts";
+import { declaredName, enclosing, positionalArguments, simpleName, stringValue } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
-import { enclosing } from "../syntax/walk.ts";
 import { holderOf, usesOf } from "./ingredients.ts";
 import { localCallee } from "./local-calls.ts";
 import { spellingsOf } from "./spellings.ts";

@@ -1,7 +1,6 @@
 import type { Call, Node } from "../syntax/nodes.ts";
-import { simpleName, unwrapped } from "../syntax/shapes.ts";
+import { descendants, simpleName, unwrapped } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
-import { descendants } from "../syntax/walk.ts";
 import { leadingText, onlyValue, resolved } from "./constants.ts";
 import { holderOf, nextInChain, usesOf, wholeChain } from "./ingredients.ts";
 import { notableCalls, type SinkUse } from "./sinks.ts";

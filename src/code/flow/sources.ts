@@ -1,7 +1,6 @@
 import type { Call, Node } from "../syntax/nodes.ts";
-import { receiverOf, simpleName, stringValue, unwrapped } from "../syntax/shapes.ts";
+import { enclosing, receiverOf, simpleName, stringValue, unwrapped } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
-import { enclosing } from "../syntax/walk.ts";
 import { isSpelt } from "./spellings.ts";
 import { HARMLESS, type Tracing, tainted, type Value } from "./value.ts";
 

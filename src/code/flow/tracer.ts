@@ -1,5 +1,5 @@
 import type { Budget } from "../../shared/budget.ts";
-import type { Binary, Call, Collection, Func, Index, Member, Name, Node, Parameter } from "../syntax/nodes.ts";
+import type { Assign, Binary, Call, Collection, Func, Index, Member, Name, Node, Parameter } from "../syntax/nodes.ts";
 import { stringValue, unwrapped } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import { valueOfCall } from "./calls.ts";
@@ -7,8 +7,8 @@ import { isConstantName } from "./constants.ts";
 import { valueOfFormat } from "./formats.ts";
 import { Guards } from "./guards.ts";
 import { argumentFor, localCallers, resultsOf } from "./local-calls.ts";
+import { grouped, memoised } from "./memo.ts";
 import { isConstrained, originOfParameter } from "./parameters.ts";
-import { isReceiver, receiverWrites } from "./receiver-fields.ts";
 import { readsConstrainedField } from "./safe-types.ts";
 import { valueByTable } from "./sources.ts";
 import { CheckedValue } from "./subject.ts";
@@ -28,6 +28,31 @@ import {
   type Value,
 } from "./value.ts";
 import { asTyped, elementsVisitedBy, entryOf, valueOfVariable } from "./variable-values.ts";
+
+// Go's methods stand apart from their type, so its fields are not variables of a class.
+
+const MAX_WRITES = 16;
+
+function isReceiver(node: Node | undefined): node is Parameter {
+  return node?.parent?.kind === "function" && node.parent.receiver === node;
+}
+
+/** `Type.field` for a field of a method's receiver. */
+function fieldOf(source: Source, node: Node): string | null {
+  if (node.kind !== "member") return null;
+  const declared = source.variables.of(node.object)?.bindings[0]?.node;
+  return isReceiver(declared) && declared.type ? `${declared.type.name}.${node.name}` : null;
+}
+
+const writesByField = memoised((source: Source) =>
+  grouped(source.all("assign"), ({ target }) => fieldOf(source, target)),
+);
+
+/** The assignments, in any method of the same type, to the field that an expression reads from its receiver. */
+function receiverWrites(source: Source, read: Node): Assign[] {
+  const field = fieldOf(source, read);
+  return field ? (writesByField(source).get(field) ?? []).slice(0, MAX_WRITES) : [];
+}
 
 const MAX_DEPTH = 120;
 const MAX_CALL_DEPTH = 3;

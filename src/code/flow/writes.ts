@@ -1,8 +1,7 @@
 import type { Call, Node } from "../syntax/nodes.ts";
-import { receiverOf, simpleName, unwrapped } from "../syntax/shapes.ts";
+import { contains, enclosing, receiverOf, simpleName, unwrapped } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Binding, Variable } from "../syntax/variables.ts";
-import { contains, enclosing } from "../syntax/walk.ts";
 import { exits } from "./exits.ts";
 import { countBefore } from "./memo.ts";
 import { isSpelt } from "./spellings.ts";

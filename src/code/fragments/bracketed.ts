@@ -1,9 +1,8 @@
 import { closingOf } from "./closings.ts";
-import type { Completer, Completion, Fragment } from "./completion.ts";
 import { openingsOf } from "./openings.ts";
 import { readingsOf } from "./readings.ts";
 import { scan } from "./scanner.ts";
-import type { FragmentTable } from "./table.ts";
+import type { Completer, Completion, Fragment, FragmentTable } from "./table.ts";
 
 /** A guess with this much more evidence against it than the best would only parse by misreading the code. */
 const MAX_EXTRA_COST = 2.6;

@@ -1,10 +1,8 @@
-import { closingOf } from "./closings.ts";
-import type { Completer, Completion, Fragment } from "./completion.ts";
+import { closingOf, type IndentedStatement, statementsOf } from "./closings.ts";
 import { openingsOf } from "./openings.ts";
 import { readingsOf } from "./readings.ts";
 import { scan } from "./scanner.ts";
-import { type IndentedStatement, statementsOf } from "./statements.ts";
-import { type FragmentTable, spellOut } from "./table.ts";
+import { type Completer, type Completion, type Fragment, type FragmentTable, spellOut } from "./table.ts";
 
 const CLAUSE = /^(?:else|elif|except|finally)\b/;
 const CASE = /^case\b.*:$/;

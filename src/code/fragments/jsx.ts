@@ -1,5 +1,5 @@
-import { PLACEHOLDER } from "./completion.ts";
 import type { Nesting } from "./nesting.ts";
+import { PLACEHOLDER } from "./table.ts";
 
 /** As much of the bracket scanner as reading JSX needs. */
 interface TagScanner {

@@ -1,7 +1,7 @@
+import { type IndentedStatement, statementsOf, ternaryBalance, widthOf } from "./closings.ts";
 import type { NestingLevel } from "./nesting.ts";
 import type { HunkReading } from "./readings.ts";
 import { CLOSERS } from "./scanner.ts";
-import { type IndentedStatement, statementsOf, ternaryBalance, widthOf } from "./statements.ts";
 import { type FragmentTable, type Opener, spellOut } from "./table.ts";
 
 /** Invented lines that lead from the top of a file into a scope. The cost counts the evidence against them. */

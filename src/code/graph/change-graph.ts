@@ -2,6 +2,7 @@ import type { Assets } from "../../shared/assets.ts";
 import { type Budget, BudgetSpent } from "../../shared/budget.ts";
 import { groupBy } from "../../shared/collections.ts";
 import type { Cache } from "../../shared/store.ts";
+import { identifiersIn } from "../../shared/wording.ts";
 import type { PathKinds } from "../language.ts";
 import { Architecture } from "./architecture.ts";
 import { type Break, breaksOf, type Sides } from "./breaks.ts";
@@ -13,19 +14,34 @@ import { FactLoader, wantedText } from "./loader.ts";
 import { Mentions } from "./mentions.ts";
 import { Project } from "./modules/project.ts";
 import type { ModuleSystemClass } from "./modules/system.ts";
-import { withoutPhantoms } from "./phantoms.ts";
 import { explore, type Reach, reachOf } from "./reach.ts";
 import { RepositorySide } from "./side.ts";
 import { provenUntested } from "./untested.ts";
+
+/**
+ * Syntax that the grammar does not know can hide a definition on one side, which then looks removed, added or
+ * changed. So where either side has syntax errors, such a change counts only if the diff itself shows it.
+ */
+function withoutPhantoms(changes: SymbolChange[], file: FileChange, addedText: string): SymbolChange[] {
+  const isOn = (symbol: CodeSymbol | null, lines: readonly number[]): boolean =>
+    symbol !== null && lines.includes(symbol.definition.line);
+  const addedWords = new Set(identifiersIn(addedText));
+  return changes.flatMap((change) => {
+    const { kind, before, after, symbol } = change;
+    if (kind === "removed") return isOn(before, file.removed) && !addedWords.has(symbol.name) ? [change] : [];
+    const isShown = kind === "modified" || kind === "moved" || isOn(after, file.added) || isOn(before, file.removed);
+    return isShown ? [change] : kind === "signature" ? [{ ...change, kind: "modified" }] : [];
+  });
+}
 
 /** A change to more symbols than this has the callers of the riskiest ones traced. */
 export const MAX_TRACED_SYMBOLS = 400;
 const RISK_ORDER: readonly SymbolChange["kind"][] = ["removed", "signature", "moved", "modified", "added"];
 
 export type GraphScope = "whole" | "focused";
-export type TestStatus = "tested" | "untested" | "unknown";
+type TestStatus = "tested" | "untested" | "unknown";
 
-export interface GraphInput {
+interface GraphInput {
   repository: RepositoryFiles;
   /** False if callers or tests may exist that are not among the files. */
   isWholeRepository: boolean;

@@ -1,13 +1,62 @@
 import type { Budget } from "../../shared/budget.ts";
 import { byText } from "../../shared/collections.ts";
+import { baseName, folderOf } from "../../shared/paths.ts";
 import { type Edge, Edges, PRECISIONS } from "./edges.ts";
-import { CONSTRUCTOR, Flag, Use } from "./facts/facts.ts";
+import { CONSTRUCTOR, Flag, type ImportFact, Use } from "./facts/facts.ts";
 import type { CodeSymbol, GraphFile, Reference } from "./file.ts";
 import type { Mentions } from "./mentions.ts";
 import type { Project } from "./modules/project.ts";
+import type { Meaning } from "./resolve/meaning.ts";
 import { Resolver } from "./resolve/resolver.ts";
-import { learnSpellings, moduleWord } from "./resolve/spellings.ts";
 import type { RepositorySide } from "./side.ts";
+
+// The other names that imports, re-exports and assignments give to a symbol.
+
+/** A default export can be imported under any name, so its importers are found by its file's. */
+function moduleWord({ path }: GraphFile): string {
+  const stem = baseName(path).replace(/\.[^.]*$/, "");
+  return stem === "index" ? baseName(folderOf(path)) || stem : stem;
+}
+
+function isThat(meaning: Meaning, subject: CodeSymbol): boolean {
+  return meaning.is === "named" && meaning.symbols.includes(subject);
+}
+
+function importedAs(subject: CodeSymbol, known: ReadonlySet<string>, file: GraphFile, resolver: Resolver): string[] {
+  const mayBeIt = ({ name, module, modifiers }: ImportFact): boolean =>
+    name === "default" || name === "*"
+      ? module !== null && (module.includes(moduleWord(subject.file)) || /^[./]+$/.test(module))
+      : known.has(name ?? "") && (modifiers.includes("export") || resolver.systemOf(file).exportsImports);
+  return file.facts.imports.flatMap((fact) => {
+    const { alias } = fact;
+    const isNew = alias !== null && alias !== "default" && !known.has(alias);
+    return isNew && mayBeIt(fact) && isThat(resolver.imported(file, fact, "call"), subject) ? [alias] : [];
+  });
+}
+
+/** `exports.other = name`, or `res.set = res.header = function …`. */
+function assignedTo(subject: CodeSymbol, resolver: Resolver): string[] {
+  const { file } = subject;
+  return file.facts.definitions.flatMap(({ kind, name, flags, type }, number) => {
+    const mayBeIt =
+      kind === "variable" && flags & Flag.Public && name !== "default" && file.nameOfTerm(type) === subject.name;
+    const other = mayBeIt ? file.symbol(number) : null;
+    return other && isThat(resolver.valueOf({ is: "named", symbols: [other] }), subject) ? [name] : [];
+  });
+}
+
+function learnSpellings(
+  symbol: CodeSymbol,
+  known: ReadonlySet<string>,
+  files: readonly GraphFile[],
+  resolver: Resolver,
+): ReadonlySet<string> {
+  const subject = symbol.kind === "constructor" ? symbol.parent : symbol;
+  if (!subject || subject.parent?.isType || subject.definition.attachedTo !== undefined) return known;
+  const isTop = !subject.parent || subject.parent.name === "default";
+  const imported = isTop ? files.flatMap((file) => importedAs(subject, known, file, resolver)) : [];
+  return new Set([...known, ...imported, ...assignedTo(subject, resolver)]);
+}
 
 const MAX_ALIAS_ROUNDS = 3;
 

@@ -2,9 +2,8 @@
 import { spellingsOf } from "../flow/spellings.ts";
 import type { Api } from "./library.ts";
 import type { Call, Func, Node } from "./nodes.ts";
-import { simpleName, unwrapped } from "./shapes.ts";
+import { enclosing, simpleName, unwrapped } from "./shapes.ts";
 import type { Source } from "./source.ts";
-import { enclosing } from "./walk.ts";
 
 const renamedImports = new WeakMap<Source, Map<string, string>>();
 

@@ -2,7 +2,7 @@ import { Language as Grammar, Parser } from "web-tree-sitter";
 import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
 import { UNDECODED } from "../../shared/text.ts";
-import type { Fragment } from "../fragments/completion.ts";
+import type { Fragment } from "../fragments/table.ts";
 import type { Dialect, ParsedLanguage } from "../language.ts";
 import { type ConcreteTree, type CursorCalls, copyTree, MAX_DEPTH } from "./concrete.ts";
 import { Source } from "./source.ts";

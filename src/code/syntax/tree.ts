@@ -1,8 +1,8 @@
 import type { Concrete, ConcreteTree } from "./concrete.ts";
 import { Lowering, type LoweringTable } from "./lowering.ts";
 import type { Kind, Node, NodeOf, Span } from "./nodes.ts";
+import { contains, forEachChild } from "./shapes.ts";
 import { type Scoping, Variables } from "./variables.ts";
-import { contains, forEachChild } from "./walk.ts";
 
 /** Where the real code lies in the parsed text, which for a hunk also holds an invented prefix and suffix. */
 export interface Placement {

@@ -1,5 +1,5 @@
 import type { Assign, Kind, Name, Node, NodeOf, Parameter, Type } from "./nodes.ts";
-import { enclosing } from "./walk.ts";
+import { enclosing } from "./shapes.ts";
 
 export interface Scoping {
   /** `block`: variables are declared and live in their block. `function`: the first assignment makes one. */

@@ -1,10 +1,30 @@
 import Mustache from "mustache";
-import type { Audience, SpecialistName } from "../../contract/vocabulary.ts";
+import type { Audience, Depth, SpecialistName } from "../../contract/vocabulary.ts";
 import type { Assets } from "../../shared/assets.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { guidanceIn } from "../ingest/profiles.ts";
-import { convention } from "../rules/convention/index.ts";
-import { MAX_CALLS_IN_A_ROUND } from "./depth.ts";
+import * as convention from "../rules/convention/index.ts";
+import type { ModelRequest } from "./model.ts";
+
+export const MAX_CALLS_IN_A_ROUND = 6;
+
+export interface Thoroughness {
+  /** Each specialist has a conversation of its own. Otherwise one covers all their briefs. */
+  fansOut: boolean;
+  /** How often a conversation may stop to use tools. */
+  rounds: number;
+  effort: ModelRequest<unknown>["effort"];
+  /** For one reply, thinking included. */
+  maxTokens: number;
+  /** The diff text that one group of files may have. */
+  groupCharacters: number;
+}
+
+export const THOROUGHNESS: Record<Depth, Thoroughness> = {
+  quick: { fansOut: false, rounds: 0, effort: "low", maxTokens: 8000, groupCharacters: 120_000 },
+  standard: { fansOut: true, rounds: 2, effort: "medium", maxTokens: 8000, groupCharacters: 60_000 },
+  deep: { fansOut: true, rounds: 6, effort: "high", maxTokens: 16_000, groupCharacters: 40_000 },
+};
 
 /** Who is asked first when money is short, and whose words stand when several find the same fault. */
 export const PRECEDENCE: readonly SpecialistName[] = [
@@ -45,7 +65,7 @@ export function specialistBrief(
   files: readonly ChangedFile[],
 ): string {
   const languages = [...new Set(files.flatMap(({ language }) => language ?? []))].sort();
-  const idioms = convention.rules.map(({ id }) => id);
+  const idioms = Object.values(convention).map(({ id }) => id);
   const guides = languages.map((language) => ({ language, points: guidanceIn(assets.profile(language), idioms) }));
   const briefs = names.map((name) => filled(assets, `briefs/${name}`, { guides }));
   return [...(names.length > 1 ? [filled(assets, "briefs/combined")] : []), ...briefs].join("\n\n");

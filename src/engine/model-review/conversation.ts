@@ -1,6 +1,6 @@
 import { sha256 } from "../../shared/hash.ts";
 import { within } from "../../shared/time-limit.ts";
-import { MAX_CALLS_IN_A_ROUND, type Thoroughness } from "./depth.ts";
+import { MAX_CALLS_IN_A_ROUND, type Thoroughness } from "./briefs.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Exchange, Model, ModelOutcome, ModelRequest, Prefix, ToolCall, ToolResult } from "./model.ts";
 import type { Reply } from "./reply.ts";

@@ -1,7 +1,6 @@
 import type { Span } from "../../code/syntax/nodes.ts";
-import { enclosingSymbol } from "../../code/syntax/shapes.ts";
+import { descendants, enclosing, enclosingSymbol } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
-import { descendants, enclosing } from "../../code/syntax/walk.ts";
 import type { Evidence } from "../../contract/report.ts";
 import { withoutSpacing } from "../../shared/wording.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";

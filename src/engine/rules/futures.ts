@@ -2,10 +2,9 @@
 
 import { apiOf, ownersOf } from "../../code/syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../code/syntax/nodes.ts";
-import { declaredName, simpleName } from "../../code/syntax/shapes.ts";
+import { declaredName, descendants, enclosing, simpleName } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import { soleValue } from "../../code/syntax/usage.ts";
-import { descendants, enclosing } from "../../code/syntax/walk.ts";
 import { groupBy } from "../../shared/collections.ts";
 
 /** Decorators that leave a function's result as it is. Others may schedule it or run it to its end. */

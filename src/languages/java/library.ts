@@ -10,9 +10,9 @@ import {
   withoutArguments,
 } from "../../code/syntax/library.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
+import { enclosing } from "../../code/syntax/shapes.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { hasText } from "../../code/syntax/usage.ts";
-import { enclosing } from "../../code/syntax/walk.ts";
 
 const CLASS = /^$|^java\./;
 const FILES = /\bFiles$/;

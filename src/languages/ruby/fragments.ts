@@ -1,8 +1,8 @@
 import { bracketedCompleter } from "../../code/fragments/bracketed.ts";
 import { TERNARY } from "../../code/fragments/closings.ts";
-import { PLACEHOLDER } from "../../code/fragments/completion.ts";
 import * as tokens from "../../code/fragments/lexicon.ts";
 import { CLOSERS } from "../../code/fragments/scanner.ts";
+import { PLACEHOLDER } from "../../code/fragments/table.ts";
 
 type Scope = "body" | "class" | "guarded" | "branches" | "case" | "patterns" | "arguments" | "array" | "hash";
 

@@ -3,8 +3,7 @@ import type { Concrete } from "../../code/syntax/concrete.ts";
 import { as, each, type Lower, type Lowering, type LoweringTable } from "../../code/syntax/lowering.ts";
 import type { Case, Jump, Node } from "../../code/syntax/nodes.ts";
 import { anyOf, compared, patternVariable } from "../parts.ts";
-import { guarded } from "./bodies.ts";
-import { declarations, lowerType } from "./declarations.ts";
+import { declarations, guarded, lowerType } from "./declarations.ts";
 import { expressions, oneOrAll } from "./expressions.ts";
 import { adoptHeredocs } from "./heredocs.ts";
 

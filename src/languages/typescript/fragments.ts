@@ -1,10 +1,9 @@
 import { bracketedCompleter } from "../../code/fragments/bracketed.ts";
 import * as c from "../../code/fragments/c-family.ts";
 import { TERNARY } from "../../code/fragments/closings.ts";
-import type { Completer } from "../../code/fragments/completion.ts";
 import { ELEMENT_END, TAG_END } from "../../code/fragments/jsx.ts";
 import * as tokens from "../../code/fragments/lexicon.ts";
-import type { FragmentTable } from "../../code/fragments/table.ts";
+import type { Completer, FragmentTable } from "../../code/fragments/table.ts";
 
 type Scope =
   | ("block" | "switch" | "class" | "object" | "arguments" | "array" | "group" | "parameters" | "names")

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutComments } from "../../../src/adapters/linear/prose.ts";
-import { ticketOf } from "../../../src/adapters/linear/ticket.ts";
+import { ticketOf, withoutComments } from "../../../src/adapters/linear/ticket.ts";
 
 test.each([
   [

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { PLACEHOLDER } from "../../../src/code/fragments/completion.ts";
+import { PLACEHOLDER } from "../../../src/code/fragments/table.ts";
 import { parserFor, unlimited } from "../../support/syntax.ts";
 
 async function parseHunk(extension, code, { section = "", startsFile = false } = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CASINGS, hasCasing, inCasing } from "../../../src/code/syntax/casing.ts";
+import { CASINGS, hasCasing, inCasing } from "../../../src/code/syntax/style.ts";
 
 test.each([
   ["loadUser", ["camelCase"]],

@@ -4,13 +4,11 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Finding, Review } from "../../../contract/report.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { plural } from "../../../shared/wording.ts";
-import { toneOf } from "../ui/badge.tsx";
 import { Capped } from "../ui/capped.tsx";
 import { Lazy } from "../ui/lazy.tsx";
-import { Prose } from "../ui/text.tsx";
+import { Prose, toneOf } from "../ui/text.tsx";
 import { FileView, type ScrollRequest, type ShownFile } from "./file-view.tsx";
-import { type Filter, matches, NO_FILTER, wantsWhole } from "./filter.ts";
-import { FilterBar } from "./filter-bar.tsx";
+import { type Filter, FilterBar, matches, NO_FILTER, wantsWhole } from "./filter-bar.tsx";
 import { heightOf } from "./rows.ts";
 
 /** Single keys, except while the user types or a dialog is open. */

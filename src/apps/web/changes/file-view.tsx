@@ -1,11 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Finding, Report } from "../../../contract/report.ts";
-import { Badge, toneOf } from "../ui/badge.tsx";
 import { Icon } from "../ui/icon.tsx";
 import { Lazy } from "../ui/lazy.tsx";
-import { LineCounts } from "../ui/line-counts.tsx";
-import { Prose, sentenceCase } from "../ui/text.tsx";
+import { Badge, LineCounts, Prose, sentenceCase, toneOf } from "../ui/text.tsx";
 import { Code } from "./code.tsx";
 import { cardIdOf, FindingCard } from "./finding-card.tsx";
 import { blocksOf, type Row, type RowBlock, rowsOf } from "./rows.ts";

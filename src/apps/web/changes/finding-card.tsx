@@ -2,9 +2,8 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Finding } from "../../../contract/report.ts";
 import { listed } from "../../../shared/wording.ts";
 import { RulingButton, Signed } from "../rulings/ruling-dialog.tsx";
-import { Badge, SEVERITY_TONES, toneOf } from "../ui/badge.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { Prose, placeOf, WebLink } from "../ui/text.tsx";
+import { Badge, Prose, placeOf, SEVERITY_TONES, toneOf, WebLink } from "../ui/text.tsx";
 import { Code } from "./code.tsx";
 
 interface Props {

@@ -3,11 +3,10 @@ import { useMemo, useState } from "preact/hooks";
 import type { Impact, ImpactSymbol } from "../../../contract/impact.ts";
 import type { Report } from "../../../contract/report.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
-import { Badge } from "../ui/badge.tsx";
 import { Capped } from "../ui/capped.tsx";
 import { NotesPanel, Panel } from "../ui/panel.tsx";
 import { Table } from "../ui/table.tsx";
-import { placeOf } from "../ui/text.tsx";
+import { Badge, placeOf } from "../ui/text.tsx";
 import { Graph } from "./graph.tsx";
 import { CHANGES, layOut } from "./layout.ts";
 

@@ -5,8 +5,7 @@ import type { Report } from "../../../contract/report.ts";
 import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { plural } from "../../../shared/wording.ts";
-import type { BadgeTone } from "../ui/badge.tsx";
-import { placeOf } from "../ui/text.tsx";
+import { type BadgeTone, placeOf } from "../ui/text.tsx";
 
 const MAX_NEIGHBOURS = 4;
 

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { ServiceError } from "../../client/client.ts";
-import { ViewHeading } from "../ui/heading.tsx";
-import { Failure } from "../ui/notice.tsx";
+import { Failure, ViewHeading } from "../ui/text.tsx";
 import { type CredentialProps, SecretField } from "./secret-field.tsx";
 
 /** A stored review that could not be shown. */

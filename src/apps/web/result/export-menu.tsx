@@ -4,7 +4,7 @@ import type { Report } from "../../../contract/report.ts";
 import { FORMAT_FILES, FORMAT_NAMES, type FormatName } from "../../../contract/vocabulary.ts";
 import type { Client, ReviewInput } from "../../client/client.ts";
 import { Icon } from "../ui/icon.tsx";
-import { Failure } from "../ui/notice.tsx";
+import { Failure } from "../ui/text.tsx";
 
 const DOWNLOAD_START_MS = 60_000;
 

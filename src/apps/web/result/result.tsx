@@ -4,18 +4,16 @@ import type { Finding, Report, Review } from "../../../contract/report.ts";
 import type { Client, ReviewInput } from "../../client/client.ts";
 import { Changes } from "../changes/changes.tsx";
 import type { ScrollRequest } from "../changes/file-view.tsx";
-import { type Filter, matches, NO_FILTER } from "../changes/filter.ts";
+import { type Filter, matches, NO_FILTER } from "../changes/filter-bar.tsx";
 import { ImpactView } from "../impact/impact-view.tsx";
 import { drawnSymbols } from "../impact/layout.ts";
 import { AuditTrail } from "../rulings/audit-trail.tsx";
 import { AskRuling, RulingDialog, type RulingPrompt } from "../rulings/ruling-dialog.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { Details } from "./details.tsx";
+import { Details, Triage } from "./details.tsx";
 import { ExportMenu } from "./export-menu.tsx";
-import { Gaps, Required } from "./standing.tsx";
-import { Triage } from "./triage.tsx";
-import { Verdict } from "./verdict.tsx";
+import { Gaps, Required, Verdict } from "./verdict.tsx";
 
 const TABS = ["Findings", "Impact", "Details", "Triage", "Audit"] as const;
 

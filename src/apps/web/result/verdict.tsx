@@ -1,12 +1,25 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Report } from "../../../contract/report.ts";
+import { gapsIn } from "../../../contract/gaps.ts";
+import type { Finding, Report } from "../../../contract/report.ts";
+import { isRequired } from "../../../engine/synthesis/decide.ts";
 import { headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
 import { sum } from "../../../shared/collections.ts";
-import { Badge, type BadgeTone } from "../ui/badge.tsx";
-import { ViewHeading } from "../ui/heading.tsx";
+import { RulingButton, Signed } from "../rulings/ruling-dialog.tsx";
+import { Capped } from "../ui/capped.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
-import { LineCounts } from "../ui/line-counts.tsx";
-import { Prose, sentenceCase, Time, WebLink } from "../ui/text.tsx";
+import { Panel } from "../ui/panel.tsx";
+import {
+  Badge,
+  type BadgeTone,
+  Grade,
+  LineCounts,
+  Prose,
+  placeOf,
+  sentenceCase,
+  Time,
+  ViewHeading,
+  WebLink,
+} from "../ui/text.tsx";
 
 function lookOf(report: Report): [BadgeTone, IconName] {
   const { decision, complete, verdict } = report.overall;
@@ -62,5 +75,62 @@ export function Verdict({ report, children }: { report: Report; children: Compon
       </div>
       <div class="aside">{children}</div>
     </div>
+  );
+}
+
+// What must be fixed, and what was not looked at.
+
+export function Required({ report, onShow }: { report: Report; onShow(finding: Finding): void }): JSX.Element {
+  const required = report.findings.filter(isRequired);
+  const isPartial = isSizeOnly(report) || !report.overall.complete;
+  return (
+    <Panel title="Before merging" count={required.length}>
+      {required.length === 0 && (
+        <p class="empty">{isPartial ? "Nothing in the part that was reviewed." : "Nothing has to be fixed first."}</p>
+      )}
+      <Capped items={required} first={5}>
+        {(shown) => (
+          <ul class="rows links">
+            {shown.map((finding) => (
+              <li key={finding.fingerprint}>
+                <button type="button" class="finding-row" onClick={() => onShow(finding)}>
+                  <Grade finding={finding} />
+                  <span>
+                    <Prose text={finding.title} />
+                  </span>
+                  <span class="place">{placeOf(finding)}</span>
+                </button>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Capped>
+    </Panel>
+  );
+}
+
+export function Gaps({ report }: { report: Report }): JSX.Element {
+  const { overall, gaps_accepted: accepted } = report;
+  const gaps = gapsIn(report).toSorted((a, b) => Number(b.unfinished) - Number(a.unfinished));
+  return (
+    <Panel
+      title="Not looked at"
+      count={gaps.length}
+      aside={!overall.complete && !accepted && <RulingButton ruling={{ kind: "accept" }} />}
+    >
+      {accepted && <Signed verb="Accepted" {...accepted} />}
+      {gaps.length === 0 && <p class="empty">Nothing was left out.</p>}
+      <Capped items={gaps} first={3}>
+        {(shown) => (
+          <ul class="rows gaps">
+            {shown.map((gap) => (
+              <li key={gap.text}>
+                {gap.unfinished && <Badge tone="warn">Unfinished</Badge>} <Prose text={gap.text} />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Capped>
+    </Panel>
   );
 }

@@ -4,10 +4,9 @@ import type { AuditEntry } from "../../../contract/audit.ts";
 import type { Report } from "../../../contract/report.ts";
 import { code } from "../../../shared/wording.ts";
 import type { Client } from "../../client/client.ts";
-import { Failure } from "../ui/notice.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Table } from "../ui/table.tsx";
-import { Prose, Time, WebLink } from "../ui/text.tsx";
+import { Failure, Prose, Time, WebLink } from "../ui/text.tsx";
 
 function actionOf(entry: AuditEntry): JSX.Element {
   if (entry.action === "publish") return <WebLink url={entry.url}>Published for {entry.head_sha.slice(0, 7)}</WebLink>;

@@ -4,8 +4,7 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RulingAnswer } from "../../../contract/answers.ts";
 import type { Finding, Report } from "../../../contract/report.ts";
 import type { Client } from "../../client/client.ts";
-import { Failure } from "../ui/notice.tsx";
-import { Prose, Time } from "../ui/text.tsx";
+import { Failure, Prose, Time } from "../ui/text.tsx";
 
 export type RulingPrompt = { kind: "accept" } | { kind: "clear" | "acknowledge"; finding: Finding };
 

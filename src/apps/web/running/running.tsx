@@ -2,13 +2,11 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Phase } from "../../../contract/events.ts";
 import { SPECIALIST_NAMES } from "../../../contract/vocabulary.ts";
-import { type BadgeTone, Grade } from "../ui/badge.tsx";
 import { Capped } from "../ui/capped.tsx";
-import { ViewHeading } from "../ui/heading.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
 import { Panel } from "../ui/panel.tsx";
-import { Prose, placeOf, sentenceCase } from "../ui/text.tsx";
-import { activityOf, type RunProgress, type StepStatus } from "./progress.ts";
+import { type BadgeTone, Grade, Prose, placeOf, sentenceCase, ViewHeading } from "../ui/text.tsx";
+import { activityOf, type RunProgress, type StepStatus } from "../use-review.ts";
 
 const PHASES: ReadonlyArray<[Phase, string]> = [
   ["ingest", "Read"],

@@ -1,13 +1,11 @@
 import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Assign, Class, Collection, Func, Namespace, Node, Parameter, Span } from "../../syntax/nodes.ts";
-import { declaredName, simpleName, unwrapped } from "../../syntax/shapes.ts";
+import { declaredName, descendants, enclosing, simpleName, unwrapped } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { descendants, enclosing } from "../../syntax/walk.ts";
 import { entryOf, entryRegisteredBy } from "./entries.ts";
 import { type Definition, type DefinitionKind, Flag, NONE } from "./facts.ts";
 import { parametersOf, signatureOf, surveyBody } from "./functions.ts";
-import { generatedBy } from "./generated.ts";
-import { flagsOfFunction, flagsOfMarks, isOpenClass } from "./marks.ts";
+import { flagsOfFunction, flagsOfMarks, generatedBy, isOpenClass } from "./marks.ts";
 import { isLocal, Places } from "./places.ts";
 
 const VISIBILITY = { public: Flag.Public, internal: 0, private: Flag.Private };

@@ -1,7 +1,6 @@
 /** What the place of an expression says about its type. */
 import type { Call, Func, Node, Type } from "../../syntax/nodes.ts";
-import { positionalArguments } from "../../syntax/shapes.ts";
-import { enclosing } from "../../syntax/walk.ts";
+import { enclosing, positionalArguments } from "../../syntax/shapes.ts";
 import { NONE, Op, packPosition } from "./facts.ts";
 import type { TermTable } from "./term-table.ts";
 import type { TypeTerms } from "./type-terms.ts";

@@ -1,9 +1,8 @@
 import type { Func, Node, Parameter, Type } from "../../syntax/nodes.ts";
-import { simpleName } from "../../syntax/shapes.ts";
+import { forEachChild, simpleName } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { forEachChild } from "../../syntax/walk.ts";
+import { HASH_SEED, hashText } from "./codec.ts";
 import { type Definition, Flag } from "./facts.ts";
-import { HASH_SEED, hashText } from "./hash.ts";
 
 /** Python passes the object or the class as a method's first parameter. */
 export function selfParameter(func: Func, source: Source): Parameter | null {

@@ -1,7 +1,7 @@
 import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Assign, Class, Func, Member, Name, Node, Pair, Span } from "../../syntax/nodes.ts";
+import { enclosing } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
-import { enclosing } from "../../syntax/walk.ts";
 import { NONE } from "./facts.ts";
 
 /** A name, and the definition that it is part of. */

@@ -1,13 +1,11 @@
 import { resultsOf } from "../../flow/local-calls.ts";
 import type { Call, Collection, Func, Name, Node, Unary } from "../../syntax/nodes.ts";
-import { simpleName } from "../../syntax/shapes.ts";
-import { enclosing } from "../../syntax/walk.ts";
+import { enclosing, simpleName } from "../../syntax/shapes.ts";
 import { typeDeclaredFor } from "./expectations.ts";
 import { CONSTRUCTOR, NONE, Op } from "./facts.ts";
 import { selfParameter } from "./functions.ts";
 import { MAX_ALTERNATIVES, type TermTable } from "./term-table.ts";
-import { typeArgumentsOf } from "./type-arguments.ts";
-import { saysNothing, type TermContext, TypeTerms } from "./type-terms.ts";
+import { saysNothing, type TermContext, TypeTerms, typeArgumentsOf } from "./type-terms.ts";
 import { VariableTerms } from "./variable-terms.ts";
 
 const MAX_DEPTH = 40;

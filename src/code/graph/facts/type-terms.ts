@@ -1,8 +1,8 @@
 import type { DeclarationTraits } from "../../syntax/declarations.ts";
-import type { Import, Name, Node, Type } from "../../syntax/nodes.ts";
+import type { Call, Import, Name, Node, Type } from "../../syntax/nodes.ts";
+import { enclosing } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
 import type { Variable } from "../../syntax/variables.ts";
-import { enclosing } from "../../syntax/walk.ts";
 import type { Definitions } from "./definitions.ts";
 import { NONE, Op } from "./facts.ts";
 import type { TermTable } from "./term-table.ts";
@@ -121,4 +121,23 @@ export class TypeTerms {
     if (bound.name === "=>" && use.parent?.kind === "parameter") return this.instance(bound);
     return BUILTIN_TYPE.test(bound.name) ? NONE : this.#context.table.make(Op.Instance, this.typeName(bound));
   }
+}
+
+const MAX_LENGTH = 200;
+
+/** The plain type arguments of `new Map<K, V>()`, which the common tree leaves out. */
+export function typeArgumentsOf(call: Call, text: string): Type[] {
+  const at = call.callee.end;
+  if (text[at] !== "<") return [];
+  const written = /^<[\w\s.,<>[\]?]*>(?=\s*[({])/.exec(text.slice(at, at + MAX_LENGTH))?.[0] ?? "";
+  const outermost: Type[] = [];
+  const open: Type[][] = [];
+  for (const token of written.match(/[\w.]+|\[\]|[<>]/g) ?? []) {
+    const list = open.at(-1) ?? outermost;
+    const args = token === "[]" ? list.splice(-1) : [];
+    if (token === "<") open.push(list.at(-1)?.args ?? outermost);
+    else if (token === ">") open.pop();
+    else list.push({ kind: "type", name: token, args, start: at, end: at, parent: call });
+  }
+  return outermost;
 }

@@ -1,9 +1,9 @@
 /** What one file's substituted names are: its locals, what it declares, and what it only uses. */
 
 import type { Class, Func, Member, Name, Node } from "../../../code/syntax/nodes.ts";
+import { enclosing } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { Variable } from "../../../code/syntax/variables.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { baseName, folderOf } from "../../../shared/paths.ts";
 import { bareName } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";

@@ -2,8 +2,8 @@
 
 import type { Concrete } from "../../../code/syntax/concrete.ts";
 import type { Node, Span } from "../../../code/syntax/nodes.ts";
+import { contains, forEachChild } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { contains, forEachChild } from "../../../code/syntax/walk.ts";
 import { addTo } from "../../../shared/collections.ts";
 
 const byType = new WeakMap<Source, Map<string, Concrete[]>>();

@@ -1,9 +1,8 @@
 import { isSpelt } from "../../../code/flow/spellings.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { enclosingSymbol } from "../../../code/syntax/shapes.ts";
+import { enclosing, enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { siblingsOf } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import type { CodeRule, SpanEdit } from "../rule.ts";
 
 const DEBUGGING = /debug|dump|\bdd\b|breakpoint|IsAttached/i;

@@ -1,8 +1,7 @@
-import { type Casing, hasCasing, inCasing } from "../../../code/syntax/casing.ts";
 import type { Assign, Name } from "../../../code/syntax/nodes.ts";
 import { enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import type { NameRole } from "../../../code/syntax/style.ts";
+import { type Casing, hasCasing, inCasing, type NameRole } from "../../../code/syntax/style.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { code } from "../../../shared/wording.ts";
 import { isOverride, mayOverride, ownerOf } from "../declarations.ts";

@@ -1,5 +1,4 @@
-import { simpleName } from "../../../code/syntax/shapes.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
+import { enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { CodeRule } from "../rule.ts";
 
 export const printStackTrace: CodeRule = {

@@ -1,6 +1,6 @@
-import { hasCasing, inCasing } from "../../../code/syntax/casing.ts";
+import { enclosing } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
+import { hasCasing, inCasing } from "../../../code/syntax/style.ts";
 import { baseName } from "../../../shared/paths.ts";
 import { code, plural } from "../../../shared/wording.ts";
 import type { Cited } from "../../ingest/conventions/conventions.ts";

@@ -1,4 +1,4 @@
-import { enclosing } from "../../../code/syntax/walk.ts";
+import { enclosing } from "../../../code/syntax/shapes.ts";
 import type { CodeRule } from "../rule.ts";
 
 export const rethrowResetsTrace: CodeRule = {

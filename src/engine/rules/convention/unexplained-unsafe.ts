@@ -1,7 +1,7 @@
+import { enclosing } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
 import { commentsOnLines, statementOf } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { showsLineAbove } from "../declarations.ts";
 import type { CodeRule } from "../rule.ts";
 import { concreteNodes, nodeAt } from "./concrete-nodes.ts";

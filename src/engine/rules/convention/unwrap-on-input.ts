@@ -1,11 +1,10 @@
 import { isSpelt } from "../../../code/flow/spellings.ts";
 import { rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
-import { receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
+import { enclosing, receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
 import { commentAt } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { CodeRule } from "../rule.ts";
 

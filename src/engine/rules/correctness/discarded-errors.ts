@@ -1,10 +1,9 @@
 /** Swallowed errors in languages where a failure is a value. */
 import { apiOf, callsOf } from "../../../code/syntax/library-calls.ts";
 import type { Assign, Call, If, Node } from "../../../code/syntax/nodes.ts";
-import { simpleName, statementsOf } from "../../../code/syntax/shapes.ts";
+import { enclosing, simpleName, statementsOf } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, isDiscarded, methodCalledOn, wrapped } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import type { CodeContext, CodeHit } from "../rule.ts";
 import { isExplained } from "./explained.ts";
 

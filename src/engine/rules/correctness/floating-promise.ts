@@ -2,10 +2,17 @@ import { resultsOf } from "../../../code/flow/local-calls.ts";
 import type { Futures } from "../../../code/syntax/library.ts";
 import { apiOf, iterationOf, namesAlong, rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
-import { declaredName, enclosingSymbol, receiverOf, simpleName, statementsOf } from "../../../code/syntax/shapes.ts";
+import {
+  declaredName,
+  descendants,
+  enclosing,
+  enclosingSymbol,
+  receiverOf,
+  simpleName,
+  statementsOf,
+} from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, isDiscarded } from "../../../code/syntax/usage.ts";
-import { descendants, enclosing } from "../../../code/syntax/walk.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
 import { declarationsOf, givesFuture, isFuture } from "../futures.ts";

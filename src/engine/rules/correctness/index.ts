@@ -1,23 +1,8 @@
-import type { Specialist } from "../rule.ts";
-import { checkThenInsert } from "./check-then-insert.ts";
-import { conflictMarker } from "./conflict-marker.ts";
-import { floatingPromise } from "./floating-promise.ts";
-import { mutableDefault } from "./mutable-default.ts";
-import { resourceLeak } from "./resource-leak.ts";
-import { selfComparison } from "./self-comparison.ts";
-import { swallowedError } from "./swallowed-error.ts";
-import { unreachableCode } from "./unreachable-code.ts";
-
-export const correctness: Specialist = {
-  name: "correctness",
-  rules: [
-    checkThenInsert,
-    conflictMarker,
-    floatingPromise,
-    mutableDefault,
-    resourceLeak,
-    selfComparison,
-    swallowedError,
-    unreachableCode,
-  ],
-};
+export { checkThenInsert } from "./check-then-insert.ts";
+export { conflictMarker } from "./conflict-marker.ts";
+export { floatingPromise } from "./floating-promise.ts";
+export { mutableDefault } from "./mutable-default.ts";
+export { resourceLeak } from "./resource-leak.ts";
+export { selfComparison } from "./self-comparison.ts";
+export { swallowedError } from "./swallowed-error.ts";
+export { unreachableCode } from "./unreachable-code.ts";

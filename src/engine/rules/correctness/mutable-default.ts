@@ -2,6 +2,8 @@ import type { Defaults } from "../../../code/syntax/library.ts";
 import { apiOf, callsOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Node, Parameter } from "../../../code/syntax/nodes.ts";
 import {
+  contains,
+  enclosing,
   optionOf,
   positionalArguments,
   simpleName,
@@ -11,7 +13,6 @@ import {
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { mentionsOf, methodCalledOn, soleValue } from "../../../code/syntax/usage.ts";
-import { contains, enclosing } from "../../../code/syntax/walk.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 

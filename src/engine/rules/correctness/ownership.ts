@@ -3,11 +3,10 @@ import { argumentFor, localCallee } from "../../../code/flow/local-calls.ts";
 import type { Resource } from "../../../code/syntax/library.ts";
 import { iterationOf } from "../../../code/syntax/library-calls.ts";
 import type { Assign, Call, Node } from "../../../code/syntax/nodes.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
+import { contains, enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isDiscarded, mentionsOf, methodCalledOn, wrapped } from "../../../code/syntax/usage.ts";
 import type { Variable } from "../../../code/syntax/variables.ts";
-import { contains, enclosing } from "../../../code/syntax/walk.ts";
 
 const RELEASES =
   /close|dispose|release|cleanup|^(end|endSession|destroy|quit|logout|finish|disconnect|stop|shutdown\w*|commit|rollback|kill|terminate|wait(_\w+)?|try_wait|putconn|checkin|free|returnResource|unlink|detach|__exit__)(Async)?$/i;

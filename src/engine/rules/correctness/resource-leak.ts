@@ -1,10 +1,9 @@
 import type { Resource } from "../../../code/syntax/library.ts";
 import { callsOf, rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Assign, Call, Jump, Node } from "../../../code/syntax/nodes.ts";
-import { receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
+import { contains, descendants, enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { siblingsOf, soleValue, startingIn, statementOf } from "../../../code/syntax/usage.ts";
-import { contains, descendants, enclosing } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 import { fateOf } from "./ownership.ts";

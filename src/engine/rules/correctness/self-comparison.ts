@@ -1,9 +1,8 @@
 import { iterationOf } from "../../../code/syntax/library-calls.ts";
 import type { Binary, Call, Node } from "../../../code/syntax/nodes.ts";
-import { declaredName, receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
+import { declaredName, enclosing, receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, statementOf } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 

@@ -1,9 +1,15 @@
 import { apiOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Handler, If, Node, Switch, Type } from "../../../code/syntax/nodes.ts";
-import { declaredName, simpleName, statementsOf, unwrapped } from "../../../code/syntax/shapes.ts";
+import {
+  declaredName,
+  descendants,
+  enclosing,
+  simpleName,
+  statementsOf,
+  unwrapped,
+} from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, isDiscarded, siblingsOf, wrapped } from "../../../code/syntax/usage.ts";
-import { descendants, enclosing } from "../../../code/syntax/walk.ts";
 import type { ChangeRule, CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { newSqlHits } from "../sql-files.ts";
 import { discardedResults } from "./discarded-errors.ts";

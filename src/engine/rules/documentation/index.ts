@@ -1,10 +1,4 @@
-import type { Specialist } from "../rule.ts";
-import { staleDoc } from "./stale-doc.ts";
-import { todoWithoutTicket } from "./todo-without-ticket.ts";
-import { undocumentedPublicSymbol } from "./undocumented-public-symbol.ts";
-import { undocumentedSetting } from "./undocumented-setting.ts";
-
-export const documentation: Specialist = {
-  name: "documentation",
-  rules: [staleDoc, todoWithoutTicket, undocumentedPublicSymbol, undocumentedSetting],
-};
+export { staleDoc } from "./stale-doc.ts";
+export { todoWithoutTicket } from "./todo-without-ticket.ts";
+export { undocumentedPublicSymbol } from "./undocumented-public-symbol.ts";
+export { undocumentedSetting } from "./undocumented-setting.ts";

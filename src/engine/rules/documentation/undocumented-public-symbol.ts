@@ -1,8 +1,7 @@
 import type { Class, Func } from "../../../code/syntax/nodes.ts";
-import { declaredName, enclosingSymbol, statementsOf } from "../../../code/syntax/shapes.ts";
+import { declaredName, enclosing, enclosingSymbol, statementsOf } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentsOnLines } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
 import { isOverride, isPublic, mayOverride, ownerOf, showsLineAbove, startOf } from "../declarations.ts";
 import type { ChangeRule } from "../rule.ts";

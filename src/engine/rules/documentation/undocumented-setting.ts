@@ -1,5 +1,5 @@
+import { contains } from "../../../code/syntax/shapes.ts";
 import { commentsOnLines } from "../../../code/syntax/usage.ts";
-import { contains } from "../../../code/syntax/walk.ts";
 import { dialectOf, roleOf } from "../../../languages/index.ts";
 import { code } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";

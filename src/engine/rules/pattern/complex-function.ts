@@ -1,5 +1,5 @@
 import type { Func, Node } from "../../../code/syntax/nodes.ts";
-import { forEachChild } from "../../../code/syntax/walk.ts";
+import { forEachChild } from "../../../code/syntax/shapes.ts";
 import type { ChangeRule } from "../rule.ts";
 import { grownPastLimit } from "./growth.ts";
 

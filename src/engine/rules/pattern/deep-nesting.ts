@@ -1,7 +1,7 @@
 import { iterationOf } from "../../../code/syntax/library-calls.ts";
 import type { Func, Node } from "../../../code/syntax/nodes.ts";
+import { forEachChild } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { forEachChild } from "../../../code/syntax/walk.ts";
 import type { ChangeRule } from "../rule.ts";
 import { grownPastLimit } from "./growth.ts";
 

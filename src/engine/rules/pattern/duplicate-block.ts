@@ -1,7 +1,6 @@
 import type { Node, Span } from "../../../code/syntax/nodes.ts";
-import { enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
+import { enclosing, enclosingSymbol, forEachChild, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { enclosing, forEachChild } from "../../../code/syntax/walk.ts";
 import { addTo, groupBy } from "../../../shared/collections.ts";
 import { code, listed } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";

@@ -1,6 +1,6 @@
 import type { Func } from "../../../code/syntax/nodes.ts";
+import { descendants } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { descendants } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
 import type { ChangeRule, Merit } from "../rule.ts";
 import { grownPastLimit } from "./growth.ts";

@@ -1,8 +1,7 @@
 import type { Binary, Literal, Node } from "../../../code/syntax/nodes.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
+import { enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 import type { CodeRule } from "../rule.ts";
 

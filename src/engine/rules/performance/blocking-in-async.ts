@@ -1,10 +1,9 @@
 import type { Blocking } from "../../../code/syntax/library.ts";
 import { callsOf, ownersOf, runnerOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Func, Member, Node } from "../../../code/syntax/nodes.ts";
-import { declaredName, simpleName } from "../../../code/syntax/shapes.ts";
+import { declaredName, enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { hasText, mentionsOf, wrapped } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { declarationsOf, isFuture } from "../futures.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 

@@ -1,10 +1,4 @@
-import type { Specialist } from "../rule.ts";
-import { blockingInAsync } from "./blocking-in-async.ts";
-import { missingTimeout } from "./missing-timeout.ts";
-import { queryInLoop } from "./query-in-loop.ts";
-import { unboundedRead } from "./unbounded-read.ts";
-
-export const performance: Specialist = {
-  name: "performance",
-  rules: [blockingInAsync, missingTimeout, queryInLoop, unboundedRead],
-};
+export { blockingInAsync } from "./blocking-in-async.ts";
+export { missingTimeout } from "./missing-timeout.ts";
+export { queryInLoop } from "./query-in-loop.ts";
+export { unboundedRead } from "./unbounded-read.ts";

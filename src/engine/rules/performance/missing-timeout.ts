@@ -1,10 +1,9 @@
 import type { Wait } from "../../../code/syntax/library.ts";
 import { callsOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
-import { positionalArguments, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
+import { enclosing, positionalArguments, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, hasText, soleValue, statementOf, wholeChain } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 

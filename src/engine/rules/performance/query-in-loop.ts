@@ -1,9 +1,8 @@
 import { apiOf, iterationOf, ownersOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
-import { receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
+import { descendants, enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { hasText, mentionsOf, soleValue, wholeChain, wrapped } from "../../../code/syntax/usage.ts";
-import { descendants, enclosing } from "../../../code/syntax/walk.ts";
 import { declarationsOf } from "../futures.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { isOneOff } from "../surroundings.ts";

@@ -2,10 +2,9 @@
 
 import { iterationOf, namesAlong, rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Loop, Node } from "../../../code/syntax/nodes.ts";
-import { receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
+import { descendants, receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { hasText, mentionsOf, siblingsOf, soleValue } from "../../../code/syntax/usage.ts";
-import { descendants } from "../../../code/syntax/walk.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 
 /** Elements of these kinds are few, or are each a batch already. */

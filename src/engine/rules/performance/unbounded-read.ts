@@ -1,10 +1,9 @@
 import { spellingsOf } from "../../../code/flow/spellings.ts";
 import { callsOf, namesAlong } from "../../../code/syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
-import { receiverOf, simpleName, stringValue, unwrapped } from "../../../code/syntax/shapes.ts";
+import { enclosing, receiverOf, simpleName, stringValue, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { hasText, soleValue, wholeChain } from "../../../code/syntax/usage.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { code, wordsOf } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { isOneOff } from "../surroundings.ts";

@@ -1,11 +1,5 @@
-import type { Specialist } from "../rule.ts";
-import { brokenCaller } from "./broken-caller.ts";
-import { destructiveMigration } from "./destructive-migration.ts";
-import { importCycle } from "./import-cycle.ts";
-import { publicApiRemoved } from "./public-api-removed.ts";
-import { staleBase } from "./stale-base.ts";
-
-export const risk: Specialist = {
-  name: "risk",
-  rules: [brokenCaller, destructiveMigration, importCycle, publicApiRemoved, staleBase],
-};
+export { brokenCaller } from "./broken-caller.ts";
+export { destructiveMigration } from "./destructive-migration.ts";
+export { importCycle } from "./import-cycle.ts";
+export { publicApiRemoved } from "./public-api-removed.ts";
+export { staleBase } from "./stale-base.ts";

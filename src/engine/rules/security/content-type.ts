@@ -4,9 +4,8 @@ import { wholeChain } from "../../../code/flow/ingredients.ts";
 import { memoised } from "../../../code/flow/memo.ts";
 import type { SinkUse } from "../../../code/flow/sinks.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { simpleName, statementsOf } from "../../../code/syntax/shapes.ts";
+import { contains, descendants, simpleName, statementsOf } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { contains, descendants } from "../../../code/syntax/walk.ts";
 
 export type ContentType = "html" | "other";
 

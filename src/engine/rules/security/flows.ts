@@ -7,10 +7,9 @@ import type { Hazard } from "../../../code/flow/table.ts";
 import { Tracer } from "../../../code/flow/tracer.ts";
 import { joined, type Taint, type Value, type ValueOrigin } from "../../../code/flow/value.ts";
 import type { Node, Span } from "../../../code/syntax/nodes.ts";
-import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
+import { contains, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
-import { contains } from "../../../code/syntax/walk.ts";
 import { code, wordsOf } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../rule.ts";
 

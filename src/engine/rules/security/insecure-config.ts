@@ -1,7 +1,6 @@
 import type { ConfigWeakness } from "../../../code/flow/table.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
+import { enclosing, enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
 import type { CodeContext, CodeRule } from "../rule.ts";
 import { isForDevelopment, isOptional } from "./intent.ts";

@@ -4,10 +4,9 @@ import { exits } from "../../../code/flow/exits.ts";
 import { localCallers } from "../../../code/flow/local-calls.ts";
 import { memoised } from "../../../code/flow/memo.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { declaredName, statementsOf } from "../../../code/syntax/shapes.ts";
+import { declaredName, enclosing, statementsOf } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 
 const NOT_PRODUCTION = /^(dev|development|debug|local|test|testing|tests)$/;

@@ -3,9 +3,15 @@
 import { holderOf, ingredientsOf, usesOf, wholeChain } from "../../../code/flow/ingredients.ts";
 import { localCallers } from "../../../code/flow/local-calls.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { declaredName, receiverOf, simpleName, stringValue, unwrapped } from "../../../code/syntax/shapes.ts";
+import {
+  declaredName,
+  enclosing,
+  receiverOf,
+  simpleName,
+  stringValue,
+  unwrapped,
+} from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 
 const MAX_PLACES = 24;

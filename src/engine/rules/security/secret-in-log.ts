@@ -1,7 +1,7 @@
 import { notableCalls } from "../../../code/flow/sinks.ts";
 import { isSpelt } from "../../../code/flow/spellings.ts";
+import { enclosing } from "../../../code/syntax/shapes.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
-import { enclosing } from "../../../code/syntax/walk.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeRule } from "../rule.ts";
 import { credentialsIn, isCredentialIn } from "./credentials.ts";

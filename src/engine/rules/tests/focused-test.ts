@@ -1,6 +1,5 @@
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
-import { descendants } from "../../../code/syntax/walk.ts";
+import { descendants, simpleName } from "../../../code/syntax/shapes.ts";
 import type { CodeRule, SpanEdit } from "../rule.ts";
 import { dottedName, marksOf } from "./test-marks.ts";
 

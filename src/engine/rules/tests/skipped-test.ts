@@ -1,8 +1,7 @@
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
+import { contains, enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, hasText, siblingsOf } from "../../../code/syntax/usage.ts";
-import { contains, enclosing } from "../../../code/syntax/walk.ts";
 import type { CodeRule } from "../rule.ts";
 import { type Mark, marksOf } from "./test-marks.ts";
 

@@ -1,9 +1,8 @@
 import { namesAlong, rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
-import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
+import { enclosing, forEachChild, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isDiscarded, wrapped } from "../../../code/syntax/usage.ts";
-import { enclosing, forEachChild } from "../../../code/syntax/walk.ts";
 import { declarationsOf } from "../futures.ts";
 import type { CodeContext, CodeRule } from "../rule.ts";
 import { dottedName, isInTests } from "./test-marks.ts";

@@ -1,8 +1,7 @@
 import type { SymbolChange } from "../../../code/graph/changes.ts";
 import { Flag } from "../../../code/graph/facts/facts.ts";
 import type { CodeSymbol } from "../../../code/graph/file.ts";
-import { statementsOf } from "../../../code/syntax/shapes.ts";
-import { descendants } from "../../../code/syntax/walk.ts";
+import { descendants, statementsOf } from "../../../code/syntax/shapes.ts";
 import { isMigration } from "../../../languages/index.ts";
 import { namesCriticalFlow } from "../../../shared/paths.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";

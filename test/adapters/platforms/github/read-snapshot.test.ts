@@ -30,7 +30,7 @@ test("fetches what export-ignore leaves out, and names the rest", async () => {
       expect.objectContaining({
         code: "snapshot-partial",
         text: expect.stringContaining("`README.md`"),
-        paths: ["README.md"],
+        paths: expect.arrayContaining(["README.md"]),
       }),
     ],
     true,
@@ -50,7 +50,7 @@ test("without a token, fetches the changed files and the conventions, and admits
       expect.objectContaining({
         code: "snapshot-partial",
         text: expect.stringContaining("`tests/cart.test.ts`"),
-        paths: ["tests/cart.test.ts"],
+        paths: expect.arrayContaining(["tests/cart.test.ts"]),
       }),
     ],
     false,

@@ -1,9 +1,8 @@
 /** Recognises lookups and inserts of database clients and ORMs, and the table or model that each is about. */
 
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
-import { receiverOf, simpleName, stringValue, unwrapped } from "../../../../code/syntax/shapes.ts";
+import { enclosing, receiverOf, simpleName, stringValue, unwrapped } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
-import { enclosing } from "../../../../code/syntax/walk.ts";
 import { textOfSql } from "../../../../languages/sql/embedded.ts";
 import { keywords } from "../../../../languages/sql/phrases.ts";
 import { addTo } from "../../../../shared/collections.ts";

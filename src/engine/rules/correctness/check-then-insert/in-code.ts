@@ -1,8 +1,8 @@
 /** Application code looks a record up, and creates it when the lookup came up empty. */
 
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
+import { enclosing } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
-import { enclosing } from "../../../../code/syntax/walk.ts";
 import { wordsOf } from "../../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
 import { emptyAt } from "./absence.ts";

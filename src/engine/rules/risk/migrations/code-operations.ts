@@ -4,6 +4,7 @@ import type { Argument, MigrationVerb, Vocabulary } from "../../../../code/synta
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import {
   declaredName,
+  enclosing,
   optionOf,
   positionalArguments,
   receiverOf,
@@ -11,14 +12,11 @@ import {
   stringValue,
 } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
-import { enclosing } from "../../../../code/syntax/walk.ts";
 import { textOfSql } from "../../../../languages/sql/embedded.ts";
 import { readScript } from "../../../../languages/sql/script.ts";
 import { columnSteps, type MigrationStep } from "./columns.ts";
-import { namesRollback } from "./direction.ts";
-import type { Operation } from "./operation.ts";
+import { EMPTIES, namesRollback, type Operation, RUNS_SQL } from "./operation.ts";
 import { sqlOperations } from "./sql-operations.ts";
-import { EMPTIES, RUNS_SQL } from "./vocabulary.ts";
 
 /** Django's arguments that run on a rollback, or that never reach the database. */
 const NOT_RUN = new Set(["reverse_sql", "reverse_code", "state_operations"]);

@@ -4,8 +4,7 @@ import type { MigrationVerb, Vocabulary } from "../../../../code/syntax/migratio
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import { isBoolean, optionOf, positionalArguments, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
-import type { Operation } from "./operation.ts";
-import { TRAITS } from "./vocabulary.ts";
+import { type Operation, TRAITS } from "./operation.ts";
 
 export type MigrationStep = Omit<Operation, "isDown" | "line" | "endLine">;
 type StepTarget = Omit<MigrationStep, "kind">;

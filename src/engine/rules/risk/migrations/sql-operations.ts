@@ -22,8 +22,7 @@ import {
   tableRead,
   writeOf,
 } from "../../../../languages/sql/tables.ts";
-import { sectionOpenedBy } from "./direction.ts";
-import type { Operation } from "./operation.ts";
+import { type Operation, sectionOpenedBy } from "./operation.ts";
 
 type SqlStep = Omit<Operation, "isDown" | "line" | "endLine"> & { tokens?: SqlTokens };
 

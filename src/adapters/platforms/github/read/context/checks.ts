@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Check, ContextPart } from "../../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../../shared/problem.ts";
-import { capped } from "../../../../linear/prose.ts";
+import { capped } from "../../../../linear/ticket.ts";
 import type { PullReading } from "../pull.ts";
 import { found, orProblem, reasonOf, unavailable } from "../requests.ts";
 

@@ -7,15 +7,13 @@ import type {
   Ticket,
 } from "../../../../../engine/ingest/pull-request.ts";
 import type { TicketTracker } from "../../../../../service/ports.ts";
-import { capped, withoutComments } from "../../../../linear/prose.ts";
-import { ticketOf } from "../../../../linear/ticket.ts";
+import { capped, ticketOf, withoutComments } from "../../../../linear/ticket.ts";
 import type { PullReading } from "../pull.ts";
 import { found, partOf, unavailable } from "../requests.ts";
 import { readChecks } from "./checks.ts";
 import { MAX_REMARKS, type Overview, readOverview } from "./overview.ts";
-import { GHOST, remarksOf, restRemarkSchema } from "./remarks.ts";
 import { readSimilar } from "./similar.ts";
-import { readThreads } from "./threads.ts";
+import { GHOST, readThreads, remarksOf, restRemarkSchema } from "./threads.ts";
 
 const MAX_DESCRIPTION_LENGTH = 16_000;
 const MAX_SUBJECT_LENGTH = 300;

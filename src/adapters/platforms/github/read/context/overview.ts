@@ -2,8 +2,7 @@
 import * as z from "zod";
 import type { PullReading } from "../pull.ts";
 import { orNull } from "../requests.ts";
-import { nodesOf, REMARK_FIELDS, remarkSchema } from "./remarks.ts";
-import { THREAD_PAGE_FIELDS, threadPageSchema } from "./threads.ts";
+import { nodesOf, REMARK_FIELDS, remarkSchema, THREAD_PAGE_FIELDS, threadPageSchema } from "./threads.ts";
 
 export const MAX_COMMITS = 100;
 /** Of reviews, and again of comments. */

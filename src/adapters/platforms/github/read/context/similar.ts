@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Diff } from "../../../../../engine/ingest/diff/types.ts";
 import { unreviewableByName } from "../../../../../languages/index.ts";
 import type { PullReading } from "../pull.ts";
-import { nodesOf } from "./remarks.ts";
+import { nodesOf } from "./threads.ts";
 
 const MAX_PATHS = 5;
 const MAX_SIMILAR = 5;
