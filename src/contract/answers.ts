@@ -44,7 +44,14 @@ export const rulingSchema = gateSchema.extend({
   durable,
 });
 
-export const auditSchema = z.object({ change_id: z.string().nullable(), entries: z.array(auditEntrySchema) });
+export const auditSchema = z.object({
+  change_id: z.string().nullable(),
+  entries: z.array(auditEntrySchema),
+  damaged: z
+    .int()
+    .optional()
+    .describe("How many entries cannot be read. No decision from before the last of them counts."),
+});
 
 const side = z.enum(["LEFT", "RIGHT"]);
 const payload = z.object({
@@ -68,9 +75,13 @@ export const publicationSchema = z.object({
   posted: z.boolean().describe("This request posted a review."),
   url: z.string().nullable().describe("Where the review is, or the last one that says the same."),
   payload: payload.nullable().describe("What was sent to GitHub, or would be. Null when there is nothing new to say."),
-  commit_status: commitStatus.nullable().describe("Null for a narrowed review, which sets none."),
+  commit_status: commitStatus.nullable().describe("Null for a narrowed review, or another team's repository."),
   resolved_threads: z.array(z.string()).describe("The ids of the threads that were resolved, or would be."),
   notes: z.array(z.string()),
+  recorded: z
+    .boolean()
+    .optional()
+    .describe("False if it was posted but may not be on the audit trail. Publish it again."),
   durable,
 });
 

@@ -25,7 +25,7 @@ const entry = z.object({
   by: z.string().nullable().describe("Who the caller says decided. Nothing checks it."),
 });
 
-/** Format 1, as it is stored and as it is served. */
+/** An entry of the audit trail, as it is served. */
 export const auditEntrySchema = z.discriminatedUnion("action", [
   entry.extend({ action: z.literal("clear"), finding, rationale: z.string() }),
   entry.extend({
@@ -35,6 +35,8 @@ export const auditEntrySchema = z.discriminatedUnion("action", [
     patch_digest: z.string().optional(),
     rationale: z.string(),
   }),
+  entry.extend({ action: z.literal("reopen"), finding, rationale: z.string() }),
+  entry.extend({ action: z.literal("reopen-gaps"), rationale: z.string() }),
   entry.extend({ action: z.literal("acknowledge"), finding, answer: z.enum(["yes", "defer"]) }),
   entry.extend({
     action: z.literal("publish"),

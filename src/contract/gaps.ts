@@ -31,6 +31,7 @@ export const GAP_CODES = [
   "explanation-missing",
   "report-cut",
   "not-saved",
+  "decisions-damaged",
   "other",
 ] as const;
 export type GapCode = (typeof GAP_CODES)[number];

@@ -19,6 +19,8 @@ interface ReportParts {
   id: string;
   submission: Submission;
   options: ReviewOptions;
+  /** The server has one, whether or not it was used. */
+  hasModel: boolean;
   change: Change;
   survey: Preflight;
   dispatched: Dispatched;
@@ -38,9 +40,11 @@ function gapsOf({ change, survey, dispatched, options }: ReportParts, leftOut: r
   return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
 }
 
-function isNarrowed({ submission, options }: ReportParts): boolean {
+function isNarrowed({ submission, options, hasModel }: ReportParts): boolean {
   const isPartial = options.specialists.length < SPECIALIST_NAMES.length || options.graph === "skip";
-  return isPartial || options.language !== null || submission.hasOwnFiles === true;
+  return (
+    isPartial || (hasModel && options.model === "off") || options.language !== null || submission.hasOwnFiles === true
+  );
 }
 
 export function assemble(parts: ReportParts): Report {

@@ -62,6 +62,8 @@ export interface Candidate {
   /** The project's own linter would catch it. */
   isLinted?: boolean;
   secretCheck?: number;
+  /** Unmasked, and so never shown or stored. See `seals.ts`. */
+  basis?: readonly string[];
   /** Why it is not true, or not this change's fault. Triage then drops it. */
   excuse?: string;
   metr: MetrCategory;

@@ -50,8 +50,8 @@ export async function withPatches(report: Report, change: Change, pace: Pace): P
   const patches: Patches = [...hunksOf]
     .filter(([path, hunks]) => hunks.length > 0 || !cut.has(path))
     .map(([path, hunks]) => ({ path, patch: hunks.join("") }));
-  const sealed = report.overall.complete ? report : { ...report, patch_digest: await digestOf(patches) };
-  if (cut.size === 0) return { report: sealed, patches };
+  const digested = report.overall.complete ? report : { ...report, patch_digest: await digestOf(patches) };
+  if (cut.size === 0) return { report: digested, patches };
   const note = `The patches of ${plural(cut.size, "file")} were cut after the review, so that it can be stored: ${listed([...cut].map(code))}.`;
-  return { report: withGap(sealed, gap("report-cut", change.mask(note), [...cut])), patches };
+  return { report: withGap(digested, gap("report-cut", change.mask(note), [...cut])), patches };
 }

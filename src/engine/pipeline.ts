@@ -13,6 +13,7 @@ import { withPatches } from "./patches.ts";
 import { preflight } from "./preflight.ts";
 import { ProgressEmitter } from "./progress.ts";
 import { RULES } from "./rules/index.ts";
+import { type Seals, sealsOf } from "./seals.ts";
 import { triage } from "./synthesis/triage.ts";
 
 /** The outside world, as the pipeline sees it. */
@@ -24,7 +25,7 @@ export interface Services {
   allowance?(askedUsd: number): Promise<SpendAllowance>;
   cache: Cache;
   /** Stores the review, and gives its report with the earlier decisions on its change. */
-  save?(review: Review): Promise<Report>;
+  save?(review: Review, seals: Seals): Promise<Report>;
 }
 
 export interface Caller {
@@ -66,14 +67,16 @@ export async function review(
     return dispatch({ ...services, change, graph, options, model, budget, deadlineAt, signal, listener });
   });
 
-  const report = await emitter.phase("synthesize", async () => {
+  const { report, triaged } = await emitter.phase("synthesize", async () => {
     const triaged = await triage(dispatched.candidates, change, graph);
-    return assemble({ id, submission, options, change, survey, dispatched, triaged });
+    const hasModel = services.model !== null;
+    return { triaged, report: assemble({ id, submission, options, hasModel, change, survey, dispatched, triaged }) };
   });
 
   return emitter.phase("output", async () => {
     await graph?.loader.save();
     const done = await withPatches(report, change, pace);
-    return { ...done, report: (await services.save?.(done)) ?? done.report };
+    if (!services.save) return done;
+    return { ...done, report: await services.save(done, await sealsOf(report, triaged, change, pace)) };
   });
 }

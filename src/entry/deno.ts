@@ -1,5 +1,9 @@
 import { parseArgs } from "node:util";
+import { connect } from "../adapters/connect.ts";
 import { createApp } from "../apps/http/app.ts";
+import type { Backend } from "../service/backend.ts";
+import { RESUME_EVERY_MS, resumeJobs } from "../service/jobs/webhook.ts";
+import { readSettings } from "../service/settings.ts";
 import { diskAssets } from "./disk-assets.ts";
 
 declare const Deno: {
@@ -12,7 +16,22 @@ declare const Deno: {
 };
 
 const { values } = parseArgs({ args: Deno.args, options: { ip: { type: "string" }, port: { type: "string" } } });
-const app = createApp(diskAssets, { log: console.log });
-const settings = Deno.env.toObject();
+let shared: Backend | undefined;
 
-Deno.serve({ hostname: values.ip, port: Number(values.port ?? 8000) }, (request) => app.fetch(request, settings));
+function backend(): Backend {
+  shared ??= connect(readSettings(Deno.env.toObject()), diskAssets, console.log);
+  return shared;
+}
+
+/** Only faulty settings can make it fail, and each request is told of those. */
+function resume(): void {
+  Promise.resolve()
+    .then(backend)
+    .then(resumeJobs, () => undefined);
+}
+
+const app = createApp(diskAssets, { connect: backend });
+resume();
+setInterval(resume, RESUME_EVERY_MS);
+
+Deno.serve({ hostname: values.ip, port: Number(values.port ?? 8000) }, (request) => app.fetch(request));

@@ -3,6 +3,7 @@ import { connect } from "../adapters/connect.ts";
 import { createApp } from "../apps/http/app.ts";
 import type { Backend, Runner } from "../service/backend.ts";
 import { runJob } from "../service/jobs/run.ts";
+import { resumeJobs } from "../service/jobs/webhook.ts";
 import type { Job } from "../service/request.ts";
 import { readSettings } from "../service/settings.ts";
 import { bundledAssets } from "./bundled-assets.ts";
@@ -26,8 +27,12 @@ export class ReviewWorkflow extends WorkflowEntrypoint {
 const workflowRunner: Runner = {
   storesJobs: true,
   async start(job) {
-    await env.REVIEWS.create({ id: job.id, params: job });
+    // A job may be started again, and an instance's id can be used only once.
+    await env.REVIEWS.create({ id: `${job.id}-${crypto.randomUUID().slice(0, 8)}`, params: job });
   },
 };
 
-export default createApp(bundledAssets, { connect: backend });
+export default {
+  fetch: createApp(bundledAssets, { connect: backend }).fetch,
+  scheduled: (): Promise<void> => resumeJobs(backend()),
+};

@@ -2,6 +2,7 @@
 
 import { sha256 } from "../shared/hash.ts";
 import { Problem } from "../shared/problem.ts";
+import { code } from "../shared/wording.ts";
 import type { Connections, Repository, TicketTracker } from "./ports.ts";
 
 export const DEFAULT_TEAM = "default";
@@ -59,33 +60,61 @@ export async function identify(
   return { ...holder, isTrusted: true };
 }
 
-/** An entry is `owner/name`, `owner/*` or `*`. */
-export function isListed(entries: readonly string[], repo: string): boolean {
+/** The entry that names the repository most closely. One is `owner/name`, `owner/*` or `*`, and may start with `team=`. */
+function entryFor(entries: readonly string[], repo: string): string | undefined {
   const name = repo.toLowerCase();
-  return entries.some((entry) => ["*", name, `${name.split("/")[0]}/*`].includes(entry.toLowerCase()));
+  const patterns = [name, `${name.split("/")[0]}/*`, "*"];
+  return patterns.flatMap((pattern) =>
+    entries.filter((entry) => entry.replace(/^.*=/, "").toLowerCase() === pattern),
+  )[0];
 }
 
-function mayUseServerToken({ settings }: Connections, { isTrusted }: Principal, repo: string): boolean {
-  return settings.ALLOWED_REPOS.length > 0 ? isListed(settings.ALLOWED_REPOS, repo) : isTrusted;
+export function isListed(entries: readonly string[], repo: string): boolean {
+  return entryFor(entries, repo) !== undefined;
 }
 
-/** Throws unless the caller may reach the repository: by its own token, by the server's, or as anyone could. */
-export function checkAccess(connections: Connections, principal: Principal, repo: string): void {
-  if (
-    principal.githubToken ||
-    connections.platform.credentials === "none" ||
-    mayUseServerToken(connections, principal, repo)
-  )
-    return;
-  const cause =
-    connections.settings.ALLOWED_REPOS.length > 0
-      ? `${repo} is not in its ALLOWED_REPOS`
-      : "it is only for callers with an API key";
-  throw new Problem(
+/** The one team that may use the server's credentials on a repository, and whose decisions its commit statuses follow. */
+export function teamOf({ settings }: Connections, repo: string | null): string {
+  const given =
+    repo &&
+    entryFor(
+      settings.ALLOWED_REPOS.filter((entry) => entry.includes("=")),
+      repo,
+    )?.split("=")[0];
+  const [only, ...others] = new Set(settings.API_KEYS.map((entry) => readEntry(entry).team));
+  return given || (only && others.length === 0 ? only : DEFAULT_TEAM);
+}
+
+/** Why the server's credentials are not for this caller and repository; null if they are. */
+function refusalOf(connections: Connections, { isTrusted, team }: Principal, repo: string): string | null {
+  const allowed = connections.settings.ALLOWED_REPOS;
+  if (allowed.length > 0 && !isListed(allowed, repo)) return `${repo} is not in its ALLOWED_REPOS`;
+  if (allowed.length === 0 && !isTrusted) return "it is only for callers with an API key";
+  return teamOf(connections, repo) === team ? null : `ALLOWED_REPOS does not give ${repo} to the team ${code(team)}`;
+}
+
+function usesServerToken({ platform }: Connections, { githubToken }: Principal): boolean {
+  return githubToken === null && platform.credentials !== "none";
+}
+
+function notAllowed(cause: string): Problem {
+  return new Problem(
     "repo_not_allowed",
     `The server's GitHub token is not used here: ${cause}. Send your own in \`X-GitHub-Token\`.`,
     403,
   );
+}
+
+/** Throws unless the caller may read the repository: by its own token, by the server's, or as anyone could. */
+export function checkAccess(connections: Connections, principal: Principal, repo: string): void {
+  const cause = usesServerToken(connections, principal) && refusalOf(connections, principal, repo);
+  if (cause) throw notAllowed(cause);
+}
+
+export function checkMayWrite(connections: Connections, principal: Principal, repo: string): void {
+  const listed = connections.settings.PUBLISH_REPOS;
+  if (usesServerToken(connections, principal) && listed.length > 0 && !isListed(listed, repo))
+    throw notAllowed(`${repo} is not in its PUBLISH_REPOS`);
 }
 
 /** Without a signal, what is asked of it goes on after the caller has left. */
@@ -109,6 +138,6 @@ export function trackerFor(
   const isAllowed =
     repo === null
       ? principal.isTrusted || connections.settings.ALLOWED_REPOS.length > 0
-      : mayUseServerToken(connections, principal, repo);
+      : refusalOf(connections, principal, repo) === null;
   return (isAllowed && connections.openTracker?.(signal)) || null;
 }

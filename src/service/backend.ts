@@ -5,7 +5,7 @@ import type { SlackMessage } from "../render/slack.ts";
 import type { Assets } from "../shared/assets.ts";
 import { sha256 } from "../shared/hash.ts";
 import { Problem } from "../shared/problem.ts";
-import type { Meter, Store } from "../shared/store.ts";
+import type { Meter, Records, Store, StoreSession } from "../shared/store.ts";
 import type { Admission } from "./admission.ts";
 import { type ReviewStore, saveReview } from "./history/stored-review.ts";
 import type { Connections } from "./ports.ts";
@@ -42,9 +42,17 @@ export function keepsReviews({ store, settings }: Backend): boolean {
   return store.durable || settings.SINGLE_PROCESS === true;
 }
 
+function openSession({ store }: Backend, team: string): ReviewStore & StoreSession {
+  return { ...store.open(team), durable: store.durable, reconnect: () => store.open(team).records };
+}
+
+/** For what belongs to no team: locks, and the jobs that are under way. No team can have this name. */
+export function commonRecords({ store }: Backend): Records {
+  return store.open("/").records;
+}
+
 export function reviewStoreOf(backend: Backend, team: string): ReviewStore {
-  const { store } = backend;
-  if (keepsReviews(backend)) return { ...store.open(team), durable: store.durable };
+  if (keepsReviews(backend)) return openSession(backend, team);
   throw new Problem(
     "store_required",
     "This server keeps no reviews. Its operator must set UPSTASH_REDIS_REST_URL and UPSTASH_REDIS_REST_TOKEN.",
@@ -54,13 +62,13 @@ export function reviewStoreOf(backend: Backend, team: string): ReviewStore {
 
 /** What the pipeline works with, for one review of one team. */
 export function servicesFor(backend: Backend, team: string): Services {
-  const { assets, model, store } = backend;
-  const session = { ...store.open(team), durable: store.durable };
+  const { assets, model } = backend;
+  const session = openSession(backend, team);
   return {
     assets,
     model: model && keptApart(model, team),
     cache: session.cache,
-    save: keepsReviews(backend) ? (review) => saveReview(session, review) : undefined,
+    save: keepsReviews(backend) ? (review, seals) => saveReview(session, review, seals) : undefined,
   };
 }
 

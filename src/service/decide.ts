@@ -7,16 +7,20 @@ import { createMasker } from "../engine/ingest/secrets/mask.ts";
 import { shutsGate } from "../engine/synthesis/decide.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
 import { code, listed, shortened } from "../shared/wording.ts";
-import { openRepository, type Principal } from "./access.ts";
+import type { Principal } from "./access.ts";
 import { type Backend, reviewStoreOf } from "./backend.ts";
-import { type AuditAction, recordAction } from "./history/audit.ts";
-import { audited } from "./history/decisions.ts";
+import { type AuditAction, recordAction, type StoredEntry, served, type Trail } from "./history/audit.ts";
+import { audited, sealsOn } from "./history/decisions.ts";
 import { finishedReview, lookUp } from "./history/lookup.ts";
-import { followGate, lastPublished } from "./publish/commit-status.ts";
+import { type StoredReview, withTrail } from "./history/stored-review.ts";
+import { followGate } from "./publish/commit-status.ts";
 
 const mask = createMasker([]);
 
-export type Ruling = { by?: string | null } & ({ rationale: string } | { answer: "yes" | "defer" });
+export type Ruling = { by?: string | null } & (
+  | { action: "clear" | "reopen"; rationale: string }
+  | { action: "acknowledge"; answer: "yes" | "defer" }
+);
 
 function gateOf(report: Report): Gate {
   const { overall, findings } = report;
@@ -53,44 +57,56 @@ function findingIn({ findings }: Report, name: string): Finding {
   throw new Problem("finding_not_found", `The review has no finding ${code(shortened(name))}. ${known}`, 404);
 }
 
-function actionOf(report: Report, name: string, ruling: Ruling): AuditAction {
-  if ("answer" in ruling) {
+/** A reopening that was sent before is let through, so that its retry succeeds. */
+function refuseUnlessCleared(
+  isCleared: boolean,
+  { entries }: Trail,
+  isReopening: (entry: StoredEntry) => boolean,
+): void {
+  if (!isCleared && !entries.some(isReopening))
+    throw new Problem("not_cleared", "It has not been cleared, so there is nothing to take back.", 409);
+}
+
+function actionOf(
+  { report, record, trail }: StoredReview,
+  name: string,
+  ruling: Ruling,
+  key: string | null,
+): AuditAction {
+  const actor = { key, by: ruling.by ? mask(ruling.by) : null };
+  if (ruling.action === "acknowledge") {
     const finding = findingIn(report, name);
     if (finding.effort !== "XL")
       throw new Problem(
         "not_extra_large",
         `Only an XL effort is acknowledged, and that of ${finding.id} is ${finding.effort}.`,
       );
-    return { action: "acknowledge", finding: audited(finding), answer: ruling.answer };
+    return { ...actor, action: "acknowledge", finding: audited(finding), answer: ruling.answer };
   }
-  const rationale = mask(ruling.rationale);
-  if (name !== "incomplete") return { action: "clear", finding: audited(findingIn(report, name)), rationale };
+  const said = { ...actor, rationale: mask(ruling.rationale) };
+  if (name !== "incomplete") {
+    const finding = findingIn(report, name);
+    if (ruling.action === "clear")
+      return { ...said, action: "clear", finding: audited(finding), seals: sealsOn(finding, record.seals) };
+    refuseUnlessCleared(
+      finding.cleared !== undefined,
+      trail,
+      (one) => one.action === "reopen" && one.finding.fingerprint === finding.fingerprint,
+    );
+    return { ...said, action: "reopen", finding: audited(finding) };
+  }
   if (report.overall.complete)
     throw new Problem("already_complete", "The review is complete, so there are no gaps to accept.");
-  const accepted = unfinishedIn(report);
-  return {
-    action: "accept-gaps",
-    gaps: accepted.map(({ text }) => text),
-    gap_details: accepted,
-    patch_digest: report.patch_digest,
-    rationale,
-  };
-}
-
-async function updateStatus(
-  reviewId: string,
-  principal: Principal,
-  backend: Backend,
-): Promise<RulingAnswer["commit_status"]> {
-  try {
-    const reviews = reviewStoreOf(backend, principal.team);
-    const repo = (await lastPublished(reviews, reviewId))?.report.pull_request?.repo;
-    return repo ? await followGate(await openRepository(backend, principal, repo), reviews, reviewId) : null;
-  } catch (error) {
-    return { error: `${asProblem(error).message} Publish the review again to set the status.` };
+  if (ruling.action === "reopen") {
+    refuseUnlessCleared(report.gaps_accepted !== undefined, trail, ({ action }) => action === "reopen-gaps");
+    return { ...said, action: "reopen-gaps" };
   }
+  const accepted = unfinishedIn(report);
+  const gaps = { gaps: accepted.map(({ text }) => text), gap_details: accepted, patch_digest: report.patch_digest };
+  return { ...said, action: "accept-gaps", ...gaps, seals: record.seals?.gaps };
 }
 
+/** Safe to repeat: the same request is recorded once. */
 export async function decide(
   backend: Backend,
   principal: Principal,
@@ -99,15 +115,15 @@ export async function decide(
   ruling: Ruling,
 ): Promise<RulingAnswer> {
   const reviews = reviewStoreOf(backend, principal.team);
-  const { report } = await finishedReview(reviews, reviewId);
-  const action = actionOf(report, finding, ruling);
-  const entry = await recordAction(
-    reviews.records,
-    report,
-    { key: principal.name, by: ruling.by ? mask(ruling.by) : null },
-    action,
-  );
-  const commitStatus = action.action === "acknowledge" ? null : await updateStatus(reviewId, principal, backend);
-  const gate = gateOf((await finishedReview(reviews, reviewId)).report);
-  return { ...gate, entry, commit_status: commitStatus, durable: reviews.durable };
+  const before = await finishedReview(reviews, reviewId);
+  const action = actionOf(before, finding, ruling, principal.name);
+  const { entry, trail } = await recordAction(reviews.reconnect, before.report, before.trail, action);
+  const after = await withTrail(reviews.reconnect(), before.record, trail);
+  const status =
+    action.action === "acknowledge"
+      ? null
+      : await followGate(backend, principal, after).catch((error: unknown) => ({
+          error: `${asProblem(error).message} Publish the review again to set the status.`,
+        }));
+  return { ...gateOf(after.report), entry: served(entry), commit_status: status, durable: reviews.durable };
 }

@@ -57,6 +57,8 @@ export interface Repository {
   earlierPosts(number: number): Promise<EarlierPosts>;
   post(number: number, payload: Payload): Promise<PostOutcome>;
   resolveThread(id: string): Promise<void>;
+  /** The statuses that this service has given the commit, the newest first. */
+  statusesOf(sha: string): Promise<CommitStatus[]>;
   setStatus(sha: string, status: CommitStatus): Promise<void>;
 }
 

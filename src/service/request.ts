@@ -38,8 +38,6 @@ export interface Job {
   lease?: MemoryLease;
   /** Set by a webhook. A newer push ends the job. */
   push?: Push;
-  /** What makes another delivery of that webhook be ignored. It is removed if the job fails. */
-  deliveryKey?: string;
   /** The operator has asked for its result to be posted. */
   publishes?: boolean;
   /** Where to answer a Slack command, and where its review can be read. */

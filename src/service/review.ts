@@ -4,6 +4,7 @@ import type { Phase } from "../contract/events.ts";
 import type { Report, Review } from "../contract/report.ts";
 import type { Submission } from "../engine/ingest/change.ts";
 import { type Caller, review } from "../engine/pipeline.ts";
+import type { Seals } from "../engine/seals.ts";
 import { sum } from "../shared/collections.ts";
 import { asProblem } from "../shared/problem.ts";
 import type { Principal } from "./access.ts";
@@ -87,7 +88,9 @@ export async function runReview(backend: Backend, { request, lease }: Admitted, 
   try {
     const services = {
       ...servicesFor(backend, principal.team),
-      ...(run.mustSave && { save: (done: Review) => saveReview(reviewStoreOf(backend, principal.team), done) }),
+      ...(run.mustSave && {
+        save: (done: Review, seals: Seals) => saveReview(reviewStoreOf(backend, principal.team), done, seals),
+      }),
       allowance: (usd: number) => allowanceOf(backend, principal, usd),
     };
     const done = await review(source, options, services, {

@@ -13,6 +13,16 @@ const list = text.transform(
       .map((item) => item.trim())
       .filter((item) => item !== "") ?? [],
 );
+const allowedRepos = list.pipe(
+  z.array(
+    z
+      .string()
+      .regex(
+        /^([^=/]+=)?(\*|[\w-]+\/(\*|[\w.-]+))$/,
+        "each must be owner/name, owner/* or *, with or without team= before it",
+      ),
+  ),
+);
 const repos = list.pipe(
   z.array(z.string().regex(/^(\*|[\w-]+\/(\*|[\w.-]+))$/, "each must be owner/name, owner/* or *")),
 );
@@ -40,7 +50,7 @@ const settingsSchema = z
     GITHUB_APP_PRIVATE_KEY: text,
     GITHUB_API_URL: url.transform((address) => address ?? "https://api.github.com"),
     GITHUB_WEBHOOK_SECRET: text,
-    ALLOWED_REPOS: repos,
+    ALLOWED_REPOS: allowedRepos,
     PUBLISH_REPOS: repos,
     LINEAR_API_KEY: text,
     LINEAR_API_URL: url,

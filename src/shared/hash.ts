@@ -7,6 +7,15 @@ export async function sha256(content: string | Uint8Array): Promise<string> {
   return toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
 }
 
+const SLOW_HASH_ROUNDS = 10_000;
+
+/** For text that may hold a password: whoever reads the store must not be able to test guesses cheaply. */
+export async function slowHash(text: string, salt: string): Promise<string> {
+  const key = await crypto.subtle.importKey("raw", encoder.encode(text), "PBKDF2", false, ["deriveBits"]);
+  const settings = { name: "PBKDF2", hash: "SHA-256", salt: encoder.encode(salt), iterations: SLOW_HASH_ROUNDS };
+  return toHex(new Uint8Array(await crypto.subtle.deriveBits(settings, key, 256)));
+}
+
 /** Shared by all calls, which is safe since `digest` takes its copy before it returns. */
 const scratch = new Uint8Array(256 * 1024);
 

@@ -7,7 +7,7 @@ export interface Cache {
 
 /** What users rely on. The cache never evicts it, and a write that did not arrive throws a 503 `Problem`. */
 export interface Records {
-  /** Stores the value unless the key exists, atomically. Safe to repeat. True if the key now holds this value. */
+  /** Stores the value unless the key exists, atomically. Repeating it renews the expiry. True if the key now holds this value. */
   create(key: string, value: string, ttlSeconds: number): Promise<boolean>;
   read(key: string): Promise<string | null>;
   /** Adds an entry to a list, once for each `entryId` however often it is repeated. */

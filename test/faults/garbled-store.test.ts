@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { callerOf } from "../service/support.ts";
 import { startAnthropic } from "../support/anthropic.ts";
+import { INJECTION } from "../support/diffs.ts";
 import { claim, PAGE, script } from "../support/model-script.ts";
 import { describeWith } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
@@ -33,15 +34,23 @@ describeWith("redis-server", "a Redis that holds nonsense", () => {
     expect(await service.review(SENT)).toMatchObject({ findings, overall, gaps });
   });
 
-  test.for(GARBAGE)("%s in a record is named, and opens no gate", async (garbage) => {
+  test.for(GARBAGE)("%s in a record is named, opens no gate, and blocks none for good", async (garbage) => {
     const call = callerOf(service.request);
     const query = "model=off&change_id=shop/x";
-    const { id } = await service.review(SENT, query);
+    const { id } = await service.review(INJECTION, query);
+    const clear = () => call(`${id}/findings/S1/clear`, { rationale: "Staff only." });
+    await clear();
     await redis.command("RPUSH", 'deep-review:list:"default":audit:change:shop/x', garbage);
-    expect((await service.review(SENT, query)).gaps.at(-1)).toMatch(/decisions on this change are damaged/);
-    const damaged = { http: 502, code: "record_damaged" };
-    expect(await call(`${id}/gate`)).toMatchObject(damaged);
+    const later = await service.review(INJECTION, query);
+    expect([later.stored, later.overall.gate, later.gap_details.at(-1).code]).toEqual([
+      "durable",
+      "shut",
+      "decisions-damaged",
+    ]);
+    expect(await call(`${id}/audit`)).toMatchObject({ damaged: 1, entries: [{ action: "clear" }] });
+    expect([(await clear()).gate, (await call(`${later.id}/gate`)).gate]).toEqual(["open", "open"]);
 
+    const damaged = { http: 502, code: "record_damaged" };
     await redis.command("SET", `deep-review:record:"default":review:${id}`, garbage);
     await redis.command("RPUSH", 'deep-review:list:"default":review:running', garbage);
     expect([await call(id), await call("running")]).toMatchObject([damaged, damaged]);

@@ -14,7 +14,7 @@ import { watchedService } from "./support.ts";
 const WAYS = { plain: {}, streamed: { accept: "text/event-stream" }, async: { prefer: "respond-async" } };
 const PULL = /^GET \S+\/pulls\/\d+ \S+json/;
 const FAILED = /^github_unavailable/;
-const UNSAVED = /Redis .* was not saved|^store_unavailable/;
+const UNSAVED = /Redis .* (was not|may not have been) saved|^store_unavailable/;
 const UNREAD = /^incomplete.*(Anthropic|time|deadline)/s;
 
 /** The server, the requests that are spoiled, and what the caller must be told unless nothing was lost. */

@@ -8,11 +8,12 @@ export function watchedService(settings = {}) {
   const backend = connect(readSettings({ ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true", ...settings }), diskAssets);
   const app = createApp(diskAssets, { connect: () => backend });
   return {
+    backend,
     request: async (path, init) => app.request(path, init),
     // What is larger than the room is admitted only when the room is empty.
     isRoomFree: (patienceMs = 0) =>
       backend.admission.enter(Number.MAX_SAFE_INTEGER, patienceMs, new AbortController().signal).then(
-        (ticket) => ticket.release() ?? true,
+        (lease) => lease.release() ?? true,
         () => false,
       ),
   };

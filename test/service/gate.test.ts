@@ -94,18 +94,16 @@ test("dismissing a doubt does not dismiss the proof that a later push brings", a
   expect(second.overall.gate).toBe("shut");
 });
 
-test("gaps can be accepted, which covers the same gaps later and no others", async () => {
+test("accepted gaps open the gate, and still give no APPROVE", async () => {
   const { review, call } = open();
-  const only = (name) => `${HARMLESS}Only in new: ${name}\n`;
-  const { id } = await review(only("a"), "change_id=c");
-  expect(await call(`${id}/gate`)).toMatchObject({ http: 422, gaps: [expect.stringContaining("a")] });
+  const { id } = await review(`${HARMLESS}Only in new: a.js\n`);
+  expect(await call(`${id}/gate`)).toMatchObject({ http: 422, gaps: [expect.stringContaining("a.js")] });
   await call(`${id}/findings/incomplete/clear`, WHY);
-  expect((await review(only("a"), "change_id=c")).overall).toMatchObject({
+  expect((await call(`${id}?format=json`)).overall).toMatchObject({
     gate: "open",
     complete: false,
     verdict: "COMMENT",
   });
-  expect((await review(only("b"), "change_id=c")).overall.gate).toBe("shut");
 });
 
 test("an XL effort is acknowledged, and a model's finding stays cleared whichever specialist raises it", async ({

@@ -1,6 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { createApp } from "../../src/apps/http/app.ts";
-import { diskAssets } from "../../src/entry/disk-assets.ts";
+import { watchedService } from "../faults/support.ts";
 import { INJECTION } from "../support/diffs.ts";
 import { eventsOf } from "../support/service.ts";
 import { INJECTED, orders, SAFE, SWALLOWED } from "../support/shop.ts";
@@ -53,8 +52,8 @@ describe("respond-async", () => {
   });
 
   test("a run that died shows as failed", async () => {
-    const app = createApp(diskAssets, { runner: { storesJobs: false, start: async ({ ticket }) => ticket.release() } });
-    const request = async (path, init) => app.request(path, init, { ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: "true" });
+    const { request, backend } = watchedService();
+    backend.runner = { storesJobs: false, start: async ({ lease }) => lease.release() };
     const { id } = await (await request("/v1/reviews", { method: "POST", body: INJECTION, headers: ASYNC })).json();
     expect((await callerOf(request)(id)).http).toBe(202);
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 61_000 });

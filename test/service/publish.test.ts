@@ -195,7 +195,7 @@ test("the commit status follows clearings once the change is published, and not 
   await rig.call(`${older.id}/findings/${injection}/clear`, { rationale: "Only staff reach it." });
   expect(rig.repo.statusesOf(pull.headSha).at(-1)).toMatchObject({
     state: "success",
-    description: "Gate open, after 2 clearings.",
+    description: "Gate open, after 2 clearings. [#1 open]",
   });
 });
 

@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { createMemoryStore } from "../../src/adapters/stores/memory.ts";
 import { createApp } from "../../src/apps/http/app.ts";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
-import { withLock } from "../../src/service/publish/lock.ts";
+import { withLock } from "../../src/service/lock.ts";
 import { INJECTION } from "../support/diffs.ts";
 import { INJECTED, orders } from "../support/shop.ts";
 import { withGitHub } from "./support.ts";
@@ -11,10 +11,14 @@ const rig = withGitHub();
 
 test("a lock that has expired and been taken again is left to its new holder", async () => {
   const { records } = createMemoryStore().open("team");
-  await withLock(records, "lock", async () => {
-    await records.delete("lock");
-    await records.create("lock", "another", 60);
-  });
+  await withLock(
+    () => records,
+    "lock",
+    async () => {
+      await records.delete("lock");
+      await records.create("lock", "another", 60);
+    },
+  );
   expect(await records.read("lock")).toBe("another");
 });
 

@@ -29,7 +29,7 @@ describe("a narrowed review sets no status or verdict, and resolves no thread", 
     expect(published.payload?.event ?? "COMMENT").toBe("COMMENT");
     expect(rig.stateOf(pull)).toBe("failure");
     await rig.call(`${whole.id}/findings/S1/clear`, { rationale: "Staff only." });
-    expect(rig.repo.statusesOf(pull.headSha).at(-1).description).toBe("Gate open, after 1 clearing.");
+    expect(rig.repo.statusesOf(pull.headSha).at(-1).description).toBe("Gate open, after 1 clearing. [#1 open]");
   });
 });
 
@@ -52,7 +52,10 @@ test("a change_id does not open a pull request's audit trail", async () => {
 test("two teams that publish at once post once", async () => {
   const service = rig.serviceWith({ API_KEYS: "a/ci=first,b/ci=second" });
   const pull = openInjected();
-  const keys = ["first", "second"].map((key) => ({ authorization: `Bearer ${key}` }));
+  const keys = ["first", "second"].map((key) => ({
+    authorization: `Bearer ${key}`,
+    "x-github-token": rig.github.token,
+  }));
   const reviews = await Promise.all(keys.map((key) => service.review({ pr: pull.ref }, "", key)));
   await Promise.all(reviews.map(({ id }, at) => service.call(`${id}/publish`, { confirm: true }, keys[at])));
   expect(pull.reviews).toHaveLength(1);

@@ -55,7 +55,7 @@ function memoryRecords(slots: LRUCache<string, RecordSlot>, team: string): Recor
   return {
     async create(key, text, ttlSeconds) {
       const { value, list } = load(key);
-      if (value) return value.text === text;
+      if (value && value.text !== text) return false;
       save(key, { value: { text, expiresAt: Date.now() + lifetimeMs(ttlSeconds) }, list });
       return true;
     },

@@ -79,6 +79,7 @@ function subcommand(name: string, words: string[], description: string, flags: r
 export const SUBCOMMANDS = {
   gate: subcommand("gate", [], "Say whether a review may ship, and exit with 1 if not", [json]),
   clear: subcommand("clear", ["<FINDING>"], "Clear a finding, or incomplete, with --rationale", [rationale, by, json]),
+  reopen: subcommand("reopen", ["<FINDING>"], "Take a clearing back, with --rationale", [rationale, by, json]),
   acknowledge: subcommand("acknowledge", ["<FINDING>", "<yes|defer>"], "Answer an XL effort", [by, json]),
   audit: subcommand("audit", [], "Show who decided what", [json]),
   export: subcommand("export", [], "Show the report again, in any format", OUTPUT),

@@ -43,6 +43,15 @@ async function reviewOf({ client, id }: SubcommandCall): Promise<Review> {
   throw refusal("The review ended without a report.");
 }
 
+async function rule(action: "clear" | "reopen", call: SubcommandCall): Promise<number> {
+  const { id, words, flags } = call;
+  const rationale = flags.text("rationale");
+  if (!rationale?.trim()) throw refusal("Say why with `--rationale`, for the audit trail.");
+  const client = await clientFor(call);
+  show(await client[action](id, words[0] ?? "", { rationale, by: await deciderOf(flags) }), rulingLines, flags);
+  return 0;
+}
+
 /** Each resolves to the exit status. */
 const ACTIONS: Record<SubcommandName, (call: SubcommandCall) => Promise<number>> = {
   async gate({ client, id, flags }) {
@@ -50,14 +59,8 @@ const ACTIONS: Record<SubcommandName, (call: SubcommandCall) => Promise<number>>
     show(answer, gateLines, flags);
     return answer.gate === "open" ? 0 : 1;
   },
-  async clear(call) {
-    const { id, words, flags } = call;
-    const rationale = flags.text("rationale");
-    if (!rationale?.trim()) throw refusal("Say why with `--rationale`, for the audit trail.");
-    const client = await clientFor(call);
-    show(await client.clear(id, words[0] ?? "", { rationale, by: await deciderOf(flags) }), rulingLines, flags);
-    return 0;
-  },
+  clear: (call) => rule("clear", call),
+  reopen: (call) => rule("reopen", call),
   async acknowledge({ client, id, words: [finding = "", word = ""], flags }) {
     const answer = acknowledgmentSchema.shape.answer.safeParse(word).data;
     if (!answer) throw refusal(`The answer must be yes or defer, not ${code(word)}.`);

@@ -128,6 +128,10 @@ export class Client {
     return this.#post(pathOf(id, `/findings/${encodeURIComponent(finding)}/clear`), fields, rulingSchema);
   }
 
+  reopen(id: string, finding: string, fields: { rationale: string; by?: string }): Promise<RulingAnswer> {
+    return this.#post(pathOf(id, `/findings/${encodeURIComponent(finding)}/reopen`), fields, rulingSchema);
+  }
+
   acknowledge(id: string, finding: string, fields: { answer: "yes" | "defer"; by?: string }): Promise<RulingAnswer> {
     return this.#post(pathOf(id, `/findings/${encodeURIComponent(finding)}/acknowledge`), fields, rulingSchema);
   }

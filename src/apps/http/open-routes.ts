@@ -4,7 +4,7 @@ import * as z from "zod";
 import { reportSchema } from "../../contract/report.ts";
 import { catalogue } from "../../engine/rules/catalogue.ts";
 import { healthOf } from "../../service/backend.ts";
-import { startForPush } from "../../service/jobs/start.ts";
+import { startForPush } from "../../service/jobs/webhook.ts";
 import { readBytes } from "./body.ts";
 import type { AppEnv } from "./caller.ts";
 import { answer, body, RUNNING, route } from "./openapi.ts";

@@ -96,14 +96,21 @@ export const storedRoutes = new OpenAPIHono<AppEnv>()
       "Clear a finding, or accept the gaps as `incomplete`",
       { ...RULING, request: body("Clearing") },
     ),
-    async (c) => answerRuling(c, await readFields(c.req.raw, clearingSchema)),
+    async (c) => answerRuling(c, { action: "clear", ...(await readFields(c.req.raw, clearingSchema)) }),
+  )
+  .openapi(
+    route("post /v1/reviews/{id}/findings/{finding}/reopen", "reopen", "Take a clearing back", {
+      ...RULING,
+      request: body("Clearing"),
+    }),
+    async (c) => answerRuling(c, { action: "reopen", ...(await readFields(c.req.raw, clearingSchema)) }),
   )
   .openapi(
     route("post /v1/reviews/{id}/findings/{finding}/acknowledge", "acknowledge", "Acknowledge an XL effort", {
       ...RULING,
       request: body("Acknowledgment"),
     }),
-    async (c) => answerRuling(c, await readFields(c.req.raw, acknowledgmentSchema)),
+    async (c) => answerRuling(c, { action: "acknowledge", ...(await readFields(c.req.raw, acknowledgmentSchema)) }),
   )
   .openapi(
     route("get /v1/reviews/{id}/audit", "getAudit", "Read the audit trail", {

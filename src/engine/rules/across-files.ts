@@ -9,6 +9,7 @@ import { enclosingSymbol } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import type { Budget } from "../../shared/budget.ts";
 import { code, withoutSpacing } from "../../shared/wording.ts";
+import { basisOf } from "./basis.ts";
 import type { Located, Neighbours } from "./neighbours.ts";
 import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
 import { showerOf } from "./show.ts";
@@ -96,7 +97,12 @@ export function* hitsInCallees(rule: CodeRule, context: ChangeContext): Iterable
         ...rule.check({ ...context, source: callee.source, show: showerOf(callee.source, change), outside }),
       ];
       const hit = hits.find(({ far }) => far?.file === file.path);
-      if (hit) yield atCall(hit, { path: file.path, source, node: call }, touched, callee);
+      if (!hit) continue;
+      const basis = [call, ...basisOf(call, source, budget)].map((span) => source.textOf(span));
+      yield {
+        ...atCall(hit, { path: file.path, source, node: call }, touched, callee),
+        basis: [...basis, ...(hit.basis ?? [])],
+      };
     }
   }
 }

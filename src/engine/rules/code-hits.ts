@@ -7,6 +7,7 @@ import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { Side } from "../ingest/diff/types.ts";
 import type { ParsedFile } from "../ingest/parsed-file.ts";
 import { outsideOf } from "./across-files.ts";
+import { basisOf } from "./basis.ts";
 import { replacementFor } from "./replacement.ts";
 import type { ChangeContext, CodeHit, CodeRule, LineHit } from "./rule.ts";
 import { showerOf } from "./show.ts";
@@ -70,7 +71,17 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
     });
   return fresh
     .filter((found) => isNearChange(found, file))
-    .map((found) => ({ ...placed(found, file), replacement: replacementFor(found.hit.edits, found.source, context) }));
+    .map((found) => ({
+      ...placed(found, file),
+      basis: textsBehind(found, context),
+      replacement: replacementFor(found.hit.edits, found.source, context),
+    }));
+}
+
+function textsBehind({ hit, source }: HitInSource, { budget }: ChangeContext): string[] {
+  if (!hit.trail) return [identityOf(hit, source), ...(hit.basis ?? [])];
+  const texts = basisOf(hit.at, source, budget).map((span) => textWithout(source, span, []));
+  return [identityOf(hit, source), ...texts, ...(hit.basis ?? [])];
 }
 
 /** How often the old side of the file has the fault. */

@@ -101,6 +101,8 @@ export interface RuleMessage {
   overriddenBy?: string;
   /** Tells apart two secrets that are masked alike. */
   secretCheck?: number;
+  /** Text beyond its evidence that it rests on, unmasked. A decision on it lapses when this changes. */
+  basis?: readonly string[];
 }
 
 export interface SpanEdit {

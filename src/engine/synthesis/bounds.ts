@@ -72,7 +72,7 @@ export function bounded(triaged: Triaged, impact: Impact): { triaged: Triaged; i
       ? [gap("report-cut", `Left out of the report, for room: ${plural(left.length, noun)}, ${describe(left)}.`)]
       : [];
   return {
-    triaged: { findings: findings.kept, rows: rows.kept, suppressions: suppressions.kept },
+    triaged: { ...triaged, findings: findings.kept, rows: rows.kept, suppressions: suppressions.kept },
     impact: { ...impact, symbols: symbols.kept, owners: owners.kept },
     gaps: [
       ...(findings.left.length > 0 ? [gapOfFindings(findings)] : []),

@@ -34,10 +34,12 @@ export function quoteOf({ evidence }: Finding): string {
 
 /** What is kept of an earlier review's finding. A decision keeps its quote; a thread has a line until that changes. */
 export type EarlierFinding = Pick<Finding, "fingerprint" | "rule" | "file"> &
-  ({ quote: string } | { line: number | null });
+  ({ quote: string; title: string } | { line: number | null });
 
 /** A model may quote one fault a line away, or as another specialist, and so give it another fingerprint. */
 export function isSameFinding(earlier: EarlierFinding, finding: Finding): boolean {
+  // A model can make two claims about one line, which then have one fingerprint.
+  if (isFromModel(finding) && "title" in earlier && !isAlike(earlier.title, finding.title)) return false;
   if (earlier.fingerprint === finding.fingerprint) return true;
   if (!isFromModel(earlier) || !isFromModel(finding) || earlier.file !== finding.file) return false;
   if ("quote" in earlier) return earlier.rule !== finding.rule && earlier.quote === quoteOf(finding);
@@ -53,6 +55,8 @@ export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number 
   return [...a].filter((word) => b.has(word)).length / Math.max(1, Math.min(a.size, b.size));
 }
 
+const isAlike = (a: string, b: string): boolean => overlap(keywordsOf(a), keywordsOf(b)) >= SAME_FAULT_OVERLAP;
+
 /** Within one review and one file: two candidates report one fault. */
 export function isSameFault(lead: Candidate, other: Candidate): boolean {
   if (lead.line > other.endLine || other.line > lead.endLine) return false;
@@ -61,5 +65,5 @@ export function isSameFault(lead: Candidate, other: Candidate): boolean {
   const [claim, known] = other.origin === "model" ? [other, lead] : [lead, other];
   const words = keywordsOf(claim.title);
   const namesRule = known.origin !== "model" && overlap(words, keywordsOf(known.rule)) === 1;
-  return namesRule || overlap(words, keywordsOf(known.title)) >= SAME_FAULT_OVERLAP;
+  return namesRule || isAlike(claim.title, known.title);
 }

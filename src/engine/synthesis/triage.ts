@@ -46,6 +46,8 @@ export interface Triaged {
   /** One for each candidate. */
   rows: TriageRow[];
   suppressions: Report["suppressions"];
+  /** By fingerprint, the candidates that each finding was made from. */
+  origins: ReadonlyMap<string, readonly Candidate[]>;
 }
 
 /** Checks, weighs and merges candidates into findings. */
@@ -77,6 +79,7 @@ export async function triage(
   const counts = new Map<string, number>();
   const findings: Finding[] = [];
   const rows: TriageRow[] = [];
+  const origins = new Map<string, Candidate[]>();
   for (const group of groups) {
     const discussed = discussedIn(group, change);
     // A comment can settle a model's lesser claim. It cannot remove a rule's finding, or one that bears on the decision.
@@ -90,9 +93,10 @@ export async function triage(
     const id = `${prefix}${counts.get(prefix)}`;
     const finding = { ...findingOf(group, id, names.get(group.lead) ?? "", change), discussed };
     findings.push(finding);
+    origins.set(finding.fingerprint, [group.lead, ...group.duplicates]);
     for (const row of rowsOf(group, finding)) rows.push(row);
   }
-  return { findings, rows: [...rows, ...dropped], suppressions };
+  return { findings, rows: [...rows, ...dropped], suppressions, origins };
 }
 
 /** A line is masked whole before it is shortened, and only once: a long one may have thousands of candidates. */
@@ -117,6 +121,7 @@ function masked(candidate: Candidate, change: Change, quoted: (line: string) => 
   const { replacement, check, decision } = candidate;
   return {
     ...candidate,
+    basis: [...(candidate.basis ?? []), ...candidate.evidence.map(({ quote }) => quote)],
     symbol: mask(candidate.symbol),
     title: mask(candidate.title),
     detail: mask(candidate.detail),

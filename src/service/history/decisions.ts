@@ -1,11 +1,15 @@
 /** A stored report never changes. What people have decided is laid over it each time it is read. */
 
-import type { AuditEntry, AuditedFinding } from "../../contract/audit.ts";
-import { type Gap, unfinishedIn } from "../../contract/gaps.ts";
+import type { AuditedFinding } from "../../contract/audit.ts";
+import { gap, withGap } from "../../contract/gaps.ts";
 import type { Finding, Report, TriageRow } from "../../contract/report.ts";
 import { isAtLeast } from "../../contract/vocabulary.ts";
+import type { Seals } from "../../engine/seals.ts";
 import { actionsFor, decide } from "../../engine/synthesis/decide.ts";
 import { isSameFinding, quoteOf } from "../../engine/synthesis/identity.ts";
+import type { StoredEntry, Trail } from "./audit.ts";
+
+const DAMAGED = "An entry of the audit trail is damaged, so what was cleared or accepted before it shows as open.";
 
 export function audited(finding: Finding): AuditedFinding {
   const { id, fingerprint, rule, severity, label, file, line, title } = finding;
@@ -23,51 +27,58 @@ export function audited(finding: Finding): AuditedFinding {
   };
 }
 
-/** A decision does not pass to another secret that is masked alike, nor away from a finding that is still there. */
-function isAbout(decided: AuditedFinding, finding: Finding, present: ReadonlySet<string>): boolean {
-  if (decided.fingerprint === finding.fingerprint) return decided.secret_check === finding.secret_check;
-  return !present.has(decided.fingerprint) && isSameFinding(decided, finding);
+const signatureOf = ({ by, key, at }: StoredEntry): { by: string | null; at: string } => ({ by: by ?? key, at });
+
+/** The entry was made on this review, or on one where these seals were the same. */
+function coversAll(entry: StoredEntry, report: Report, seals: readonly string[] | undefined): boolean {
+  return entry.review_id === report.id || (seals?.every((seal) => entry.seals?.includes(seal)) ?? false);
 }
 
-const isAmong = (some: readonly string[] = [], all: readonly string[] = []): boolean =>
-  some.every((one) => all.includes(one));
-
-/** An acceptance holds for its own review, and for a later one that has no other unfinished gap. */
-function covers(entry: AuditEntry, report: Report): boolean {
-  if (entry.action !== "accept-gaps") return false;
-  if (entry.review_id === report.id) return true;
-  const hasSameLines = entry.patch_digest === report.patch_digest;
-  const wasAccepted = (gap: Gap): boolean =>
-    (entry.gap_details ?? []).some(
-      ({ code, paths, specialists }) =>
-        code === gap.code &&
-        isAmong(gap.specialists, specialists) &&
-        (gap.paths.length > 0 ? isAmong(gap.paths, paths) : paths.length === 0 && hasSameLines),
-    );
-  return unfinishedIn(report).every(wasAccepted);
-}
-
-const signatureOf = ({ by, key, at }: AuditEntry): { by: string | null; at: string } => ({ by: by ?? key, at });
-
-function decided(finding: Finding, trail: readonly AuditEntry[], present: ReadonlySet<string>): Finding {
+function decided(
+  finding: Finding,
+  report: Report,
+  seals: readonly string[] | undefined,
+  entries: readonly StoredEntry[],
+  present: ReadonlySet<string>,
+): Finding {
   let result = finding;
-  for (const entry of trail) {
-    if (!("finding" in entry) || !isAbout(entry.finding, finding, present)) continue;
+  for (const entry of entries) {
+    if (!("finding" in entry) || !isSameFinding(entry.finding, finding)) continue;
+    // A decision does not pass away from a finding that is still there.
+    if (entry.finding.fingerprint !== finding.fingerprint && present.has(entry.finding.fingerprint)) continue;
     if (entry.action === "acknowledge")
       result = { ...result, acknowledged: { ...signatureOf(entry), answer: entry.answer } };
+    else if (entry.action === "reopen") result = { ...result, cleared: undefined };
     // Dismissing a doubt does not dismiss the proof that a later push brings.
-    else if (isAtLeast(entry.finding.severity, finding.severity))
+    else if (coversAll(entry, report, seals) && isAtLeast(entry.finding.severity, finding.severity))
       result = { ...result, cleared: { ...signatureOf(entry), rationale: entry.rationale } };
   }
   return result;
 }
 
-export function withDecisions(report: Report, trail: readonly AuditEntry[]): Report {
-  if (trail.every(({ action }) => action === "publish")) return report;
+/** The seals that a decision on the finding must have. Undefined for a review of release 0.1, which kept none. */
+export function sealsOn({ fingerprint }: Finding, seals: Seals | undefined): string[] | undefined {
+  return seals && [seals.findings[fingerprint] ?? []].flat();
+}
+
+export function withDecisions(
+  undecided: Report,
+  seals: Seals | undefined,
+  { standing: entries, damaged }: Trail,
+): Report {
+  const report = damaged === 0 ? undecided : withGap(undecided, gap("decisions-damaged", DAMAGED));
+  if (entries.every(({ action }) => action === "publish")) return report;
   const present = new Set(report.findings.map(({ fingerprint }) => fingerprint));
-  const findings = report.findings.map((finding) => decided(finding, trail, present));
+  const findings = report.findings.map((finding) =>
+    decided(finding, report, sealsOn(finding, seals), entries, present),
+  );
   const { complete, verdict } = report.overall;
-  const acceptance = complete ? undefined : trail.findLast((entry) => covers(entry, report));
+  const acceptance = complete
+    ? undefined
+    : entries.findLast(
+        (entry) =>
+          entry.action === "reopen-gaps" || (entry.action === "accept-gaps" && coversAll(entry, report, seals?.gaps)),
+      );
   const accepted =
     acceptance?.action === "accept-gaps" ? { ...signatureOf(acceptance), rationale: acceptance.rationale } : undefined;
   const standing = {

@@ -1,7 +1,7 @@
 import type { Audit } from "../../contract/answers.ts";
 import { Problem } from "../../shared/problem.ts";
 import { pause } from "../../shared/time-limit.ts";
-import { trailKeyOf } from "./audit.ts";
+import { served, trailKeyOf } from "./audit.ts";
 import { type JournalEvent, readJournal } from "./journal.ts";
 import { findReview, RETENTION_DAYS, type ReviewStore, reviewKeyOf, type StoredReview } from "./stored-review.ts";
 
@@ -37,7 +37,11 @@ export async function finishedReview(reviews: ReviewStore, id: string): Promise<
 
 export async function readTrail(reviews: ReviewStore, id: string): Promise<Audit> {
   const { report, trail } = await finishedReview(reviews, id);
-  return { change_id: report.change_id ?? null, entries: trail };
+  return {
+    change_id: report.change_id ?? null,
+    entries: trail.entries.map(served),
+    damaged: trail.damaged || undefined,
+  };
 }
 
 /** Sends every event from the first, following a run until it ends. */

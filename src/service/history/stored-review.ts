@@ -1,28 +1,37 @@
 import * as z from "zod";
-import type { AuditEntry } from "../../contract/audit.ts";
 import { gap, gapsIn, withGap } from "../../contract/gaps.ts";
 import { patchesSchema, type Report, type Review, reportSchema } from "../../contract/report.ts";
+import type { Seals } from "../../engine/seals.ts";
 import { asciiJson } from "../../shared/ascii-json.ts";
-import { decodeRecord, RECORD_DAMAGED } from "../../shared/decode-record.ts";
+import { decodeRecord } from "../../shared/decode-record.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { Records, StoreSession } from "../../shared/store.ts";
-import { readAudit } from "./audit.ts";
+import { EMPTY_TRAIL, readAudit, type StoredEntry, type Trail } from "./audit.ts";
 import { withDecisions } from "./decisions.ts";
 
 export const RETENTION_DAYS = 30;
 export const RETENTION_SECONDS = RETENTION_DAYS * 24 * 60 * 60;
 
-/** Where reviews are kept. */
+/** Where one team's reviews are kept. */
 export interface ReviewStore extends Pick<StoreSession, "records" | "failure"> {
   durable: boolean;
+  /** The same records in a new session, since a session gives up after its first failure. */
+  reconnect(): Records;
 }
 
-/** Format 1: the report before any decision, and each file's hunks in unified form with secrets masked. */
-const storedSchema = z.object({ version: z.literal(1), report: reportSchema, patches: patchesSchema });
+/** Format 1: the report before any decision, and each file's masked hunks. Release 0.1 wrote no `seals`. */
+const storedSchema = z.object({
+  version: z.literal(1),
+  report: reportSchema,
+  patches: patchesSchema,
+  seals: z.object({ findings: z.record(z.string(), z.string()), gaps: z.array(z.string()) }).optional(),
+});
+type ReviewRecord = z.infer<typeof storedSchema>;
 
 /** Its report has the decisions that have been taken on it. */
 export interface StoredReview extends Review {
-  trail: AuditEntry[];
+  record: ReviewRecord;
+  trail: Trail;
 }
 
 /** The review is the value under this key, and its events are the list. */
@@ -30,44 +39,80 @@ export function reviewKeyOf(id: string): string {
   return `review:${id}`;
 }
 
-/**
- * Saves the review, and applies earlier decisions on its change. If the store fails, or failed earlier, the report comes
- * back all the same and says so.
- */
+async function readRecord(records: Records, id: string): Promise<ReviewRecord | null> {
+  const text = await records.read(reviewKeyOf(id));
+  if (text === null) return null;
+  const record = decodeRecord(text, storedSchema);
+  return { ...record, report: { ...record.report, gap_details: gapsIn(record.report) } };
+}
+
+/** All that a record shows of a finding. Null where it may not be all: a secret is masked, and a patch may be cut. */
+function shownOf({ report, patches }: ReviewRecord, fingerprint: string): string | null {
+  const finding = report.findings.find((one) => one.fingerprint === fingerprint);
+  if (!finding || finding.secret_check !== undefined) return null;
+  const paths = new Set([finding.file, ...finding.evidence.map(({ file }) => file)]);
+  const changed = patches.filter(({ path }) => paths.has(path)).map(({ patch }) => patch.replace(/^[ @].*\n/gm, ""));
+  const isCut =
+    changed.length === 0 ||
+    gapsIn(report).some(
+      ({ code, paths: named }) => ["other", "report-cut"].includes(code) && named.includes(finding.file),
+    );
+  return isCut ? null : JSON.stringify([changed, finding.evidence.map(({ quote }) => quote)]);
+}
+
+/** Where release 0.1 left no seal, a clearing counts as this review's own if both records show the same change. */
+async function withUnsealedClearings(records: Records, record: ReviewRecord, trail: Trail): Promise<Trail> {
+  const earlier = new Map<string, Promise<ReviewRecord | null>>();
+  const carried = async (entry: StoredEntry): Promise<StoredEntry> => {
+    const { review_id: id } = entry;
+    if (entry.action !== "clear" || id === record.report.id || (entry.seals && record.seals)) return entry;
+    const shown = shownOf(record, entry.finding.fingerprint);
+    if (!shown) return entry;
+    earlier.set(id, earlier.get(id) ?? readRecord(records, id).catch(() => null));
+    const own = await earlier.get(id);
+    return own && shownOf(own, entry.finding.fingerprint) === shown ? { ...entry, review_id: record.report.id } : entry;
+  };
+  return { ...trail, standing: await Promise.all(trail.standing.map(carried)) };
+}
+
+export async function withTrail(records: Records, record: ReviewRecord, trail: Trail): Promise<StoredReview> {
+  const report = withDecisions(record.report, record.seals, await withUnsealedClearings(records, record, trail));
+  return { report, patches: record.patches, record, trail };
+}
+
+/** Saves the review, and applies earlier decisions on its change. If the store fails, the report says so. */
 export async function saveReview(
-  { records, durable, failure }: ReviewStore,
+  { records, durable, failure, reconnect }: ReviewStore,
   { report, patches }: Review,
+  seals: Seals,
 ): Promise<Report> {
-  const saved: Report = { ...report, stored: durable ? "durable" : "memory" };
-  const record: z.infer<typeof storedSchema> = { version: 1, report: saved, patches };
-  let trail: AuditEntry[] | null = null;
+  const record: ReviewRecord = {
+    version: 1,
+    report: { ...report, stored: durable ? "durable" : "memory" },
+    patches,
+    seals,
+  };
+  let decided: Report | null = null;
+  let wasSent = false;
   try {
-    trail = report.change_id ? await readAudit(records, report) : [];
+    decided = (await withTrail(records, record, report.change_id ? await readAudit(records, report) : EMPTY_TRAIL))
+      .report;
+    wasSent = failure() === null;
     await records.create(reviewKeyOf(report.id), asciiJson(record), RETENTION_SECONDS);
-    return withDecisions(saved, trail);
+    return decided;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const cause = failure();
-    const effect = trail ? "Its findings are not affected." : "Findings that were cleared earlier show as open.";
-    const text = cause
-      ? `${cause}, so this review ran without the cache and was not saved. ${effect}`
-      : error.code === RECORD_DAMAGED
-        ? `The stored decisions on this change are damaged, so this review was not saved. ${effect}`
-        : "This review is too large to be saved.";
-    return withGap(withDecisions(report, trail ?? []), gap("not-saved", text));
+    // The write may have landed, with only its answer lost.
+    if (cause && wasSent && decided && (await readRecord(reconnect(), report.id).catch(() => null))) return decided;
+    const outcome = wasSent ? "may not have been saved" : "ran without the cache and was not saved";
+    const effect = decided ? "Its findings are not affected." : "Findings that were cleared earlier show as open.";
+    const text = cause ? `${cause}, so this review ${outcome}. ${effect}` : "This review is too large to be saved.";
+    return withGap({ ...(decided ?? report), stored: "no" }, gap("not-saved", text));
   }
 }
 
-async function readRecord(records: Records, id: string): Promise<Review | null> {
-  const text = await records.read(reviewKeyOf(id));
-  if (text === null) return null;
-  const { report, patches } = decodeRecord(text, storedSchema);
-  return { report: { ...report, gap_details: gapsIn(report) }, patches };
-}
-
 export async function findReview({ records }: ReviewStore, id: string): Promise<StoredReview | null> {
-  const stored = await readRecord(records, id);
-  if (!stored) return null;
-  const trail = await readAudit(records, stored.report);
-  return { report: withDecisions(stored.report, trail), patches: stored.patches, trail };
+  const record = await readRecord(records, id);
+  return record && withTrail(records, record, await readAudit(records, record.report));
 }

@@ -4,28 +4,33 @@ import type { Submission } from "../../engine/ingest/change.ts";
 import { slackMessage, slackNotice } from "../../render/slack.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
 import { UNKNOWN_FOOTPRINT } from "../admission.ts";
-import { type Backend, type Runner, reviewStoreOf } from "../backend.ts";
+import { type Backend, commonRecords, type Runner, reviewStoreOf } from "../backend.ts";
 import { HEARTBEAT_MS, type Journal } from "../history/journal.ts";
-import { lookUp } from "../history/lookup.ts";
+import { finishedReview, lookUp } from "../history/lookup.ts";
 import { findReview } from "../history/stored-review.ts";
-import { announce } from "../publish/commit-status.ts";
+import { LOCK_SECONDS, withLock } from "../lock.ts";
+import type { Push } from "../ports.ts";
+import { announce, followGate } from "../publish/commit-status.ts";
 import { publish } from "../publish/publish.ts";
 import type { Job } from "../request.ts";
 import { runReview } from "../review.ts";
+import { noteSettled } from "./ledger.ts";
 import { isSuperseded, superseded, waitForHead } from "./pushes.ts";
 import { journalOf } from "./start.ts";
 
 const FLUSH_MS = 500;
 /** Nobody is connected, so it can wait much longer for room than a request. */
 const QUEUE_MS = 10 * 60_000;
+/** Longer than the lock of a process that was killed can last. */
+const TAKEOVER_MS = 1.5 * LOCK_SECONDS * 1000;
 
 /** Runs one part of a job. A durable runner remembers the result, and runs the part again if its process dies. */
 export type JobStep = <T extends string | null>(name: string, work: () => Promise<T>) => Promise<T>;
 
+export const runningKeyOf = (id: string): string => `running:${id}`;
+
 async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signal: AbortSignal): Promise<void> {
   const { id, request, push } = job;
-  // A durable runner may be repeating a step that had saved its review.
-  if (!job.lease && (await findReview(reviewStoreOf(backend, request.principal.team), id))) return;
   await waitForHead(job, backend, signal);
   const lease = job.lease ?? (await backend.admission.enter(UNKNOWN_FOOTPRINT, QUEUE_MS, signal));
   const onRead = ({ pullRequest }: Submission): void => {
@@ -62,10 +67,6 @@ async function run(job: Job, backend: Backend): Promise<string | null> {
     (error: unknown) => asProblem(stop.signal.aborted ? stop.signal.reason : error),
   );
   clearInterval(timer);
-  if (failure && failure.code !== "superseded" && job.deliveryKey)
-    await reviewStoreOf(backend, job.request.principal.team)
-      .records.delete(job.deliveryKey)
-      .catch(() => undefined);
   await journal.write(failure ?? "done").catch(() => undefined);
   return failure?.code ?? null;
 }
@@ -86,24 +87,58 @@ async function answerSlack(
   return null;
 }
 
+/** A webhook's job may be started again, and a durable runner may repeat a step that had saved its review. */
+async function runUnlessSaved(job: Job, backend: Backend): Promise<string | null> {
+  const { id, request, push, publishes, lease } = job;
+  const reviews = reviewStoreOf(backend, request.principal.team);
+  if (!lease && (await findReview(reviews, id).catch(() => null))) {
+    await journalOf(job, backend)
+      .write("done")
+      .catch(() => undefined);
+    return null;
+  }
+  if (push && publishes) await announce(backend, request.principal, push, "pending", "The review is running.");
+  return run(job, backend);
+}
+
+/** True once the commit has its final status. Until then the job stays on the ledger, and is run again. */
+async function conclude(
+  { id, request: { principal } }: Job,
+  push: Push,
+  failure: string | null,
+  backend: Backend,
+): Promise<boolean> {
+  // A commit that is left pending would hold its pull request up for ever, should it be the head after all.
+  const sayFailed = async (text: string, code: string): Promise<boolean> =>
+    (await announce(backend, principal, push, "error", `${text}: ${code}.`)) &&
+    !/unavailable|rate_limited|busy|died/.test(code);
+  if (failure) return sayFailed("The review failed", failure);
+  try {
+    // Publishing it again would put it before a review that has been published since.
+    const stored = await finishedReview(reviewStoreOf(backend, principal.team), id);
+    if (stored.trail.entries.some((entry) => entry.action === "publish" && entry.review_id === id))
+      return await followGate(backend, principal, stored).then(() => true);
+    return (await publish(backend, principal, id, { confirm: true, asVerdict: false })).recorded === true;
+  } catch (error) {
+    const { code } = asProblem(error);
+    return code === "head_moved" || sayFailed(`The review ${id} could not be posted`, code);
+  }
+}
+
 export async function runJob(job: Job, backend: Backend, step: JobStep): Promise<void> {
-  const { id, request, push, publishes, slack } = job;
-  const say = (state: "pending" | "error", text: string): Promise<null> =>
-    push && publishes ? announce(backend, request.principal, push, state, text) : Promise.resolve(null);
-  await step("announce", () => say("pending", "The review is running."));
-  const failure = await step("review", () => run(job, backend)).catch(() => "review_died");
+  const { id, push, publishes, slack } = job;
+  const work = (): Promise<string | null> => runUnlessSaved(job, backend);
+  const alone = (): Promise<string | null> =>
+    withLock(() => commonRecords(backend), runningKeyOf(id), work, TAKEOVER_MS).catch(
+      (error: unknown) => asProblem(error).code,
+    );
+  const failure = await step("review", push ? alone : work).catch(() => "review_died");
   if (slack) await step("reply", () => answerSlack(job, slack, backend));
-  if (!publishes) return;
+  // With `busy`, another run of this job is alive and will publish.
+  if (!push || !publishes || failure === "busy") return;
   await step("publish", async () => {
-    // A commit that is left pending would hold its pull request up for ever, should it be the head after all.
-    if (failure) return say("error", `The review failed: ${failure}.`);
-    try {
-      await publish(backend, request.principal, id, { confirm: true, asVerdict: false });
-      return null;
-    } catch (error) {
-      const { code } = asProblem(error);
-      return code === "head_moved" ? null : say("error", `The review ${id} could not be posted: ${code}.`);
-    }
+    if (await conclude(job, push, failure, backend)) await noteSettled(backend, id).catch(() => undefined);
+    return null;
   });
 }
 

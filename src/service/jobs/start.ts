@@ -1,27 +1,18 @@
-/** Starting a review that goes on without its client: by `Prefer: respond-async`, by a webhook, or from Slack. */
+/** Starting a review that goes on without its client: by `Prefer: respond-async`, or from Slack. */
 
 import { Problem } from "../../shared/problem.ts";
 import { code } from "../../shared/wording.ts";
-import { checkAccess, DEFAULT_TEAM, isListed, type Principal } from "../access.ts";
+import { isListed, type Principal, teamOf } from "../access.ts";
 import { type Backend, reviewStoreOf } from "../backend.ts";
 import { Journal } from "../history/journal.ts";
 import { RETENTION_SECONDS } from "../history/stored-review.ts";
-import type { Push } from "../ports.ts";
 import { checkRate } from "../quota.ts";
 import { type Job, NOTHING_SENT } from "../request.ts";
-import { type RequestOptions, readOptions } from "../request-options.ts";
+import type { RequestOptions } from "../request-options.ts";
 import type { Admitted } from "../review.ts";
-import { notePush } from "./pushes.ts";
 
-const WEBHOOK: Principal = {
-  team: DEFAULT_TEAM,
-  name: "webhook",
-  account: "webhook",
-  isTrusted: true,
-  githubToken: null,
-};
 /** Anyone in the workspace may ask, so it is trusted with nothing beyond ALLOWED_REPOS. */
-const SLACK: Principal = { team: DEFAULT_TEAM, name: "slack", account: "slack", isTrusted: false, githubToken: null };
+const SLACK: Omit<Principal, "team"> = { name: "slack", account: "slack", isTrusted: false, githubToken: null };
 
 export function journalOf({ id, request }: Job, backend: Backend): Journal {
   return new Journal(id, () => reviewStoreOf(backend, request.principal.team).records);
@@ -45,27 +36,10 @@ function refuseUnlessReferences({ request: { principal, sent, target } }: Job, b
 }
 
 /** The job is on record before it starts, so that its address answers at once, and shows it as dead if it never does. */
-async function startJob(job: Job, backend: Backend): Promise<void> {
+export async function startJob(job: Job, backend: Backend): Promise<void> {
   if (backend.runner.storesJobs) refuseUnlessReferences(job, backend);
   await journalOf(job, backend).write();
-  if (job.push) await notePush(reviewStoreOf(backend, job.request.principal.team).records, job.push, job.id);
   await backend.runner.start(job, backend);
-}
-
-/** For what may be delivered twice. False if a job has been started under this key already. */
-async function startJobOnce(key: string, job: Job, backend: Backend): Promise<boolean> {
-  const records = () => reviewStoreOf(backend, job.request.principal.team).records;
-  if (!(await records().create(key, JSON.stringify({ version: 1, review: job.id }), RETENTION_SECONDS))) return false;
-  try {
-    await startJob({ ...job, deliveryKey: job.push && key }, backend);
-    return true;
-  } catch (error) {
-    // So that another delivery can make up for it.
-    await records()
-      .delete(key)
-      .catch(() => undefined);
-    throw error;
-  }
 }
 
 /** Resolves to the review's id. */
@@ -89,20 +63,6 @@ export async function startReview(backend: Backend, { request, lease }: Admitted
   }
 }
 
-/** Resolves to the review's id, or to null for a delivery that has been taken already. */
-export async function startForPush(backend: Backend, push: Push, deliveryId: string): Promise<string | null> {
-  checkAccess(backend, WEBHOOK, push.repo);
-  const target = { repo: push.repo, number: push.number };
-  const request = { principal: WEBHOOK, sent: NOTHING_SENT, target, options: readOptions([["audience", "peer"]], []) };
-  const job = {
-    id: crypto.randomUUID(),
-    request,
-    push,
-    publishes: isListed(backend.settings.PUBLISH_REPOS, push.repo),
-  };
-  return (await startJobOnce(`delivery:${deliveryId}`, job, backend)) ? job.id : null;
-}
-
 /** False for a command whose `signature` has been seen already. */
 export async function startForSlack(
   backend: Backend,
@@ -116,16 +76,19 @@ export async function startForSlack(
       "The server's operator must list the repositories for Slack in ALLOWED_REPOS.",
     );
   const onlyRepo =
-    allowed.length === 1 && !allowed[0]?.includes("*") && /^#?\d+$/.test(options.pr ?? "") ? allowed[0] : null;
+    allowed.length === 1 && !allowed[0]?.includes("*") && /^#?\d+$/.test(options.pr ?? "")
+      ? allowed[0]?.replace(/^.*=/, "")
+      : null;
   const target = backend.platform.targetOf(options.pr ?? "", options.repo ?? onlyRepo ?? null);
   if ("repo" in target && !isListed(allowed, target.repo))
     throw new Problem("repo_not_allowed", `${code(target.repo)} is not in the server's ALLOWED_REPOS.`);
-  await checkRate(backend, SLACK);
+  const principal = { ...SLACK, team: teamOf(backend, "repo" in target ? target.repo : null) };
+  await checkRate(backend, principal);
   const id = crypto.randomUUID();
-  const request = { principal: SLACK, sent: NOTHING_SENT, target, options };
-  return startJobOnce(
-    `slack:${signature}`,
-    { id, request, slack: { replyTo, address: `${origin}/reviews/${id}` } },
-    backend,
-  );
+  const { records } = reviewStoreOf(backend, principal.team);
+  if (!(await records.create(`slack:${signature}`, JSON.stringify({ version: 1, review: id }), RETENTION_SECONDS)))
+    return false;
+  const request = { principal, sent: NOTHING_SENT, target, options };
+  await startJob({ id, request, slack: { replyTo, address: `${origin}/reviews/${id}` } }, backend);
+  return true;
 }

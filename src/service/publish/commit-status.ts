@@ -1,79 +1,129 @@
-/** One commit status follows the ship gate, so that branch protection can require it. */
-
+/**
+ * One commit status follows the ship gate, so that branch protection can require it.
+ *
+ * The host keeps one status for a commit, whichever pull request or server set it. So each description ends with a tag,
+ * such as `[#12 model open]`, and the tags are read back before the status is turned green.
+ */
 import type { CommitStatus } from "../../contract/answers.ts";
+import type { AuditEntry } from "../../contract/audit.ts";
+import type { PullRequestReport } from "../../contract/pull-request.ts";
 import type { Report } from "../../contract/report.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { logFailure } from "../../shared/log.ts";
 import { asProblem } from "../../shared/problem.ts";
 import { plural, shortened } from "../../shared/wording.ts";
-import { openRepository, type Principal } from "../access.ts";
-import type { Backend } from "../backend.ts";
-import { findReview, type ReviewStore, type StoredReview } from "../history/stored-review.ts";
+import { checkMayWrite, openRepository, type Principal, teamOf } from "../access.ts";
+import { type Backend, commonRecords, reviewStoreOf } from "../backend.ts";
+import { findReview, type StoredReview } from "../history/stored-review.ts";
+import { withLock } from "../lock.ts";
 import type { Push, Repository } from "../ports.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
-const MAX_ROUNDS = 5;
+const TAG = /\[#(\d+)( model)?( open)?\]$/;
 
-export function statusOf({ overall, findings, gaps_accepted: accepted }: Report): CommitStatus {
-  const open = findings.filter(shutsGate);
-  const cleared = findings.filter((finding) => finding.cleared).length + Number(accepted !== undefined);
-  const cause =
-    open.length > 0
-      ? `${plural(open.length, "finding")} to fix or clear (${open.map(({ id }) => id).join(", ")})`
-      : "the review did not finish";
-  const description =
-    overall.gate === "shut"
-      ? `Gate shut: ${cause}.`
-      : `Gate open${cleared > 0 ? `, after ${plural(cleared, "clearing")}` : ""}.`;
-  return {
-    state: overall.gate === "open" ? "success" : "failure",
-    context: "deep-review",
-    description: shortened(description, MAX_DESCRIPTION_LENGTH),
-  };
+/** Whose gate a status speaks of, and whether that gate is open. */
+interface StatusTag {
+  number: number;
+  hasModel: boolean;
+  isOpen: boolean;
 }
 
-/** Says what a job is doing. Nobody waits on it, so a failure is only logged. */
+function statusOf(state: CommitStatus["state"], text: string, { number, hasModel, isOpen }: StatusTag): CommitStatus {
+  const tag = ` [#${number}${hasModel ? " model" : ""}${isOpen ? " open" : ""}]`;
+  return { state, context: "deep-review", description: shortened(text, MAX_DESCRIPTION_LENGTH - tag.length) + tag };
+}
+
+function describeGate({ overall, findings, gaps_accepted: accepted }: Report): string {
+  const open = findings.filter(shutsGate);
+  const cleared = findings.filter((finding) => finding.cleared).length + Number(accepted !== undefined);
+  if (overall.gate === "open") return `Gate open${cleared > 0 ? `, after ${plural(cleared, "clearing")}` : ""}.`;
+  if (open.length === 0) return "Gate shut: the review did not finish.";
+  return `Gate shut: ${plural(open.length, "finding")} to fix or clear (${open.map(({ id }) => id).join(", ")}).`;
+}
+
+/** Another gate on this commit that is still shut. A review by rules alone does not answer for one with a model. */
+async function otherShutGate(repository: Repository, sha: string, own: StatusTag): Promise<StatusTag | null> {
+  const later = [own];
+  for (const { state, description } of await repository.statusesOf(sha)) {
+    const [, number, model, open] = TAG.exec(description) ?? [];
+    const tag = { number: Number(number), hasModel: model !== undefined, isOpen: open !== undefined };
+    if (!number || later.some((one) => one.number === tag.number && (one.hasModel || !tag.hasModel))) continue;
+    later.push(tag);
+    // A review that never ended found nothing, so it counts only while its pull request is on this commit.
+    if (!tag.isOpen && (state === "failure" || (await repository.headOf(tag.number)) === sha)) return tag;
+  }
+  return null;
+}
+
+/** The status that the review's commit should have. With `isSent`, it is given that status. */
+export async function settleStatus(
+  repository: Repository,
+  report: Report,
+  { number, head_sha: sha }: PullRequestReport,
+  isSent: boolean,
+): Promise<CommitStatus> {
+  // A model that was on offer counts even if the change gave it nothing to read.
+  const own = { number, hasModel: report.reading !== undefined, isOpen: report.overall.gate === "open" };
+  const other = own.isOpen && (await otherShutGate(repository, sha, own));
+  const holder =
+    other &&
+    (other.number === number ? "for the review that a model took part in" : `for #${other.number}, on the same commit`);
+  const status = holder
+    ? statusOf("failure", `Gate open here, but shut ${holder}.`, own)
+    : statusOf(own.isOpen ? "success" : "failure", describeGate(report), own);
+  if (isSent) await repository.setStatus(sha, status);
+  return status;
+}
+
+/** Says what a job is doing. Nobody waits on it, so a failure is only logged. True if the host took it. */
 export async function announce(
   backend: Backend,
   principal: Principal,
   push: Push,
   state: "pending" | "error",
-  description: string,
-): Promise<null> {
+  text: string,
+): Promise<boolean> {
   try {
     const repository = await openRepository(backend, principal, push.repo);
-    await repository.setStatus(push.headSha, {
-      state,
-      context: "deep-review",
-      description: shortened(description, MAX_DESCRIPTION_LENGTH),
-    });
+    const tag = { number: push.number, hasModel: backend.model !== null, isOpen: false };
+    await repository.setStatus(push.headSha, statusOf(state, text, tag));
+    return true;
   } catch (error) {
     logFailure(`commit status: ${asProblem(error).code}`, error);
+    return false;
   }
-  return null;
 }
 
-/** The change's whole review that was published last, as it stands now. */
-export async function lastPublished(reviews: ReviewStore, reviewId: string): Promise<StoredReview | null> {
-  const own = await findReview(reviews, reviewId);
-  const latest = own?.trail.findLast((entry) => entry.action === "publish" && !entry.narrowed)?.review_id;
-  return latest === reviewId ? own : latest ? findReview(reviews, latest) : null;
+/** Posts and statuses of one commit are made one at a time, whatever the team or the pull request. */
+export function withCommitLock<T>(
+  backend: Backend,
+  { repo, head_sha: sha }: PullRequestReport,
+  work: () => Promise<T>,
+): Promise<T> {
+  return withLock(() => commonRecords(backend), `publishing:${repo.toLowerCase()}@${sha}`, work);
 }
 
-/** Posts until what it posted is still true, so that of two clearings at once the staler cannot have the last word. */
+function lastPublishedId({ trail }: StoredReview, sha?: string): string | undefined {
+  const isWhole = (entry: AuditEntry): boolean =>
+    entry.action === "publish" && !entry.narrowed && entry.head_sha === (sha ?? entry.head_sha);
+  return trail.entries.findLast(isWhole)?.review_id;
+}
+
+/** After a decision, brings the status of the change's last published review up to date. Null if it has none. */
 export async function followGate(
-  repository: Repository,
-  reviews: ReviewStore,
-  reviewId: string,
+  backend: Backend,
+  principal: Principal,
+  decided: StoredReview,
 ): Promise<CommitStatus | null> {
-  let posted: { sha: string; status: CommitStatus } | null = null;
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const report = (await lastPublished(reviews, reviewId))?.report;
-    if (!report?.pull_request) break;
-    const due = { sha: report.pull_request.head_sha, status: statusOf(report) };
-    if (JSON.stringify(due) === JSON.stringify(posted)) break;
-    await repository.setStatus(due.sha, due.status);
-    posted = due;
-  }
-  return posted?.status ?? null;
+  const reviews = reviewStoreOf(backend, principal.team);
+  const find = async (id: string | undefined): Promise<StoredReview | null> => (id ? findReview(reviews, id) : null);
+  const pull = (await find(lastPublishedId(decided)))?.report.pull_request;
+  if (!pull || teamOf(backend, pull.repo) !== principal.team) return null;
+  checkMayWrite(backend, principal, pull.repo);
+  const repository = await openRepository(backend, principal, pull.repo);
+  return withCommitLock(backend, pull, async () => {
+    // Read again under the lock, so that of two requests at once the staler cannot have the last word.
+    const last = await find(lastPublishedId((await find(decided.report.id)) ?? decided, pull.head_sha));
+    return last && settleStatus(repository, last.report, pull, true);
+  });
 }

@@ -81,12 +81,8 @@ function deservesThread(finding: Finding): boolean {
   return inline !== "if-convention" || tier === "project-historical";
 }
 
-function eventOf(
-  { overall, pull_request: pull }: Report,
-  { isOwn }: EarlierPosts,
-  { asVerdict }: PublishMode,
-): Payload["event"] {
-  return asVerdict && !isOwn && !pull?.narrowed && overall.verdict !== "CLOSE" ? overall.verdict : "COMMENT";
+function eventOf({ overall }: Report, { isOwn }: EarlierPosts, { asVerdict }: PublishMode): Payload["event"] {
+  return asVerdict && !isOwn && overall.verdict !== "CLOSE" ? overall.verdict : "COMMENT";
 }
 
 export function planOf(

@@ -1,21 +1,19 @@
-import type { Publication } from "../../contract/answers.ts";
+import type { CommitStatus, Publication } from "../../contract/answers.ts";
 import type { PullRequestReport } from "../../contract/pull-request.ts";
 import type { Report } from "../../contract/report.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
 import { code, plural } from "../../shared/wording.ts";
-import { openRepository, type Principal } from "../access.ts";
+import { checkMayWrite, openRepository, type Principal, teamOf } from "../access.ts";
 import { type Backend, reviewStoreOf } from "../backend.ts";
-import { recordAction, trailKeyOf } from "../history/audit.ts";
+import { recordAction } from "../history/audit.ts";
 import { finishedReview } from "../history/lookup.ts";
-import type { ReviewStore, StoredReview } from "../history/stored-review.ts";
+import type { StoredReview } from "../history/stored-review.ts";
 import type { EarlierPosts, Repository } from "../ports.ts";
-import { followGate, statusOf } from "./commit-status.ts";
-import { withLock } from "./lock.ts";
+import { settleStatus, withCommitLock } from "./commit-status.ts";
 import { type PostingPlan, type PublishMode, planOf } from "./plan.ts";
 
-/** No team can have this name. Two teams' reviews of one pull request are posted to the same place. */
-const ALL_TEAMS = "/";
 const NARROWED = "This review was narrowed, by its options or by files sent with it, so it sets no status or verdict.";
+const FOREIGN = "The repository belongs to another team, so this review sets no status or verdict.";
 
 interface PublishRequest {
   confirm: boolean;
@@ -27,6 +25,7 @@ interface Publishing {
   pull: PullRequestReport;
   repository: Repository;
   backend: Backend;
+  principal: Principal;
 }
 
 function pullRequestOf({ pull_request: pull }: Report): PullRequestReport {
@@ -96,45 +95,75 @@ async function resolveAll(repository: Repository, { fixed }: PostingPlan, notes:
   return resolved;
 }
 
-async function attempt(
-  publishing: Publishing,
-  reviews: ReviewStore,
-  { confirm, asVerdict }: PublishRequest,
-  key: string | null,
-): Promise<Publication> {
-  const { stored, pull, repository, backend } = publishing;
+/** The post stands whether or not the store can be told, so this never throws. */
+async function record(
+  { stored, pull, backend, principal }: Publishing,
+  url: string | null,
+  setsStatus: boolean,
+  notes: string[],
+): Promise<boolean> {
+  const action = {
+    action: "publish",
+    key: principal.name,
+    by: null,
+    head_sha: pull.head_sha,
+    url,
+    narrowed: !setsStatus || undefined,
+  } as const;
+  try {
+    await recordAction(reviewStoreOf(backend, principal.team).reconnect, stored.report, stored.trail, action);
+    return true;
+  } catch (error) {
+    notes.push(
+      `It is published, but until it is on the audit trail a clearing will not reach its status. ${asProblem(error).message}`,
+    );
+    return false;
+  }
+}
+
+async function attempt(publishing: Publishing, { confirm, asVerdict }: PublishRequest): Promise<Publication> {
+  const { stored, pull, repository, backend, principal } = publishing;
   const { report, trail } = stored;
-  const mode = { asVerdict, isInline: true };
+  const whyNoStatus = teamOf(backend, pull.repo) !== principal.team ? FOREIGN : pull.narrowed ? NARROWED : null;
+  const mode = { asVerdict: asVerdict && !whyNoStatus, isInline: true };
   const earlier = await earlierOn(publishing);
   const planned = planOf(stored, earlier, mode, backend.assets);
-  const notes = [...notesOn(report, earlier, planned, mode), ...(pull.narrowed ? [NARROWED] : [])];
+  const notes = [...notesOn(report, earlier, planned, mode), ...(whyNoStatus ? [whyNoStatus] : [])];
   const before = (earlier.reviews.find(({ id }) => id === report.id) ?? earlier.reviews.at(-1))?.url ?? null;
-  const status = pull.narrowed ? null : statusOf(report);
-  const common = { dry_run: !confirm, notes, durable: reviews.durable };
+  const settle = async (): Promise<CommitStatus | null> =>
+    whyNoStatus ? null : settleStatus(repository, report, pull, confirm);
+  const common = { dry_run: !confirm, notes, durable: backend.store.durable };
   if (!confirm)
     return {
       ...common,
       posted: false,
       url: planned.payload ? null : before,
       payload: planned.payload,
-      commit_status: status,
+      commit_status: await settle(),
       resolved_threads: planned.fixed.map(({ id }) => id),
     };
 
   const done = await post(publishing, earlier, mode, notes);
   const url = done.url ?? before;
-  if (trail.findLast(({ action }) => action === "publish")?.review_id !== report.id || done.url) {
-    const action = { action: "publish", head_sha: pull.head_sha, url, narrowed: pull.narrowed || undefined } as const;
-    await recordAction(reviews.records, report, { key, by: null }, action);
-  }
+  const isOnTrail = !done.url && trail.entries.findLast(({ action }) => action === "publish")?.review_id === report.id;
+  const recorded = isOnTrail || (await record(publishing, url, !whyNoStatus, notes));
+  const status = await settle().catch((error: unknown) => {
+    const { code, message, status } = asProblem(error);
+    throw new Problem(
+      code,
+      `The review is posted, but its status may not be set. ${message} Publish it again.`,
+      status,
+    );
+  });
   const resolved = await resolveAll(repository, done, notes);
   return {
     ...common,
     posted: done.url !== undefined,
     url,
     payload: done.payload,
-    commit_status: status && ((await followGate(repository, reviews, report.id)) ?? status),
+    commit_status: status,
     resolved_threads: resolved,
+    recorded,
   };
 }
 
@@ -149,15 +178,12 @@ export async function publish(
   const reviews = reviewStoreOf(backend, principal.team);
   const stored = await finishedReview(reviews, id);
   const pull = pullRequestOf(stored.report);
-  const publishing = {
-    stored,
-    pull,
-    backend,
-    repository: await openRepository(backend, principal, pull.repo, request.confirm ? undefined : signal),
-  };
-  if (!request.confirm) return attempt(publishing, reviews, request, principal.name);
-  return withLock(backend.store.open(ALL_TEAMS).records, `publishing:${trailKeyOf(stored.report)}`, async () =>
-    // Whoever held the lock may have published it, or somebody may have cleared a finding.
-    attempt({ ...publishing, stored: await finishedReview(reviews, id) }, reviews, request, principal.name),
+  if (request.confirm) checkMayWrite(backend, principal, pull.repo);
+  const repository = await openRepository(backend, principal, pull.repo, request.confirm ? undefined : signal);
+  const publishing = { stored, pull, backend, principal, repository };
+  if (!request.confirm) return attempt(publishing, request);
+  // Whoever held the lock may have published it, or somebody may have cleared a finding.
+  return withCommitLock(backend, pull, async () =>
+    attempt({ ...publishing, stored: await finishedReview(reviews, id) }, request),
   );
 }

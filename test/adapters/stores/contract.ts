@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 
 const HOUR = 3600;
 const AWKWARD = ["1234567", "null", "true", "OK", "", '{"a": 1}', '"quoted"', "\ufeffnaïve 日本語 🎉", "a\r\nb\0\\n"];
@@ -44,6 +44,16 @@ export function storeContract(getStore) {
     expect(await records.create("r", "first", HOUR)).toBe(true);
     expect(await records.create("r", "second", HOUR)).toBe(false);
     expect(await records.read("r")).toBe("first");
+  });
+
+  test("repeating a create renews its expiry, and another value's does not", async () => {
+    const { records } = open(crypto.randomUUID());
+    await records.create("renewed", "mine", HOUR);
+    await records.create("kept", "mine", HOUR);
+    await records.create("renewed", "mine", 0.02);
+    await records.create("kept", "theirs", 0.02);
+    await vi.waitFor(async () => expect(await records.read("renewed")).toBeNull());
+    expect(await records.read("kept")).toBe("mine");
   });
 
   test("of concurrent creates exactly one wins", async () => {

@@ -33,7 +33,7 @@ test("only the user can read what is kept", async () => {
 
 test("processes that write at once lose nothing, and one alone takes over each expired value", async () => {
   const contents = `
-    import { createDiskStore } from "./src/store/disk-store.ts";
+    import { createDiskStore } from "./src/adapters/stores/disk/store.ts";
     const { records } = createDiskStore(${JSON.stringify(folders)}).open("team");
     const me = process.argv[2];
     while ((await records.append("ready", me, me, 60), await records.list("ready")).length < 3);

@@ -41,7 +41,11 @@ async function expectWhole(backend, id, { report }) {
     method: "POST",
     body: INJECTION,
   });
-  expect(again.status).toBe(200);
+  const other = await app.request("/v1/reviews?change_id=shop/orders&fail_on=gate", {
+    method: "POST",
+    body: INJECTION.replace("req.query.status", "req.body.status"),
+  });
+  expect([again.status, other.status]).toEqual([200, 422]);
 }
 
 test("what release 0.1 stored on disk opens whole", async () => {

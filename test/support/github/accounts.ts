@@ -40,6 +40,7 @@ export class Accounts {
   app = {
     id: String(nextId()),
     login: "deep-review[bot]",
+    owner: "acme",
     get privateKey() {
       return appKeys().privateKey.export({ type: "pkcs1", format: "pem" });
     },

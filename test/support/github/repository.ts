@@ -17,6 +17,8 @@ export class Repository {
   issues = [];
   checks = [];
   statuses = [];
+  /** By login. Anyone else may write. */
+  permissions = {};
 
   constructor({ dir, limits, installationId }, fullName: string, files: Files, options: RepositoryOptions) {
     const [owner, name] = fullName.split("/");

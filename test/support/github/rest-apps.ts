@@ -3,6 +3,8 @@ import { found, Refused } from "./http.ts";
 import { userJson } from "./rest-shapes.ts";
 
 export const appOperations = {
+  "apps/get-authenticated": ({ accounts: { app } }) => ({ body: { id: Number(app.id), owner: userJson(app.owner) } }),
+
   "apps/get-repo-installation"({ params, repositories, accounts }) {
     const repo = repositories.get(`${params.owner}/${params.repo}`.toLowerCase());
     const id = found(repo?.installed ? repo.installationId : null);

@@ -38,6 +38,11 @@ export const checkOperations = {
     return { headers, body: { sha, state, total_count: statuses.length, statuses: body.map(statusJson) } };
   },
 
+  "repos/list-commit-statuses-for-ref"({ repo, params, url }) {
+    const { body, headers } = pageOf(url, repo.statusesOf(commitOf(repo, params.ref)).toReversed());
+    return { headers, body: body.map(statusJson) };
+  },
+
   "repos/create-commit-status"({ repo, params, viewer, body }) {
     if (commitOf(repo, params.sha) !== params.sha) refuseStatus("sha", "sha must be a 40 character SHA1");
     const characters = [...(body.description ?? "")];

@@ -66,6 +66,11 @@ function contents({ repo: { git }, params: { ref = "main", path }, accept }) {
 }
 
 export const codeOperations = {
+  "repos/get-collaborator-permission-level"({ repo, params: { username } }) {
+    const permission = repo.permissions[username] ?? "write";
+    return { body: { permission, role_name: permission, user: { login: username } } };
+  },
+
   "repos/get": ({ repo }) => ({ body: repositoryJson(repo) }),
   "repos/compare-commits": compare,
   "repos/compare-commits-with-basehead": compare,

@@ -17,7 +17,12 @@ export interface AppSettings {
   apiUrl: string;
   appId: string;
   privateKey: string;
+  /** Anyone can install a public App, so unless repositories are listed it serves only the account that owns it. */
+  isForOwnerOnly: boolean;
 }
+
+/** An enterprise has no login. */
+const accountSchema = z.object({ login: z.string().optional() });
 
 function der(tag: number, content: Uint8Array): Uint8Array {
   return concatenated([Uint8Array.of(tag, 0x82, content.length >> 8, content.length & 0xff), content]);
@@ -48,6 +53,7 @@ export function createAppTokens({
   apiUrl,
   appId,
   privateKey,
+  isForOwnerOnly,
 }: AppSettings): (repo: string, signal: AbortSignal) => Promise<string> {
   const tokens = new LRUCache<string, string>({ max: 500, ttl: REUSE_MS, ttlResolution: 0 });
 
@@ -57,7 +63,16 @@ export function createAppTokens({
     const jwt = await sign({ iat, exp: iat + 540, iss: appId }, await importKey(privateKey), "RS256");
     const github = new GitHub({ apiUrl, repo, token: jwt, signal });
     try {
-      const { id } = await github.get("installation", z.object({ id: z.int() }));
+      const [{ id, account }, app] = await Promise.all([
+        github.get("installation", z.object({ id: z.int(), account: accountSchema })),
+        isForOwnerOnly && github.get("/app", z.object({ owner: accountSchema })),
+      ]);
+      if (app && (!account.login || app.owner.login !== account.login))
+        throw new Problem(
+          "repo_not_allowed",
+          `${repo} does not belong to the App's owner. The server's operator can list it in ALLOWED_REPOS.`,
+          403,
+        );
       const only = { repositories: [repo.split("/")[1]] };
       return (await github.post(`/app/installations/${id}/access_tokens`, only, z.object({ token: z.string() }))).token;
     } catch (error) {

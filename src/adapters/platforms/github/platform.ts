@@ -1,16 +1,38 @@
 import * as z from "zod";
+import type { CommitStatus } from "../../../contract/answers.ts";
 import type { Platform, Repository } from "../../../service/ports.ts";
 import type { Settings } from "../../../service/settings.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { code } from "../../../shared/wording.ts";
 import { createAppTokens } from "./app-token.ts";
-import { GitHub } from "./client.ts";
+import { GitHub, PAGE_SIZE } from "./client.ts";
 import { readEarlier, resolveThread, sendReview } from "./post.ts";
 import { readPullRequest } from "./read/index.ts";
 import { pullSchema } from "./read/pull.ts";
 import { tooSlow } from "./read/requests.ts";
 import { pullRefOfUrl, readTarget } from "./target.ts";
 import { readDelivery } from "./webhook.ts";
+
+const MAX_STATUS_PAGES = 10;
+
+const statusesSchema = z.array(
+  z.object({
+    context: z.string(),
+    state: z.enum(["success", "failure", "pending", "error"]),
+    description: z.string().nullable(),
+  }),
+);
+
+async function readStatuses(github: GitHub, sha: string): Promise<CommitStatus[]> {
+  const own: CommitStatus[] = [];
+  for (let page = 1; page <= MAX_STATUS_PAGES; page++) {
+    const statuses = await github.page(`commits/${sha}/statuses`, page, statusesSchema);
+    for (const { context, state, description } of statuses)
+      if (context === "deep-review") own.push({ context, state, description: description ?? "" });
+    if (statuses.length < PAGE_SIZE) break;
+  }
+  return own;
+}
 
 export function repositoryOf(github: GitHub): Repository {
   return {
@@ -27,6 +49,7 @@ export function repositoryOf(github: GitHub): Repository {
     earlierPosts: (number) => readEarlier(github, number),
     post: (number, payload) => sendReview(github, number, payload),
     resolveThread: (id) => resolveThread(github, id),
+    statusesOf: (sha) => readStatuses(github, sha),
     async setStatus(sha, status) {
       await github.post(`statuses/${sha}`, status, z.object({ state: z.literal(status.state) }));
     },
@@ -35,7 +58,8 @@ export function repositoryOf(github: GitHub): Repository {
 
 export function createGitHub(settings: Settings): Platform {
   const { GITHUB_API_URL: apiUrl, GITHUB_APP_ID: appId, GITHUB_APP_PRIVATE_KEY: privateKey } = settings;
-  const appToken = appId && privateKey ? createAppTokens({ apiUrl, appId, privateKey }) : null;
+  const isForOwnerOnly = settings.ALLOWED_REPOS.length === 0;
+  const appToken = appId && privateKey ? createAppTokens({ apiUrl, appId, privateKey, isForOwnerOnly }) : null;
   return {
     credentials: appToken ? "app" : settings.GITHUB_TOKEN ? "token" : "none",
     targetOf: (pr, repo) => readTarget(pr, repo, apiUrl),

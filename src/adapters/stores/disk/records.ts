@@ -44,13 +44,13 @@ function readLog(folder: string, log: Log): { live: LogEntry[]; next: string } {
   }
 }
 
-/** Adds the entry unless one with its id is live, and returns the text that the id then has. */
+/** Adds the entry unless one with its id is live, and returns the text that the id then has. A value is renewed. */
 function add(folder: string, log: Log, id: string, text: string, ttlSeconds: number): string {
   if (Buffer.byteLength(text) > MAX_RECORD_BYTES) throw recordTooLarge();
   for (;;) {
     const { live, next } = readLog(folder, log);
     const held = live.find((entry) => entry.id === id);
-    if (held) return held.text;
+    if (held && (log === "list" || held.text !== text)) return held.text;
     const entry: LogEntry = { id, text, expiresAt: Date.now() + lifetimeMs(ttlSeconds), isFirst: live.length === 0 };
     const draft = draftIn(folder);
     makePrivateFolder(folder);

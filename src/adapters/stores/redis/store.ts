@@ -87,7 +87,8 @@ const READ_BYTES = 2 * MEGABYTE;
 // Scripts, because Upstash has no WATCH and its pipelines are not atomic.
 const CREATE = `
 if redis.call("SET", KEYS[1], ARGV[1], "NX", "PX", ARGV[2]) then return 1 end
-return redis.call("GET", KEYS[1]) == ARGV[1] and 1 or 0`;
+if redis.call("GET", KEYS[1]) ~= ARGV[1] then return 0 end
+return redis.call("PEXPIRE", KEYS[1], ARGV[2])`;
 
 const APPEND = `
 if redis.call("SISMEMBER", KEYS[2], ARGV[1]) == 1 then return 0 end

@@ -15,26 +15,28 @@ export function gateLines({ gate, open_findings: open, gaps, unacknowledged }: G
   ];
 }
 
-function deedOf(entry: AuditEntry): string {
+function actionOf(entry: AuditEntry): string {
   if (entry.action === "publish") return `Published ${entry.head_sha.slice(0, 7)}${entry.url ? `: ${entry.url}` : ""}`;
   if (entry.action === "accept-gaps") return `Accepted ${plural(entry.gaps.length, "gap")}: "${entry.rationale}"`;
+  if (entry.action === "reopen-gaps") return `Took the acceptance of the gaps back: "${entry.rationale}"`;
   const { id, rule, file, line } = entry.finding;
   const finding = `${id} (${rule} at ${file}:${line})`;
-  if (entry.action === "clear") return `Cleared ${finding}: "${entry.rationale}"`;
+  if (entry.action !== "acknowledge")
+    return `${entry.action === "clear" ? "Cleared" : "Reopened"} ${finding}: "${entry.rationale}"`;
   return `${entry.answer === "yes" ? "Took on" : "Deferred"} ${finding}`;
 }
 
 export function rulingLines(answer: RulingAnswer, style: TerminalStyle): string[] {
   const status = answer.commit_status;
   const told = status && ("error" in status ? status.error : `The commit status is now ${status.state}.`);
-  return [oneLine(deedOf(answer.entry)), ...(told ? [style.prose(told)] : []), ...gateLines(answer, style)];
+  return [oneLine(actionOf(answer.entry)), ...(told ? [style.prose(told)] : []), ...gateLines(answer, style)];
 }
 
 export function auditLines({ entries }: Audit, style: TerminalStyle): string[] {
   if (entries.length === 0) return ["Nothing has been decided or published."];
   return entries.map((entry) => {
     const who = [entry.by, entry.key && `key ${entry.key}`].filter(Boolean).join(", ");
-    return `${style.colours.dim(entry.at)} ${oneLine(`${who && `${who}: `}${deedOf(entry)}`)}`;
+    return `${style.colours.dim(entry.at)} ${oneLine(`${who && `${who}: `}${actionOf(entry)}`)}`;
   });
 }
 

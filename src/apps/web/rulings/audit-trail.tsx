@@ -8,11 +8,14 @@ import { Panel } from "../ui/panel.tsx";
 import { Table } from "../ui/table.tsx";
 import { Failure, Prose, Time, WebLink } from "../ui/text.tsx";
 
+const VERBS = { clear: "Cleared", reopen: "Reopened", yes: "Acknowledged", defer: "Deferred" };
+
 function actionOf(entry: AuditEntry): JSX.Element {
   if (entry.action === "publish") return <WebLink url={entry.url}>Published for {entry.head_sha.slice(0, 7)}</WebLink>;
   if (entry.action === "accept-gaps") return <Prose text={`Accepted the gaps: ${entry.gaps.join(" ")}`} />;
+  if (entry.action === "reopen-gaps") return <Prose text="Took the acceptance of the gaps back" />;
   const { id, file, line, title } = entry.finding;
-  const verb = entry.action === "clear" ? "Cleared" : entry.answer === "yes" ? "Acknowledged" : "Deferred";
+  const verb = VERBS[entry.action === "acknowledge" ? entry.answer : entry.action];
   return <Prose text={`${verb} ${id} at ${code(`${file}:${line}`)}: ${title}`} />;
 }
 

@@ -3,7 +3,7 @@ import { createContext, type JSX } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RulingAnswer } from "../../../contract/answers.ts";
 import type { Finding, Report } from "../../../contract/report.ts";
-import type { Client } from "../../client/client.ts";
+import { type Client, ServiceError } from "../../client/client.ts";
 import { Failure, Prose, Time } from "../ui/text.tsx";
 
 export type RulingPrompt = { kind: "accept" } | { kind: "clear" | "acknowledge"; finding: Finding };
@@ -56,6 +56,12 @@ function send(client: Client, id: string, ruling: RulingPrompt, form: FormData):
   return ruling.kind === "acknowledge"
     ? client.acknowledge(id, subject, { answer: form.get("answer") === "defer" ? "defer" : "yes", by })
     : client.clear(id, subject, { rationale: String(form.get("rationale")), by });
+}
+
+/** Only a refusal shows that nothing was written. */
+function titleOf(failure: unknown): string {
+  const isRefused = failure instanceof ServiceError && failure.status >= 400 && failure.status < 500;
+  return isRefused ? "It was not recorded" : "It may not have been recorded. Sending it again records it only once";
 }
 
 interface Props {
@@ -133,7 +139,7 @@ export function RulingDialog({ ruling, id, client, onReport, onClose }: Props): 
           <input type="text" name="by" maxLength={200} autocomplete="name" />
         </label>
         <Failure
-          title={stage === "recorded" ? "It was recorded, but then a step failed" : "It was not recorded"}
+          title={stage === "recorded" ? "It was recorded, but then a step failed" : titleOf(failure)}
           failure={failure}
         />
         <div class="aside">

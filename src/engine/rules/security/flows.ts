@@ -89,10 +89,10 @@ export interface Telling {
   sink: string;
   /** "`req.query.name` → `name` → `db.query`". */
   path: string;
-  place: Pick<CodeHit, "at" | "focus" | "trail" | "far">;
+  place: Pick<CodeHit, "at" | "focus" | "trail" | "far" | "basis">;
 }
 
-export function tell({ use, taint }: Flow, { show, source }: CodeContext): Telling {
+export function tell({ use, taint, value: { taints } }: Flow, { show, source }: CodeContext): Telling {
   const [start = use.node] = taint.steps;
   const named = start.kind === "parameter" ? start.target : start;
   // Rust's `Path(name)`.
@@ -105,6 +105,8 @@ export function tell({ use, taint }: Flow, { show, source }: CodeContext): Telli
     span,
     note: at === 0 && !taint.far ? "the value enters" : "it is passed on",
   }));
+  // Only the worst input is told, but a decision on it does not cover one that comes later.
+  const basis = taints.map(({ steps: [first], far }) => `${far?.file} ${far?.quote} ${first && source.textOf(first)}`);
   const { noun, from } = ORIGINS[taint.origin];
   return {
     subject: `${noun} ${value}`,
@@ -112,7 +114,7 @@ export function tell({ use, taint }: Flow, { show, source }: CodeContext): Telli
     value,
     sink,
     path: [...new Set([value, ...variables, sink])].join(" → "),
-    place: { at: use.node, focus: focusOf(use.node), trail, far: taint.far },
+    place: { at: use.node, focus: focusOf(use.node), trail, far: taint.far, basis },
   };
 }
 

@@ -57,7 +57,7 @@ function* added(file: ChangedFile, budget: Budget): Iterable<LineHit> {
     if (!remark || line === null || !file.isAdded(line)) continue;
     removed ??= Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
     if (!holdsAll(removed, secret, budget))
-      yield { ...remark, line, symbol: secret.name ?? "", secretCheck: checkOf(secret) };
+      yield { ...remark, line, symbol: secret.name ?? "", secretCheck: checkOf(secret), basis: secret.values };
   }
 }
 
@@ -82,6 +82,7 @@ function* inHistory(file: ChangedFile, budget: Budget): Iterable<LineHit> {
       line,
       symbol: secret.name ?? "",
       secretCheck: checkOf(secret),
+      basis: secret.values,
       evidence: [{ file: file.path, line: origin.line, quote: origin.text, note: `as added by ${origin.commit}` }],
     };
   }

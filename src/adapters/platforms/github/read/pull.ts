@@ -19,7 +19,7 @@ export const pullSchema = z.object({
   commits: z.int(),
   changed_files: z.int(),
   head: z.object({ sha: shaSchema, ref: z.string() }),
-  base: z.object({ sha: shaSchema, ref: z.string(), repo: z.object({ full_name: z.string() }) }),
+  base: z.object({ sha: shaSchema, ref: z.string(), repo: z.object({ full_name: z.string(), private: z.boolean() }) }),
 });
 
 type Pull = z.infer<typeof pullSchema>;

@@ -81,13 +81,26 @@ const issueSchema = z.object({
   pull_request: z.unknown().optional(),
 });
 
+/** A branch's name can link any ticket, and what the model is shown it may quote. */
+async function readTrackedTicket(
+  { requests, pull }: PullReading,
+  tracker: TicketTracker,
+): Promise<ContextPart<Ticket>> {
+  if (!pull.base.repo.private) return unavailable("Linear is not read for a public repository.");
+  const path = `collaborators/${encodeURIComponent(pull.user?.login ?? GHOST)}/permission`;
+  const access = await partOf(requests.get(path, z.object({ permission: z.string() })));
+  if (access.status !== "ok") return access;
+  if (!["admin", "write"].includes(access.value.permission))
+    return unavailable("Linear is read only for an author with write access.");
+  return partOf(tracker.ticketFor({ url: pull.html_url, branch: pull.head.ref }));
+}
+
 async function readTicket(
   reading: PullReading,
   tracker: TicketTracker | null,
   overview: Promise<Overview | null>,
 ): Promise<ContextPart<Ticket>> {
-  const { html_url: url, head } = reading.pull;
-  const tracked = tracker && (await partOf(tracker.ticketFor({ url, branch: head.ref })));
+  const tracked = tracker && (await readTrackedTicket(reading, tracker));
   if (tracked?.status === "ok") return tracked;
   const issue = await partOf(readClosedIssue(reading, await overview));
   return issue.status === "empty" ? (tracked ?? issue) : issue;
