@@ -100,7 +100,7 @@ export async function ingest(
   const oldText = submission.diff
     ? oldSideOf(diff, snapshot)
     : async (path: string) => (await snapshot?.read(path)) ?? null;
-  const { config, fault } = readConfig(
+  const { config, gaps: configGaps } = readConfig(
     await oldText(CONFIG_PATH),
     rules.map(({ id }) => id),
   );
@@ -144,13 +144,7 @@ export async function ingest(
     suppressions: suppressions.flat(),
     size: analyseSize(files),
     mask: createMasker(secrets.flat()),
-    gaps: [
-      ...(submission.gaps ?? []),
-      ...diff.unread,
-      ...(fault ? [gap("config-invalid", fault, [CONFIG_PATH])] : []),
-      ...gaps,
-      ...gapsOfFiles(files),
-    ],
+    gaps: [...(submission.gaps ?? []), ...diff.unread, ...configGaps, ...gaps, ...gapsOfFiles(files)],
   };
 }
 

@@ -1,12 +1,15 @@
-import { evaluate, parse, type ValueNode } from "@humanwhocodes/momoa";
+import { evaluate, type MemberNode, parse, tokenize, type ValueNode } from "@humanwhocodes/momoa";
 import { closest } from "fastest-levenshtein";
 import * as z from "zod";
+import { type Gap, gap, unfinished } from "../../../contract/gaps.ts";
 import { SEVERITIES } from "../../../contract/vocabulary.ts";
 import { isUsableGlob } from "../../../shared/globs.ts";
-import { code, shortened } from "../../../shared/wording.ts";
+import { code, plural, shortened } from "../../../shared/wording.ts";
 
 export const CONFIG_PATH = ".deep-review.json";
 const MAX_CHARACTERS = 100_000;
+const MAX_FAULTS_NAMED = 20;
+const SYNTAX = { mode: "jsonc", allowTrailingCommas: true } as const;
 
 function schemaFor(ruleIds: readonly string[]) {
   const rule = z.string().refine((id) => ruleIds.includes(id), {
@@ -33,49 +36,111 @@ export const DEFAULT_CONFIG: Config = {
   unsuppressible: [],
 };
 
+type EntryPath = readonly PropertyKey[];
+
+interface Fault {
+  path: EntryPath;
+  message: string;
+}
+
+function keyOf({ name }: MemberNode): string {
+  return name.type === "String" ? name.value : name.name;
+}
+
 /** The line of the entry that a path leads to, or of the nearest one above it. */
-function lineOf(node: ValueNode, [step, ...rest]: readonly PropertyKey[]): number {
+function lineOf(node: ValueNode, [step, ...rest]: EntryPath): number {
   if (node.type === "Object") {
-    const member = node.members.find(({ name }) => (name.type === "String" ? name.value : name.name) === step);
+    const member = node.members.findLast((one) => keyOf(one) === step);
     if (member) return rest.length > 0 ? lineOf(member.value, rest) : member.loc.start.line;
   }
   const element = node.type === "Array" && typeof step === "number" ? node.elements[step] : undefined;
   return element ? lineOf(element.value, rest) : node.loc.start.line;
 }
 
-function describe(issue: z.core.$ZodIssue, known: readonly string[]): { path: PropertyKey[]; message: string } {
+function faultsOf(issue: z.core.$ZodIssue, known: readonly string[]): Fault[] {
   if (issue.code === "unrecognized_keys") {
-    const [key = ""] = issue.keys;
-    return { path: [key], message: `there is no such setting; did you mean ${code(closest(shortened(key), known))}?` };
+    return issue.keys.map((key) => ({
+      path: [...issue.path, key],
+      message: `there is no such setting${issue.path.length > 0 ? "" : `; did you mean ${code(closest(shortened(key), known))}?`}`,
+    }));
   }
-  return {
-    path: issue.path,
-    message: (issue.code === "invalid_key" ? issue.issues[0] : undefined)?.message ?? issue.message,
-  };
+  const { message } = (issue.code === "invalid_key" ? issue.issues[0] : undefined) ?? issue;
+  return [{ path: issue.path, message }];
 }
 
-/** A config with any fault is set aside whole, so that half of it never passes for all of it. */
-export function readConfig(text: string | null, ruleIds: readonly string[]): { config: Config; fault: string | null } {
-  const failure = (where: string, message: string): { config: Config; fault: string } => ({
-    config: DEFAULT_CONFIG,
-    fault: `The project's settings, because ${code(where)} is not valid: ${message.replace(/(?<![.?])$/, ".")} Defaults were used.`,
+/** JSON lets the last of two equal keys win, without a word. */
+function repeatedKeys(node: ValueNode, path: EntryPath): Fault[] {
+  if (node.type !== "Object" || path.length > 1) return [];
+  const seen = new Set<string>();
+  return node.members.flatMap((member) => {
+    const own = [...path, keyOf(member)];
+    const isRepeat = seen.has(keyOf(member));
+    seen.add(keyOf(member));
+    return isRepeat
+      ? [{ path: own, message: "it is given twice, and only this one counts" }]
+      : repeatedKeys(member.value, own);
   });
-  if (text === null) return { config: DEFAULT_CONFIG, fault: null };
-  if (text.length > MAX_CHARACTERS) return failure(CONFIG_PATH, "it is too large");
-  let body: ValueNode;
+}
+
+/** `bad` holds paths as JSON. */
+function without(value: unknown, bad: ReadonlySet<string>, path: EntryPath = []): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  const entries: Array<[string | number, unknown]> = Array.isArray(value)
+    ? [...value.entries()]
+    : Object.entries(value);
+  const kept = entries
+    .filter(([key]) => !bad.has(JSON.stringify([...path, key])))
+    .map(([key, inner]) => [key, without(inner, bad, [...path, key])] as const);
+  return Array.isArray(value) ? kept.map(([, inner]) => inner) : Object.fromEntries(kept);
+}
+
+function gapsOf(faults: readonly Fault[], body: ValueNode): Gap[] {
+  const texts = faults.slice(0, MAX_FAULTS_NAMED).map(({ path, message }) => {
+    const place = code(`${CONFIG_PATH}:${lineOf(body, path)}`);
+    return `One of the project's settings, because ${place} is not valid: at ${code(shortened(path.join(".")))}, ${asSentence(message)} The others were used.`;
+  });
+  const more = faults.length - texts.length;
+  if (more > 0) texts.push(`${plural(more, "more setting")} in ${code(CONFIG_PATH)} that cannot be used.`);
+  return texts.map((text) => gap("config-invalid", text, [CONFIG_PATH]));
+}
+
+function asSentence(message: string): string {
+  return message.replace(/(?<![.?])$/, ".");
+}
+
+interface ConfigReading {
+  config: Config;
+  gaps: Gap[];
+}
+
+/** The file may have asked for more than the defaults do, so the review is incomplete. */
+function unreadable(where: string, message: string): ConfigReading {
+  const text = `The project's settings, because ${code(where)} is not valid: ${asSentence(message)} Defaults were used.`;
+  return { config: DEFAULT_CONFIG, gaps: [unfinished("config-invalid", text, [CONFIG_PATH])] };
+}
+
+/** Keeps every valid entry, and names each of the others. */
+export function readConfig(text: string | null, ruleIds: readonly string[]): ConfigReading {
+  if (text === null) return { config: DEFAULT_CONFIG, gaps: [] };
+  if (text.length > MAX_CHARACTERS) return unreadable(CONFIG_PATH, "it is too large");
   try {
-    ({ body } = parse(text, { mode: "jsonc", allowTrailingCommas: true }));
+    if (tokenize(text, SYNTAX).every(({ type }) => type.endsWith("Comment")))
+      return { config: DEFAULT_CONFIG, gaps: [] };
+    return validEntriesOf(parse(text, SYNTAX).body, ruleIds);
   } catch (error) {
     const { line = 1, message } = error as Error & { line?: number };
-    return failure(`${CONFIG_PATH}:${line}`, message.replace(/ \(\d+:\d+\)$/, ""));
+    return unreadable(`${CONFIG_PATH}:${line}`, message.replace(/ \(\d+:\d+\)$/, ""));
   }
+}
+
+function validEntriesOf(body: ValueNode, ruleIds: readonly string[]): ConfigReading {
+  if (body.type !== "Object") return unreadable(`${CONFIG_PATH}:${body.loc.start.line}`, "it must hold one object");
   const schema = schemaFor(ruleIds);
-  const parsed = schema.safeParse(evaluate(body));
-  const [issue] = parsed.error?.issues ?? [];
-  if (parsed.success || !issue) return { config: parsed.data ?? DEFAULT_CONFIG, fault: null };
-  const { path, message } = describe(issue, Object.keys(schema.shape));
-  return failure(
-    `${CONFIG_PATH}:${lineOf(body, path)}`,
-    path.length > 0 ? `at ${code(shortened(path.join(".")))}, ${message}` : message,
+  const settings = evaluate(body);
+  const faults = (schema.safeParse(settings).error?.issues ?? []).flatMap((issue) =>
+    faultsOf(issue, Object.keys(schema.shape)),
   );
+  const rest = schema.safeParse(without(settings, new Set(faults.map(({ path }) => JSON.stringify(path)))));
+  if (!rest.success) return unreadable(CONFIG_PATH, z.prettifyError(rest.error));
+  return { config: rest.data, gaps: gapsOf([...faults, ...repeatedKeys(body, [])], body) };
 }

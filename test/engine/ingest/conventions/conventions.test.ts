@@ -99,18 +99,43 @@ describe(".deep-review.json", () => {
     });
   });
 
+  const STRICT = '"swallowed-error": "Critical"';
+  const reviewWith = (text) => reviewChange({ ".deep-review.json": text }, { "a.js": SWALLOWS });
+
+  test.each([
+    [
+      `{\n"severities": {${STRICT}},\n"treshold": {}\n}`,
+      [":3` is not valid: at `treshold`, there is no such setting; did you mean `thresholds`?"],
+    ],
+    [`{"severities": {\n"magic-numbers": "off",\n${STRICT}}}`, ["did you mean `magic-number`?"]],
+    [`{"severities": {${STRICT}}, "ignore": [\n7,\n"old/",\n""]}`, [":2`", ":4`"]],
+    [`{"severities": {${STRICT}, "xss": "Severe"}, "thresholds": []}`, ["`severities.xss`", "`thresholds`"]],
+    [
+      `{"severities": {"xss": "Low"},\n"severities": {${STRICT}}}`,
+      [":2` is not valid: at `severities`, it is given twice"],
+    ],
+  ])("each bad entry is named with its line, and the others hold (%#)", async (text, words) => {
+    const report = await reviewWith(text);
+    expect(report).toMatchObject({ findings: [{ severity: "Critical" }], overall: { complete: true, gate: "shut" } });
+    expect(report.gap_details.filter(({ code }) => code === "config-invalid").map(({ text }) => text)).toEqual(
+      words.map((one) => expect.stringContaining(one)),
+    );
+  });
+
   test.each([
     ['{\n  "ignore": ["**"]\n  "severities": {}\n}', ":3`"],
-    [
-      '{\n  "ignore": ["**"],\n  "treshold": {}\n}',
-      ":3` is not valid: at `treshold`, there is no such setting; did you mean `thresholds`?",
-    ],
-    ['{\n  "severities": {\n    "swalowed-error": "off"\n  }\n}', "did you mean `swallowed-error`?"],
-    ['{\n  "ignore": [\n    "**",\n    7\n  ]\n}', ":4`"],
-  ])("a bad one is named with its line, and defaults are used (%#)", async (text, words) => {
-    const report = await reviewChange({ ".deep-review.json": text }, { "a.js": SWALLOWS });
-    expect(report.findings).toHaveLength(1);
-    expect(report.gaps).toContainEqual(expect.stringContaining(words));
+    ['["ignore"]', "one object"],
+    [`{"severities": {${STRICT}`, ":1`"],
+  ])("one that cannot be parsed makes the review incomplete (%#)", async (text, words) => {
+    const report = await reviewWith(text);
+    expect(report).toMatchObject({ findings: [{ severity: "Medium" }], overall: { complete: false, gate: "shut" } });
+    expect(report.unfinished).toEqual([expect.stringContaining(words)]);
+  });
+
+  test.each(["", "\ufeff \r\n", "// Nothing yet.\n"])("%j is no config", async (text) => {
+    const report = await reviewWith(text);
+    expect(report.overall.complete).toBe(true);
+    expect(report.gaps.join()).not.toContain(".deep-review.json");
   });
 });
 
