@@ -92,6 +92,8 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => server.kill
 const url = `http://${ip === "0.0.0.0" ? "127.0.0.1" : ip}:${port}`;
 const answers = () => fetch(`${url}/health`, { signal: AbortSignal.timeout(60_000) }).then(Boolean, () => false);
 for (let tries = 0; tries < 600 && !(await answers()); tries++) await sleep(200);
+// wrangler fires no cron trigger by itself.
+if (runtime === "workerd") setInterval(() => fetch(`${url}/cdn-cgi/handler/scheduled`).catch(() => undefined), 120_000);
 const key = chosen.API_KEYS ? " -H 'Authorization: Bearer <key>'" : "";
 console.log(
   `\ndeep-review is ready. Open ${url}, or from this folder try:\n\n  curl${key} --data-binary @samples/orders.diff ${url}/v1/reviews\n`,

@@ -42,7 +42,7 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
   afterAll(() => Promise.all([server?.stop(), api.stop()]));
 
   test("the curl line that it prints gives a review", async () => {
-    const [, ...args] = /curl .*/.exec(server.output())[0].split(" ");
+    const [, ...args] = /curl --data-binary .*/.exec(server.output())[0].split(" ");
     expect((await run("curl", args)).stdout).toMatch(/^# Review: BLOCK\n/);
   });
 

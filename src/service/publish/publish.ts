@@ -147,6 +147,7 @@ async function attempt(publishing: Publishing, { confirm, asVerdict }: PublishRe
   const url = done.url ?? before;
   const isOnTrail = !done.url && trail.entries.findLast(({ action }) => action === "publish")?.review_id === report.id;
   const recorded = isOnTrail || (await record(publishing, url, !whyNoStatus, notes));
+  const resolved = await resolveAll(repository, done, notes);
   const status = await settle().catch((error: unknown) => {
     const { code, message, status } = asProblem(error);
     throw new Problem(
@@ -155,7 +156,6 @@ async function attempt(publishing: Publishing, { confirm, asVerdict }: PublishRe
       status,
     );
   });
-  const resolved = await resolveAll(repository, done, notes);
   return {
     ...common,
     posted: done.url !== undefined,

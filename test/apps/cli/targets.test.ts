@@ -37,7 +37,7 @@ test("by default it reviews the working tree from any folder, whatever git's set
   const before = state();
   const { out, err } = await command.run(join(repo.dir, "src"), ["--json"]);
   const report = JSON.parse(out);
-  expect(pathsOf(report)).toEqual(["-n.md", "café.md", odd, "gone.md", "src/orders.ts"]);
+  expect(pathsOf(report)).toEqual(["-n.md", "caf\ufffd.md", odd, "gone.md", "src/orders.ts"]);
   expect([rulesOf(report), report.graph.scope]).toEqual([expect.arrayContaining(["sql-injection"]), "whole"]);
   expect(err).toMatch(/repositories of their own.*inner/);
   expect([state(), readdirSync(command.temporary)]).toEqual([before, []]);

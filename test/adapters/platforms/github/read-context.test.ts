@@ -147,6 +147,7 @@ test("prefers Linear's ticket, and does without Linear when it fails", async () 
   onTestFinished(tracker.stop);
   const linear = new Linear({ apiKey: tracker.apiKey, apiUrl: tracker.url, signal: new AbortController().signal });
   const pull = discussed();
+  pull.repo.private = true;
   expect((await contextOf(pull, { tracker: linear })).ticket.value.id).toBe("#1");
   tracker.addIssue({ id: "ENG-1", title: "Count", pullRequestUrls: [pull.url] });
   expect((await contextOf(pull, { tracker: linear })).ticket.value.id).toBe("ENG-1");
