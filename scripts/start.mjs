@@ -6,11 +6,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs, parseEnv } from "node:util";
 import { buildWeb } from "./build-web.mjs";
+import { freePort, startRelay } from "./relay.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const [runtime, ...args] = process.argv.slice(2);
-const { values } = parseArgs({
+const { values, tokens } = parseArgs({
   args,
+  tokens: true,
   // wrangler has many more options, and checks them itself.
   strict: runtime === "deno",
   options: {
@@ -21,7 +23,17 @@ const { values } = parseArgs({
   },
 });
 const { port = "8787", ip = "127.0.0.1" } = values;
-const address = [...(values.port ? [] : ["--port", port]), ...(values.ip ? [] : ["--ip", ip])];
+
+/** wrangler listens on a port of its own, behind the relay. */
+async function wranglerArguments() {
+  const workerPort = await freePort();
+  const relayUrl = await startRelay({ port: Number(port), ip, workerPort });
+  const ours = tokens
+    .filter(({ name }) => name === "port" || name === "ip")
+    .flatMap(({ index, inlineValue }) => (inlineValue ? [index] : [index, index + 1]));
+  const address = ["--port", String(workerPort), "--ip", "127.0.0.1", "--var", `LOCAL_RELAY_URL:${relayUrl}`];
+  return [...address, ...args.filter((_, at) => !ours.includes(at))];
+}
 
 const settingsFile = values["env-file"] ?? `${root}.dev.vars`;
 const chosen = {
@@ -49,9 +61,8 @@ const commands = {
     args: [
       "node_modules/wrangler/bin/wrangler.js",
       "dev",
-      ...address,
       ...localDefaults.flatMap(([name, value]) => ["--var", `${name}:${value}`]),
-      ...args,
+      ...(runtime === "workerd" ? await wranglerArguments() : []),
     ],
     env: {
       ...shell,

@@ -1,7 +1,8 @@
 /** Chooses the adapters that the settings ask for. */
 import { Admission } from "../service/admission.ts";
 import type { Backend } from "../service/backend.ts";
-import { inProcessRunner } from "../service/jobs/run.ts";
+import { InProcessRunner } from "../service/jobs/in-process.ts";
+import { type RuntimeLimits, WORKER_LIMITS } from "../service/runtime-limits.ts";
 import type { Settings } from "../service/settings.ts";
 import type { Assets } from "../shared/assets.ts";
 import { MEGABYTE } from "../shared/bytes.ts";
@@ -13,26 +14,30 @@ import { createMemoryStore } from "./stores/memory.ts";
 import { createMemoryMeter, createRedisMeter } from "./stores/meter.ts";
 import { createRedisStore } from "./stores/redis/store.ts";
 
-export function connect(settings: Settings, assets: Assets, log: Backend["log"] = () => undefined): Backend {
-  const {
-    UPSTASH_REDIS_REST_URL: url,
-    UPSTASH_REDIS_REST_TOKEN: token,
-
-    LINEAR_API_KEY: linearKey,
-  } = settings;
+export function connect(
+  settings: Settings,
+  assets: Assets,
+  log: Backend["log"] = () => undefined,
+  limits: RuntimeLimits = WORKER_LIMITS,
+): Backend {
+  const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, LINEAR_API_KEY: linearKey } = settings;
+  const store = url && token ? createRedisStore({ url, token }) : createMemoryStore();
+  const sharedBytes = settings.REVIEW_MEMORY_MB * MEGABYTE;
+  const memoryBytes = Math.max(limits.memoryBytes, sharedBytes);
   return {
     settings,
     assets,
-    store: url && token ? createRedisStore({ url, token }) : createMemoryStore(),
+    store,
     meter: url && token ? createRedisMeter({ url, token }) : createMemoryMeter(),
-    admission: new Admission(settings.REVIEW_MEMORY_MB * MEGABYTE),
+    admission: new Admission(sharedBytes, (usedBytes) => store.makeRoom?.(memoryBytes - usedBytes)),
+    limits: { ...limits, memoryBytes },
     model: modelFor(settings),
     platform: createGitHub(settings),
     openTracker: linearKey
       ? (signal) => new Linear({ apiKey: linearKey, apiUrl: settings.LINEAR_API_URL, signal })
       : null,
     replyInSlack: reply,
-    runner: inProcessRunner,
+    runner: new InProcessRunner(),
     log,
   };
 }

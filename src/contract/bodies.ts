@@ -7,9 +7,13 @@ const text = z.string({ error: "must be text" }).nullish();
 export const contentSchema = z.object({
   diff: z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" }).nullish(),
   files: z
-    .record(z.string(), z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be the file's text" }), {
-      error: "must map each path to its text",
-    })
+    .record(
+      z.string(),
+      z.union([z.string(), z.instanceof(Uint8Array), z.literal(false)], { error: "must be the file's text" }),
+      {
+        error: "must map each path to its text",
+      },
+    )
     .nullish(),
   archive: z.never({ error: "must be a file in a multipart body: `-F archive=@repo.tgz`" }).optional(),
   conventions: text,

@@ -13,6 +13,8 @@ import { holdsCredentials, withoutValue } from "./ingest/secrets/credential-file
 export const REVIEW_BYTES = 5 * 1024 * 1024;
 const BYTES_FOR_THE_GAP = 8 * 1024;
 const BYTES_FOR_A_FILE = 24;
+/** Past the deadline, this much is still kept, for the code around the worst findings. */
+const BYTES_WHEN_LATE = 64 * 1024;
 const MARKS = { added: "+", removed: "-", context: " " } as const;
 
 function maskedHunk({ oldStart, oldLines, newStart, newLines, lines }: Hunk, path: string, { mask }: Change): string {
@@ -27,8 +29,8 @@ function digestOf(patches: Patches): Promise<string> {
   return sha256(patches.map(({ path, patch }) => `${path}\n${patch.replace(/^[ @].*\n/gm, "")}`).join("\0"));
 }
 
-/** Adds the masked hunks, as many as can be stored with the report. Files with the worst findings go first. */
-export async function withPatches(report: Report, change: Change, pace: Pace): Promise<Review> {
+/** Adds the masked hunks, as many as can be stored with the report and masked in time. Files with the worst findings go first. */
+export async function withPatches(report: Report, change: Change, pace: Pace, isLate: () => boolean): Promise<Review> {
   const files = change.files.filter(({ skipped }) => skipped === null);
   const hunksOf = new Map(files.map(({ path }) => [path, [] as string[]]));
   let room = REVIEW_BYTES - BYTES_FOR_THE_GAP - asciiJson(report).length - asciiJson([...hunksOf.keys()]).length;
@@ -36,6 +38,7 @@ export async function withPatches(report: Report, change: Change, pace: Pace): P
   for (const path of new Set([...report.findings.map(({ file }) => file), ...hunksOf.keys()])) {
     const kept = hunksOf.get(path);
     for (const hunk of (kept && change.file(path)?.diff.hunks) ?? []) {
+      if (room > BYTES_WHEN_LATE && isLate()) room = BYTES_WHEN_LATE;
       // Masking is slow, so a hunk that cannot fit is not masked.
       const masked = sum(hunk.lines, ({ text }) => text.length + 3) <= room ? maskedHunk(hunk, path, change) : "";
       const size = asciiJson(masked).length + (kept?.length ? 0 : asciiJson(path).length + BYTES_FOR_A_FILE);
@@ -52,6 +55,6 @@ export async function withPatches(report: Report, change: Change, pace: Pace): P
     .map(([path, hunks]) => ({ path, patch: hunks.join("") }));
   const digested = report.overall.complete ? report : { ...report, patch_digest: await digestOf(patches) };
   if (cut.size === 0) return { report: digested, patches };
-  const note = `The patches of ${plural(cut.size, "file")} were cut after the review, so that it can be stored: ${listed([...cut].map(code))}.`;
+  const note = `The patches of ${plural(cut.size, "file")} were cut after the review, so that it can be stored in its room and time: ${listed([...cut].map(code))}.`;
   return { report: withGap(digested, gap("report-cut", change.mask(note), [...cut])), patches };
 }

@@ -1,7 +1,7 @@
 import type { Emit, Phase } from "../contract/events.ts";
 import type { Report, Review } from "../contract/report.ts";
 import type { Assets } from "../shared/assets.ts";
-import { Budget, paceOf } from "../shared/budget.ts";
+import { Budget, Deadline, paceOf } from "../shared/budget.ts";
 import type { Cache } from "../shared/store.ts";
 import { assemble } from "./assemble.ts";
 import { dispatch } from "./dispatch.ts";
@@ -15,6 +15,11 @@ import { ProgressEmitter } from "./progress.ts";
 import { RULES } from "./rules/index.ts";
 import { type Seals, sealsOf } from "./seals.ts";
 import { triage } from "./synthesis/triage.ts";
+
+/** Of the time that is left when it starts. The rules need the rest to say anything of what was read. */
+const SHARE_FOR_READING = 0.4;
+/** Kept from the rules and the model, for making and saving the report. */
+const KEPT_FOR_OUTPUT = { share: 0.15, mostMs: 5000 };
 
 /** The outside world, as the pipeline sees it. */
 export interface Services {
@@ -34,6 +39,8 @@ export interface Caller {
   emit?: Emit;
   /** For a review that has to be named before it ends. */
   id?: string;
+  /** When the deadline began, as `Date.now()` counts. By default, now. */
+  startedAt?: number;
   onPhaseEnd?(phase: Phase, ms: number): void;
 }
 
@@ -49,15 +56,22 @@ export async function review(
   const { assets, cache } = services;
   const { signal, id = crypto.randomUUID() } = caller;
   const emitter = new ProgressEmitter(caller.emit, caller.onPhaseEnd);
-  const budget = new Budget(options.deadlineMs, signal);
+  const deadline = new Deadline(options.deadlineMs, caller.startedAt);
+  const keptMs = Math.min(options.deadlineMs * KEPT_FOR_OUTPUT.share, KEPT_FOR_OUTPUT.mostMs);
+  const budget = new Budget(Number.POSITIVE_INFINITY, signal, { deadline, isLate: deadline.keeping(keptMs) });
   const pace = paceOf(signal);
-  const deadlineAt = Date.now() + options.deadlineMs;
+  const deadlineAt = Date.now() + deadline.leftMs - keptMs;
 
   const { submission, change, survey } = await emitter.phase("ingest", async () => {
     const submission =
       typeof source === "function" ? await source((message) => emitter.progress("ingest", message)) : source;
-    const change = await ingest(submission, { language: options.language, rules: RULES, assets, cache, pace });
-    return { submission, change, survey: await preflight(change, options, services, emitter, signal) };
+    const isLate = deadline.part(SHARE_FOR_READING);
+    const change = await ingest(submission, { language: options.language, rules: RULES, assets, cache, pace, isLate });
+    return {
+      submission,
+      change,
+      survey: await preflight(change, options, services, emitter, signal, { deadline, files: submission.graphRoom }),
+    };
   });
   const { graph } = survey;
 
@@ -75,7 +89,7 @@ export async function review(
 
   return emitter.phase("output", async () => {
     await graph?.loader.save();
-    const done = await withPatches(report, change, pace);
+    const done = await withPatches(report, change, pace, deadline.keeping(0));
     if (!services.save) return done;
     return { ...done, report: await services.save(done, await sealsOf(report, triaged, change, pace)) };
   });

@@ -4,7 +4,7 @@ import { type Gap, gap, unfinished } from "../contract/gaps.ts";
 import type { ArchitectureReport, Impact } from "../contract/impact.ts";
 import { isSourcePath, registry } from "../languages/index.ts";
 import type { Assets } from "../shared/assets.ts";
-import { Budget, BudgetSpent } from "../shared/budget.ts";
+import { Budget, BudgetSpent, Deadline } from "../shared/budget.ts";
 import { logFailure } from "../shared/log.ts";
 import type { Cache } from "../shared/store.ts";
 import { code, listed, plural } from "../shared/wording.ts";
@@ -17,11 +17,10 @@ import { describeArchitecture, impactOf } from "./synthesis/impact.ts";
 export const WHOLE_BELOW_FILES = 1500;
 /** Each is held twice, before and after. `graph=build` lifts this. */
 export const MAX_GRAPH_CHANGED_FILES = 1000;
-const WARN_ABOVE_FILES = 8000;
 /** Source read into the graph each second with a cold cache, rounded down from the benchmark. */
 const BYTES_PER_SECOND = 1_800_000;
-/** The rest of the deadline is kept for the review itself. */
-const SHARE_OF_DEADLINE = 0.7;
+/** Of the time that is left. The rest is kept for the review itself. */
+const SHARE_OF_DEADLINE = 0.6;
 
 export interface Preflight {
   graph: ChangeGraph | null;
@@ -30,6 +29,12 @@ export interface Preflight {
   /** The estimated time of `graph=build` with a cold cache. */
   buildSeconds?: number;
   gaps: Gap[];
+}
+
+interface GraphLimits {
+  deadline?: Deadline;
+  /** How many files there is memory for. A changed one counts twice. */
+  files?: number;
 }
 
 function withoutGraph(why: Gap): Preflight {
@@ -58,7 +63,7 @@ function filesForGraph(change: Change, limit: number): { files: ChangedFile[]; g
   const left = new Set(sources.toSorted((a, b) => Number(canBreak(b)) - Number(canBreak(a))).slice(limit));
   if (left.size === 0) return { files: all, gaps: [] };
   const paths = [...left].map(({ path }) => path);
-  const text = `Callers of what changed in ${listed(paths.map(code))}: the graph takes ${plural(limit, "changed file")}. ${code("graph=build")} takes all, which may not fit in a Worker's memory.`;
+  const text = `Callers of what changed in ${listed(paths.map(code))}: the graph takes ${plural(limit, "changed file")}. ${code("graph=build")} takes as many as fit in the server's memory.`;
   return {
     files: all.filter((file) => !left.has(file)),
     gaps: [{ ...gap("graph-over-limit", text, paths), unfinished: [...left].some(canBreak) }],
@@ -76,6 +81,7 @@ export async function preflight(
   { assets, cache }: { assets: Assets; cache: Cache },
   emitter: ProgressEmitter,
   signal: AbortSignal,
+  { deadline = new Deadline(options.deadlineMs), files: room = Number.POSITIVE_INFINITY }: GraphLimits = {},
 ): Promise<Preflight> {
   const unseen = "Callers and tests outside the change";
   const { snapshot } = change;
@@ -87,28 +93,27 @@ export async function preflight(
 
   const { files, gaps } = filesForGraph(
     change,
-    options.graph === "build" ? change.files.length : MAX_GRAPH_CHANGED_FILES,
+    Math.min(options.graph === "build" ? change.files.length : MAX_GRAPH_CHANGED_FILES, Math.floor(room / 2)),
   );
+  const roomForWhole = room - files.filter(({ path }) => isSourcePath(path)).length;
+  // The rules and the model go on asking the graph, on their own time.
+  let isLate = deadline.part(SHARE_OF_DEADLINE);
   let buildSeconds = 0;
   const chooseScope = (files: number, bytes: number): GraphScope => {
     buildSeconds = Math.ceil(bytes / BYTES_PER_SECOND);
-    const scope = options.graph === "build" || files < WHOLE_BELOW_FILES ? "whole" : "focused";
+    const fits = files <= roomForWhole;
+    const scope = fits && (options.graph === "build" || files < WHOLE_BELOW_FILES) ? "whole" : "focused";
     const estimate = `about ${duration(buildSeconds)} for ${plural(files, "source file")} with a cold cache`;
-    const warning =
-      files > WARN_ABOVE_FILES ? " Warning: a repository of this size may not fit in a Worker's memory." : "";
+    const warning = fits ? "" : " It does not fit in this server's memory, but does in the command's.";
     emitter.progress(
       "ingest",
       scope === "whole"
-        ? `Building the whole graph: ${estimate}.${warning}`
+        ? `Building the whole graph: ${estimate}.`
         : `Building the focused graph. The whole one would take ${estimate}.${warning}`,
     );
     if (scope === "focused") {
-      gaps.push(
-        gap(
-          "graph-focused",
-          `Distant callers, bridges and coupling: the graph covers only what is near the change. ${code("graph=build")} takes ${estimate}.${warning}`,
-        ),
-      );
+      const text = `Distant callers, bridges and coupling: the graph covers only what is near the change. ${code("graph=build")} takes ${estimate}.${warning}`;
+      gaps.push({ ...gap("graph-focused", text), unfinished: options.graph === "build" });
     }
     return scope;
   };
@@ -123,11 +128,12 @@ export async function preflight(
       chooseScope,
       assets,
       cache,
-      budget: new Budget(options.deadlineMs * SHARE_OF_DEADLINE, signal),
+      budget: new Budget(options.deadlineMs, signal, { deadline, isLate: () => isLate() }),
       onProgress: (message, done, total) => emitter.progress("ingest", message, done, total),
     });
     const impact = await impactOf(graph, change);
-    const whole = options.graph === "build" ? await graph.architecture() : null;
+    const whole = options.graph === "build" && graph.scope === "whole" ? await graph.architecture() : null;
+    isLate = () => false;
     return {
       graph,
       impact,

@@ -31,9 +31,6 @@ declare module "*/dist/languages/highlighters.js" {
 
 // The little of this module that is used. Cloudflare's own types clash with those of Node and the DOM.
 declare module "cloudflare:workers" {
-  export const env: { REVIEWS: { create(instance: { id: string; params: unknown }): Promise<unknown> } };
+  export const env: { REVIEWS: import("../adapters/workflows.ts").Workflow; LOCAL_RELAY_URL?: string };
   export class WorkflowEntrypoint {}
-  export interface WorkflowStep {
-    do<T>(name: string, config: object, work: () => Promise<T>): Promise<T>;
-  }
 }

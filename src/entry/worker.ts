@@ -1,38 +1,41 @@
-import { env, WorkflowEntrypoint, type WorkflowStep } from "cloudflare:workers";
+import { env, WorkflowEntrypoint } from "cloudflare:workers";
 import { connect } from "../adapters/connect.ts";
+import { runWorkflow, type WorkflowStep, workflowRunner } from "../adapters/workflows.ts";
 import { createApp } from "../apps/http/app.ts";
-import type { Backend, Runner } from "../service/backend.ts";
-import { runJob } from "../service/jobs/run.ts";
+import type { Backend } from "../service/backend.ts";
 import { resumeJobs } from "../service/jobs/webhook.ts";
 import type { Job } from "../service/request.ts";
 import { readSettings } from "../service/settings.ts";
 import { bundledAssets } from "./bundled-assets.ts";
 
-/** A step throws only if its isolate dies. Its time limit is above the longest `deadline_ms`. */
-const STEP = { retries: { limit: 1, delay: "5 seconds" }, timeout: "70 minutes" };
-
 let shared: Backend | undefined;
 
 function backend(): Backend {
-  shared ??= { ...connect(readSettings(env), bundledAssets, console.log), runner: workflowRunner };
+  shared ??= { ...connect(readSettings(env), bundledAssets, console.log), runner: workflowRunner(env.REVIEWS) };
   return shared;
 }
 
 export class ReviewWorkflow extends WorkflowEntrypoint {
   run({ payload }: { payload: Job }, step: WorkflowStep): Promise<void> {
-    return runJob(payload, backend(), (name, work) => step.do(name, STEP, work));
+    return runWorkflow(payload, backend(), step);
   }
 }
 
-const workflowRunner: Runner = {
-  storesJobs: true,
-  async start(job) {
-    // A job may be started again, and an instance's id can be used only once.
-    await env.REVIEWS.create({ id: `${job.id}-${crypto.randomUUID().slice(0, 8)}`, params: job });
-  },
-};
+/** Under `npm start`, only scripts/relay.mjs knows when a client leaves. */
+function watched(request: Request): Request {
+  const name = request.headers.get("x-relayed-as");
+  if (!env.LOCAL_RELAY_URL || !name || request.method !== "POST") return request;
+  const left = new AbortController();
+  fetch(env.LOCAL_RELAY_URL + encodeURIComponent(name)).then(
+    ({ status }) => status === 410 && left.abort(),
+    () => undefined,
+  );
+  return new Request(request, { signal: AbortSignal.any([request.signal, left.signal]) });
+}
+
+const app = createApp(bundledAssets, { connect: backend });
 
 export default {
-  fetch: createApp(bundledAssets, { connect: backend }).fetch,
+  fetch: ((request, ...rest) => app.fetch(watched(request), ...rest)) satisfies typeof app.fetch,
   scheduled: (): Promise<void> => resumeJobs(backend()),
 };

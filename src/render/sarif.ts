@@ -2,6 +2,7 @@
 
 import type { ArtifactLocation, Fix, Location, Log, Notification, Result } from "sarif";
 import type { Finding, Replacement, Report, Review } from "../contract/report.ts";
+import { CONFIG_PATH } from "../engine/ingest/conventions/config.ts";
 import { wellFormed } from "../shared/text.ts";
 import { type Annotation, anchorOf, annotationsOf, levelOf, standingOfReview, TOOL_NAME } from "./annotations.ts";
 import { escaped, INCOMPLETE_RULE, messageOf, ruleIdOf, rulesOf } from "./sarif-rules.ts";
@@ -70,13 +71,15 @@ function resultOf({
 /** Notifications raise no alert, and a run without alerts would look like a pass. */
 function incompleteResult(review: Review): Result {
   const { unfinished, gaps, gaps_accepted: accepted } = review.report;
-  const anchor = anchorOf(review);
+  // GitHub refuses the whole upload if one result has no location, and a change may have no file to stand on.
+  const anchor = anchorOf(review) ?? { path: CONFIG_PATH, line: 1 };
   return {
     ruleId: INCOMPLETE_RULE.id,
     level: accepted ? "note" : "error",
     message: messageOf("The review did not finish, so there may be more to find.", ...(unfinished ?? gaps)),
-    locations: anchor ? [locationOf(anchor.path, "new", anchor.line)] : [],
-    partialFingerprints: { primaryLocationLineHash: `${INCOMPLETE_RULE.id}:1` },
+    locations: [locationOf(anchor.path, "new", anchor.line)],
+    // An alert of its own for each review, so that dismissing one does not hide the next.
+    partialFingerprints: { primaryLocationLineHash: `${INCOMPLETE_RULE.id}-${review.report.id}:1` },
     suppressions: accepted
       ? [{ kind: "external", status: "accepted", justification: wellFormed(accepted.rationale) }]
       : [],
@@ -106,7 +109,8 @@ export function renderSarif(review: Review): string {
         tool: {
           driver: { name: TOOL_NAME, rules: [...rulesOf(report.findings), ...(complete ? [] : [INCOMPLETE_RULE])] },
         },
-        invocations: [{ executionSuccessful: complete, toolExecutionNotifications: notificationsOf(report, omission) }],
+        // GitHub refuses a run that did not succeed, and would go on showing the one before it.
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notificationsOf(report, omission) }],
         originalUriBaseIds: {
           [ROOTS.new]: { description: { text: "The repository's root, with the change." } },
           [ROOTS.old]: { description: { text: "The repository's root, before the change." } },

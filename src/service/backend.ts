@@ -8,8 +8,10 @@ import { Problem } from "../shared/problem.ts";
 import type { Meter, Records, Store, StoreSession } from "../shared/store.ts";
 import type { Admission } from "./admission.ts";
 import { type ReviewStore, saveReview } from "./history/stored-review.ts";
+import { leavingConnectionsFree } from "./model-turns.ts";
 import type { Connections } from "./ports.ts";
 import type { Job } from "./request.ts";
+import type { RuntimeLimits } from "./runtime-limits.ts";
 
 /** What the settings connect the service to. It lives as long as the isolate. */
 export interface Backend extends Connections {
@@ -17,6 +19,7 @@ export interface Backend extends Connections {
   store: Store;
   meter: Meter;
   admission: Admission;
+  limits: RuntimeLimits;
   model: Model | null;
   replyInSlack(address: string, message: SlackMessage, audience: "in_channel" | "ephemeral"): Promise<void>;
   /** Runs the reviews that outlive their request. */
@@ -62,11 +65,11 @@ export function reviewStoreOf(backend: Backend, team: string): ReviewStore {
 
 /** What the pipeline works with, for one review of one team. */
 export function servicesFor(backend: Backend, team: string): Services {
-  const { assets, model } = backend;
+  const { assets, model, limits } = backend;
   const session = openSession(backend, team);
   return {
     assets,
-    model: model && keptApart(model, team),
+    model: model && leavingConnectionsFree(keptApart(model, team), limits.connections),
     cache: session.cache,
     save: keepsReviews(backend) ? (review, seals) => saveReview(session, review, seals) : undefined,
   };

@@ -7,6 +7,8 @@ import { Problem } from "../shared/problem.ts";
 import { within } from "../shared/time-limit.ts";
 import { openRepository, trackerFor } from "./access.ts";
 import type { Backend } from "./backend.ts";
+import { LEAST_GRAPH_BYTES, REPOSITORY_LEFT_OUT } from "./fit.ts";
+import { heldBy } from "./footprint.ts";
 import { nameOf, type PullRef, type Target } from "./ports.ts";
 import type { ReviewRequest } from "./request.ts";
 
@@ -50,6 +52,7 @@ async function inTime<T>(
 export async function submissionOf(
   request: ReviewRequest,
   backend: Backend,
+  deadlineAt: number,
   signal: AbortSignal,
   onProgress: (message: string) => void,
 ): Promise<Submission> {
@@ -57,14 +60,14 @@ export async function submissionOf(
   if (!target) return sent;
   let ref: PullRef | undefined;
   try {
-    const deadlineAt = Date.now() + options.deadlineMs;
-    const { pullRequest, ...read } = await inTime(backend, options.deadlineMs, signal, async (limited) => {
+    const { pullRequest, ...read } = await inTime(backend, deadlineAt - Date.now(), signal, async (limited) => {
       ref = await resolve(target, request, backend, limited);
       const repository = await openRepository(backend, principal, ref.repo, limited);
       return repository.read(ref.number, {
         tracker: trackerFor(backend, principal, ref.repo, limited),
         sent,
-        wantsSnapshot: options.specialists.length > 0,
+        wantsSnapshot: options.specialists.length > 0 && !sent.gaps?.includes(REPOSITORY_LEFT_OUT),
+        roomBytes: backend.limits.memoryBytes - heldBy(sent) - LEAST_GRAPH_BYTES,
         deadlineAt,
         onProgress,
       });
@@ -73,6 +76,7 @@ export async function submissionOf(
     return {
       ...sent,
       ...read,
+      gaps: [...(sent.gaps ?? []), ...read.gaps],
       title: sent.title ?? pullRequest.title,
       description,
       reference: nameOf(pullRequest),
@@ -87,6 +91,7 @@ export async function submissionOf(
       ...sent,
       reference,
       gaps: [
+        ...(sent.gaps ?? []),
         gap("pull-request-unread", `The pull request, so only the diff that was sent was reviewed. ${error.message}`),
       ],
     };

@@ -70,6 +70,8 @@ export interface ReadOptions {
   wantsSnapshot: boolean;
   /** As `Date.now()` counts. A part that is too slow for it is left out, if the review can do without. */
   deadlineAt?: number;
+  /** The memory for all that is fetched. What does not fit is a gap. */
+  roomBytes?: number;
   onProgress(message: string): void;
 }
 

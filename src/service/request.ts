@@ -5,13 +5,16 @@ import type { Submission } from "../engine/ingest/change.ts";
 import { readDiff } from "../engine/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../engine/ingest/snapshot/files.ts";
 import type { Snapshot } from "../engine/ingest/snapshot/snapshot.ts";
+import { sum } from "../shared/collections.ts";
 import { type Fields, parseFields } from "../shared/fields.ts";
 import { Problem } from "../shared/problem.ts";
 import { code } from "../shared/wording.ts";
 import { checkAccess, type Principal } from "./access.ts";
 import type { MemoryLease } from "./admission.ts";
+import { fitDiff, fitFiles, LEAST_GRAPH_BYTES, REPOSITORY_LEFT_OUT } from "./fit.ts";
 import type { Connections, Push, Target } from "./ports.ts";
 import { type RequestOptions, readOptions } from "./request-options.ts";
+import type { RuntimeLimits } from "./runtime-limits.ts";
 
 export const CONTENT_FIELDS = Object.keys(contentSchema.shape);
 export const NOTHING_SENT: Submission = {
@@ -50,11 +53,13 @@ export interface RequestBody {
   archive: Snapshot | null;
 }
 
+/** It may take the archive out of `body`, so that its memory is free before the diff is parsed. */
 export async function readRequest(
-  connections: Connections,
+  connections: Connections & { limits: RuntimeLimits },
   principal: Principal,
-  { fields, archive }: RequestBody,
+  body: RequestBody,
 ): Promise<ReviewRequest> {
+  const { fields } = body;
   const options = readOptions(
     fields.filter(([name]) => !CONTENT_FIELDS.includes(name)),
     CONTENT_FIELDS,
@@ -69,19 +74,31 @@ export async function readRequest(
     throw new Problem("invalid_pr", "`repo` goes with `pr`, the pull request's number.");
   if (options.pr !== null && options.changeId !== null)
     throw new Problem("conflicting_option", "A pull request is its own `change_id`. Leave that out.");
-  if (archive && files) throw new Problem("invalid_field", "Send the repository as `archive` or as `files`, not both.");
+  if (body.archive && files)
+    throw new Problem("invalid_field", "Send the repository as `archive` or as `files`, not both.");
   if (diff === null && files === null && options.pr === null)
     throw new Problem("nothing_to_review", "Send a `diff`, a `pr`, or `files` to review whole.");
 
-  const sent = {
-    diff: diff === null ? null : readDiff(diff),
-    snapshot: files ? await snapshotOfFiles(files) : archive,
+  const roomBytes =
+    connections.limits.memoryBytes - 2 * sum([conventions, title, description], (text) => text?.length ?? 0);
+  const fitted = diff === null ? null : fitDiff(diff, roomBytes);
+  const restBytes = roomBytes - (fitted?.bytes ?? 0);
+  const texts = files && fitFiles(files, diff === null && options.pr === null, restBytes);
+  const gaps = texts?.gaps ?? [];
+  if (body.archive && body.archive.heldBytes + LEAST_GRAPH_BYTES > restBytes) {
+    body.archive = null;
+    gaps.push(REPOSITORY_LEFT_OUT);
+  }
+  const sent: Submission = {
+    diff: fitted && readDiff(fitted.diff),
+    snapshot: texts ? await snapshotOfFiles(texts.files) : body.archive,
+    ...(gaps.length > 0 && { gaps }),
     conventions,
     title,
     description,
   };
   const isEmpty = sent.diff ? sent.diff.files.length === 0 : options.pr === null && sent.snapshot?.list().length === 0;
-  if (isEmpty && options.failOn.length > 0 && !options.allowEmpty) {
+  if (isEmpty && gaps.length === 0 && options.failOn.length > 0 && !options.allowEmpty) {
     throw new Problem(
       "empty_diff",
       "The diff is empty, which usually means that `git diff` failed. If that is expected, add `allow_empty=true`.",

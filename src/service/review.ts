@@ -8,9 +8,10 @@ import type { Seals } from "../engine/seals.ts";
 import { sum } from "../shared/collections.ts";
 import { asProblem } from "../shared/problem.ts";
 import type { Principal } from "./access.ts";
-import { footprintOf, type MemoryLease, UNKNOWN_FOOTPRINT } from "./admission.ts";
+import type { MemoryLease } from "./admission.ts";
 import { type Backend, keepsReviews, reviewStoreOf, servicesFor } from "./backend.ts";
 import { submissionOf } from "./fetch-submission.ts";
+import { footprintOf, graphRoomOf, UNKNOWN_FOOTPRINT } from "./footprint.ts";
 import { Journal } from "./history/journal.ts";
 import { saveReview } from "./history/stored-review.ts";
 import { allowanceOf, checkRate } from "./quota.ts";
@@ -24,6 +25,8 @@ export interface Arrival {
   bytes: number;
   /** It will run as a job, which waits for its own memory. */
   isForLater: boolean;
+  /** As far as it is known before the body is read. */
+  deadlineMs: number;
   signal: AbortSignal;
   read(): Promise<RequestBody>;
 }
@@ -32,26 +35,31 @@ export interface Arrival {
 export interface Admitted {
   request: ReviewRequest;
   lease: MemoryLease;
+  /** When its deadline began, as `Date.now()` counts. */
+  startedAt: number;
 }
 
 /** Counts the request, waits for memory, and only then reads it, because reading is what takes the memory. */
 export async function admit(backend: Backend, principal: Principal, arrival: Arrival): Promise<Admitted> {
+  const startedAt = Date.now();
   await checkRate(backend, principal);
-  const enter = (bytes: number): Promise<MemoryLease> => backend.admission.enter(bytes, QUEUE_MS, arrival.signal);
-  const lease = await enter(arrival.bytes);
+  const enter = (bytes: number, deadlineMs: number): Promise<MemoryLease> =>
+    backend.admission.enter(bytes, Math.min(QUEUE_MS, startedAt + deadlineMs - Date.now()), arrival.signal);
+  const lease = await enter(arrival.bytes, arrival.deadlineMs);
   try {
     const request = await readRequest(backend, principal, await arrival.read());
-    if (!request.target || arrival.bytes >= UNKNOWN_FOOTPRINT || arrival.isForLater) return { request, lease };
+    if (!request.target || arrival.bytes >= UNKNOWN_FOOTPRINT || arrival.isForLater)
+      return { request, lease, startedAt };
     // A short request can name a large pull request.
     lease.release();
-    return { request, lease: await enter(UNKNOWN_FOOTPRINT) };
+    return { request, lease: await enter(UNKNOWN_FOOTPRINT, request.options.deadlineMs), startedAt };
   } catch (error) {
     lease.release();
     throw error;
   }
 }
 
-export interface RunOptions extends Omit<Caller, "onPhaseEnd"> {
+export interface RunOptions extends Omit<Caller, "onPhaseEnd" | "startedAt"> {
   /** Called with what is to be reviewed, before it is. It may throw. */
   onRead?(submission: Submission): void;
   /** Nobody receives the report unless it is saved, so a cache's failure must not stop the attempt. */
@@ -73,15 +81,20 @@ function summaryOf({ overall, files, findings, graph, reading, usage, stored }: 
   };
 }
 
-export async function runReview(backend: Backend, { request, lease }: Admitted, run: RunOptions): Promise<Review> {
+export async function runReview(
+  backend: Backend,
+  { request, lease, startedAt }: Admitted,
+  run: RunOptions,
+): Promise<Review> {
   const { principal, options } = request;
   const { signal, emit, id = crypto.randomUUID() } = run;
   const ms: Partial<Record<Phase, number>> = {};
   const log = (summary: object): void =>
     backend.log(JSON.stringify({ event: "review", id, team: principal.team, key: principal.name, ms, ...summary }));
   const source = async (onProgress: (message: string) => void): Promise<Submission> => {
-    const submission = await submissionOf(request, backend, signal, onProgress);
-    lease.resize(footprintOf(submission));
+    const read = await submissionOf(request, backend, startedAt + options.deadlineMs, signal, onProgress);
+    const submission = { ...read, graphRoom: graphRoomOf(read, backend.limits.memoryBytes) };
+    lease.resize(footprintOf(submission, options.graph === "build"));
     run.onRead?.(submission);
     return submission;
   };
@@ -97,6 +110,7 @@ export async function runReview(backend: Backend, { request, lease }: Admitted, 
       id,
       signal,
       emit,
+      startedAt,
       onPhaseEnd: (phase, took) => Object.assign(ms, { [phase]: took }),
     });
     log(summaryOf(done.report));

@@ -5,6 +5,9 @@ export interface Cache {
   putMany(entries: ReadonlyArray<readonly [key: string, value: string]>, ttlSeconds: number): Promise<void>;
 }
 
+/** Starts the key of a record that holds people's decisions. A store that is short of room refuses it, and never drops it. */
+export const DECISIONS_PREFIX = "audit:";
+
 /** What users rely on. The cache never evicts it, and a write that did not arrive throws a 503 `Problem`. */
 export interface Records {
   /** Stores the value unless the key exists, atomically. Repeating it renews the expiry. True if the key now holds this value. */
@@ -38,6 +41,8 @@ export interface Store {
   durable: boolean;
   open(team: string): StoreSession;
   health(): Promise<StoreHealth>;
+  /** For a store in the process: how much of the reviews' memory they leave free, which is all that its cache may use. */
+  makeRoom?(freeBytes: number): void;
 }
 
 /** Counters that expire. Adding is atomic and gives the new total, or throws a 503 `Problem`. */

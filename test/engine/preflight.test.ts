@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { extractFacts } from "../../src/code/graph/facts/extract.ts";
 import { FACTS_VERSION } from "../../src/code/graph/facts/facts.ts";
+import { stopClock } from "../support/clock.ts";
 import { hunk, INJECTION } from "../support/diffs.ts";
 import { describeWith } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
@@ -47,6 +48,7 @@ test("graph=skip, and graph=build with no repository, say what is missing", asyn
 });
 
 test("a graph that runs out of time leaves a review all the same", async () => {
+  stopClock();
   const slow = { ...NEW, "src/big.py": "x = 1\n".repeat(20_000) };
   const report = await review({ diff: INJECTION, files: slow }, "deadline_ms=60");
   expect(report).toMatchObject({

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
@@ -7,6 +8,7 @@ import { INJECTION, newFile } from "../support/diffs.ts";
 import { makeFolder } from "../support/git.ts";
 import { describeWith } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
+import { upload } from "../support/repository.ts";
 import { startServer } from "../support/server.ts";
 import { review } from "../support/service.ts";
 
@@ -71,6 +73,17 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
     expect(report.overall).toMatchObject({ decision: "BLOCK", complete: true });
   });
 
+  test("a refusal in the middle of an upload reaches the client, and the next request works", async () => {
+    const zip = Buffer.concat([Buffer.from("PK\x03\x04"), randomBytes(6_000_000)]);
+    for (let round = 0; round < 3; round++) {
+      const zipped = await post(upload({ diff: INJECTION, archive: zip }), "");
+      expect([zipped.status, (await zipped.json()).detail]).toEqual([400, expect.stringMatching(/zip/i)]);
+      expect(await (await post(zip, "formt=json")).json()).toMatchObject({ status: 400 });
+    }
+    expect(await (await post(Buffer.alloc(17_000_000), "")).json()).toMatchObject({ code: "body_too_large" });
+    expect((await post(INJECTION, "model=off")).status).toBe(200);
+  });
+
   test("the smoke test passes", async () => {
     expect((await run(process.execPath, ["scripts/smoke.mjs", server.url])).stdout).toContain("All checks passed");
   });
@@ -86,10 +99,12 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
     await vi.waitFor(() => expect(api.open).toBe(0), 10_000);
   });
 
-  test("hanging up on a plain request stops the calls too", async () => {
+  test.each(["", "fail_on=gate"])("hanging up on a plain request with %j stops the calls too", async (query) => {
     api.respondWith(() => ({ hang: true }));
     const client = new AbortController();
-    const response = post(unseen(), "", { signal: client.signal }).then((answer) => answer.text());
+    const response = post(unseen() + " ".repeat(300_000), query, { signal: client.signal }).then((answer) =>
+      answer.text(),
+    );
     await vi.waitFor(() => expect(api.open).toBe(9), 10_000);
     client.abort();
     await expect(response).rejects.toThrow();

@@ -18,6 +18,8 @@ test("the schema check refuses what is not SARIF", async () => {
   const text = await render("sarif", await reviewOf(INJECTION));
   expect(() => readSarif(text.replace('"level":"error"', '"level":"fatal"'))).toThrow(/level/);
   expect(() => readSarif(text.replace('"uri":"src/', '"uri":"s c/'))).toThrow(/uri/);
+  expect(() => readSarif(text.replace('Successful":true', 'Successful":false'))).toThrow(/unsuccessful/);
+  expect(() => readSarif(text.replace(/"locations":\[.*?\]/, '"locations":[]'))).toThrow(/location/);
 });
 
 test("a finding has its rule, its place and links to its evidence", async () => {
@@ -92,11 +94,17 @@ test("an incomplete review without findings is not an empty success", async () =
   } = await runOf(incomplete(review));
   expect(results).toMatchObject([{ ruleId: "review-incomplete", level: "error" }]);
   expect(placeOf(results[0].locations[0])).toBe("README.md:2");
-  expect(invocation.executionSuccessful).toBe(false);
   expect(invocation.toolExecutionNotifications.at(-1)).toEqual({
     level: "error",
     message: { text: `Not looked at: ${UNFINISHED}` },
   });
+});
+
+test("an incomplete review of no file raises an alert too, which is not the last review's", async () => {
+  const alertOf = async () => (await runOf(incomplete(await reviewOf("")))).results[0];
+  const [first, second] = [await alertOf(), await alertOf()];
+  expect(first).toMatchObject({ ruleId: "review-incomplete", level: "error" });
+  expect(first.partialFingerprints).not.toEqual(second.partialFingerprints);
 });
 
 test("past 5,000 results, repeats are left out and counted", async () => {

@@ -62,11 +62,20 @@ const ajv = new Ajv({ schemaId: "id", format: "full", allErrors: true, meta: fal
 ajv.addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"));
 const isSarif = ajv.compile(require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"));
 
-/** The log's one run. It throws unless the log fits the OASIS schema. */
+/** The log's one run. It throws unless the log fits the OASIS schema, and GitHub would take it as an upload. */
 export function readSarif(text) {
   const log = JSON.parse(text);
   if (!isSarif(log)) throw new Error(ajv.errorsText(isSarif.errors));
-  return log.runs[0];
+  const [run] = log.runs;
+  const faults = Object.entries({
+    "unsuccessful execution": run.invocations.some(({ executionSuccessful }) => !executionSuccessful),
+    "expected at least one location": run.results.some(
+      ({ locations }) => !locations?.[0]?.physicalLocation?.artifactLocation?.uri,
+    ),
+    "too many results": run.results.length > 25_000,
+  }).flatMap(([fault, holds]) => (holds ? [fault] : []));
+  if (faults.length > 0) throw new Error(`GitHub refuses the upload: ${faults}`);
+  return run;
 }
 
 const nodesOf = (node) => [node, ...(node.childNodes ?? []).flatMap(nodesOf)];

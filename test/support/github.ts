@@ -78,6 +78,8 @@ export async function startGitHub() {
     limits: {
       diffFiles: 300,
       diffLines: 20_000,
+      /** A diff past those two can also be a 500 or a 503. */
+      diffRefusal: 406,
       patchBytes: 500_000,
       listedFiles: 3000,
       comparedFiles: 300,

@@ -46,6 +46,12 @@ export async function startRedis({ port = 0, token = crypto.randomUUID(), folder
     },
     /** Goes straight to redis-server: it is not counted, and no fault touches it. */
     command: (...args) => server.client.sendCommand(args.map(String)),
+    /** A plan with this much room. When it is full, Upstash evicts any key if eviction is on, and otherwise refuses writes. */
+    async limit(bytes: number, { evicts = false } = {}) {
+      const used = Number(/used_memory:(\d+)/.exec(await server.client.info("memory"))[1]);
+      const policy = evicts ? "allkeys-random" : "noeviction";
+      await server.client.configSet({ maxmemory: String(bytes && used + bytes), "maxmemory-policy": policy });
+    },
     fail(mode: "down" | "hang" | "cut" | "nonsense" | null) {
       bridge.state.fault = mode;
     },

@@ -2,8 +2,10 @@ import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const MAX_USES = 5;
+const ANSWER_MS = 3000;
 const PARTS =
   "header section context divider rich_text rich_text_section rich_text_list rich_text_preformatted text link plain_text mrkdwn".split(
     " ",
@@ -56,6 +58,12 @@ export async function startSlack() {
         headers: { "x-slack-request-timestamp": timestamp, "x-slack-signature": `v0=${signature}` },
       };
     },
+    /** Waits for the answer to a command only as long as Slack does. */
+    waitFor: (answer) =>
+      Promise.race([
+        answer,
+        sleep(ANSWER_MS, null, { ref: false }).then(() => Response.json({ code: "operation_timeout" })),
+      ]),
     stop: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
   return slack;

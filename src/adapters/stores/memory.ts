@@ -1,13 +1,16 @@
 import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../../shared/bytes.ts";
-import type { Cache, Records, Store } from "../../shared/store.ts";
+import { Problem } from "../../shared/problem.ts";
+import { type Cache, DECISIONS_PREFIX, type Records, type Store } from "../../shared/store.ts";
 import { storageKey } from "./keys.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "./limits.ts";
 
 const CACHE_BYTES = 24 * MEGABYTE;
+/** The cache keeps this much, however little the reviews leave. */
+const LEAST_CACHE_BYTES = 8 * MEGABYTE;
 const BOOKKEEPING_BYTES = 128;
 
-/** A value and its list make way together, so a review never outlives its audit trail for lack of room. */
+/** A value and its list make way together, so a review never outlives its events. */
 interface RecordSlot {
   value?: { text: string; expiresAt: number };
   list?: { entries: ReadonlyMap<string, string>; expiresAt: number };
@@ -27,29 +30,46 @@ function unlessExpired<Part extends { expiresAt: number }>(part: Part | undefine
   return part && part.expiresAt > Date.now() ? part : undefined;
 }
 
-function memoryCache(values: LRUCache<string, string>, team: string): Cache {
+function memoryCache(values: LRUCache<string, string>, team: string, trim: () => void): Cache {
   return {
     getMany: async (keys) => keys.map((key) => values.get(storageKey("cache", team, key)) ?? null),
     async putMany(entries, ttlSeconds) {
       for (const [key, value] of entries) {
         values.set(storageKey("cache", team, key), value, { ttl: lifetimeMs(ttlSeconds) });
+        trim();
       }
     },
   };
 }
 
-function memoryRecords(slots: LRUCache<string, RecordSlot>, team: string): Records {
+function refuseIfFull(decisions: LRUCache<string, RecordSlot>, key: string, size: number): void {
+  const fits = (): boolean => decisions.calculatedSize - (decisions.info(key)?.size ?? 0) + size <= decisions.maxSize;
+  if (fits()) return;
+  for (const [old, { value, list }] of [...decisions])
+    if (!unlessExpired(value) && !unlessExpired(list)) decisions.delete(old);
+  if (fits()) return;
+  const detail =
+    "This was not recorded: the memory for your team's decisions is full. The server's operator must set up Redis.";
+  throw new Problem("store_full", detail, 503);
+}
+
+/** One team's. Its decisions have a room of their own, from which nothing is evicted. */
+function memoryRecords(): Records {
+  const decisions = new LRUCache<string, RecordSlot>({ maxSize: MAX_RECORD_BYTES });
+  const others = new LRUCache<string, RecordSlot>({ maxSize: MAX_RECORD_BYTES });
+  const roomOf = (key: string): LRUCache<string, RecordSlot> => (key.startsWith(DECISIONS_PREFIX) ? decisions : others);
+
   function load(key: string): RecordSlot {
-    const slot = slots.get(storageKey("record", team, key));
+    const slot = roomOf(key).get(key);
     return { value: unlessExpired(slot?.value), list: unlessExpired(slot?.list) };
   }
 
   function save(key: string, slot: RecordSlot): void {
-    const slotKey = storageKey("record", team, key);
-    const size = slotBytes(slotKey, slot);
+    const size = slotBytes(key, slot);
     // lru-cache would drop it without a word, along with what the key held before.
     if (size > MAX_RECORD_BYTES) throw recordTooLarge();
-    slots.set(slotKey, slot, { size });
+    if (roomOf(key) === decisions) refuseIfFull(decisions, key, size);
+    roomOf(key).set(key, slot, { size });
   }
 
   return {
@@ -69,13 +89,13 @@ function memoryRecords(slots: LRUCache<string, RecordSlot>, team: string): Recor
     list: async (key) => [...(load(key).list?.entries.values() ?? [])],
     async delete(key) {
       const { value, list } = load(key);
-      slots.delete(storageKey("record", team, key));
+      roomOf(key).delete(key);
       return Boolean(value ?? list);
     },
   };
 }
 
-/** The cache and the records each have their own room. When one is full, its least recently used entries go. */
+/** The teams share the cache, and each has its own records. When a room is full, its least recently used entries go. */
 export function createMemoryStore(): Store {
   const values = new LRUCache<string, string>({
     maxSize: CACHE_BYTES,
@@ -83,15 +103,27 @@ export function createMemoryStore(): Store {
     // Any other resolution starts a timer, which on Workers may die with its request and stop the clock.
     ttlResolution: 0,
   });
-  const slots = new LRUCache<string, RecordSlot>({ maxSize: MAX_RECORD_BYTES });
+  let cacheBytes = CACHE_BYTES;
+  const trim = (): void => {
+    while (values.calculatedSize > cacheBytes && values.pop() !== undefined);
+  };
+  const teams = new Map<string, Records>();
   return {
     durable: false,
-    open: (team) => ({ cache: memoryCache(values, team), records: memoryRecords(slots, team), failure: () => null }),
+    open(team) {
+      const records = teams.get(team) ?? memoryRecords();
+      teams.set(team, records);
+      return { cache: memoryCache(values, team, trim), records, failure: () => null };
+    },
+    makeRoom(freeBytes) {
+      cacheBytes = LEAST_CACHE_BYTES + Math.max(0, freeBytes);
+      trim();
+    },
     health: async () => ({
       kind: "memory",
       status: "ok",
       durable: false,
-      detail: "Reviews are kept in memory: a restart forgets them, and old ones make way for new ones.",
+      detail: "Reviews are kept in memory: a restart forgets them, and a team's old ones make way for its new ones.",
     }),
   };
 }

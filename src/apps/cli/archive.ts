@@ -23,9 +23,3 @@ export async function archiveOf(files: Files, isRemote: boolean): Promise<Blob> 
   const tar = await packTar(entries);
   return new Blob([isRemote ? gzipSync(tar, { level: 3 }) : tar]);
 }
-
-export function textsOf(files: Files): Record<string, string> {
-  return Object.fromEntries(
-    [...files].flatMap(([path, content]) => (content ? [[textOfPath(path), decodeText(content)]] : [])),
-  );
-}

@@ -1,6 +1,7 @@
 /** The service, in this process. */
 
 import { connect } from "../../adapters/connect.ts";
+import { NO_LIMITS } from "../../service/runtime-limits.ts";
 import { readSettings, type Settings } from "../../service/settings.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
@@ -32,6 +33,6 @@ function settingsOf(usesModel: boolean): Settings {
 export async function localService({ store, assets }: Local, usesModel: boolean): Promise<ClientSettings["fetch"]> {
   const settings = settingsOf(usesModel);
   if (usesModel && !settings.ANTHROPIC_API_KEY) throw refusal("`--model` needs a key in ANTHROPIC_API_KEY.");
-  const app = createApp(assets, { connect: () => ({ ...connect(settings, assets), store }) });
+  const app = createApp(assets, { connect: () => ({ ...connect(settings, assets, undefined, NO_LIMITS), store }) });
   return (request) => app.fetch(request);
 }

@@ -8,7 +8,7 @@ import type { Assets } from "../../shared/assets.ts";
 import { decodeText } from "../../shared/text.ts";
 import { code, listed } from "../../shared/wording.ts";
 import type { ReviewInput, StreamEvent } from "../client/client.ts";
-import { archiveOf, textOfPath, textsOf } from "./archive.ts";
+import { archiveOf, textOfPath } from "./archive.ts";
 import type { Arguments, Flags } from "./arguments.ts";
 import { connectTo, serverOf } from "./connection.ts";
 import { messageOf, refusal } from "./failure.ts";
@@ -17,6 +17,7 @@ import { findRepository, type GitRepository } from "./git/repository.ts";
 import { LastReview, openHome } from "./home.ts";
 import { materialOf } from "./material.ts";
 import { deliver, destinationOf, isBinaryFormat } from "./output.ts";
+import { diffToSend, textsToSend } from "./oversized.ts";
 import { type LocalTarget, pullRequestOf, targetOf } from "./target.ts";
 import type { ProgressLine } from "./terminal/progress.ts";
 import { terminalReport } from "./terminal/report.ts";
@@ -56,9 +57,9 @@ async function contentOf(
   if (unread.length > 0) progress.note(`These files are missing from the clone or cannot be read: ${names(unread)}.`);
   if (nested.length > 0) progress.note(`These are repositories of their own, and are left out: ${names(nested)}.`);
   return {
-    diff: diff && new Blob([new Uint8Array(diff)]),
+    diff: diff && diffToSend(diff),
     archive: files && diff?.length ? await archiveOf(files, isRemote) : undefined,
-    files: files && !diff ? textsOf(files) : undefined,
+    files: files && !diff ? textsToSend(files) : undefined,
     change_id: changeId,
     // A failure of the command's own git is an error, so its empty diff really is empty.
     allow_empty: target.kind !== "input",

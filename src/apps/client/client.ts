@@ -32,7 +32,8 @@ export interface ReviewInput extends OptionValues {
   diff?: string | Blob;
   /** The repository, as tar or tar.gz. */
   archive?: Blob;
-  files?: Record<string, string>;
+  /** `false` stands for a file that is too large to send, which is named in a gap. */
+  files?: Record<string, string | false>;
   conventions?: string;
   title?: string;
   description?: string;

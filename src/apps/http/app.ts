@@ -13,6 +13,7 @@ import { page } from "./page.ts";
 import { problemResponse } from "./respond.ts";
 import { reviewRoute } from "./review-route.ts";
 import { storedRoutes } from "./stored-routes.ts";
+import { finishUpload } from "./upload.ts";
 
 export interface Host {
   /** For a host that has a backend of its own. */
@@ -25,12 +26,16 @@ export interface Host {
 export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
   let backend: Backend | undefined;
   const app = new OpenAPIHono<AppEnv>();
-  app.use(async (c, next) => {
-    backend ??= host.connect?.() ?? connect(readSettings(c.env), assets, host.log);
-    c.set("backend", backend);
-    c.header("x-content-type-options", "nosniff");
-    await next();
-  }, checkOrigin);
+  app.use(
+    finishUpload,
+    async (c, next) => {
+      backend ??= host.connect?.() ?? connect(readSettings(c.env), assets, host.log);
+      c.set("backend", backend);
+      c.header("x-content-type-options", "nosniff");
+      await next();
+    },
+    checkOrigin,
+  );
   app.use("/v1/reviews/*", requireKey);
   for (const routes of [page, reviewRoute, storedRoutes, openRoutes, slackRoute]) app.route("/", routes);
   app.openapi(

@@ -1,15 +1,15 @@
 /** Reading a request's body, within its limits of size and time. */
 import type { z } from "zod";
 import { refuseUnknown } from "../../service/request-options.ts";
-import { bytesWithin, readerOf } from "../../shared/bytes.ts";
+import { bytesWithin } from "../../shared/bytes.ts";
 import { jsonObject, parseFields } from "../../shared/fields.ts";
 import { Problem } from "../../shared/problem.ts";
 import { decodeText } from "../../shared/text.ts";
+import { uploadOf } from "./upload.ts";
 
 /** For a diff or a JSON body, and for all the text fields of a multipart one together. */
 export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 const MAX_FIELDS_BYTES = 64 * 1024;
-const READ_BYTES = 256 * 1024;
 const PATIENCE_SECONDS = 20;
 /** Each of these that arrives buys back a second of patience. */
 const BYTES_PER_SECOND = 4 * 1024;
@@ -25,10 +25,7 @@ function brokenOff(): never {
 
 /** Gives `read` the body, which fails if it stalls or breaks off: a review holds its memory while the body arrives. */
 export async function atPace<T>(request: Request, read: (body: ReadableStream<Uint8Array>) => Promise<T>): Promise<T> {
-  const reader = readerOf(
-    request.body ?? new Blob([]).stream(),
-    Math.min(READ_BYTES, Number(request.headers.get("content-length")) || READ_BYTES),
-  );
+  const next = uploadOf(request);
   let patience = PATIENCE_SECONDS;
   // Counted in ticks, so that a long stretch of parsing on this thread is not held against the sender.
   let clock: ReturnType<typeof setInterval> | undefined;
@@ -37,11 +34,10 @@ export async function atPace<T>(request: Request, read: (body: ReadableStream<Ui
       clock = setInterval(() => {
         if (--patience > 0) return;
         controller.error(tooSlow());
-        reader.cancel().catch(() => undefined);
       }, 1000);
     },
     async pull(controller) {
-      const value = await reader.read().catch(brokenOff);
+      const value = await next().catch(brokenOff);
       if (!value) {
         clearInterval(clock);
         return controller.close();
@@ -49,7 +45,6 @@ export async function atPace<T>(request: Request, read: (body: ReadableStream<Ui
       patience = Math.min(PATIENCE_SECONDS, patience + value.length / BYTES_PER_SECOND);
       controller.enqueue(value.slice());
     },
-    cancel: (reason) => reader.cancel(reason),
   };
   try {
     return await read(new ReadableStream(source, { highWaterMark: 0 }));

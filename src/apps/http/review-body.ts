@@ -1,20 +1,26 @@
 /** The forms that the body of `POST /v1/reviews` takes: a bare diff, JSON, a form, or multipart with an archive. */
-import { CONTENT_FIELDS, type RequestBody } from "../../service/request.ts";
-import { readOptions } from "../../service/request-options.ts";
+
+import { tooLarge } from "../../engine/ingest/limits.ts";
+import type { RequestBody } from "../../service/request.ts";
 import { type Fields, jsonObject } from "../../shared/fields.ts";
 import { decodeText } from "../../shared/text.ts";
 import { readBytes } from "./body.ts";
 import { type FormPart, readMultipart } from "./multipart.ts";
 
-export async function readReviewBody(request: Request): Promise<RequestBody> {
+export async function readReviewBody(request: Request, roomBytes: number): Promise<RequestBody> {
   const query = [...new URL(request.url).searchParams];
-  // A mistyped option is refused before a large upload is read.
-  readOptions(query, CONTENT_FIELDS);
-  const { fields, archive } = await readBody(request);
+  const { fields, archive } = await readBody(request, roomBytes);
   return { fields: [...query, ...fields], archive };
 }
 
-async function readBody(request: Request): Promise<RequestBody> {
+/** Its bytes, its text and its values are held at once, and one wide character doubles the last two. */
+function fieldsOfJson(bytes: Uint8Array, roomBytes: number): Fields {
+  if (5 * bytes.length > roomBytes && bytes.some((byte) => byte > 127))
+    throw tooLarge("does not fit in the server's memory as JSON, though it may as a bare diff or a multipart form");
+  return Object.entries(jsonObject(decodeText(bytes), "The body"));
+}
+
+async function readBody(request: Request, roomBytes: number): Promise<RequestBody> {
   const type = request.headers.get("content-type")?.toLowerCase() ?? "";
   if (type.startsWith("multipart/form-data")) {
     const { parts, archive } = await readMultipart(request);
@@ -28,7 +34,7 @@ async function readBody(request: Request): Promise<RequestBody> {
   if (/^(pr|repo)=/.test(decodeText(bytes.subarray(0, 5))))
     return { fields: [...new URLSearchParams(decodeText(bytes).trim())], archive: null };
   return {
-    fields: saysJson || looksLikeJson ? Object.entries(jsonObject(decodeText(bytes), "The body")) : [["diff", bytes]],
+    fields: saysJson || looksLikeJson ? fieldsOfJson(bytes, roomBytes) : [["diff", bytes]],
     archive: null,
   };
 }

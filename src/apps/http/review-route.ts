@@ -3,9 +3,11 @@ import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { conditionsMet } from "../../contract/fail-on.ts";
 import type { Review } from "../../contract/report.ts";
-import { footprintOfRequest } from "../../service/admission.ts";
 import { keepsReviews } from "../../service/backend.ts";
+import { footprintOfRequest } from "../../service/footprint.ts";
 import { startReview } from "../../service/jobs/start.ts";
+import { CONTENT_FIELDS } from "../../service/request.ts";
+import { readOptions } from "../../service/request-options.ts";
 import { type Admitted, admit, runReview, streamReview } from "../../service/review.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { AppEnv } from "./caller.ts";
@@ -68,8 +70,16 @@ reviewRoute.openapi(
     const { backend, principal } = c.var;
     const { headers, signal } = c.req.raw;
     const isForLater = /\brespond-async\b/i.test(headers.get("prefer") ?? "");
-    const read = (): ReturnType<typeof readReviewBody> => readReviewBody(c.req.raw);
-    const admitted = await admit(backend, principal, { bytes: footprintOfRequest(headers), isForLater, signal, read });
+    // A mistyped option is refused before the upload takes any room.
+    const { deadlineMs } = readOptions([...new URL(c.req.url).searchParams], CONTENT_FIELDS);
+    const read = (): ReturnType<typeof readReviewBody> => readReviewBody(c.req.raw, backend.limits.memoryBytes);
+    const admitted = await admit(backend, principal, {
+      bytes: footprintOfRequest(headers),
+      isForLater,
+      deadlineMs,
+      signal,
+      read,
+    });
     if (!isForLater)
       return acceptedType(c) === EVENT_STREAM ? answerWithEvents(c, admitted) : answerPlainly(c, admitted);
     const id = await startReview(backend, admitted);

@@ -9,14 +9,18 @@ import { parseFields } from "../../shared/fields.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
 import { isSigned } from "../../shared/signature.ts";
 import { decodeText } from "../../shared/text.ts";
+import { pause } from "../../shared/time-limit.ts";
 import { code } from "../../shared/wording.ts";
 import { readBytes } from "../http/body.ts";
 import type { AppEnv } from "../http/caller.ts";
 import { answer, body, route } from "../http/openapi.ts";
+import { outliving } from "../http/respond.ts";
 import { optionsIn } from "./command.ts";
 
 const MAX_COMMAND_BYTES = 64 * 1024;
 const MAX_AGE_SECONDS = 300;
+/** Slack waits three seconds, which must also cover a cold start and the network. */
+const PATIENCE_MS = 1500;
 
 async function signedForm(c: Context<AppEnv>): Promise<{ form: URLSearchParams; signature: string }> {
   const secret = c.var.backend.settings.SLACK_SIGNING_SECRET;
@@ -36,12 +40,19 @@ async function signedForm(c: Context<AppEnv>): Promise<{ form: URLSearchParams; 
   return { form: new URLSearchParams(decodeText(bytes)), signature: signature.toLowerCase() };
 }
 
+/** Resolves to what the user is told. A start that is slow goes on after the answer, and reports its own failure. */
 async function start(c: Context<AppEnv>, text: string, signature: string, replyTo: string): Promise<string> {
+  const { backend } = c.var;
   const options = readOptions(optionsIn(text), []);
-  const isNew = await startForSlack(c.var.backend, options, { signature, replyTo, origin: new URL(c.req.url).origin });
-  return isNew
-    ? `Reviewing ${code(options.pr ?? "")}. The result will be posted here.`
-    : "This command has been taken already.";
+  const reviewing = `Reviewing ${code(options.pr ?? "")}. The result will be posted here.`;
+  const starting = startForSlack(backend, options, { signature, replyTo, origin: new URL(c.req.url).origin });
+  const answered = new AbortController();
+  const isNew = await Promise.race([starting, pause(PATIENCE_MS, answered.signal)]).finally(() => answered.abort());
+  if (isNew !== undefined) return isNew ? reviewing : "This command has been taken already.";
+  const sayFailed = (error: unknown): Promise<void> =>
+    backend.replyInSlack(replyTo, slackNotice(`The review did not start. ${asProblem(error).message}`), "ephemeral");
+  outliving(c, starting.catch(sayFailed));
+  return reviewing;
 }
 
 export const slackRoute = new OpenAPIHono<AppEnv>().openapi(

@@ -14,6 +14,7 @@ import { Conventions } from "./conventions/conventions.ts";
 import { readLinters } from "./conventions/linters.ts";
 import { type Suppression, suppressionsIn } from "./conventions/suppressions.ts";
 import { type KnownRule, topicsOf } from "./conventions/topics.ts";
+import { gapsOfLeftOut, withoutLines } from "./diff/leave-out.ts";
 import type { Commit, Diff, FileDiff } from "./diff/types.ts";
 import { gapsOfFiles } from "./file-gaps.ts";
 import { refuseTooManyLines } from "./limits.ts";
@@ -39,6 +40,8 @@ function recentLinesOf(snapshot: Snapshot | null): (path: string) => readonly st
 
 const WORK_FOR_A_FILE = 300;
 const WORK_FOR_A_LINE = 10;
+/** These take less time than any deadline can be kept to. */
+const LINES_ALWAYS_READ = 2000;
 
 /** What a caller sends. With no diff, the snapshot's files are reviewed whole. */
 export interface Submission {
@@ -55,6 +58,8 @@ export interface Submission {
   hasOwnFiles?: boolean;
   /** What could not be fetched. */
   gaps?: readonly Gap[];
+  /** How many files the graph has memory for. By default, any number. */
+  graphRoom?: number;
 }
 
 export interface IngestOptions {
@@ -65,6 +70,8 @@ export interface IngestOptions {
   assets: Assets;
   cache: Cache;
   pace?: Pace;
+  /** Once it is true, the remaining files are named and not read. */
+  isLate?(): boolean;
 }
 
 /** All that is known about the change once it has been read. */
@@ -91,7 +98,7 @@ export interface Change {
 
 export async function ingest(
   submission: Submission,
-  { language, rules, assets, cache, pace = paceOf() }: IngestOptions,
+  { language, rules, assets, cache, pace = paceOf(), isLate }: IngestOptions,
 ): Promise<Change> {
   refuseMisreadUtf16(submission.conventions ?? "", "The conventions file");
   const { diff, snapshot, gaps } = await align(submission);
@@ -108,7 +115,12 @@ export async function ingest(
   const secrets: string[][] = [];
   const suppressions: Suppression[][] = [];
   const linesOf = recentLinesOf(snapshot);
-  for (const one of diff.files) {
+  const late: string[] = [];
+  let linesRead = 0;
+  for (const given of diff.files) {
+    linesRead += lineCountOf(given);
+    const one = linesRead > LINES_ALWAYS_READ && given.hunks.length > 0 && isLate?.() ? withoutLines(given) : given;
+    if (one !== given) late.push(one.path);
     const file = await open(one, { snapshot, linesOf, config, language });
     files.push(file);
     secrets.push(secretValuesIn(file));
@@ -144,7 +156,14 @@ export async function ingest(
     suppressions: suppressions.flat(),
     size: analyseSize(files),
     mask: createMasker(secrets.flat()),
-    gaps: [...(submission.gaps ?? []), ...diff.unread, ...configGaps, ...gaps, ...gapsOfFiles(files)],
+    gaps: [
+      ...(submission.gaps ?? []),
+      ...diff.unread,
+      ...gapsOfLeftOut(late, "The review's deadline came first"),
+      ...configGaps,
+      ...gaps,
+      ...gapsOfFiles(files),
+    ],
   };
 }
 

@@ -2,7 +2,7 @@ import type { ChangeGraph } from "../../code/graph/change-graph.ts";
 import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
 import type { PassState, SpecialistName } from "../../contract/vocabulary.ts";
 import type { Assets } from "../../shared/assets.ts";
-import { Budget, BudgetSpent, paceOf } from "../../shared/budget.ts";
+import { type Budget, BudgetSpent, paceOf } from "../../shared/budget.ts";
 import { logFailure } from "../../shared/log.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
@@ -54,7 +54,7 @@ export async function runRules(
 ): Promise<{ outcomes: Map<SpecialistName, RuleOutcome>; gaps: Gap[]; praise: Praise[] }> {
   const { change, assets, budget } = input;
   const runs = input.specialists.map((specialist): SpecialistRun => {
-    const own = new Budget(input.budgetMs(specialist.name), input.signal);
+    const own = budget.within(input.budgetMs(specialist.name));
     const shortlist = new Shortlist(input.mayDecide);
     return { specialist, budget: own, state: "skipped", reason: "No rule applies to these files", shortlist };
   });
@@ -68,9 +68,13 @@ export async function runRules(
     const parsed = await ParsedFile.open(file, assets, budget);
     let neighbours: Neighbours | undefined;
     try {
+      budget.charge(WORK_FOR_A_FILE);
       if (input.graph && tracesValues && file.dialect && file.role === "source" && !file.skipped)
         neighbours = await Neighbours.of(file, input.graph, change, assets, budget);
       if (hasErrorInChange(parsed, file)) damaged.push(file.path);
+      praise.push(
+        ...[...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph)].slice(0, MAX_PRAISE_FOR_A_FILE),
+      );
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
       const left = change.files.slice(done).map(({ path }) => path);
@@ -89,9 +93,6 @@ export async function runRules(
     await budget.yieldIfDue();
     for (const run of runs)
       if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
-    praise.push(
-      ...[...praiseFor({ file, parsed, change, limit: 0, budget }, input.graph)].slice(0, MAX_PRAISE_FOR_A_FILE),
-    );
     await pace(WORK_FOR_A_FILE + WORK_FOR_A_HUNK * file.diff.hunks.length);
     input.onProgress(done + 1, change.files.length);
   }

@@ -5,7 +5,7 @@ import type { Report } from "../../contract/report.ts";
 import { decodeCached } from "../../shared/cached.ts";
 import { sha256 } from "../../shared/hash.ts";
 import { Problem } from "../../shared/problem.ts";
-import type { Records } from "../../shared/store.ts";
+import { DECISIONS_PREFIX, type Records } from "../../shared/store.ts";
 
 /** Counted from its newest entry, and so longer than any of its reviews is kept. */
 const RETENTION_SECONDS = 400 * 24 * 60 * 60;
@@ -36,7 +36,7 @@ export function trailKeyOf({
   change_id: change,
   pull_request: pull,
 }: Pick<Report, "id" | "change_id" | "pull_request">): string {
-  return change ? `audit:${pull ? "pr" : "change"}:${change}` : `audit:review:${id}`;
+  return DECISIONS_PREFIX + (change ? `${pull ? "pr" : "change"}:${change}` : `review:${id}`);
 }
 
 export async function readAudit(records: Records, report: Report): Promise<Trail> {

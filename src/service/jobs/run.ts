@@ -3,8 +3,8 @@
 import type { Submission } from "../../engine/ingest/change.ts";
 import { slackMessage, slackNotice } from "../../render/slack.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
-import { UNKNOWN_FOOTPRINT } from "../admission.ts";
-import { type Backend, commonRecords, type Runner, reviewStoreOf } from "../backend.ts";
+import { type Backend, commonRecords, reviewStoreOf } from "../backend.ts";
+import { UNKNOWN_FOOTPRINT } from "../footprint.ts";
 import { HEARTBEAT_MS, type Journal } from "../history/journal.ts";
 import { finishedReview, lookUp } from "../history/lookup.ts";
 import { findReview } from "../history/stored-review.ts";
@@ -21,6 +21,8 @@ import { journalOf } from "./start.ts";
 const FLUSH_MS = 500;
 /** Nobody is connected, so it can wait much longer for room than a request. */
 const QUEUE_MS = 10 * 60_000;
+/** Of a step's time. The rest is for the lock, the host and the store. */
+const SHARE_OF_A_STEP = { queue: 1 / 3, review: 1 / 2 };
 /** Longer than the lock of a process that was killed can last. */
 const TAKEOVER_MS = 1.5 * LOCK_SECONDS * 1000;
 
@@ -32,13 +34,16 @@ export const runningKeyOf = (id: string): string => `running:${id}`;
 async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signal: AbortSignal): Promise<void> {
   const { id, request, push } = job;
   await waitForHead(job, backend, signal);
-  const lease = job.lease ?? (await backend.admission.enter(UNKNOWN_FOOTPRINT, QUEUE_MS, signal));
+  const { stepMs } = backend.limits;
+  const patienceMs = Math.min(QUEUE_MS, stepMs * SHARE_OF_A_STEP.queue);
+  const lease = job.lease ?? (await backend.admission.enter(UNKNOWN_FOOTPRINT, patienceMs, signal));
+  const deadlineMs = Math.min(request.options.deadlineMs, stepMs * SHARE_OF_A_STEP.review);
   const onRead = ({ pullRequest }: Submission): void => {
     if (push && pullRequest?.headSha !== push.headSha) throw superseded();
   };
   const { report } = await runReview(
     backend,
-    { request, lease },
+    { request: { ...request, options: { ...request.options, deadlineMs } }, lease, startedAt: Date.now() },
     {
       id,
       signal,
@@ -52,9 +57,10 @@ async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signa
 }
 
 /** Resolves to the code of its failure, or null. */
-async function run(job: Job, backend: Backend): Promise<string | null> {
+async function run(job: Job, backend: Backend, shutdown?: AbortSignal): Promise<string | null> {
   const journal = journalOf(job, backend);
   const stop = new AbortController();
+  const signal = shutdown ? AbortSignal.any([stop.signal, shutdown]) : stop.signal;
   let ticks = 0;
   const timer = setInterval(async () => {
     const isBeat = ++ticks % (HEARTBEAT_MS / FLUSH_MS) === 0;
@@ -62,9 +68,9 @@ async function run(job: Job, backend: Backend): Promise<string | null> {
     if (isBeat || journal.hasNews) await journal.write().catch(() => undefined);
     if (isBeat && (await isSuperseded(job, backend).catch(() => false))) stop.abort(superseded());
   }, FLUSH_MS);
-  const failure = await reviewAndSave(job, backend, journal, stop.signal).then(
+  const failure = await reviewAndSave(job, backend, journal, signal).then(
     () => null,
-    (error: unknown) => asProblem(stop.signal.aborted ? stop.signal.reason : error),
+    (error: unknown) => asProblem(signal.aborted ? signal.reason : error),
   );
   clearInterval(timer);
   await journal.write(failure ?? "done").catch(() => undefined);
@@ -88,7 +94,7 @@ async function answerSlack(
 }
 
 /** A webhook's job may be started again, and a durable runner may repeat a step that had saved its review. */
-async function runUnlessSaved(job: Job, backend: Backend): Promise<string | null> {
+async function runUnlessSaved(job: Job, backend: Backend, shutdown?: AbortSignal): Promise<string | null> {
   const { id, request, push, publishes, lease } = job;
   const reviews = reviewStoreOf(backend, request.principal.team);
   if (!lease && (await findReview(reviews, id).catch(() => null))) {
@@ -98,7 +104,7 @@ async function runUnlessSaved(job: Job, backend: Backend): Promise<string | null
     return null;
   }
   if (push && publishes) await announce(backend, request.principal, push, "pending", "The review is running.");
-  return run(job, backend);
+  return run(job, backend, shutdown);
 }
 
 /** True once the commit has its final status. Until then the job stays on the ledger, and is run again. */
@@ -125,9 +131,10 @@ async function conclude(
   }
 }
 
-export async function runJob(job: Job, backend: Backend, step: JobStep): Promise<void> {
+/** `shutdown` ends the review with its reason, and leaves the job to tell those who wait for it. */
+export async function runJob(job: Job, backend: Backend, step: JobStep, shutdown?: AbortSignal): Promise<void> {
   const { id, push, publishes, slack } = job;
-  const work = (): Promise<string | null> => runUnlessSaved(job, backend);
+  const work = (): Promise<string | null> => runUnlessSaved(job, backend, shutdown);
   const alone = (): Promise<string | null> =>
     withLock(() => commonRecords(backend), runningKeyOf(id), work, TAKEOVER_MS).catch(
       (error: unknown) => asProblem(error).code,
@@ -141,10 +148,3 @@ export async function runJob(job: Job, backend: Backend, step: JobStep): Promise
     return null;
   });
 }
-
-export const inProcessRunner: Runner = {
-  storesJobs: false,
-  async start(job, backend) {
-    runJob(job, backend, (_name, work) => work()).catch(asProblem);
-  },
-};

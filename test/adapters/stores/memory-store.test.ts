@@ -1,5 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
+import { connect } from "../../../src/adapters/connect.ts";
 import { createMemoryStore } from "../../../src/adapters/stores/memory.ts";
+import { diskAssets } from "../../../src/entry/disk-assets.ts";
+import { readSettings } from "../../../src/service/settings.ts";
 import { storeContract } from "./contract.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -36,6 +39,35 @@ describe("the memory store", () => {
       await records.append(key, "id", "entry", 60);
     }
     expect([await records.read("0"), await records.list("0"), await records.list("1")]).toEqual([null, [], ["entry"]]);
+  });
+
+  test("a team's reviews evict neither another's records nor its own decisions", async () => {
+    const own = createMemoryStore();
+    const [busy, quiet] = [own.open("busy").records, own.open("quiet").records];
+    await quiet.create("review:1", "report", 60);
+    for (const records of [busy, quiet]) await records.append("audit:change:a", "id", "cleared", 60);
+    for (const key of numbers(20)) await busy.create(`review:${key}`, "x".repeat(MEGABYTE), 60);
+    expect([await busy.read("review:0"), await quiet.read("review:1")]).toEqual([null, "report"]);
+    for (const records of [busy, quiet]) expect(await records.list("audit:change:a")).toEqual(["cleared"]);
+  });
+
+  test("a decision that finds no room is refused, and evicts none", async () => {
+    const { records } = createMemoryStore().open("team");
+    const decide = (key) => records.append(`audit:${key}`, "id", "x".repeat(MEGABYTE), 60);
+    for (const key of numbers(7)) await decide(key);
+    await expect(decide("more")).rejects.toMatchObject({ code: "store_full", status: 503 });
+    expect(await records.list("audit:0")).toHaveLength(1);
+  });
+
+  test("the cache gives way to a large review", async () => {
+    const { store: own, admission } = connect(readSettings({}), diskAssets);
+    const { cache } = own.open("team");
+    await cache.putMany(
+      numbers(20).map((key) => [key, "x".repeat(MEGABYTE)]),
+      60,
+    );
+    (await admission.enter(56 * MEGABYTE, 0, new AbortController().signal)).release();
+    expect((await cache.getMany(numbers(20))).filter(Boolean)).toHaveLength(7);
   });
 
   test("starts no timer", async () => {

@@ -18,6 +18,7 @@ describeWith("redis-server", "the Redis store", () => {
   });
   afterEach(async () => {
     redis.fail(null);
+    await redis.limit(0);
     await redis.command("FLUSHALL");
   });
   afterAll(() => redis.stop());
@@ -53,7 +54,7 @@ describeWith("redis-server", "the Redis store", () => {
     await records.create("k", "v", 60);
     await records.append("k", "id", "v", 60);
     const keys = await redis.command("KEYS", "deep-review:*");
-    expect([keys.length, await redis.command("DBSIZE")]).toEqual([4, 4]);
+    expect([keys.length, await redis.command("DBSIZE")]).toEqual([5, 5]);
     for (const key of keys) expect(await redis.command("TTL", key)).toBeGreaterThan(0);
   });
 
@@ -137,6 +138,43 @@ describeWith("redis-server", "the Redis store", () => {
     await redis.command("CONFIG", "SET", "maxmemory", 0);
     expect(problem.message).toBe("Redis is full or over its quota.");
   });
+
+  const fill = async (cache, rounds) => {
+    for (let round = 0; round < rounds; round++)
+      await cache.putMany(
+        entriesOf(20, "x".repeat(10_000)).map(([key, value]) => [`${round} ${key}`, value]),
+        60,
+      );
+  };
+
+  test("the cache of all teams is bounded, and its oldest entries go", async () => {
+    const bounded = createRedisStore(redis, 1_000_000);
+    const [first, second] = [bounded.open("first").cache, bounded.open("second").cache];
+    await fill(first, 4);
+    await fill(second, 4);
+    const kept = (await redis.command("KEYS", "deep-review:cache:*")).length;
+    expect(kept).toBeGreaterThan(90);
+    expect(kept).toBeLessThan(100);
+    expect([await first.getMany(["0 key 0"]), await second.getMany(["0 key 0"])]).toEqual([
+      [null],
+      ["x".repeat(10_000)],
+    ]);
+  });
+
+  test.each([true, false])(
+    "the cache neither evicts records nor takes their room, with eviction %s",
+    async (evicts) => {
+      await redis.limit(12_000_000, { evicts });
+      const { cache, records, failure } = store.open("team");
+      const save = (key) => records.create(key, "r".repeat(100_000), 60);
+      const keys = entriesOf(70).map(([key]) => key);
+      for (const key of keys.slice(0, 10)) await save(key);
+      await fill(cache, 100);
+      expect(await cache.getMany(["99 key 0"])).not.toEqual([null]);
+      for (const key of keys.slice(10)) await save(key);
+      expect([failure(), (await redis.command("KEYS", "deep-review:record:*")).length]).toEqual([null, 70]);
+    },
+  );
 
   test("a wrong token is named", () =>
     expectOutage(createRedisStore({ url: redis.url, token: "wrong" }), "Redis refused the token"));

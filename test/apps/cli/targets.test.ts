@@ -177,3 +177,15 @@ test("files and folders are reviewed whole, in git and outside it, and a path wi
   expect(pathsOf(await command.json(folders[0], ["ENG-1"]))).toEqual(["ENG-1/a.md"]);
   expect(pathsOf(await command.json(makeFolder(), [makeRepository(orders(SAFE)).dir]))).toEqual(["src/orders.ts"]);
 });
+
+test.each([
+  ["too many bytes", "x".repeat(17_000_000), []],
+  ["too many lines", "1\n".repeat(400_001), []],
+  ["too many lines, among whole files", "1\n".repeat(400_001), ["."]],
+])("a file with %s is named, and the rest is reviewed", async (_, text, args) => {
+  const repo = makeRepository(SHOP);
+  repo.write({ ...orders(INJECTED), "data.csv": text });
+  const report = await command.json(repo.dir, args);
+  expect(rulesOf(report)).toContain("sql-injection");
+  expect(report.gap_details.filter((gap) => gap.unfinished)).toMatchObject([{ paths: ["data.csv"] }]);
+});

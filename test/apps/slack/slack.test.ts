@@ -1,4 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Problem } from "../../../src/shared/problem.ts";
+import { watchedService } from "../../faults/support.ts";
 import { withGitHub } from "../../service/support.ts";
 import { newFile } from "../../support/diffs.ts";
 import { INJECTED, orders } from "../../support/shop.ts";
@@ -19,7 +21,7 @@ const serviceWith = (more) =>
     ...more,
   });
 async function send(command, service = serviceWith()) {
-  const response = await service.request("/v1/slack/command", command);
+  const response = await slack.waitFor(service.request("/v1/slack/command", command));
   const { code, text } = await response.json();
   return `${response.status} ${code ?? text}`;
 }
@@ -53,6 +55,27 @@ test("a failure is answered too, to the one who asked, even if Slack stumbles on
   expect(await send(slack.command("#9"))).toMatch(/^200 Reviewing/);
   expect(await replies(1)).toMatchObject([
     { response_type: "ephemeral", text: expect.stringContaining("no such pull request in acme/shop") },
+  ]);
+});
+
+test("a start that hangs is acknowledged in time, and its failure follows", async () => {
+  const service = watchedService({
+    SLACK_SIGNING_SECRET: slack.secret,
+    SLACK_RESPONSE_ORIGIN: slack.url,
+    ALLOWED_REPOS: "acme/shop",
+  });
+  let fail;
+  service.backend.runner = {
+    storesJobs: false,
+    start: () =>
+      new Promise((_, reject) => {
+        fail = reject;
+      }),
+  };
+  expect(await send(slack.command("#1"), service)).toMatch(/^200 Reviewing/);
+  fail(new Problem("store_unavailable", "Redis did not answer in time.", 503));
+  expect(await replies(1)).toMatchObject([
+    { response_type: "ephemeral", text: expect.stringMatching(/did not start. Redis/) },
   ]);
 });
 

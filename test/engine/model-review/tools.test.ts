@@ -10,6 +10,7 @@ import { DEFAULT_OPTIONS } from "../../../src/engine/options.ts";
 import { preflight } from "../../../src/engine/preflight.ts";
 import { RULES } from "../../../src/engine/rules/index.ts";
 import { diskAssets } from "../../../src/entry/disk-assets.ts";
+import { stopClock } from "../../support/clock.ts";
 import { makeRepository } from "../../support/git.ts";
 
 const BEFORE = {
@@ -174,6 +175,7 @@ describe.each([
 
 test("a spent graph budget is an error result, and an abandoned review throws", async () => {
   const extra = { ...FILLER, "src/big.ts": `export function big() {\n${"  work(1);\n".repeat(20_000)}}\n` };
+  stopClock();
   const { tools } = await open({ extra, options: { deadlineMs: 50 } });
   expect(await tools.run("definition", { name: "big", file: "" })).toEqual({
     text: "The graph ran out of time. Use search and read_file.",

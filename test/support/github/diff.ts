@@ -48,9 +48,11 @@ export function diffAnswer(repo, accept: string, from: string, to: string) {
   const { git, limits } = repo;
   const diff = diffOf(git, from, to);
   const tooLarge = (unit, most) =>
-    new Refused(406, `Sorry, the diff exceeded the maximum number of ${unit} (${most}).`, [
-      { resource: "PullRequest", field: "diff", code: "too_large" },
-    ]);
+    limits.diffRefusal !== 406
+      ? new Refused(limits.diffRefusal, "Sorry, this diff is taking too long to generate.")
+      : new Refused(406, `Sorry, the diff exceeded the maximum number of ${unit} (${most}).`, [
+          { resource: "PullRequest", field: "diff", code: "too_large" },
+        ]);
   if (changedFiles(repo, from, to).length > limits.diffFiles) throw tooLarge("files", limits.diffFiles);
   if (diff.toString().split("\n").length - 1 > limits.diffLines) throw tooLarge("lines", limits.diffLines);
   const body =

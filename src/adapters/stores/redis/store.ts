@@ -3,6 +3,7 @@ import { MEGABYTE } from "../../../shared/bytes.ts";
 import type { Cache, Records, Store } from "../../../shared/store.ts";
 import { storageKey } from "../keys.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "../limits.ts";
+import { CACHE_BYTES, MAKE_ROOM, SET_ALL } from "./cache-room.ts";
 import { type RedisConnection, type RedisSettings, redisConnector, wireBytes } from "./connection.ts";
 
 // With its allowance, the time limit of a full batch stays under a second.
@@ -19,10 +20,6 @@ for index, key in ipairs(KEYS) do
   values[index] = value
 end
 return values`;
-
-const SET_ALL = `
-for index, key in ipairs(KEYS) do redis.call("SET", key, ARGV[index + 1], "PX", ARGV[1]) end
-return #KEYS`;
 
 const someValues = z.array(z.string().nullable()).min(1);
 
@@ -50,7 +47,7 @@ function* batchesOf(entries: ReadonlyArray<readonly [string, string]>): Generato
 }
 
 /** Failures are swallowed here, and the connection remembers why. */
-function redisCache(redis: RedisConnection, team: string): Cache {
+function redisCache(redis: RedisConnection, team: string, cacheBytes: number): Cache {
   const cacheKey = (key: string) => storageKey("cache", team, key);
   return {
     async getMany(keys) {
@@ -73,7 +70,11 @@ function redisCache(redis: RedisConnection, team: string): Cache {
       const lifetime = lifetimeMs(ttlSeconds);
       for (const { keys, values, bytes } of batchesOf(entries.map(([key, value]) => [cacheKey(key), value]))) {
         const stored = await redis
-          .send(["EVAL", SET_ALL, keys.length, ...keys, lifetime, ...values], z.literal(keys.length), bytes)
+          .send(
+            ["EVAL", SET_ALL, keys.length, ...keys, cacheBytes, lifetime, ...values],
+            z.literal([0, keys.length]),
+            bytes,
+          )
           .catch(() => null);
         if (!stored) return;
       }
@@ -85,12 +86,14 @@ function redisCache(redis: RedisConnection, team: string): Cache {
 const READ_BYTES = 2 * MEGABYTE;
 
 // Scripts, because Upstash has no WATCH and its pipelines are not atomic.
-const CREATE = `
+const CREATE = `${MAKE_ROOM}
+makeRoom(#ARGV[1], math.huge)
 if redis.call("SET", KEYS[1], ARGV[1], "NX", "PX", ARGV[2]) then return 1 end
 if redis.call("GET", KEYS[1]) ~= ARGV[1] then return 0 end
 return redis.call("PEXPIRE", KEYS[1], ARGV[2])`;
 
-const APPEND = `
+const APPEND = `${MAKE_ROOM}
+makeRoom(#ARGV[2], math.huge)
 if redis.call("SISMEMBER", KEYS[2], ARGV[1]) == 1 then return 0 end
 redis.call("RPUSH", KEYS[1], ARGV[2])
 redis.call("SADD", KEYS[2], ARGV[1])
@@ -129,13 +132,13 @@ function redisRecords(redis: RedisConnection, team: string): Records {
 }
 
 /** A store on Upstash's REST protocol. Faulty settings show as an outage that names them, so reviews still run. */
-export function createRedisStore(settings: RedisSettings): Store {
+export function createRedisStore(settings: RedisSettings, cacheBytes = CACHE_BYTES): Store {
   const connect = redisConnector(settings);
   return {
     durable: true,
     open(team) {
       const redis = connect();
-      return { cache: redisCache(redis, team), records: redisRecords(redis, team), failure: redis.failure };
+      return { cache: redisCache(redis, team, cacheBytes), records: redisRecords(redis, team), failure: redis.failure };
     },
     async health() {
       const redis = connect();

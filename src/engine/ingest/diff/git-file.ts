@@ -1,5 +1,6 @@
 import { unfinished } from "../../../contract/gaps.ts";
 import { readHunks, startsLabels } from "./hunks.ts";
+import { LEFT_OUT } from "./leave-out.ts";
 import { changeOf, type DiffText, type FilePatch, type ScannedEntry, skipWhile } from "./patch.ts";
 import { NO_FILE, pathOf, readLabel, shown, splitPair, unquote } from "./paths.ts";
 import { refusal } from "./refusals.ts";
@@ -24,6 +25,7 @@ export function readGitFile(source: DiffText, start: number): ScannedEntry | nul
     const { hunks, next } = readHunks(source, bodyAt + labels.length, "git");
     return { change: { ...change, hunks }, next };
   }
+  if (body === LEFT_OUT) return { change: { ...change, isLeftOut: true }, next: bodyAt + 1 };
   if (body === "GIT binary patch" || body.startsWith("Binary file")) {
     return { change: { ...change, binary: true }, next: skipBinaryData(lines, bodyAt + 1) };
   }

@@ -14,6 +14,8 @@ export interface FilePatch extends Pick<FileDiff, "path" | "oldPath" | "status" 
   /** Abbreviated ids from git's `index` line, which show whether one patch follows another. */
   oldBlob: string | null;
   newBlob: string | null;
+  /** Its hunks were too large to send or to read. */
+  isLeftOut?: true;
 }
 
 /** One commit, or one plain diff. It changes no path twice. */

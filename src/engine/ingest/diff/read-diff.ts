@@ -2,6 +2,7 @@ import { type Gap, unfinished } from "../../../contract/gaps.ts";
 import { distinctBy } from "../../../shared/collections.ts";
 import { refuseOversizedPaths } from "../limits.ts";
 import { diagnoseNoChanges } from "./diagnose.ts";
+import { gapsOfLeftOut, withoutLines } from "./leave-out.ts";
 import { blobsAgree, type FilePatch, isBlank, type Patch } from "./patch.ts";
 import { refusal } from "./refusals.ts";
 import { scan } from "./scan.ts";
@@ -70,9 +71,15 @@ export function readDiff(input: Uint8Array | string): Diff {
   const ordered = oldestFirst(scanned.patches);
   const net = netFiles(ordered.patches);
   refuseOversizedPaths(net.files.map(({ path }) => path));
+  const leftOut = new Set(
+    scanned.patches.flatMap(({ changes }) => changes.flatMap(({ path, isLeftOut }) => (isLeftOut ? [path] : []))),
+  );
   return {
-    files: net.files,
+    files: net.files.map((file) => (leftOut.has(file.path) ? withoutLines(file) : file)),
     commits: ordered.patches.flatMap((patch) => patch.commit ?? []),
-    unread: distinctBy(scanned.unread.concat(ordered.unread, net.unread), ({ text }) => text),
+    unread: distinctBy(
+      scanned.unread.concat(ordered.unread, net.unread, gapsOfLeftOut([...leftOut])),
+      ({ text }) => text,
+    ),
   };
 }

@@ -1,6 +1,7 @@
 import { type Gap, gap } from "../../../contract/gaps.ts";
 import { dialectOf } from "../../../languages/index.ts";
 import { MEGABYTE } from "../../../shared/bytes.ts";
+import { sum } from "../../../shared/collections.ts";
 import { isBinary, isIgnored, isUtf16WithoutBom, kindOf, SAMPLE_BYTES } from "./kinds.ts";
 import { ARCHIVE_LIMITS, type ArchiveLimits } from "./limits.ts";
 import { normalisePath, type Snapshot } from "./snapshot.ts";
@@ -17,6 +18,8 @@ interface Omission {
   isSource: boolean;
 }
 
+/** What a file takes that is only listed. */
+const BYTES_FOR_A_NAME = 200;
 const NAMES_SHOWN = 5;
 const NAME_LENGTH = 120;
 /** An archive can list far more than a report has room for. */
@@ -95,6 +98,7 @@ export async function readArchive(
         words,
         paths.filter((path) => among(path)),
       ),
+    heldBytes: store.usedBytes + sum(paths, (path) => (store.has(path) ? 0 : BYTES_FOR_A_NAME + path.length)),
     gaps: describeOmissions(omissions, limits),
     hasAllSource: !omissions.some(({ isSource }) => isSource),
     mayHaveTopFolder: true,

@@ -1,3 +1,4 @@
+import { sum } from "../../../shared/collections.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { decodeText, refuseMisreadUtf16, withoutBom } from "../../../shared/text.ts";
 import { SAMPLE_BYTES } from "./kinds.ts";
@@ -5,10 +6,8 @@ import type { Snapshot } from "./snapshot.ts";
 import { normalisePath } from "./snapshot.ts";
 import { createWordFinder } from "./words.ts";
 
-interface TextFile {
-  text: string;
-  bytes: Uint8Array;
-}
+/** A function makes the text each time that it is wanted, so that it takes no memory in between. */
+export type FileText = string | Uint8Array | (() => string);
 
 const encoder = new TextEncoder();
 
@@ -28,31 +27,33 @@ export async function snapshotOfFiles(files: Record<string, string | Uint8Array>
 }
 
 /** Takes the paths as they are. */
-export async function snapshotOfTexts(texts: ReadonlyMap<string, string | Uint8Array>): Promise<Snapshot> {
+export async function snapshotOfTexts(texts: ReadonlyMap<string, FileText>): Promise<Snapshot> {
   const paths = [...texts.keys()].sort();
-  const files = new Map<string, TextFile>();
-  for (const path of paths) {
-    const given = texts.get(path) ?? "";
-    files.set(
-      path,
-      typeof given === "string"
-        ? { text: withoutBom(given), bytes: encoder.encode(given) }
-        : { text: decodeText(given), bytes: given },
-    );
-  }
+  const contentOf = (path: string): string | Uint8Array | null => {
+    const given = texts.get(path);
+    return typeof given === "function" ? given() : (given ?? null);
+  };
+  const bytes = (path: string): Uint8Array | null => {
+    const content = contentOf(path);
+    return typeof content === "string" ? encoder.encode(content) : content;
+  };
+  const textOf = (path: string): string | null => {
+    const content = contentOf(path);
+    return typeof content === "string" ? withoutBom(content) : content && decodeText(content);
+  };
+  const sizes = new Map(paths.map((path) => [path, bytes(path)?.length ?? 0]));
   return {
     list: () => paths,
-    isKept: (path) => files.has(path),
-    bytes: (path) => files.get(path)?.bytes ?? null,
-    size: (path) => files.get(path)?.bytes.length ?? null,
-    read: async (path) => files.get(path)?.text ?? null,
+    isKept: (path) => texts.has(path),
+    bytes,
+    size: (path) => sizes.get(path) ?? null,
+    read: async (path) => textOf(path),
     async search(words, among) {
       const wordsIn = createWordFinder(words);
-      const found = [...files].map(
-        ([path, { text }]) => [path, among(path) ? wordsIn(text) : []] as [string, string[]],
-      );
+      const found = paths.map((path) => [path, among(path) ? wordsIn(textOf(path) ?? "") : []] as [string, string[]]);
       return new Map(found.filter(([, held]) => held.length > 0));
     },
+    heldBytes: sum([...texts.values()], (given) => given.length),
     gaps: [],
     hasAllSource: true,
   };

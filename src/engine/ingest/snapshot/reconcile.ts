@@ -1,4 +1,4 @@
-import { splitLines } from "../../../shared/text.ts";
+import { decodeText, splitLines } from "../../../shared/text.ts";
 import { applyHunks, matchesSide } from "../diff/apply.ts";
 import type { Diff, FileDiff, Hunk, Side } from "../diff/types.ts";
 import { snapshotOfTexts } from "./files.ts";
@@ -97,7 +97,7 @@ export interface Reconciled {
 }
 
 /** What becomes of a changed file: it stays as uploaded, goes, loses its text, or gets another file's or a new one. */
-type FileOutcome = "keep" | "drop" | "withhold" | "mismatch" | { from: string } | { text: string };
+type FileOutcome = "keep" | "drop" | "withhold" | "mismatch" | { from: string } | { text: () => string };
 
 /** Makes the new side of a change out of an upload of either side. */
 export async function reconcile(upload: Snapshot, diff: Diff): Promise<Reconciled> {
@@ -110,7 +110,7 @@ export async function reconcile(upload: Snapshot, diff: Diff): Promise<Reconcile
   const outcomes = new Map<string, FileOutcome>();
   // A path that one file leaves may be taken by another, so the renames go first.
   for (const { file } of comparisons) if (file.status === "renamed" && file.oldPath) outcomes.set(file.oldPath, "drop");
-  for (const comparison of comparisons) outcomes.set(comparison.file.path, await outcomeOf(comparison, side, snapshot));
+  for (const comparison of comparisons) outcomes.set(comparison.file.path, outcomeOf(comparison, side, snapshot));
 
   const mismatched = [...outcomes.keys()].filter((path) => outcomes.get(path) === "mismatch").sort();
   const isAnyMatch = comparisons.some((fits) => fits.new === "matches" || fits.old === "matches");
@@ -129,16 +129,17 @@ function chooseSide(comparisons: readonly UploadComparison[]): Side {
   return lead > 0 ? "old" : "new";
 }
 
-async function outcomeOf(fits: UploadComparison, side: Side, snapshot: Snapshot): Promise<FileOutcome> {
+function outcomeOf(fits: UploadComparison, side: Side, snapshot: Snapshot): FileOutcome {
   const { file } = fits;
   if (file.kind !== "file") return "drop";
   if (file.status === "deleted") return fits.old === "differs" ? "mismatch" : "drop";
   if (file.binary || file.uncomposed) return unreadOutcome(file, side);
-  if (file.status === "added") return fits.new === "matches" ? "keep" : { text: patched("", file) };
+  if (file.status === "added") return fits.new === "matches" ? "keep" : { text: () => patched("", file) };
   if (fits.new === "matches" && (side === "new" || fits.old !== "matches")) return "keep";
   const from = file.oldPath ?? file.path;
   if (fits.old === "matches") {
-    return file.hunks.length === 0 ? { from } : { text: patched((await snapshot.read(from)) ?? "", file) };
+    const text = (): string => patched(decodeText(snapshot.bytes(from) ?? new Uint8Array()), file);
+    return file.hunks.length === 0 ? { from } : { text };
   }
   return fits.new === "differs" || fits.old === "differs" ? "mismatch" : unreadOutcome(file, side);
 }
@@ -162,7 +163,7 @@ async function applyOutcomes(
   outcomes: ReadonlyMap<string, FileOutcome>,
 ): Promise<Map<string, ContentOrigin>> {
   const origins = originsOf(snapshot);
-  const texts = new Map<string, string>();
+  const texts = new Map<string, () => string>();
   for (const [path, outcome] of outcomes) {
     if (outcome === "drop") origins.delete(path);
     else if (typeof outcome === "string") {

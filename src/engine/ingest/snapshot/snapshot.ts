@@ -28,6 +28,8 @@ export interface Snapshot {
   read(path: string): Promise<string | null>;
   /** For each of the files that holds one of the words as a whole identifier, the words that it holds. */
   search(words: readonly string[], among: (path: string) => boolean): Promise<Map<string, string[]>>;
+  /** The memory that it takes. */
+  heldBytes: number;
   /** What was left out. */
   gaps: readonly Gap[];
   /** False when source files were left out, so that something may have callers that are not in view. */

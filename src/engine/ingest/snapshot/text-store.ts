@@ -101,6 +101,10 @@ export class TextStore {
     this.#files.delete(path);
   }
 
+  get usedBytes(): number {
+    return this.#capacity - this.#roomFor("other");
+  }
+
   has(path: string): boolean {
     return this.#files.has(path);
   }

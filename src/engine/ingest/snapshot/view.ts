@@ -1,3 +1,4 @@
+import { sum } from "../../../shared/collections.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Where a path of a view gets its content. A file with `isWithheld` is listed, but has no text. */
@@ -46,6 +47,7 @@ export function viewOf(
           return origin && among(path) ? [[path, origin] as const] : [];
         }),
       ),
+    heldBytes: sum([...new Set([...origins.values()].map(({ snapshot }) => snapshot))], ({ heldBytes }) => heldBytes),
     gaps: rest.gaps,
     hasAllSource: rest.hasAllSource,
   };

@@ -94,7 +94,7 @@ test("names a file whose sides differ too much to be compared", async () => {
   ]);
 });
 
-test("reads pages six at a time, and counts the files past GitHub's 3,000", async () => {
+test("reads pages four at a time, and counts the files past GitHub's 3,000", async () => {
   const pull = open({ "a.ts": "" }, many(3002));
   hub.intercept = () => sleep(20);
   const { diff, gaps } = await read(pull, { wantsSnapshot: false });
@@ -103,7 +103,7 @@ test("reads pages six at a time, and counts the files past GitHub's 3,000", asyn
     { code: "diff-unread", paths: [], text: expect.stringContaining("2 more files"), unfinished: true },
   ]);
   expect(hub.requests.filter(({ path }) => path.includes("/files?"))).toHaveLength(30);
-  expect(hub.mostAtOnce).toBe(6);
+  expect(hub.mostAtOnce).toBe(4);
 });
 
 test("refuses pages that hold over 16 MB, and asks for no more of them", async () => {
@@ -153,4 +153,21 @@ test("says so when the commits cannot be read, and does not ask for a single one
   expect((await read(pull)).gaps).toEqual([
     { code: "commits-unread", paths: [], text: expect.stringContaining("secret"), unfinished: false },
   ]);
+});
+
+test.each([500, 503])("a large diff that is answered with %i is read from the list of files", async (diffRefusal) => {
+  const pull = open({ "a.ts": "a\n" }, many(3));
+  Object.assign(hub.limits, { diffFiles: 1, diffRefusal });
+  const { diff, gaps } = await read(pull);
+  expect([diff.files.map(({ additions }) => additions), gaps]).toEqual([[1, 1, 1], []]);
+});
+
+test("a patch that does not fit the memory is named, and the others are read", async () => {
+  const pull = open({ "a.ts": "a\n" }, { "big.ts": lines("big", 5000), "small.ts": "b\n" });
+  const { diff, gaps } = await read(pull, { roomBytes: 300_000, wantsSnapshot: false });
+  expect(diff.files.map(({ path, hunks }) => [path, hunks.length])).toEqual([
+    ["big.ts", 0],
+    ["small.ts", 1],
+  ]);
+  expect(gaps).toMatchObject([{ code: "diff-unread", paths: ["big.ts"], unfinished: true }]);
 });

@@ -35,20 +35,20 @@ test("reads a fork's pull request at its head, through the base repository", asy
   expect([gaps, snapshot.gaps, snapshot.hasAllSource]).toEqual([[], [], true]);
 });
 
-test("takes 12 requests for an ordinary pull request, six at a time", async () => {
+test("takes 12 requests for an ordinary pull request, four at a time", async () => {
   const pull = open();
   pull.push({ "c.ts": "c\n" });
   pull.repo.commit({ "b.ts": "B\n" });
   let release;
   const crowded = new Promise((resolve) => (release = resolve));
-  // Nothing after the first answer is served until six requests wait together.
+  // Nothing after the first answer is served until four requests wait together.
   hub.intercept = async () => {
-    if (hub.requests.length === 7) sleep(30).then(release);
+    if (hub.requests.length === 5) sleep(30).then(release);
     if (hub.requests.length > 1) await crowded;
   };
   await read(pull);
   expect(hub.requests).toHaveLength(12);
-  expect(hub.mostAtOnce).toBe(6);
+  expect(hub.mostAtOnce).toBe(4);
 });
 
 test("starts over when the head moves once", async () => {

@@ -3,6 +3,7 @@
 import type { Gap } from "../../../../contract/gaps.ts";
 import { readDiff } from "../../../../engine/ingest/diff/read-diff.ts";
 import type { Diff } from "../../../../engine/ingest/diff/types.ts";
+import { memoryOfDiff, sizeOfText } from "../../../../engine/ingest/limits.ts";
 import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
 import type { ReadOptions } from "../../../../service/ports.ts";
 import { Problem } from "../../../../shared/problem.ts";
@@ -14,6 +15,9 @@ import type { PullReading } from "./pull.ts";
 import { orProblem } from "./requests.ts";
 import { readTarball } from "./snapshot/archive.ts";
 import { completeSnapshot } from "./snapshot/complete.ts";
+
+/** How GitHub refuses a diff that is too large, or that it took too long to make. */
+const TOO_LARGE = [406, 422, 500, 502, 503, 504];
 
 interface FetchedChange {
   diff: Diff;
@@ -76,12 +80,13 @@ async function readPullDiff(reading: PullReading, archive: () => Promise<Snapsho
   return { diff, unanchorable, unread: new Set(), isCut: false, gaps: [] };
 }
 
-/** Null when GitHub finds the diff too large, or gives one that cannot be read or lacks files. */
-async function readAtOnce({ requests, pull }: PullReading): Promise<Diff | null> {
+/** Null when the diff is too large for GitHub or for its room, cannot be read, or lacks files. */
+async function readAtOnce({ requests, pull, room }: PullReading): Promise<Diff | null> {
   const bytes = await orProblem(requests.bytes(`pulls/${pull.number}`, "application/vnd.github.diff", MAX_DIFF_BYTES));
-  if (bytes instanceof Refusal && [406, 422].includes(bytes.githubStatus)) return null;
+  if (bytes instanceof Refusal && TOO_LARGE.includes(bytes.githubStatus)) return null;
   if (bytes instanceof Problem) throw bytes;
   if (bytes === null) throw diffTooLarge();
+  if (memoryOfDiff(sizeOfText(bytes)) > room.diff) return null;
   try {
     const diff = readDiff(bytes);
     return diff.files.length < pull.changed_files ? null : diff;

@@ -6,6 +6,7 @@ import { readChange } from "./change.ts";
 import { readContext } from "./context/context.ts";
 import { type PullReading, pullSchema, readTree, stateOf, type Tree } from "./pull.ts";
 import { found, Requests } from "./requests.ts";
+import { roomFor } from "./room.ts";
 import { readDrift } from "./staleness.ts";
 
 const ATTEMPTS = 2;
@@ -18,14 +19,21 @@ export async function readPullRequest(
   number: number,
   options: ReadOptions,
 ): Promise<FetchedPullRequest> {
-  const { tracker, sent, wantsSnapshot, deadlineAt, onProgress } = options;
+  const { tracker, sent, wantsSnapshot, deadlineAt, roomBytes, onProgress } = options;
   let pull = await github.get(`pulls/${number}`, pullSchema);
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const { sha } = pull.head;
     onProgress(`${attempt > 1 ? "The head has moved. " : ""}Reading ${github.repo}#${number} at ${sha.slice(0, 7)}.`);
     const requests = new Requests(github, deadlineAt && (deadlineAt - Date.now()) * SHARE_OF_TIME_LEFT);
     let tree: Promise<Tree> | undefined;
-    const reading: PullReading = { requests, pull, headTree: () => (tree ??= readTree(requests, sha)), onProgress };
+    const room = roomFor(pull.additions + pull.deletions, roomBytes);
+    const reading: PullReading = {
+      requests,
+      pull,
+      room,
+      headTree: () => (tree ??= readTree(requests, sha)),
+      onProgress,
+    };
     const { own, reviewed, change } = readChange(reading, sent, wantsSnapshot);
     const [{ diff, snapshot, gaps, unanchorable, hasOtherDiff }, drift, context] = await Promise.all([
       change,

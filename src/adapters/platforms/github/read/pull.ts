@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { PullRequest } from "../../../../engine/ingest/pull-request.ts";
 import { encoded, orNull, type Requests } from "./requests.ts";
+import type { ReadingRoom } from "./room.ts";
 
 export const shaSchema = z.string().regex(/^[\da-f]{40,64}$/);
 
@@ -18,6 +19,8 @@ export const pullSchema = z.object({
   author_association: z.string(),
   commits: z.int(),
   changed_files: z.int(),
+  additions: z.int(),
+  deletions: z.int(),
   head: z.object({ sha: shaSchema, ref: z.string() }),
   base: z.object({ sha: shaSchema, ref: z.string(), repo: z.object({ full_name: z.string(), private: z.boolean() }) }),
 });
@@ -54,6 +57,7 @@ export function isRegular({ mode }: TreeEntry): boolean {
 export interface PullReading {
   requests: Requests;
   pull: Pull;
+  room: ReadingRoom;
   /** Asked for once, and only if it is needed. */
   headTree(): Promise<Tree>;
   onProgress(message: string): void;

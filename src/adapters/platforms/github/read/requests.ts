@@ -5,8 +5,8 @@ import { bytesWithin } from "../../../../shared/bytes.ts";
 import { Problem } from "../../../../shared/problem.ts";
 import type { GitHub } from "../client.ts";
 
-/** A Worker has six connections, and GitHub's secondary limits punish many more. */
-const MAX_IN_FLIGHT = 6;
+/** Of a Worker's six connections, one is left for Linear and one for Redis. GitHub's secondary limits punish many more. */
+const MAX_IN_FLIGHT = 4;
 
 /** The requests of one reading, a few at a time. */
 export class Requests {

@@ -1,7 +1,9 @@
 /** The diff of a pull request that GitHub will only give file by file. */
 import * as z from "zod";
 import { type Gap, gap, unfinished } from "../../../../../contract/gaps.ts";
+import { gapsOfLeftOut } from "../../../../../engine/ingest/diff/leave-out.ts";
 import type { FileDiff } from "../../../../../engine/ingest/diff/types.ts";
+import { memoryOfDiff, sizeOfText } from "../../../../../engine/ingest/limits.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
 import { unreviewableByName } from "../../../../../languages/index.ts";
 import { sum } from "../../../../../shared/collections.ts";
@@ -14,11 +16,20 @@ import { rebuild } from "./rebuild.ts";
 
 /** GitHub lists no more. */
 const MAX_FILES = 3000;
+/** Of a patch with lines of the usual length. */
+const MEMORY_FOR_A_BYTE = 5;
+
+interface FileList {
+  list: ListedFile[];
+  /** Their patches did not fit, and were let go. */
+  leftOut: Set<string>;
+  freeBytes: number;
+}
 
 export async function readFileList(reading: PullReading, archive: () => Promise<Snapshot | null>): Promise<PullDiff> {
   const total = reading.pull.changed_files;
   reading.onProgress(`The diff is too large to fetch at once. Reading its ${plural(total, "file")} page by page.`);
-  const [tree, list] = await Promise.all([reading.headTree(), readPages(reading)]);
+  const [tree, { list, leftOut, freeBytes }] = await Promise.all([reading.headTree(), readPages(reading)]);
   const files = new Map<string, FileDiff>();
   for (const file of list) {
     const isRemoved = file.status === "removed";
@@ -30,8 +41,13 @@ export async function readFileList(reading: PullReading, archive: () => Promise<
 
   const patchless = [...files.values()].filter(({ hunks }) => hunks.length === 0);
   const lacking = patchless.filter(({ kind }) => kind === "file");
-  const wanted = lacking.filter(({ path }) => !unreviewableByName(path));
-  const rebuilt = await rebuild(reading, wanted, archive, MAX_DIFF_BYTES - sizeOf(list));
+  const wanted = lacking.filter(({ path }) => !unreviewableByName(path) && !leftOut.has(path));
+  const rebuilt = await rebuild(
+    reading,
+    wanted,
+    archive,
+    Math.min(MAX_DIFF_BYTES - sizeOf(list), freeBytes / MEMORY_FOR_A_BYTE),
+  );
   for (const file of rebuilt.values()) files.set(file.path, file);
   const unread = lacking.map(({ path }) => path).filter((path) => !rebuilt.has(path));
   return {
@@ -39,20 +55,38 @@ export async function readFileList(reading: PullReading, archive: () => Promise<
     unanchorable: patchless.map(({ path }) => path),
     unread: new Set(unread),
     isCut: total > list.length,
-    gaps: gapsOf(unread, list.length, total),
+    gaps: [
+      ...gapsOf(
+        unread.filter((path) => !leftOut.has(path)),
+        list.length,
+        total,
+      ),
+      ...gapsOfLeftOut([...leftOut]),
+    ],
   };
 }
 
-async function readPages({ requests, pull }: PullReading): Promise<ListedFile[]> {
+async function readPages({ requests, pull, room }: PullReading): Promise<FileList> {
   const length = Math.max(1, Math.ceil(Math.min(pull.changed_files, MAX_FILES) / PAGE_SIZE));
+  const leftOut = new Set<string>();
+  let freeBytes = room.diff;
   let size = 0;
   const pages = Array.from({ length }, async (_, at) => {
     const page = await requests.page(`pulls/${pull.number}/files`, at + 1, z.array(listedFileSchema));
     size += sizeOf(page);
     if (size > MAX_DIFF_BYTES) throw diffTooLarge();
+    for (const file of page) {
+      const bytes = memoryOfDiff(sizeOfText(file.patch ?? ""));
+      if (bytes <= freeBytes) freeBytes -= bytes;
+      else {
+        file.patch = null;
+        leftOut.add(file.filename);
+      }
+    }
     return page;
   });
-  return (await Promise.all(pages)).flat();
+  const list = (await Promise.all(pages)).flat();
+  return { list, leftOut, freeBytes };
 }
 
 function sizeOf(files: readonly ListedFile[]): number {

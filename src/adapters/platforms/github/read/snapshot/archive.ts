@@ -1,6 +1,8 @@
 import { readArchive } from "../../../../../engine/ingest/snapshot/archive.ts";
+import { ARCHIVE_LIMITS } from "../../../../../engine/ingest/snapshot/limits.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
 import { originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
+import { MEGABYTE } from "../../../../../shared/bytes.ts";
 import { blobIdOf } from "../../../../../shared/hash.ts";
 import type { PullReading, TreeEntry } from "../pull.ts";
 
@@ -8,8 +10,9 @@ const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
 
 /** The head's tarball, without the folder that GitHub wraps it in. */
-export async function readTarball({ requests, pull }: PullReading): Promise<Snapshot> {
-  const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body));
+export async function readTarball({ requests, pull, room }: PullReading): Promise<Snapshot> {
+  const limits = { ...ARCHIVE_LIMITS, keptBytes: Math.floor(room.archive / MEGABYTE) * MEGABYTE };
+  const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body, limits));
   const folder = /^[^/]*\//.exec(archive.list()[0] ?? "")?.[0] ?? "";
   const gaps = archive.gaps.map((gap) => ({
     ...gap,

@@ -1,0 +1,45 @@
+/** What a review is expected to hold in memory. The factors are rounded up from `bench/scaling.ts`. */
+import type { Submission } from "../engine/ingest/change.ts";
+import { memoryOfDiff } from "../engine/ingest/limits.ts";
+import { MAX_GRAPH_CHANGED_FILES, WHOLE_BELOW_FILES } from "../engine/preflight.ts";
+import { MEGABYTE } from "../shared/bytes.ts";
+import { sum } from "../shared/collections.ts";
+
+export const ANY_REVIEW = 2 * MEGABYTE;
+/** Until a pull request, or a body of no stated length, has been read. */
+export const UNKNOWN_FOOTPRINT = 16 * MEGABYTE;
+const FOR_A_BYTE = { text: 5, upload: 3 };
+const FOR_A_CHANGED_FILE = 1024;
+const FOR_A_FILE_IN_THE_GRAPH = 12 * 1024;
+
+export function footprintOfRequest(headers: Headers): number {
+  const length = Number(headers.get("content-length") ?? Number.NaN);
+  const isUpload = headers.get("content-type")?.toLowerCase().startsWith("multipart/");
+  return length >= 0 ? ANY_REVIEW + length * (isUpload ? FOR_A_BYTE.upload : FOR_A_BYTE.text) : UNKNOWN_FOOTPRINT;
+}
+
+/** Before the graph. */
+export function heldBy({ diff, snapshot }: Pick<Submission, "diff" | "snapshot">): number {
+  const changed = sum(
+    diff?.files ?? [],
+    ({ hunks }) =>
+      FOR_A_CHANGED_FILE +
+      sum(hunks, ({ lines }) => memoryOfDiff({ lines: lines.length, bytes: sum(lines, ({ text }) => text.length) })),
+  );
+  return ANY_REVIEW + changed + (snapshot?.heldBytes ?? 0) * (diff ? 1 : FOR_A_BYTE.text);
+}
+
+/** How many files the graph can take, beside what the submission holds. */
+export function graphRoomOf(submission: Submission, roomBytes: number): number {
+  return Math.max(0, Math.floor((roomBytes - heldBy(submission)) / FOR_A_FILE_IN_THE_GRAPH));
+}
+
+export function footprintOf(submission: Submission, buildsWholeGraph: boolean): number {
+  const { diff, snapshot, graphRoom = Number.POSITIVE_INFINITY } = submission;
+  if (!snapshot) return heldBy(submission);
+  const kept = snapshot.list().filter((path) => snapshot.isKept(path)).length;
+  const inGraph =
+    (buildsWholeGraph || kept < WHOLE_BELOW_FILES ? kept : 0) +
+    2 * Math.min(diff?.files.length ?? 0, MAX_GRAPH_CHANGED_FILES);
+  return heldBy(submission) + Math.min(inGraph, graphRoom) * FOR_A_FILE_IN_THE_GRAPH;
+}
