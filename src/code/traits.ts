@@ -4,14 +4,14 @@ export interface Traits {
   isDatabaseScript?: boolean;
   /** Words in a path that name a layer of the system, with that layer. */
   layers?: Readonly<Record<string, string>>;
-  /** A file of mostly very long lines is a bundler's output. */
-  mayBeBundled?: boolean;
   /** Tests stand beside the code, in a module of this name. */
   inlineTestModule?: RegExp;
   /** A function's documentation stands inside its body. */
   docsInBody?: boolean;
   /** Files of one folder see each other without an import. */
   sharesFolder?: boolean;
+  /** An import names a folder, after the name of its module. */
+  importsFolders?: boolean;
   /** A caller may pass any argument by the parameter's name. */
   namedArguments?: boolean;
   /** Frameworks fill the parameters of an annotated function by their names. */

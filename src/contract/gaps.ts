@@ -9,6 +9,7 @@ export const GAP_CODES = [
   "file-skipped",
   "file-unparsed",
   "language-unknown",
+  "source-unread",
   "config-invalid",
   "snapshot-partial",
   "snapshot-mismatch",
@@ -83,6 +84,11 @@ export function gapsIn(report: WithGaps): Gap[] {
 
 export function unfinishedIn(report: WithGaps): Gap[] {
   return gapsIn(report).filter((one) => one.unfinished);
+}
+
+/** Some changed code was read by nobody, so the review cannot approve it. */
+export function hasUnreadSource(gaps: readonly Gap[]): boolean {
+  return gaps.some((one) => one.code === "source-unread");
 }
 
 export function withGap<Report extends WithGaps>(report: Report, added: Gap): Report {

@@ -1,4 +1,4 @@
-import { type Gap, gap, gapFields } from "../contract/gaps.ts";
+import { type Gap, gap, gapFields, hasUnreadSource } from "../contract/gaps.ts";
 import type { Report } from "../contract/report.ts";
 import { SPECIALIST_NAMES } from "../contract/vocabulary.ts";
 import { baseName } from "../shared/paths.ts";
@@ -14,6 +14,7 @@ import { dimensionsOf } from "./synthesis/dimensions.ts";
 import { dashboardOf, leanCountsOf, positivesOf, questionsOf } from "./synthesis/overview.ts";
 import { describePullRequest, gapsOfContext } from "./synthesis/pull-request.ts";
 import type { Triaged } from "./synthesis/triage.ts";
+import { gapsOfUnreadSource } from "./synthesis/unread-source.ts";
 
 interface ReportParts {
   id: string;
@@ -56,7 +57,7 @@ export function assemble(parts: ReportParts): Report {
   const { findings } = parts.triaged;
   const { specialists, examined, read } = dispatched;
   const usage = read?.usage ?? NO_USAGE;
-  const gaps = gapsOf(parts, leftOut);
+  const gaps = [...gapsOf(parts, leftOut), ...gapsOfUnreadSource(change, dispatched)];
   const complete = !gaps.some(({ unfinished }) => unfinished);
   return {
     schema_version: 1,
@@ -69,6 +70,7 @@ export function assemble(parts: ReportParts): Report {
     overall: decide(findings, specialists, {
       complete,
       areGapsAccepted: false,
+      hasUnreadSource: hasUnreadSource(gaps),
       isRedundant: contentOf(pullRequest?.staleness)?.isRedundant === true,
       fileCount: change.files.length,
     }),
@@ -98,7 +100,7 @@ export function assemble(parts: ReportParts): Report {
     actions: actionsFor(triaged.findings, complete),
     questions: questionsOf(triaged.findings),
     suppressions: triaged.suppressions,
-    dimensions: dimensionsOf({ findings, specialists, examined, change, impact: graph && survey.impact }),
+    dimensions: dimensionsOf({ findings, specialists, examined, change, gaps, impact: graph && survey.impact }),
     risk_dashboard: dashboardOf(findings, triaged.findings),
     lean_tags: leanCountsOf(findings),
     triage: triaged.rows,

@@ -2,7 +2,7 @@ import { ChangeGraph, type GraphScope, MAX_TRACED_SYMBOLS } from "../code/graph/
 import type { FileChange } from "../code/graph/changes.ts";
 import { type Gap, gap, unfinished } from "../contract/gaps.ts";
 import type { ArchitectureReport, Impact } from "../contract/impact.ts";
-import { isSourcePath, registry } from "../languages/index.ts";
+import { registry } from "../languages/index.ts";
 import type { Assets } from "../shared/assets.ts";
 import { Budget, BudgetSpent, Deadline } from "../shared/budget.ts";
 import { logFailure } from "../shared/log.ts";
@@ -59,7 +59,7 @@ function fileChange(file: ChangedFile): FileChange {
 function filesForGraph(change: Change, limit: number): { files: ChangedFile[]; gaps: Gap[] } {
   const all = change.files.filter((file) => file.whole || file.diff.status === "deleted");
   const canBreak = ({ diff, role }: ChangedFile): boolean => role === "source" && diff.status !== "added";
-  const sources = all.filter(({ path }) => isSourcePath(path));
+  const sources = all.filter(({ path }) => change.roles.isSourcePath(path));
   const left = new Set(sources.toSorted((a, b) => Number(canBreak(b)) - Number(canBreak(a))).slice(limit));
   if (left.size === 0) return { files: all, gaps: [] };
   const paths = [...left].map(({ path }) => path);
@@ -120,7 +120,7 @@ export async function preflight(
   try {
     const isWholeRepository = snapshot.hasAllSource && snapshot.list().some((path) => !change.file(path));
     const graph = await ChangeGraph.build({
-      kinds: registry,
+      kinds: change.roles,
       moduleSystems: await registry.loadModuleSystems(),
       repository: snapshot,
       isWholeRepository,

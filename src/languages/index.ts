@@ -21,4 +21,4 @@ export const PACKAGE_ROOT = new RegExp(
 
 export const registry = new Registry(LANGUAGES);
 
-export const { dialectOf, isMigration, isPageScript, isSourcePath, roleOf, unreviewableByName } = registry;
+export const { dialectOf, isMigration, isNeverReviewed, isPageScript, roleOf, unreviewableByName } = registry;

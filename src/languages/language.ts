@@ -34,6 +34,7 @@ interface TextTier {
   /** How a project's conventions name it, where its title alone would miss it or be found in ordinary prose. */
   inProse?: RegExp;
   paths?: PathPatterns;
+  signs?: RoleSigns;
   /** Its linters' settings at the root of a repository. */
   linterConfigs?: readonly string[];
   packages?: Ecosystem;
@@ -41,7 +42,18 @@ interface TextTier {
 
 /** Each is tried on every path, whatever the file's own language. */
 export interface PathPatterns {
+  /** Files that its test runners collect. */
   test?: RegExp;
+  /** Files that its toolchain builds into tests and nothing else. */
+  testOnly?: RegExp;
+  /** The end of the path of a folder that its projects keep tests in, wherever that lies. */
+  testFolder?: RegExp;
+  /** Files that are built or served for where they lie, whatever they are called. */
+  shipped?: RegExp;
+  /** What its generators call their output. */
+  generated?: RegExp;
+  /** What its package managers install. */
+  installed?: RegExp;
   /** Build and maintenance scripts. */
   script?: RegExp;
   /** Code that runs in a browser. */
@@ -56,6 +68,23 @@ export interface PathPatterns {
   settings?: RegExp;
   /** Base names that mark the top folder of a package. */
   packageRoot?: RegExp;
+}
+
+/** What a file's text shows of its role. They are tried on whole files and on hunks, so none needs a syntax tree. */
+export interface RoleSigns {
+  /** Independent signs of a test: a framework's import, a test's declaration, an assertion. */
+  test: readonly RegExp[];
+  /** It takes requests or messages from outside, as no build script and no helper of a test does. */
+  serves: RegExp;
+  /** The modules that a text imports, with `/` between names, and with `./` or `../` first if they are relative. */
+  imports?(text: string): string[];
+  /** Settings at the root of a repository, each with a global pattern whose first group lists folders of tests. */
+  testSettings?: Readonly<Record<string, RegExp>>;
+}
+
+/** The first group of each match of a global pattern. */
+export function captured(text: string, pattern: RegExp): string[] {
+  return Array.from(text.matchAll(pattern), (match) => match[1] ?? "");
 }
 
 interface SyntaxTier {

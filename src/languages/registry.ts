@@ -7,7 +7,7 @@ import type { StyleTable } from "../code/syntax/style.ts";
 import type { Scoping } from "../code/syntax/variables.ts";
 import { baseName, type FileRole } from "../shared/paths.ts";
 import type { Language, SyntaxDefinition } from "./language.ts";
-import { isMigration, type PathMatcher, roleOf, type Unreviewable, unreviewableByName } from "./paths.ts";
+import { isMigration, isUsualTop, originClaimOf, type PathMatcher, roleClaimOf, type Unreviewable } from "./paths.ts";
 
 // Tables that know nothing, so that a language can begin with its lowering alone and fill in the rest later.
 
@@ -102,20 +102,31 @@ export class Registry implements PathKinds {
   }
 
   readonly matches: PathMatcher = (kind, path) => this.#languages.some(({ text }) => text.paths?.[kind]?.test(path));
-  readonly roleOf = (path: string): FileRole => roleOf(path, this.matches);
+  /** A guess from the path, good for putting files in order. How a file is reviewed is for `Roles` to say. */
+  readonly roleOf = (path: string): FileRole => {
+    const claim = roleClaimOf(path, this.matches, isUsualTop);
+    return claim && claim.strength !== "loose" ? claim.kind : "source";
+  };
   readonly isMigration = (path: string): boolean => isMigration(path, this.matches);
-  readonly unreviewableByName = (path: string): Unreviewable | null => unreviewableByName(path, this.matches);
+  /** Likewise a guess. */
+  readonly unreviewableByName = (path: string): Unreviewable | null => {
+    const claim = originClaimOf(path, this.matches, isUsualTop);
+    return claim && claim.strength !== "loose" ? claim.kind : null;
+  };
+  /** A lock file, an installed package or the like, whatever it holds. */
+  readonly isNeverReviewed = (path: string): boolean =>
+    originClaimOf(path, this.matches, isUsualTop)?.strength === "certain";
   /** It runs in a browser, where a lost error or a stalled request costs one page. */
   readonly isPageScript = (path: string): boolean => this.matches("pageScript", path);
 
   readonly isModuleConfig = (path: string): boolean =>
     this.matches("moduleConfig", path) && this.unreviewableByName(path) === null;
 
-  readonly isSourcePath = (path: string): boolean => {
-    if (!this.named(this.dialectOf(path)?.language)?.graph) return false;
-    const kind = this.unreviewableByName(path);
-    return kind !== "vendored" && kind !== "minified" && !/(^|\/)dist\//.test(path);
-  };
+  readonly isSourcePath = (path: string): boolean => this.named(this.dialectOf(path)?.language)?.graph !== undefined;
+
+  languageOf(path: string): Language | undefined {
+    return this.named(this.dialectOf(path)?.language) ?? this.textLanguageOf(path);
+  }
 
   async loadModuleSystems(): Promise<Map<string, ModuleSystemClass>> {
     const systems = new Map<string, ModuleSystemClass>();

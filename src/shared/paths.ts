@@ -1,7 +1,8 @@
 import { wordsOf } from "./wording.ts";
 
-/** What a file is for, which decides how strictly it is judged. */
-export type FileRole = "source" | "test" | "example" | "script" | "documentation";
+/** What a file is for, from the most strictly judged to the least. */
+export const FILE_ROLES = ["source", "script", "example", "test", "documentation"] as const;
+export type FileRole = (typeof FILE_ROLES)[number];
 
 const CRITICAL_WORDS = new Set(
   "auth authn authz authentication authorization authorisation authenticate authorize oauth payment payments billing admin secret secrets crypto".split(
@@ -20,4 +21,9 @@ export function folderOf(path: string): string {
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** A workflow or an action of GitHub's, or of a host that runs the same. */
+export function isWorkflow(path: string): boolean {
+  return /(^|\/)\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/.test(path);
 }

@@ -10,8 +10,12 @@ export function isTestCode(source: Source, node: Node): boolean {
   for (let above: Node | null = node; above; above = above.parent) {
     if (above.kind === "namespace" && above.modifiers.includes("test")) return true;
     // A hunk may show the module and not the attribute above it.
-    if (above.kind === "namespace" && above.body && inlineTestModule?.test(above.name)) return true;
-    if (above.kind === "function" && above.decorators.some((mark) => TEST_ATTRIBUTE.test(simpleName(mark) ?? ""))) {
+    if (above.kind === "namespace" && above.body && !source.whole && inlineTestModule?.test(above.name)) return true;
+    if (
+      inlineTestModule &&
+      above.kind === "function" &&
+      above.decorators.some((mark) => TEST_ATTRIBUTE.test(simpleName(mark) ?? ""))
+    ) {
       return true;
     }
   }

@@ -1,14 +1,13 @@
-import { LRUCache } from "lru-cache";
-import { type Gap, gap } from "../../contract/gaps.ts";
+import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
 import type { Complexity } from "../../contract/report.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { type Pace, paceOf } from "../../shared/budget.ts";
 import { sum } from "../../shared/collections.ts";
-import { matchesPath } from "../../shared/globs.ts";
 import type { Cache } from "../../shared/store.ts";
-import { decodeText, refuseMisreadUtf16, splitLines } from "../../shared/text.ts";
+import { refuseMisreadUtf16 } from "../../shared/text.ts";
 import { code, listed } from "../../shared/wording.ts";
-import { ChangedFile } from "./changed-file.ts";
+import { withBinaryText } from "./binary-text.ts";
+import type { ChangedFile } from "./changed-file.ts";
 import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
 import { Conventions } from "./conventions/conventions.ts";
 import { readLinters } from "./conventions/linters.ts";
@@ -17,26 +16,17 @@ import { type KnownRule, topicsOf } from "./conventions/topics.ts";
 import { gapsOfLeftOut, withoutLines } from "./diff/leave-out.ts";
 import type { Commit, Diff, FileDiff } from "./diff/types.ts";
 import { gapsOfFiles } from "./file-gaps.ts";
-import { refuseTooManyLines } from "./limits.ts";
+import { MAX_CHANGE_LINES, refuseTooManyLines } from "./limits.ts";
+import { fileOpener, oldSideOf } from "./open-files.ts";
 import { loadProfiles, type Profile } from "./profiles.ts";
 import type { PullRequest } from "./pull-request.ts";
+import type { Roles } from "./roles/roles.ts";
 import { secretValuesIn } from "./secrets/in-change.ts";
 import { createMasker } from "./secrets/mask.ts";
 import { analyseSize } from "./size.ts";
 import { reconcile } from "./snapshot/reconcile.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
-import { asAdded, diffOfWholeFiles } from "./whole-files.ts";
-
-const FILES_KEPT = 8;
-
-/** Gives a file's lines. Only the latest few are kept unpacked, since thousands of changed files would not fit. */
-function recentLinesOf(snapshot: Snapshot | null): (path: string) => readonly string[] {
-  const recent = new LRUCache<string, readonly string[]>({
-    max: FILES_KEPT,
-    memoMethod: (path) => splitLines(decodeText(snapshot?.bytes(path) ?? new Uint8Array())),
-  });
-  return (path) => recent.memo(path);
-}
+import { diffOfWholeFiles } from "./whole-files.ts";
 
 const WORK_FOR_A_FILE = 300;
 const WORK_FOR_A_LINE = 10;
@@ -78,6 +68,8 @@ export interface IngestOptions {
 export interface Change {
   files: readonly ChangedFile[];
   file(path: string): ChangedFile | undefined;
+  /** What any file of the repository is for. */
+  roles: Roles;
   /** The new side of the repository, if it came and fits the diff. */
   snapshot: Snapshot | null;
   /** A file of the repository as it was before the change; null if it did not exist or is not known. */
@@ -111,25 +103,34 @@ export async function ingest(
     await oldText(CONFIG_PATH),
     rules.map(({ id }) => id),
   );
+  const opener = await fileOpener({
+    diff,
+    snapshot,
+    hasOldSide: submission.diff !== null,
+    oldText,
+    config,
+    language,
+    pace,
+  });
+  const { roles } = opener;
   const files: ChangedFile[] = [];
   const secrets: string[][] = [];
   const suppressions: Suppression[][] = [];
-  const linesOf = recentLinesOf(snapshot);
   const late: string[] = [];
   let linesRead = 0;
   for (const given of diff.files) {
     linesRead += lineCountOf(given);
     const one = linesRead > LINES_ALWAYS_READ && given.hunks.length > 0 && isLate?.() ? withoutLines(given) : given;
     if (one !== given) late.push(one.path);
-    const file = await open(one, { snapshot, linesOf, config, language });
+    const file = await opener.open(one);
     files.push(file);
     secrets.push(secretValuesIn(file));
     suppressions.push(suppressionsIn(file));
-    await pace(WORK_FOR_A_FILE + WORK_FOR_A_LINE * lineCountOf(one));
+    await pace(WORK_FOR_A_FILE + WORK_FOR_A_LINE * lineCountOf(file.diff));
   }
 
   const languages = [
-    ...new Set(files.flatMap((file) => (file.language && !file.skipped ? [file.language] : []))),
+    ...new Set(files.flatMap((file) => (file.language && (!file.skipped || file.screenedFrom) ? [file.language] : []))),
   ].sort();
   const [profiles, conventions] = await Promise.all([
     loadProfiles(languages, assets, cache),
@@ -145,6 +146,7 @@ export async function ingest(
   return {
     files,
     file: (path) => byPath.get(path),
+    roles,
     snapshot,
     oldText,
     intent: { title: submission.title, description: submission.description, commits: diff.commits },
@@ -162,7 +164,8 @@ export async function ingest(
       ...gapsOfLeftOut(late, "The review's deadline came first"),
       ...configGaps,
       ...gaps,
-      ...gapsOfFiles(files),
+      ...opener.gaps(),
+      ...gapsOfFiles(files, roles, snapshot),
     ],
   };
 }
@@ -177,6 +180,11 @@ async function align({ diff, snapshot }: Submission): Promise<{ diff: Diff; snap
       gaps: snapshot.gaps.map((one) => ({ ...one, unfinished: true })),
     };
   const fitted = await reconcile(snapshot, diff);
+  if (fitted.side === "neither") {
+    const text =
+      "The upload is not the repository of this diff: it holds none of the changed files as the diff shows them. Only the hunks were reviewed.";
+    return { diff, snapshot: null, gaps: [unfinished("snapshot-mismatch", text, fitted.mismatched)] };
+  }
   const gaps = [...fitted.snapshot.gaps];
   if (fitted.mismatched.length > 0) {
     const paths = listed(fitted.mismatched.map(code));
@@ -188,47 +196,10 @@ async function align({ diff, snapshot }: Submission): Promise<{ diff: Diff; snap
       ),
     );
   }
-  return { diff, snapshot: fitted.side === "neither" ? null : fitted.snapshot, gaps };
-}
-
-async function wholeText(
-  { status, kind, uncomposed, path }: FileDiff,
-  snapshot: Snapshot | null,
-): Promise<string | null> {
-  const hasText = status !== "deleted" && status !== "added" && kind === "file" && !uncomposed;
-  return (hasText ? await snapshot?.read(path) : null) ?? null;
+  const room = MAX_CHANGE_LINES - sum(diff.files, lineCountOf);
+  return { diff: await withBinaryText(diff, fitted.snapshot, room), snapshot: fitted.snapshot, gaps };
 }
 
 function lineCountOf({ hunks }: FileDiff): number {
   return sum(hunks, ({ lines }) => lines.length);
-}
-
-interface FileAccess {
-  snapshot: Snapshot | null;
-  linesOf(path: string): readonly string[];
-  config: Config;
-  language: string | null;
-}
-
-async function open(file: FileDiff, { snapshot, linesOf, config, language }: FileAccess): Promise<ChangedFile> {
-  const text = await wholeText(file, snapshot);
-  const isIgnored = (path: string): boolean => config.ignore.some((pattern) => matchesPath(pattern, path));
-  const wasIgnored = isIgnored(file.oldPath ?? file.path);
-  // Code that comes out of an ignored folder has never been reviewed, so all of it is new.
-  const hunks = wasIgnored && !isIgnored(file.path) && text !== null ? asAdded(file.path, text).hunks : file.hunks;
-  return new ChangedFile({ ...file, hunks }, text === null ? null : () => linesOf(file.path), {
-    language,
-    isIgnored: wasIgnored && isIgnored(file.path),
-  });
-}
-
-function oldSideOf(diff: Diff, snapshot: Snapshot | null): Change["oldText"] {
-  const newPaths = new Set(diff.files.map(({ path }) => path));
-  const byOldPath = new Map(diff.files.map((file) => [(file.status === "renamed" && file.oldPath) || file.path, file]));
-  return async (path) => {
-    const changed = byOldPath.get(path);
-    if (!changed) return newPaths.has(path) ? null : ((await snapshot?.read(path)) ?? null);
-    const text = await wholeText(changed, snapshot);
-    return new ChangedFile(changed, text === null ? null : () => splitLines(text)).oldText();
-  };
 }

@@ -27,7 +27,7 @@ export class ParsedFile {
   }
 
   static async open(file: ChangedFile, assets: Assets, budget: Budget): Promise<ParsedFile> {
-    const dialect = file.skipped === null && file.diff.hunks.length > 0 ? file.dialect : null;
+    const dialect = (file.skipped === null || file.screenedFrom) && file.diff.hunks.length > 0 ? file.dialect : null;
     return new ParsedFile(file, dialect && (await loadParser(assets, dialect)), budget);
   }
 

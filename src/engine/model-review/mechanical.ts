@@ -1,4 +1,4 @@
-import { roleOf } from "../../languages/index.ts";
+import { isDocumentation } from "../../languages/paths.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { type Budget, BudgetSpent } from "../../shared/budget.ts";
 import { folderOf } from "../../shared/paths.ts";
@@ -53,7 +53,7 @@ function reaches({ qualifier }: Use, { file, words }: Renaming, declaration: Ren
 async function holdersOf(words: string[], snapshot: Snapshot | null): Promise<Map<string, Set<string>>> {
   const holders = new Map<string, Set<string>>();
   if (!snapshot || words.length === 0) return holders;
-  for (const [path, held] of await snapshot.search([...new Set(words)], (path) => roleOf(path) !== "documentation")) {
+  for (const [path, held] of await snapshot.search([...new Set(words)], (path) => !isDocumentation(path))) {
     for (const word of held) holders.set(word, (holders.get(word) ?? new Set<string>()).add(path));
   }
   return holders;

@@ -1,7 +1,7 @@
 /** Runs one rule on one file, and makes candidates of its hits in the light of their context. */
 
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
-import type { SpecialistName } from "../../contract/vocabulary.ts";
+import { isAtLeast, type SpecialistName } from "../../contract/vocabulary.ts";
 import { code } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import { hitsInCallees } from "./across-files.ts";
@@ -42,7 +42,8 @@ function excuseFor(hit: LineHit, { rule, settings, context, moved }: Application
 export async function candidatesOf(application: Application): Promise<Candidate[]> {
   const { context, settings } = application;
   const { override } = settings;
-  const hits = await hitsOf(application, context);
+  const all = await hitsOf(application, context);
+  const hits = all.filter(({ severity }) => isAtLeast(settings.severityOf(severity), settings.least));
   const candidates = hits.map((hit) => ({ ...candidateOf(hit, application), excuse: excuseFor(hit, application) }));
   if (!override) return candidates;
   if (override.allowsAll) return candidates.map((candidate) => overridden(candidate, override.source));

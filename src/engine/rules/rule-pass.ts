@@ -9,6 +9,7 @@ import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { ParsedFile } from "../ingest/parsed-file.ts";
+import { serves } from "../ingest/roles/judge.ts";
 import { candidatesOf } from "./candidates.ts";
 import { MovedCode } from "./moved-code.ts";
 import { Neighbours } from "./neighbours.ts";
@@ -88,8 +89,10 @@ export async function runRules(
       for (const run of runs) Object.assign(run, { state: "timed_out", reason: "The review's deadline passed" });
       break;
     }
-    if (parsed.failure)
-      gaps.push(unfinished("file-unparsed", `${code(file.path)} was not parsed: ${parsed.failure}.`, [file.path]));
+    if (parsed.failure) {
+      const text = `${code(file.path)} was not parsed: ${parsed.failure}.`;
+      gaps.push({ ...gap("file-unparsed", text, [file.path]), unfinished: mustBeParsed(file) });
+    }
     await budget.yieldIfDue();
     for (const run of runs)
       if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
@@ -111,6 +114,12 @@ export async function runRules(
     gaps.push(...leftOut);
   }
   return { outcomes, gaps, praise };
+}
+
+/** Libraries and generated files are often too large to parse. Size must still not hide a handler. */
+function mustBeParsed(file: ChangedFile): boolean {
+  const added = (): string => Array.from(file.changedLines("new"), ([, text]) => text).join("\n");
+  return file.skipped === null || (file.skipped === "generated" && serves(file.path, added()));
 }
 
 function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {

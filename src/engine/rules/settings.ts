@@ -8,6 +8,8 @@ import type { Rule } from "./rule.ts";
 export interface RuleSettings {
   /** The severity of a hit, given the one that the rule proposes. */
   severityOf(proposed: Severity | undefined): Severity;
+  /** Hits below it are not reported. */
+  least: Severity;
   limit: number;
   fix: string;
   source: string;
@@ -22,8 +24,10 @@ export interface RuleSettings {
 export function settingsFor(rule: Rule, file: ChangedFile, change: Change): RuleSettings | null {
   const cap = file.role === "source" ? "Critical" : rule.roles?.[file.role];
   const configured = change.config.severities[rule.id];
-  if (!cap || configured === "off" || (file.skipped !== null && !rule.readsSkippedFiles)) return null;
-  const profile = file.language === null || file.skipped !== null ? undefined : change.profiles.get(file.language);
+  const isScreened = file.screenedFrom !== undefined && rule.severity === "Critical" && !rule.readsSkippedFiles;
+  const isRead = file.skipped === null || isScreened;
+  if (!cap || configured === "off" || !(isRead || rule.readsSkippedFiles)) return null;
+  const profile = file.language !== null && isRead ? change.profiles.get(file.language) : undefined;
   const entry = profile?.[rule.id];
   const fix = profile ? entry?.fix : rule.fix;
   if (fix === undefined) return null;
@@ -43,6 +47,7 @@ export function settingsFor(rule: Rule, file: ChangedFile, change: Change): Rule
       const own = atMost(proposed ?? severity, severity);
       return atMost(configured ?? (isAtLeast(own, floor) ? own : floor), cap);
     },
+    least: (isScreened && file.screenedFrom) || "Info",
     limit: threshold ?? stated ?? profileLimit,
     fix,
     source:

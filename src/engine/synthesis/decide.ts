@@ -54,6 +54,7 @@ function summaryOf(findings: readonly Finding[], complete: boolean, fileCount: n
 export interface Standing {
   complete: boolean;
   areGapsAccepted: boolean;
+  hasUnreadSource: boolean;
   /** The base already holds the whole change. */
   isRedundant: boolean;
   fileCount: number;
@@ -61,11 +62,12 @@ export interface Standing {
 
 /** The decision is computed from the findings alone. Nothing in the change or in a model's reply can set it. */
 export function decide(all: readonly Finding[], specialists: readonly SpecialistReport[], standing: Standing): Overall {
-  const { complete, areGapsAccepted, isRedundant, fileCount } = standing;
+  const { complete, areGapsAccepted, hasUnreadSource, isRedundant, fileCount } = standing;
   const findings = all.filter(({ cleared }) => !cleared);
   const asksChanges = findings.some(({ severity }) => isAtLeast(severity, "High"));
   const decision = findings.some(blocks) ? "BLOCK" : asksChanges ? "APPROVE_WITH_CHANGES" : "APPROVE";
-  const verdict = decision === "BLOCK" ? "REQUEST_CHANGES" : decision === "APPROVE" && complete ? "APPROVE" : "COMMENT";
+  const approves = decision === "APPROVE" && complete && !hasUnreadSource;
+  const verdict = decision === "BLOCK" ? "REQUEST_CHANGES" : approves ? "APPROVE" : "COMMENT";
   const cleared =
     all.length > findings.length
       ? ` ${plural(all.length - findings.length, "finding has", "findings have")} been cleared.`

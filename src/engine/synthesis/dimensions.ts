@@ -1,5 +1,6 @@
 /** A result for each of the eight dimensions. One is clear only with a line that says what was examined. */
 
+import { type Gap, hasUnreadSource } from "../../contract/gaps.ts";
 import type { Impact } from "../../contract/impact.ts";
 import type { Finding, Report, SpecialistReport } from "../../contract/report.ts";
 import { DIMENSIONS, isUnfinished, type SpecialistName } from "../../contract/vocabulary.ts";
@@ -18,20 +19,31 @@ export interface Swept {
   specialists: readonly SpecialistReport[];
   examined: Examined;
   change: Change;
+  gaps: readonly Gap[];
   /** Null without a graph. */
   impact: Impact | null;
 }
 
 interface Sweep {
   specialists: SpecialistName[];
-  /** What the rules look for. Null where rules alone cannot clear it. */
+  /** What the rules look for. Null where they have nothing to say. */
   examined: string | null;
+  /** What only a reader sees. Rules alone cannot clear a dimension that has this. */
+  beyondRules?: string;
   needsGraph?: true;
 }
 
 const SWEEPS: Record<(typeof DIMENSIONS)[number], Sweep> = {
-  Correctness: { specialists: ["correctness"], examined: null },
-  Security: { specialists: ["security"], examined: "injection, secrets, weak cryptography and unsafe settings" },
+  Correctness: {
+    specialists: ["correctness"],
+    examined: "swallowed errors, lost promises, leaks, races and conflict markers",
+    beyondRules: "whether the logic is right",
+  },
+  Security: {
+    specialists: ["security"],
+    examined: "injection, secrets, weak cryptography and unsafe settings",
+    beyondRules: "missing access checks or flaws of design",
+  },
   Performance: {
     specialists: ["performance"],
     examined: "queries in loops, blocking calls, unbounded reads and missing timeouts",
@@ -49,6 +61,7 @@ const SWEEPS: Record<(typeof DIMENSIONS)[number], Sweep> = {
   "Breaking changes": {
     specialists: ["risk"],
     examined: "callers left behind, removed public symbols, import cycles and migrations",
+    beyondRules: "changed behaviour, data formats or callers in other repositories",
     needsGraph: true,
   },
   Documentation: {
@@ -60,14 +73,18 @@ const SWEEPS: Record<(typeof DIMENSIONS)[number], Sweep> = {
 
 const unassessed = (evidence: string): Result => ({ result: "NOT ASSESSED", evidence });
 
-function clearedByRules(name: Dimension["name"], own: readonly SpecialistReport[], { change, impact }: Swept): Result {
-  const { examined, needsGraph } = SWEEPS[name];
-  if (examined === null) {
-    const [{ model = "off", reason = null } = {}] = own;
-    const cause = model === "off" ? "No model ran" : (reason ?? "The model did not say what it examined");
-    return unassessed(`Rules alone cannot clear this. ${cause.replace(/\.$/, "")}.`);
-  }
+function clearedByRules(
+  name: Dimension["name"],
+  own: readonly SpecialistReport[],
+  { change, impact, gaps }: Swept,
+): Result {
+  const { examined, beyondRules, needsGraph } = SWEEPS[name];
+  const [{ model = "off", reason = null } = {}] = own;
+  const cause = `${(model === "off" ? "No model ran" : (reason ?? "The model did not say what it examined")).replace(/\.$/, "")}.`;
+  if (examined === null) return unassessed(`Rules alone cannot clear this. ${cause}`);
   if (needsGraph && !impact) return unassessed("It needs the code graph.");
+  if (needsGraph && gaps.some((one) => one.code === "callers-unseen" && one.paths.length > 0))
+    return unassessed("The upload does not hold all the changed files.");
   const unsure = (name === "Testing" ? (impact?.symbols ?? []) : []).filter(
     ({ kind, change: how, test_status, file }) =>
       kind !== "type" && how !== "removed" && test_status === "unknown" && change.file(file)?.role === "source",
@@ -79,18 +96,23 @@ function clearedByRules(name: Dimension["name"], own: readonly SpecialistReport[
   if (unsure.length > 0) return unassessed(`The graph cannot tell whether a test reaches ${names}.`);
   const coded = change.files.filter(({ skipped, language }) => skipped === null && language !== null);
   if (coded.length === 0) return unassessed("No changed file is in a language that the rules know.");
-  return { result: "CLEAR", evidence: `Rules looked in ${plural(coded.length, "file")} for ${examined}.` };
+  const looked = `Rules looked in ${plural(coded.length, "file")} for ${examined}.`;
+  if (beyondRules) return unassessed(`${looked} They cannot see ${beyondRules}. ${cause}`);
+  return hasUnreadSource(gaps)
+    ? unassessed(`${looked} Other changed code went unread.`)
+    : { result: "CLEAR", evidence: looked };
 }
 
 function sweep(name: Dimension["name"], swept: Swept): Result {
   const { specialists } = SWEEPS[name];
-  const { findings, change } = swept;
+  const { findings, change, gaps } = swept;
   const ids = findings
     .filter((finding) => finding.severity !== "Info" && dimensionOf(finding) === name)
     .map(({ id }) => id);
   if (ids.length > 0) return { result: "FINDING", evidence: listed(ids, 8) };
   const isOnlyProse = change.files.every(({ skipped, role }) => skipped !== null || role === "documentation");
-  if (isOnlyProse && name !== "Documentation" && name !== "Security")
+  const isAllSeen = !hasUnreadSource(gaps) && !gaps.some((one) => one.code === "diff-unread");
+  if (isOnlyProse && isAllSeen && name !== "Documentation" && name !== "Security")
     return { result: "N/A", evidence: "No code changed." };
   const own = swept.specialists.filter((report) => specialists.includes(report.name));
   if (own.some(({ rules, model }) => rules === "off" || isUnfinished(rules) || isUnfinished(model)))
@@ -100,6 +122,8 @@ function sweep(name: Dimension["name"], swept: Swept): Result {
     .filter(({ dimension, evidence }) => dimension === name && evidence.trim() !== "")
     .map(({ evidence }) => evidence.trim());
   if (said.length === 0) return clearedByRules(name, own, swept);
+  if (name === "Breaking changes" && gaps.some((one) => one.code === "snapshot-mismatch"))
+    return unassessed("The upload does not fit the diff, so callers are not known.");
   return { result: "CLEAR", evidence: shortened(change.mask([...new Set(said)].join(" ")), 500) };
 }
 

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { matching } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 export const csharp: Language = {
   name: "csharp",
@@ -8,8 +9,11 @@ export const csharp: Language = {
   text: {
     extensions: ["cs", "csx"],
     highlighter: "csharp",
+    signs,
     paths: {
-      test: /[a-z\d](Tests?|IT|Spec)\.cs$/,
+      test: /[a-z\d](Tests?|IT|Specs?)\.cs$/,
+      testFolder: /\w\.(Unit|Integration|Functional)?(Tests|Specs)$|[./](Unit|Integration|Functional)Tests?$/,
+      generated: /\.(g|g\.i|[dD]esigner)\.cs$|ModelSnapshot\.cs$/,
       lockFile: /(^|\/)packages\.lock\.json$/,
       settings: /\.(csproj|props|sln)$/i,
       moduleConfig: /[^/]\.csproj$/,

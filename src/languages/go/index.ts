@@ -1,11 +1,13 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { matching } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 export const go: Language = {
   name: "go",
   title: "Go",
   traits: {
     sharesFolder: true,
+    importsFolders: true,
     typedSignatures: true,
     platformTwins: true,
     interfaceMethods: /^(Read|Write|Close|String|Error|Len|Less|Swap|Unwrap|Flush|Scan|Value|(Un)?[mM]arshal\w*)/,
@@ -14,7 +16,11 @@ export const go: Language = {
     extensions: ["go"],
     highlighter: "go",
     inProse: /\b(Golang|Go(?! (to|through|ahead)))\b/,
+    signs,
     paths: {
+      testOnly: /_test\.go$/,
+      generated: /(^|\/)(zz_generated[^/]*|wire_gen|[^/]*\.sql)\.go$/,
+      installed: /(^|\/)vendor\/(modules\.txt$|[\w-]+(\.[\w-]+)*\.(com|org|io|in|net|dev|co)\/[^/]+\/)/,
       lockFile: /(^|\/)go\.(work\.)?sum$/,
       settings: /\.(mod|work)$/i,
       moduleConfig: /(^|\/)go\.mod$/,

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { type LineReader, matching } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 function pom(): LineReader {
   let element = "";
@@ -16,8 +17,13 @@ export const java: Language = {
   text: {
     extensions: ["java"],
     highlighter: "java",
+    signs,
     paths: {
       test: /[a-z\d](Tests?|IT|Spec)\.java$/,
+      testOnly:
+        /^(?!(.*\/)?src\/main\/)(.*\/)?src\/(test|it|testFixtures|[a-z]+Test)\/(java|kotlin|groovy|scala|resources)\//,
+      shipped: /(^|\/)src\/main\/(java|kotlin|groovy|scala|resources|webapp)\//,
+      generated: /(Grpc|OuterClass)\.java$|(^|\/)generated-sources\//,
       settings: /\.(gradle|kts)$|^pom\.xml$/i,
       moduleConfig: /(^|\/)(pom\.xml|build\.gradle(\.kts)?)$/,
       packageRoot: /^pom\.xml$/,

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { json } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 export const php: Language = {
   name: "php",
@@ -8,8 +9,11 @@ export const php: Language = {
   text: {
     extensions: ["php", "phtml"],
     highlighter: "php",
+    signs,
     paths: {
-      test: /[a-z\d](Tests?|IT|Spec)\.php$/,
+      test: /[a-z\d](Test|Cest|Spec)\.php$/,
+      shipped: /(^|\/)app\/Http\/.*\.php$/,
+      installed: /^vendor\/(autoload\.php$|composer\/)/,
       settings: /^composer\.jsonc?$/,
       moduleConfig: /(^|\/)composer\.json$/,
       packageRoot: /^composer\.json$/,

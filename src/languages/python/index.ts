@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { requirement, toml } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 export const python: Language = {
   name: "python",
@@ -8,8 +9,11 @@ export const python: Language = {
   text: {
     extensions: ["py", "pyi"],
     highlighter: "python",
+    signs,
     paths: {
-      test: /(^|\/)(test_[^/]*|tests?|conftest)\.py$/,
+      test: /(^|\/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$/,
+      generated: /_pb2(_grpc)?\.pyi?$/,
+      installed: /(^|\/)site-packages\//,
       script: /(^|\/)(setup|noxfile|fabfile)\.py$/,
       settings: /^(Pipfile|requirements.*\.txt)$/,
       moduleConfig: /(^|\/)(pyproject\.toml|setup\.py)$/,

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import type { LineReader } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 function gems(): LineReader {
   return (text, next) => {
@@ -15,7 +16,12 @@ export const ruby: Language = {
   text: {
     extensions: ["rb", "rake", "gemspec", "ru", "rakefile", "gemfile"],
     highlighter: "ruby",
+    signs,
     paths: {
+      test: /_(spec|test)\.rb$|(^|\/)test_[^/]*\.rb$/,
+      shipped: /(^|\/)app\/(controllers|models|jobs|mailers|helpers|services|channels|views)\/.*\.e?rb$/,
+      generated: /_pb\.rb$/,
+      installed: /(^|\/)vendor\/(bundle|cache)\//,
       script: /(^|\/)Rakefile$|\.rake$/,
       moduleConfig: /[^/]\.gemspec$/,
       packageRoot: /\.gemspec$/,

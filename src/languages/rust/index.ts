@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { toml } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 export const rust: Language = {
   name: "rust",
@@ -8,8 +9,9 @@ export const rust: Language = {
   text: {
     extensions: ["rs"],
     highlighter: "rust",
+    signs,
     paths: {
-      test: /(^|\/)tests?\.rs$/,
+      test: /(^|[/_])tests?\.rs$/,
       script: /(^|\/)build\.rs$/,
       moduleConfig: /(^|\/)Cargo\.toml$/,
       packageRoot: /^Cargo\.toml$/,

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { json } from "../manifests.ts";
+import { signs } from "./signs.ts";
 
 export const typescript: Language = {
   name: "typescript",
@@ -9,7 +10,13 @@ export const typescript: Language = {
     extensions: ["ts", "mts", "cts", "tsx"],
     highlighter: "typescript",
     inProse: /\bTypeScript\b|\bTSX?\b/,
+    signs,
     paths: {
+      test: /\.(test|spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$|_test\.[jt]sx?$/,
+      shipped:
+        /(^|\/)(app\/(.*\/)?(route|page|layout)|routes\/(.*\/)?\+[\w.]+|(pages|server)\/api\/(?!.*(\.(test|spec)\.|__tests__)).*)\.[jt]sx?$/,
+      generated: /_pb\.(d\.ts|[jt]s)$/,
+      installed: /(^|\/)(node_modules|bower_components|\.yarn)\//,
       script: /(^|\/)gulpfile\.\w+$|^[^/]*\.config\.[cm]?[jt]s$/,
       pageScript: /\.[jt]sx$|(^|\/)(static|public|assets|app\/javascript)\/.*\.[jt]s$/,
       bundle: /\.[cm]?js$/,
@@ -47,8 +54,13 @@ export const javascript: Language = {
   name: "javascript",
   title: "JavaScript",
   family: "typescript",
-  traits: { mayBeBundled: true, scriptsShareNames: true },
-  text: { extensions: ["js", "mjs", "cjs", "jsx"], highlighter: "javascript", inProse: /\bJavaScript\b|\bJSX?\b/ },
+  traits: { scriptsShareNames: true },
+  text: {
+    extensions: ["js", "mjs", "cjs", "jsx"],
+    highlighter: "javascript",
+    signs,
+    inProse: /\bJavaScript\b|\bJSX?\b/,
+  },
   syntax: { grammar: vscodeGrammar("javascript"), load: async () => (await import("./syntax.ts")).untypedSyntax },
   graph: async () => (await import("./modules.ts")).JavaScriptModules,
   flow: typescript.flow,

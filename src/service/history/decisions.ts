@@ -1,7 +1,7 @@
 /** A stored report never changes. What people have decided is laid over it each time it is read. */
 
 import type { AuditedFinding } from "../../contract/audit.ts";
-import { gap, withGap } from "../../contract/gaps.ts";
+import { gap, hasUnreadSource, withGap } from "../../contract/gaps.ts";
 import type { Finding, Report, TriageRow } from "../../contract/report.ts";
 import { isAtLeast } from "../../contract/vocabulary.ts";
 import type { Seals } from "../../engine/seals.ts";
@@ -84,6 +84,7 @@ export function withDecisions(
   const standing = {
     complete,
     areGapsAccepted: accepted !== undefined,
+    hasUnreadSource: hasUnreadSource(report.gap_details ?? []),
     isRedundant: verdict === "CLOSE",
     fileCount: report.files.length,
   };

@@ -5,6 +5,7 @@ import { type Gap, gap, unfinished } from "../../../contract/gaps.ts";
 import { SEVERITIES } from "../../../contract/vocabulary.ts";
 import { isUsableGlob } from "../../../shared/globs.ts";
 import { code, plural, shortened } from "../../../shared/wording.ts";
+import { STATED_ROLES } from "../roles/stated.ts";
 
 export const CONFIG_PATH = ".deep-review.json";
 const MAX_CHARACTERS = 100_000;
@@ -22,6 +23,7 @@ function schemaFor(ruleIds: readonly string[]) {
     severities: z.record(rule, z.enum([...SEVERITIES, "off"])).default({}),
     thresholds: z.record(rule, z.int().positive()).default({}),
     instructions: z.record(glob, z.string()).default({}),
+    roles: z.record(glob, z.enum(STATED_ROLES)).default({}),
     unsuppressible: z.array(rule).default([]),
   });
 }
@@ -33,6 +35,7 @@ export const DEFAULT_CONFIG: Config = {
   severities: {},
   thresholds: {},
   instructions: {},
+  roles: {},
   unsuppressible: [],
 };
 

@@ -44,6 +44,24 @@ export function diagnoseNoChanges(lines: readonly string[], hasCommits: boolean)
   return diagnoseEncoding(text) ?? (isSummary ? "summary_only" : "not_a_diff");
 }
 
+const HEADER_END = /^(?:(?:rename|copy) to |new mode \d{6}|\\ No newline|\+\+\+ \S)/;
+const LIST_ITEM = /^ {0,4}[-+*] \S/;
+
+/** Whether the text above the first file is the end of another file's changes, and no message or summary. */
+export function startsInsideFile(above: readonly string[]): boolean {
+  const isChange = (line: string): boolean => /^[-+]/.test(line) && !/^-{2,} ?$|^-{5}/.test(line);
+  const isOfHunk = (line: string): boolean => isChange(line) || (line.startsWith(" ") && !isSummaryLine(line));
+  if (HEADER_END.test(above.at(-1) ?? "")) return true;
+  const start = above.findLastIndex((line) => line !== "" && !isOfHunk(line)) + 1;
+  const tail = above.slice(start);
+  const changes = tail.filter(isChange);
+  if (changes.some((line) => !LIST_ITEM.test(line))) return true;
+  // What is left could be a list or an indented message. But a hunk has nothing above it, save a line cut in two,
+  // and no empty line below it.
+  const isList = start > 0 && tail.every((line) => LIST_ITEM.test(line));
+  return start <= 1 && !isList && tail.at(-1) !== "" && tail.some((line) => line.trim() !== "");
+}
+
 function isSummaryLine(line: string): boolean {
   return SUMMARY_LINE.test(line) || (line.startsWith(" ") && STAT_BAR.test(line));
 }

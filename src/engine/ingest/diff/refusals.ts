@@ -4,7 +4,7 @@ const REMAKE = "Make the diff again and send it whole and unedited.";
 
 /** Cause and cure by code. None quotes the input, which may hold secrets. */
 const DETAILS = {
-  truncated_diff: `The diff is cut off or damaged: a hunk has fewer lines than its @@ header counts, or a file header has no hunk. ${REMAKE}`,
+  truncated_diff: `The diff is cut off or damaged: it starts inside a hunk, a hunk has fewer lines than its @@ header counts, or a file header has no hunk. ${REMAKE}`,
   overlong_hunk: `A hunk has more lines than its @@ header counts. ${REMAKE}`,
   malformed_hunk: `A hunk changes nothing, or its header is not of the form "@@ -1,2 +1,3 @@". ${REMAKE}`,
   overlapping_hunks: `A hunk starts before the end of the one above it, so their line numbers cannot both be right. ${REMAKE}`,

@@ -1,5 +1,5 @@
 import type { Gap } from "../../../contract/gaps.ts";
-import { diagnoseOtherFormat } from "./diagnose.ts";
+import { diagnoseOtherFormat, startsInsideFile } from "./diagnose.ts";
 import { readGitFile } from "./git-file.ts";
 import { isHunkHeader } from "./hunks.ts";
 import { readMail } from "./mail.ts";
@@ -66,9 +66,14 @@ export function scan(source: DiffText): { patches: Patch[]; unread: Gap[] } {
     patches.push(patch);
     paths.clear();
   };
+  let isAtTop = true;
   for (let at = 0; at < source.lines.length; ) {
     const { patch, change, unread: note, next } = readEntry(source, at);
     if (change?.path === "" || change?.oldPath === "") throw refusal("missing_file_name", at);
+    if (isAtTop && (patch || change || note)) {
+      if (startsInsideFile(source.lines.slice(0, at))) throw refusal("truncated_diff", 0);
+      isAtTop = false;
+    }
     at = next;
     if (note) unread.push(note);
     if (patch) open(patch);

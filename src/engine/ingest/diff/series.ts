@@ -90,6 +90,7 @@ function netFile({ first, last, steps }: FileHistory): FileDiff {
     additions: countLines(changes, "added"),
     deletions: countLines(changes, "removed"),
     transient,
+    ...(last.binary && first.oldBlob && status === "modified" ? { oldBlob: first.oldBlob } : {}),
     ...(isWhole ? {} : { uncomposed: true }),
   };
 }

@@ -48,6 +48,10 @@ export interface FileDiff {
   transient: TransientLine[];
   /** Set when the file's patches do not follow from one another: hunks keep their own numbering and may overlap. */
   uncomposed?: true;
+  /** For a binary file: git's abbreviated id of its content before the change. */
+  oldBlob?: string;
+  /** The diff showed none of its text, so all that the upload holds of it stands as added. */
+  isOldSideUnknown?: true;
 }
 
 export interface Commit {

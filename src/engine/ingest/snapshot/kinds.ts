@@ -9,6 +9,7 @@ export type FileKind = (typeof KINDS)[number];
 export const SAMPLE_BYTES = 32 * 1024;
 /** As far as git looks for a zero byte. */
 const BINARY_SAMPLE_BYTES = 8000;
+const MAX_ODD_SHARE = 0.1;
 const LINE_FEED = 10;
 
 const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
@@ -20,6 +21,7 @@ export function isIgnored(path: string): boolean {
   return IGNORED.test(path);
 }
 
+/** It only orders files for the memory that there is. One that is dropped is reviewed from its hunks. */
 export function kindOf(path: string, sample: Uint8Array): FileKind {
   if (dialectOf(path)) return isMinified(path, sample) ? "other" : "source";
   const name = path.slice(path.lastIndexOf("/") + 1);
@@ -29,10 +31,13 @@ export function kindOf(path: string, sample: Uint8Array): FileKind {
     : "other";
 }
 
-/** UTF-16 with a BOM has zero bytes too, but no zero characters. */
+/** A picture or a font is full of what no text has. Text may have a stray NUL, and UTF-16 has zero bytes. */
 export function isBinary(bytes: Uint8Array): boolean {
   const sample = bytes.subarray(0, BINARY_SAMPLE_BYTES);
-  return sample.includes(0) && decodeText(sample).includes("\0");
+  if (!sample.includes(0)) return false;
+  const text = decodeText(sample);
+  const odd = text.match(/[^\P{Cc}\s]|\uFFFD/gu)?.length ?? 0;
+  return text.includes("\0") && odd > text.length * MAX_ODD_SHARE;
 }
 
 export function isUtf16WithoutBom(bytes: Uint8Array): boolean {
@@ -45,8 +50,7 @@ export function isByteEncoded(bytes: Uint8Array): boolean {
 }
 
 function isMinified(path: string, bytes: Uint8Array): boolean {
-  if (/[.-]min\.\w+$/.test(path)) return true;
-  if (bytes.length < SAMPLE_BYTES || !registry.matches("bundle", path)) return false;
+  if (!registry.matches("bundle", path) || bytes.length < SAMPLE_BYTES) return false;
   const lines = bytes.subarray(0, SAMPLE_BYTES).filter((byte) => byte === LINE_FEED).length;
-  return isMinifiedShape(SAMPLE_BYTES, lines);
+  return registry.unreviewableByName(path) === "minified" || isMinifiedShape(SAMPLE_BYTES, lines);
 }

@@ -1,7 +1,9 @@
+import { dialectOf } from "../../../languages/index.ts";
 import { decodeText, splitLines } from "../../../shared/text.ts";
 import { applyHunks, matchesSide } from "../diff/apply.ts";
 import type { Diff, FileDiff, Hunk, Side } from "../diff/types.ts";
 import { snapshotOfTexts } from "./files.ts";
+import { isIgnored } from "./kinds.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { type ContentOrigin, originsOf, viewOf } from "./view.ts";
 
@@ -63,7 +65,14 @@ const INNER_FOLDER = /^(?:src|source|lib|app|apps|packages|pkg|cmd|internal|crat
 /** Drops the folder that an archive wraps around the repository, if the diff's paths show that it is one. */
 function withoutTopFolder(snapshot: Snapshot, diff: Diff): Snapshot {
   const folder = snapshot.mayHaveTopFolder ? onlyFolder(snapshot.list()) : null;
-  return folder && isWrapper(folder, snapshot, diff) ? viewOf(originsOf(snapshot, folder), snapshot) : snapshot;
+  if (!folder || !isWrapper(folder, snapshot, diff)) return snapshot;
+  const inside = (path: string): string => (path.startsWith(folder) ? path.slice(folder.length) : path);
+  const gaps = snapshot.gaps.map((one) => ({
+    ...one,
+    text: one.text.replaceAll(`"${folder}`, '"'),
+    paths: one.paths.map(inside),
+  }));
+  return viewOf(originsOf(snapshot, folder), { gaps, hasAllSource: snapshot.hasAllSource });
 }
 
 function onlyFolder(paths: readonly string[]): string | null {
@@ -90,7 +99,7 @@ function firstFolder(path: string): string {
 export interface Reconciled {
   /** The repository after the change. */
   snapshot: Snapshot;
-  /** The side that was uploaded: "neither" when files were compared and none matched. */
+  /** The side that was uploaded: "neither" when it should hold changed files and none matched. */
   side: Side | "neither";
   /** Files of the diff whose uploaded text fits neither side. The snapshot has no text for them. */
   mismatched: string[];
@@ -114,11 +123,25 @@ export async function reconcile(upload: Snapshot, diff: Diff): Promise<Reconcile
 
   const mismatched = [...outcomes.keys()].filter((path) => outcomes.get(path) === "mismatch").sort();
   const isAnyMatch = comparisons.some((fits) => fits.new === "matches" || fits.old === "matches");
+  const isForeign = mismatched.length > 0 || (upload.mayHaveTopFolder && lacksEditedCode(snapshot, diff));
   return {
     snapshot: viewOf(await applyOutcomes(snapshot, outcomes), snapshot),
-    side: mismatched.length > 0 && !isAnyMatch ? "neither" : side,
+    side: isForeign && !isAnyMatch ? "neither" : side,
     mismatched,
   };
+}
+
+/** An archive with code in it has none of the files that stand on both sides of the change. */
+function lacksEditedCode(snapshot: Snapshot, diff: Diff): boolean {
+  const edited = diff.files.filter(
+    ({ status, kind, path }) => kind === "file" && (status === "modified" || status === "renamed") && !isIgnored(path),
+  );
+  return (
+    snapshot.hasAllSource &&
+    edited.some(({ path }) => dialectOf(path)) &&
+    edited.every(({ path, oldPath }) => snapshot.size(path) === null && snapshot.size(oldPath ?? path) === null) &&
+    snapshot.list().some(dialectOf)
+  );
 }
 
 /** Files that fit only one side decide; those that fit both break a tie. */

@@ -42,7 +42,10 @@ export const conflictMarker: ChangeRule = {
   source: "universal:merge-conflict",
   fix: "Keep the lines that should stay, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines.",
   roles: { test: "Critical", example: "Critical", script: "Critical", documentation: "High" },
-  // Fixtures and patches hold markers on purpose.
-  checkChange: ({ file }) =>
-    /\.(diff|patch|rej)$|(^|\/)(testdata|fixtures?)\//.test(file.path) ? [] : [...markers(file)],
+  readsSkippedFiles: true,
+  checkChange({ file }) {
+    // Fixtures and patches hold markers on purpose.
+    const isFixture = file.role === "test" && /(^|\/)(testdata|(__)?fixtures?(__)?|__snapshots__)\//.test(file.path);
+    return isFixture || file.isIgnored || /\.(diff|patch|rej)$/.test(file.path) ? [] : [...markers(file)];
+  },
 };

@@ -1,6 +1,5 @@
 import type { SymbolChange } from "../../../code/graph/changes.ts";
 import type { Evidence } from "../../../contract/report.ts";
-import { roleOf } from "../../../languages/index.ts";
 import { splitLines } from "../../../shared/text.ts";
 import { code, identifiersIn, listed, wordsOf } from "../../../shared/wording.ts";
 import { declarationOf } from "../graph-places.ts";
@@ -39,7 +38,7 @@ async function pagesThatStillName(
   if (!snapshot || lost.length === 0) return [];
   const pages = await snapshot.search(
     lost.map(({ symbol }) => symbol.name),
-    (path) => roleOf(path) === "documentation" && !HISTORY.test(path),
+    (path) => change.roles.roleOf(path) === "documentation" && !HISTORY.test(path),
   );
   const hits: LineHit[] = [];
   for (const one of lost) {

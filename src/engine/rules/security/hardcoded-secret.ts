@@ -8,9 +8,9 @@ import type { ChangeRule, LineHit, RuleMessage } from "../rule.ts";
 const ROTATE = "Revoke and replace it: deleting the line leaves it in the repository's history.";
 
 /** Tests and docs are full of made-up passwords and throw-away keys; only a provider's own format is news there. */
-function remarkOn({ certainty, kind, name }: Secret, { role, skipped }: ChangedFile): RuleMessage | null {
+function remarkOn({ certainty, kind, name }: Secret, { role, skipped, screenedFrom }: ChangedFile): RuleMessage | null {
   const isShowcase = role === "test" || role === "example" || role === "documentation";
-  if (certainty === "likely" && (isShowcase || skipped !== null)) return null;
+  if (certainty === "likely" && (isShowcase || (skipped !== null && screenedFrom !== "High"))) return null;
   const subject = `${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;
   const place = name ? ` in ${code(name)}` : "";
   if (certainty === "likely") {

@@ -7,6 +7,8 @@ import type { Node } from "../../../code/syntax/nodes.ts";
 import { declaredName, enclosing, statementsOf } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
+import { dialectOf } from "../../../languages/index.ts";
+import { baseName } from "../../../shared/paths.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 
 const NOT_PRODUCTION = /^(dev|development|debug|local|test|testing|tests)$/;
@@ -16,10 +18,14 @@ const CHOICE =
 const PLUMBING = /https|use_ssl|scheme|\berr\b|\bok\b|__main__|require\.main/i;
 const MAX_CONDITION = 300;
 
-/** `settings/dev.py`, `environments/development.rb`. */
+const SETTINGS =
+  /^(settings?|conf|configs?|configuration|envs?|environments?|application|appsettings|compose|webpack|vite)$/;
+
+/** `settings/dev.py`, `environments/development.rb`. Code such as `local_payments.py` is no settings file. */
 export function isForDevelopment(path: string): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  return wordsOf(name).some((word) => NOT_PRODUCTION.test(word));
+  const words = wordsOf(baseName(path).replace(/\.\w+$/, ""));
+  const isSettings = !dialectOf(path) || wordsOf(path).some((word) => SETTINGS.test(word));
+  return words.some((word) => NOT_PRODUCTION.test(word)) && (isSettings || words.includes("dev"));
 }
 
 function namesChoice(text: string): boolean {

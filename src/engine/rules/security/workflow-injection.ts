@@ -1,3 +1,4 @@
+import { isWorkflow } from "../../../shared/paths.ts";
 import type { Side } from "../../ingest/diff/types.ts";
 import { freshHits, type TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";
@@ -31,14 +32,21 @@ function untrustedIn(text: string, variables: ReadonlyMap<string, string>): stri
   });
 }
 
-const WORKFLOW = /(^|\/)\.(github|gitea|forgejo)\/workflows\/[^/]+\.ya?ml$|(^|\/)action\.ya?ml$/;
 /** Events that anyone can cause, and that run with the repository's token and secrets. */
 const OPEN_TO_ALL = /^(pull_request_target|issues|issue_comment|discussion(_comment)?|workflow_run)$/;
 const SHELL_LINE = /^(echo|printf|git|gh|curl|npm|node|python3?|if|export)\s|^\w+=["'$]/;
-const PULL_REQUEST_HEAD = /pull_request\.(head\.(sha|ref)|merge_commit_sha)|github\.head_ref|refs\/pull\//;
+/** The events that run with secrets for a fork's pull request, and how a job names that pull request's code under each. */
+const UNTRUSTED_REFS: Record<string, RegExp> = {
+  pull_request_target: /pull_request\.(head\.(sha|ref)|merge_commit_sha)|github\.head_ref|\bpull\//,
+  workflow_run:
+    /workflow_run\.(head_(sha|branch|commit\.id)|pull_requests\S{0,8}\.head)|\bpull\/|\.outputs\.[\w-]*(head|pr)[_-]/i,
+  issue_comment: /\bpull\/|\.outputs\.[\w.)-]{0,60}(sha|ref|branch)\b/i,
+};
 const RUNS_CHECKOUT =
   /(^|[\s;&|])(npm|npx|yarn|pnpm|bun|make|pip3?|pytest|tox|poetry|uv|bundle|rake|composer|cargo|go|mvn|gradle|dotnet|docker|python3?|node|bash|sh|\.\/\S+)(\s|$)/;
-const GATE = /head\.repo\.(full_name|fork)|label|author_association/;
+const GATE =
+  /head(\.repo|_repository)\.(full_name|fork|id|owner)|label|author_association|workflow_run\.event ?(== ?'(push|release|schedule)|!= ?'pull_request)|comment\.user\.login ?==|permission/;
+const CHECKS_ACCESS = /CollaboratorPermission|collaborators\/|(check|has|actor|user)[\w-]{0,20}-permission/i;
 
 function triggersOf(entries: readonly YamlEntry[]): Map<string, number> {
   const on = entries.find(({ key, indent }) => key === "on" && indent === 0);
@@ -88,23 +96,50 @@ function* injections(entries: readonly YamlEntry[], context: ChangeContext): Ite
   }
 }
 
-function checksOutHead(step: YamlEntry): YamlEntry | undefined {
+function checksOutHead(step: YamlEntry, untrusted: RegExp, expand: (text: string) => string): YamlEntry | undefined {
   const ref = textOf(child(step, "uses")).includes("actions/checkout") ? child(child(step, "with"), "ref") : undefined;
-  if (PULL_REQUEST_HEAD.test(textOf(ref))) return ref;
+  if (untrusted.test(expand(textOf(ref)))) return ref;
   const run = child(step, "run");
-  return /\bgh pr checkout\b/.test(textOf(run)) ? run : undefined;
+  const checksOut = (line: string): boolean =>
+    /\b(gh|hub) pr checkout\b/.test(line) ||
+    (/\bgit (checkout|switch|fetch|pull|reset)\b/.test(line) && untrusted.test(expand(line)));
+  const script = textOf(run);
+  // What is only fetched does not run.
+  return /\b(checkout|switch|merge|git pull|reset)\b/.test(script) && script.split("\n").some(checksOut)
+    ? run
+    : undefined;
+}
+
+/** An environment's reviewers, or a condition on the author or a label, put a person in the way. */
+function isGuarded(job: YamlEntry | null, steps: readonly YamlEntry[]): boolean {
+  const needed = textOf(child(job, "needs")).match(/[\w-]+/g) ?? [];
+  const jobs = [job, ...needed.map((name) => child(job?.parent, name))];
+  const asksAccess = (step: YamlEntry): boolean =>
+    [child(step, "uses"), child(step, "run"), child(child(step, "with"), "script")].some((one) =>
+      CHECKS_ACCESS.test(textOf(one)),
+    );
+  return (
+    [...jobs, steps.at(-1)].some((one) => child(one, "environment") || GATE.test(textOf(child(one, "if")))) ||
+    steps.some(asksAccess)
+  );
 }
 
 function* untrustedCheckouts(entries: readonly YamlEntry[], { file }: ChangeContext, side: Side): Iterable<TextHit> {
-  const trigger = triggersOf(entries).get("pull_request_target");
-  if (trigger === undefined) return;
+  const triggers = triggersOf(entries);
+  const variables = new Map(entries.filter(({ parent }) => parent?.key === "env").map((one) => [one.key, textOf(one)]));
+  const expand = (text: string): string =>
+    text.replace(/(?:\benv\.|\$\{?)(\w+)/g, (all, name: string) => variables.get(name) ?? all);
   for (const { children: steps, parent: job } of entries.filter(({ key }) => key === "steps")) {
-    const at = steps.findIndex(checksOutHead);
-    const step = steps[at];
-    const checkout = step && checksOutHead(step);
-    // An environment's reviewers, or a condition on the author or a label, put a person in the way.
-    if (!checkout || child(job, "environment") || [job, step].some((one) => GATE.test(textOf(child(one, "if")))))
-      continue;
+    const [found] = Object.entries(UNTRUSTED_REFS).flatMap(([event, untrusted]) => {
+      const trigger = triggers.get(event);
+      if (trigger === undefined) return [];
+      return steps.flatMap((step, at) => {
+        const checkout = checksOutHead(step, untrusted, expand);
+        return checkout ? [{ event, trigger, step, at, checkout }] : [];
+      });
+    });
+    if (!found || isGuarded(job, steps.slice(0, found.at + 1))) continue;
+    const { event, trigger, step, at, checkout } = found;
     const runsIt = (one: YamlEntry): boolean =>
       RUNS_CHECKOUT.test(textOf(child(one, "run"))) || textOf(child(one, "uses")).startsWith("./");
     // A checkout into a folder of its own is usually read as data by the base branch's scripts.
@@ -120,7 +155,11 @@ function* untrustedCheckouts(entries: readonly YamlEntry[], { file }: ChangeCont
       line,
       endLine: line,
       identity: `checkout ${job?.key}`,
-      title: "A `pull_request_target` job runs the pull request's code",
+      title: `${event === "issue_comment" ? "An" : "A"} \`${event}\` job runs the pull request's code`,
+      // A fork can give its branch any name, but the filter suggests a workflow that only pushes start.
+      ...(entries.some(({ key, parent }) => key === "branches" && parent?.key === event && event === "workflow_run")
+        ? { severity: "Medium", certainty: "uncertain" }
+        : {}),
       detail:
         "This trigger gives the job the repository's token and secrets for a fork's pull request too. The job checks that pull request out and runs commands in it, so its author controls them.",
       fix: "Build and test on `pull_request`. Do what needs secrets in a separate `workflow_run` job that only reads the results.",
@@ -137,10 +176,13 @@ export const workflowInjection: ChangeRule = {
   effort: "XS",
   source: "CWE-94",
   fix: 'Pass the value in through `env:`, and read it as `"$NAME"` in a shell or `process.env.NAME` in a script.',
-  roles: { script: "Critical" },
+  roles: { script: "Critical", test: "Critical", example: "Medium" },
+  readsSkippedFiles: true,
   checkChange(context) {
     const { file } = context;
-    if (!WORKFLOW.test(file.path)) return [];
+    // Below the top a workflow never runs, but an action can be used from any folder.
+    const isFixture = file.role === "test" && /\/\.\w+\/workflows\/|(^|\/)(testdata|fixtures?)\//.test(file.path);
+    if (!isWorkflow(file.path) || isFixture || file.isIgnored || file.origin?.kind === "vendored") return [];
     return freshHits(file, (side) => {
       const entries = file.excerpts(side).flatMap(outlineOf);
       return [...injections(entries, context), ...untrustedCheckouts(entries, context, side)];

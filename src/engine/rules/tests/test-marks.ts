@@ -24,7 +24,7 @@ export function dottedName(node: Node): string {
 }
 
 export function isInTests({ file, source }: CodeContext, node: Node): boolean {
-  return file.role === "test" || /\.cy\.\w+$/.test(file.path) || isTestCode(source, node);
+  return file.role === "test" || isTestCode(source, node);
 }
 
 export function* marksOf(context: CodeContext, named: RegExp | undefined, option: RegExp | undefined): Iterable<Mark> {

@@ -10,6 +10,8 @@ const job = (on, steps, head = "") => [
 ];
 const checkout = (mark = "") =>
   `- uses: actions/checkout@v4\n  with:\n${mark}    ref: \${{ github.event.pull_request.head.sha }}\n`;
+const RUN_HEAD = `${checkout("»").replace("pull_request.head.sha", "workflow_run.head_sha")}- run: npm ci`;
+const COMMENTED = RUN_HEAD.replace(/\$\{\{.*/, "refs/pull/${{ github.event.issue.number }}/head");
 
 ruleCases("workflow-injection", {
   faulty: [
@@ -45,8 +47,36 @@ ruleCases("workflow-injection", {
       ...job("\n  pull_request_target:\n    types: [opened]", `${checkout("»")}- run: npm ci`),
       { severity: "Critical" },
     ],
+    ["an anchored step", ...job("issues", "- &a\n»  run: echo ${{ github.event.issue.title }}\n- *a")],
+    ["an anchored block", ...job("issues", "- run: &a |\n»    echo ${{ github.event.issue.title }}")],
+    ["an alias", ...job("issues", "- env:\n    A: &a echo ${{ github.event.issue.title }}\n»  run: *a")],
+    ["a step in braces", ...job("issues", '»- { name: a, run: "echo ${{ github.event.issue.title }}" }')],
+    ["a fork's code under an anchored trigger", ...job("&a\n  pull_request_target:", `${checkout("»")}- run: make`)],
+    [
+      "a fork's code under a trigger in braces",
+      ...job("{ pull_request_target: { types: [opened] } }", `${checkout("»")}- run: make`),
+    ],
+    ["the code of a run", ...job("workflow_run", RUN_HEAD), { severity: "Critical" }],
+    ["a comment's pull request", ...job("issue_comment", COMMENTED), { severity: "Critical" }],
+    [
+      "a head that a step looked up",
+      ...job("issue_comment", COMMENTED.replace(/refs.*/, "${{ steps.pr.outputs.head_sha }}")),
+    ],
+    [
+      "a fetch by hand",
+      ...job("issue_comment", "»- run: |\n    git fetch origin pull/$N/head:pr\n    git checkout pr\n- run: make"),
+    ],
   ],
   safe: [
+    [
+      "a run that a push started",
+      ...job("workflow_run", RUN_HEAD, "    if: github.event.workflow_run.event == 'push'\n"),
+    ],
+    [
+      "a member's comment",
+      ...job("issue_comment", COMMENTED, "    if: github.event.comment.author_association == 'MEMBER'\n"),
+    ],
+    ["the default branch on a comment", ...job("issue_comment", "- uses: actions/checkout@v4\n- run: make")],
     [
       "env and with",
       ...job(

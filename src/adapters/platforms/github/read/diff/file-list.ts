@@ -5,7 +5,7 @@ import { gapsOfLeftOut } from "../../../../../engine/ingest/diff/leave-out.ts";
 import type { FileDiff } from "../../../../../engine/ingest/diff/types.ts";
 import { memoryOfDiff, sizeOfText } from "../../../../../engine/ingest/limits.ts";
 import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
-import { unreviewableByName } from "../../../../../languages/index.ts";
+import { isNeverReviewed } from "../../../../../languages/index.ts";
 import { sum } from "../../../../../shared/collections.ts";
 import { code, listed, plural } from "../../../../../shared/wording.ts";
 import { PAGE_SIZE } from "../../client.ts";
@@ -41,7 +41,7 @@ export async function readFileList(reading: PullReading, archive: () => Promise<
 
   const patchless = [...files.values()].filter(({ hunks }) => hunks.length === 0);
   const lacking = patchless.filter(({ kind }) => kind === "file");
-  const wanted = lacking.filter(({ path }) => !unreviewableByName(path) && !leftOut.has(path));
+  const wanted = lacking.filter(({ path }) => !isNeverReviewed(path) && !leftOut.has(path));
   const rebuilt = await rebuild(
     reading,
     wanted,
@@ -94,8 +94,8 @@ function sizeOf(files: readonly ListedFile[]): number {
 }
 
 function gapsOf(unread: readonly string[], shown: number, total: number): Gap[] {
-  const minor = unread.filter((path) => unreviewableByName(path));
-  const lost = unread.filter((path) => !unreviewableByName(path));
+  const minor = unread.filter((path) => isNeverReviewed(path));
+  const lost = unread.filter((path) => !isNeverReviewed(path));
   const gaps: Gap[] = [];
   if (lost.length > 0)
     gaps.push(

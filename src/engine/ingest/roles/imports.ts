@@ -1,0 +1,62 @@
+/** Follows imports into the files that claim to be tests, examples or scripts. It reads text, so a hunk will do. */
+import { registry } from "../../../languages/index.ts";
+import { addTo } from "../../../shared/collections.ts";
+import { baseName, folderOf } from "../../../shared/paths.ts";
+import { normalisePath } from "../snapshot/snapshot.ts";
+import type { Layout } from "./layout.ts";
+
+const FOLDER_MODULE = /\/(index|__init__|mod)$/;
+
+function moduleOf(path: string): string {
+  return (registry.languageOf(path) ? path.replace(/\.\w+$/, "") : path).toLowerCase();
+}
+
+function familyOf(path: string): string | undefined {
+  return registry.dialectOf(path)?.family;
+}
+
+/** The names from `a/b/c` to `c`. */
+function endingsOf(name: string): string[] {
+  return name.split("/").map((_, at, names) => names.slice(at).join("/"));
+}
+
+export class ClaimedModules {
+  readonly #byPath = new Map<string, string[]>();
+  readonly #byEnding = new Map<string, string[]>();
+
+  constructor(paths: readonly string[], layout: Layout) {
+    for (const path of paths) {
+      const claim = registry.dialectOf(path) && layout.roleClaimOf(path);
+      if (!claim || claim.strength === "certain") continue;
+      const module = moduleOf(path);
+      const names = [module, module.replace(FOLDER_MODULE, "")];
+      if (claim.folder !== null && registry.dialectOf(path)?.traits.importsFolders) names.push(folderOf(module));
+      // An import must spell the part that makes the claim, or `db` would be taken for `test/db`.
+      const before = folderOf(claim.folder ?? path).length;
+      for (const name of new Set(names)) {
+        addTo(this.#byPath, name, path);
+        for (const ending of endingsOf(name))
+          if (ending.length >= name.length - before - 1) addTo(this.#byEnding, ending, path);
+      }
+    }
+  }
+
+  /** The claimed files that a text of the file at `path` imports. */
+  importedBy(path: string, text: string): string[] {
+    const imported = registry.languageOf(path)?.text.signs?.imports?.(text) ?? [];
+    const found = imported.flatMap((name) => {
+      const full = name.startsWith(".") ? normalisePath(`./${folderOf(path)}/${name}`) : normalisePath(name);
+      const module = moduleOf(full ?? "");
+      if (name.startsWith(".")) return this.#byPath.get(module) ?? [];
+      // The import may start with the name of the project, which no folder has.
+      const fromRoot = registry.dialectOf(path)?.traits.importsFolders ? endingsOf(module) : [];
+      return [...(this.#byEnding.get(module) ?? []), ...fromRoot.flatMap((one) => this.#byPath.get(one) ?? [])];
+    });
+    return [...new Set(found)].filter((one) => familyOf(one) === familyOf(path));
+  }
+}
+
+/** A word that whoever imports the file from outside its folder must spell. */
+export function wordFor(path: string, layout: Layout): string {
+  return baseName(layout.roleClaimOf(path)?.folder ?? path.replace(/\.\w+$/, ""));
+}
