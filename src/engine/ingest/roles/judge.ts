@@ -2,7 +2,8 @@
 import type { Severity } from "../../../contract/vocabulary.ts";
 import { registry } from "../../../languages/index.ts";
 import { type Claim, formatOf, isDocumentation, type Unreviewable } from "../../../languages/paths.ts";
-import { baseName, type FileRole, folderOf } from "../../../shared/paths.ts";
+import { sum } from "../../../shared/collections.ts";
+import { baseName, type FileRole, folderOf, isWorkflow } from "../../../shared/paths.ts";
 import { isMinifiedShape } from "../../../shared/text.ts";
 import type { Layout } from "./layout.ts";
 
@@ -36,7 +37,7 @@ function testSignsIn(path: string, text: string): number {
 }
 
 function isTest(path: string, { strength, folder }: Claim<FileRole>, side: FileText, layout: Layout): boolean {
-  if (!isCode(path)) return strength === "usual" && !/^\.|(^|\/)action\.ya?ml$/.test(path);
+  if (!isCode(path)) return (strength === "usual" || /\.test\.\w+$/.test(path)) && !isWorkflow(path);
   const signs = testSignsIn(path, side.text);
   const hasRunnerName = strength === "usual" && folder === null;
   const home = layout.testFolderOf(path);
@@ -86,8 +87,9 @@ const LONG_LINE = 200;
 /** One long line among ordinary ones does not make a bundle. */
 function isBundle({ text }: FileText, hasName: boolean): boolean {
   const lines = text.split("\n").filter((line) => line.length > LONG_LINE || !COMMENT.test(line));
-  const long = lines.filter(({ length }) => length > LONG_LINE).length;
-  return long * 2 > lines.length && (hasName || isMinifiedShape(text.length, lines.length));
+  const long = lines.filter(({ length }) => length > LONG_LINE);
+  if (hasName) return sum(long, ({ length }) => length) * 2 > text.length;
+  return long.length * 2 > lines.length && isMinifiedShape(text.length, lines.length);
 }
 
 /** `before` is null for a new file. Null if the file is to be reviewed. */
