@@ -35,8 +35,8 @@ test.each([
   ["public/assets/date-dropdown.js", true],
   ["src/report-20240101.js", true],
 ])("a bundle is known by the hash in its name: %s", async (path, isRead) => {
-  const report = await reviewChange({ "b.py": "b = 1\n" }, { [path]: SAVE });
-  expect(findingsOf(report, "swallowed-error").length > 0).toBe(isRead);
+  const report = await reviewChange({ "b.py": "b = 1\n" }, { [path]: `${SAVE.replaceAll("\n", "").repeat(4)}\n` });
+  expect(report.files[0].skipped === null).toBe(isRead);
 });
 
 test("what a file already does everywhere is not this change's fault", async () => {
@@ -48,7 +48,7 @@ test("what a file already does everywhere is not this change's fault", async () 
   });
 });
 
-test("tests, examples and scripts are judged as such", async () => {
+test("a handler is a test or an example only where the layout says so", async () => {
   const severityIn = async (folder) =>
     findingsOf(await review(INJECTION.replaceAll("src/", folder)), "sql-injection")[0]?.severity;
   const folders = ["src/", "src/main/java/com/example/", "latest/", "examples/", "scripts/", "test/", "src/fixtures/"];
@@ -57,9 +57,9 @@ test("tests, examples and scripts are judged as such", async () => {
     "Critical",
     "Critical",
     "Medium",
-    "Medium",
+    "Critical",
     undefined,
-    undefined,
+    "Critical",
   ]);
   const rust = (mark) =>
     newFile("src/a.rs", `${mark}\nmod inner {\n    fn f() {\n        if let Err(_) = save() {}\n    }\n}`);

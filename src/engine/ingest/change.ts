@@ -180,9 +180,10 @@ async function align({ diff, snapshot }: Submission): Promise<{ diff: Diff; snap
       gaps: snapshot.gaps.map((one) => ({ ...one, unfinished: true })),
     };
   const fitted = await reconcile(snapshot, diff);
-  if (fitted.side === "neither") {
+  // Files sent one by one claim less than an archive, which stands for the whole repository.
+  if (fitted.side === "neither" && snapshot.mayHaveTopFolder) {
     const text =
-      "The upload is not the repository of this diff: it holds none of the changed files as the diff shows them. Only the hunks were reviewed.";
+      "The archive is not the repository of this diff: it holds none of the changed files as the diff shows them. Only the hunks were reviewed.";
     return { diff, snapshot: null, gaps: [unfinished("snapshot-mismatch", text, fitted.mismatched)] };
   }
   const gaps = [...fitted.snapshot.gaps];
@@ -196,6 +197,7 @@ async function align({ diff, snapshot }: Submission): Promise<{ diff: Diff; snap
       ),
     );
   }
+  if (fitted.side === "neither") return { diff, snapshot: null, gaps };
   const room = MAX_CHANGE_LINES - sum(diff.files, lineCountOf);
   return { diff: await withBinaryText(diff, fitted.snapshot, room), snapshot: fitted.snapshot, gaps };
 }

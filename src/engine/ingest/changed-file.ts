@@ -5,8 +5,7 @@ import { dialectOf, registry } from "../../languages/index.ts";
 import type { FileRole } from "../../shared/paths.ts";
 import { revertHunks } from "./diff/apply.ts";
 import type { FileDiff, Side } from "./diff/types.ts";
-import type { Origin } from "./roles/judge.ts";
-import type { Standing } from "./roles/roles.ts";
+import type { Origin, Standing } from "./roles/judge.ts";
 import { ShownLines } from "./shown-lines.ts";
 
 /** Consecutive lines of one side of a file: all of it, or what one hunk shows. */

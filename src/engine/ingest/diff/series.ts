@@ -90,7 +90,7 @@ function netFile({ first, last, steps }: FileHistory): FileDiff {
     additions: countLines(changes, "added"),
     deletions: countLines(changes, "removed"),
     transient,
-    ...(last.binary && first.oldBlob && status === "modified" ? { oldBlob: first.oldBlob } : {}),
+    ...(last.binary && first.oldBlob && status === "modified" ? { oldBlob: first.oldBlob.slice(0, 7) } : {}),
     ...(isWhole ? {} : { uncomposed: true }),
   };
 }

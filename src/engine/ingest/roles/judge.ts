@@ -24,6 +24,11 @@ export interface Origin {
   screenedFrom?: Severity;
 }
 
+export interface Standing {
+  role: FileRole;
+  origin: Origin | null;
+}
+
 export function isCode(path: string): boolean {
   return registry.languageOf(path) !== undefined || formatOf(path) === "code";
 }
@@ -36,8 +41,10 @@ function testSignsIn(path: string, text: string): number {
   return registry.languageOf(path)?.text.signs?.test.filter((sign) => sign.test(text)).length ?? 0;
 }
 
+const PLAINLY_TEST = /\.test\.\w+$/;
+
 function isTest(path: string, { strength, folder }: Claim<FileRole>, side: FileText, layout: Layout): boolean {
-  if (!isCode(path)) return (strength === "usual" || /\.test\.\w+$/.test(path)) && !isWorkflow(path);
+  if (!isCode(path)) return (strength === "usual" || PLAINLY_TEST.test(path)) && !isWorkflow(path);
   const signs = testSignsIn(path, side.text);
   const hasRunnerName = strength === "usual" && folder === null;
   const home = layout.testFolderOf(path);
@@ -46,7 +53,7 @@ function isTest(path: string, { strength, folder }: Claim<FileRole>, side: FileT
   if (strength === "loose") return signs >= 2 && !serves(path, side.text);
   // A test may set up a server of its own, but then it shows in more than one way that it is a test.
   if (serves(path, side.text)) return signs + Number(isTakenOnTrust) >= 2 && !layout.wasReal(folder);
-  return signs > 0 || isTakenOnTrust || (home !== null && layout.holdsTests(home));
+  return signs > 0 || isTakenOnTrust || PLAINLY_TEST.test(path) || (home !== null && layout.holdsTests(home));
 }
 
 /** What a file is for, leaving aside who imports it. */

@@ -10,14 +10,9 @@ import type { ChangedFile } from "../changed-file.ts";
 import type { Side } from "../diff/types.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { ClaimedModules, wordFor } from "./imports.ts";
-import { type FileText, isMarked, type Origin, originFrom, roleFrom, serves } from "./judge.ts";
+import { type FileText, isMarked, originFrom, roleFrom, type Standing, serves } from "./judge.ts";
 import { Layout, readTestFolders } from "./layout.ts";
 import { type Stated, type StatedRole, statedByAttributes } from "./stated.ts";
-
-export interface Standing {
-  role: FileRole;
-  origin: Origin | null;
-}
 
 export interface RolesInput {
   /** Only their texts are used. */

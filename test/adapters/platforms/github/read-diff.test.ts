@@ -10,7 +10,7 @@ const lines = (name, count = 30) => Array.from({ length: count }, (_, at) => `${
 const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`f/${at}.ts`, `${at}\n`]));
 const open = (files, edits) => hub.addRepository("acme/shop", files, { private: false }).openPull({ edits });
 const essence = ({ files }) =>
-  files.map(({ oldMode, newMode, hunks, ...file }) => ({
+  files.map(({ oldMode, newMode, oldBlob, hunks, ...file }) => ({
     ...file,
     hunks: hunks.map((hunk) => ({ ...hunk, section: "" })),
   }));
