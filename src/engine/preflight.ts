@@ -95,7 +95,7 @@ export async function preflight(
     change,
     Math.min(options.graph === "build" ? change.files.length : MAX_GRAPH_CHANGED_FILES, Math.floor(room / 2)),
   );
-  const roomForWhole = room - files.filter(({ path }) => isSourcePath(path)).length;
+  const roomForWhole = room - files.filter(({ path }) => change.roles.isSourcePath(path)).length;
   // The rules and the model go on asking the graph, on their own time.
   let isLate = deadline.part(SHARE_OF_DEADLINE);
   let buildSeconds = 0;
