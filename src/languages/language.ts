@@ -29,6 +29,8 @@ export interface Language {
 interface TextTier {
   /** In lower case. A language with a grammar may also list whole names, such as `rakefile`. */
   extensions: readonly string[];
+  /** The program that the `#!` line of a file with no extension names. */
+  interpreter?: RegExp;
   /** The module of `refractor` that colours it. */
   highlighter?: string;
   /** How a project's conventions name it, where its title alone would miss it or be found in ordinary prose. */
@@ -44,6 +46,8 @@ interface TextTier {
 export interface PathPatterns {
   /** Files that its test runners collect. */
   test?: RegExp;
+  /** Those of them whose name real code never has. */
+  plainTest?: RegExp;
   /** Files that its toolchain builds into tests and nothing else. */
   testOnly?: RegExp;
   /** The end of the path of a folder that its projects keep tests in, wherever that lies. */

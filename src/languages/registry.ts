@@ -124,8 +124,14 @@ export class Registry implements PathKinds {
 
   readonly isSourcePath = (path: string): boolean => this.named(this.dialectOf(path)?.language)?.graph !== undefined;
 
-  languageOf(path: string): Language | undefined {
-    return this.named(this.dialectOf(path)?.language) ?? this.textLanguageOf(path);
+  /** `start` is the start of the file's text, which tells the language of a script with no extension. */
+  languageOf(path: string, start = ""): Language | undefined {
+    const line = baseName(path).includes(".") ? undefined : /^#!.{0,200}/.exec(start)?.[0];
+    return (
+      this.named(this.dialectOf(path)?.language) ??
+      this.textLanguageOf(path) ??
+      (line === undefined ? undefined : this.#languages.find(({ text }) => text.interpreter?.test(line)))
+    );
   }
 
   async loadModuleSystems(): Promise<Map<string, ModuleSystemClass>> {

@@ -2,7 +2,7 @@ import type { Dialect } from "../../code/language.ts";
 import type { Traits } from "../../code/traits.ts";
 import type { Severity } from "../../contract/vocabulary.ts";
 import { dialectOf, registry } from "../../languages/index.ts";
-import type { FileRole } from "../../shared/paths.ts";
+import { baseName, type FileRole } from "../../shared/paths.ts";
 import { revertHunks } from "./diff/apply.ts";
 import type { FileDiff, Side } from "./diff/types.ts";
 import type { Origin, Standing } from "./roles/judge.ts";
@@ -29,6 +29,12 @@ interface LineIndex {
 
 const AS_USUAL: Treatment = { language: null, isIgnored: false, role: "source", origin: null };
 const DATA = /\.(json[c5]?|ya?ml|toml|xml|ini|cfg|csv|css|html|svg|env|properties)$|(^|\/)\.[^/]*$/i;
+
+function scriptDialectOf({ path, hunks }: FileDiff, wholeLines: (() => readonly string[]) | null): Dialect | null {
+  if (baseName(path).includes(".")) return null;
+  const first = wholeLines?.()[0] ?? hunks[0]?.lines.find(({ newLine }) => newLine === 1)?.text;
+  return registry.dialectNamed(registry.languageOf(path, first)?.name ?? "");
+}
 
 /** One file of the change, with as much of its text as came with it. */
 export class ChangedFile {
@@ -59,7 +65,7 @@ export class ChangedFile {
     this.role = role;
     this.origin = origin;
     this.isIgnored = isIgnored;
-    const usual = diff.kind === "file" ? dialectOf(diff.path) : null;
+    const usual = diff.kind === "file" ? (dialectOf(diff.path) ?? scriptDialectOf(diff, wholeLines)) : null;
     const chosen = this.role === "documentation" || DATA.test(diff.path) ? null : language;
     this.dialect = chosen === null || chosen === usual?.language ? usual : registry.dialectNamed(chosen);
     this.language = chosen ?? usual?.language ?? registry.textLanguageOf(diff.path)?.name ?? null;

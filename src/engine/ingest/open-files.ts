@@ -96,7 +96,9 @@ export async function fileOpener(input: OpenInput): Promise<FileOpener> {
       isJudged &&
       oldPath !== null &&
       before !== null &&
-      (isIgnored(oldPath) || (isCode(path) && laxityOf(before) > laxityOf(treatment)) || meetsNewRules(oldPath, path));
+      (isIgnored(oldPath) ||
+        (isCode(path) && (laxityOf(before) > laxityOf(treatment) || roles.losesClaim(oldPath, path))) ||
+        meetsNewRules(oldPath, path));
     const text = isNew && file.whole ? await snapshot?.read(path) : null;
     if (isNew && !text && !file.whole && treatment.role !== "test") unseen.push(path);
     const hunks = text ? asAdded(path, text).hunks : file.diff.hunks;
@@ -109,10 +111,7 @@ export async function fileOpener(input: OpenInput): Promise<FileOpener> {
       unseen,
       `a rename brings this under rules that it was never held to, and the diff does not show all of it. Send the repository as ${code("archive")}.`,
     ),
-    ...gapFor(
-      [...roles.putToUse],
-      "real code now imports this, which takes requests and was never reviewed as real code.",
-    ),
+    ...gapFor([...roles.putToUse], "real code loads this, which takes requests and was never reviewed as real code."),
   ];
   return { roles, open, gaps };
 }

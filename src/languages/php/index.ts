@@ -8,6 +8,7 @@ export const php: Language = {
   traits: { sharesFolder: true, namedArguments: true, lazyImports: true },
   text: {
     extensions: ["php", "phtml"],
+    interpreter: /\bphp\b/,
     highlighter: "php",
     signs,
     paths: {

@@ -8,12 +8,14 @@ export const python: Language = {
   traits: { namedArguments: true, docsInBody: true, exportList: /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m },
   text: {
     extensions: ["py", "pyi"],
+    interpreter: /\bpython[\d.]*\b/,
     highlighter: "python",
     signs,
     paths: {
       test: /(^|\/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$/,
+      plainTest: /(^|\/)conftest\.py$/,
       generated: /_pb2(_grpc)?\.pyi?$/,
-      installed: /(^|\/)site-packages\//,
+      installed: /(^|\/)[lL]ib(64)?\/(python[\d.]+\/)?site-packages\//,
       script: /(^|\/)(setup|noxfile|fabfile)\.py$/,
       settings: /^(Pipfile|requirements.*\.txt)$/,
       moduleConfig: /(^|\/)(pyproject\.toml|setup\.py)$/,

@@ -15,6 +15,7 @@ export const ruby: Language = {
   traits: { sharesFolder: true, looseParameters: true, fileLocalVariable: /^[a-z_]/ },
   text: {
     extensions: ["rb", "rake", "gemspec", "ru", "rakefile", "gemfile"],
+    interpreter: /\bruby\b/,
     highlighter: "ruby",
     signs,
     paths: {

@@ -13,10 +13,11 @@ export const typescript: Language = {
     signs,
     paths: {
       test: /\.(test|spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$|_test\.[jt]sx?$/,
+      plainTest: /\.test\.\w+$/,
       shipped:
         /(^|\/)(app\/(.*\/)?(route|page|layout)|routes\/(.*\/)?\+[\w.]+|(pages|server)\/api\/(?!.*(\.(test|spec)\.|__tests__)).*)\.[jt]sx?$/,
       generated: /_pb\.(d\.ts|[jt]s)$/,
-      installed: /(^|\/)(node_modules|bower_components|\.yarn)\//,
+      installed: /(^|\/)((node_modules|bower_components)\/[^/]+|\.yarn)\//,
       script: /(^|\/)gulpfile\.\w+$|^[^/]*\.config\.[cm]?[jt]s$/,
       pageScript: /\.[jt]sx$|(^|\/)(static|public|assets|app\/javascript)\/.*\.[jt]s$/,
       bundle: /\.[cm]?js$/,
@@ -57,6 +58,7 @@ export const javascript: Language = {
   traits: { scriptsShareNames: true },
   text: {
     extensions: ["js", "mjs", "cjs", "jsx"],
+    interpreter: /\bnode\b/,
     highlighter: "javascript",
     signs,
     inProse: /\bJavaScript\b|\bJSX?\b/,

@@ -85,6 +85,8 @@ describe("real code is reviewed", () => {
     ["when the change gives it a role", {}, { "a.ts": FAULTY.ts, ".deep-review.json": '{"roles":{"a.ts":"test"}}' }],
     ["when the change gives it an attribute", {}, { "a.ts": FAULTY.ts, ".gitattributes": "a.ts linguist-generated\n" }],
     ["when the change imports it", {}, { "test/a.ts": FAULTY.ts, "src/app.ts": 'import "../test/a.js";\n' }],
+    ["in a script with no extension", {}, { "bin/www": `#!/usr/bin/env node\n${FAULTY.ts}` }],
+    ["in a folder called like an installation", {}, { "app/site-packages/a.py": FAULTY.py }],
     ["when it is started", {}, { "bin/a.js": SPLICES, Procfile: "web: node bin/a.js\n" }],
     ...["src/a.gen.ts", "test/a.ts", "node_modules/a/a.ts"].map((path) => [
       `as it moves to ${path}`,
@@ -109,6 +111,7 @@ describe("real code is reviewed", () => {
   test.each([
     ["test/a.ts", "src/a.ts", FAULTY.ts],
     ["examples/a.py", "app/a.py", FAULTY.py],
+    ["vendor/a.js", "src/a.js", FAULTY.ts],
     ["a.php.bak", "a.php", FAULTY.php],
     [
       "ci/a.yml",
@@ -120,6 +123,11 @@ describe("real code is reviewed", () => {
     expectCaught(full, to);
     expect(bare.overall).toMatchObject({ complete: false, gate: "shut" });
     expect(bare.gap_details).toContainEqual(expect.objectContaining({ code: "diff-unread", paths: [to] }));
+  });
+
+  test("a handler that real code loads from a text file leaves the review incomplete", async () => {
+    for (const report of await bothWays({}, { "a.txt": FAULTY.php, "index.php": '<?php\ninclude "a.txt";\n' }))
+      expect(report.gap_details).toContainEqual(expect.objectContaining({ paths: ["a.txt"], unfinished: true }));
   });
 
   test("a fixture's handler that real code starts to import leaves the review incomplete", async () => {
@@ -134,6 +142,13 @@ describe("what is not the product stays quiet", () => {
     ["a test with a server", {}, { "src/a.test.ts": VITEST + FAULTY.ts }],
     ["a test in a nested folder", {}, { "shop/tests/test_a.py": `${FAULTY.py}\ndef test_a():\n    assert run()\n` }],
     ["a helper beside tests", {}, { "src/tests/db.ts": SPLICES, "src/tests/a.test.ts": VITEST }],
+    [
+      "a helper that a test imports",
+      {},
+      { "src/fixtures/db.ts": SPLICES, "src/a.test.ts": `import "./fixtures/db";\n${VITEST}` },
+    ],
+    ["an application among fixtures", {}, { "api/tests/fixtures/app.py": FAULTY.py, "api/tests/test_a.py": "a = 1\n" }],
+    ["a runner's own file", {}, { "conftest.py": 'import os\ndef clean(a):\n    os.system("rm -r " + a)\n' }],
     ["a test by the toolchain", {}, { "a_test.go": FAULTY.go, "src/test/java/A.java": FAULTY.java }],
     ["a project of tests", {}, { "src/Shop.Tests/A.cs": FAULTY.cs }],
     ["a package's tests", {}, { "crates/shop/tests/a.rs": FAULTY.rs, "spec/support/a.rb": FAULTY.rb }],

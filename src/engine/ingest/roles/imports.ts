@@ -60,3 +60,9 @@ export class ClaimedModules {
 export function wordFor(path: string, layout: Layout): string {
   return baseName(layout.roleClaimOf(path)?.folder ?? path.replace(/\.\w+$/, ""));
 }
+
+/** The paths that a text imports by spelling them from its own folder. */
+export function relativeImportsOf(path: string, text: string): string[] {
+  const imported = registry.languageOf(path)?.text.signs?.imports?.(text) ?? [];
+  return imported.flatMap((name) => (name.startsWith(".") && normalisePath(`./${folderOf(path)}/${name}`)) || []);
+}

@@ -34,26 +34,29 @@ export function isCode(path: string): boolean {
 }
 
 export function serves(path: string, text: string): boolean {
-  return registry.languageOf(path)?.text.signs?.serves.test(text) ?? false;
+  return registry.languageOf(path, text)?.text.signs?.serves.test(text) ?? false;
 }
 
 function testSignsIn(path: string, text: string): number {
   return registry.languageOf(path)?.text.signs?.test.filter((sign) => sign.test(text)).length ?? 0;
 }
 
-const PLAINLY_TEST = /\.test\.\w+$/;
-
 function isTest(path: string, { strength, folder }: Claim<FileRole>, side: FileText, layout: Layout): boolean {
-  if (!isCode(path)) return (strength === "usual" || PLAINLY_TEST.test(path)) && !isWorkflow(path);
+  if (!isCode(path)) return (strength === "usual" || registry.matches("plainTest", path)) && !isWorkflow(path);
   const signs = testSignsIn(path, side.text);
   const hasRunnerName = strength === "usual" && folder === null;
   const home = layout.testFolderOf(path);
   // A hunk may show none of a test's signs. Then the name must be one that real code hardly ever has.
   const isTakenOnTrust = hasRunnerName && !side.isWhole && (home !== null || /\..*\./.test(baseName(path)));
   if (strength === "loose") return signs >= 2 && !serves(path, side.text);
+  // Fixtures below a folder of tests are often small applications.
+  if (home !== null && layout.holdsTests(home) && layout.testFolderOf(`_/${path.slice(home.length + 1)}`) !== null)
+    return true;
   // A test may set up a server of its own, but then it shows in more than one way that it is a test.
   if (serves(path, side.text)) return signs + Number(isTakenOnTrust) >= 2 && !layout.wasReal(folder);
-  return signs > 0 || isTakenOnTrust || PLAINLY_TEST.test(path) || (home !== null && layout.holdsTests(home));
+  return (
+    signs > 0 || isTakenOnTrust || registry.matches("plainTest", path) || (home !== null && layout.holdsTests(home))
+  );
 }
 
 /** What a file is for, leaving aside who imports it. */

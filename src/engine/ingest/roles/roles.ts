@@ -9,8 +9,8 @@ import { decodeText } from "../../../shared/text.ts";
 import type { ChangedFile } from "../changed-file.ts";
 import type { Side } from "../diff/types.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import { ClaimedModules, wordFor } from "./imports.ts";
-import { type FileText, isMarked, originFrom, roleFrom, type Standing, serves } from "./judge.ts";
+import { ClaimedModules, relativeImportsOf, wordFor } from "./imports.ts";
+import { type FileText, isCode, isMarked, originFrom, roleFrom, type Standing, serves } from "./judge.ts";
 import { Layout, readTestFolders } from "./layout.ts";
 import { type Stated, type StatedRole, statedByAttributes } from "./stated.ts";
 
@@ -28,6 +28,9 @@ export interface RolesInput {
 /** Files that start a service, and the lines of theirs that do. */
 const LAUNCHERS = ["package.json", "Procfile", "Dockerfile"];
 const LAUNCH = /^[ \t]*("(start|main)":|web:|worker:|CMD\b|ENTRYPOINT\b).*/gm;
+
+/** A runtime takes a file of any other name for code. */
+const LOADED_AS_DATA = /\.(json|mdx?|ya?ml|s?css|svg)$/;
 
 const NOTHING: FileText = { text: "", isWhole: false, hasTop: false };
 
@@ -59,13 +62,17 @@ export class Roles implements PathKinds {
   readonly #standings = new Map<string, Standing>();
   /** Files that real code imports or starts, whatever they are called. */
   readonly #live = new Set<string>();
-  /** Unchanged handlers among tests, examples or scripts that the change makes real code import. */
+  /** Helpers in a folder called after tests, which tests import. */
+  readonly #helpers = new Set<string>();
+  /** Handlers that the change makes real code load, and that were not reviewed as real code. */
   readonly putToUse = new Set<string>();
 
   static async read(input: RolesInput): Promise<Roles> {
     const stated = [...statedByAttributes(await input.oldText(".gitattributes")), ...Object.entries(input.configured)];
     const roles = new Roles(input, stated, await readTestFolders(input.oldText));
-    await roles.#findLive();
+    const modules = new ClaimedModules(roles.#paths, roles.#layout);
+    await roles.#findLive(modules);
+    await roles.#findHelpers(modules);
     return roles;
   }
 
@@ -95,6 +102,13 @@ export class Roles implements PathKinds {
   before(file: ChangedFile): Standing | null {
     const old = this.#oldSideOf(file.path);
     return old && this.#weigh(file.diff.oldPath ?? file.path, old, () => old);
+  }
+
+  /** The old name alone would have excused the file, whether or not it did, and the new one would not. */
+  losesClaim(from: string, to: string): boolean {
+    const claims = (path: string): boolean =>
+      [this.#layout.roleClaimOf(path), this.#layout.originClaimOf(path)].some((one) => one && one.strength !== "loose");
+    return claims(from) && !claims(to);
   }
 
   readonly roleOf = (path: string): FileRole =>
@@ -128,9 +142,10 @@ export class Roles implements PathKinds {
 
   #roleOf(path: string, read: () => FileText): FileRole {
     const stated = this.#statedFor(path);
-    return (
-      FILE_ROLES.find((one) => one === stated) ?? (this.#live.has(path) ? "source" : roleFrom(path, read, this.#layout))
-    );
+    const role = FILE_ROLES.find((one) => one === stated);
+    if (role) return role;
+    if (this.#live.has(path)) return "source";
+    return this.#helpers.has(path) ? "test" : roleFrom(path, read, this.#layout);
   }
 
   #statedFor(path: string): StatedRole | null {
@@ -158,9 +173,8 @@ export class Roles implements PathKinds {
     return !this.#layout.roleClaimOf(path) || serves(path, read().text);
   }
 
-  async #findLive(): Promise<void> {
+  async #findLive(modules: ClaimedModules): Promise<void> {
     const { files, snapshot, pace } = this.#input;
-    const modules = new ClaimedModules(this.#paths, this.#layout);
     const excused = files.filter(({ path }) => registry.dialectOf(path) && this.#layout.roleClaimOf(path));
     const doubted = excused.filter(({ path }) => this.#layout.roleClaimOf(path)?.strength !== "certain");
     const words = [...new Set(doubted.map(({ path }) => wordFor(path, this.#layout)))];
@@ -188,7 +202,33 @@ export class Roles implements PathKinds {
         if (isNew && !this.#statedFor(one) && serves(one, this.#text(one, "new").text)) this.putToUse.add(one);
         reach(one);
       }
+      for (const one of relativeImportsOf(path, text)) {
+        const isLoadedAsCode = this.#changed.has(one) && !isCode(one) && !LOADED_AS_DATA.test(one);
+        if (isLoadedAsCode && serves(path, this.#text(one, "new").text)) this.putToUse.add(one);
+      }
       await pace(text.length >> 4);
     }
+  }
+
+  async #findHelpers(modules: ClaimedModules): Promise<void> {
+    const isRole = (path: string, role: FileRole): boolean =>
+      registry.dialectOf(path) !== null && this.#roleOf(path, () => this.#text(path, "new")) === role;
+    const doubted = new Set(
+      [...this.#changed.keys()].filter(
+        (path) => this.#layout.testFolderOf(path) !== null && isRole(path, "source") && !this.#isRealCode(path),
+      ),
+    );
+    if (doubted.size === 0) return;
+    const words = [...doubted].map((path) => wordFor(path, this.#layout));
+    const mentions = await this.#input.snapshot?.search(
+      words,
+      (path) => this.#layout.roleClaimOf(path)?.kind === "test",
+    );
+    const tests = [...new Set([...(mentions?.keys() ?? []), ...this.#changed.keys()])].filter((path) =>
+      isRole(path, "test"),
+    );
+    for (const path of tests)
+      for (const one of modules.importedBy(path, this.#text(path, "new").text))
+        if (doubted.has(one)) this.#helpers.add(one);
   }
 }
