@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hunk } from "../../../support/diffs.ts";
+import { hunk, newFile } from "../../../support/diffs.ts";
 import { linesReported, ruleCases } from "../../../support/rule-cases.ts";
 import { review } from "../../../support/service.ts";
 
@@ -108,4 +108,9 @@ ruleCases("workflow-injection", {
 test("a hunk inside a script is read, and an old line is left alone", async () => {
   const diff = hunk(PATH, "         echo ${{ github.head_ref }}\n+        echo ${{ github.event.issue.body }}", 30);
   expect(linesReported(await review(diff), "workflow-injection")).toEqual([31]);
+});
+
+test("aliases that expand without end leave the review incomplete", async () => {
+  const steps = `a: &a\n${"  - run: ls\n".repeat(400)}${"steps: *a\n".repeat(400)}`;
+  expect((await review(newFile(PATH, steps))).overall).toMatchObject({ complete: false, gate: "shut" });
 });

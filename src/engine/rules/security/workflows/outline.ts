@@ -13,8 +13,9 @@ export interface YamlEntry {
   value: Array<{ line: number; text: string }>;
 }
 
-/** Characters or children that an alias takes on, so that a few lines cannot grow without end. */
-const MAX_ALIASED = 5000;
+/** The characters that all aliases may take on, with a child counted as a line. Real workflows need a thousandth. */
+const MAX_ALIASED = 5_000_000;
+const LINE_LENGTH = 80;
 const KEY = /^["']?([\w.-]{1,80}|<<)["']? {0,20}:(?:\s+|$)/;
 const TRAILING_COMMENT = /(^|\s)#[^"'#]*$/;
 const DASH = /^-(?:\s+|$)/;
@@ -65,7 +66,12 @@ export function outlineOf({ firstLine, lines }: Excerpt): YamlEntry[] {
     if (rest.trim() !== "") current?.value.push({ line, text: rest });
   }
   const all = entries.flatMap((entry) => [entry, ...unfolded(entry)]);
-  for (const entry of all) followAlias(entry, anchors);
+  let aliased = 0;
+  for (const entry of all) {
+    aliased += followAlias(entry, anchors);
+    // The rule then counts as unfinished, so a flood of aliases can neither stall a review nor hide a step.
+    if (aliased > MAX_ALIASED) throw new RangeError("The workflow's aliases expand too far");
+  }
   return all;
 }
 
@@ -104,13 +110,15 @@ function unfolded(top: YamlEntry): YamlEntry[] {
   return made;
 }
 
-/** An alias takes on what its anchor holds. A value is placed on the alias, where it is put to use. */
-function followAlias(entry: YamlEntry, anchors: ReadonlyMap<string, YamlEntry>): void {
+/** An alias takes on what its anchor holds, placed where it is put to use. Gives the size of that. */
+function followAlias(entry: YamlEntry, anchors: ReadonlyMap<string, YamlEntry>): number {
   const anchor = anchors.get(/^\*(\S+)\s*$/.exec(textOf(entry))?.[1] ?? "");
-  if (!anchor || anchor === entry) return;
+  if (!anchor || anchor === entry) return 0;
   const holder = (entry.key === "<<" && entry.parent) || entry;
-  entry.value = anchor.value.length > 0 ? [{ line: entry.line, text: textOf(anchor).slice(0, MAX_ALIASED) }] : [];
-  holder.children = [...holder.children, ...anchor.children].slice(0, MAX_ALIASED);
+  const text = textOf(anchor);
+  entry.value = text === "" ? [] : [{ line: entry.line, text }];
+  holder.children = [...holder.children, ...anchor.children];
+  return text.length + holder.children.length * LINE_LENGTH;
 }
 
 export function child(entry: YamlEntry | null | undefined, key: string): YamlEntry | undefined {
