@@ -5,6 +5,7 @@
 //        npm run bench -- --command CLONE     Times the command on the clone's last commit.
 //        npm run bench -- --scaling     Time and memory as the diff and the repository grow.
 //        npm run bench -- --hostile     Inputs that are built to be slow or large.
+//        npm run bench -- --heaviest     Requests that together pass a Worker's memory.
 //        npm run bench -- --load [REVIEWS]     Mixed reviews from 32 clients.
 import { cpus } from "node:os";
 import { CommandError, runCommand } from "../eval/command.ts";
@@ -12,6 +13,7 @@ import { benchColdStart } from "./cold-start.ts";
 import { benchCommand } from "./command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
+import { benchHeaviest } from "./heaviest.ts";
 import { benchHostile } from "./hostile.ts";
 import { benchLoad } from "./load.ts";
 import { benchPage } from "./page.ts";
@@ -29,6 +31,7 @@ const BENCHES: Record<string, (rest: string[]) => Promise<void>> = {
   "--command": ([clone = "."]) => benchCommand(clone),
   "--scaling": () => benchScaling(),
   "--hostile": benchHostile,
+  "--heaviest": benchHeaviest,
   "--load": ([reviews = "2000"]) => benchLoad(Number(reviews)),
 };
 

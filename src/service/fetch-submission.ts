@@ -12,6 +12,8 @@ import { heldBy } from "./footprint.ts";
 import { nameOf, type PullRef, type Target } from "./ports.ts";
 import type { ReviewRequest } from "./request.ts";
 
+const NO_DIFF = { files: [], commits: [], unread: [] };
+
 async function resolve(
   target: Target,
   { principal }: ReviewRequest,
@@ -67,7 +69,7 @@ export async function submissionOf(
         tracker: trackerFor(backend, principal, ref.repo, limited),
         sent,
         wantsSnapshot: options.specialists.length > 0 && !sent.gaps?.includes(REPOSITORY_LEFT_OUT),
-        roomBytes: backend.limits.memoryBytes - heldBy(sent) - LEAST_GRAPH_BYTES,
+        roomBytes: backend.limits.memoryBytes - heldBy({ ...sent, diff: sent.diff ?? NO_DIFF }) - LEAST_GRAPH_BYTES,
         deadlineAt,
         onProgress,
       });

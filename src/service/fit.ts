@@ -7,10 +7,10 @@ import { gapsOfLeftOut, withoutLargestFiles } from "../engine/ingest/diff/leave-
 import { largestToLeaveOut, memoryOfDiff, sizeOfText, type TextSize, tooLarge } from "../engine/ingest/limits.ts";
 import { MEGABYTE } from "../shared/bytes.ts";
 import { sum } from "../shared/collections.ts";
-import { ANY_REVIEW } from "./footprint.ts";
+import { heldForChange } from "./footprint.ts";
 
 /** While a diff is parsed, its bytes and its text are held as well. */
-export const DIFF_SHARE_OF_ROOM = 0.7;
+const DIFF_SHARE_OF_ROOM = 0.6;
 /** A repository is of little use without some of its graph. */
 export const LEAST_GRAPH_BYTES = 4 * MEGABYTE;
 
@@ -29,7 +29,7 @@ export function fitDiff(diff: Text, roomBytes: number): { diff: Text; bytes: num
     : withoutLargestFiles(typeof diff === "string" ? new TextEncoder().encode(diff) : diff, fits);
   const size = sizeOfText(fitted);
   if (!fits(size)) throw tooLarge("does not fit in the server's memory");
-  return { diff: fitted, bytes: ANY_REVIEW + memoryOfDiff(size) };
+  return { diff: fitted, bytes: heldForChange(size) };
 }
 
 /** Files that are reviewed whole become a diff, and are held beside it. `false` is one that the sender left out. */
@@ -45,7 +45,7 @@ export function fitFiles(
   const left = largestToLeaveOut(
     texts,
     total,
-    (size) => size.bytes + (areReviewedWhole ? memoryOfDiff(size) : 0) <= roomBytes - LEAST_GRAPH_BYTES,
+    (size) => size.bytes + (areReviewedWhole ? heldForChange(size) : 0) <= roomBytes - LEAST_GRAPH_BYTES,
   );
   const kept = Object.fromEntries(texts.flatMap((one) => (left.has(one) ? [] : [[one.path, one.text]])));
   return { files: kept, gaps: gapsOfLeftOut(Object.keys(files).filter((path) => !Object.hasOwn(kept, path))) };

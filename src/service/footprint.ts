@@ -1,11 +1,12 @@
 /** What a review is expected to hold in memory. The factors are rounded up from `bench/scaling.ts`. */
 import type { Submission } from "../engine/ingest/change.ts";
-import { memoryOfDiff } from "../engine/ingest/limits.ts";
+import { memoryOfDiff, type TextSize } from "../engine/ingest/limits.ts";
+import { REVIEW_BYTES } from "../engine/patches.ts";
 import { MAX_GRAPH_CHANGED_FILES, WHOLE_BELOW_FILES } from "../engine/preflight.ts";
 import { MEGABYTE } from "../shared/bytes.ts";
 import { sum } from "../shared/collections.ts";
 
-export const ANY_REVIEW = 2 * MEGABYTE;
+const ANY_REVIEW = 2 * MEGABYTE;
 /** Until a pull request, or a body of no stated length, has been read. */
 export const UNKNOWN_FOOTPRINT = 16 * MEGABYTE;
 const FOR_A_BYTE = { text: 5, upload: 3 };
@@ -18,15 +19,23 @@ export function footprintOfRequest(headers: Headers): number {
   return length >= 0 ? ANY_REVIEW + length * (isUpload ? FOR_A_BYTE.upload : FOR_A_BYTE.text) : UNKNOWN_FOOTPRINT;
 }
 
-/** Before the graph. */
+/** The stored patches are copied as they are joined, encoded and sent. */
+const COPIES_OF_PATCHES = 3;
+
+/** For a change's lines, at the end of its review. */
+export function heldForChange(size: TextSize): number {
+  return ANY_REVIEW + memoryOfDiff(size) + COPIES_OF_PATCHES * Math.min(size.bytes, REVIEW_BYTES);
+}
+
+/** All but the graph. Without a diff, the snapshot's files are the change. */
 export function heldBy({ diff, snapshot }: Pick<Submission, "diff" | "snapshot">): number {
-  const changed = sum(
-    diff?.files ?? [],
-    ({ hunks }) =>
-      FOR_A_CHANGED_FILE +
-      sum(hunks, ({ lines }) => memoryOfDiff({ lines: lines.length, bytes: sum(lines, ({ text }) => text.length) })),
-  );
-  return ANY_REVIEW + changed + (snapshot?.heldBytes ?? 0) * (diff ? 1 : FOR_A_BYTE.text);
+  const hunks = diff?.files.flatMap((file) => file.hunks) ?? [];
+  const size = {
+    lines: sum(hunks, ({ lines }) => lines.length),
+    bytes: sum(hunks, ({ lines }) => sum(lines, ({ text }) => text.length)),
+  };
+  const files = (diff?.files.length ?? 0) * FOR_A_CHANGED_FILE;
+  return heldForChange(size) + files + (snapshot?.heldBytes ?? 0) * (diff ? 1 : FOR_A_BYTE.text);
 }
 
 /** How many files the graph can take, beside what the submission holds. */

@@ -43,7 +43,7 @@ export function sizeOfText(text: string | Uint8Array): TextSize {
   return { bytes: text.length, lines };
 }
 
-/** What a diff holds once it is read. A character is held there, and again in the stored patches. */
+/** What a diff holds once it is read. A character can take two bytes. */
 export function memoryOfDiff({ bytes, lines }: TextSize): number {
   return 80 * lines + 2 * bytes;
 }

@@ -5,8 +5,9 @@ import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
 const USUAL_LINE_BYTES = 60;
 /** For the context around them. */
 const LINES_FOR_A_CHANGED_ONE = 1.5;
-const DIFF_SHARE = { least: 0.3, most: 0.7 };
-const HISTORY_SHARE = 0.2;
+const DIFF_SHARE = { least: 0.25, most: 0.6 };
+/** The history is let go once it has been read, and the report then has its room. */
+const HISTORY_SHARE = 0.25;
 
 export interface ReadingRoom {
   /** Both as `memoryOfDiff` counts. */
