@@ -12,16 +12,8 @@ const repository = (files, changed = 1) => ({
 
 export const SCALING_CASES = [...[1, 10, 100].map(usual), ...[300, 3000, 20_000].map((files) => repository(files))];
 
-/** The largest that must fit. One character beyond Latin-1 makes V8 keep a diff in two bytes a character. */
-export const LARGEST_CASES = [
-  {
-    name: "10 MB of diff, with a character beyond Latin-1",
-    units: 10,
-    unit: "MB",
-    make: () => `A note…\n${diffOf(Math.ceil((10 * 2 ** 20) / diffOf(1, "000").length))}`,
-  },
-  repository(3001, 3000),
-];
+/** The largest that must fit. bench/heaviest.ts has the largest diffs. */
+export const LARGEST_CASES = [repository(3001, 3000)];
 
 /** Time and memory each have an isolate of their own, so that both meet a cold cache. */
 export async function benchScaling(cases = [...SCALING_CASES, ...LARGEST_CASES]) {
