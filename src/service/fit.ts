@@ -4,7 +4,14 @@
  */
 import { type Gap, unfinished } from "../contract/gaps.ts";
 import { gapsOfLeftOut, withoutLargestFiles } from "../engine/ingest/diff/leave-out.ts";
-import { largestToLeaveOut, memoryOfDiff, sizeOfText, type TextSize, tooLarge } from "../engine/ingest/limits.ts";
+import {
+  largestToLeaveOut,
+  memoryOfDiff,
+  refuseTooManyLines,
+  sizeOfText,
+  type TextSize,
+  tooLarge,
+} from "../engine/ingest/limits.ts";
 import { MEGABYTE } from "../shared/bytes.ts";
 import { sum } from "../shared/collections.ts";
 import { heldForChange } from "./footprint.ts";
@@ -28,6 +35,7 @@ export function fitDiff(diff: Text, roomBytes: number): { diff: Text; bytes: num
     ? diff
     : withoutLargestFiles(typeof diff === "string" ? new TextEncoder().encode(diff) : diff, fits);
   const size = sizeOfText(fitted);
+  refuseTooManyLines(size.lines);
   if (!fits(size)) throw tooLarge("does not fit in the server's memory");
   return { diff: fitted, bytes: heldForChange(size) };
 }

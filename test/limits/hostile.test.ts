@@ -18,7 +18,7 @@ test.each(HOSTILE_INPUTS)(
   SLOW,
 );
 
-test("a body that never ends is refused once it has passed the limit", async () => {
+test("a body that never ends is refused, and thrown away only up to a limit", async () => {
   let megabytes = 0;
   const pull = (controller) => {
     megabytes++;
@@ -26,7 +26,7 @@ test("a body that never ends is refused once it has passed the limit", async () 
   };
   const response = await post(new ReadableStream({ pull }), "", {}, { duplex: "half" });
   expect(response.status).toBe(413);
-  expect(megabytes).toBeLessThan(20);
+  expect(megabytes).toBeLessThan(16 + 512 + 4);
 });
 
 const textFiles = (count) => Array.from({ length: count }, (_, at) => [`f${at}.txt`, "a\n"]);

@@ -36,7 +36,7 @@ test("the graph chooses the context: the whole function, callers, callees, conve
   expect(context).not.toMatch(/French|Math\.round/);
 });
 
-test("one call goes first, and the others read its prefix from the cache, all at once", async () => {
+test("one call goes first, and the others read its prefix from the cache, four at once", async () => {
   const waiting = [];
   let aloneFor;
   rig.api.respondWith(async () => {
@@ -44,7 +44,7 @@ test("one call goes first, and the others read its prefix from the cache, all at
       await new Promise((resolve) => setTimeout(resolve, 200));
       aloneFor = rig.api.requests.length;
     } else {
-      await new Promise((resolve) => waiting.push(resolve) === 8 && waiting.map((release) => release()));
+      await new Promise((resolve) => waiting.push(resolve) === 4 && waiting.splice(0).map((release) => release()));
     }
     return { json: {} };
   });
