@@ -150,8 +150,8 @@ const suppression = z.object({
   line,
   rule: z.string(),
   reason: z.string(),
-  added: z.boolean().describe("The change adds this comment."),
-  outcome: z.enum(["silenced", "unused", "no-reason", "forbidden"]),
+  added: z.boolean().describe("The change adds this comment, or puts another statement under it."),
+  outcome: z.enum(["silenced", "needs-clearing", "unused", "no-reason", "forbidden"]),
 });
 
 const overall = z.object({

@@ -5,11 +5,11 @@ import { code, plural } from "../../shared/wording.ts";
 
 const RISKS = { Critical: "CRITICAL", High: "HIGH", Medium: "MEDIUM", Low: "LOW", Info: "INFO" } as const;
 
-export function blocks({ label, cleared }: Finding): boolean {
+export function blocks({ label, cleared }: Pick<Finding, "label" | "cleared">): boolean {
   return !cleared && (label === "blocking" || label === "BLOCKED");
 }
 
-export function shutsGate(finding: Finding): boolean {
+export function shutsGate(finding: Pick<Finding, "label" | "cleared" | "priority">): boolean {
   return blocks(finding) || (!finding.cleared && finding.priority === "P1");
 }
 

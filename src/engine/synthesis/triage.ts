@@ -10,7 +10,7 @@ import type { Candidate, Discussion } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import { MASK } from "../ingest/secrets/mask.ts";
 import { type Calibrated, calibrate, NOTHING_KNOWN, type Surroundings } from "./calibrate.ts";
-import { isRequired } from "./decide.ts";
+import { isRequired, shutsGate } from "./decide.ts";
 import { discussionOf } from "./discussion.ts";
 import { fingerprints } from "./identity.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
@@ -58,19 +58,18 @@ export async function triage(
 ): Promise<Triaged> {
   const dropped: TriageRow[] = [];
   const standing = new Map<Candidate, Calibrated>();
-  const { reasons, suppressions } = suppress(candidates, change);
+  const weigh = async (candidate: Candidate): Promise<Calibrated> =>
+    calibrate(candidate, { ...(await surroundingsOf(candidate, graph)), isLinted: candidate.isLinted === true });
+  const { reasons, notes, suppressions } = await suppress(candidates, change, async (one) => shutsGate(await weigh(one)));
   const pace = paceOf();
   const quoted = quoterOf(change);
   for (const raw of candidates) {
     await pace(WORK_FOR_A_CANDIDATE);
     const candidate = masked(raw, change, quoted);
     const reason = candidate.excuse ?? reasons.get(raw);
+    const note = notes.get(raw);
     if (reason) dropped.push(rowOf(candidate, "dropped", reason));
-    else
-      standing.set(
-        raw,
-        calibrate(candidate, { ...(await surroundingsOf(raw, graph)), isLinted: raw.isLinted === true }),
-      );
+    else standing.set(raw, await weigh(note ? { ...candidate, detail: `${note} ${candidate.detail}` } : candidate));
   }
   const groups = merge([...standing.values()], ({ sameAs }) => sameAs && standing.get(sameAs)).sort(
     (a, b) => byRank(a.lead, b.lead) || byText(a.lead.file, b.lead.file) || a.lead.line - b.lead.line,

@@ -14,6 +14,7 @@ const MAX_TRIAGE_ROWS = 200;
 
 const SUPPRESSION_OUTCOMES: Record<Report["suppressions"][number]["outcome"], string> = {
   silenced: "silences",
+  "needs-clearing": "cannot open the gate, so someone must clear the finding of",
   unused: "has nothing to silence for",
   "no-reason": "gives no reason, so it does not silence",
   forbidden: "is not allowed by the project to silence",

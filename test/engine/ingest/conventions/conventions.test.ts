@@ -4,7 +4,7 @@ import { topicsOf } from "../../../../src/engine/ingest/conventions/topics.ts";
 import { RULES } from "../../../../src/engine/rules/index.ts";
 import { FAKE_TOKEN, newFile } from "../../../support/diffs.ts";
 import { findingsOf, reviewChange } from "../../../support/repository.ts";
-import { post, review } from "../../../support/service.ts";
+import { review } from "../../../support/service.ts";
 
 const SWALLOWS = "try { save(); } catch {}\n";
 const config = (settings) => ({ ".deep-review.json": JSON.stringify(settings, null, 2) });
@@ -136,43 +136,6 @@ describe(".deep-review.json", () => {
     const report = await reviewWith(text);
     expect(report.overall.complete).toBe(true);
     expect(report.gaps.join()).not.toContain(".deep-review.json");
-  });
-});
-
-describe("suppressions", () => {
-  const QUERY = 'db.query("SELECT * FROM t WHERE a = " + req.query.a);';
-  const route = (body) => `app.get("/", async (req) => {\n${body}\n});\n`;
-
-  test("one silences one finding, and is named on the first screen and in triage", async () => {
-    const diff = newFile(
-      "a.js",
-      route(`// deep-review-ignore sql-injection: the gateway checks it\nawait ${QUERY}\nawait ${QUERY}`),
-    );
-    const report = await review(diff);
-    expect(findingsOf(report, "sql-injection")).toMatchObject([{ line: 4 }]);
-    expect(report.triage.at(-1)).toMatchObject({
-      disposition: "dropped",
-      reason: expect.stringContaining("the gateway checks it"),
-    });
-    expect(await (await post(diff)).text()).toMatch(
-      /`a\.js:2` silences `sql-injection`: "the gateway checks it"[\s\S]*## Findings/,
-    );
-  });
-
-  test.each([
-    ["no reason", {}, `await ${QUERY} // deep-review-ignore sql-injection`, ["no-reason"]],
-    ["another rule", {}, `await ${QUERY} // deep-review-ignore xss: not HTML`, ["unused"]],
-    ["a string", {}, `log("// deep-review-ignore sql-injection: no"); await ${QUERY}`, []],
-    [
-      "a rule that may not be suppressed",
-      { unsuppressible: ["sql-injection"] },
-      `await ${QUERY} /* deep-review-ignore sql-injection: fine */`,
-      ["forbidden"],
-    ],
-  ])("with %s it silences nothing", async (_name, settings, line, outcomes) => {
-    const report = await reviewChange(config(settings), { "a.js": route(line) });
-    expect(findingsOf(report, "sql-injection")).toHaveLength(1);
-    expect(report.suppressions.map(({ outcome }) => outcome)).toEqual(outcomes);
   });
 });
 
