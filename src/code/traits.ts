@@ -12,6 +12,8 @@ export interface Traits {
   sharesFolder?: boolean;
   /** An import names a folder, after the name of its module. */
   importsFolders?: boolean;
+  /** A call needs no brackets around its arguments. */
+  bareCalls?: boolean;
   /** A caller may pass any argument by the parameter's name. */
   namedArguments?: boolean;
   /** Frameworks fill the parameters of an annotated function by their names. */

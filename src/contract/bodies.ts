@@ -6,6 +6,12 @@ const text = z.string({ error: "must be text" }).nullish();
 /** What to review. */
 export const contentSchema = z.object({
   diff: z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" }).nullish(),
+  history: z
+    .union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" })
+    .nullish()
+    .describe(
+      "The commits behind `diff`, as `git log -p` prints them. They are searched for secrets that a later one removes.",
+    ),
   files: z
     .record(
       z.string(),

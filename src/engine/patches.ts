@@ -7,7 +7,7 @@ import { sha256 } from "../shared/hash.ts";
 import { code, listed, plural } from "../shared/wording.ts";
 import type { Change } from "./ingest/change.ts";
 import type { Hunk } from "./ingest/diff/types.ts";
-import { holdsCredentials, withoutValue } from "./ingest/secrets/credential-files.ts";
+import { withoutValue } from "./ingest/secrets/credential-files.ts";
 
 /** The store keeps 8 MB under one key, and the rest of that is for the review's events. */
 export const REVIEW_BYTES = 5 * 1024 * 1024;
@@ -17,7 +17,11 @@ const BYTES_FOR_A_FILE = 24;
 const BYTES_WHEN_LATE = 64 * 1024;
 const MARKS = { added: "+", removed: "-", context: " " } as const;
 
-function maskedHunk({ oldStart, oldLines, newStart, newLines, lines }: Hunk, path: string, { mask }: Change): string {
+function maskedHunk(
+  { oldStart, oldLines, newStart, newLines, lines }: Hunk,
+  path: string,
+  { mask, holdsCredentials }: Change,
+): string {
   const masked = mask(lines.map(({ text }) => text).join("\n")).split("\n");
   const texts = holdsCredentials(path) ? masked.map(withoutValue) : masked;
   const body = lines.map(({ kind }, at) => `${MARKS[kind]}${texts[at] ?? ""}\n`).join("");

@@ -9,6 +9,7 @@ import { ingest, type Submission } from "./ingest/change.ts";
 import type { SpendAllowance } from "./model-review/ledger.ts";
 import type { Model } from "./model-review/model.ts";
 import type { ReviewOptions } from "./options.ts";
+import { maskedModel, maskedReport } from "./outlets.ts";
 import { withPatches } from "./patches.ts";
 import { preflight } from "./preflight.ts";
 import { ProgressEmitter } from "./progress.ts";
@@ -76,7 +77,7 @@ export async function review(
   const { graph } = survey;
 
   const dispatched = await emitter.phase("dispatch", () => {
-    const model = options.model === "off" ? null : services.model;
+    const model = options.model === "off" || !services.model ? null : maskedModel(services.model, change);
     const listener = emitter.specialists(change, graph);
     return dispatch({ ...services, change, graph, options, model, budget, deadlineAt, signal, listener });
   });
@@ -84,7 +85,13 @@ export async function review(
   const { report, triaged } = await emitter.phase("synthesize", async () => {
     const triaged = await triage(dispatched.candidates, change, graph);
     const hasModel = services.model !== null;
-    return { triaged, report: assemble({ id, submission, options, hasModel, change, survey, dispatched, triaged }) };
+    return {
+      triaged,
+      report: maskedReport(
+        assemble({ id, submission, options, hasModel, change, survey, dispatched, triaged }),
+        change,
+      ),
+    };
   });
 
   return emitter.phase("output", async () => {

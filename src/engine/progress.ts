@@ -3,6 +3,7 @@ import type { Emit, Phase } from "../contract/events.ts";
 import { isUnfinished } from "../contract/vocabulary.ts";
 import type { DispatchListener } from "./dispatch.ts";
 import type { Change } from "./ingest/change.ts";
+import { maskedReport } from "./outlets.ts";
 import { boundedFindings } from "./synthesis/bounds.ts";
 import { triage } from "./synthesis/triage.ts";
 
@@ -43,7 +44,7 @@ export class ProgressEmitter {
       async found(candidates) {
         if (!emit || candidates.length === 0) return;
         for (const data of boundedFindings((await triage(candidates, change, graph)).findings).kept) {
-          if (!sent.has(data.fingerprint)) emit({ event: "finding", data });
+          if (!sent.has(data.fingerprint)) emit({ event: "finding", data: maskedReport(data, change) });
           sent.add(data.fingerprint);
         }
       },

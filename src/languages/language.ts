@@ -40,7 +40,15 @@ interface TextTier {
   /** Its linters' settings at the root of a repository. */
   linterConfigs?: readonly string[];
   packages?: Ecosystem;
+  /** A literal at one of these places is a credential. Keyword arguments are known by their names, and need no row. */
+  credentialCalls?: readonly CredentialCall[];
 }
+
+/** A `login` is `user:password` in one text, `signing` is the key of tokens or sessions, and `key` a cipher's or a MAC's. */
+export type CredentialUse = "password" | "login" | "signing" | "key";
+
+/** What stands before the opening bracket, and the arguments that hold the credential, counted from 0. */
+export type CredentialCall = readonly [callee: RegExp, use: CredentialUse, ...positions: number[]];
 
 /** Each is tried on every path, whatever the file's own language. */
 export interface PathPatterns {

@@ -2,6 +2,7 @@
 
 import { contentSchema } from "../contract/bodies.ts";
 import type { Submission } from "../engine/ingest/change.ts";
+import { withLog } from "../engine/ingest/diff/history.ts";
 import { readDiff } from "../engine/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../engine/ingest/snapshot/files.ts";
 import type { Snapshot } from "../engine/ingest/snapshot/snapshot.ts";
@@ -79,6 +80,9 @@ export async function readRequest(
   if (diff === null && files === null && options.pr === null)
     throw new Problem("nothing_to_review", "Send a `diff`, a `pr`, or `files` to review whole.");
 
+  if (content.history && diff === null)
+    throw new Problem("invalid_field", "`history` goes with `diff`, the net change of its commits.");
+
   const roomBytes =
     connections.limits.memoryBytes - 2 * sum([conventions, title, description], (text) => text?.length ?? 0);
   const fitted = diff === null ? null : fitDiff(diff, roomBytes);
@@ -90,7 +94,7 @@ export async function readRequest(
     gaps.push(REPOSITORY_LEFT_OUT);
   }
   const sent: Submission = {
-    diff: fitted && readDiff(fitted.diff),
+    diff: fitted && withLog(readDiff(fitted.diff), content.history ?? "", restBytes),
     snapshot: texts ? await snapshotOfFiles(texts.files) : body.archive,
     ...(gaps.length > 0 && { gaps }),
     conventions,

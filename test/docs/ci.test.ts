@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
+import { FAKE_TOKEN } from "../support/diffs.ts";
 import { makeFolder, makeRepository } from "../support/git.ts";
 import { describeWith } from "../support/programs.ts";
 import { freePort, startServer } from "../support/server.ts";
@@ -150,6 +151,15 @@ describeWith("curl", "the jobs in docs/ci.md", () => {
       expect(report).toMatch(/^# Review: APPROVE\n/);
       expect(log).toContain(report);
       expect((await storedReview(log)).files.map(({ path }) => path)).toEqual(["README.md"]);
+    });
+
+    test("a secret that a later commit removes fails", async () => {
+      const request = openRequest({ "src/key.ts": `use("${FAKE_TOKEN}");\n` });
+      request.commit({ ...CLEAN, "src/key.ts": null });
+      const { status, log } = await runJob(request);
+      expect(log).toContain("is committed, and removed again");
+      expect(log).not.toContain(FAKE_TOKEN);
+      expect(status).toBe(1);
     });
 
     test("an injection fails until the printed line clears it, for that request alone", async () => {

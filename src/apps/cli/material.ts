@@ -8,6 +8,8 @@ import type { LocalTarget } from "./target.ts";
 
 export interface Material {
   diff?: Buffer;
+  /** The single commits behind the diff. */
+  history?: Buffer;
   /** The new side. */
   files?: Files;
   changeId?: string;
@@ -36,11 +38,11 @@ async function staged(repository: GitRepository): Promise<Material> {
 async function since(repository: GitRepository, ref: string): Promise<Material> {
   const { git, head } = repository;
   if (!head) throw refusal("This branch has no commit yet. Leave out the ref to review the working tree.");
-  const [diff, files] = await Promise.all([
+  const [change, files] = await Promise.all([
     diffSince(repository, ref, head),
     listCommit(git, head).then((all) => readBlobs(git, all)),
   ]);
-  return { diff, files };
+  return { ...change, files };
 }
 
 async function piped(repository: GitRepository | null): Promise<Material> {

@@ -51,13 +51,14 @@ async function contentOf(
   progress: ProgressLine,
 ): Promise<ReviewInput> {
   const material = await (target.kind === "paths" ? wholeFiles(target.paths) : materialOf(target, repository));
-  const { diff, files, changeId, nested = [] } = material;
+  const { diff, history, files, changeId, nested = [] } = material;
   const names = (paths: readonly string[]): string => listed(paths.map((path) => code(textOfPath(path))));
   const unread = [...(files ?? [])].flatMap(([path, content]) => (content ? [] : [path]));
   if (unread.length > 0) progress.note(`These files are missing from the clone or cannot be read: ${names(unread)}.`);
   if (nested.length > 0) progress.note(`These are repositories of their own, and are left out: ${names(nested)}.`);
   return {
     diff: diff && diffToSend(diff),
+    history: history && new Blob([new Uint8Array(history)]),
     archive: files && diff?.length ? await archiveOf(files, isRemote) : undefined,
     files: files && !diff ? textsToSend(files) : undefined,
     change_id: changeId,

@@ -30,6 +30,8 @@ export interface ClientSettings {
 
 export interface ReviewInput extends OptionValues {
   diff?: string | Blob;
+  /** The commits behind `diff`, as `git log -p` prints them. */
+  history?: string | Blob;
   /** The repository, as tar or tar.gz. */
   archive?: Blob;
   /** `false` stands for a file that is too large to send, which is named in a gap. */

@@ -44,7 +44,7 @@ function fieldsOfParts(parts: readonly FormPart[]): Fields {
   const fields: Array<[string, unknown]> = [];
   const files: Array<[string, unknown]> = [];
   for (const { name, filename, bytes } of parts) {
-    if (name !== "files") fields.push([name, name === "diff" ? bytes : decodeText(bytes)]);
+    if (name !== "files") fields.push([name, name === "diff" || name === "history" ? bytes : decodeText(bytes)]);
     else if (filename && !/^(-|blob|files\.json)$/.test(filename)) files.push([filename, bytes]);
     else for (const entry of Object.entries(jsonObject(decodeText(bytes), "`files`"))) files.push(entry);
   }

@@ -21,8 +21,9 @@ import { fileOpener, oldSideOf } from "./open-files.ts";
 import { loadProfiles, type Profile } from "./profiles.ts";
 import type { PullRequest } from "./pull-request.ts";
 import type { Roles } from "./roles/roles.ts";
-import { secretValuesIn } from "./secrets/in-change.ts";
-import { createMasker } from "./secrets/mask.ts";
+import { isCredentialFile } from "./secrets/credential-files.ts";
+import { hiddenIn } from "./secrets/in-change.ts";
+import { createMasker, type Hidden } from "./secrets/mask.ts";
 import { analyseSize } from "./size.ts";
 import { reconcile } from "./snapshot/reconcile.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
@@ -85,6 +86,8 @@ export interface Change {
   size: Complexity;
   /** Hides secrets. All text from the change passes through it before it is shown, stored or sent. */
   mask(text: string): string;
+  /** The file is all secret, or was under its old name, so none of its values is shown. */
+  holdsCredentials(path: string): boolean;
   gaps: readonly Gap[];
 }
 
@@ -114,7 +117,7 @@ export async function ingest(
   });
   const { roles } = opener;
   const files: ChangedFile[] = [];
-  const secrets: string[][] = [];
+  const secrets: Hidden[][] = [];
   const suppressions: Suppression[][] = [];
   const late: string[] = [];
   let linesRead = 0;
@@ -124,7 +127,7 @@ export async function ingest(
     if (one !== given) late.push(one.path);
     const file = await opener.open(one);
     files.push(file);
-    secrets.push(secretValuesIn(file));
+    secrets.push(hiddenIn(file));
     suppressions.push(suppressionsIn(file));
     await pace(WORK_FOR_A_FILE + WORK_FOR_A_LINE * lineCountOf(file.diff));
   }
@@ -158,6 +161,7 @@ export async function ingest(
     suppressions: suppressions.flat(),
     size: analyseSize(files),
     mask: createMasker(secrets.flat()),
+    holdsCredentials: (path) => isCredentialFile(byPath.get(path)?.diff ?? { path, oldPath: null }),
     gaps: [
       ...(submission.gaps ?? []),
       ...diff.unread,

@@ -7,7 +7,7 @@ import { code, listed, plural } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
-import { holdsCredentials } from "../ingest/secrets/credential-files.ts";
+import { isCredentialFile } from "../ingest/secrets/credential-files.ts";
 import { MAX_CONVENTION_CHARACTERS } from "./context.ts";
 import type { GroupResult } from "./group-reading.ts";
 import type { Mechanical } from "./mechanical.ts";
@@ -40,7 +40,7 @@ export function gapsOfMechanical(mechanical: ReadonlyMap<ChangedFile, Mechanical
 }
 
 export function gapsOfCredentials(files: readonly ChangedFile[]): Gap[] {
-  const paths = files.map(({ path }) => path).filter(holdsCredentials);
+  const paths = files.filter(({ diff }) => isCredentialFile(diff)).map(({ path }) => path);
   return paths.length > 0
     ? [
         gap(

@@ -13,7 +13,7 @@ import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { contentOf } from "../ingest/pull-request.ts";
-import { holdsCredentials } from "../ingest/secrets/credential-files.ts";
+import { isCredentialFile } from "../ingest/secrets/credential-files.ts";
 import { historyOf } from "./background.ts";
 import { THOROUGHNESS } from "./briefs.ts";
 import type { Conclusion } from "./conversation.ts";
@@ -163,7 +163,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
   );
   const mechanical = await classifyMechanical(change, assets, budget);
   const edited = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
-  const files = edited.filter(({ path }) => !holdsCredentials(path));
+  const files = edited.filter(({ diff }) => !isCredentialFile(diff));
   const skip = await skipOf(files, mechanical.size, input);
   const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);
   const allowance = (await input.allowance?.(options.maxCostUsd)) ?? { usd: options.maxCostUsd };

@@ -42,7 +42,10 @@ export async function suppress(
     else if (reason === "") outcome = "no-reason";
     else if (target && isAdded && (await shutsGate(target))) {
       outcome = "needs-clearing";
-      result.notes.set(target, `The change suppresses this with the reason "${reason}", but it stands until it is cleared.`);
+      result.notes.set(
+        target,
+        `The change suppresses this with the reason "${reason}", but it stands until it is cleared.`,
+      );
     } else if (target) {
       outcome = "silenced";
       result.reasons.set(target, `Suppressed at ${code(`${file}:${line}`)}: "${reason}"`);

@@ -8,6 +8,7 @@ import { UNDECODED } from "../../shared/text.ts";
 import { code, shortened, wordsOf } from "../../shared/wording.ts";
 import type { Candidate, Discussion } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
+import { withoutValue } from "../ingest/secrets/credential-files.ts";
 import { MASK } from "../ingest/secrets/mask.ts";
 import { type Calibrated, calibrate, NOTHING_KNOWN, type Surroundings } from "./calibrate.ts";
 import { isRequired, shutsGate } from "./decide.ts";
@@ -60,7 +61,9 @@ export async function triage(
   const standing = new Map<Candidate, Calibrated>();
   const weigh = async (candidate: Candidate): Promise<Calibrated> =>
     calibrate(candidate, { ...(await surroundingsOf(candidate, graph)), isLinted: candidate.isLinted === true });
-  const { reasons, notes, suppressions } = await suppress(candidates, change, async (one) => shutsGate(await weigh(one)));
+  const { reasons, notes, suppressions } = await suppress(candidates, change, async (one) =>
+    shutsGate(await weigh(one)),
+  );
   const pace = paceOf();
   const quoted = quoterOf(change);
   for (const raw of candidates) {
@@ -129,7 +132,10 @@ function masked(candidate: Candidate, change: Change, quoted: (line: string) => 
     replacement: replacement && isSafeToApply(replacement, candidate.file, change) ? replacement : undefined,
     check: check && mask(check),
     decision: decision && { why: mask(decision.why), options: decision.options.map(mask) },
-    evidence: candidate.evidence.map((one) => ({ ...one, quote: quoted(one.quote) })),
+    evidence: candidate.evidence.map((one) => ({
+      ...one,
+      quote: quoted(change.holdsCredentials(one.file) ? withoutValue(one.quote) : one.quote),
+    })),
   };
 }
 

@@ -10,6 +10,18 @@ export const csharp: Language = {
     extensions: ["cs", "csx"],
     highlighter: "csharp",
     signs,
+    credentialCalls: [
+      [/SymmetricSecurityKey/, "signing", 0],
+      [/new HMAC(?:SHA\d+|MD5)|new AesGcm|Create(?:En|De)cryptor|Rfc2898DeriveBytes/, "key", 0],
+      [
+        /NetworkCredential|BasicAWSCredentials|HttpBasicAuthenticator|StorageSharedKeyCredential|new X509Certificate2|\.Authenticate(?:Async)?/,
+        "password",
+        1,
+      ],
+      [/ClientSecretCredential/, "password", 2],
+      [/AzureKeyCredential/, "key", 0],
+      [/ToBase64String/, "login", 0],
+    ],
     paths: {
       test: /[a-z\d](Tests?|IT|Specs?)\.cs$/,
       testFolder: /\w\.(Unit|Integration|Functional)?(Tests|Specs)$|[./](Unit|Integration|Functional)Tests?$/,

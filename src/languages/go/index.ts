@@ -15,6 +15,15 @@ export const go: Language = {
   text: {
     extensions: ["go"],
     highlighter: "go",
+    credentialCalls: [
+      [/SignedString|(?:sessions\.NewCookieStore|cookie\.NewStore)/, "signing", 0],
+      [/hmac\.New/, "key", 1],
+      [/(?:aes|des|rc4|blowfish)\.New(?:TripleDES)?Cipher|chacha20poly1305\.NewX?/, "key", 0],
+      [/SetBasicAuth|url\.UserPassword|NewStaticCredentials(?:Provider)?|NewStaticV4|neo4j\.BasicAuth/, "password", 1],
+      [/smtp\.PlainAuth/, "password", 2],
+      [/gomail\.NewDialer/, "password", 3],
+      [/ssh\.Password/, "password", 0],
+    ],
     inProse: /\b(Golang|Go(?! (to|through|ahead)))\b/,
     signs,
     paths: {

@@ -18,6 +18,18 @@ export const java: Language = {
     extensions: ["java"],
     highlighter: "java",
     signs,
+    credentialCalls: [
+      [/Algorithm\.HMAC\d+|hmacShaKeyFor|setSigningKey|MACSigner|MACVerifier/, "signing", 0],
+      [/signWith/, "signing", 1],
+      [/SecretKeySpec|DESKeySpec|PBEKeySpec/, "key", 0],
+      [/getConnection|DriverManagerDataSource|JdbcConnectionPool\.create/, "password", 2],
+      [
+        /PasswordAuthentication|UsernamePasswordCredentials|Credentials\.basic|[bB]asicAuth(?:entication)?|setBasicAuth|BasicAWSCredentials|AwsBasicCredentials\.create|AuthTokens\.basic|(?:[kK]ey[sS]tore|ks)\.load/,
+        "password",
+        1,
+      ],
+      [/MongoCredential\.create\w{0,12}Credential|MongoCredential\.createCredential/, "password", 2],
+    ],
     paths: {
       test: /[a-z\d](Tests?|IT|Spec)\.java$/,
       testOnly:

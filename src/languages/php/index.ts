@@ -11,6 +11,14 @@ export const php: Language = {
     interpreter: /\bphp\b/,
     highlighter: "php",
     signs,
+    credentialCalls: [
+      [/JWT::(?:en|de)code/, "signing", 1],
+      [/new Key|InMemory::plainText/, "signing", 0],
+      [/hash_hmac|openssl_(?:en|de)crypt|sodium_crypto_secretbox(?:_open)?/, "key", 2],
+      [/new \\?(?:PDO|mysqli)|mysqli?_p?connect|ftp_login|ldap_bind|ssh2_auth_password|imap_open/, "password", 2],
+      [/with(?:Basic|Digest)Auth|oci_connect|auth['"] ?=>/, "password", 1],
+      [/base64_encode/, "login", 0],
+    ],
     paths: {
       test: /[a-z\d](Test|Cest|Spec)\.php$/,
       shipped: /(^|\/)app\/Http\/.*\.php$/,

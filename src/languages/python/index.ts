@@ -11,6 +11,23 @@ export const python: Language = {
     interpreter: /\bpython[\d.]*\b/,
     highlighter: "python",
     signs,
+    credentialCalls: [
+      [/jwt\.(?:en|de)code/, "signing", 1],
+      [/URLSafe(?:Timed)?Serializer|TimestampSigner/, "signing", 0],
+      [
+        /hmac\.(?:new|digest|HMAC)|(?:AES|DES3?|Blowfish|HMAC)\.new|algorithms\.AES|Fernet|AESGCM|ChaCha20Poly1305/,
+        "key",
+        0,
+      ],
+      [
+        /(?:http_|basic_)?auth ?=|(?:HTTP)?(?:Basic|Digest|Proxy|Ntlm)Auth|basic_auth|\.login|simple_bind_s/,
+        "password",
+        1,
+      ],
+      [/(?:pymysql|MySQLdb|pymssql)\.connect|FTP(?:_TLS)?/, "password", 2],
+      [/(?:cx_Oracle|oracledb)\.connect/, "password", 1],
+      [/b64encode/, "login", 0],
+    ],
     paths: {
       test: /(^|\/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$/,
       plainTest: /(^|\/)conftest\.py$/,

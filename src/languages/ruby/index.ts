@@ -12,12 +12,20 @@ function gems(): LineReader {
 export const ruby: Language = {
   name: "ruby",
   title: "Ruby",
-  traits: { sharesFolder: true, looseParameters: true, fileLocalVariable: /^[a-z_]/ },
+  traits: { bareCalls: true, sharesFolder: true, looseParameters: true, fileLocalVariable: /^[a-z_]/ },
   text: {
     extensions: ["rb", "rake", "gemspec", "ru", "rakefile", "gemfile"],
     interpreter: /\bruby\b/,
     highlighter: "ruby",
     signs,
+    credentialCalls: [
+      [/JWT\.(?:en|de)code/, "signing", 1],
+      [/Message(?:Verifier|Encryptor)\.new/, "signing", 0],
+      [/HMAC\.(?:hex|base64)?digest/, "key", 1],
+      [/basic_auth|Aws::Credentials\.new/, "password", 1],
+      [/Mysql\.(?:new|real_connect)/, "password", 2],
+      [/(?:strict_)?encode64/, "login", 0],
+    ],
     paths: {
       test: /_(spec|test)\.rb$|(^|\/)test_[^/]*\.rb$/,
       shipped: /(^|\/)app\/(controllers|models|jobs|mailers|helpers|services|channels|views)\/.*\.e?rb$/,

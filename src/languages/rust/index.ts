@@ -10,6 +10,12 @@ export const rust: Language = {
     extensions: ["rs"],
     highlighter: "rust",
     signs,
+    credentialCalls: [
+      [/(?:En|De)codingKey::from_(?:base64_)?secret|HS\d{3}Key::from_bytes/, "signing", 0],
+      [/new_from_slice|Key(?:::<\w{1,20}>)?::from_slice|new_varkey/, "key", 0],
+      [/hmac::Key::new|UnboundKey::new/, "key", 1],
+      [/Credentials::new/, "password", 1],
+    ],
     paths: {
       test: /(^|[/_])tests?\.rs$/,
       script: /(^|\/)build\.rs$/,

@@ -9,6 +9,19 @@ export const typescript: Language = {
   text: {
     extensions: ["ts", "mts", "cts", "tsx"],
     highlighter: "typescript",
+    credentialCalls: [
+      [/(?:jwt|JWT|jsonwebtoken|Jwt)\.(?:sign|verify)|jwtVerify/, "signing", 1],
+      [/cookieParser/, "signing", 0],
+      [
+        /createHmac|create(?:De)?[cC]ipher(?:iv)?|(?:AES|TripleDES)\.(?:en|de)crypt|Hmac(?:SHA\d+|MD5)|importKey/,
+        "key",
+        1,
+      ],
+      [/createSecretKey/, "key", 0],
+      [/new Sequelize/, "password", 2],
+      [/\.auth|twilio/, "password", 1],
+      [/btoa/, "login", 0],
+    ],
     inProse: /\bTypeScript\b|\bTSX?\b/,
     signs,
     paths: {

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { FAKE_TOKEN } from "../../support/diffs.ts";
 import { makeFolder, makeRepository } from "../../support/git.ts";
 import { INJECTED, orders, SAFE, SHOP } from "../../support/shop.ts";
 import { pathsOf, rulesOf, withCommand } from "./support.ts";
@@ -73,6 +74,16 @@ test("each target is sent with its own side of the repository", async () => {
   ]);
   expect(pathsOf(reports[0])).toEqual(["src/price.ts"]);
   expect(reports.flatMap(({ gaps }) => gaps).join()).not.toMatch(/neither side/);
+});
+
+test("`--diff REF` finds a secret that a later commit removes, and none that the base had", async () => {
+  const old = FAKE_TOKEN.replace("R8", "Q7");
+  const repo = makeRepository({ "old.js": `use("${old}");\n` });
+  repo.commit({ "key.js": `use("${FAKE_TOKEN}");\n`, "old.js": `  use("${old}");\n` });
+  repo.commit({ "key.js": null, "old.js": "use();\n" });
+  const report = await command.json(repo.dir, ["--diff", repo.base]);
+  expect(report.findings).toMatchObject([{ rule: "hardcoded-secret", file: "key.js" }]);
+  expect(JSON.stringify(report)).not.toContain(FAKE_TOKEN);
 });
 
 test("a commit cannot hide its source behind .gitattributes", async () => {

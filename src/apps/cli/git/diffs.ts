@@ -69,13 +69,45 @@ function trackingRef(ref: string): string {
   return ref.startsWith("origin/") ? `refs/remotes/${ref}` : ref;
 }
 
-/** `ref...head`. */
-export async function diffSince({ git, gitFolder }: GitRepository, ref: string, head: string): Promise<Buffer> {
+/** The service takes 16 MB of text in all. */
+const MAX_SENT_BYTES = 15_000_000;
+/** The service cannot read this as a log, and so reports the commits as unread. */
+const TOO_LONG = Buffer.from("Too long to send.\n");
+
+async function logOf(git: Git, args: readonly string[], commits: Buffer, room: number): Promise<Buffer> {
+  const { output, end } = git.start(
+    [...args, "--stdin", "--root", "--no-show-signature", "--format=commit %H"],
+    commits,
+  );
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of output) {
+    size += chunk.length;
+    if (size > room) return TOO_LONG;
+    chunks.push(chunk);
+  }
+  const { status, complaint } = await end;
+  if (status !== 0) throw refusal(`Git failed. ${complaint}`);
+  return Buffer.concat(chunks);
+}
+
+/** `ref...head`, and its commits if there is more than one. */
+export async function diffSince(
+  { git, gitFolder }: GitRepository,
+  ref: string,
+  head: string,
+): Promise<{ diff: Buffer; history?: Buffer }> {
   const commit = await commitOf(git, ref);
   const base = commit && (await git.line(["merge-base", commit, head]));
   if (!base) throw refusal(await withoutBase(git, ref, commit !== null));
   // With no working tree or index, the change's own .gitattributes cannot pass source off as binary.
   const empty = scratchFolder();
   const bare = new Git(empty, { GIT_DIR: gitFolder, GIT_WORK_TREE: empty, GIT_INDEX_FILE: join(empty, "index") });
-  return bare.bytes(["-c", `core.attributesFile=${devNull}`, "diff-tree", "-r", ...PATCH, base, head, "--"]);
+  const diffTree = ["-c", `core.attributesFile=${devNull}`, "diff-tree", "-r", ...PATCH];
+  const [diff, commits] = await Promise.all([
+    bare.bytes([...diffTree, base, head, "--"]),
+    git.bytes(["rev-list", "--reverse", "--topo-order", head, `^${commit}`, "--"]),
+  ]);
+  const isSeveral = commits.toString().trim().includes("\n");
+  return { diff, history: isSeveral ? await logOf(bare, diffTree, commits, MAX_SENT_BYTES - diff.length) : undefined };
 }

@@ -61,7 +61,8 @@ export function statementEnd(lines: readonly string[], first: number, endsAtSemi
 export function statementStart(lines: readonly string[], last: number): number {
   const line = lines[last] ?? "";
   for (let at = last - 1; CLOSES.test(line) && at >= Math.max(0, last - MAX_LINES); at--) {
-    if (lines[at]?.trim() && indentOf(lines[at] ?? "") <= indentOf(line)) return statementEnd(lines, at) >= last ? at : last;
+    if (lines[at]?.trim() && indentOf(lines[at] ?? "") <= indentOf(line))
+      return statementEnd(lines, at) >= last ? at : last;
   }
   return last;
 }

@@ -28,6 +28,8 @@ export interface TransientLine {
   line: number;
   /** That commit's short id, or its position such as `patch 2`. */
   commit: string;
+  /** It is kept only for what it says about its neighbours. */
+  isContext?: boolean;
 }
 
 export interface FileDiff {

@@ -1,8 +1,12 @@
 import { isProgramText } from "../../../languages/paths.ts";
 import { findAssignments, nameBefore, type Syntax } from "./assignments.ts";
+import { findInCalls } from "./calls.ts";
+import { findInTable, findInYaml } from "./data-files.ts";
 import { findEmbedded } from "./embedded.ts";
 import { findFormats } from "./formats.ts";
 import { findPrivateKeys } from "./private-keys.ts";
+import { isPublicByDesign } from "./public-keys.ts";
+import { neighboursOf } from "./random-text.ts";
 import type { Secret, SecretMatch } from "./secret.ts";
 
 export type { Secret } from "./secret.ts";
@@ -11,24 +15,71 @@ const CONFIG =
   /(?:\.(?:ya?ml|env|properties|ini|cfg|conf|cnf|sh|bash|zsh|bat|service|npmrc|pypirc|envrc)|(?:^|\/)(?:\.env\.[\w.-]+|(?:Docker|Container|Make)file[\w.-]*|credentials))$/i;
 /** A manual shows how to set a password by setting one. */
 const MANUAL = /\.(?:mdx?|rst|adoc|rdoc)$/i;
+const NESTED = /\.(?:ya?ml|json)(?:\.\w+)?$|(?:^|\/)kubeconfig$/i;
+const TABLE = /\.[ct]sv$/i;
 /** No credential with its name or prefix is shorter. */
-const SHORTEST_LINE = 8;
+const SHORTEST_LINE = 7;
 
-/** The credentials in consecutive lines of a text file, in line order. `path` may be empty for text of no file. */
-export function findSecrets(lines: readonly string[], path: string): Secret[] {
+/** What its values are depends on lines that may be far above them. */
+export function isDataFile(path: string): boolean {
+  return TABLE.test(path) || /\.ya?ml$/i.test(path);
+}
+
+/** Those of `scanSecrets` that are sure enough to be findings. */
+export function findSecrets(lines: readonly string[], path: string, heading = ""): Secret[] {
+  return scanSecrets(lines, path, heading).filter(({ certainty }) => certainty !== "possible");
+}
+
+/**
+ * All that may be a credential in consecutive lines of a text file, in line order. `path` may be empty for text of
+ * no file, and `heading` is the text of a hunk's header.
+ */
+export function scanSecrets(lines: readonly string[], path: string, heading = ""): Secret[] {
   const syntax = syntaxOf(path);
+  const byLine = findPrivateKeys(lines).concat(findInLines(lines, path, syntax));
+  const taken = new Set<number>();
+  for (const { index, lastIndex, certainty } of byLine)
+    for (let at = index; at <= lastIndex && certainty !== "possible"; at++) taken.add(at);
+  const byPlace = [
+    ...(TABLE.test(path) ? findInTable(lines) : []),
+    ...(NESTED.test(path) ? findInYaml(lines, heading) : []),
+    ...(NESTED.test(path) ? [] : findInCalls(lines)),
+  ].map((secret): Secret => {
+    const { index, lastIndex, certainty } = secret;
+    const isRepeat = taken.has(index) || taken.has(lastIndex) || MANUAL.test(path);
+    if (certainty !== "possible") taken.add(index);
+    return isRepeat ? { ...secret, certainty: "possible" } : secret;
+  });
+  const all = [...byLine, ...byPlace].map(
+    (secret): Secret =>
+      secret.certainty !== "possible" && isPublicByDesign(secret, lines, path)
+        ? { ...secret, certainty: "possible" }
+        : secret,
+  );
+  const sure = all.filter(({ certainty }) => certainty !== "possible");
+  return all.concat(neighboursOf(sure, lines, syntax === "code")).sort((left, right) => left.index - right.index);
+}
+
+function findInLines(lines: readonly string[], path: string, syntax: Syntax): Secret[] {
   const isManual = MANUAL.test(path);
-  const secrets = findPrivateKeys(lines);
+  const secrets: Secret[] = [];
   let carried: SecretMatch[] = [];
   lines.forEach((line, index) => {
     if (line.length < SHORTEST_LINE && carried.length === 0) return;
-    const assigned = isManual ? [] : findAssignments(line, lines[index + 1] ?? "", syntax);
+    const assigned = findAssignments(line, lines[index + 1] ?? "", syntax).map(
+      (match): SecretMatch => (isManual ? { ...match, certainty: "possible" } : match),
+    );
     const matches = findFormats(line).concat(findEmbedded(line), carried, assigned);
     if (matches.length === 0) return;
     carried = assigned
       .filter(({ start }) => start > line.length)
       .map((match) => ({ ...match, start: match.start - line.length - 1 }));
-    for (const { start, value, certainty, kind, name } of withoutOverlaps(matches, line.length)) {
+    const sure = withoutOverlaps(
+      matches.filter(({ certainty }) => certainty !== "possible"),
+      line.length,
+    );
+    const possible = matches.filter(({ certainty, start }) => certainty === "possible" && start <= line.length);
+    for (const { start, value, certainty, kind, name } of [...sure, ...possible])
       secrets.push({
         index,
         lastIndex: index,
@@ -37,9 +88,8 @@ export function findSecrets(lines: readonly string[], path: string): Secret[] {
         kind,
         name: name ?? nameBefore(line, start),
       });
-    }
   });
-  return secrets.sort((left, right) => left.index - right.index);
+  return secrets;
 }
 
 function syntaxOf(path: string): Syntax {

@@ -1,18 +1,67 @@
-import { findSecrets } from "./find.ts";
-import { MASK } from "./secret.ts";
+import { scanSecrets } from "./find.ts";
+import { withoutRandomText } from "./random-text.ts";
+import { MASK, type Secret } from "./secret.ts";
+import { isPasswordLike, isRandom } from "./values.ts";
 
 export { MASK };
 
 const KEY_WIDTH = 4;
+const LEAD_LENGTH = 12;
+/** Only the start of a longer line is searched for the places of a plain value. */
+const MAX_LINE = 4000;
+const WORD_CHARACTER = /[\p{L}\d_]/u;
 
-/** Masks the known values and any other secret in a text. Line breaks stay, and masking twice changes nothing. */
-export function createMasker(known: Iterable<string>): (text: string) => string {
-  const knownValues = Array.from(known).flatMap((value) => value.split("\n").map((line) => line.trim()));
-  const knownIndex = indexOf(knownValues);
+/** A value that is masked wherever it stands, or one that is masked only after its `lead`. */
+export type Hidden = string | { lead: string; value: string };
+
+/** No other text is likely to spell it. A password such as `admin` is also a word, and is masked only in its place. */
+function isDistinctive(value: string, { certainty }: Secret): boolean {
+  if (certainty === "recognised") return true;
+  if (certainty === "likely")
+    return value.length >= 16 || (value.length >= 6 && /[^\p{L} _-]/u.test(value)) || isRandom(value);
+  return value.length >= 8 && (isRandom(value) || (isPasswordLike(value) && !/^[A-Za-z_]+\d?$/.test(value)));
+}
+
+/** The value with what precedes it, for each place in the line where it is a whole word. */
+function placesOf(value: string, line: string): Hidden[] {
+  const places: Hidden[] = [];
+  for (let at = line.indexOf(value); at >= 0 && value !== ""; at = line.indexOf(value, at + value.length)) {
+    const isPart =
+      WORD_CHARACTER.test(line[at + value.length] ?? "") ||
+      /[\p{L}\d_](?<!-p)$/u.test(line.slice(Math.max(0, at - 2), at));
+    const before =
+      line
+        .slice(Math.max(0, at - LEAD_LENGTH), at)
+        .split(MASK)
+        .at(-1) ?? "";
+    const lead = before.trimStart() || before;
+    if (!isPart && (lead !== "" || value.length >= 8)) places.push({ lead, value });
+  }
+  return places;
+}
+
+export function hiddenOf(secrets: readonly Secret[], lines: readonly string[]): Hidden[] {
+  return secrets.flatMap((secret) =>
+    secret.values.flatMap((value, row): Hidden[] => {
+      if (isDistinctive(value, secret)) return [value];
+      const line = lines[Math.min(secret.index + row, secret.lastIndex)] ?? "";
+      return placesOf(value, line.slice(0, MAX_LINE));
+    }),
+  );
+}
+
+/** Masks the known values and all else that may be a secret. Line breaks stay, and masking twice changes nothing. */
+export function createMasker(known: Iterable<Hidden>): (text: string) => string {
+  const knownIndex = indexOf(
+    Array.from(known).flatMap((one): Hidden[] =>
+      typeof one === "string" ? one.split("\n").map((line) => line.trim()) : [one],
+    ),
+  );
   const maskOnce = (text: string): string => {
-    const found = findSecrets(text.split(/\r?\n/), "").flatMap((secret) => secret.values);
+    const lines = text.split(/\r?\n/);
+    const found = hiddenOf(scanSecrets(lines, ""), lines);
     // Both kinds go in one pass, or masking one value could leave the rest of another that overlaps it.
-    return withMasks(text, found.length === 0 ? knownIndex : knownIndex.concat(indexOf(found)));
+    return withoutRandomText(withMasks(text, found.length === 0 ? knownIndex : knownIndex.concat(indexOf(found))));
   };
   return (text) => {
     let masked = maskOnce(text);
@@ -23,18 +72,21 @@ export function createMasker(known: Iterable<string>): (text: string) => string 
 }
 
 interface SecretIndex {
-  values: ReadonlySet<string>;
+  /** Each text to look for, with the length of its lead. */
+  values: ReadonlyMap<string, number>;
   width: number;
   lengthsByKey: ReadonlyMap<number, ReadonlySet<number>>;
 }
 
 /** One index, or none if there is nothing to mask. */
-function indexOf(list: readonly string[]): SecretIndex[] {
-  const values = new Set(list.filter((value) => value !== ""));
+function indexOf(list: readonly Hidden[]): SecretIndex[] {
+  const values = new Map<string, number>();
+  for (const one of list) if (typeof one !== "string") values.set(one.lead + one.value, one.lead.length);
+  for (const one of list) if (typeof one === "string" && one !== "") values.set(one, 0);
   if (values.size === 0) return [];
-  const width = [...values].reduce((least, value) => Math.min(least, value.length), KEY_WIDTH);
+  const width = [...values.keys()].reduce((least, value) => Math.min(least, value.length), KEY_WIDTH);
   const lengthsByKey = new Map<number, Set<number>>();
-  for (const value of values) {
+  for (const value of values.keys()) {
     const key = keyAt(value, 0, width);
     lengthsByKey.set(key, (lengthsByKey.get(key) ?? new Set<number>()).add(value.length));
   }
@@ -44,19 +96,24 @@ function indexOf(list: readonly string[]): SecretIndex[] {
 /** One pass over the text however many values there are: a value is looked up only where its first characters stand. */
 function withMasks(whole: string, indexes: readonly SecretIndex[]): string {
   const replaceIn = (text: string): string => {
-    let result = "";
-    let maskedTo = 0;
+    const spans: Array<[from: number, to: number]> = [];
     for (let at = 0; at < text.length; at++) {
       for (const { values, width, lengthsByKey } of indexes) {
         const lengths = at + width <= text.length ? lengthsByKey.get(keyAt(text, at, width)) : undefined;
         if (!lengths) continue;
         for (const length of lengths) {
-          if (at + length <= maskedTo || at + length > text.length || !values.has(text.slice(at, at + length)))
-            continue;
-          if (at >= maskedTo) result += text.slice(maskedTo, at) + MASK;
-          maskedTo = at + length;
+          const end = at + length;
+          const [from = 0, to = 0] = spans.at(-1) ?? [];
+          const lead = end > text.length || (from <= at && end <= to) ? undefined : values.get(text.slice(at, end));
+          if (lead === 0 || (lead && !WORD_CHARACTER.test(text[end] ?? ""))) spans.push([at + lead, end]);
         }
       }
+    }
+    let result = "";
+    let maskedTo = 0;
+    for (const [from, to] of spans.sort(([a], [b]) => a - b)) {
+      if (from >= maskedTo) result += text.slice(maskedTo, from) + MASK;
+      maskedTo = Math.max(maskedTo, to);
     }
     return result + text.slice(maskedTo);
   };

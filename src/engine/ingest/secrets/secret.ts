@@ -6,7 +6,8 @@ export interface Secret {
   lastIndex: number;
   /** The exact texts to mask. None spans lines. */
   values: string[];
-  certainty: "recognised" | "likely";
+  /** What is only `possible` is masked, and is no finding. */
+  certainty: "recognised" | "likely" | "possible";
   /** Fits into a sentence: "a GitHub token". */
   kind: string;
   /** The variable or key that it is assigned to. */
@@ -20,4 +21,8 @@ export interface SecretMatch {
   certainty: Secret["certainty"];
   kind: string;
   name: string | null;
+}
+
+export function toMask(index: number, value: string): Secret {
+  return { index, lastIndex: index, values: [value], certainty: "possible", kind: "a credential", name: null };
 }

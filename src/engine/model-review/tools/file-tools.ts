@@ -3,7 +3,6 @@ import { byText, groupBy, sum } from "../../../shared/collections.ts";
 import { baseName } from "../../../shared/paths.ts";
 import { plural, wordsOf } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
-import { holdsCredentials } from "../../ingest/secrets/credential-files.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
 import type { MaskedFiles } from "./masked-files.ts";
 import { defineTool, type Tool, ToolError } from "./tool.ts";
@@ -89,7 +88,8 @@ const readFile = defineTool(
       if (!files.paths.some((one) => one.startsWith(folder))) throw noSuchPath(path, context);
       return [`The folder ${writer.quote(folder)} holds:`, ...entriesOf(folder, context)];
     }
-    if (holdsCredentials(path)) throw new ToolError("Files of that kind hold credentials, and are never shown.");
+    if (context.change.holdsCredentials(path))
+      throw new ToolError("Files of that kind hold credentials, and are never shown.");
     const lines = await files.lines(path);
     if (!lines) throw new ToolError("That file exists, but it is binary or its text was not kept. Go on without it.");
     const size = `The file ${writer.quote(path)} has ${plural(lines.length, "line")}.`;

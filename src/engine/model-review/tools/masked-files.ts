@@ -2,9 +2,8 @@ import { LRUCache } from "lru-cache";
 import { byText } from "../../../shared/collections.ts";
 import { splitLines } from "../../../shared/text.ts";
 import type { Change } from "../../ingest/change.ts";
-import { holdsCredentials } from "../../ingest/secrets/credential-files.ts";
-import { findSecrets } from "../../ingest/secrets/find.ts";
-import { createMasker } from "../../ingest/secrets/mask.ts";
+import { scanSecrets } from "../../ingest/secrets/find.ts";
+import { createMasker, hiddenOf } from "../../ingest/secrets/mask.ts";
 
 const KEPT_CHARACTERS = 1_000_000;
 /** Added to each file's weight, so that small ones cannot pile up. */
@@ -36,7 +35,7 @@ export class MaskedFiles {
     const text = await this.#unmasked(path);
     if (text === null) return null;
     const lines = splitLines(text);
-    const maskOwn = createMasker(findSecrets(lines, path).flatMap(({ values }) => values));
+    const maskOwn = createMasker(hiddenOf(scanSecrets(lines, path), lines));
     const masked = lines.length === 0 ? [] : this.#change.mask(maskOwn(lines.join("\n"))).split("\n");
     // The cache would refuse a file that is larger than it, and that is the costliest to mask again.
     this.#recent.set(path, masked, { size: Math.min(text.length + FILE_OVERHEAD, KEPT_CHARACTERS) });
@@ -50,7 +49,7 @@ export class MaskedFiles {
   }
 
   async #unmasked(path: string): Promise<string | null> {
-    if (holdsCredentials(path)) return null;
+    if (this.#change.holdsCredentials(path)) return null;
     const text = (await this.#change.snapshot?.read(path)) ?? null;
     const file = this.#change.file(path);
     if (text !== null || !file?.whole || file.diff.binary || file.diff.kind !== "file") return text;

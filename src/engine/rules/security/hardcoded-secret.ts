@@ -72,7 +72,7 @@ function* inHistory(file: ChangedFile, budget: Budget): Iterable<LineHit> {
   )) {
     const remark = remarkOn(secret, file);
     const origin = transient[secret.index];
-    if (!remark || !origin || holdsAll(kept, secret, budget)) continue;
+    if (!remark || !origin || origin.isContext || holdsAll(kept, secret, budget)) continue;
     const line = file.isInHunk(origin.line) ? origin.line : Math.max(1, hunks[0]?.newStart ?? origin.line);
     yield {
       ...remark,

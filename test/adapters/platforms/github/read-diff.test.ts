@@ -120,7 +120,7 @@ test("keeps a secret that a later commit removes, also with its file", async () 
     { "a.ts": "a\n", "b.ts": "b\n" },
     { "a.ts": `a\n${SECRET}\n`, "b.ts": `${SECRET}\nb\n`, "key.ts": `${SECRET}\n`, "notes.txt": "draft\n" },
   );
-  const transient = (line) => [{ text: SECRET, line, commit: pull.previousSha.slice(0, 7) }];
+  const transient = (line) => expect.arrayContaining([{ text: SECRET, line, commit: pull.previousSha.slice(0, 7) }]);
   pull.push({ "a.ts": "a\nsafe\n", "b.ts": "b\n", "key.ts": null, "notes.txt": null });
   const { diff, pullRequest, gaps } = await read(pull);
   expect(diff.files).toMatchObject([
@@ -141,17 +141,21 @@ test("keeps a secret that is removed after a merge of the base", async () => {
   const pull = repo.openPull({ head });
   pull.push({ "a.ts": `top\n${lines("a")}safe\n` });
   expect((await read(pull)).diff.files).toMatchObject([
-    { transient: [{ text: SECRET, line: 31, commit: headSha.slice(0, 7) }] },
+    { transient: expect.arrayContaining([{ text: SECRET, line: 31, commit: headSha.slice(0, 7) }]) },
   ]);
 });
 
-test("says so when the commits cannot be read, and does not ask for a single one", async () => {
-  const pull = open({ "a.ts": "a\n" }, { "a.ts": "b\n" });
+test("reads the commits one by one when the series fails, and is incomplete when that fails too", async () => {
+  const pull = open({ "a.ts": "a\n" }, { "a.ts": `${SECRET}\n` });
   hub.intercept = ({ headers }) => (headers.accept.endsWith(".patch") ? { status: 500 } : undefined);
   expect((await read(pull)).gaps).toEqual([]);
   pull.push({ "a.ts": "c\n" });
+  expect(await read(pull)).toMatchObject({ gaps: [], diff: { files: [{ transient: [{ text: SECRET }] }] } });
+  let diffs = 0;
+  hub.intercept = ({ headers: { accept } }) =>
+    accept.endsWith(".patch") || (accept.endsWith(".diff") && ++diffs > 1) ? { status: 500 } : undefined;
   expect((await read(pull)).gaps).toEqual([
-    { code: "commits-unread", paths: [], text: expect.stringContaining("secret"), unfinished: false },
+    { code: "commits-unread", paths: [], text: expect.stringContaining("secret"), unfinished: true },
   ]);
 });
 

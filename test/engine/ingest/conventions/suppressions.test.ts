@@ -12,11 +12,17 @@ const IGNORE = "// deep-review-ignore sql-injection: the gateway checks it";
 const route = (...lines) => `app.get("/", async (req) => {\n${lines.map((line) => `  ${line}\n`).join("")}});\n`;
 
 test("an added one silences one lesser finding, and is named on the first screen and in triage", async () => {
-  const diff = newFile("a.js", "// deep-review-ignore var-declaration: best effort\nexport var a = load();\nexport var b = load();");
+  const diff = newFile(
+    "a.js",
+    "// deep-review-ignore var-declaration: best effort\nexport var a = load();\nexport var b = load();",
+  );
   const report = await review(diff);
   expect(findingsOf(report, "var-declaration")).toMatchObject([{ line: 3, places: [] }]);
-  expect(report.triage.at(-1)).toMatchObject({ disposition: "dropped", reason: expect.stringContaining("best effort") });
-  expect(await (await post(diff)).text()).toMatch(/`a\.js:1` silences `var-declaration`: "best effort"[\s\S]*## Findings/);
+  expect(report.triage.at(-1)).toMatchObject({
+    disposition: "dropped",
+    reason: expect.stringContaining("best effort"),
+  });
+  expect(await (await post(diff)).text()).toMatch(/`a\.js:1` silences `var-declaration`: "best effort"[\s\S]*## Minor/);
 });
 
 test("an added one cannot open the gate, and its reason stands beside the finding in every format", async () => {
@@ -42,13 +48,23 @@ test.each([
   ["its statement is edited", "open", [IGNORE, SAFE], [IGNORE, QUERY]],
   ["its own line is edited", "open", [`${SAFE} ${IGNORE}`], [`${QUERY} ${IGNORE}`]],
   ["it is indented with its statement", "open", [IGNORE, SAFE], ["if (on) {", `  ${IGNORE}`, `  ${QUERY}`, "}"]],
-  ["a later line of its statement is edited", "open", [IGNORE, ...call('"SELECT 1"')], [IGNORE, ...call('"SELECT a FROM t WHERE a = " + req.query.a')]],
+  [
+    "a later line of its statement is edited",
+    "open",
+    [IGNORE, ...call('"SELECT 1"')],
+    [IGNORE, ...call('"SELECT a FROM t WHERE a = " + req.query.a')],
+  ],
   ["it is reworded for an edit", "shut", [IGNORE, SAFE], [`${IGNORE} now`, QUERY]],
   ["it is given its first reason", "shut", ["// deep-review-ignore sql-injection", SAFE], [IGNORE, QUERY]],
   ["it is given another rule", "shut", [IGNORE.replace("sql-injection", "xss"), SAFE], [IGNORE, QUERY]],
   ["a statement is put under it", "shut", [IGNORE, QUERY], [IGNORE, OTHER, QUERY]],
   ["a statement is put under it, and its own is edited", "shut", [IGNORE, SAFE], [IGNORE, OTHER, `await ${SAFE}`]],
-  ["one that starts alike is put under it", "shut", [IGNORE, ...call('"SELECT 1"')], [IGNORE, ...call('"SELECT a FROM t WHERE a = " + req.query.a'), ...call('"SELECT 1"')]],
+  [
+    "one that starts alike is put under it",
+    "shut",
+    [IGNORE, ...call('"SELECT 1"')],
+    [IGNORE, ...call('"SELECT a FROM t WHERE a = " + req.query.a'), ...call('"SELECT 1"')],
+  ],
   ["it is moved to a new statement", "shut", [IGNORE, SAFE, "a();", "b();"], [SAFE, "a();", "b();", IGNORE, OTHER]],
   ["it is moved to the end of a new line", "shut", [`${SAFE} ${IGNORE}`], [SAFE, `${OTHER} ${IGNORE}`]],
   ["it is copied", "shut", [IGNORE, QUERY], [IGNORE, QUERY, IGNORE, OTHER]],
@@ -77,18 +93,18 @@ test.each([
   expect(statementEnd(`${statement}\n${rest}\n`.split("\n"), 0)).toBe(statement.split("\n").length - 1);
 });
 
-  test.each([
-    ["no reason", {}, `await ${QUERY} // deep-review-ignore sql-injection`, ["no-reason"]],
-    ["another rule", {}, `await ${QUERY} // deep-review-ignore xss: not HTML`, ["unused"]],
-    ["a string", {}, `log("// deep-review-ignore sql-injection: no"); await ${QUERY}`, []],
-    [
-      "a rule that may not be suppressed",
-      { unsuppressible: ["sql-injection"] },
-      `await ${QUERY} /* deep-review-ignore sql-injection: fine */`,
-      ["forbidden"],
-    ],
-  ])("with %s it silences nothing", async (_name, settings, line, outcomes) => {
-    const report = await reviewChange(config(settings), { "a.js": route(line) });
-    expect(findingsOf(report, "sql-injection")).toHaveLength(1);
-    expect(report.suppressions.map(({ outcome }) => outcome)).toEqual(outcomes);
-  });
+test.each([
+  ["no reason", {}, `await ${QUERY} // deep-review-ignore sql-injection`, ["no-reason"]],
+  ["another rule", {}, `await ${QUERY} // deep-review-ignore xss: not HTML`, ["unused"]],
+  ["a string", {}, `log("// deep-review-ignore sql-injection: no"); await ${QUERY}`, []],
+  [
+    "a rule that may not be suppressed",
+    { unsuppressible: ["sql-injection"] },
+    `await ${QUERY} /* deep-review-ignore sql-injection: fine */`,
+    ["forbidden"],
+  ],
+])("with %s it silences nothing", async (_name, settings, line, outcomes) => {
+  const report = await reviewChange(config(settings), { "a.js": route(line) });
+  expect(findingsOf(report, "sql-injection")).toHaveLength(1);
+  expect(report.suppressions.map(({ outcome }) => outcome)).toEqual(outcomes);
+});

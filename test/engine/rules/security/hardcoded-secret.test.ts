@@ -50,3 +50,9 @@ test("a secret is masked in every format and event, also where another rule quot
   expect(events.at(-1).data.report.findings).toHaveLength(2);
   expect(JSON.stringify(events)).not.toContain(FAKE_TOKEN.slice(4, 16));
 });
+
+test("a history that cannot be read makes the review incomplete", async () => {
+  const report = await review({ diff: newFile("a.js", "start();"), history: "Too long to send.\n" });
+  expect(report.overall).toMatchObject({ complete: false, gate: "shut" });
+  expect(report.gap_details).toContainEqual(expect.objectContaining({ code: "commits-unread", unfinished: true }));
+});

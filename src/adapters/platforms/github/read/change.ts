@@ -1,6 +1,7 @@
 /** The diff and the files to review: the caller's where it sent them, and otherwise GitHub's. */
 
 import type { Gap } from "../../../../contract/gaps.ts";
+import { withHistory } from "../../../../engine/ingest/diff/history.ts";
 import { readDiff } from "../../../../engine/ingest/diff/read-diff.ts";
 import type { Diff } from "../../../../engine/ingest/diff/types.ts";
 import { memoryOfDiff, sizeOfText } from "../../../../engine/ingest/limits.ts";
@@ -9,7 +10,7 @@ import type { ReadOptions } from "../../../../service/ports.ts";
 import { Problem } from "../../../../shared/problem.ts";
 import { Refusal } from "../refusal.ts";
 import { readFileList } from "./diff/file-list.ts";
-import { type CommitHistory, readHistory, withHistory } from "./diff/history.ts";
+import { type CommitHistory, readHistory } from "./diff/history.ts";
 import { diffTooLarge, isOtherDiff, MAX_DIFF_BYTES, type PullDiff } from "./diff/pull-diff.ts";
 import type { PullReading } from "./pull.ts";
 import { orProblem } from "./requests.ts";
@@ -62,7 +63,7 @@ function settle(reviewed: Diff, own: PullDiff | null, history: CommitHistory): O
   const isSent = reviewed !== own?.diff;
   if (!own || (isSent && isOtherDiff(reviewed, own)))
     return { diff: reviewed, gaps: [], unanchorable: own?.unanchorable ?? [], hasOtherDiff: true };
-  const diff = withHistory(reviewed, history);
+  const diff = withHistory(reviewed, history.commits);
   const shown = new Set(own.diff.files.map(({ path }) => path));
   return {
     diff,

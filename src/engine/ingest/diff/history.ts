@@ -1,0 +1,110 @@
+/** Secrets that one commit adds and a later one removes. The net diff does not show them, and the repository keeps them. */
+import { type Gap, unfinished } from "../../../contract/gaps.ts";
+import { Problem } from "../../../shared/problem.ts";
+import { findSecrets } from "../secrets/find.ts";
+import { changeOf, isBlank, type Patch } from "./patch.ts";
+import { oldestFirst } from "./read-diff.ts";
+import { scan } from "./scan.ts";
+import { readSource } from "./source.ts";
+import type { Diff, DiffLine, FileDiff, Hunk, Side, TransientLine } from "./types.ts";
+
+/** The commits of a change, oldest first. */
+export type History = readonly Patch[];
+
+export function commitsUnread(): Gap {
+  const text =
+    "Not every commit could be read on its own, so a secret that one adds and another removes may be missed.";
+  return unfinished("commits-unread", text);
+}
+
+/** Reads a log or a series of patches; null if it is neither, or is damaged. */
+export function readCommits(input: Uint8Array | string): History | null {
+  try {
+    const source = readSource(input);
+    const { patches } = scan(source);
+    return patches.length > 0 || source.lines.every(isBlank) ? oldestFirst(patches).patches : null;
+  } catch (error) {
+    if (error instanceof Problem) return null;
+    throw error;
+  }
+}
+
+interface Sighting {
+  /** The secret's text. */
+  key: string;
+  lines: DiffLine[];
+}
+
+function linesOn(side: Side, hunk: Hunk): DiffLine[] {
+  return hunk.lines.filter(({ kind }) => kind !== (side === "new" ? "removed" : "added"));
+}
+
+function sightingsOn(side: Side, hunk: Hunk, path: string): Sighting[] {
+  const lines = linesOn(side, hunk);
+  return findSecrets(
+    lines.map(({ text }) => text),
+    path,
+    hunk.section,
+  ).map(({ index, lastIndex, values }) => ({
+    key: values.join(),
+    lines: lines.slice(index, lastIndex + 1),
+  }));
+}
+
+/** Secrets are matched by their text, since the patches on either side of a merge do not follow from one another. */
+function transientLines(history: History, { files }: Diff): Map<string, TransientLine[]> {
+  const byPath = new Map<string, TransientLine[]>();
+  const earlier = new Set<string>();
+  let inResult: Set<string> | undefined;
+  const isInResult = (key: string): boolean => {
+    inResult ??= new Set(
+      files.flatMap(({ path, hunks }) => hunks.flatMap((hunk) => sightingsOn("new", hunk, path).map((one) => one.key))),
+    );
+    return inResult.has(key);
+  };
+  for (const [at, patch] of history.entries()) {
+    const commit = patch.commit?.id?.slice(0, 7) ?? `patch ${at + 1}`;
+    const hunks = patch.changes.flatMap(({ path, hunks }) => hunks.map((hunk) => ({ path, hunk })));
+    for (const { path, hunk } of hunks) for (const { key } of sightingsOn("old", hunk, path)) earlier.add(key);
+    for (const { path, hunk } of hunks) {
+      const gone = sightingsOn("new", hunk, path).filter(({ key }) => !earlier.has(key) && !isInResult(key));
+      if (gone.length === 0) continue;
+      const own = new Set(gone.flatMap(({ lines }) => lines));
+      const kept = byPath.get(path) ?? [];
+      byPath.set(path, kept);
+      for (const line of linesOn("new", hunk))
+        kept.push({ text: line.text, line: line.newLine ?? 1, commit, ...(own.has(line) ? {} : { isContext: true }) });
+    }
+  }
+  return byPath;
+}
+
+/** A file that the diff lacks joins it only for a secret's sake, since it would count as changed. */
+export function withHistory(diff: Diff, history: History): Diff {
+  const byPath = transientLines(history, diff);
+  const files = diff.files.map((file) => {
+    const transient = byPath.get(file.path) ?? file.transient;
+    byPath.delete(file.path);
+    return { ...file, transient };
+  });
+  const last = new Map(history.flatMap(({ changes }) => changes.map(({ path, status }) => [path, status])));
+  const others = Array.from(byPath, ([path, transient]): FileDiff => {
+    const {
+      oldBlob: _old,
+      newBlob: _new,
+      ...file
+    } = changeOf(path, { status: last.get(path) === "deleted" ? "deleted" : "modified" });
+    return { ...file, kind: "file", additions: 0, deletions: 0, transient };
+  });
+  return { ...diff, files: [...files, ...others] };
+}
+
+/** While it is read, a log takes about this many times its size. */
+const GROWTH = 8;
+
+/** For a log that a caller sends beside its diff. */
+export function withLog(diff: Diff, log: Uint8Array | string, roomBytes: number): Diff {
+  if (log.length === 0) return diff;
+  const history = log.length * GROWTH <= roomBytes ? readCommits(log) : null;
+  return history ? withHistory(diff, history) : { ...diff, unread: [...diff.unread, commitsUnread()] };
+}
