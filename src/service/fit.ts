@@ -40,6 +40,11 @@ export function fitDiff(diff: Text, roomBytes: number): { diff: Text; bytes: num
   return { diff: fitted, bytes: heldForChange(size) };
 }
 
+/** A log is of use only whole, and is let go before the review starts. Null if it does not fit. */
+export function fitLog(log: Text, roomBytes: number): Text | null {
+  return log.length === 0 || memoryOfDiff(sizeOfText(log)) <= roomBytes ? log : null;
+}
+
 /** Files that are reviewed whole become a diff, and are held beside it. `false` is one that the sender left out. */
 export function fitFiles(
   files: Readonly<Record<string, Text | false>>,

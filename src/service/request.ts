@@ -12,7 +12,7 @@ import { Problem } from "../shared/problem.ts";
 import { code } from "../shared/wording.ts";
 import { checkAccess, type Principal } from "./access.ts";
 import type { MemoryLease } from "./admission.ts";
-import { fitDiff, fitFiles, LEAST_GRAPH_BYTES, REPOSITORY_LEFT_OUT } from "./fit.ts";
+import { fitDiff, fitFiles, fitLog, LEAST_GRAPH_BYTES, REPOSITORY_LEFT_OUT } from "./fit.ts";
 import type { Connections, Push, Target } from "./ports.ts";
 import { type RequestOptions, readOptions } from "./request-options.ts";
 import type { RuntimeLimits } from "./runtime-limits.ts";
@@ -94,7 +94,7 @@ export async function readRequest(
     gaps.push(REPOSITORY_LEFT_OUT);
   }
   const sent: Submission = {
-    diff: fitted && withLog(readDiff(fitted.diff), content.history ?? "", restBytes),
+    diff: fitted && withLog(readDiff(fitted.diff), fitLog(content.history ?? "", restBytes)),
     snapshot: texts ? await snapshotOfFiles(texts.files) : body.archive,
     ...(gaps.length > 0 && { gaps }),
     conventions,

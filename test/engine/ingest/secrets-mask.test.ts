@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createMasker, MASK } from "../../../src/engine/ingest/secrets/mask.ts";
-import { pemMarker, pemRows, randomTexts } from "./secrets-support.ts";
+import { maskedModel, maskedReport } from "../../../src/engine/outlets.ts";
+import { HEX, pemMarker, pemRows, randomTexts } from "./secrets-support.ts";
 
 const random = randomTexts(2);
 const token = `ghp_${random(36)}`;
@@ -68,4 +69,30 @@ test("keeps the lines, leaves no known value, and changes nothing the second tim
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test("leaves paths, commits, names and the code around a joined string alone", () => {
+  const text = [
+    "migrations/versions/3f2a9c1b7d4e_add_users.py",
+    `uses: actions/checkout@${random(40, HEX)}`,
+    `https://github.com/acme/shop/commit/${random(40, HEX)}`,
+    "const reader = new X509CertificateChainReader2(sha256WithRsaEncryption);",
+    `run("SELECT 1 WHERE password='" + password + "'");`,
+  ].join("\n");
+  expect(mask(text)).toBe(text);
+});
+
+test("what a stage forgot to mask leaves neither in a report nor for the model", async () => {
+  const report = { id: random(24), findings: [{ file: "a b.ts", evidence: [{ note: `set to ${token}` }] }] };
+  expect(maskedReport(report, { mask })).toEqual({
+    id: report.id,
+    findings: [{ file: "a b.ts", evidence: [{ note: `set to ${MASK}` }] }],
+  });
+  const history = [{ said: [], results: [{ id: "1", text: token }], note: "" }];
+  const echo = maskedModel({ ask: async (request) => request }, { mask });
+  expect(await echo.ask({ context: token, brief: token, history })).toMatchObject({
+    context: MASK,
+    brief: MASK,
+    history: [{ results: [{ text: MASK }] }],
+  });
 });

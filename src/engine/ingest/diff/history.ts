@@ -99,12 +99,9 @@ export function withHistory(diff: Diff, history: History): Diff {
   return { ...diff, files: [...files, ...others] };
 }
 
-/** While it is read, a log takes about this many times its size. */
-const GROWTH = 8;
-
-/** For a log that a caller sends beside its diff. */
-export function withLog(diff: Diff, log: Uint8Array | string, roomBytes: number): Diff {
-  if (log.length === 0) return diff;
-  const history = log.length * GROWTH <= roomBytes ? readCommits(log) : null;
-  return history ? withHistory(diff, history) : { ...diff, unread: [...diff.unread, commitsUnread()] };
+/** For a log that a caller sends beside its diff. Null is one that there is no room to read. */
+export function withLog(diff: Diff, log: Uint8Array | string | null): Diff {
+  const history = log === null ? null : readCommits(log);
+  if (!history) return { ...diff, unread: [...diff.unread, commitsUnread()] };
+  return history.length > 0 ? withHistory(diff, history) : diff;
 }

@@ -6,16 +6,16 @@ import { isChosen, isMaskable, isPasswordLike, isPlaceholder } from "./values.ts
 
 /** Any text is tried against all of them: a quote has no path, and a language with no record borrows these libraries. */
 const CALLS = LANGUAGES.flatMap(({ text, traits }) =>
-  (text.credentialCalls ?? []).map(([callee, use, ...positions]) => ({
-    opening: new RegExp(
-      String.raw`\b(?:${callee.source})(?:\s?[([{]${traits?.bareCalls ? String.raw`| (?=[\w"'@])` : ""})`,
-      "g",
-    ),
-    use,
-    positions,
-  })),
+  (text.credentialCalls ?? []).map(([{ source }, use, ...positions]) => {
+    const isBare = traits?.bareCalls === true;
+    const opening = new RegExp(String.raw`\b(?:${source})(?:\s?[([{]${isBare ? String.raw`| (?=[\w"'@])` : ""})`, "g");
+    return { source, isBare, opening, use, positions };
+  }),
 );
-const ANY_CALL = new RegExp(CALLS.map(({ opening }) => opening.source).join("|"));
+const anyOf = (calls: typeof CALLS): string => calls.map(({ source }) => source).join("|");
+/** Looking back from each bracket is several times faster than trying every callee at every letter. */
+const ANY_CALL = new RegExp(String.raw`[([{](?<=(?:${anyOf(CALLS)})\s?.)`);
+const ANY_BARE_CALL = new RegExp(`(?:${anyOf(CALLS.filter(({ isBare }) => isBare))}) `);
 
 const USES: Record<CredentialUse, { kind: string; fits(value: string): boolean }> = {
   password: { kind: "a password", fits: isChosen },
@@ -106,7 +106,7 @@ export function findInCalls(lines: readonly string[]): Secret[] {
     return variables.get(name);
   };
   lines.forEach((line, index) => {
-    if (!ANY_CALL.test(line)) return;
+    if (!ANY_CALL.test(line) && !ANY_BARE_CALL.test(line)) return;
     const below = lines.slice(index + 1, index + MAX_LINES).map((one) => one.slice(0, MAX_CHARACTERS));
     for (const { opening, use, positions } of CALLS) {
       for (const call of Array.from(line.matchAll(opening)).slice(0, MAX_CALLS_IN_A_LINE)) {

@@ -84,6 +84,7 @@ function findInLines(lines: readonly string[], path: string, syntax: Syntax): Se
         index,
         lastIndex: index,
         values: [value],
+        start: certainty === "recognised" ? undefined : start,
         certainty,
         kind,
         name: name ?? nameBefore(line, start),

@@ -116,7 +116,11 @@ const ENCODED_FILE = /(?<![A-Za-z0-9+/])(?:LS0tLS1CRUdJTi|ewo|ew0K|eyJ)[A-Za-z0-
 const KEY_WITH_BODY = /PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]{1,20}:[^\n]{0,80}\n){1,8}[A-Za-z0-9+/]{40}/;
 const BASE64_AROUND = /^[A-Za-z0-9+/]{24}$/;
 
+/** Every format has such a run, and few lines of code do. */
+const LONG_RUN = /(?<![\w+/~-])[\w+/~-]{16}/;
+
 export function findFormats(line: string): SecretMatch[] {
+  if (!LONG_RUN.test(line)) return [];
   const prefixed = ANY_PREFIX.test(line) ? findPrefixed(line) : [];
   const plain = ANY_LABEL.test(line) ? [...prefixed, ...findLabelled(line)] : prefixed;
   return line.length > 100 ? [...plain, ...findEncodedKeys(line)] : plain;

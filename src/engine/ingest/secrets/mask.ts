@@ -7,8 +7,6 @@ export { MASK };
 
 const KEY_WIDTH = 4;
 const LEAD_LENGTH = 12;
-/** Only the start of a longer line is searched for the places of a plain value. */
-const MAX_LINE = 4000;
 const WORD_CHARACTER = /[\p{L}\d_]/u;
 
 /** A value that is masked wherever it stands, or one that is masked only after its `lead`. */
@@ -22,30 +20,37 @@ function isDistinctive(value: string, { certainty }: Secret): boolean {
   return value.length >= 8 && (isRandom(value) || (isPasswordLike(value) && !/^[A-Za-z_]+\d?$/.test(value)));
 }
 
-/** The value with what precedes it, for each place in the line where it is a whole word. */
+function placeAt(at: number, value: string, line: string): Hidden[] {
+  const before =
+    line
+      .slice(Math.max(0, at - LEAD_LENGTH), at)
+      .split(MASK)
+      .at(-1) ?? "";
+  const lead = before.trimStart() || before;
+  return lead !== "" || value.length >= 8 ? [{ lead, value }] : [];
+}
+
+/** Each place in the line where the value is a whole word. */
 function placesOf(value: string, line: string): Hidden[] {
   const places: Hidden[] = [];
   for (let at = line.indexOf(value); at >= 0 && value !== ""; at = line.indexOf(value, at + value.length)) {
-    const isPart =
-      WORD_CHARACTER.test(line[at + value.length] ?? "") ||
-      /[\p{L}\d_](?<!-p)$/u.test(line.slice(Math.max(0, at - 2), at));
-    const before =
-      line
-        .slice(Math.max(0, at - LEAD_LENGTH), at)
-        .split(MASK)
-        .at(-1) ?? "";
-    const lead = before.trimStart() || before;
-    if (!isPart && (lead !== "" || value.length >= 8)) places.push({ lead, value });
+    if (!WORD_CHARACTER.test((line[at - 1] ?? "") + (line[at + value.length] ?? "")))
+      places.push(...placeAt(at, value, line));
   }
   return places;
 }
 
 export function hiddenOf(secrets: readonly Secret[], lines: readonly string[]): Hidden[] {
+  const searched = new Set<string>();
   return secrets.flatMap((secret) =>
     secret.values.flatMap((value, row): Hidden[] => {
       if (isDistinctive(value, secret)) return [value];
-      const line = lines[Math.min(secret.index + row, secret.lastIndex)] ?? "";
-      return placesOf(value, line.slice(0, MAX_LINE));
+      const index = Math.min(secret.index + row, secret.lastIndex);
+      const line = lines[index] ?? "";
+      if (secret.start !== undefined) return placeAt(secret.start, value, line);
+      if (searched.has(`${index} ${value}`)) return [];
+      searched.add(`${index} ${value}`);
+      return placesOf(value, line);
     }),
   );
 }

@@ -6,6 +6,8 @@ export interface Secret {
   lastIndex: number;
   /** The exact texts to mask. None spans lines. */
   values: string[];
+  /** Where its one value starts in the line, if that is known and the value may be an ordinary word. */
+  start?: number;
   /** What is only `possible` is masked, and is no finding. */
   certainty: "recognised" | "likely" | "possible";
   /** Fits into a sentence: "a GitHub token". */
