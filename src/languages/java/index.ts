@@ -28,7 +28,7 @@ export const java: Language = {
         "password",
         1,
       ],
-      [/MongoCredential\.create\w{0,12}Credential|MongoCredential\.createCredential/, "password", 2],
+      [/MongoCredential\.create\w{0,12}Credential/, "password", 2],
     ],
     paths: {
       test: /[a-z\d](Tests?|IT|Spec)\.java$/,

@@ -37,6 +37,7 @@ describe("reported and hidden", () => {
     ["a.ts", 'await jwtVerify(token, new TextEncoder().encode("§"));', KEY],
     ["a.js", 'crypto.createCipheriv("aes-256-gcm", Buffer.from("§", "hex"), iv);', random(64, HEX)],
     ["a.js", 'new Sequelize("shop", "app", "§", { host });', WORDS],
+    ["a.js", 'request.get(url).auth("svc", "§");', WORDS],
     ["a.js", 'const header = "Basic " + btoa("svc:§");', WORDS],
     ["a.py", 'jwt.encode({"sub": user}, "§", algorithm="HS256")', WORDS],
     ["a.py", 'jwt.decode(token, key="§", algorithms=["HS256"])', KEY],

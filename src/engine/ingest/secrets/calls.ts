@@ -8,7 +8,10 @@ import { isChosen, isMaskable, isPasswordLike, isPlaceholder } from "./values.ts
 const CALLS = LANGUAGES.flatMap(({ text, traits }) =>
   (text.credentialCalls ?? []).map(([{ source }, use, ...positions]) => {
     const isBare = traits?.bareCalls === true;
-    const opening = new RegExp(String.raw`\b(?:${source})(?:\s?[([{]${isBare ? String.raw`| (?=[\w"'@])` : ""})`, "g");
+    const opening = new RegExp(
+      String.raw`(?:\b|(?=\.))(?:${source})(?:\s?[([{]${isBare ? String.raw`| (?=[\w"'@])` : ""})`,
+      "g",
+    );
     return { source, isBare, opening, use, positions };
   }),
 );
