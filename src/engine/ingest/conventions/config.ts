@@ -17,10 +17,15 @@ function schemaFor(ruleIds: readonly string[]) {
     error: ({ input }) => `there is no such rule; did you mean ${code(closest(shortened(String(input)), ruleIds))}?`,
   });
   const glob = z.string().refine(isUsableGlob, "the pattern is empty or has too many wildcards");
+  const levels = [...SEVERITIES, "off"] as const;
+  const level = z.preprocess(
+    (given) => levels.find((one) => one.toLowerCase() === String(given).trim().toLowerCase()) ?? given,
+    z.enum(levels),
+  );
   return z.strictObject({
     $schema: z.string().optional(),
     ignore: z.array(glob).default([]),
-    severities: z.record(rule, z.enum([...SEVERITIES, "off"])).default({}),
+    severities: z.record(rule, level).default({}),
     thresholds: z.record(rule, z.int().positive()).default({}),
     instructions: z.record(glob, z.string()).default({}),
     roles: z.record(glob, z.enum(STATED_ROLES)).default({}),

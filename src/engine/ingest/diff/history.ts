@@ -3,12 +3,11 @@ import { type Gap, unfinished } from "../../../contract/gaps.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { findSecrets } from "../secrets/find.ts";
 import { changeOf, isBlank, type Patch } from "./patch.ts";
-import { oldestFirst } from "./read-diff.ts";
 import { scan } from "./scan.ts";
 import { readSource } from "./source.ts";
 import type { Diff, DiffLine, FileDiff, Hunk, Side, TransientLine } from "./types.ts";
 
-/** The commits of a change, oldest first. */
+/** The commits of a change. */
 export type History = readonly Patch[];
 
 export function commitsUnread(): Gap {
@@ -22,7 +21,7 @@ export function readCommits(input: Uint8Array | string): History | null {
   try {
     const source = readSource(input);
     const { patches } = scan(source);
-    return patches.length > 0 || source.lines.every(isBlank) ? oldestFirst(patches).patches : null;
+    return patches.length > 0 || source.lines.every(isBlank) ? patches : null;
   } catch (error) {
     if (error instanceof Problem) return null;
     throw error;
@@ -51,23 +50,28 @@ function sightingsOn(side: Side, hunk: Hunk, path: string): Sighting[] {
   }));
 }
 
-/** Secrets are matched by their text, since the patches on either side of a merge do not follow from one another. */
+function keysOn(side: Side, files: readonly Pick<FileDiff, "path" | "hunks">[]): string[] {
+  return files.flatMap(({ path, hunks }) =>
+    hunks.flatMap((hunk) => sightingsOn(side, hunk, path).map(({ key }) => key)),
+  );
+}
+
+/**
+ * The secrets that a commit adds and that neither side of the net diff has. They are matched by their text, since a
+ * log does not always show its order, and the patches on either side of a merge do not follow from one another.
+ */
 function transientLines(history: History, { files }: Diff): Map<string, TransientLine[]> {
   const byPath = new Map<string, TransientLine[]>();
-  const earlier = new Set<string>();
-  let inResult: Set<string> | undefined;
-  const isInResult = (key: string): boolean => {
-    inResult ??= new Set(
-      files.flatMap(({ path, hunks }) => hunks.flatMap((hunk) => sightingsOn("new", hunk, path).map((one) => one.key))),
-    );
-    return inResult.has(key);
+  let inDiff: Set<string> | undefined;
+  const isInDiff = (key: string): boolean => {
+    inDiff ??= new Set([...keysOn("old", files), ...keysOn("new", files)]);
+    return inDiff.has(key);
   };
   for (const [at, patch] of history.entries()) {
     const commit = patch.commit?.id?.slice(0, 7) ?? `patch ${at + 1}`;
-    const hunks = patch.changes.flatMap(({ path, hunks }) => hunks.map((hunk) => ({ path, hunk })));
-    for (const { path, hunk } of hunks) for (const { key } of sightingsOn("old", hunk, path)) earlier.add(key);
-    for (const { path, hunk } of hunks) {
-      const gone = sightingsOn("new", hunk, path).filter(({ key }) => !earlier.has(key) && !isInResult(key));
+    const before = new Set(keysOn("old", patch.changes));
+    for (const { path, hunk } of patch.changes.flatMap(({ path, hunks }) => hunks.map((hunk) => ({ path, hunk })))) {
+      const gone = sightingsOn("new", hunk, path).filter(({ key }) => !before.has(key) && !isInDiff(key));
       if (gone.length === 0) continue;
       const own = new Set(gone.flatMap(({ lines }) => lines));
       const kept = byPath.get(path) ?? [];

@@ -14,7 +14,7 @@ const ASSUMED_ORDER =
   "The log's commits undo one another and nothing shows their order, so they were read as newest first. If --reverse was used, leave it out.";
 
 /** Nothing in a log says whether --reverse was used: blob ids and renames tell, and failing that, dates. */
-export function oldestFirst(patches: Patch[]): { patches: Patch[]; unread: Gap[] } {
+function oldestFirst(patches: Patch[]): { patches: Patch[]; unread: Gap[] } {
   const { forward, backward, isReversible } = countLinks(patches);
   const direction = forward - backward || dateTrend(patches);
   const isLog = patches.some((patch) => patch.fromLog);

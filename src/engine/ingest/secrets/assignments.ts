@@ -96,7 +96,7 @@ const QUOTED_FORMS: readonly (readonly [after: RegExp, before?: RegExp])[] = [
   [form(String.raw`["']\s{1,40}value=${LITERAL}`)],
   [form(String.raw`["']?\s{1,40}value: ${LITERAL}`), /name: ["']?$/],
   [form(String.raw`\s{1,40}${LITERAL}`), /(?:#define |ENV |ARG |--|\b(?:WITH|with|LOGIN|ENCRYPTED) )$/],
-  [form(String.raw`>(?<value>[^<]{3,512})</`), /<[\w.:]*$/],
+  [form(">(?<value>[^<]{3,512})</"), /<[\w.:]*$/],
   [form(String.raw`["']>(?<value>[^\s<]{6,512})</`), /(?:name|key)=["'][\w.]*$/],
   [form(String.raw`:[-=]?(?<value>[^\s}]{6,512})\}`), /\$\{[\w.]*$/],
   [

@@ -132,6 +132,11 @@ describe(".deep-review.json", () => {
     expect(report.unfinished).toEqual([expect.stringContaining(words)]);
   });
 
+  test("a severity may be written in any case", async () => {
+    const { findings } = await reviewWith('{"severities": {"swallowed-error": "critical "}}');
+    expect(findings).toMatchObject([{ severity: "Critical" }]);
+  });
+
   test.each(["", "\ufeff \r\n", "// Nothing yet.\n"])("%j is no config", async (text) => {
     const report = await reviewWith(text);
     expect(report.overall.complete).toBe(true);
