@@ -84,6 +84,10 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
     expect((await post(INJECTION, "model=off")).status).toBe(200);
   });
 
+  test("its own page may call it", async () => {
+    expect((await post(INJECTION, "model=off", { headers: { origin: server.url } })).status).toBe(200);
+  });
+
   test("the smoke test passes", async () => {
     expect((await run(process.execPath, ["scripts/smoke.mjs", server.url])).stdout).toContain("All checks passed");
   });
