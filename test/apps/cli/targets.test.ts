@@ -191,12 +191,16 @@ test("files and folders are reviewed whole, in git and outside it, and a path wi
 
 test.each([
   ["too many bytes", "x".repeat(17_000_000), []],
+  ["too many lines, in several commits", "1\n".repeat(400_001), ["--diff", "HEAD~2"]],
   ["too many lines", "1\n".repeat(400_001), []],
   ["too many lines, among whole files", "1\n".repeat(400_001), ["."]],
 ])("a file with %s is named, and the rest is reviewed", async (_, text, args) => {
   const repo = makeRepository(SHOP);
-  repo.write({ ...orders(INJECTED), "data.csv": text });
+  for (const edits of [orders(INJECTED), { "data.csv": text }])
+    repo[args.includes("--diff") ? "commit" : "write"](edits);
   const report = await command.json(repo.dir, args);
   expect(rulesOf(report)).toContain("sql-injection");
-  expect(report.gap_details.filter((gap) => gap.unfinished)).toMatchObject([{ paths: ["data.csv"] }]);
+  expect(report.gap_details.filter((gap) => gap.code === "diff-unread")).toMatchObject([
+    { paths: ["data.csv"], unfinished: true },
+  ]);
 });

@@ -175,3 +175,10 @@ test("a patch that does not fit the memory is named, and the others are read", a
   ]);
   expect(gaps).toMatchObject([{ code: "diff-unread", paths: ["big.ts"], unfinished: true }]);
 });
+
+test("commits that do not fit the memory are named as unread", async () => {
+  const pull = open({ "a.ts": "a\n" }, { "big.ts": lines("big", 5000) });
+  pull.push({ "big.ts": "b\n" });
+  const { gaps } = await read(pull, { roomBytes: 300_000, wantsSnapshot: false });
+  expect(gaps).toMatchObject([{ code: "commits-unread" }]);
+});

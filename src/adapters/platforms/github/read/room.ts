@@ -2,7 +2,11 @@
 import { memoryOfDiff } from "../../../../engine/ingest/limits.ts";
 import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
 
+import { MAX_DIFF_BYTES } from "./diff/pull-diff.ts";
+
 const USUAL_LINE_BYTES = 60;
+/** Of a patch with lines of the usual length. */
+export const MEMORY_FOR_A_BYTE = 5;
 /** For the context around them. */
 const LINES_FOR_A_CHANGED_ONE = 1.5;
 const DIFF_SHARE = { least: 0.25, most: 0.6 };
@@ -10,9 +14,10 @@ const DIFF_SHARE = { least: 0.25, most: 0.6 };
 const HISTORY_SHARE = 0.25;
 
 export interface ReadingRoom {
-  /** Both as `memoryOfDiff` counts. */
+  /** As `memoryOfDiff` counts. */
   diff: number;
-  history: number;
+  /** Of the commits' text. */
+  historyBytes: number;
   archive: number;
 }
 
@@ -22,7 +27,7 @@ export function roomFor(changedLines: number, roomBytes = Number.MAX_SAFE_INTEGE
   const share = Math.min(Math.max(expected, DIFF_SHARE.least), DIFF_SHARE.most);
   return {
     diff: roomBytes * share,
-    history: roomBytes * HISTORY_SHARE,
+    historyBytes: Math.min(MAX_DIFF_BYTES, (roomBytes * HISTORY_SHARE) / MEMORY_FOR_A_BYTE),
     archive: Math.min(ARCHIVE_LIMITS.keptBytes, roomBytes * (1 - share - HISTORY_SHARE)),
   };
 }

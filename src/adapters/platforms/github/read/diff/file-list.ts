@@ -10,14 +10,13 @@ import { sum } from "../../../../../shared/collections.ts";
 import { code, listed, plural } from "../../../../../shared/wording.ts";
 import { PAGE_SIZE } from "../../client.ts";
 import type { PullReading } from "../pull.ts";
+import { MEMORY_FOR_A_BYTE } from "../room.ts";
 import { fileDiffOf, hunksOf, type ListedFile, listedFileSchema } from "./listed-file.ts";
 import { diffTooLarge, MAX_DIFF_BYTES, type PullDiff } from "./pull-diff.ts";
 import { rebuild } from "./rebuild.ts";
 
 /** GitHub lists no more. */
 const MAX_FILES = 3000;
-/** Of a patch with lines of the usual length. */
-const MEMORY_FOR_A_BYTE = 5;
 
 interface FileList {
   list: ListedFile[];

@@ -4,7 +4,6 @@ import type { Gap } from "../../../../../contract/gaps.ts";
 import { commitsUnread, type History, readCommits } from "../../../../../engine/ingest/diff/history.ts";
 import { type PullReading, shaSchema } from "../pull.ts";
 import { orNull } from "../requests.ts";
-import { MAX_DIFF_BYTES } from "./pull-diff.ts";
 
 /** GitHub shows no more of a pull request. */
 const MAX_COMMITS = 250;
@@ -25,18 +24,18 @@ export async function readHistory(reading: PullReading): Promise<CommitHistory> 
   return { commits: commits ?? [], gaps: commits && pull.commits <= MAX_COMMITS ? [] : [commitsUnread()] };
 }
 
-async function readSeries({ requests, pull }: PullReading): Promise<History | null> {
-  const series = await requests.bytes(`pulls/${pull.number}`, "application/vnd.github.patch", MAX_DIFF_BYTES);
+async function readSeries({ requests, pull, room }: PullReading): Promise<History | null> {
+  const series = await requests.bytes(`pulls/${pull.number}`, "application/vnd.github.patch", room.historyBytes);
   return series?.length ? readCommits(series) : null;
 }
 
 /** Merges are left out, as they are from the series. */
-async function readOneByOne({ requests, pull }: PullReading): Promise<History | null> {
+async function readOneByOne({ requests, pull, room: { historyBytes } }: PullReading): Promise<History | null> {
   if (pull.commits > MAX_SINGLE_COMMITS) return null;
   const listed = await requests.page(`pulls/${pull.number}/commits`, 1, commitsSchema);
   if (listed.length !== pull.commits) return null;
   const history: History[] = [];
-  let room = MAX_DIFF_BYTES;
+  let room = historyBytes;
   // One after another, so that all of them together stay within the limit.
   for (const { sha, parents } of listed) {
     if (parents.length > 1) continue;
