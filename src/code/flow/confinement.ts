@@ -16,7 +16,7 @@ const TESTS_PREFIX =
 const TESTS_LOCALITY = /^(IsLocal|ValidPath|ParentDir|Normal|GetInvalidFileNameChars|validate_file|pardir)$/;
 const SEARCHES = /contains|includes?|index|strpos|strstr|test|match|any|some|prefix|starts?_?with/i;
 const CLIMBS = /\.\.|\\\.\\+\.|^\\*\/\\*$|^\[[^\]]*\/[^\]]*\]$/;
-const TESTS_ADDRESS =
+export const TESTS_ADDRESS =
   /private|loopback|(link|site)_?local|is_?global|is_?reserved|NO_PRIV_RANGE|unicast|is_?internal|is_?public/i;
 
 const TESTS_SIGNATURE =

@@ -8,6 +8,8 @@ import { HARMLESS, type Tracing, tainted, type Value } from "./value.ts";
 const SERVER_ENTRY =
   /^(tmp_name|size|error|REMOTE_ADDR|REQUEST_(METHOD|TIME)|DOCUMENT_ROOT|S(ERVER|CRIPT)_[A-Z]+|argv|[A-Z]+_(ENV|DIR|HOME|ROOT))$/;
 
+const SETTINGS =
+  /^((this|self|app|current_app|Rails(\.application)?)\.)?(config|configuration|settings)(\.\w+$|\.get\(["'][\w.:-]+["']|\[["':][\w.]+["']?\]$|\(["'][\w.]+["'])/;
 const RAW_URL = /^self\.path$|^(req|request)$/;
 const MAX_HOPS = 10;
 
@@ -30,7 +32,23 @@ export function valueByTable(tracing: Tracing, node: Node): Value | null {
   if (isSpelt(source, node, table.sources)) return tainted("input", node);
   if (isSpelt(source, node, table.messageSources)) return tainted("message", node);
   if (tracing.hazard === "path" && isSpelt(source, node, table.entryNames)) return tainted("archive", node);
+  if (!bindings && isSetting(source, node) && !isGiven(source, node)) return HARMLESS;
   return isSpelt(source, node, table.localSources) ? tainted("local", node) : null;
+}
+
+/** A parameter or a local that is merely called `config` may hold anything. */
+function isGiven(source: Source, node: Node): boolean {
+  const inner =
+    node.kind === "call" ? node.callee : node.kind === "member" || node.kind === "index" ? node.object : null;
+  if (inner && !source.variables.isSelf(inner)) return isGiven(source, inner);
+  return source.variables.of(node)?.bindings.some((binding) => enclosing(binding.node, "function") !== null) ?? false;
+}
+
+/** The operator chooses it, by the environment or by the application's settings. */
+function isSetting(source: Source, node: Node): boolean {
+  if (node.kind !== "member" && node.kind !== "index" && node.kind !== "call") return false;
+  const text = source.text.slice(node.start, Math.min(node.end, node.start + 80));
+  return text.search(source.language.style.environmentRead) === 0 || SETTINGS.test(text);
 }
 
 /** A connection string or a link in a response has a query too. */
@@ -40,10 +58,11 @@ function valueOfQuery(source: Source, read: Node): Value {
   for (let hops = 0; node && hops < MAX_HOPS; hops++) {
     if (isSpelt(source, node, pageSources)) return tainted("page", read);
     if (isSpelt(source, node, sources) || isSpelt(source, node, RAW_URL)) return tainted("input", read);
+    if (isSetting(source, node) && !isGiven(source, node)) return HARMLESS;
     const next = madeFrom(source, node);
     // Out of view, or taken out of a parameter as in `({ url }) =>`.
-    const isGiven = !next && node.kind === "name" && source.variables.of(node)?.bindings[0]?.path.length !== 0;
-    if (isGiven && /^(url|searchParams|req|request)$/.test(simpleName(node) ?? "")) return tainted("input", read);
+    const isPassedIn = !next && node.kind === "name" && source.variables.of(node)?.bindings[0]?.path.length !== 0;
+    if (isPassedIn && /^(url|searchParams|req|request)$/.test(simpleName(node) ?? "")) return tainted("input", read);
     node = next;
   }
   return tainted("unknown", read);

@@ -1,7 +1,8 @@
 import type { Budget } from "../../shared/budget.ts";
 import type { Assign, Binary, Call, Collection, Func, Index, Member, Name, Node, Parameter } from "../syntax/nodes.ts";
-import { stringValue, unwrapped } from "../syntax/shapes.ts";
+import { enclosing, stringValue, unwrapped } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
+import type { Variable } from "../syntax/variables.ts";
 import { valueOfCall } from "./calls.ts";
 import { isConstantName } from "./constants.ts";
 import { valueOfFormat } from "./formats.ts";
@@ -52,6 +53,12 @@ const writesByField = memoised((source: Source) =>
 function receiverWrites(source: Source, read: Node): Assign[] {
   const field = fieldOf(source, read);
   return field ? (writesByField(source).get(field) ?? []).slice(0, MAX_WRITES) : [];
+}
+
+/** Where a field is spelt `@name`, a bare `name` that nothing declares is its reader. */
+function fieldBehindReader(source: Source, node: Name | Member): Variable | null {
+  const owner = source.language.scoping.implicitThis ? enclosing(node, "class") : null;
+  return owner && source.variables.in(owner, `@${node.name}`);
 }
 
 const MAX_DEPTH = 120;
@@ -179,7 +186,7 @@ export class Tracer implements Tracing {
   }
 
   #name(node: Name | Member): Value {
-    const variable = this.source.variables.of(node);
+    const variable = this.source.variables.of(node) ?? fieldBehindReader(this.source, node);
     if (!variable) return /^[A-Z]/.test(node.name) || isConstantName(node.name) ? HARMLESS : tainted("unknown", node);
 
     return valueOfVariable(this, variable, node, (parameter) => this.#parameter(parameter, variable.name));

@@ -3,7 +3,7 @@
 import { argumentFor, resultsOf } from "../../code/flow/local-calls.ts";
 import type { Hazard } from "../../code/flow/table.ts";
 import { type Outside, Tracer } from "../../code/flow/tracer.ts";
-import { either, type FarPlace, fromOutside, isFromOutside, type Value } from "../../code/flow/value.ts";
+import { either, type FarPlace, fromOutside, HARMLESS, isFromOutside, type Value } from "../../code/flow/value.ts";
 import type { Call, Func, Node } from "../../code/syntax/nodes.ts";
 import { enclosingSymbol } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
@@ -53,14 +53,18 @@ function enteredBy(
 export function outsideOf(neighbours: Neighbours, path: string, source: Source, budget: Budget): Outside {
   return {
     passedTo(func, parameter, hazard) {
-      const passed = neighbours.callersOf(enclosingSymbol(func)).map((caller) => {
-        const value = new Tracer(caller.source, hazard, caller.node, budget).trace(
-          argumentFor(source, caller.node, func, parameter),
-        );
-        return arriving(fromOutside(value), caller, parameter);
+      const symbol = enclosingSymbol(func);
+      const passed = neighbours.callersOf(symbol).map((caller) => {
+        const argument = argumentFor(source, caller.node, func, parameter);
+        return { caller, value: new Tracer(caller.source, hazard, caller.node, budget).trace(argument), argument };
       });
-      const input = passed.filter(isFromOutside);
-      return input.length > 0 ? either(input) : null;
+      const input = passed
+        .map(({ caller, value }) => arriving(fromOutside(value), caller, parameter))
+        .filter(isFromOutside);
+      if (input.length > 0) return either(input);
+      const isConstant =
+        !parameter.gathers && passed.every(({ value, argument }) => argument && value.taints.length === 0);
+      return isConstant && neighbours.areAllCallers(symbol, passed.length) ? HARMLESS : null;
     },
     resultOf(call, tracing) {
       const callee = neighbours.calleeOf(call, source);

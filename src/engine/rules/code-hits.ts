@@ -28,7 +28,8 @@ function textWithout(source: Source, span: Span, bodies: readonly Span[]): strin
  * The same code with the same fault, wherever it stands and however it is laid out, quoted or commented. An edit in a
  * call's callback, or in the body of a loop that a value passes through, does not make the fault a new one.
  */
-function identityOf({ at, trail = [], severity }: CodeHit, source: Source): string {
+function identityOf({ at, trail = [], severity, identity }: CodeHit, source: Source): string {
+  if (identity !== undefined) return identity;
   const callbacks = at.kind === "call" ? descendants(at, "function") : [];
   const callbackBodies = callbacks.flatMap(({ body }) => (body?.kind === "block" ? [body] : []));
   const steps = trail.map(({ span }) => {
@@ -70,7 +71,7 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
       return left <= 0;
     });
   return fresh
-    .filter((found) => isNearChange(found, file))
+    .filter((found) => !found.hit.isExplained && isNearChange(found, file))
     .map((found) => ({
       ...placed(found, file),
       basis: textsBehind(found, context),
@@ -129,7 +130,7 @@ function isNearChange(found: HitInSource, file: ChangedFile): boolean {
 
 function placed(found: HitInSource, file: ChangedFile): LineHit {
   const { hit, source } = found;
-  const { at, focus, trail = [], edits: _edits, far, ...remark } = hit;
+  const { at, focus, trail = [], edits: _edits, identity: _identity, isExplained: _isExplained, far, ...remark } = hit;
   const own = source.linesOf(focus ?? at);
   const evidence = new Map<number, Evidence>();
   for (const { span, note } of [...trail, { span: focus ?? at, note: undefined }]) {

@@ -1,4 +1,5 @@
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
+import { Use } from "../../code/graph/facts/facts.ts";
 import { type CodeSymbol, isCall, type Reference } from "../../code/graph/file.ts";
 import type { Call, Func } from "../../code/syntax/nodes.ts";
 import { loadParser, Unparsable } from "../../code/syntax/parser.ts";
@@ -27,6 +28,7 @@ export class Neighbours {
   /** By the name and line of a call in the changed file. */
   readonly #callees = new Map<string, { line: number; target: CodeSymbol }[]>();
   /** By the name of a changed function. */
+  readonly #useCounts = new Map<string, number>();
   readonly #callers = new Map<string, Reference[]>();
   readonly #parsers = new Map<string, () => Source>();
   readonly #sources = new Map<string, Source | null>();
@@ -58,6 +60,12 @@ export class Neighbours {
         ({ reference, precision }) =>
           precision === "resolved" && isCall(reference) && reference.file !== own && reference.file.role === "source",
       );
+    for (const symbol of graph.isWholeRepository ? changed : []) {
+      const uses = graph.after
+        .usesOf(symbol)
+        ?.filter(({ reference: { file, use } }) => file !== own && file.role !== "test" && use !== Use.Import);
+      neighbours.#useCounts.set(symbol.path, uses?.length ?? 0);
+    }
     for (const { reference, target } of outward)
       addTo(neighbours.#callees, reference.file.nameOfTerm(reference.term), { line: reference.line, target });
     for (const { reference, target } of inward) addTo(neighbours.#callers, target.path, reference);
@@ -107,6 +115,11 @@ export class Neighbours {
         .find((call) => simpleName(call) === name && source.lineAt(call.callee.end - 1) === line);
       return source && node ? [{ path: file.path, source, node }] : [];
     });
+  }
+
+  /** Whether that many calls are every use of the function in other files, tests aside. */
+  areAllCallers(symbol: string, count: number): boolean {
+    return count > 0 && this.#useCounts.get(symbol) === count;
   }
 
   #source(path: string): Source | null {

@@ -60,6 +60,8 @@ export interface RuleInfo {
   topics?: readonly Topic[];
   /** Keeps it out of a pull request's inline comments: always, or unless the project's conventions ask for it. */
   inline?: "never" | "if-convention";
+  /** It says that a function is too much to read. Such hits on one function are one finding. */
+  measuresFunctions?: boolean;
   /** Its row on the risk dashboard, if not its specialist's. */
   area?: DashboardArea;
   /** What it can say in a change's favour. These are looked for even when its specialist is not chosen. */
@@ -118,6 +120,10 @@ export interface CodeHit extends RuleMessage {
   trail?: ReadonlyArray<{ span: Span; note: string }>;
   /** Where the trail starts, if that is in another file. */
   far?: FarPlace;
+  /** What makes it the same fault as one on the old side, if not its code. */
+  identity?: string;
+  /** A comment says that it is meant. It is not reported, and it is no new fault when the comment goes. */
+  isExplained?: boolean;
   /** A mechanical fix. It is offered only if the code still parses with it. */
   edits?: readonly SpanEdit[];
 }

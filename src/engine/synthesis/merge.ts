@@ -1,5 +1,6 @@
 import { EFFORTS, foremost, isAtLeast, PRIORITIES, SEVERITIES } from "../../contract/vocabulary.ts";
 import { addTo, groupBy } from "../../shared/collections.ts";
+import { ruleOf } from "../family.ts";
 import type { Calibrated } from "./calibrate.ts";
 import { isSameFault } from "./identity.ts";
 
@@ -28,7 +29,8 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
   for (const candidate of ordered) {
     const lines = Array.from({ length: candidate.endLine - candidate.line + 1 }, (_, at) => candidate.line + at);
     // Rules come first, and repeat one another only word for word. One line may have thousands of their hits.
-    const wording = `${candidate.line} ${candidate.title.toLowerCase()}`;
+    const isMeasure = ruleOf(candidate)?.measuresFunctions && candidate.severity !== "Info";
+    const wording = `${candidate.line} ${isMeasure ? "size" : candidate.title.toLowerCase()}`;
     const twin =
       candidate.origin === "model"
         ? lines.flatMap((line) => byLine.get(line) ?? []).find(({ known }) => isSameFault(known, candidate))?.group
@@ -49,6 +51,11 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
     for (const line of lines) addTo(byLine, line, { known: candidate, group });
   }
   return merged;
+}
+
+function withOtherMeasures<T extends Calibrated>({ lead, duplicates }: Merged<T>): T {
+  const others = duplicates.filter((one) => one.line === lead.line && ruleOf(one)?.measuresFunctions);
+  return { ...lead, detail: [lead.detail, ...others.map(({ title }) => `${title}.`)].join(" ") };
 }
 
 /** A merged finding keeps the highest severity and priority, and the largest effort, of its parts. */
@@ -78,6 +85,6 @@ export function merge<T extends Calibrated>(
   const followers = groupBy(candidates, leadOf);
   return [...groupBy(followers.get(undefined) ?? [], ({ file }) => file).values()].flatMap(mergeFile).map((group) => {
     const known = [group.lead, ...group.duplicates, ...group.repeats].flatMap((one) => followers.get(one) ?? []);
-    return withWorstOfAll({ ...group, duplicates: [...group.duplicates, ...known] });
+    return withWorstOfAll({ ...group, lead: withOtherMeasures(group), duplicates: [...group.duplicates, ...known] });
   });
 }

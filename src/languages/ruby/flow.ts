@@ -195,7 +195,7 @@ export const flow: FlowTable = {
   safeTypes: /^(Integer|Float)$/,
   safeCalls: [
     /^(Integer|Float|BigDecimal|__FILE__|__dir__|(SecureRandom|Time|Date|DateTime|Tempfile)\.\w+|Dir\.(tmpdir|mktmpdir)|Process\.pid|Rails\.(root|env))$/,
-    /\.(to_i|to_f|to_d|to_date|to_time|size|length|count|id|ids|pid|iso8601|strftime|hexdigest|to_sql|presence_in|parameterize)$/,
+    /\.(to_i|to_f|to_d|to_date|to_time|ago|from_now|size|length|count|id|ids|pid|iso8601|strftime|hexdigest|to_sql|presence_in|parameterize)$/,
     /(^|\.)((quoted_)?(table_name|primary_key))$/,
     // Rails signs these cookies, and names an upload's file itself.
     /^cookies\.(signed|encrypted)$|^params.*\.(tempfile\(\)\.)?path$/,

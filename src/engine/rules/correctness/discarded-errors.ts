@@ -49,8 +49,9 @@ function discarding(source: Source, call: Call): Node | null {
 function discardedError(node: Assign, { source, show }: CodeContext): CodeHit | null {
   const isDiscard =
     simpleName(node.target) === "_" && node.value?.kind === "name" && /^(err|\w+Err)$/.test(node.value.name);
-  if (!isDiscard || !node.value || isExplained(source, node)) return null;
+  if (!isDiscard || !node.value) return null;
   return {
+    isExplained: isExplained(source, node),
     at: node,
     title: `${show(node.value)} is thrown away`,
     detail: `Assigning ${show(node.value)} to \`_\` quiets the compiler, and the code carries on as if the call had worked.`,
@@ -65,8 +66,9 @@ function reportedAsSuccess(node: If, failed: RegExp, { source, show }: CodeConte
   const results = jump.value.kind === "collection" ? jump.value.items : [jump.value];
   const returnsError = (func?.returns?.args.at(-1) ?? func?.returns)?.name === "error";
   const isEmpty = results.every((result) => source.textOf(result) === "nil");
-  if (!func?.id || !returnsError || !isEmpty || isExplained(source, node)) return null;
+  if (!func?.id || !returnsError || !isEmpty) return null;
   return {
+    isExplained: isExplained(source, node),
     at: node,
     title: "An error is returned as success",
     detail: `When ${show(node.condition)}, ${show(func.id)} gives ${show(jump.value)}, so its caller carries on as if the call had worked.`,

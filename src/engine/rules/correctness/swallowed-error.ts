@@ -4,6 +4,7 @@ import {
   declaredName,
   descendants,
   enclosing,
+  enclosingSymbol,
   simpleName,
   statementsOf,
   unwrapped,
@@ -75,7 +76,7 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
   const attempt = handler.parent?.kind === "try" ? handler.parent : null;
   const { expected, finalizers } = source.language.library.errors;
   if (!(doesNothing(handler.body) || skipsOnAnyError(source, handler))) return null;
-  if (handler.filter || isExplained(source, handler) || (attempt && fallsThroughToFailure(attempt))) return null;
+  if (handler.filter || (attempt && fallsThroughToFailure(attempt))) return null;
   // `pass` ends a handler for all practical purposes; an empty brace or `rescue` may go on below the hunk.
   const hasPass = handler.body.some((node) => (node.kind === "other" || node.kind === "jump") && source.isReal(node));
   if (!hasPass && !source.isComplete(handler)) return null;
@@ -94,6 +95,8 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
   const caught = handler.types.length > 0 ? handler.types.map(show).join(" or ") : "Any error";
   return {
     at: handler,
+    identity: `${enclosingSymbol(handler)} ${caught}`,
+    isExplained: isExplained(source, handler),
     severity: isProbe(source, handler, attempt?.body ?? null) ? "Low" : undefined,
     title: `${caught} is caught and dropped`,
     detail: `If ${work} fails, nothing is logged or passed on, and the code carries on as if it had worked.`,
@@ -112,8 +115,9 @@ function emptyCallback(call: Call, { source, show }: CodeContext): CodeHit | nul
   const promise = unwrapped(call.callee.object);
   // On a stored promise it only marks the rejection as handled; whoever awaits that promise still sees it.
   if (!isEmpty || promise.kind !== "call" || onlyCleansUp(promise)) return null;
-  if (!source.isComplete(callback) || isExplained(source, call)) return null;
+  if (!source.isComplete(callback)) return null;
   return {
+    isExplained: isExplained(source, call),
     at: call,
     focus: { start: call.callee.end - "catch".length, end: call.end },
     title: `A failure of ${show(promise.callee)} is caught and dropped`,
@@ -139,8 +143,9 @@ function broadSuppression(call: Call, { source, show }: CodeContext): CodeHit | 
 function emptyCheck(node: If, { source, show }: CodeContext): CodeHit | null {
   const checksError = source.language.library.errors.failed?.test(source.textOf(node.condition));
   if (!checksError || !doesNothing(statementsOf(node.consequence))) return null;
-  if (!source.isComplete(node.consequence ?? node) || isExplained(source, node.consequence ?? node)) return null;
+  if (!source.isComplete(node.consequence ?? node)) return null;
   return {
+    isExplained: isExplained(source, node.consequence ?? node),
     at: node,
     title: "An error is checked for and then ignored",
     detail: `The branch for ${show(node.condition)} is empty, so the code carries on as if the call had worked.`,
@@ -153,11 +158,11 @@ function* emptyArms({ cases, subject }: Switch, { source, show }: CodeContext): 
     const [test, guard] = arm.tests;
     const catchesAll =
       test?.kind === "call" && !guard && source.language.library.errors.failed?.test(source.textOf(test));
-    if (!catchesAll || !doesNothing(arm.body) || !source.isComplete(arm.body[0] ?? arm) || isExplained(source, arm))
-      continue;
+    if (!catchesAll || !doesNothing(arm.body) || !source.isComplete(arm.body[0] ?? arm)) continue;
     const work = subject && source.isReal(subject) ? show(subject) : "the call";
     yield {
       at: arm,
+      isExplained: isExplained(source, arm),
       title: "An error is matched and dropped",
       detail: `If ${work} fails, this arm does nothing, and the code carries on as if it had worked.`,
     };

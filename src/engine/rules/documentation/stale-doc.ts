@@ -33,6 +33,10 @@ async function pagesThatStillName(
   const imports = graph.after.side.loaded(file.path)?.facts.imports ?? [];
   const isGoneForGood = ({ symbol: { name, file: was } }: SymbolChange): boolean =>
     graph.after.side.definitions(name, was.family).length === 0 &&
+    // A setting is still read under its name when only the variable that held it has gone.
+    !file
+      .excerpts("new")
+      .some(({ lines }) => lines.some((line) => line.includes(`"${name}"`) || line.includes(`'${name}'`))) &&
     !imports.some((one) => (one.alias ?? one.name) === name);
   const lost = gone.filter((one) => graph.traced.has(one) && isGoneForGood(one) && !one.symbol.parent?.isCallable);
   if (!snapshot || lost.length === 0) return [];

@@ -29,6 +29,7 @@ export const complexFunction: ChangeRule = {
   confidence: 85,
   effort: "M",
   inline: "if-convention",
+  measuresFunctions: true,
   topics: [{ words: /\bcomplexity\b/i, amount: /\b(\d{1,3})\b/, rank: 1 }],
   source: "universal:complexity",
   checkChange: (context) =>

@@ -36,6 +36,7 @@ export const deepNesting: ChangeRule = {
   confidence: 85,
   effort: "S",
   inline: "if-convention",
+  measuresFunctions: true,
   topics: [
     {
       words:

@@ -37,8 +37,9 @@ interface Earliers {
 }
 
 const MIN_LIKENESS = 0.6;
+const GROWTH = 1.25;
 
-/** Functions that this change takes past the limit, or further past it by a tenth of the limit or more. */
+/** Functions that this change takes past the limit, or that were past it and grow by a quarter. */
 export function* grownPastLimit(measure: Measure, context: ChangeContext): Iterable<LineHit> {
   const { file, parsed, limit, budget } = context;
   const isExact = (func: Func, source: Source): boolean => measure.readsSignature || source.isComplete(func);
@@ -54,7 +55,7 @@ export function* grownPastLimit(measure: Measure, context: ChangeContext): Itera
       earliers ??= earliersOf(context);
       const old = oldSelf(func, source, earliers, context);
       const before = old ? measure.of(old.func, old.source) : 0;
-      if (before > limit && size - before < limit / 10) continue;
+      if (before > limit && size < before * GROWTH) continue;
       const name = declaredName(func);
       const remark = measure.describe({
         name: name ? code(name) : "This function",

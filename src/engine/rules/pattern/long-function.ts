@@ -1,9 +1,20 @@
-import type { Func } from "../../../code/syntax/nodes.ts";
+import type { Func, Node } from "../../../code/syntax/nodes.ts";
 import { descendants } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { code } from "../../../shared/wording.ts";
 import type { ChangeRule, Merit } from "../rule.ts";
 import { grownPastLimit } from "./growth.ts";
+
+const MIN_TABLE_ROWS = 10;
+
+/** A long list of entries is data, however many lines it takes. */
+function tablesIn(func: Func): Node[] {
+  const literals = [
+    ...descendants(func, "collection"),
+    ...descendants(func, "call").filter(({ form }) => form === "new"),
+  ];
+  return literals.filter((node) => (node.kind === "call" ? node.args : node.items).length >= MIN_TABLE_ROWS);
+}
 
 /** Lines that hold code. Blank lines, comments and a docstring make a function easier to read, not harder. */
 export function linesOfCode(func: Func, source: Source): number {
@@ -12,9 +23,12 @@ export function linesOfCode(func: Func, source: Source): number {
   // Named inner functions are measured themselves.
   const inner = descendants(func, "function", { ownOnly: true }).filter((other) => other !== func && other.id);
   const first = func.body?.kind === "block" ? func.body.statements[0] : undefined;
-  const prose = [...source.commentsWithin(func), ...inner, ...(first?.kind === "literal" ? [first] : [])].sort(
-    (a, b) => a.start - b.start,
-  );
+  const prose = [
+    ...source.commentsWithin(func),
+    ...inner,
+    ...tablesIn(func),
+    ...(first?.kind === "literal" ? [first] : []),
+  ].sort((a, b) => a.start - b.start);
   let text = "";
   let from = func.start;
   for (const span of prose) {
@@ -50,6 +64,7 @@ export const longFunction: ChangeRule = {
   effort: "M",
   praises: [halved],
   inline: "if-convention",
+  measuresFunctions: true,
   topics: [
     { words: /\blong (functions|methods)\b/i, rank: 16 },
     {
@@ -69,7 +84,7 @@ export const longFunction: ChangeRule = {
         },
         describe: ({ name, amount, growth }) => ({
           title: `${name} has ${amount} lines of code${growth}`,
-          detail: `${name} has ${amount} lines of code${growth}; the limit is ${context.limit}. Blank lines and comments are not counted.`,
+          detail: `${name} has ${amount} lines of code${growth}; the limit is ${context.limit}. Blank lines, comments and tables of data are not counted.`,
         }),
       },
       context,

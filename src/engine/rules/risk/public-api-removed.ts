@@ -1,4 +1,5 @@
 import type { SymbolChange } from "../../../code/graph/changes.ts";
+import type { ImportFact } from "../../../code/graph/facts/facts.ts";
 import { Flag } from "../../../code/graph/facts/facts.ts";
 import type { CodeSymbol } from "../../../code/graph/file.ts";
 import { code } from "../../../shared/wording.ts";
@@ -40,8 +41,15 @@ function isStillOffered(symbol: CodeSymbol, { graph }: GraphContext): boolean {
     symbol.kind === "method" || symbol.kind === "constructor"
       ? graph.before.resolver.members.ownerOf(symbol)?.name
       : undefined;
-  if (ownerName === undefined)
-    return side.loaded(symbol.file.path)?.facts.imports.some(({ alias }) => alias === symbol.name) ?? false;
+  const file = side.loaded(symbol.file.path);
+  // A wildcard from outside the repository may pass on any name.
+  const mayPassOn = (fact: ImportFact): boolean =>
+    fact.alias === symbol.name ||
+    (file != null &&
+      fact.wildcard &&
+      fact.modifiers.includes("export") &&
+      resolver.systemOf(file).moduleOf(file, fact).is !== "module");
+  if (ownerName === undefined) return file?.facts.imports.some(mayPassOn) ?? false;
   const owners = side.definitions(ownerName, symbol.file.family).filter((one) => one.isType);
   return owners.some((type) => {
     const member = resolver.members.of({ is: "instance", type, args: [] }, symbol.name, "call");

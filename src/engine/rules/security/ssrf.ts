@@ -1,4 +1,6 @@
+import { TESTS_ADDRESS } from "../../../code/flow/confinement.ts";
 import { sinkUses } from "../../../code/flow/sinks.ts";
+import { enclosing } from "../../../code/syntax/shapes.ts";
 import type { CodeRule } from "../rule.ts";
 import { type Flow, flowsTo, tell, wordsAlong } from "./flows.ts";
 
@@ -13,10 +15,26 @@ export function looksLikeUrl(flow: Flow): boolean {
   return before === "" ? wordsAlong(flow).some((word) => NAMES_URL.test(word)) : /^https?:/.test(before);
 }
 
+const CONNECTS =
+  /^(Control|ControlContext|Dial(TLS)?Context|lookup|(https?)?[aA]gent|dispatcher|ConnectCallback|dns_resolver)$/;
+const NAMES_GUARD = /ssrf|filtering|safe|guard/i;
+
+/** The client checks each address as it connects, which is the only check that a changed DNS answer cannot pass. */
+function connectsSafely({ source, use }: Flow): boolean {
+  const around = enclosing(use.node, "function");
+  return source.all("pair").some((option) => {
+    const owner = enclosing(option, "function");
+    if (!CONNECTS.test(option.key ?? "") || (owner !== null && owner !== around)) return false;
+    const given = source.variables.of(option.value)?.bindings[0]?.value;
+    const text = source.textOf(given ?? option.value);
+    return TESTS_ADDRESS.test(text) || (given?.kind !== "function" && NAMES_GUARD.test(text));
+  });
+}
+
 function choosesHost(flow: Flow): boolean {
   const { origin, before } = flow.taint;
   if (origin !== "input" || !OPEN_HOST.test(before.slice(before.lastIndexOf("\n") + 1))) return false;
-  return !flow.use.sink.ambiguous || looksLikeUrl(flow);
+  return (!flow.use.sink.ambiguous || looksLikeUrl(flow)) && !connectsSafely(flow);
 }
 
 export const ssrf: CodeRule = {

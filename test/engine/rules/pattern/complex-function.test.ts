@@ -33,10 +33,10 @@ ruleCases("complex-function", {
   ],
 });
 
-test("only a change that adds paths is reported", async () => {
+test("only a change that adds a quarter more paths is reported", async () => {
   const change = (lines) => hunk("a.js", ` function f(a) {\n${times(12, "   if (a === N) go();")}\n${lines}\n }`);
-  expect((await review(change("+  log(a);"))).findings).toEqual([]);
-  expect((await review(change("+  if (a) log(a);"))).findings).toMatchObject([
+  expect((await review(change("+  if (a) log(a);"))).findings).toEqual([]);
+  expect((await review(change(times(4, "+  if (a > N) log(a);")))).findings).toMatchObject([
     { detail: expect.stringContaining("up from 13") },
   ]);
 });

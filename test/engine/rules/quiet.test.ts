@@ -1,0 +1,118 @@
+/** What applications merge every day, and what must still be raised beside it. */
+import { expect, test } from "vitest";
+import { newFile } from "../../support/diffs.ts";
+import { reviewChange } from "../../support/repository.ts";
+import { review } from "../../support/service.ts";
+
+const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
+const lines = (count, line) => Array.from({ length: count }, (_, at) => `${line.replaceAll("N", at)}\n`).join("");
+const steps = (count) => ({ "a.js": `export function f() {\n${lines(count, "  stepN();")}}\n` });
+
+test("a function past the limit is raised again only when it grows by a quarter", async () => {
+  const reports = await Promise.all(
+    [
+      [80, 95],
+      [80, 110],
+      [55, 62],
+    ].map(([from, to]) => reviewChange(steps(from), steps(to), "specialists=pattern")),
+  );
+  expect(reports.map(rulesOf)).toEqual([[], ["long-function"], ["long-function"]]);
+});
+
+test("a function that is long, complex and deep is one finding that says all three", async () => {
+  const body = `${lines(35, "  if (aN)\n    stepN();")}${lines(5, "if (bN) {")}go();}}}}}`;
+  const { findings } = await review(newFile("a.js", `function f() {\n${body}\n}`), "specialists=pattern");
+  expect(findings).toMatchObject([{ detail: expect.stringMatching(/paths.*nested.*lines of code/) }]);
+});
+
+test.each([
+  ["a.py", `def table():\n    return {\n${lines(90, '        "kN": "vN",')}    }`],
+  ["a.go", `package a\nfunc table() Limits {\n\treturn Limits{\n${lines(90, '\t\tKN: "vN",')}\t}\n}`],
+])("a table of data is not a long function (%s)", async (path, code) => {
+  expect(rulesOf(await review(newFile(path, code), "specialists=pattern"))).toEqual([]);
+});
+
+test.each([
+  [
+    "a.ts",
+    "const u = new URL(SOURCE);\nexport const f = () => db.query(`SET search_path TO '${u.searchParams.get(\"schema\")}'`);",
+    "process.env.DB_URL",
+    "link()",
+  ],
+  [
+    "a.py",
+    "def f(given):\n    db.execute(f\"SELECT a FROM t WHERE b = '{SOURCE}'\")",
+    "settings.region",
+    "given.region",
+  ],
+  [
+    "a.js",
+    "export function f(SOURCE) {\n  return db.query(`SELECT a FROM t WHERE b = '${config.region}'`);\n}",
+    "other",
+    "config",
+  ],
+  [
+    "a.rb",
+    "class A\n  attr_reader :since\n  def initialize(n)\n    @since = SOURCE\n  end\n  def f\n    db.exec_query(\"select a from t where b > '#{since}'\")\n  end\nend",
+    "n.days.ago",
+    "n",
+  ],
+])(
+  "a setting or a time is not an injection, and another value there is (%s)",
+  async (path, code, harmless, unknown) => {
+    const reports = await Promise.all(
+      [harmless, unknown].map((value) => review(newFile(path, code.replace("SOURCE", value)), "specialists=security")),
+    );
+    expect(reports.map(rulesOf)).toEqual([[], ["sql-injection"]]);
+  },
+);
+
+test("a helper that other files give only constants is not an injection", async () => {
+  const ask = (argument) =>
+    reviewChange(
+      { "README.md": "# Shop\n" },
+      {
+        "count.js":
+          "export function count(state) {\n  return db.query(`SELECT count(*) FROM t WHERE s = '${state}'`);\n}\n",
+        "open.js": 'import { count } from "./count.js";\nexport const open = () => count("open");\n',
+        "other.js": `import { count } from "./count.js";\nexport const other = (given) => count(${argument});\n`,
+      },
+      "specialists=security",
+    );
+  expect([rulesOf(await ask('"closed"')), rulesOf(await ask("given"))]).toEqual([[], ["sql-injection"]]);
+});
+
+test("a client that checks each address as it connects is not SSRF", async () => {
+  const code = (check) => `function lookup(host, done) { resolve(host, (ip) => done(${check}, ip)); }
+app.get("/", (req, res) => https.get(req.query.url, { lookup: lookup }, (answer) => answer.pipe(res)));`;
+  const reports = await Promise.all(
+    ["isPrivate(ip)", "null"].map((check) => review(newFile("a.js", code(check)), "specialists=security")),
+  );
+  expect(reports.map(rulesOf)).toEqual([[], ["ssrf"]]);
+});
+
+test("a swallowed error is not new because its comment went, and a second one is", async () => {
+  const handler = (comment) => `  try { await send(); } catch (e) {${comment}}\n\n\n\n`;
+  const file = (...handlers) => ({ "a.js": `export async function f() {\n${handlers.join("")}}\n` });
+  const old = file(handler(" /* best effort */ "));
+  const edits = [file(handler("")), file(handler(" /* best effort */ "), handler(""))];
+  const reports = await Promise.all(edits.map((edit) => reviewChange(old, edit, "specialists=correctness")));
+  expect(reports.map((report) => rulesOf(report).filter((rule) => rule === "swallowed-error"))).toEqual([
+    [],
+    ["swallowed-error"],
+  ]);
+});
+
+test("a document is not stale for naming a setting that is still read", async () => {
+  const old = { "README.md": "Set `SMTP_HOST`.\n", "settings.py": 'import os\nSMTP_HOST = os.getenv("SMTP_HOST")\n' };
+  const ask = (name) =>
+    reviewChange(
+      old,
+      { "settings.py": `import os\nMAIL = {"host": os.getenv("${name}")}\n` },
+      "specialists=documentation",
+    );
+  expect([rulesOf(await ask("SMTP_HOST")), rulesOf(await ask("MAIL_HOST"))]).toEqual([
+    [],
+    expect.arrayContaining(["stale-doc"]),
+  ]);
+});
