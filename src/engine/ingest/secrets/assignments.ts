@@ -123,13 +123,17 @@ const EXPRESSION = /[,;({[]$|^[!&*@$]|^[a-z_]+[A-Z_][a-zA-Z]+(?:_[a-zA-Z]+)*\d*$
 export function findAssignments(line: string, nextLine: string, syntax: Syntax): SecretMatch[] {
   const matches: SecretMatch[] = [];
   if (!NAME_HINT.test(line)) return matches;
+  // A long line repeats its names, and judging one is the costliest step.
+  const roles = new Map<string, CredentialRole | null>();
   let judgedTo = 0;
   for (const hint of line.matchAll(NAME_END)) {
     if (hint.index < judgedTo) continue;
     const start = nameStart(line, hint.index);
     const end = hint.index + hint[0].length;
     const name = line.slice(start, end);
-    const role = roleOf(name) ?? (RELATED_WORD.test(wordsOf(name).join(" ")) ? RELATED : null);
+    if (!roles.has(name))
+      roles.set(name, roleOf(name) ?? (RELATED_WORD.test(wordsOf(name).join(" ")) ? RELATED : null));
+    const role = roles.get(name);
     if (!role) continue;
     const rest = line.slice(end, end + MAX_AFTER);
     const after = rest.length < 20 ? `${rest}\n${nextLine.slice(0, MAX_AFTER)}` : rest;
