@@ -28,8 +28,13 @@ export interface SymbolChange {
 }
 
 function isTracked(symbol: CodeSymbol): boolean {
-  if (symbol.name === "" || symbol.kind === "impl" || symbol.kind === "namespace") return false;
-  return symbol.kind !== "variable" || symbol.parent === null || symbol.parent.name === "default";
+  if (symbol.name === "" || symbol.has(Flag.Shared) || symbol.kind === "impl" || symbol.kind === "namespace")
+    return false;
+  return (
+    symbol.kind !== "variable" ||
+    symbol.parent === null ||
+    (symbol.parent.name === "default" && !symbol.parent.isCallable)
+  );
 }
 
 function holdsOneOf({ definition: { first, last } }: CodeSymbol, sorted: readonly number[]): boolean {

@@ -147,6 +147,7 @@ export class GraphFile {
   nameOfTerm(term: number): string {
     const [op, a, b] = this.term(term);
     if (op === Op.Result || op === Op.Instance || op === Op.Unwrap || op === Op.Apply) return this.nameOfTerm(a);
+    if (op === Op.Either && this.term(b)[0] === Op.Unknown) return this.nameOfTerm(a);
     return op === Op.Element || op === Op.Either || op === Op.Parameter ? "" : (this.facts.names[b] ?? "");
   }
 

@@ -6,6 +6,8 @@ type Declaration = Func | Class | Assign;
 export interface DeclarationTraits {
   /** `internal` reaches other files, but is no promise to users. `owner` is the type that it is a member of. */
   visibility(node: Declaration, name: string, owner: Class | null): "public" | "internal" | "private";
+  /** The methods that an annotation makes for a field. */
+  accessorsOf?(field: Assign, owner: Class): Array<{ name: string; givesField: boolean }>;
   /** `f()` never means a local variable `f`. */
   callsSkipVariables?: boolean;
   /** A bare name that is no variable is a call. */

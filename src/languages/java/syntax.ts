@@ -2,6 +2,7 @@ import { hasModifier, isInterface } from "../../code/syntax/declarations.ts";
 import type { SyntaxDefinition } from "../language.ts";
 import { completer } from "./fragments.ts";
 import { library } from "./library.ts";
+import { accessorsOf } from "./lombok.ts";
 import { lowering } from "./lowering.ts";
 
 export const syntax: SyntaxDefinition = {
@@ -10,6 +11,7 @@ export const syntax: SyntaxDefinition = {
   library,
   scoping: { variables: "block", implicitThis: true, implicitReturn: false, selfNames: [] },
   declarations: {
+    accessorsOf,
     visibility(node, _name, owner) {
       if (hasModifier(node, "private")) return "private";
       return hasModifier(node, "public", "protected") || isInterface(owner) ? "public" : "internal";

@@ -36,7 +36,7 @@ export const typescript: Language = {
       bundle: /\.[cm]?js$/,
       lockFile: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/,
       settings: /^(package|deno|biome)\.jsonc?$/,
-      moduleConfig: /(^|\/)(package|[tj]sconfig[^/]*)\.json$/,
+      moduleConfig: /(^|\/)((package|[tj]sconfig[^/]*)\.json|(vite|svelte)\.config\.[cm]?[jt]s)$/,
       packageRoot: /^package\.json$/,
     },
     linterConfigs: [

@@ -14,7 +14,7 @@ import {
   UNKNOWN,
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
-import { folderOf } from "../../shared/paths.ts";
+import { baseName, folderOf } from "../../shared/paths.ts";
 import { PACKAGE_JSON, Specifiers } from "./specifiers.ts";
 
 const isExportedHere = declaredAfter(/\bexport\b[^;=(]*$/, 4000);
@@ -22,6 +22,8 @@ const mayExport: SearchScope["mayDeclare"] = (text, name) =>
   /\bexport\s+(type\s+)?\*|\bexports\b\s*[.=]/.test(text) || isExportedHere(text, name);
 
 const declaresGlobal = declaredAfter(/\b(function|class|var|let|const)\s+$/);
+
+const mayHang: SearchScope["mayDeclare"] = (text, name) => text.includes(`.${name} =`) || text.includes(`.${name}=`);
 
 /** A field or method that happens to be named `default` is no export. */
 function defaultExportsOf(file: GraphFile): CodeSymbol[] {
@@ -93,6 +95,33 @@ export class TypeScriptModules extends ModuleSystem {
       type,
       ...others.filter((one) => one !== type && one.isType && (one.kind === "interface" || type.kind === "interface")),
     ];
+  }
+
+  override sharersOf(object: CodeSymbol, name: string): readonly CodeSymbol[] {
+    const home = object.has(Flag.Shared) ? this.#homeOf(object) : object;
+    if (!home?.definition.lentTo) return [];
+    const { side } = this.resolver;
+    const paths = this.borrowersOf(home);
+    side.corpus.probe(name, {
+      key: `sharers ${home.file.path} ${home.name} ${paths.length}`,
+      paths,
+      mayDeclare: mayHang,
+    });
+    return [home, ...paths.flatMap((path) => side.loaded(path)?.flagged(Flag.Shared) ?? [])];
+  }
+
+  override borrowersOf({ file, definition }: CodeSymbol): string[] {
+    const modules = definition.lentTo?.map((number) => file.facts.imports[number]?.module ?? "") ?? [];
+    return modules.flatMap((module) => this.#specifiers.resolve(file.path, module) ?? []);
+  }
+
+  /** The object that is handed to a file. It is looked for in `user/index.js` and `user.js`, for `user/bans.js`. */
+  #homeOf({ file: { path } }: CodeSymbol): CodeSymbol | undefined {
+    const homes = ["./index", `../${baseName(folderOf(path))}`].flatMap((specifier) => {
+      const home = this.#specifiers.resolve(path, specifier);
+      return (home && this.resolver.side.file(home)) || [];
+    });
+    return homes.flatMap((home) => home.symbols()).find((one) => this.borrowersOf(one).includes(path));
   }
 
   isPublished(symbol: CodeSymbol): boolean {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { foldersUp, joinPath, optional, type Project, texts } from "../../code/graph/modules/project.ts";
 import type { RepositorySide } from "../../code/graph/side.ts";
 import { folderOf } from "../../shared/paths.ts";
+import { bundlerTargets } from "./bundler-aliases.ts";
 
 export const PACKAGE_JSON = z.object({
   name: optional(z.string()),
@@ -51,7 +52,7 @@ function mapped(map: unknown, subpath: string): string[] {
   });
 }
 
-/** Finds the file behind a TypeScript or JavaScript import: relative, by `tsconfig` paths, or a workspace package. */
+/** Finds the file behind a TypeScript or JavaScript import: relative, by an alias, or a workspace package. */
 export class Specifiers {
   readonly #side: RepositorySide;
   readonly #project: Project;
@@ -89,6 +90,8 @@ export class Specifiers {
       const found = star === null ? null : this.#first(targets.map((target) => target.replace("*", () => star)));
       if (found) return found;
     }
+    const bundled = this.#first(bundlerTargets(from, specifier, this.#project));
+    if (bundled) return bundled;
     const own = specifier.startsWith("#") ? this.#project.nearest(from, /^package\.json$/) : undefined;
     if (own) return this.#sourceOf(own, mapped(this.#project.manifest(PACKAGE_JSON, own)?.imports, specifier));
     const [, name = "", subpath = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(specifier) ?? [];

@@ -1,4 +1,58 @@
 export const BREAKING = {
+  "JavaScript: a function that is hung on a shared object": `
+== user/index.js
+const User = module.exports;
+require("./bans")(User);
+require("./jobs")(User);
+User.check = (uid) => User.exists(uid); @broken
+== user/bans.js
+module.exports = function (User) {
+-  User.exists = async function (uid) {
++  User.isKnown = async function (uid) {
+    return uid > 0;
+  };
+  User.bans = {};
+-  User.bans.add = function (uid) {
++  User.bans.insert = function (uid) {
+    return [uid];
+  };
+};
+== user/jobs.js
+module.exports = function (User) {
+  User.sweep = () => User.exists(1); @broken
+};
+== app.js
+const user = require("./user");
+user.exists(1); @broken
+user.bans.add(1); @broken
+`,
+  "JavaScript: a module that is destructured or spread": `
+== p.js
+-export function price(n) { return n; }
++export function cost(n) { return n; }
+== u.js
+import * as money from "./p";
+const { price } = money; @broken
+== v.js
+import * as money from "./p";
+const api = { ...money };
+api.price(1); @broken
+`,
+  "JavaScript: aliases of Vite and SvelteKit": `
+== vite.config.js
+export default { resolve: { alias: [{ find: "@", replacement: fileURLToPath(new URL("./src", import.meta.url)) }] } };
+== svelte.config.js
+export default { kit: { alias: { $shop: "src/lib", "~/*": path.resolve(__dirname, "src", "lib") } } };
+== src/lib/p.js
+-export function price(n) { return n; }
++export function cost(n) { return n; }
+== src/u.js
+import { price as a } from "@/lib/p"; @broken
+import { price as b } from "$lib/p"; @broken
+import { price as c } from "$shop/p"; @broken
+import { price as d } from "~/p"; @broken
+import { price as e } from "@scope/lib/p";
+`,
   "TypeScript: a removal, a rename and an export that is withdrawn": `
 == a.ts
 -export function gone() {}

@@ -6,7 +6,7 @@ import { entryOf, entryRegisteredBy } from "./entries.ts";
 import { type Definition, type DefinitionKind, Flag, NONE } from "./facts.ts";
 import { parametersOf, signatureOf, surveyBody } from "./functions.ts";
 import { flagsOfFunction, flagsOfMarks, generatedBy, isOpenClass } from "./marks.ts";
-import { isLocal, Places } from "./places.ts";
+import { isExportsObject, isLocal, Places } from "./places.ts";
 
 const VISIBILITY = { public: Flag.Public, internal: 0, private: Flag.Private };
 
@@ -42,6 +42,7 @@ export class Definitions {
     for (const node of source.all("assign"))
       if (node.target.kind === "collection" && !isLocal(node)) this.#unpack(node);
     for (const node of source.all("parameter")) if (node.modifiers.includes("field")) this.#promoted(node);
+    if (traits.accessorsOf) for (const node of source.all("assign")) this.#accessors(node);
     if (traits.bareNamesAreCalls)
       for (const node of [...source.all("call"), ...source.all("other")]) this.#generated(node);
   }
@@ -85,6 +86,8 @@ export class Definitions {
         return this.#assigned(node);
       case "collection":
         return this.#object(node);
+      case "parameter":
+        return node === this.#places.sharedParameter ? this.#shared(node) : NONE;
       default:
         return NONE;
     }
@@ -140,7 +143,8 @@ export class Definitions {
 
   /** The definition behind a binding, which for `const f = () => {}` is that of the function. */
   numberOfBinding(node: Node, name: string): number {
-    if (node.kind === "function" || node.kind === "class") return this.of(node);
+    if (node.kind === "function" || node.kind === "class" || node === this.#places.sharedParameter)
+      return this.of(node);
     if (node.kind !== "assign") return NONE;
     if (node.target.kind === "collection") return this.#unpacked.get(node)?.get(name) ?? NONE;
     const value = node.value && unwrapped(node.value);
@@ -167,11 +171,17 @@ export class Definitions {
     const place = this.#places.of(node, false);
     if (!place || place.name === "_") return NONE;
     const isExported =
-      node.value?.kind === "assign" && /^(module\.)?exports\b/.test(this.#source.textOf(node.value.target));
+      (node.value?.kind === "assign" && /^(module\.)?exports\b/.test(this.#source.textOf(node.value.target))) ||
+      (node.declares && isExportsObject(node.value, this.#source));
     const flags =
       this.#flagsOf(node, place.name, place.parent) | (isExported || place.name === "default" ? Flag.Default : 0);
     if (node.parent?.kind === "assign" && place.name === "default") return NONE;
     return this.#add(node, node.target, { ...place, kind: "variable", flags });
+  }
+
+  #shared(node: Parameter): number {
+    const name = simpleName(node.target) ?? "";
+    return this.#add(node, node, { name, kind: "variable", parent: NONE, flags: Flag.Shared });
   }
 
   /** An object literal: the variable that holds it, or a nameless one if it has functions of its own. */
@@ -266,6 +276,17 @@ export class Definitions {
       (node.modifiers.includes("private") ? Flag.Private : Flag.Public) |
       (this.#traits.callsSkipVariables ? Flag.Accessor : 0);
     if (owner && name) this.#add(node, node.target, { name, kind: "variable", parent: this.of(owner), flags });
+  }
+
+  #accessors(field: Assign): void {
+    const owner = field.parent;
+    if (owner?.kind !== "class") return;
+    for (const { name, givesField } of this.#traits.accessorsOf?.(field, owner) ?? []) {
+      const isWritten = owner.members.some((one) => one.kind === "function" && one.id?.name === name);
+      const parts = { name, kind: "variable", parent: this.of(owner), flags: Flag.Public | Flag.Accessor } as const;
+      // A definition takes its type from its node, and a type's node gives none.
+      if (!isWritten) this.#add(givesField ? field : (field.type ?? field), field.target, parts, field);
+    }
   }
 
   #generated(node: Node): void {

@@ -6,6 +6,7 @@ import { Definitions } from "./definitions.ts";
 import { entryRegisteredBy, eventOf } from "./entries.ts";
 import { type Definition, type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
 import { passedParameters } from "./functions.ts";
+import { isExportsObject } from "./places.ts";
 import { TermTable } from "./term-table.ts";
 import { Terms } from "./terms.ts";
 import { mayBeFunction, type TermContext } from "./type-terms.ts";
@@ -34,7 +35,14 @@ function ofClass({ bases, generics, flavor, id, parent }: Class, { types }: Term
   return typed;
 }
 
-function ofAssignment(node: Assign, { source }: TermContext, terms: Terms): number {
+/** An object that is built up by assignments stands for itself, as a literal does. */
+function itself(number: number, { table, definitions }: TermContext): number {
+  return table.make(Op.Local, number, table.name(definitions.list[number]?.name ?? ""));
+}
+
+function ofAssignment(node: Assign, context: TermContext, terms: Terms): number {
+  const { source, definitions } = context;
+  if (node.declares && isExportsObject(node.value, source)) return itself(definitions.of(node), context);
   if (node.type) return terms.types.instance(node.type);
   const variable = source.variables.of(node.target);
   return variable && variable.bindings.length > 1 ? terms.variables.of(variable, null) : terms.of(node.value);
@@ -63,6 +71,7 @@ function typesOf(node: Node, name: string, context: TermContext, terms: Terms): 
       return variable ? { type: terms.variables.of(variable, null) } : {};
     }
     case "parameter":
+      if (definitions.of(node) !== NONE) return { type: itself(definitions.of(node), context) };
       return node.type ? { type: terms.types.instance(node.type) } : {};
     case "pair":
       return { type: terms.of(node.value) };
@@ -125,6 +134,7 @@ class Extraction {
     for (const node of source.all("call")) if (!this.#isInertAttribute(node)) this.#call(node);
     for (const node of source.all("name")) this.#value(node);
     for (const node of source.all("member")) this.#value(node);
+    if (traits.assignsMembers) for (const node of source.all("assign")) this.#destructuring(node);
     for (const node of source.all("type"))
       if (/^\.?[A-Z]/.test(node.name) || node.name.includes("."))
         this.#mention(this.#terms.types.typeName(node), node, Use.Type);
@@ -181,7 +191,7 @@ class Extraction {
     const line = this.#source.lineAt(node.callee.end - 1);
     const event = node.args.length > 0 ? eventOf(node) : null;
     if (event) this.facts.events.push({ ...event, line, owner });
-    const term = this.#terms.callee(node);
+    const term = this.#table.likeliest(this.#terms.callee(node));
     if (this.#isNamed(term)) {
       const keywords = node.args.flatMap((one) => (one.kind === "pair" ? [one.key ?? "*"] : []));
       this.facts.references.push(
@@ -192,6 +202,7 @@ class Extraction {
         keywords.length > 0 ? this.#table.name(keywords.join(" ")) : NONE,
       );
     }
+    if (this.#traits.assignsMembers && this.#table.opOf(term) === Op.Import) this.#lending(node, term);
     const entry = entryRegisteredBy(node);
     for (const handler of entry ? node.args.slice(1) : []) {
       const named = handler.kind === "call" && handler.args.length === 1 ? handler.args[0] : handler;
@@ -200,6 +211,22 @@ class Extraction {
       this.facts.routes.push({ entry, reference: this.facts.references.length });
       this.facts.references.push(target, line, owner, Use.Value, NONE);
     }
+  }
+
+  #lending({ args: [given] }: Call, callee: number): void {
+    const variable = given?.kind === "name" ? this.#source.variables.of(given) : null;
+    const first = variable?.bindings[0]?.node;
+    const object = variable && first && this.#definitions.list[this.#definitions.numberOfBinding(first, variable.name)];
+    if (object?.kind === "variable") object.lentTo = [...(object.lentTo ?? []), this.#table.operandOf(callee)];
+  }
+
+  /** `const { price } = money` reads `money.price`. With a default, it does not need it. */
+  #destructuring({ target, value }: Assign): void {
+    if (target.kind !== "collection" || (value?.kind !== "name" && value?.kind !== "member")) return;
+    const object = this.#terms.of(value);
+    for (const item of this.#table.isUnknown(object) ? [] : target.items)
+      if (item.kind === "pair" && item.key !== null && item.value.kind !== "assign")
+        this.#mention(this.#table.member(object, item.key), item, Use.Value);
   }
 
   /** A `require` or `import()` that no declaration binds, such as `require("./routes").mount(app)`. */
@@ -248,8 +275,9 @@ class Extraction {
 
   /** A name or a member that is used without being called: passed on, stored or read. */
   #value(node: Name | Member): void {
-    if (!isRead(node) || this.#isLocalMatter(node) || this.#isInertAttribute(node)) return;
-    const term = this.#terms.of(node);
+    if (!isRead(node) || (this.#isLocalMatter(node) && !this.#isOfKnownObject(node)) || this.#isInertAttribute(node))
+      return;
+    const term = this.#table.likeliest(this.#terms.of(node));
     const isAliased = node.parent?.kind === "other" && node.parent.type === "alias";
     const isCall = node.kind === "name" && this.#traits.bareNamesAreCalls && /^[a-z_]/.test(node.name) && !isAliased;
     if (isCall && this.#isNamed(term))
@@ -270,6 +298,17 @@ class Extraction {
     const first = variable?.bindings[0]?.node;
     if (!variable || !first) return false;
     return first.kind !== "import" && this.#definitions.numberOfBinding(first, variable.name) === NONE;
+  }
+
+  /** A field of something whose type is written or constructed, or that is reached from a name of the file's. */
+  #isOfKnownObject(node: Name | Member): boolean {
+    if (node.kind === "name") return false;
+    const { object } = node;
+    if (object.kind === "member") return object.object.kind === "name" && !this.#isLocalMatter(object);
+    const term = object.kind === "name" ? this.#terms.of(object) : NONE;
+    const op = this.#table.opOf(term);
+    const maker = op === Op.Result ? this.#table.nameOf(this.#table.operandOf(term)) : "";
+    return op === Op.Instance || op === Op.Apply || /^[A-Z]/.test(maker);
   }
 
   #mention(term: number, node: Node, use: number): void {

@@ -4,7 +4,7 @@
  */
 
 /** Raise it whenever the same bytes would give other facts: cached ones are then misses. */
-export const FACTS_VERSION = 2;
+export const FACTS_VERSION = 3;
 
 /** No term, definition or name. */
 export const NONE = -1;
@@ -102,6 +102,13 @@ export const Flag = {
   Optional: 32768,
   /** A function that is used where it stands, whatever its name, as in `return function handle() {}`. */
   Value: 65536,
+  /** Another file's object, which is handed to this one to add to: `module.exports = function (User) {…}`. */
+  Shared: 131072,
+  Async: 262144,
+  /** A method that subtypes must supply, or a class that may leave such methods to its own subtypes. */
+  Abstract: 524288,
+  /** A class whose decorators give it no more than a constructor and operators. */
+  Record: 1048576,
 } as const;
 
 export type DefinitionKind =
@@ -142,6 +149,8 @@ export interface Definition {
   shape?: [hash: number, size: number];
   /** How the outside world reaches it, such as `route GET /orders`. */
   entry?: string;
+  /** The imports that an object is handed to, as in `require("./bans")(User)`. */
+  lentTo?: number[];
 }
 
 export interface ImportFact {

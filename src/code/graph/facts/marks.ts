@@ -20,6 +20,8 @@ const BY_MODIFIER = new Map<string, number>([
   ["static", Flag.Static],
   ["override", Flag.Overrides],
   ["partial", Flag.Partial],
+  ["async", Flag.Async],
+  ["abstract", Flag.Abstract],
   ["get", Flag.Accessor],
   ["set", Flag.Accessor],
 ]);
@@ -29,7 +31,9 @@ const BY_DECORATOR: ReadonlyArray<[RegExp, number]> = [
   [/^(override|explicit_interface)$/i, Flag.Overrides],
   [/^(deprecated|Obsolete)$/i, Flag.Deprecated],
   [/^(static|class)method$/, Flag.Static],
+  [/^abstractmethod$/, Flag.Abstract],
 ];
+const RECORD_MARK = /^(dataclass|total_ordering|unique|final)$/;
 
 function markOf(decorator: Node): string {
   return decorator.kind === "other" ? decorator.type : (simpleName(decorator) ?? "");
@@ -38,7 +42,9 @@ function markOf(decorator: Node): string {
 export function flagsOfMarks(node: Func | Class | Assign, traits: DeclarationTraits): number {
   let flags = traits.assignsMembers && node.modifiers.includes("default") ? Flag.Default : 0;
   for (const modifier of node.modifiers) flags |= BY_MODIFIER.get(modifier) ?? 0;
-  for (const mark of node.decorators.map(markOf)) {
+  const marks = node.decorators.map(markOf);
+  if (node.kind === "class" && marks.length > 0 && marks.every((mark) => RECORD_MARK.test(mark))) flags |= Flag.Record;
+  for (const mark of marks) {
     for (const [pattern, flag] of BY_DECORATOR) if (pattern.test(mark)) flags |= flag;
     if (!TEST_MARK.test(mark) && !ACCESSOR.test(mark) && !INERT.test(mark)) flags |= Flag.Decorated;
   }
@@ -70,6 +76,7 @@ export function flagsOfFunction(node: Func, holder: ValueHolder | null): number 
     !holder && (VALUE_HOLDER.test(parent?.kind ?? "") || (parent?.kind === "function" && parent.body === node));
   return (
     (node.body ? 0 : Flag.Bodiless) |
+    (node.modifiers.includes("async") ? Flag.Async : 0) |
     (isValue && node.id ? Flag.Value : 0) |
     (holder?.name === "default" ? Flag.Default : 0) |
     (node.parameters[0]?.modifiers.includes("this") ? Flag.Extension : 0) |

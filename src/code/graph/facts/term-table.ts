@@ -32,6 +32,17 @@ export class TermTable {
     return this.terms[term * TERM_SIZE];
   }
 
+  operandOf(term: number): number {
+    return this.terms[term * TERM_SIZE + 1] ?? NONE;
+  }
+
+  /** The name that a name, an import or a member ends in. */
+  nameOf(term: number): string {
+    const op = this.opOf(term);
+    const isNamed = op === Op.Name || op === Op.Local || op === Op.Import || op === Op.Member;
+    return isNamed ? (this.names[this.terms[term * TERM_SIZE + 2] ?? NONE] ?? "") : "";
+  }
+
   unknown(name?: string): number {
     return this.make(Op.Unknown, NONE, name === undefined ? NONE : this.name(name));
   }
@@ -56,9 +67,19 @@ export class TermTable {
     return args.reduce((applied, argument) => this.make(Op.Apply, applied, argument), type);
   }
 
+  /** If some alternatives are unknown or left out, an unknown one stands last, so that the rest prove nothing. */
   either(terms: readonly number[]): number {
-    const known = [...new Set(terms)].filter((term) => !this.isUnknown(term) && term !== this.builtin("null"));
+    const all = [...new Set(terms)].filter((term) => term !== this.builtin("null"));
+    const known = [...new Set(all.map((term) => this.likeliest(term)))].filter((term) => !this.isUnknown(term));
     const [first = this.unknown(), ...others] = known.slice(0, MAX_ALTERNATIVES);
-    return others.reduce((either, term) => this.make(Op.Either, either, term), first);
+    const union = others.reduce((either, term) => this.make(Op.Either, either, term), first);
+    const isAll = known.length <= MAX_ALTERNATIVES && all.every((term) => known.includes(term));
+    return isAll || known.length === 0 ? union : this.make(Op.Either, union, this.unknown());
+  }
+
+  /** A term without its unknown alternative. */
+  likeliest(term: number): number {
+    const isPartial = this.opOf(term) === Op.Either && this.isUnknown(this.terms[term * TERM_SIZE + 2] ?? NONE);
+    return isPartial ? this.operandOf(term) : term;
   }
 }

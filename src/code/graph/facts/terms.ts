@@ -69,8 +69,8 @@ export class Terms {
     if (func.returns && selfParameter(func, source)?.type?.name === func.returns.name)
       return this.table.make(Op.This, definitions.around(func));
     if (func.returns) return this.types.instance(func.returns);
-    const results = resultsOf(source, func).slice(0, MAX_ALTERNATIVES * 2);
-    return this.table.either(results.map((result) => this.of(result)));
+    const results = resultsOf(source, func).slice(0, MAX_ALTERNATIVES * 2 + 1);
+    return this.table.either(results.map((result, at) => this.of(at < MAX_ALTERNATIVES * 2 ? result : null)));
   }
 
   /** The object or base whose constructor is run by a call that does not name it the usual way. */

@@ -87,7 +87,7 @@ export class TypeTerms {
     const { table, definitions, importNumber } = this.#context;
     const name = table.name(use.name);
     if (declaration.kind === "import") return table.make(Op.Import, importNumber(declaration, use.name), name);
-    if (declaration.kind === "parameter") return variable.scope.kind === "class" ? this.lookUp(use, use.name) : null;
+    if (declaration.kind === "parameter" && variable.scope.kind === "class") return this.lookUp(use, use.name);
     const number = definitions.numberOfBinding(declaration, use.name);
     if (number === NONE) return null;
     const isInFunction = enclosing(declaration, "function") !== null && declaration.parent?.kind !== "class";

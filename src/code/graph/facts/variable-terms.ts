@@ -79,7 +79,9 @@ export class VariableTerms {
     if (narrowed) return table.make(Op.Instance, this.#terms.of(narrowed.type));
     const typed = variable.bindings.findLast(({ type, node }) => type && (!use || node.start <= use.start));
     const bindings = typed ? [typed] : reaching(variable, use);
-    const term = table.either(bindings.map((binding) => this.#ofBinding(binding, variable.name)));
+    const terms = bindings.map((binding) => this.#ofBinding(binding, variable.name));
+    const mayBeMore = bindings.length === MAX_ALTERNATIVES && variable.bindings.length > MAX_ALTERNATIVES;
+    const term = table.either(mayBeMore ? [...terms, table.unknown()] : terms);
     return table.isUnknown(term) ? table.unknown(variable.name) : term;
   }
 
@@ -161,7 +163,7 @@ export class VariableTerms {
     const func = parameter.parent;
     if (func?.kind !== "function" || parameter.gathers) return table.unknown();
     const expected = expectedOf(func, this.#terms);
-    if (expected === NONE) return table.either([this.#terms.of(parameter.fallback)]);
+    if (expected === NONE) return table.either([this.#terms.of(parameter.fallback), table.unknown()]);
     return table.make(Op.Parameter, expected, packPosition(func.parameters.indexOf(parameter), NONE));
   }
 }

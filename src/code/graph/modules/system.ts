@@ -117,6 +117,16 @@ export abstract class ModuleSystem {
     return [type];
   }
 
+  /** The same object in the other files that may hang this name on it, its home first. */
+  sharersOf(_object: CodeSymbol, _name: string): readonly CodeSymbol[] {
+    return [];
+  }
+
+  /** The files that an object is handed to, which may add to it. */
+  borrowersOf(_object: CodeSymbol): readonly string[] {
+    return [];
+  }
+
   /** A type that is declared inside another by its qualified name alone, as Ruby's `class A::B` is. */
   nestedIn(_type: CodeSymbol, _name: string, _want: Want): Meaning | null {
     return null;

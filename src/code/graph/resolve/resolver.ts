@@ -13,6 +13,7 @@ import {
   type Instance,
   isFound,
   type Meaning,
+  MISSING,
   type Named,
   named,
   PERHAPS_MISSING,
@@ -160,7 +161,7 @@ export class Resolver implements NameResolver {
       case Op.Unwrap:
         return unwrap(value(a));
       case Op.Either:
-        return either([value(a), value(b)]);
+        return file.term(b)[0] === Op.Unknown ? this.meaning(file, a, want, within) : either([value(a), value(b)]);
       default: {
         const supplier = name === "" ? null : this.systemOf(file).supplierOf(file, name);
         return supplier ? this.valueOf(this.typeOf(supplier, undefined)) : UNKNOWN;
@@ -243,6 +244,12 @@ export class Resolver implements NameResolver {
       want,
     );
     if (child || symbol.kind !== "variable") return child;
+    const sharers = this.systemOf(symbol.file).sharersOf(symbol, name);
+    const shared = named(
+      sharers.flatMap((one) => one.file.childrenNamed(one, name)),
+      want,
+    );
+    if (shared) return shared;
     // An object literal that is in view has only the entries that it spells out.
     const [op, target] = symbol.file.term(symbol.definition.type);
     if (op !== Op.Local || target !== symbol.number) return null;
@@ -253,7 +260,7 @@ export class Resolver implements NameResolver {
     const inSpread = (term: number): Meaning =>
       this.#deeper(() => this.member(this.meaning(file, term, "value"), name, want, file), SPREAD_DEPTH);
     const member = firstFound((definition.bases ?? []).toReversed().map((term) => () => inSpread(term)));
-    return member.is === "named" ? member : UNKNOWN;
+    return member.is === "named" ? member : member === MISSING ? PERHAPS_MISSING : UNKNOWN;
   }
 
   /** Bounds look-ups that may go round in circles. Those that are not remembered take larger steps. */
