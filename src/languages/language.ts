@@ -2,6 +2,7 @@ import type { FlowTable } from "../code/flow/table.ts";
 import type { ModuleSystemClass } from "../code/graph/modules/system.ts";
 import type { SyntaxTables } from "../code/language.ts";
 import type { Traits } from "../code/traits.ts";
+import type { Companions } from "./companions.ts";
 import type { Ecosystem } from "./manifests.ts";
 
 /**
@@ -40,6 +41,7 @@ interface TextTier {
   /** Its linters' settings at the root of a repository. */
   linterConfigs?: readonly string[];
   packages?: Ecosystem;
+  companions?: Companions;
   /** A literal at one of these places is a credential. Keyword arguments are known by their names, and need no row. */
   credentialCalls?: readonly CredentialCall[];
 }

@@ -8,7 +8,26 @@ export interface Ecosystem {
   famous?: string;
   /** Most registries ignore case, and take `-` and `_` for the same. */
   exactNames?: boolean;
+  locks?: readonly LockFile[];
 }
+
+/** A file that records what was installed for a manifest in its folder, or in a workspace below it. */
+export interface LockFile {
+  name: string;
+  /** The base name of that manifest. */
+  of: string;
+  /** A pattern for a package's entries, given its escaped name. The first group that matches is what they record. */
+  entry(name: string): string;
+  /** It repeats the manifest's range, and an install that may not change it fails on any other. */
+  repeatsRange?: boolean;
+  /** A version with no operator allows only itself. */
+  pinsBareVersions?: boolean;
+  /** What brings it up to date. */
+  command: string;
+}
+
+/** The `[[package]]` tables of a lock file in TOML. */
+export const tomlEntry = (name: string): string => `^name = "${name}"\\s+version = "([^"]+)"`;
 
 /** Keys that stand among the packages, such as the version of the language. */
 export const NOT_PACKAGES =

@@ -18,6 +18,8 @@ export interface LibraryTable {
   exits?: Api[];
   /** Functions and types may be declared below the code that uses them. */
   hoists?: boolean;
+  /** Calls that write an archive's entries wherever their names say. */
+  unpackers?: Array<Api & { fix: string }>;
   queries: Queries;
   blocking?: Blocking;
   reads: Reads;

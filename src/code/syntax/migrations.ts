@@ -15,6 +15,7 @@ export type OperationKind =
   | "drop-column"
   | "rename-column"
   | "retype-column"
+  | "restate-column"
   | "locking-index"
   | "other";
 
@@ -31,6 +32,13 @@ export interface MigrationVerb {
   many?: true;
 }
 
+export interface ColumnDefinition {
+  /** As SQL would put it, such as `varchar(80)`. */
+  type: string;
+  isNullable: boolean;
+  hasDefault: boolean;
+}
+
 export interface Vocabulary {
   /** Calls that name their table. */
   calls: Readonly<Record<string, MigrationVerb>>;
@@ -38,4 +46,6 @@ export interface Vocabulary {
   inTable: Readonly<Record<string, MigrationVerb>>;
   /** Its columns are `NOT NULL` unless they say otherwise. */
   requiresByDefault?: RegExp;
+  /** The last definition that a migration gives a column. A `restate-column` step does not say what it changes. */
+  definitionIn?(text: string, table: string, column: string): ColumnDefinition | null;
 }

@@ -39,6 +39,15 @@ export const go: Language = {
     packages: {
       name: "go",
       manifests: [[/(^|\/)go\.mod$/, matching(/^(?:require )?([\w.-]+\.\w+\/\S+?)(?:[/.]v\d+)? (v\d\S*)/)]],
+      locks: [
+        {
+          name: "go.sum",
+          of: "go.mod",
+          entry: (name) => `^${name}(?:[/.]v\\d+)? ([^\\s/]+)`,
+          repeatsRange: true,
+          command: "go mod tidy",
+        },
+      ],
     },
   },
   syntax: { grammar: vscodeGrammar("go"), load: async () => (await import("./syntax.ts")).syntax },

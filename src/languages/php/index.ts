@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { json } from "../manifests.ts";
+import { companions } from "./companions.ts";
 import { signs } from "./signs.ts";
 
 export const php: Language = {
@@ -11,6 +12,7 @@ export const php: Language = {
     interpreter: /\bphp\b/,
     highlighter: "php",
     signs,
+    companions,
     credentialCalls: [
       [/JWT::(?:en|de)code/, "signing", 1],
       [/new Key|InMemory::plainText/, "signing", 0],
@@ -31,6 +33,15 @@ export const php: Language = {
     packages: {
       name: "composer",
       manifests: [[/(^|\/)composer\.json$/, json]],
+      locks: [
+        {
+          name: "composer.lock",
+          of: "composer.json",
+          entry: (name) => `"name": "${name}",\\s+"version": "([^"]+)"`,
+          pinsBareVersions: true,
+          command: "composer update --minimal-changes",
+        },
+      ],
       famous: "guzzlehttp/guzzle monolog/monolog laravel/framework symfony/console phpunit/phpunit",
     },
   },

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
-import { requirement, toml } from "../manifests.ts";
+import { requirement, toml, tomlEntry } from "../manifests.ts";
+import { companions } from "./companions.ts";
 import { signs } from "./signs.ts";
 
 export const python: Language = {
@@ -11,6 +12,7 @@ export const python: Language = {
     interpreter: /\bpython[\d.]*\b/,
     highlighter: "python",
     signs,
+    companions,
     credentialCalls: [
       [/jwt\.(?:en|de)code/, "signing", 1],
       [/URLSafe(?:Timed)?Serializer|TimestampSigner/, "signing", 0],
@@ -41,6 +43,11 @@ export const python: Language = {
     linterConfigs: ["pyproject.toml", "ruff.toml", ".ruff.toml", ".flake8", "setup.cfg", ".pylintrc"],
     packages: {
       name: "pypi",
+      locks: [
+        { name: "uv.lock", of: "pyproject.toml", entry: tomlEntry, command: "uv lock" },
+        { name: "poetry.lock", of: "pyproject.toml", entry: tomlEntry, command: "poetry lock" },
+        { name: "pdm.lock", of: "pyproject.toml", entry: tomlEntry, command: "pdm lock" },
+      ],
       manifests: [
         [/(^|\/)(requirements\/[^/]+|[^/]*requirements[^/]*)\.(txt|in)$/, () => requirement],
         [/(^|\/)pyproject\.toml$/, toml],

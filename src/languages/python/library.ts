@@ -10,10 +10,9 @@ import {
   REPOSITORY,
   withoutArguments,
 } from "../../code/syntax/library.ts";
-import type { Vocabulary } from "../../code/syntax/migrations.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
-import { simpleName } from "../../code/syntax/shapes.ts";
-import { each } from "../migrations.ts";
+import { optionOf, simpleName, stringValue } from "../../code/syntax/shapes.ts";
+import { ALEMBIC_AND_DJANGO } from "./migrations.ts";
 
 const VERBS = "get post put patch delete head options request";
 const REQUESTS = /^requests(\.[sS]ession\(\))?$|^requests\.Session$/;
@@ -31,40 +30,20 @@ function isLoaded({ parent }: Call): boolean {
   );
 }
 
-const TABLE = [0, "table_name"];
-const MODEL = [0, "model_name"];
-
-const ALEMBIC_AND_DJANGO: Vocabulary = {
-  calls: {
-    create_table: { kind: "create-table", table: TABLE },
-    batch_alter_table: { kind: "open-table", table: TABLE },
-    drop_table: { kind: "drop-table", table: TABLE },
-    rename_table: { kind: "rename-table", table: [0, "old_table_name"], to: [1, "new_table_name"] },
-    add_column: { kind: "add-column", table: TABLE, column: [1, "column"] },
-    drop_column: { kind: "drop-column", table: TABLE, column: [1, "column_name"] },
-    alter_column: { kind: "alter-column", table: TABLE, column: [1, "column_name"] },
-    create_index: { kind: "locking-index", table: [1, "table_name"] },
-    CreateModel: { kind: "create-table", table: [0, "name"] },
-    DeleteModel: { kind: "drop-table", table: [0, "name"] },
-    RenameModel: { kind: "rename-table", table: [0, "old_name"], to: [1, "new_name"] },
-    AddField: { kind: "add-column", table: MODEL, column: [1, "name"] },
-    RemoveField: { kind: "drop-column", table: MODEL, column: [1, "name"] },
-    RenameField: { kind: "rename-column", table: MODEL, column: [1, "old_name"], to: [2, "new_name"] },
-    AlterField: { kind: "other" },
-    AddIndex: { kind: "locking-index", table: MODEL },
-    ...each("RunPython update", { kind: "backfill" }),
-  },
-  inTable: {
-    add_column: { kind: "add-column", column: [0, "column"] },
-    drop_column: { kind: "drop-column", column: [0, "column_name"] },
-    alter_column: { kind: "alter-column", column: [0, "column_name"] },
-  },
-  requiresByDefault: /^(?!ManyToMany|\w*Auto|Generated|Generic)\w+(Field|ForeignKey)$|^ForeignKey$/,
-};
+function isUnfiltered(call: Call): boolean {
+  const filter = optionOf(call, "filter");
+  return filter ? stringValue(filter) === "fully_trusted" : optionOf(call, "members")?.kind !== "call";
+}
 
 export const library: LibraryTable = {
   migrations: ALEMBIC_AND_DJANGO,
   iterators: oneOf("map filter"),
+  unpackers: [
+    {
+      ...api(/\btarfile\.(TarFile\.)?(open|TarFile)(\(\))?$/, "extract extractall", isUnfiltered),
+      fix: 'Pass `filter="data"`, which is the default only from Python 3.14.',
+    },
+  ],
   errors: {
     expected:
       oneOf(`ImportError ModuleNotFoundError KeyError IndexError LookupError AttributeError Stop(Async)?Iteration

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import type { LineReader } from "../manifests.ts";
+import { companions } from "./companions.ts";
 import { signs } from "./signs.ts";
 
 function gems(): LineReader {
@@ -18,6 +19,7 @@ export const ruby: Language = {
     interpreter: /\bruby\b/,
     highlighter: "ruby",
     signs,
+    companions,
     credentialCalls: [
       [/JWT\.(?:en|de)code/, "signing", 1],
       [/Message(?:Verifier|Encryptor)\.new/, "signing", 0],
@@ -39,6 +41,15 @@ export const ruby: Language = {
     packages: {
       name: "gem",
       manifests: [[/(^|\/)Gemfile$|\.gemspec$/, gems]],
+      locks: [
+        {
+          name: "Gemfile.lock",
+          of: "Gemfile",
+          entry: (name) => `^ {4}${name} \\(([^)]+)|^  ${name}()(?: \\(.*\\))?!$`,
+          pinsBareVersions: true,
+          command: "bundle install",
+        },
+      ],
       famous: "nokogiri devise sidekiq rubocop bundler activesupport activerecord rest-client faraday capybara",
     },
   },

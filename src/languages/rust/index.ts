@@ -1,5 +1,5 @@
 import { type Language, vscodeGrammar } from "../language.ts";
-import { toml } from "../manifests.ts";
+import { toml, tomlEntry } from "../manifests.ts";
 import { signs } from "./signs.ts";
 
 export const rust: Language = {
@@ -26,6 +26,7 @@ export const rust: Language = {
     packages: {
       name: "cargo",
       manifests: [[/(^|\/)Cargo\.toml$/, toml]],
+      locks: [{ name: "Cargo.lock", of: "Cargo.toml", entry: tomlEntry, command: "cargo check" }],
       famous: "serde-json tokio reqwest anyhow thiserror chrono rust-decimal tracing lazy-static",
     },
   },

@@ -18,5 +18,20 @@ export const sql: Language = {
       ml: "ML",
     },
   },
-  text: { extensions: ["sql", "ddl"], highlighter: "sql", paths: { migration: /(^|\/)V\d[\d._]*__[^/]*\.sql$/i } },
+  text: {
+    companions: {
+      runners: [
+        {
+          sign: /\+goose Up/i,
+          optOut: /\+goose NO TRANSACTION/i,
+          advice: "Start the file with `-- +goose NO TRANSACTION`.",
+        },
+        { sign: /migrate:up/, optOut: /transaction:false/, advice: "Write `-- migrate:up transaction:false`." },
+        { sign: /\+migrate Up/, optOut: /notransaction/, advice: "Write `-- +migrate Up notransaction`." },
+      ],
+    },
+    extensions: ["sql", "ddl"],
+    highlighter: "sql",
+    paths: { migration: /(^|\/)V\d[\d._]*__[^/]*\.sql$/i },
+  },
 };

@@ -1,5 +1,6 @@
 import { type Language, vscodeGrammar } from "../language.ts";
 import { json } from "../manifests.ts";
+import { companions } from "./companions.ts";
 import { signs } from "./signs.ts";
 
 export const typescript: Language = {
@@ -24,6 +25,7 @@ export const typescript: Language = {
     ],
     inProse: /\bTypeScript\b|\bTSX?\b/,
     signs,
+    companions,
     paths: {
       test: /\.(test|spec|cy|e2e|e2e-spec|test-d)\.[cm]?[jt]sx?$|_test\.[jt]sx?$/,
       plainTest: /\.test\.\w+$/,
@@ -50,6 +52,36 @@ export const typescript: Language = {
       name: "npm",
       manifests: [[/(^|\/)package\.json$/, json]],
       exactNames: true,
+      locks: [
+        {
+          name: "package-lock.json",
+          of: "package.json",
+          entry: (name) => `["/]${name}": \\{\\s+(?:"name": .*\\s+)?"version": "([^"]+)"`,
+          pinsBareVersions: true,
+          command: "npm install",
+        },
+        {
+          name: "pnpm-lock.yaml",
+          of: "package.json",
+          entry: (name) => `^ +'?${name}'?:(?:\\s+specifier:)? ['"]?([^'"\\r\\n]+)`,
+          repeatsRange: true,
+          command: "pnpm install",
+        },
+        {
+          name: "yarn.lock",
+          of: "package.json",
+          entry: (name) => `(?:^|, )"?${name}@(?:npm:)?([^",\\r\\n]+?)(?="|,|:$)`,
+          repeatsRange: true,
+          command: "yarn install",
+        },
+        {
+          name: "bun.lock",
+          of: "package.json",
+          entry: (name) => `"${name}": "([^"]+)"`,
+          repeatsRange: true,
+          command: "bun install",
+        },
+      ],
       famous:
         "lodash express react-dom axios moment webpack typescript eslint prettier commander dotenv cross-env mongoose jquery nodemon jsonwebtoken body-parser socket.io electron puppeteer underscore sequelize node-fetch nodemailer tailwindcss",
     },

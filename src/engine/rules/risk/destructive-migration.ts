@@ -10,7 +10,9 @@ import { codeOperations } from "./migrations/code-operations.ts";
 import { hazardsIn, type MigrationSetting } from "./migrations/hazards.ts";
 import { isRollbackFile, type Operation, sectionOpenedBy } from "./migrations/operation.ts";
 import { remarkOn } from "./migrations/remarks.ts";
+import { withRestatedResolved } from "./migrations/restated.ts";
 import { sqlOperations } from "./migrations/sql-operations.ts";
+import { concurrentInTransaction } from "./migrations/transactions.ts";
 
 // A migration's place among the others.
 
@@ -128,19 +130,25 @@ function hitsAmong(operations: readonly Operation[], context: ChangeContext): Te
 
 export const destructiveMigration: ChangeRule = {
   id: "destructive-migration",
-  summary: "A migration loses data, breaks running code, locks a table, or is edited after it was merged.",
+  summary: "A migration loses data, breaks running code, locks a table, cannot run, or is edited after it was merged.",
   severity: "High",
   confidence: 88,
   effort: "M",
   area: "Governance",
   source: "universal:schema-change",
   roles: { script: "High" },
-  checkChange(context) {
+  async checkChange(context) {
     const { file } = context;
     if (!applies(file)) return [];
     const existed = file.diff.status !== "added";
-    const operations = { new: operationsOn("new", context), old: existed ? operationsOn("old", context) : [] };
-    const hits = freshHits(file, (side) => hitsAmong(operations[side], context));
+    const operations = {
+      new: await withRestatedResolved(operationsOn("new", context), context),
+      old: existed ? await withRestatedResolved(operationsOn("old", context), context) : [],
+    };
+    const hits = freshHits(file, (side) => [
+      ...hitsAmong(operations[side], context),
+      ...concurrentInTransaction(file, side),
+    ]);
     const isHistory = file.diff.status === "modified" && isMigrationFile(file.path);
     return isHistory ? [...hits, ...editToHistory(file, operations.new, operations.old)] : hits;
   },

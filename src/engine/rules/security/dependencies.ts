@@ -10,6 +10,9 @@ export interface Dependency {
   line: number;
 }
 
+/** The version or source of a package that lies in the repository itself. */
+export const LOCAL = /^(workspace|file|link|portal|catalog):|\b(path|workspace) ?[:=]|^true$/;
+
 const MAX_LINE_LENGTH = 1000;
 const MANIFESTS = LANGUAGES.flatMap(({ text: { packages } }) =>
   (packages?.manifests ?? []).map(([name, reader]) => ({ name, reader, ecosystem: packages })),

@@ -4,13 +4,12 @@ import type { Change } from "../../ingest/change.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { shown } from "../sql-files.ts";
-import { type Dependency, lookalikeOf, manifestAt, normalName } from "./dependencies.ts";
+import { type Dependency, LOCAL, lookalikeOf, manifestAt, normalName } from "./dependencies.ts";
 
 const FROM_REPOSITORY =
   /\b(git(hub|lab)?|bitbucket)(\+|["']? ?[:=])|^[\w.-]+\/[\w.-]+(#|$)|^(@ *)?https?:|\burl *=|^dev-/;
 /** A commit, a checksum, a tag or a versioned archive. */
 const FIXED = /\b[\da-f]{7,64}\b|\btag["']? ?[:=]|[#@/-]v?\d+\.\d+|semver:/;
-const LOCAL = /^(workspace|file|link|portal|catalog):|\b(path|workspace) ?[:=]|^true$/;
 const COMPILED = /^\s*(# via\b|--hash=)/;
 
 const isMutable = ({ spec }: Dependency): boolean => {

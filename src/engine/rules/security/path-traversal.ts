@@ -1,6 +1,8 @@
 import { sinkUses } from "../../../code/flow/sinks.ts";
 import { isSpelt } from "../../../code/flow/spellings.ts";
-import type { CodeRule } from "../rule.ts";
+import { apiOf } from "../../../code/syntax/library-calls.ts";
+import { enclosing } from "../../../code/syntax/shapes.ts";
+import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { type Flow, flowsTo, tell, wordsAlong } from "./flows.ts";
 import { looksLikeUrl } from "./ssrf.ts";
 
@@ -17,6 +19,30 @@ function choosesFile(flow: Flow): boolean {
   return !flow.use.sink.ambiguous || spliced || wordsAlong(flow).some((word) => /^(path|filename)$/.test(word));
 }
 
+/** Signs that entries are looked at before they are written. */
+const CHECKS_ENTRIES =
+  /(real|common|abs|norm)_?(path|prefix)|relative_to|\.resolve\(|["']\.\.\/?["']|extraction_filter|(safe|within|valid|sanitiz|check)\w*\(|\.name ?(=|in )/i;
+
+function* blindUnpacking({ source, show }: CodeContext): Iterable<CodeHit> {
+  const { unpackers } = source.language.library;
+  for (const call of unpackers ? source.all("call") : []) {
+    const unpacker = apiOf(source, call, unpackers);
+    if (!unpacker) continue;
+    const owner = enclosing(call, "function");
+    const around = owner ? source.textOf(owner) : source.text;
+    if (CHECKS_ENTRIES.test(around)) continue;
+    yield {
+      at: call,
+      title: `${show(call.callee)} writes wherever the archive says`,
+      detail:
+        "Nothing checks the entries first. One named `../x`, or a link, is written outside the target folder, so whoever made the archive can replace any file that this program can.",
+      fix: unpacker.fix,
+      severity: /\brequest\./.test(around) ? "High" : "Medium",
+      check: "On a local copy, unpack an archive with an entry named `../probe.txt`.",
+    };
+  }
+}
+
 export const pathTraversal: CodeRule = {
   id: "path-traversal",
   summary: "Request input or an archive entry's name becomes part of a path, and nothing keeps it inside its folder.",
@@ -28,6 +54,7 @@ export const pathTraversal: CodeRule = {
   roles: { example: "Medium", script: "Medium" },
   hazard: "path",
   *check(context) {
+    yield* blindUnpacking(context);
     for (const flow of flowsTo("path", sinkUses(context.source, "path"), context, choosesFile)) {
       const { subject, origin, value, sink, path, place } = tell(flow, context);
       yield {

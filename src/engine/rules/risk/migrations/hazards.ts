@@ -12,6 +12,7 @@ interface Capacity {
 }
 
 const INTEGER_BYTES: Readonly<Record<string, number>> = { tiny: 1, small: 2, medium: 3, "": 4, big: 8 };
+const FLOAT_DIGITS = 15;
 const SHORT_TEXT = 50;
 /** What a text type with no stated size holds at the least. */
 const LONG_TEXT = 65_535;
@@ -25,6 +26,7 @@ function capacityOf(type: string): Capacity | null {
   const integer = /^(?:unsigned)?(tiny|small|medium|big|)_?int(?:eger|([248]))?$/.exec(name);
   if (integer) return { family: "integer", size: Number(integer[2] ?? INTEGER_BYTES[integer[1] ?? ""]), scale: 0 };
   if (name === "bytes") return { family: "integer", size: size ?? 4, scale: 0 };
+  if (/^(float|double|real)/.test(name)) return { family: "decimal", size: FLOAT_DIGITS, scale: FLOAT_DIGITS };
   if (/char|text|string|unicode/.test(name))
     return { family: "text", size: Math.min(size ?? LONG_TEXT, LONG_TEXT), scale: 0 };
   if (/^(numeric|decimal|number)$/.test(name) && size !== undefined)
@@ -35,7 +37,7 @@ function capacityOf(type: string): Capacity | null {
 function isNarrower(to: string, from: string): boolean {
   const [next, last] = [capacityOf(to), capacityOf(from)];
   if (!next || !last) return false;
-  if (next.family !== last.family) return next.family === "integer" && last.scale > 0;
+  if (next.family !== last.family) return last.family === "text" || (next.family === "integer" && last.scale > 0);
   return next.size < last.size || next.scale < last.scale;
 }
 

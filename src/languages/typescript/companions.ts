@@ -1,0 +1,47 @@
+import type { Companions, ModelConvention } from "../companions.ts";
+
+const PRISMA: ModelConvention = {
+  declaredIn: /\.prisma$/,
+  sign: /^model /m,
+  model: /^(?:model|view|type) (?<name>\w+)/gm,
+  column:
+    /^[ \t]+(?<name>\w+)[ \t]+(?<definition>(?:String|Boolean|Int|BigInt|Float|Decimal|DateTime|Json|Bytes)\b.*)/gm,
+  unmanaged: /^(view|type) |@@ignore/,
+  columnAlias: /@map\((?:name: )?"(?<name>\w+)/g,
+  tableAlias: /@@map\((?:name: )?"(?<name>\w+)/g,
+  isMigrationOf: (migration, path) =>
+    migration.startsWith(path.replace(/(schema\/)?[^/]*$/, "migrations/")) && migration.endsWith(".sql"),
+  steps: /;/,
+  stored: /^\w+\??|@unique|@db\.\w+(\(.*?\))?/g,
+  advice: "Run `prisma migrate dev` and commit the migration that it writes.",
+};
+
+const TYPEORM: ModelConvention = {
+  declaredIn: /\.ts$/,
+  sign: /from ["']typeorm["']/,
+  model: /^(?:export )?(?:default )?class (?<name>\w+)/gm,
+  column: /(?<definition>@Column\((?!\s*\(|\s*type =>)[^;]{0,400}?\))\s+(?:(?:public|readonly) )*(?<name>\w+)[!?]?:/g,
+  columnAlias: /\bname: ["'](?<name>\w+)/g,
+  isMigrationOf: (migration) => /(^|\/)migrations?\/(.*\/)?\d{13}[^/]*\.[jt]s$/.test(migration),
+  advice: "Run `typeorm migration:generate` and commit the migration that it writes.",
+};
+
+const DRIZZLE: ModelConvention = {
+  declaredIn: /\.ts$/,
+  sign: /from ["']drizzle-orm\/\w+-core["']/,
+  model: /^(?:export )?const (?<name>\w+) =/gm,
+  column:
+    /^\s+(?<name>\w+): (?<definition>(?:text|varchar|uuid|(?:big|small)?int(?:eger)?|boolean|timestamp|date|jsonb?|real|numeric)\(.*)/gm,
+  unmanaged: /View\(/,
+  columnAlias: /: \w+\(["'](?<name>\w+)/g,
+  isMigrationOf: (migration) => /(^|\/)(drizzle|migrations)\/\d+_.*\.sql$/.test(migration),
+  advice: "Run `drizzle-kit generate` and commit the migration that it writes.",
+};
+
+export const companions: Companions = {
+  models: [PRISMA, TYPEORM, DRIZZLE],
+  runners: [
+    { sign: /\bknex\b/, optOut: /\btransaction: false/, advice: "Export `config = { transaction: false }`." },
+    { sign: /\bpgm\./, optOut: /\bnoTransaction\(/, advice: "Call `pgm.noTransaction()` first." },
+  ],
+};
