@@ -72,6 +72,8 @@ const OUTSIDE_ONLY = new Set<Hazard>(["html", "path", "url"]);
 
 /** What other files show about the functions and calls of this one. */
 export interface Outside {
+  /** The function that is traced for one call, whose arguments count whatever a framework might pass to it. */
+  entered?: Func;
   /** Null where nothing is known. */
   passedTo(func: Func, parameter: Parameter, hazard: Hazard): Value | null;
   resultOf(call: Call, tracing: Tracing): Value | null;
@@ -220,7 +222,7 @@ export class Tracer implements Tracing {
     if (func?.kind !== "function") return tainted("unknown", parameter);
     const frame = this.#frame;
     if (frame?.func === func) return this.#inFrame(frame.caller, () => this.#argument(frame.call, func, parameter));
-    const origin = originOfParameter(source, func, parameter, name);
+    const origin = this.#outside?.entered === func ? null : originOfParameter(source, func, parameter, name);
     if (origin) return isConstrained(source, func, parameter, name) ? HARMLESS : tainted(origin, parameter);
     const elements = elementsVisitedBy(func);
     if (elements) {

@@ -69,7 +69,10 @@ export function outsideOf(neighbours: Neighbours, path: string, source: Source, 
     resultOf(call, tracing) {
       const callee = neighbours.calleeOf(call, source);
       if (!callee) return null;
-      const inside = enteredBy({ path, source, node: call }, callee, (argument) => tracing.trace(argument));
+      const inside = {
+        ...enteredBy({ path, source, node: call }, callee, (argument) => tracing.trace(argument)),
+        entered: callee.node,
+      };
       const results = resultsOf(callee.source, callee.node).map((result) =>
         new Tracer(callee.source, tracing.hazard, result, budget, inside).trace(result),
       );

@@ -175,7 +175,10 @@ const sinks: FlowTable["sinks"] = {
 
 /** A controller's action is given the parts of its route as plain parameters, and Slim's as `$args`. */
 const byConvention: InputParameters["byConvention"] = ({ func, parameter, name, source }) => {
-  if (name === "$args") return func.parameters.length === 3 && parameter === func.parameters[2];
+  if (name === "$args") {
+    const [, response, third] = func.parameters;
+    return parameter === third && response !== undefined && /\$res/i.test(source.textOf(response));
+  }
   const isAction = func.parent?.kind === "class" && /Controller$/.test(declaredName(func.parent) ?? "");
   const isPublic = !/private|protected|static|constructor/.test(func.modifiers.join());
   const isRouted =

@@ -116,3 +116,13 @@ test("a document is not stale for naming a setting that is still read", async ()
     expect.arrayContaining(["stale-doc"]),
   ]);
 });
+
+test.each([
+  ["three parameters", "$controller, $action, ...$args"],
+  ["a handler's parameters", "$request, $response, $args"],
+])("a helper with %s gives input only when it is given some", async (_name, parameters) => {
+  const old = { "url.php": `<?php\nfunction link_to(${parameters}) {\n  return "/" . $args;\n}\n` };
+  const ask = (value) =>
+    reviewChange(old, { "page.php": `<?php\necho "<b>" . link_to("a", "b", ${value});\n` }, "specialists=security");
+  expect([rulesOf(await ask('"c"')), rulesOf(await ask('$_GET["c"]'))]).toEqual([[], ["xss"]]);
+});
