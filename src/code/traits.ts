@@ -16,6 +16,10 @@ export interface Traits {
   bareCalls?: boolean;
   /** A caller may pass any argument by the parameter's name. */
   namedArguments?: boolean;
+  /** Arguments by position fill the first parameters, so a keyword for one of those gives it twice. */
+  keywordsComeLast?: boolean;
+  /** A pattern must have exactly as many names as there are values, and a key that is absent is an error. */
+  unpacksStrictly?: boolean;
   /** Frameworks fill the parameters of an annotated function by their names. */
   annotationsBindNames?: boolean;
   /** Keywords given to a method that declares none arrive as one hash, and required parameters may follow optional ones. */

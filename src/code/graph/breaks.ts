@@ -1,3 +1,4 @@
+import { absenceOf } from "./absence.ts";
 import type { SymbolChange } from "./changes.ts";
 import type { CodeGraph } from "./code-graph.ts";
 import type { Edge, Precision } from "./edges.ts";
@@ -16,6 +17,8 @@ export interface Break {
 export interface Sides {
   before: CodeGraph;
   after: CodeGraph;
+  /** False if files may exist that are not in view. */
+  isWholeRepository: boolean;
   /** The old version of a file of the new side: itself if it did not change, and null if it is new. */
   earlier(file: GraphFile): GraphFile | null;
 }
@@ -91,8 +94,28 @@ function mayStillExist(gone: CodeSymbol, { renamed, path }: SymbolChange, after:
 }
 
 async function usesLeftBehind(gone: CodeSymbol, change: SymbolChange, sides: Sides): Promise<Break[]> {
-  const { before, after } = sides;
+  const { after } = sides;
   if (mayStillExist(gone, change, after)) return [];
+  const uses = await usesThatLed(gone, change, sides);
+  const states = await after.settle(() => uses.map(({ reference, was }) => stateNow(reference, was, change, sides)));
+  const breaks: Break[] = [];
+  for (const [at, { reference, was }] of uses.entries()) {
+    const now = states[at];
+    const mayBeProved = !now && sides.isWholeRepository && was.precision === "resolved" && gone.kind === "method";
+    if (now) breaks.push({ reference, ...now });
+    else if (mayBeProved && (await absenceOf(reference, after)))
+      breaks.push({ reference, precision: "resolved", mismatch: null });
+  }
+  return breaks;
+}
+
+/** The references of the new side whose words led to a symbol before the change. */
+export async function usesThatLed(
+  gone: CodeSymbol,
+  change: SymbolChange,
+  sides: Sides,
+): Promise<Array<{ reference: Reference; was: Edge }>> {
+  const { before, after } = sides;
   await before.findUses([gone]);
   const old = (before.usesOf(gone) ?? []).filter(({ precision, dispatched }) => precision !== "name" && !dispatched);
   const paths = (await after.pathsFor([gone])).get(gone) ?? [];
@@ -101,10 +124,9 @@ async function usesLeftBehind(gone: CodeSymbol, change: SymbolChange, sides: Sid
     const files = [...new Set([change.path, ...paths, ...old.map(({ reference }) => reference.file.path)])].flatMap(
       (path) => after.side.file(path) ?? [],
     );
-    return before.candidatesIn(files, gone).flatMap((reference): Break[] => {
+    return before.candidatesIn(files, gone).flatMap((reference) => {
       const was = edgeBefore(reference, gone, old, sides);
-      const now = was && stateNow(reference, was, change, sides);
-      return now ? [{ reference, ...now }] : [];
+      return was ? [{ reference, was }] : [];
     });
   });
 }

@@ -9,8 +9,9 @@ import { type Break, breaksOf, type Sides } from "./breaks.ts";
 import { type FileChange, type SymbolChange, symbolChanges } from "./changes.ts";
 import { CodeGraph } from "./code-graph.ts";
 import { Corpus, type RepositoryFiles } from "./corpus.ts";
-import type { CodeSymbol, GraphFile } from "./file.ts";
+import type { CodeSymbol, GraphFile, Reference } from "./file.ts";
 import { FactLoader, wantedText } from "./loader.ts";
+import { breaksOfField, lostFields } from "./lost-fields.ts";
 import { Mentions } from "./mentions.ts";
 import { Project } from "./modules/project.ts";
 import type { ModuleSystemClass } from "./modules/system.ts";
@@ -36,6 +37,7 @@ function withoutPhantoms(changes: SymbolChange[], file: FileChange, addedText: s
 
 /** A change to more symbols than this has the callers of the riskiest ones traced. */
 export const MAX_TRACED_SYMBOLS = 400;
+const MAX_TRACED_FIELDS = 100;
 const RISK_ORDER: readonly SymbolChange["kind"][] = ["removed", "signature", "moved", "modified", "added"];
 
 export type GraphScope = "whole" | "focused";
@@ -72,6 +74,7 @@ export class ChangeGraph implements Sides {
   readonly #budget: Budget;
   readonly #earlier: ReadonlyMap<string, GraphFile | null>;
   readonly #byPath: ReadonlyMap<string, SymbolChange[]>;
+  readonly #lostFields: readonly SymbolChange[];
   readonly #breaks = new Map<SymbolChange, Break[]>();
   readonly #reaches = new Map<CodeSymbol, Reach>();
   #removedBodies: Set<number | undefined> | undefined;
@@ -145,6 +148,9 @@ export class ChangeGraph implements Sides {
       const changes = symbolChanges(file, before, after);
       return before?.facts.damaged || after?.facts.damaged ? withoutPhantoms(changes, file, file.addedText()) : changes;
     });
+    this.#lostFields = (isWholeRepository ? files : [])
+      .flatMap((file) => lostFields(file, this.#earlier.get(file.path) ?? null, corpus.file(file.path)))
+      .slice(0, MAX_TRACED_FIELDS);
     this.#byPath = groupBy(this.changes, ({ path }) => path);
     const risk = ({ kind, symbol }: SymbolChange): number =>
       RISK_ORDER.indexOf(kind) + (symbol.isTest && kind !== "removed" ? RISK_ORDER.length : 0);
@@ -169,6 +175,17 @@ export class ChangeGraph implements Sides {
 
   changesIn(path: string): readonly SymbolChange[] {
     return this.#byPath.get(path) ?? [];
+  }
+
+  /** The fields and enum members that a file loses. They are not among `changes`, and have only their breaks. */
+  lostFieldsIn(path: string): SymbolChange[] {
+    return this.#lostFields.filter((change) => change.path === path);
+  }
+
+  /** Whether the reference is among the breaks of any change. */
+  isBroken({ file, offset }: Reference): boolean {
+    const isIt = ({ reference }: Break): boolean => reference.file === file && reference.offset === offset;
+    return [...this.#breaks.values()].some((breaks) => breaks.some(isIt));
   }
 
   breaksOf(change: SymbolChange): readonly Break[] {
@@ -204,6 +221,8 @@ export class ChangeGraph implements Sides {
     await this.after.findUses(traced.flatMap(({ after }) => after ?? []));
     await this.before.findUses(traced.flatMap(({ before }) => before ?? []));
     for (const change of traced) this.#breaks.set(change, await breaksOf(change, this));
+    await this.before.findUses(this.#lostFields.map(({ symbol }) => symbol));
+    for (const change of this.#lostFields) this.#breaks.set(change, await breaksOfField(change, this));
 
     const roots = traced.flatMap(({ kind, after }) =>
       after?.isCallable && !after.isTest && kind !== "moved" ? [after] : [],

@@ -5,6 +5,7 @@ import type { Cache } from "../../shared/store.ts";
 import { isMinifiedShape } from "../../shared/text.ts";
 import type { Dialect, PathKinds } from "../language.ts";
 import { loadParser, type SourceParser, Unparsable } from "../syntax/parser.ts";
+import type { Source } from "../syntax/source.ts";
 import { decodeFacts, encodeFacts, keyOfFacts } from "./facts/codec.ts";
 import { extractFacts } from "./facts/extract.ts";
 import { type FileFacts, noFacts } from "./facts/facts.ts";
@@ -64,6 +65,17 @@ export class FactLoader {
       if (this.#unsaved.length >= BATCH_SIZE) await this.save();
     }
     return files;
+  }
+
+  /** A file's tree, for what its facts do not tell. Null if it cannot be parsed. */
+  async source(path: string, text: string): Promise<Source | null> {
+    const dialect = this.#kinds.dialectOf(path);
+    try {
+      return dialect && (await loadParser(this.#assets, dialect)).file(text, this.#budget);
+    } catch (error) {
+      if (error instanceof Unparsable) return null;
+      throw error;
+    }
   }
 
   /** Writes what has been parsed since the last call. */

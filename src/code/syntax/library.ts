@@ -20,11 +20,20 @@ export interface LibraryTable {
   hoists?: boolean;
   /** Calls that write an archive's entries wherever their names say. */
   unpackers?: Array<Api & { fix: string }>;
+  signatures?: Signatures;
   queries: Queries;
   blocking?: Blocking;
   reads: Reads;
   timeouts: Timeouts;
   tests: Tests;
+}
+
+/** What is known of the parameters of libraries' functions. */
+export interface Signatures {
+  /** Each calls the function at `position` with the arguments that follow it, and if `keywords` with those too. */
+  forwarders: Array<{ name: RegExp; position: number; keywords?: boolean }>;
+  /** Each fills the `%` placeholders of its first argument from the others, and takes only these keywords. */
+  loggers: Array<Api & { keywords: readonly string[] }>;
 }
 
 /** Some functions or methods of a library. */

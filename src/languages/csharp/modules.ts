@@ -5,8 +5,10 @@ import { isPublicThroughout, join, NamespaceModules, namespaceAround } from "../
 import { declaredAfter, moduleMeaning } from "../../code/graph/modules/system.ts";
 import { firstFound, isFound, type Meaning, type Module, named, type Want } from "../../code/graph/resolve/meaning.ts";
 import { folderOf } from "../../shared/paths.ts";
+import { memberTable } from "./members.ts";
 
 export class CSharpModules extends NamespaceModules {
+  override readonly memberTable = memberTable;
   protected readonly family = "csharp";
   override readonly implicitThis = true;
   override readonly overloads = true;

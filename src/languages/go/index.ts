@@ -7,6 +7,7 @@ export const go: Language = {
   title: "Go",
   traits: {
     sharesFolder: true,
+    unpacksStrictly: true,
     importsFolders: true,
     typedSignatures: true,
     platformTwins: true,

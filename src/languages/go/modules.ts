@@ -14,11 +14,13 @@ import {
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
 import { folderOf } from "../../shared/paths.ts";
+import { memberTable } from "./members.ts";
 
 const mayDeclare = declaredAfter(/(\b(func|type|var|const)|[),])\s+$|\n\s*$/);
 
 /** A package is a folder, and a module's path comes from its `go.mod`. */
 export class GoModules extends ModuleSystem {
+  override readonly memberTable = memberTable;
   override readonly cycles = "error";
   override readonly outsideStaysOutside = true;
   override readonly inheritance = "embedding";

@@ -3,8 +3,10 @@ import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { isPublicThroughout, NamespaceModules } from "../../code/graph/modules/namespaces.ts";
 import { declaredAfter } from "../../code/graph/modules/system.ts";
 import { firstFound, isFound, type Meaning, MISSING, named, type Want } from "../../code/graph/resolve/meaning.ts";
+import { memberTable } from "./members.ts";
 
 export class JavaModules extends NamespaceModules {
+  override readonly memberTable = memberTable;
   protected readonly family = "java";
   override readonly implicitThis = true;
   override readonly overloads = true;

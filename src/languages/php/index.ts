@@ -6,7 +6,7 @@ import { signs } from "./signs.ts";
 export const php: Language = {
   name: "php",
   title: "PHP",
-  traits: { sharesFolder: true, namedArguments: true, lazyImports: true },
+  traits: { sharesFolder: true, namedArguments: true, keywordsComeLast: true, lazyImports: true },
   text: {
     extensions: ["php", "phtml"],
     interpreter: /\bphp\b/,

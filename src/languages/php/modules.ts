@@ -6,6 +6,7 @@ import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
 import { declaredAfter, moduleMeaning } from "../../code/graph/modules/system.ts";
 import { firstFound, isFound, type Meaning, MISSING, named, type Want } from "../../code/graph/resolve/meaning.ts";
 import { folderOf } from "../../shared/paths.ts";
+import { memberTable } from "./members.ts";
 
 const AUTOLOAD = optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) }));
 const COMPOSER_JSON = z.object({
@@ -16,6 +17,7 @@ const COMPOSER_JSON = z.object({
 });
 
 export class PhpModules extends NamespaceModules {
+  override readonly memberTable = memberTable;
   protected readonly family = "php";
   override readonly checksArguments = "too-few";
   override readonly isDynamic = true;

@@ -6,7 +6,13 @@ import { signs } from "./signs.ts";
 export const python: Language = {
   name: "python",
   title: "Python",
-  traits: { namedArguments: true, docsInBody: true, exportList: /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m },
+  traits: {
+    namedArguments: true,
+    keywordsComeLast: true,
+    unpacksStrictly: true,
+    docsInBody: true,
+    exportList: /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m,
+  },
   text: {
     extensions: ["py", "pyi"],
     interpreter: /\bpython[\d.]*\b/,

@@ -125,6 +125,20 @@ export const library: LibraryTable = {
   },
   comparers: oneOf("compare_digest constant_time_compare isclose array_equal equals __eq__"),
   exits: [api(/^(sys|os)$/, "exit _exit")],
+  signatures: {
+    forwarders: [
+      { name: /^(start_soon|call_soon(_threadsafe)?|run_sync)$/, position: 0 },
+      { name: /^(to_thread|submit|add_task|run_in_threadpool)$/, position: 0, keywords: true },
+      { name: /^(run_in_executor|call_later)$/, position: 1 },
+    ],
+    loggers: [
+      {
+        name: /^(debug|info|warn|warning|error|exception|critical)$/,
+        on: /^logging(\.getLogger(\(\))?)?$/,
+        keywords: ["msg", "exc_info", "stack_info", "stacklevel", "extra"],
+      },
+    ],
+  },
   queries: {
     reads: [
       api(

@@ -15,8 +15,10 @@ import {
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
 import { folderOf } from "../../shared/paths.ts";
+import { memberTable } from "./members.ts";
 
 export class PythonModules extends ModuleSystem {
+  override readonly memberTable = memberTable;
   override readonly cycles = "hazard";
   override readonly inheritance = "multiple";
   override readonly bodySeesMembers = true;

@@ -11,11 +11,13 @@ import {
   UNKNOWN,
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
+import { memberTable } from "./members.ts";
 
 const declaresType = declaredAfter(/\b(class|module)\s+[\w:]*$|\bdef\s+$/);
 
 /** Constants are global and found by nesting, whatever was required. A class may be reopened in any file. */
 export class RubyModules extends ModuleSystem {
+  override readonly memberTable = memberTable;
   override readonly guessesNamespaces = true;
   override readonly implicitThis = true;
   override readonly callsWithoutBrackets = true;

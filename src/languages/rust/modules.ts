@@ -16,6 +16,7 @@ import {
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
 import { baseName, folderOf } from "../../shared/paths.ts";
+import { memberTable } from "./members.ts";
 
 const CARGO_TOML = z.object({
   package: optional(z.object({ name: z.string(), publish: z.unknown().optional() })),
@@ -26,6 +27,7 @@ const OWNS_FOLDER = /(^|\/)(mod|lib|main)\.rs$|(^|\/)(tests|examples|benches|bin
 
 /** A module is a file or a `mod` block in one. Paths start at a crate, `self`, `super` or a name in scope. */
 export class RustModules extends ModuleSystem {
+  override readonly memberTable = memberTable;
   override readonly lexicalNamespaces = false;
   override readonly callsSkipFields = true;
   override readonly universalMethods =

@@ -43,6 +43,7 @@ const func: Lower = (node, l) => {
   const modifiers = modifiersOf(node, l);
   if (id?.name === "constructor") modifiers.push("constructor");
   if (node.type === "arrow_function") modifiers.push("arrow");
+  if (node.has("?")) modifiers.push("?");
   if (receiver) modifiers.push("bound");
   return build.func(node, {
     id,

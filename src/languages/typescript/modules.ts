@@ -15,6 +15,7 @@ import {
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
 import { baseName, folderOf } from "../../shared/paths.ts";
+import { memberTable } from "./members.ts";
 import { PACKAGE_JSON, Specifiers } from "./specifiers.ts";
 
 const isExportedHere = declaredAfter(/\bexport\b[^;=(]*$/, 4000);
@@ -32,6 +33,7 @@ function defaultExportsOf(file: GraphFile): CodeSymbol[] {
 
 /** ES modules and CommonJS. */
 export class TypeScriptModules extends ModuleSystem {
+  override readonly memberTable = memberTable;
   override readonly cycles = "hazard";
   override readonly checksArguments: ModuleSystem["checksArguments"] = "both";
   override readonly universalMethods = /^(toString|toLocaleString|valueOf|hasOwnProperty)$/;

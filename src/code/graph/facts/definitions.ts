@@ -202,6 +202,10 @@ export class Definitions {
         ? this.#add(node, node, { name: "", kind: "variable", parent: this.around(node), flags: 0 })
         : variable;
     this.#numbers.set(node, number);
+    const definition = this.list[number];
+    const hasOtherMembers =
+      this.#source.text[node.start] === "[" || node.items.some((item) => item.kind === "pair" && item.key === null);
+    if (definition && hasOtherMembers) definition.flags |= Flag.Open;
     // Whatever a CommonJS module exports counts. Of other objects, only entries that may stand for a function do.
     const isExports = this.list[number]?.name === "default";
     for (const item of node.items) {
@@ -219,6 +223,7 @@ export class Definitions {
     const parent = holder?.parent ?? this.around(node);
     let flags = this.#flagsOf(holder?.declaration.kind === "assign" ? holder.declaration : node, name, parent);
     if (isOpenClass(node)) flags |= Flag.Open;
+    if (node.flavor === "module") flags |= Flag.Mixin;
     if (node.flavor === "alias" && this.#traits.distinctAliases && !node.modifiers.includes("same"))
       flags |= Flag.Distinct;
     if (name === "default") flags |= Flag.Default;

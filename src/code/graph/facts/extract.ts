@@ -7,14 +7,17 @@ import { entryRegisteredBy, eventOf } from "./entries.ts";
 import { type Definition, type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
 import { passedParameters } from "./functions.ts";
 import { isExportsObject } from "./places.ts";
+import { resultShapeOf } from "./results.ts";
 import { TermTable } from "./term-table.ts";
 import { Terms } from "./terms.ts";
 import { mayBeFunction, type TermContext } from "./type-terms.ts";
 
-type Typed = Partial<Pick<Definition, "type" | "takes" | "attachedTo" | "bases" | "generics">>;
+type Typed = Partial<Pick<Definition, "type" | "takes" | "attachedTo" | "bases" | "generics" | "gives">>;
 
 function ofFunction(node: Func, { source, traits }: TermContext, terms: Terms): Typed {
   const typed: Typed = { type: terms.resultOf(node) };
+  const gives = resultShapeOf(node, source);
+  if (gives !== undefined) typed.gives = gives;
   const extended =
     node.parent?.kind === "class" ? node.parameters.find(({ modifiers }) => modifiers.includes("this")) : node.receiver;
   if (extended?.type) typed.attachedTo = terms.types.typeName(extended.type);

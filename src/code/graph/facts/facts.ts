@@ -4,7 +4,7 @@
  */
 
 /** Raise it whenever the same bytes would give other facts: cached ones are then misses. */
-export const FACTS_VERSION = 3;
+export const FACTS_VERSION = 5;
 
 /** No term, definition or name. */
 export const NONE = -1;
@@ -98,7 +98,7 @@ export const Flag = {
   Distinct: 8192,
   /** A C# type that is declared in parts. */
   Partial: 16384,
-  /** A constructor of a struct, which can always be made without arguments as well. */
+  /** A struct's constructor, which can always be made without arguments as well, or a method that may be left out. */
   Optional: 32768,
   /** A function that is used where it stands, whatever its name, as in `return function handle() {}`. */
   Value: 65536,
@@ -109,6 +109,10 @@ export const Flag = {
   Abstract: 524288,
   /** A class whose decorators give it no more than a constructor and operators. */
   Record: 1048576,
+  /** Its methods run on whatever includes it. */
+  Mixin: 2097152,
+  /** It says that it overrides, so the compiler requires that it does. */
+  MarkedOverride: 4194304,
 } as const;
 
 export type DefinitionKind =
@@ -151,6 +155,8 @@ export interface Definition {
   entry?: string;
   /** The imports that an object is handed to, as in `require("./bans")(User)`. */
   lentTo?: number[];
+  /** What every result of a function is: an object with these keys, so many values, or another call's result. */
+  gives?: string[] | number | "forwarded";
 }
 
 export interface ImportFact {

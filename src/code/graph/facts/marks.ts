@@ -18,7 +18,8 @@ const CATCH_ALL = /^(__getattr__|method_missing|__call|__callStatic)$/;
 
 const BY_MODIFIER = new Map<string, number>([
   ["static", Flag.Static],
-  ["override", Flag.Overrides],
+  ["override", Flag.Overrides | Flag.MarkedOverride],
+  ["?", Flag.Optional],
   ["partial", Flag.Partial],
   ["async", Flag.Async],
   ["abstract", Flag.Abstract],
@@ -29,6 +30,7 @@ const BY_DECORATOR: ReadonlyArray<[RegExp, number]> = [
   [TEST_MARK, Flag.Test],
   [ACCESSOR, Flag.Accessor],
   [/^(override|explicit_interface)$/i, Flag.Overrides],
+  [/^Override$/, Flag.MarkedOverride],
   [/^(deprecated|Obsolete)$/i, Flag.Deprecated],
   [/^(static|class)method$/, Flag.Static],
   [/^abstractmethod$/, Flag.Abstract],

@@ -13,6 +13,7 @@ import {
   type Want,
 } from "../resolve/meaning.ts";
 import type { RepositorySide } from "../side.ts";
+import type { MemberTable } from "./member-table.ts";
 import type { Project } from "./project.ts";
 
 /** What module systems, and the resolver's own parts, may ask of the resolver. `Resolver` documents each method. */
@@ -71,6 +72,8 @@ export abstract class ModuleSystem {
   readonly callsSkipFields: boolean = false;
   /** Methods that a type has, or is commonly given, without spelling them out. */
   readonly universalMethods: RegExp = /^$/;
+  /** Without one, no member is ever said to be absent. */
+  readonly memberTable: MemberTable | null = null;
   /** Names that exist without any declaration. */
   protected readonly builtins: RegExp = /^$/;
   protected readonly resolver: NameResolver;

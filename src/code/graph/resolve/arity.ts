@@ -4,9 +4,9 @@ import type { CodeSymbol } from "../file.ts";
 export type Mismatch =
   | { kind: "too-few"; missing: string }
   | { kind: "too-many"; most: number }
-  | { kind: "unknown-keyword"; keyword: string };
+  | { kind: "unknown-keyword" | "given-twice"; keyword: string };
 
-const bare = (parameter: string): string => parameter.replace(/^:|\?$/g, "");
+export const bare = (parameter: string): string => parameter.replace(/^:|\?$/g, "");
 
 /** Null if the function takes a call with this many positional arguments and these keywords. */
 export function accepts(symbol: CodeSymbol, count: number, keywords: readonly string[]): Mismatch | null {
@@ -23,6 +23,13 @@ export function accepts(symbol: CodeSymbol, count: number, keywords: readonly st
     ? undefined
     : names.find((name) => !parameters.some((one) => bare(one) === name));
   if (keyword !== undefined) return { kind: "unknown-keyword", keyword };
+  const twice = parameters.includes("**")
+    ? undefined
+    : positional
+        .slice(0, given)
+        .map(bare)
+        .find((one) => names.includes(one));
+  if (twice !== undefined && symbol.file.traits.keywordsComeLast) return { kind: "given-twice", keyword: twice };
   const unfilled = [...positional.slice(given), ...parameters.filter((one) => one.startsWith(":"))];
   const spare = positional.slice(0, given).filter((one) => one.endsWith("?")).length;
   const required = unfilled.filter((one) => !one.endsWith("?") && !names.includes(bare(one)));

@@ -1,8 +1,13 @@
 export { checkThenInsert } from "./check-then-insert.ts";
 export { conflictMarker } from "./conflict-marker.ts";
 export { floatingPromise } from "./floating-promise.ts";
+export { incompatibleOverride } from "./incompatible-override.ts";
+export { misreadResult } from "./misread-result.ts";
 export { mutableDefault } from "./mutable-default.ts";
 export { resourceLeak } from "./resource-leak.ts";
 export { selfComparison } from "./self-comparison.ts";
 export { swallowedError } from "./swallowed-error.ts";
+export { unimplementedMethod } from "./unimplemented-method.ts";
+export { unknownMember } from "./unknown-member.ts";
 export { unreachableCode } from "./unreachable-code.ts";
+export { wrongArguments } from "./wrong-arguments.ts";

@@ -2,20 +2,14 @@ import type { Break } from "../../../code/graph/breaks.ts";
 import type { SymbolChange } from "../../../code/graph/changes.ts";
 import { Use } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
-import type { Mismatch } from "../../../code/graph/resolve/arity.ts";
 import type { Evidence } from "../../../contract/report.ts";
 import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit, Merit } from "../rule.ts";
+import { describeMismatch } from "../signatures.ts";
 
 const MAX_EVIDENCE = 20;
-
-function describeMismatch(mismatch: Mismatch): string {
-  if (mismatch.kind === "too-few") return `${code(mismatch.missing)} is not passed`;
-  if (mismatch.kind === "too-many") return `it takes at most ${plural(mismatch.most, "argument")}`;
-  return `it has no parameter ${code(mismatch.keyword)}`;
-}
 
 function whatHappened({ kind, renamed, symbol, path }: SymbolChange, hasMismatch: boolean): string {
   const name = code(symbol.path);
@@ -139,8 +133,7 @@ export const brokenCaller: GraphRule = {
   roles: { test: "Critical", example: "High", script: "Critical" },
   async checkGraph(context) {
     const { graph, file } = context;
-    const broken = graph
-      .changesIn(file.path)
+    const broken = [...graph.changesIn(file.path), ...graph.lostFieldsIn(file.path)]
       .filter((change) => !graph.breaksOf(change).every(isHarmless))
       .filter((change) => !mayBeRedefined(change, context) && !mayBeUnparsed(change, context));
     // With a type gone, its members need no findings of their own.

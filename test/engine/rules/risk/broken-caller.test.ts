@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 
 // Each language's own ways of breaking, and of not breaking, are in test/graph/breaks.test.ts.
 const FILES = {
@@ -87,5 +88,89 @@ changeCases("broken-caller", {
       { "Sinks.cs": sinks("") },
     ],
     ["a parameter with a default", FILES, edit("string", "string, radix = 10")],
+  ],
+});
+
+markedCases("broken-caller", {
+  faulty: [
+    [
+      "a renamed enum member",
+      `
+== t.ts
+export enum Mode {
+-  Live,
++  Published,
+}
+== u.ts
+import { Mode } from "./t";
+export const start = Mode.Live;
+`,
+      { severity: "Critical", title: "`Mode.Live` is renamed to `Published`, but 1 use is not updated" },
+    ],
+    [
+      "a renamed field of a model",
+      `
+== cart.py
+from orm import Model, Text
+class Cart(Model):
+-    owner = Text()
++    buyer = Text()
+== view.py
+from cart import Cart
+def show(cart: Cart):
+    return cart.owner
+`,
+      { severity: "High" },
+    ],
+    [
+      "the Lombok getter of a renamed field",
+      `
+== Cart.java
+@Getter
+class Cart {
+-  private String owner;
++  private String buyer;
+}
+== View.java
+class View { String show(Cart cart) { return cart.getOwner(); } }
+`,
+      { title: "`Cart.getOwner` is renamed to `getBuyer`, but 1 call is not updated" },
+    ],
+    [
+      "the accessor of a record's removed component",
+      `
+== Cart.java
+-record Cart(String owner, int size) {}
++record Cart(int size) {}
+== View.java
+class View { String show(Cart cart) { return cart.owner(); } }
+`,
+      { severity: "Critical" },
+    ],
+  ],
+  safe: [
+    [
+      "a field that is now set with others",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+-        self.owner = 1
++        self.owner, self.size = 1, 2
+    def show(self):
+        return self.owner
+`,
+    ],
+    [
+      "a field that a library's base may supply",
+      `
+== cart.py
+from web import View
+class Cart(View):
+-    ordering = "id"
+    def show(self):
+        return self.ordering
+`,
+    ],
   ],
 });

@@ -1,0 +1,117 @@
+import { folderOf } from "../../shared/paths.ts";
+import { splitLines } from "../../shared/text.ts";
+import type { CodeGraph } from "./code-graph.ts";
+import type { CodeSymbol, Reference } from "./file.ts";
+import type { MemberTable } from "./modules/member-table.ts";
+import type { Holder } from "./resolve/holders.ts";
+
+/** Longer lines are data or bundles. */
+const MAX_LINE = 400;
+
+/** All that declares the holder's members. */
+export interface Extent {
+  symbols: readonly CodeSymbol[];
+  /** Files that count as a whole. */
+  paths: readonly string[];
+}
+
+const escaped = (name: string): string => name.replace(/\W/g, "\\$&");
+
+/** Searches the text of the repository for whatever gives a holder a member without declaring it. */
+export class Suppliers {
+  readonly #graph: CodeGraph;
+  readonly #reference: Reference;
+  readonly #table: MemberTable;
+  readonly #name: string;
+
+  constructor(graph: CodeGraph, reference: Reference, table: MemberTable) {
+    this.#graph = graph;
+    this.#reference = reference;
+    this.#table = table;
+    this.#name = reference.file.nameOfTerm(reference.term);
+  }
+
+  async #read(path: string): Promise<string> {
+    return (await this.#graph.side.corpus.repository.read(path)) ?? "";
+  }
+
+  async #textOf({ file, definition }: CodeSymbol): Promise<string> {
+    return splitLines(await this.#read(file.path))
+      .slice(definition.first - 1, definition.last)
+      .join("\n");
+  }
+
+  /** The holder's own code makes members, or spells the name in a way that the graph does not read. */
+  async inOwnCode(holder: Holder, { symbols, paths }: Extent, names: readonly string[]): Promise<boolean> {
+    const { makesMembers, makesExports, isDuckTyped } = this.#table;
+    const texts = await Promise.all(symbols.map((symbol) => this.#textOf(symbol)));
+    if (holder.is === "type") return texts.some((text) => makesMembers?.test(text));
+    const { side } = this.#graph;
+    const homes = [...new Set([...paths, ...symbols.map(({ file }) => file.path)])];
+    const whole = await Promise.all(homes.map((path) => this.#read(path)));
+    const spelt = new RegExp(`(?<![\\w$])(?<![^.]\\.)${escaped(this.#name)}(?![\\w$])`);
+    if (homes.some((path, at) => side.loaded(path)?.facts.damaged && spelt.test(whole[at] ?? ""))) return true;
+    if (!isDuckTyped) return false;
+    const objects = `(${[...names, ...(holder.is === "object" ? ["this"] : [])].map(escaped).join("|")})`;
+    const computed = new RegExp(
+      `\\b${objects}\\[[^\\n]*\\]\\s*(\\|\\||\\?\\?)?=[^=]|(assign\\w*|extend|merge|defaults|mixin|definePropert\\w+|setPrototypeOf|setattr)\\(\\s*([\\w.]+\\.)?${objects}\\b`,
+    );
+    const declaring =
+      holder.is === "object" ? texts : this.#graph.resolver.systemOf(this.#reference.file).exportsImports ? whole : [];
+    return (
+      declaring.some((text) => spelt.test(text)) ||
+      whole.some((text) => makesExports?.test(text)) ||
+      [...whole, await this.#read(this.#reference.file.path)].some((text) => computed.test(text))
+    );
+  }
+
+  /** The method is run on another object, or its holder is mixed into one, so the current object may be anything. */
+  async lends({ name }: CodeSymbol): Promise<boolean> {
+    if (!this.#table.lendsMethods) return false;
+    const { corpus } = this.#graph.side;
+    let method = this.#reference.owner;
+    while (method && method.kind !== "method") method = method.parent;
+    const words = [name, method?.name ?? ""].filter((word) => /^\w+$/.test(word));
+    const lent = new RegExp(
+      `(?<!\\bthis)\\.${escaped(method?.name ?? name)}\\.(bind|call|apply)\\(|\\.\\.\\.${escaped(name)}\\b|\\b${escaped(name)}\\.prototype\\s*[,)]|(\\bextends\\s+[\\w.]+|assign|extend|[mM]ixin\\w*)\\([^)]{0,200}\\b${escaped(name)}\\b`,
+    );
+    for (const path of (await corpus.repository.search(words, (one) => corpus.has(one))).keys())
+      if (lent.test(await this.#read(path))) return true;
+    return false;
+  }
+
+  /** Some file assigns to it, makes it by name, or is generated code that has the name. */
+  async anywhere(holder: Holder | null, homes: ReadonlySet<string>, names: readonly string[]): Promise<boolean> {
+    const { corpus } = this.#graph.side;
+    const { family } = this.#reference.file;
+    const word = this.#name.replace(/\W/g, "");
+    const name = `${escaped(this.#name)}(?![\\w$])`;
+    const written = new RegExp(
+      `([\\w$]*)[\\])]?(?:\\.|->|::\\$)${name}(?:[ \\t]*(?:\\[[^\\n\\]]*\\]|,[\\w.,$> \\t-]*[\\])]?)?[ \\t]*(?:\\|\\||\\?\\?)?=(?![=>])|:\\n|[ \\t]+in\\b.*:\\n)`,
+      "g",
+    );
+    const made = new RegExp(
+      `\\b(setattr|defineProperty|define_\\w+|alias_method|macro)\\b[^\\n]*["':]${name}|@(method|property)[^\\n]*\\b${name}|\\[["']${name}["']\\]\\s*=[^=]`,
+    );
+    const holders = names.map((one) => one.toLowerCase());
+    const isOnHolder = (receiver: string, path: string): boolean =>
+      homes.has(path) ||
+      (holder === null || holder.is === "type"
+        ? !/^(self|cls|\$?this)$/.test(receiver)
+        : holders.includes(receiver.toLowerCase()));
+    const isOfFamily = (path: string): boolean =>
+      corpus.familyOf(path) === family && corpus.kinds.roleOf(path) !== "test";
+    for (const path of (await corpus.repository.search([word], isOfFamily)).keys()) {
+      if (!corpus.has(path)) {
+        if ([...homes].some((home) => folderOf(home) === folderOf(path))) return true;
+        continue;
+      }
+      const text = this.#table.isDuckTyped ? await this.#read(path) : "";
+      const lines = splitLines(text).filter((line) => line.length < MAX_LINE && line.includes(word));
+      const code = `${lines.join("\n")}\n`;
+      if (made.test(code) || [...code.matchAll(written)].some(([, receiver = ""]) => isOnHolder(receiver, path)))
+        return true;
+    }
+    return false;
+  }
+}

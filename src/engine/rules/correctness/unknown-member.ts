@@ -1,0 +1,167 @@
+import { type Absence, absenceOf } from "../../../code/graph/absence.ts";
+import { Use } from "../../../code/graph/facts/facts.ts";
+import { isCall, type Reference } from "../../../code/graph/file.ts";
+import { holderOf } from "../../../code/graph/resolve/holders.ts";
+import type { Func, Member, Name, Node, Pair } from "../../../code/syntax/nodes.ts";
+import { contains, enclosing, receiverOf, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import { nearestName } from "../../../shared/nearest-name.ts";
+import { code } from "../../../shared/wording.ts";
+import { stoodBefore, treeAndFacts } from "../graph-calls.ts";
+import { evidenceAt } from "../graph-places.ts";
+import { replacementFor } from "../replacement.ts";
+import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+
+/** Each proof searches the repository. */
+const MAX_PROOFS = 12;
+const ASKS_FOR_MEMBER =
+  /^(hasattr|getattr|(method|property)_exists|is_callable|respond_to\?|hasOwn(Property)?|defined)$/;
+const TESTS_TYPE = /^(is(instance|subclass|_\w+\??|[A-Z]\w+)|kind_of\?|instance_of\?)$/;
+const CATCHES_ABSENCE = /^(AttributeError|NoMethodError|NameError)$/;
+
+type Mention = Member | Name | Pair;
+
+function mentionAt({ line, use }: Reference, name: string, source: Source): Mention | undefined {
+  const isIt = (node: Mention): boolean =>
+    (node.kind === "pair" ? node.key : node.name) === name && source.lineAt(node.end - 1) === line;
+  const isCallee = (node: Node): boolean => node.parent?.kind === "call" && node.parent.callee === node;
+  const all = [...source.all("member"), ...source.all("name").filter(isCallee)].filter(isIt);
+  if (all.length > 0) return new Set(all.map((node) => source.textOf(node))).size === 1 ? all[0] : undefined;
+  return use === Use.Value ? source.all("pair").find(isIt) : undefined;
+}
+
+/** The code only asks whether the value is there. */
+function isProbe(node: Node, source: Source): boolean {
+  const { parent } = node;
+  if (source.text.startsWith("?.", node.end) || source.text.startsWith("?->", node.end)) return true;
+  if (parent?.kind === "binary") return /^(&&|\|\||\?\?|[!=]=)$/.test(parent.operator);
+  if (parent?.kind === "unary") return /^(!|typeof|delete)$/.test(parent.operator);
+  if (parent?.kind === "index") return isProbe(parent, source);
+  return parent?.kind === "if"
+    ? parent.condition === node
+    : parent?.kind === "call" && /^(isset|empty)$/.test(simpleName(parent) ?? "");
+}
+
+/** The function tests the object's type, or matches on it, so it may be of another than the declared one. */
+function isNarrowed(node: Mention, source: Source): boolean {
+  if (node.kind !== "member") return false;
+  const scope = enclosing(node, "function") ?? source.root;
+  const isObject = (one: Node | null | undefined): boolean =>
+    !!one && contains(scope, one) && source.textOf(one) === source.textOf(node.object);
+  return (
+    source
+      .all("call")
+      .some(
+        (call) => TESTS_TYPE.test(simpleName(call) ?? "") && (isObject(call.args[0]) || isObject(receiverOf(call))),
+      ) ||
+    source.all("binary").some(({ operator, left }) => operator === "instanceof" && isObject(left)) ||
+    source.all("switch").some(({ subject, setup }) => isObject(subject) || (setup !== null && contains(scope, setup)))
+  );
+}
+
+/** The file knows that the member may be absent. */
+function isExpected(node: Mention, name: string, source: Source, readsAbsentFields: boolean): boolean {
+  const asks = source
+    .all("call")
+    .some((call) => ASKS_FOR_MEMBER.test(simpleName(call) ?? "") && call.args.some((one) => stringValue(one) === name));
+  const tests = source.all("binary").some(({ operator, left }) => operator === "in" && stringValue(left) === name);
+  const catches = source
+    .all("try")
+    .some(
+      ({ body, handlers }) =>
+        body &&
+        contains(body, node) &&
+        handlers.some(({ types }) => types.some((type) => CATCHES_ABSENCE.test(type.name))),
+    );
+  const probes = readsAbsentFields && source.all("member").some((one) => one.name === name && isProbe(one, source));
+  return isNarrowed(node, source) || asks || tests || catches || probes;
+}
+
+/** In a callback, the current object is whatever the caller makes it. */
+function mayBeRebound(node: Mention, source: Source): boolean {
+  const isOnSelf = node.kind === "name" || (node.kind === "member" && simpleName(node.object) === "this");
+  let func: Func | null = isOnSelf ? enclosing(node, "function") : null;
+  while (func?.modifiers.includes("arrow")) func = enclosing(func, "function");
+  const { assignsMembers, bareNamesAreCalls } = source.language.declarations;
+  if (!func || !(assignsMembers || bareNamesAreCalls)) return false;
+  const holder = func.parent?.kind === "pair" ? func.parent.parent : func.parent;
+  return (
+    holder?.kind !== "class" &&
+    !(holder?.kind === "collection" && enclosing(holder, "function") === null && holder.parent?.kind === "assign")
+  );
+}
+
+async function hitFor(
+  reference: Reference,
+  node: Mention,
+  { holder, place, members }: Absence,
+  source: Source,
+  context: GraphContext,
+): Promise<LineHit> {
+  const { file, term, line } = reference;
+  const name = file.nameOfTerm(term);
+  const nearest = nearestName(
+    name,
+    members.map((one) => one.name),
+  );
+  const meant = members.find((one) => one.name === nearest?.name);
+  const isQuiet =
+    context.graph.after.resolver.systemOf(file).memberTable?.readsAbsentFields &&
+    !isCall(reference) &&
+    node.parent?.kind !== "member";
+  const edit =
+    nearest?.isTypo && node.kind !== "pair"
+      ? [{ span: { start: node.end - name.length, end: node.end }, text: nearest.name }]
+      : undefined;
+  const outcome = isQuiet ? "This never reads a value." : "This will fail to build or to run.";
+  return {
+    line,
+    symbol: reference.owner?.path,
+    title: `${code(holder)} has no member ${code(name)}`,
+    detail: `Nothing in the repository declares ${code(name)} on ${code(holder)} or assigns it there. ${outcome}${nearest ? ` The nearest name that exists is ${code(nearest.name)}.` : ""}`,
+    fix: nearest?.isTypo ? `Write ${code(nearest.name)}.` : undefined,
+    check: `Run ${code(`git grep -nw ${name.replace(/\W/g, "")}`)} on this branch.`,
+    severity: isQuiet ? "Medium" : undefined,
+    replacement: replacementFor(edit, source, context),
+    evidence: [
+      await evidenceAt(context.change, file.path, line, "not declared"),
+      meant
+        ? await evidenceAt(context.change, meant.file.path, meant.definition.line, "the nearest member")
+        : await evidenceAt(context.change, place.path, place.line, "it was looked for here"),
+    ],
+  };
+}
+
+export const unknownMember: GraphRule = {
+  id: "unknown-member",
+  summary: "New code uses a method, field or enum member that its type, object or module does not have.",
+  severity: "High",
+  confidence: 92,
+  effort: "S",
+  source: "graph:members",
+  roles: { script: "High", example: "Medium" },
+  async checkGraph(context) {
+    const { graph, file } = context;
+    const { after } = graph;
+    const { source, facts } = (graph.isWholeRepository && treeAndFacts(context)) || {};
+    const table = facts && after.resolver.systemOf(facts).memberTable;
+    if (!source || !facts || !table) return [];
+    const added = [...facts.references()].filter(({ line, use }) => use >= Use.Value && file.isAdded(line));
+    const suspects = await after.settle(() =>
+      added.filter((one) => holderOf(one, after.edges.meaningOf(one), after.resolver)),
+    );
+    const hits: LineHit[] = [];
+    const judged = new Set<string>();
+    for (const reference of suspects) {
+      const name = facts.nameOfTerm(reference.term);
+      const node = table.universal.test(name) ? undefined : mentionAt(reference, name, source);
+      if (!node || judged.has(source.textOf(node)) || graph.isBroken(reference) || stoodBefore(node, source, context))
+        continue;
+      if (mayBeRebound(node, source) || isExpected(node, name, source, table.readsAbsentFields === true)) continue;
+      if (judged.add(source.textOf(node)).size > MAX_PROOFS) break;
+      const absence = await absenceOf(reference, after);
+      if (absence) hits.push(await hitFor(reference, node, absence, source, context));
+    }
+    return hits;
+  },
+};

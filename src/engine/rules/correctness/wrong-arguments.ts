@@ -1,0 +1,181 @@
+import type { CodeGraph } from "../../../code/graph/code-graph.ts";
+import { Flag, Op, Use } from "../../../code/graph/facts/facts.ts";
+import type { CodeSymbol, Reference } from "../../../code/graph/file.ts";
+import { accepts, bare, type Mismatch } from "../../../code/graph/resolve/arity.ts";
+import { ancestryOf, instanceOf } from "../../../code/graph/subtypes.ts";
+import type { Call, Node } from "../../../code/syntax/nodes.ts";
+import { positionalArguments, simpleName } from "../../../code/syntax/shapes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import { nearestName } from "../../../shared/nearest-name.ts";
+import { code } from "../../../shared/wording.ts";
+import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
+import { evidenceAt } from "../graph-places.ts";
+import { replacementFor } from "../replacement.ts";
+import type { GraphRule, LineHit } from "../rule.ts";
+import { describeMismatch, signatureOf } from "../signatures.ts";
+import { misfitOfLogging } from "./wrong-arguments/logging.ts";
+import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
+
+type Site = CallSite & { callee: Node };
+
+/** `pool.submit(f, a)` read as `f(a)`, if the pool is a library's. */
+function forwarded({ call, reference }: CallSite, source: Source, graph: CodeGraph): Site | null {
+  const forwarder = source.language.library.signatures?.forwarders.find(({ name }) =>
+    name.test(simpleName(call) ?? ""),
+  );
+  const callee = forwarder && call.args[forwarder.position];
+  if (!forwarder || (callee?.kind !== "name" && callee?.kind !== "member") || reference.use < 0) return null;
+  const { file } = reference;
+  const value = file
+    .referencesTo(callee.name)
+    .find(({ use, line }) => use === Use.Value && line === source.lineAt(callee.end - 1));
+  const isOwn = graph.side.definitions(simpleName(call) ?? "", file.family).length > 0;
+  if (!value || isOwn || (!forwarder.keywords && reference.keywords.length > 0)) return null;
+  return {
+    callee,
+    call: { ...call, args: call.args.slice(forwarder.position + 1) },
+    reference: { ...value, use: reference.use - forwarder.position - 1, keywords: reference.keywords },
+  };
+}
+
+/** The type that the call starts its look-up in, if it is a method's or a constructor's. */
+function receiverOf(reference: Reference, target: CodeSymbol, { edges, resolver }: CodeGraph): CodeSymbol | null {
+  const meaning = edges.meaningOf(reference);
+  if (meaning.is !== "named") return null;
+  if (meaning.symbols[0]?.isType) return meaning.symbols[0];
+  const [op, object] = reference.file.term(reference.term);
+  const value = op === Op.Member ? resolver.types.instanceOf(resolver.meaning(reference.file, object, "value")) : null;
+  return (
+    (meaning.from?.self ?? meaning.from)?.type ??
+    (value?.is === "instance" ? value.type : target.parent?.isType ? target.parent : null)
+  );
+}
+
+/** Something out of view may stand before the target, or beside it as an overload. */
+function mayBeAnother(reference: Reference, target: CodeSymbol, graph: CodeGraph): boolean {
+  const { resolver } = graph;
+  const system = resolver.systemOf(reference.file);
+  const type = receiverOf(reference, target, graph);
+  // A name from a static import may have namesakes in other imports.
+  const isImported =
+    system.overloads &&
+    reference.file.term(reference.term)[0] !== Op.Member &&
+    target.kind === "method" &&
+    target.has(Flag.Static) &&
+    target.file !== reference.file;
+  if (!type || isImported || target.has(Flag.Extension)) return type !== null;
+  const isMethod = target.kind !== "constructor";
+  const { isOpen } = resolver.members.lineage(instanceOf(type));
+  if (
+    system.memberTable?.hasForeignMethods &&
+    isMethod &&
+    reference.file.term(reference.term)[0] === Op.Member &&
+    !target.has(Flag.Static)
+  )
+    return true;
+  if (system.overloads)
+    return type.has(Flag.Partial) || (isMethod && (isOpen || system.universalMethods.test(target.name)));
+  const ancestry = ancestryOf(type, resolver);
+  const nearer = ancestry.slice(0, ancestry.indexOf(target.parent ?? type));
+  // A decorator may write a constructor, and with several bases the first in view need not be the first to be asked.
+  if (!isMethod && [type, ...nearer].some((one) => one.has(Flag.Decorated) && system.decoratorsWrap)) return true;
+  if (
+    !isMethod &&
+    ancestry.some((one) => one.file.childrenNamed(one, system.implicitThis ? "new" : "__new__").length > 0)
+  )
+    return true;
+  const declarers = ancestry.filter((one) => one.file.named(target.name).some(({ parent }) => parent === one));
+  return nearer.some(({ definition }) => (definition.bases?.length ?? 0) > 1) && (isOpen || declarers.length > 1);
+}
+
+function mismatchOf(reference: Reference, targets: readonly CodeSymbol[], graph: CodeGraph): Mismatch | null {
+  const { resolver, edges } = graph;
+  const [target] = targets;
+  const { mismatch } = edges.from(reference).find((edge) => edge.target === target) ?? {};
+  if (!target || !mismatch) return null;
+  const checks = [reference.file, target.file].map((file) => resolver.systemOf(file).checksArguments);
+  if (checks.includes("none") || (checks.includes("too-few") && mismatch.kind === "too-many")) return null;
+  if (mayBeAnother(reference, target, graph)) return null;
+  const overrides = overridesOf(target, reference, graph);
+  const mayFit = (one: CodeSymbol): boolean =>
+    one.has(Flag.Decorated) || accepts(one, reference.use, reference.keywords) === null;
+  return overrides && !overrides.some(mayFit) ? mismatch : null;
+}
+
+function describe(mismatch: Mismatch, call: Call, target: CodeSymbol): Misfit {
+  const unknown = mismatch.kind === "unknown-keyword" ? mismatch.keyword : null;
+  const pair = call.args.find((one) => one.kind === "pair" && one.key === unknown);
+  const nearest = unknown === null ? null : nearestName(unknown, target.definition.parameters?.map(bare) ?? []);
+  return {
+    title: `The call does not fit ${signatureOf(target)}`,
+    detail: `It will fail to build or to run, because ${describeMismatch(mismatch)}.${nearest ? ` The nearest parameter is ${code(nearest.name)}.` : ""}`,
+    edits:
+      pair && unknown && nearest?.isTypo
+        ? [{ span: { start: pair.start, end: pair.start + unknown.length }, text: nearest.name }]
+        : undefined,
+  };
+}
+
+function judge(
+  { call, callee, reference }: Site,
+  source: Source,
+  graph: CodeGraph,
+): { misfit: Misfit; target: CodeSymbol } | null {
+  const targets = reference.use < 0 ? [] : sureTargets(reference, source, callee, graph);
+  const [target] = targets;
+  if (!target) return null;
+  const mismatch = mismatchOf(reference, targets, graph);
+  if (mismatch) return { misfit: describe(mismatch, call, target), target };
+  const meaning = graph.edges.meaningOf(reference);
+  const passesObject =
+    target.has(Flag.Extension) || (meaning.is === "named" && meaning.unbound && !target.has(Flag.Static));
+  const isPlain = targets.length === 1 && !passesObject && positionalArguments(call).length > 0;
+  const misfit = isPlain ? misorderOf(call, target, source) : null;
+  return misfit && !mayBeAnother(reference, target, graph) ? { misfit, target } : null;
+}
+
+export const wrongArguments: GraphRule = {
+  id: "wrong-arguments",
+  summary:
+    "A new call has too many or too few arguments, a keyword that does not exist, or arguments in each other's place.",
+  severity: "High",
+  confidence: 92,
+  effort: "S",
+  source: "graph:callers",
+  roles: { script: "High", example: "Medium" },
+  async checkGraph(context) {
+    const { graph, file, change } = context;
+    const { source, facts } = treeAndFacts(context) ?? {};
+    if (!source || !facts) return [];
+    const touchedLine = (call: Call): number | null => {
+      // A callback's body is no part of how the call is made.
+      const callback = call.args.find(({ kind }) => kind === "function");
+      return file.firstTouched(source.lineAt(call.callee.end - 1), source.lineAt(callback?.start ?? call.end - 1));
+    };
+    const sites = callSites(source, facts, (call) => touchedLine(call) !== null);
+    const judged = await graph.after.settle(() =>
+      sites.map((site) =>
+        judge(forwarded(site, source, graph.after) ?? { ...site, callee: site.call.callee }, source, graph.after),
+      ),
+    );
+    const hits: LineHit[] = [];
+    for (const [at, { call, reference }] of sites.entries()) {
+      const { misfit, target } = judged[at] ?? { misfit: misfitOfLogging(call, source) as Misfit | null };
+      if (!misfit || graph.isBroken(reference) || stoodBefore(call, source, context)) continue;
+      const { edits, ...message } = misfit;
+      const line = touchedLine(call) ?? reference.line;
+      const declaration = target
+        ? [await evidenceAt(change, target.file.path, target.definition.line, "the function")]
+        : [];
+      hits.push({
+        ...message,
+        line,
+        symbol: reference.owner?.path,
+        check: "Compare the call with the function's parameters.",
+        replacement: replacementFor(edits, source, context),
+        evidence: [await evidenceAt(change, file.path, line, "the call"), ...declaration],
+      });
+    }
+    return hits;
+  },
+};

@@ -1,0 +1,98 @@
+/** Arguments that bear the name of another parameter than the one that they fill. */
+import { Flag } from "../../../../code/graph/facts/facts.ts";
+import type { CodeSymbol } from "../../../../code/graph/file.ts";
+import { bare } from "../../../../code/graph/resolve/arity.ts";
+import type { Call, Node } from "../../../../code/syntax/nodes.ts";
+import {
+  enclosing,
+  enclosingSymbol,
+  positionalArguments,
+  simpleName,
+  unwrapped,
+} from "../../../../code/syntax/shapes.ts";
+import type { Source } from "../../../../code/syntax/source.ts";
+import { code, wordsOf } from "../../../../shared/wording.ts";
+import type { RuleMessage, SpanEdit } from "../../rule.ts";
+import { signatureOf } from "../../signatures.ts";
+
+const TURNS_ROUND = /revers|\brev\b|swap|flip|inver|rotat|transpos|opposit|undo|mirror|backward|desc(ending|\b)/i;
+/** Functions often let these move up when the arguments before them are left out. */
+const FLOATS = /^(callback|cb|next|done|fn|options|opts|params|config|data)$/;
+const MIN_LENGTH = 3;
+
+export type Misfit = RuleMessage & { edits?: SpanEdit[] };
+
+const plain = (name: string): string => wordsOf(name).join("");
+
+/** What an argument is called: `pet.id` is both `id` and `petid`. */
+function namesOf(argument: Node): string[] {
+  const node = unwrapped(argument);
+  if (node.kind === "name") return [plain(node.name)];
+  return node.kind === "member" ? [plain(node.name), plain(simpleName(node.object) ?? "") + plain(node.name)] : [];
+}
+
+/** The code around it says that the order is turned round on purpose, or calls it the other way as well. */
+function isDeliberate(call: Call, target: CodeSymbol, [first, second]: [Node, Node], source: Source): boolean {
+  const around = enclosing(call, "function");
+  const { line } = source.linesOf(call);
+  const nearby = source.text.slice(source.startOf(line - 2) ?? call.start, source.startOf(line + 1) ?? call.end);
+  const isMirror = (other: Call): boolean =>
+    other !== call &&
+    simpleName(other) === simpleName(call) &&
+    enclosing(other, "function") === around &&
+    other.args.some((one, at) => call.args[at] === first && source.textOf(one) === source.textOf(second));
+  return around?.id?.name === target.name && call.callee.kind === "name"
+    ? true
+    : TURNS_ROUND.test(wordsOf(`${enclosingSymbol(call)} ${nearby} ${target.definition.parameters}`).join(" ")) ||
+        source.all("call").some(isMirror);
+}
+
+export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misfit | null {
+  const declared = target.definition.parameters ?? [];
+  const gathers = declared.findIndex((one) => /^[:*]/.test(one));
+  const written = declared.slice(0, gathers === -1 ? undefined : gathers);
+  const parameters = written.map((one) => plain(bare(one)));
+  const args = positionalArguments(call);
+  const names = args.map(namesOf);
+  const show = (node: Node): string => code(source.textOf(node));
+  for (const [at, argument] of args.entries()) {
+    const own = parameters[at];
+    const belongs = parameters.findIndex((one) => one.length >= MIN_LENGTH && names[at]?.includes(one));
+    if (!own || belongs <= at || names[at]?.some((name) => name.includes(own) || (own.includes(name) && name !== "id")))
+      continue;
+    const [filled, meant] = [at, belongs].map((position) => bare(written[position] ?? "")) as [string, string];
+    const other = args[belongs];
+    if (other) {
+      if (!names[belongs]?.includes(own) || isDeliberate(call, target, [argument, other], source)) continue;
+      return {
+        title: `${show(argument)} and ${show(other)} are passed in each other's place`,
+        detail: `The function is ${signatureOf(target)}, so ${show(argument)} arrives as ${code(filled)} and ${show(other)} as ${code(meant)}.`,
+        fix: "Swap the two arguments.",
+        severity: "Medium",
+        edits: [
+          { span: argument, text: source.textOf(other) },
+          { span: other, text: source.textOf(argument) },
+        ],
+      };
+    }
+    const isGiven = call.args.some((one) => one.kind === "pair" && one.key === meant);
+    const isTelling = argument.kind === "name" && wordsOf(meant).length > 1 && !FLOATS.test(meant);
+    // A value that is the same in kind, such as one id for another, may well be meant for the place that it has.
+    const isAlike = wordsOf(meant).at(-1) === wordsOf(filled).at(-1);
+    if (isGiven || !isTelling || isAlike || target.has(Flag.Open)) continue;
+    const takesKeywords =
+      target.file.traits.keywordsComeLast && !source.textOf(argument).startsWith("$") && at === args.length - 1;
+    return {
+      title: `${show(argument)} is passed as ${code(filled)}`,
+      detail: `The function is ${signatureOf(target)}. ${show(argument)} fills ${code(filled)}, and the parameter of its own name gets nothing.`,
+      fix: `Pass it as ${code(meant)}.`,
+      severity: "Medium",
+      confidence: 80,
+      edits:
+        takesKeywords && written[at]?.endsWith("?")
+          ? [{ span: argument, text: `${meant}=${source.textOf(argument)}` }]
+          : undefined,
+    };
+  }
+  return null;
+}

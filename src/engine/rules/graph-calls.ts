@@ -1,0 +1,85 @@
+/** Joins the calls of a syntax tree to the graph's references. */
+import type { CodeGraph } from "../../code/graph/code-graph.ts";
+import { CONSTRUCTOR, Flag, Op } from "../../code/graph/facts/facts.ts";
+import { type CodeSymbol, type GraphFile, isCall, type Reference } from "../../code/graph/file.ts";
+import { isSurelyReached } from "../../code/graph/resolve/sureness.ts";
+import { subtypesOf } from "../../code/graph/subtypes.ts";
+import type { Call, Node } from "../../code/syntax/nodes.ts";
+import { simpleName } from "../../code/syntax/shapes.ts";
+import type { Source } from "../../code/syntax/source.ts";
+import { groupBy } from "../../shared/collections.ts";
+import { withoutSpacing } from "../../shared/wording.ts";
+import type { GraphContext } from "./rule.ts";
+
+export interface CallSite {
+  call: Call;
+  reference: Reference;
+}
+
+/** The changed file's new tree and its facts, if both cover the whole file and it parses. */
+export function treeAndFacts({ parsed, graph, file }: GraphContext): { source: Source; facts: GraphFile } | null {
+  const facts = graph.after.side.loaded(file.path);
+  const [source] = facts && !facts.facts.damaged && file.diff.additions > 0 ? parsed.sources("new") : [];
+  return facts && source?.whole ? { source, facts } : null;
+}
+
+/** The calls that the graph has a reference for. Calls of one name on one line are paired in their order. */
+export function callSites(source: Source, file: GraphFile, isWanted: (call: Call) => boolean): CallSite[] {
+  const keyOf = (call: Call): string => {
+    const name = simpleName(call) ?? "";
+    return `${source.lineAt(call.callee.end - 1)} ${/^(__init__|__construct|super|this)$/.test(name) ? CONSTRUCTOR : name}`;
+  };
+  const references = groupBy(
+    [...file.references()].filter(isCall),
+    ({ line, term }) => `${line} ${file.nameOfTerm(term)}`,
+  );
+  return [...groupBy(source.all("call"), keyOf)].flatMap(([key, calls]) => {
+    const twins = references.get(key);
+    if (twins?.length !== calls.length) return [];
+    return calls.flatMap((call, at) => (twins[at] && isWanted(call) ? [{ call, reference: twins[at] }] : []));
+  });
+}
+
+/** The same code stood in the file before, so the change has only moved it or touched its line. */
+export function stoodBefore(node: Node, source: Source, { file }: GraphContext): boolean {
+  const removed = withoutSpacing(Array.from(file.changedLines("old"), ([, text]) => text).join(""));
+  const code = withoutSpacing(source.textOf(node));
+  return removed
+    .split(code)
+    .slice(1)
+    .some((rest) => !/^\w/.test(rest) || !/\w$/.test(code));
+}
+
+/** The functions that a reference runs for sure, unless a subtype overrides them: one, or its overloads. */
+export function sureTargets(reference: Reference, source: Source, callee: Node, graph: CodeGraph): CodeSymbol[] {
+  const { resolver } = graph;
+  const { file, term } = reference;
+  const bindings = callee.kind === "name" ? (source.variables.of(callee)?.bindings ?? []) : [];
+  const isRebound = bindings.some(
+    ({ node }) => node.kind === "parameter" || (bindings.length > 1 && node.kind !== "function"),
+  );
+  const meaning = resolver.meaning(file, term, "call");
+  if (isRebound || meaning.is !== "named" || meaning.symbols[0]?.kind === "variable") return [];
+  const [first] = meaning.symbols;
+  const targets = first?.isType ? resolver.members.constructorsOf(first) : meaning.symbols;
+  const isWrapped = (one: CodeSymbol): boolean =>
+    one.has(Flag.Accessor) || (one.has(Flag.Decorated) && resolver.systemOf(one.file).decoratorsWrap);
+  const isPlain = targets.every((one) => one.isCallable && !isWrapped(one) && !one.file.facts.damaged);
+  return isPlain && isSurelyReached(resolver, file, term) ? [...targets] : [];
+}
+
+/** The methods that may run in a target's place; null if they cannot all be known. Ask it under `settle`. */
+export function overridesOf(
+  target: CodeSymbol,
+  { file, term }: Reference,
+  { resolver }: CodeGraph,
+): CodeSymbol[] | null {
+  const owner = target.parent;
+  const isDispatched = file.term(file.term(term)[1])[0] !== Op.Super || file.term(term)[0] !== Op.Member;
+  if (!owner?.isType || !isDispatched || !resolver.systemOf(file).isDynamic) return [];
+  if (target.kind === "constructor" && file.nameOfTerm(term) !== CONSTRUCTOR && file.nameOfTerm(term) !== "new")
+    return [];
+  const subtypes = subtypesOf(owner, resolver);
+  const own = (type: CodeSymbol): CodeSymbol[] => type.file.named(target.name).filter(({ parent }) => parent === type);
+  return subtypes?.flatMap(own) ?? null;
+}

@@ -1,0 +1,8 @@
+import type { MemberTable } from "../../code/graph/modules/member-table.ts";
+
+export const memberTable: MemberTable = {
+  universal:
+    /^(ToString|Equals|ReferenceEquals|GetHashCode|GetType|MemberwiseClone|Deconstruct|Invoke|Value|HasValue|nameof)$/,
+  hasForeignMethods: true,
+  overridesMustFit: true,
+};

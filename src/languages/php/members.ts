@@ -1,0 +1,35 @@
+import type { MemberTable } from "../../code/graph/modules/member-table.ts";
+
+export const memberTable: MemberTable = {
+  universal: /^(__\w+|class|cases|from|tryFrom|name|value)$/,
+  isDuckTyped: true,
+  readsAbsentFields: true,
+  methodsIgnoreCase: true,
+  overridesMustFit: true,
+  makesMembers: /\$this->[${]|\bfunction\s+__(get|set)\b|AllowDynamicProperties|\buse\s[^;{(]*\{/,
+  libraryTypes: [
+    { name: /^(Runtime|Logic|InvalidArgument)?Exception$/, members: /^(get[A-Z]\w+|message|code|file|line)$/ },
+    // Interfaces, which lend no code.
+    {
+      name: /^(JsonSerializable|Stringable|Countable|ArrayAccess|Iterator(Aggregate)?|Should[A-Z]\w+)$/,
+      members: /^$/,
+    },
+    { name: /\w+Interface$/, members: /^[A-Z]/ },
+    {
+      name: /^(Controller|AuthorizesRequests|ValidatesRequests|DispatchesJobs)$/,
+      members: /^(\w*[mM]iddleware|callAction|(authorize|validate|dispatch|resource|getValidation)\w*)$/,
+      library: "Illuminate",
+    },
+    {
+      name: /^(Dispatchable|InteractsWith(Queue|Sockets)|Queueable|SerializesModels)$/,
+      members:
+        /^(job|attempts|delete|fail|release|socket|through|with\w+|\w*([dD]ispatch|[qQ]ueue|[cC]onnection|[cC]hain|[dD]elay|Commit|[bB]roadcast|[mM]iddleware|Group|[dD]eduplicator)\w*)$/,
+      library: "Illuminate",
+    },
+    {
+      name: /^TransformerAbstract$/,
+      members: /^(item|collection|null|primitive|\w*(Includes?|Included\w+|Scope))$/,
+      library: "League",
+    },
+  ],
+};

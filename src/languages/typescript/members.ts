@@ -1,0 +1,22 @@
+import type { MemberTable } from "../../code/graph/modules/member-table.ts";
+
+export const memberTable: MemberTable = {
+  universal:
+    /^(toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|constructor|prototype|__\w+|name|length|call|apply|bind|default|then|catch|finally)$/,
+  isDuckTyped: true,
+  lendsMethods: true,
+  readsAbsentFields: true,
+  makesMembers:
+    /\bthis\[[^\n]*\]\s*=[^=]|(assign\w*|extend|merge|defaults|definePropert\w+|setPrototypeOf|\.call|\.apply)\(\s*this\b|\bnew Proxy\(|@this\b|\[\w+: (string|number)\]/,
+  makesExports:
+    /\bexports\[|\(\s*(module\.)?exports\s*[,)]|__export|\bexport\s*=|\bdeclare\s+(module|global)\b|^\s+module\.exports\s*=|^\s*\[[^\]\n]+\]\s*[:(]/m,
+  libraryTypes: [
+    { name: /^(Type|Range)?Error$/, members: /^(message|stack\w*|cause|\w+StackTrace)$/ },
+    { name: /^EventEmitter$/, members: /^(_\w+|on|once|off|emit|eventNames|\w*[lL]istener\w*)$/, library: "events" },
+    {
+      name: /^(Pure)?Component$/,
+      members: /^(props|state|context|refs|setState|forceUpdate|render|updater)$/,
+      library: "react",
+    },
+  ],
+};

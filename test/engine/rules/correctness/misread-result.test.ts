@@ -1,0 +1,130 @@
+import { markedCases } from "../../../support/marked-changes.ts";
+
+markedCases("misread-result", {
+  faulty: [
+    [
+      "a tuple that grows under its caller",
+      `
+== a.py
+def split(text):
+-    return text, 1
++    return text, 1, 2
+== b.py
+from a import split
+head, count = split("a")
+`,
+      { file: "a.py", severity: "High", evidence: [{ line: 1 }, { file: "b.py", line: 2 }] },
+    ],
+    [
+      "a value that becomes a tuple",
+      `
+== a.py
+def load(text):
+-    return text
++    return text, 1
+== b.py
+from a import load
+name = load("a").strip()
+`,
+      { file: "a.py" },
+    ],
+    [
+      "a key that is renamed under its caller",
+      `
+== a.js
+-export const load = () => ({ rows: 1, total: 2 });
++export const load = () => ({ rows: 1, count: 2 });
+== b.js
+import { load } from "./a.js";
+export const { rows, total } = load();
+`,
+      { file: "a.js" },
+    ],
+    [
+      "a key that the result lacks",
+      `
+== net.js
+async function call(url) { return { body: url, response: 1 }; }
+exports.post = async (url) => call(url);
+== a.js
+const net = require("./net");
++exports.send = async () => {
++  const response = await net.post("a");
++  return response.status;
++};
+`,
+      { line: 3, detail: "`post` gives only `body` and `response`." },
+    ],
+    [
+      "too few names in Go",
+      `
+== a.go
+package a
+func has() (bool, error) { return true, nil }
++func use() bool {
++	ok := has()
++	return ok
++}
+`,
+      { line: 4 },
+    ],
+  ],
+  safe: [
+    [
+      "keys that exist",
+      `
+== net.js
+async function call(url) { return { body: url, response: 1 }; }
+exports.post = async (url) => call(url);
+== a.js
+const net = require("./net");
++exports.send = async () => (await net.post("a")).body;
+`,
+    ],
+    [
+      "a promise",
+      `
+== net.js
+async function call(url) { return { body: url, response: 1 }; }
+exports.post = async (url) => call(url);
+== a.js
+const net = require("./net");
++exports.send = () => net.post("a").then(String);
+`,
+    ],
+    [
+      "a result that is added to",
+      `
+== a.py
+def load():
+    return {"a": 1}
++def use():
++    row = load()
++    row["b"] = 2
++    return row["b"]
+`,
+    ],
+    [
+      "results of several shapes",
+      `
+== a.py
+def load(x):
+    if x:
+        return x
+    return x, 1
++a, b, c = load(1)
+`,
+    ],
+    [
+      "a caller that follows",
+      `
+== a.py
+def split(text):
+-    return text, 1
++    return text, 1, 2
+-a, b = split("a")
++a, b, c = split("a")
+`,
+    ],
+  ],
+});

@@ -1,0 +1,253 @@
+import { markedCases } from "../../../support/marked-changes.ts";
+
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "a misspelt field",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+        self.items = []
++    def size(self):
++        return len(self.itmes)
+`,
+      {
+        line: 5,
+        severity: "High",
+        title: "`Cart` has no member `itmes`",
+        replacement: { text: "        return len(self.items)" },
+      },
+    ],
+    [
+      "a member of an enum",
+      `
+== mode.py
+from enum import Enum
+class Mode(Enum):
+    LIVE = 1
+== use.py
+from mode import Mode
++start = Mode.DRAFT
+`,
+      { title: "`Mode` has no member `DRAFT`" },
+    ],
+    [
+      "a function of a module",
+      `
+== shop/__init__.py
+# Shop
+== shop/tax.py
+def rate():
+    return 1
+== use.py
+from shop import tax
++due = tax.total()
+`,
+      { title: "`tax` has no member `total`" },
+    ],
+    [
+      "a function that no file hangs on a shared object",
+      `
+== user/index.js
+const User = module.exports;
+require("./bans")(User);
+== user/bans.js
+module.exports = function (User) {
+  User.isBanned = async function (uid) { return uid > 0; };
+};
+== app.js
+const user = require("./user");
++user.bans.isBanned(1);
+`,
+      { title: "`User` has no member `bans`" },
+    ],
+    [
+      "a static call in PHP",
+      `
+== a.php
+<?php
+class Tax { public static function rate() { return 1; } }
++Tax::total();
+`,
+      { line: 3 },
+    ],
+    [
+      "a method of a Ruby class",
+      `
+== tax.rb
+class Tax
+  def self.rate
+    1
+  end
+end
+== use.rb
++Tax.total(2)
+`,
+      { file: "use.rb" },
+    ],
+    [
+      "a method of a Go parameter",
+      `
+== a.go
+package a
+type Store struct{}
+func (s *Store) Remove() {}
++func drop(s *Store) { s.Delete() }
+`,
+      { title: "`Store` has no member `Delete`" },
+    ],
+    [
+      "a method of a Java field",
+      `
+== Cart.java
+class Cart { int size() { return 1; } }
+== View.java
+class View {
+  Cart cart;
++  int show() { return cart.count(); }
+}
+`,
+      { line: 3 },
+    ],
+  ],
+  safe: [
+    [
+      "a class with a base from a library",
+      `
+== cart.py
+from orm import Model
+class Cart(Model):
+    kind = 1
++    def size(self):
++        return len(self.itmes)
+`,
+    ],
+    [
+      "a class that sets attributes by name",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+        self.items = []
+        setattr(self, input(), 1)
++    def size(self):
++        return len(self.itmes)
+`,
+    ],
+    [
+      "a field that a subclass sets",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+        self.items = []
++    def size(self):
++        return len(self.itmes)
+== big.py
+from cart import Cart
+class Big(Cart):
+    itmes = []
+`,
+    ],
+    [
+      "a field that another file assigns",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+        self.items = []
++    def size(self):
++        return len(self.itmes)
+== fill.py
+def fill(cart):
+    cart.itmes = []
+`,
+    ],
+    [
+      "a field that is tested for",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+        self.items = []
++    def size(self):
++        return self.extra if hasattr(self, "extra") else 0
+`,
+    ],
+    [
+      "a variable that may hold something else",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+        self.items = []
++def load(other):
++    cart = Cart()
++    if other:
++        cart = other
++    return cart.json()
+`,
+    ],
+    [
+      "a fault that was there before",
+      `
+== cart.py
+class Cart:
+    def __init__(self):
+        self.items = []
+    def size(self):
+-        return self.itmes
++        return self.itmes or []
+`,
+    ],
+    [
+      "a function that is hung on a shared object",
+      `
+== user/index.js
+const User = module.exports;
+require("./bans")(User);
+== user/bans.js
+module.exports = function (User) {
+  User.isBanned = async function (uid) { return uid > 0; };
+};
+== app.js
+const user = require("./user");
++user.isBanned(1);
+`,
+    ],
+    [
+      "a method that is bound to another object",
+      `
+== a.js
+export class Books {
++  list() { return this.store.all(); }
+}
+== b.js
+import { Books } from "./a.js";
+export const route = (app) => new Books().list.bind(app);
+`,
+    ],
+    [
+      "the methods of an array",
+      `
+== a.js
+const KINDS = ["a"];
++export const has = (kind) => KINDS.includes(kind);
+`,
+    ],
+    [
+      "a module of a library that is reopened",
+      `
+== config/application.rb
+module Rails
+  def self.shop
+    1
+  end
+end
+== use.rb
++Rails.cache(1)
+`,
+    ],
+  ],
+});

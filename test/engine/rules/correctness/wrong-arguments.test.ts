@@ -1,0 +1,222 @@
+import { markedCases } from "../../../support/marked-changes.ts";
+
+markedCases("wrong-arguments", {
+  faulty: [
+    [
+      "too few",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    ask(question)
+`,
+      {
+        severity: "High",
+        line: 5,
+        title: "The call does not fit `ask(question, user_id, model_name?, search_config?)`",
+      },
+    ],
+    [
+      "a misspelt keyword",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    ask(question, user_id, modelname=1)
+`,
+      { replacement: { text: "    ask(question, user_id, model_name=1)" } },
+    ],
+    [
+      "an argument that is given twice",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    ask(question, 1, user_id=2)
+`,
+      { severity: "High" },
+    ],
+    [
+      "a swap",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    ask(user_id, question)
+`,
+      { severity: "Medium", replacement: { text: "    ask(question, user_id)" } },
+    ],
+    [
+      "an argument in the place of another",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    ask(question, user_id, search_config)
+`,
+      { replacement: { text: "    ask(question, user_id, search_config=search_config)" } },
+    ],
+    [
+      "arguments that a pool hands on",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    pool.submit(ask, question)
+`,
+      { severity: "High" },
+    ],
+    [
+      "a keyword that the logger lacks",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    logging.debug("asked", flush=True)
+`,
+      { title: "`logging.debug` has no parameter `flush`" },
+    ],
+    [
+      "a value that a message has no place for",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    log = logging.getLogger(__name__)
++    log.error("asked ", question)
+`,
+      { title: "`log.error` is given 1 value for 0 placeholders" },
+    ],
+    [
+      "too few for a PHP constructor",
+      `
+== a.php
+<?php
+class Tax { public function __construct($rate) {} }
++$tax = new Tax();
+`,
+      { line: 3 },
+    ],
+    [
+      "a swap in JavaScript",
+      `
+== a.js
+function join(userId, groupId) { return [userId, groupId]; }
++export const run = (user, group) => join(group.id, user.id);
+`,
+      { severity: "Medium" },
+    ],
+  ],
+  safe: [
+    [
+      "a call that fits",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    ask(question, user_id, search_config=search_config)
++    logging.info("%s of %d%%", question, 2, exc_info=True)
+`,
+    ],
+    [
+      "a spread",
+      `
+== a.py
+def ask(question, user_id, model_name=None, search_config=None):
+    return question
+== b.py
+import logging
+from a import ask
+def run(question, user_id, search_config, pool):
+    pass
++    ask(*question)
+`,
+    ],
+    [
+      "a decorated function",
+      `
+== a.py
+from web import inject
+@inject
+def ask(question, db):
+    return db
++ask(1)
+`,
+    ],
+    [
+      "a call that an override takes",
+      `
+== a.py
+class Job:
+    def work(self):
+        pass
++    def run(self):
++        self.work(1)
+class Mail(Job):
+    def work(self, count):
+        pass
+`,
+    ],
+    [
+      "an order that is turned round on purpose",
+      `
+== a.js
+function compare(left, right) { return left - right; }
++export const descending = (left, right) => compare(right, left);
+`,
+    ],
+    [
+      "arguments that JavaScript lets go",
+      `
+== a.js
+function join(a, b) { return [a, b]; }
++join(1);
+`,
+    ],
+  ],
+});
