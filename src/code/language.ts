@@ -3,6 +3,7 @@ import type { FileRole } from "../shared/paths.ts";
 import type { FlowTable } from "./flow/table.ts";
 import type { Completer } from "./fragments/table.ts";
 import type { DeclarationTraits } from "./syntax/declarations.ts";
+import type { Idioms } from "./syntax/idioms.ts";
 import type { LibraryTable } from "./syntax/library.ts";
 import type { LoweringTable } from "./syntax/lowering.ts";
 import type { LayoutTable, StyleTable } from "./syntax/style.ts";
@@ -18,6 +19,7 @@ export interface SyntaxTables {
   scoping: Scoping;
   declarations: DeclarationTraits;
   library: LibraryTable;
+  idioms: Idioms;
   style: StyleTable;
   layout: LayoutTable;
 }

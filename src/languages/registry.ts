@@ -49,6 +49,7 @@ async function loadTables({ traits = {}, flow }: Language, syntax: SyntaxDefinit
   return {
     completer: () => [{ prefix: "", suffix: "\n" }],
     layout: {},
+    idioms: {},
     ...syntax,
     traits,
     scoping: { ...SCOPING, ...syntax.scoping },

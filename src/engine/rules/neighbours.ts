@@ -5,7 +5,7 @@ import type { Call, Func } from "../../code/syntax/nodes.ts";
 import { loadParser, Unparsable } from "../../code/syntax/parser.ts";
 import { declaredName, simpleName } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
-import { dialectOf } from "../../languages/index.ts";
+import { dialectOf, registry } from "../../languages/index.ts";
 import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
 import { addTo } from "../../shared/collections.ts";
@@ -14,6 +14,15 @@ import type { ChangedFile } from "../ingest/changed-file.ts";
 
 /** For each changed file, in each direction. */
 const MAX_FILES = 8;
+
+const searched = new WeakSet<ChangeGraph>();
+
+function calledNames({ files }: Change): string[] {
+  const lines = files.flatMap((file) =>
+    file.dialect && file.role === "source" && !file.skipped ? [...file.changedLines("new")] : [],
+  );
+  return lines.flatMap(([, text]) => text.match(/\b\w+(?=\()/g) ?? []);
+}
 
 /** A node of another file. */
 export interface Located<T> {
@@ -25,6 +34,8 @@ export interface Located<T> {
 /** The files on the other end of a changed file's calls. Each is parsed only if a value is followed into it. */
 export class Neighbours {
   readonly #file: ChangedFile;
+  readonly #graph: ChangeGraph;
+  readonly #change: Change;
   /** By the name and line of a call in the changed file. */
   readonly #callees = new Map<string, { line: number; target: CodeSymbol }[]>();
   /** By the name of a changed function. */
@@ -33,8 +44,10 @@ export class Neighbours {
   readonly #parsers = new Map<string, () => Source>();
   readonly #sources = new Map<string, Source | null>();
 
-  private constructor(file: ChangedFile) {
+  private constructor(file: ChangedFile, graph: ChangeGraph, change: Change) {
     this.#file = file;
+    this.#graph = graph;
+    this.#change = change;
   }
 
   static async of(
@@ -44,7 +57,7 @@ export class Neighbours {
     assets: Assets,
     budget: Budget,
   ): Promise<Neighbours> {
-    const neighbours = new Neighbours(file);
+    const neighbours = new Neighbours(file, graph, change);
     const own = graph.after.side.loaded(file.path);
     const changed = graph.changesIn(file.path).flatMap(({ after }) => (after?.isCallable ? [after] : []));
     const isChanged = ({ line }: Reference): boolean =>
@@ -120,6 +133,22 @@ export class Neighbours {
   /** Whether that many calls are every use of the function in other files, tests aside. */
   areAllCallers(symbol: string, count: number): boolean {
     return count > 0 && this.#useCounts.get(symbol) === count;
+  }
+
+  /** The other source files of its language that hold a name which the change calls. */
+  async pathsNaming(name: string): Promise<string[]> {
+    const { mentions, after } = this.#graph;
+    // A search reads the whole repository, so the first one asks for all that any file may want.
+    if (!searched.has(this.#graph)) {
+      searched.add(this.#graph);
+      await mentions.of(calledNames(this.#change));
+    }
+    const paths = (await mentions.of([name])).get(name) ?? [];
+    const family = this.#file.dialect?.family;
+    return paths.filter(
+      (path) =>
+        path !== this.#file.path && after.side.corpus.familyOf(path) === family && registry.roleOf(path) === "source",
+    );
   }
 
   #source(path: string): Source | null {

@@ -1,5 +1,6 @@
 import type { SyntaxDefinition } from "../language.ts";
 import { completer } from "./fragments.ts";
+import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 
@@ -7,6 +8,7 @@ export const syntax: SyntaxDefinition = {
   lowering,
   completer,
   library,
+  idioms,
   scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
   declarations: {
     visibility: (_node, name) => (/^\p{Lu}/u.test(name) ? "public" : "internal"),

@@ -1,6 +1,7 @@
 import { hasModifier } from "../../code/syntax/declarations.ts";
 import type { SyntaxDefinition } from "../language.ts";
 import { completer } from "./fragments.ts";
+import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 
@@ -29,6 +30,7 @@ export const syntax: SyntaxDefinition = {
   lowering,
   completer,
   library,
+  idioms,
   scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
   declarations: {
     visibility: (node, _name, owner) =>

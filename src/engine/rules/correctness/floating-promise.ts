@@ -1,3 +1,4 @@
+import { exits } from "../../../code/flow/exits.ts";
 import { resultsOf } from "../../../code/flow/local-calls.ts";
 import type { Futures } from "../../../code/syntax/library.ts";
 import { apiOf, iterationOf, namesAlong, rootOf } from "../../../code/syntax/library-calls.ts";
@@ -12,16 +13,24 @@ import {
   statementsOf,
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { isCondition, pathOf } from "../../../code/syntax/truth.ts";
 import { commentAt, isDiscarded } from "../../../code/syntax/usage.ts";
+import type { Evidence } from "../../../contract/report.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
 import { declarationsOf, givesFuture, isFuture } from "../futures.ts";
+import { hasSharedName, otherCallsOf } from "../other-calls.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit, SpanEdit } from "../rule.ts";
+import { isGuardName, REFUSES } from "../security/access/words.ts";
 import { showerOf } from "../show.ts";
+import { type Misuse, misuseOf } from "./floating-promise/misuse.ts";
 
 const ON_PURPOSE =
   /fire.and.forget|background|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
+const MIN_AWAITED = 2;
+const MIN_SHARE = 0.8;
+const MAX_LOOK_UPS = 16;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
 
 const isAsync = (func: Func | null): boolean => func?.modifiers.includes("async") ?? false;
@@ -47,14 +56,6 @@ function isDropped(source: Source, call: Call, futures: Futures): boolean {
 
 function endsTheHunk(source: Source, { end }: Call): boolean {
   return source.language.scoping.variables === "block" && source.textOf({ start: end, end: end + 200 }).trim() === "";
-}
-
-/** `if (check())` with no `await`. */
-function isCondition(node: Node): boolean {
-  const { parent } = node;
-  if (parent?.kind === "unary" && parent.operator === "!") return true;
-  if (parent?.kind === "binary" && /^(&&|\|\|)$/.test(parent.operator)) return isCondition(parent);
-  return parent?.kind === "if" && parent.condition === node;
 }
 
 function isPending(source: Source, call: Call, futures: Futures, awaited: ReadonlySet<string>): boolean {
@@ -106,7 +107,7 @@ function dropped(call: Call, futures: Futures, { source, show, file }: CodeConte
   const name = show(call.callee);
   return {
     at: call,
-    severity: !isLazy && (isInCallback || (!isAsync(caller) && isPageScript(file.path))) ? "Low" : undefined,
+    severity: !isLazy && (isInCallback || (!isAsync(caller) && isPageScript(file.path))) ? "Low" : "Medium",
     title: `The ${futures.noun} from ${name} is not awaited`,
     detail: isLazy
       ? `${name} only makes a ${futures.noun}, and nothing drives it, so its work is not done.`
@@ -137,52 +138,135 @@ function asyncCallback(call: Call, futures: Futures, { source, show }: CodeConte
   if (!losesWork) return null;
   return {
     at: call,
+    severity: "Medium",
     title: `${show(call.callee)} does not wait for its async callback`,
     detail: `Each call gives a ${futures.noun} that is thrown away, so the code goes on before the work is done and a failure reaches no handler.`,
   };
 }
 
-function tested(call: Call, futures: Futures, { show }: CodeContext): CodeHit {
+/** A future always counts as true, so a check of access that is not awaited lets everybody in. */
+function checksAccess(call: Call, { node, how }: Misuse, source: Source): boolean {
+  const branch = how === "tested" ? enclosing(node, "if") : null;
+  if (!branch) return false;
+  const refuses = [branch.consequence, branch.alternative].some(
+    (arm) => arm && exits(arm) && REFUSES.test(source.textOf(arm)),
+  );
+  const name = simpleName(call) ?? "";
+  return refuses || (isGuardName(name) && !/^(can|may)/.test(name)) || /^(verify|check|compare)_?password/i.test(name);
+}
+
+function misused(call: Call, misuse: Misuse, futures: Futures, { source, show }: CodeContext): CodeHit {
+  const name = show(call.callee);
+  const isAccess = checksAccess(call, misuse, source);
+  const isChained = call.parent?.kind === "member" || call.parent?.kind === "index";
+  const isTested = misuse.how === "tested";
   return {
     at: call,
-    title: `The ${futures.noun} from ${show(call.callee)} is tested, not its result`,
-    detail: `Without \`await\`, the condition sees a ${futures.noun}, which always counts as true, whatever ${show(call.callee)} answers.`,
-    edits: awaiting(call, futures),
+    severity: isAccess ? "High" : "Medium",
+    priority: isAccess ? "P1" : undefined,
+    check: isAccess ? "Make the request as somebody whom the check should turn away." : undefined,
+    title: `The ${futures.noun} from ${name} is ${isTested ? "tested, not its result" : "used as if it were its result"}`,
+    detail: isTested
+      ? `Without \`await\`, the condition sees a ${futures.noun}, which always counts as true, whatever ${name} answers.${isAccess ? " So this check of access gives everybody the same answer." : ""}`
+      : `Nothing awaits it, so ${show(misuse.node)} on line ${source.lineAt(misuse.node.start)} gets the ${futures.noun} and not what ${name} answers.`,
+    edits: isChained ? undefined : awaiting(call, futures),
   };
 }
 
-/** Added calls of which only another file shows that they give a future. */
-function* acrossFiles(context: ChangeContext): Iterable<LineHit> {
+/** Where a future's methods are many and the compiler checks them, only a condition is worth a look. */
+function wrongUseOf(source: Source, call: Call, futures: Futures): Misuse | null {
+  const misuse = futures.await === "prefix" && !source.language.traits.typedSignatures ? misuseOf(source, call) : null;
+  return misuse ?? (isCondition(call) ? { node: call, how: "tested" } : null);
+}
+
+/** `await request.json.get("id")`, where the file shows that `request.json` is what must be awaited. */
+function* awaitedTooLate(futures: Futures, { source, show }: CodeContext): Iterable<CodeHit> {
+  const operands = source.all("unary").flatMap(({ operator, operand }) => (operator === "await" ? [operand] : []));
+  const properties = new Set(operands.flatMap((operand) => (operand.kind === "member" && pathOf(operand)) || []));
+  for (const operand of properties.size > 0 ? operands : []) {
+    const receiver = operand.kind === "call" ? receiverOf(operand) : null;
+    if (
+      !receiver ||
+      !properties.has(pathOf(receiver) ?? "") ||
+      /^(then|catch|finally)$/.test(simpleName(operand) ?? "")
+    )
+      continue;
+    yield {
+      at: operand,
+      severity: "Medium",
+      title: `${show(receiver)} is used before it is awaited`,
+      detail: `The file awaits ${show(receiver)} elsewhere, so it is a ${futures.noun}. Here \`await\` applies to the whole of ${show(operand)}.`,
+    };
+  }
+}
+
+/** The other calls that show that this one gives a future: nearly all of them await it. */
+async function awaitedElsewhere(source: Source, call: Call, context: ChangeContext): Promise<Evidence[] | null> {
+  const { file } = context;
+  const callee = source.textOf(call.callee);
+  const before = [...file.changedLines("old")].filter(([, text]) => text.includes(`await ${callee}(`));
+  // A call that is returned or listed may be awaited further on, so it says nothing.
+  const others = (await otherCallsOf(source, call, context)).filter(
+    (other) =>
+      !/(^|return|=>|[[(,?:])\s*$/.test(other.before) ||
+      (/^\s*$/.test(other.before) && /^[^\n]*\);?\n/.test(other.after)),
+  );
+  const awaited = others.filter((other) => /\bawait\s+$/.test(other.before));
+  const count = awaited.length + before.length;
+  if (awaited.length === 0 || count < MIN_AWAITED || count < MIN_SHARE * (others.length + before.length)) return null;
+  return awaited.slice(0, MIN_AWAITED).map(({ evidence }) => ({ ...evidence, note: "awaited here" }));
+}
+
+/** Added calls of which only other files show that they give a future. */
+async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   const { file, parsed, neighbours, change } = context;
   const [source] = neighbours ? parsed.sources("new") : [];
   const futures = source?.language.library.futures;
-  if (!neighbours || !source?.whole || !futures) return;
+  if (!neighbours || !source?.whole || !futures) return [];
   const awaited = awaitedCallees(source);
   const removed = new Set(Array.from(file.changedLines("old"), ([, text]) => withoutSpacing(text)));
   const inFile = { ...context, source, show: showerOf(source, change) };
-  for (const call of source.all("call").filter((one) => neighbours.leaves(one))) {
+  const hits: LineHit[] = [];
+  const precedents = new Map<string, Evidence[] | null>();
+  for (const call of source.all("call")) {
     const line = source.lineAt(call.start);
     if (!file.isAdded(line) || removed.has(withoutSpacing(file.lineAt(line) ?? "")) || isFuture(source, call)) continue;
     // A caller that cannot wait has most often chosen not to.
-    const isLost =
-      isAsync(enclosing(call, "function")) &&
-      isDropped(source, call, futures) &&
-      !isPending(source, call, futures, awaited);
-    const callee = isLost || isCondition(call) ? neighbours.calleeOf(call, source) : null;
-    if (!callee || !givesFuture(callee.source, callee.node)) continue;
-    if (isLost && futures.starts === "eager" && handlesOwnErrors(callee.node)) continue;
-    const hit = isLost ? dropped(call, futures, inFile) : tested(call, futures, inFile);
-    if (!hit) continue;
-    const { title, detail, severity, edits } = hit;
-    const replacement = replacementFor(edits, source, context);
-    yield { line, title, detail, severity, replacement, symbol: enclosingSymbol(call) };
+    const canWait = isAsync(enclosing(call, "function"));
+    const isLost = canWait && isDropped(source, call, futures) && !isPending(source, call, futures, awaited);
+    const misuse = isLost ? null : wrongUseOf(source, call, futures);
+    if (!isLost && !misuse) continue;
+    const callee = neighbours.leaves(call) ? neighbours.calleeOf(call, source) : null;
+    if (callee && isLost && futures.starts === "eager" && handlesOwnErrors(callee.node)) continue;
+    let proof: Evidence[] | null = callee && givesFuture(callee.source, callee.node) ? [] : null;
+    const isPlain =
+      callee && !isAsync(callee.node) && !resultsOf(callee.source, callee.node).some(({ kind }) => kind === "call");
+    if (!proof && !isPlain && canWait && hasSharedName(source, call) && declarationsOf(source, call).every(isAsync)) {
+      const name = source.textOf(call.callee);
+      if (!precedents.has(name) && precedents.size < MAX_LOOK_UPS)
+        precedents.set(name, await awaitedElsewhere(source, call, context));
+      proof = precedents.get(name) ?? null;
+    }
+    const hit = proof && (misuse ? misused(call, misuse, futures, inFile) : dropped(call, futures, inFile));
+    if (!proof || !hit) continue;
+    const { at: _at, edits, trail: _trail, ...message } = hit;
+    const evidence = [...proof, { file: file.path, line, quote: file.lineAt(line) ?? "" }];
+    hits.push({
+      ...message,
+      line,
+      evidence,
+      replacement: replacementFor(edits, source, context),
+      symbol: enclosingSymbol(call),
+    });
   }
+  return hits;
 }
 
 export const floatingPromise: CodeRule & ChangeRule = {
   id: "floating-promise",
-  summary: "A promise, task, future or coroutine is neither awaited, returned, kept nor given an error handler.",
-  severity: "Medium",
+  summary:
+    "A promise, task, future or coroutine is dropped without an error handler, or is used as if it were its result.",
+  severity: "High",
   confidence: 85,
   effort: "XS",
   topics: [{ words: /\b(floating|unawaited|fire-and-forget) (promises?|tasks?)\b/i, rank: 12 }],
@@ -204,8 +288,13 @@ export const floatingPromise: CodeRule & ChangeRule = {
       const isLost = isDropped(source, call, futures) && isPending(source, call, futures, awaited);
       const hit = isLost ? dropped(call, futures, context) : asyncCallback(call, futures, context);
       if (hit) yield hit;
-      if (isCondition(call) && isFuture(source, call)) yield tested(call, futures, context);
+      const misuse =
+        call.parent?.kind !== "unary" || isCondition(call)
+          ? isFuture(source, call) && wrongUseOf(source, call, futures)
+          : null;
+      if (misuse) yield misused(call, misuse, futures, context);
     }
+    yield* awaitedTooLate(futures, context);
   },
   checkChange: acrossFiles,
 };

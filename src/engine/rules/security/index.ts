@@ -1,3 +1,4 @@
+export { accessCheckRemoved } from "./access-check-removed.ts";
 export { codeInjection } from "./code-injection.ts";
 export { commandInjection } from "./command-injection.ts";
 export { hardcodedSecret } from "./hardcoded-secret.ts";
@@ -9,6 +10,7 @@ export { secretInLog } from "./secret-in-log.ts";
 export { sqlInjection } from "./sql-injection.ts";
 export { ssrf } from "./ssrf.ts";
 export { tlsVerificationOff } from "./tls-verification-off.ts";
+export { unguardedRoute } from "./unguarded-route.ts";
 export { unmaskedPii } from "./unmasked-pii.ts";
 export { unsafeDeserialization } from "./unsafe-deserialization.ts";
 export { weakCrypto } from "./weak-crypto.ts";

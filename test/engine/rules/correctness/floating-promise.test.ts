@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { changeCases } from "../../../support/change-cases.ts";
 import { hunk } from "../../../support/diffs.ts";
+import { editCases } from "../../../support/edit-cases.ts";
 import { ruleCases } from "../../../support/rule-cases.ts";
 import { review } from "../../../support/service.ts";
 import { asyncPy, cs, java, php, py, rs, ts } from "../in-function.ts";
@@ -127,5 +128,37 @@ changeCases("floating-promise", {
       { ...vault, ...usingVault("vault.seal();") },
       usingVault("if (due) {\n  vault.seal();\n}"),
     ],
+  ],
+});
+
+const STORE = "export async function load(id) {\n  return id;\n}\nexport async function isAdmin(id) {\n  return id;\n}";
+const using = (body) => ({
+  "src/store.js": STORE,
+  "src/use.js": `import { isAdmin, load } from "./store.js";\nimport db from "db";\nexport async function use(id) {\n⟦→${body}\n⟧}`,
+  "src/other.js": 'import db from "db";\nexport async function other() {\n  await db.has(1);\n  await db.has(2);\n}',
+});
+
+editCases("floating-promise", {
+  faulty: [
+    [
+      "a member of a promise",
+      using("const pet = load(id);\nreturn pet.name;"),
+      { severity: "Medium", replacement: { text: "const pet = await load(id);" } },
+    ],
+    [
+      "a check of access",
+      using("const ok = isAdmin(id);\nif (!ok) throw new Error('no');"),
+      { severity: "High", priority: "P1" },
+    ],
+    [
+      "a call that others await",
+      using("if (db.has(id)) return 1;"),
+      { evidence: [{ file: "src/other.js" }, {}, { file: "src/use.js" }] },
+    ],
+  ],
+  safe: [
+    ["a promise that is awaited later", using("const pet = load(id);\nreturn (await pet).name;")],
+    ["a promise that is gathered", using("const pet = load(id);\nreturn Promise.all([pet]);")],
+    ["a call that nobody awaits", using("if (db.knows(id)) return 1;")],
   ],
 });

@@ -1,0 +1,85 @@
+/** Finds a value that is left unused while another stands where it should. */
+import type { Assign, Call, Func, Name } from "../../../../code/syntax/nodes.ts";
+import { descendants, enclosing, simpleName, unwrapped } from "../../../../code/syntax/shapes.ts";
+import type { Source } from "../../../../code/syntax/source.ts";
+import { hasText, soleValue, startingIn } from "../../../../code/syntax/usage.ts";
+import { identifiersIn, wordsOf } from "../../../../shared/wording.ts";
+import type { CodeContext, CodeHit } from "../../rule.ts";
+
+/** By text, since format strings and `compact` use names too. */
+function timesNamed(source: Source, func: Func, name: string): number {
+  const bare = name.replace(/^\$/, "");
+  const text = source.textOf(func);
+  const second = text.indexOf(bare, text.indexOf(bare) + 1);
+  return second === -1 ? 1 : identifiersIn(text).filter((word) => word === name || word === bare).length;
+}
+
+/** `ids.some((id) => isLocal(other))`. */
+function blindPredicate(call: Call, { source, show }: CodeContext): CodeHit | null {
+  if (!source.language.idioms.predicates?.test(simpleName(call) ?? "")) return null;
+  const func = call.args.map((argument) => soleValue(source, argument)).find((one) => one.kind === "function");
+  const [parameter, another] = func?.parameters ?? [];
+  const target = parameter?.target;
+  if (!func?.body || another || target?.kind !== "name" || /^\$?_/.test(target.name) || !source.isComplete(func))
+    return null;
+  if (descendants(func.body, "name").length === 0 || timesNamed(source, func, target.name) > 1) return null;
+  if (/rand/i.test(source.textOf(func))) return null;
+  return {
+    at: target,
+    title: `The test for each element never looks at ${show(target)}`,
+    detail: `${show(call.callee)} gets the same answer for every element, so another name probably stands where ${show(target)} was meant.`,
+  };
+}
+
+/** `newIds` and `currentIds`, or `total` and `totalFinished`: one word apart. */
+function areAlike(a: string, b: string): boolean {
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  const shared = first.filter((word) => second.includes(word)).length;
+  return (
+    a !== b &&
+    shared > 0 &&
+    Math.max(first.length, second.length) - shared === 1 &&
+    (shared > 1 || first.length !== second.length)
+  );
+}
+
+/** The use that follows an unused variable, of the one that it was made from or is named like. */
+function standIn(source: Source, made: Assign, target: Name, func: Func): Name | undefined {
+  const siblings = made.parent?.kind === "block" ? made.parent.statements : [];
+  const next = siblings[siblings.indexOf(made) + 1];
+  if (!next) return undefined;
+  return startingIn(source, "name", next).find((use) => {
+    const binding = areAlike(target.name, use.name) ? source.variables.of(use)?.bindings[0] : undefined;
+    const isCalled = use.parent?.kind === "call" && use.parent.callee === use;
+    return binding && !isCalled && func.start <= binding.node.start && binding.node.start < made.start;
+  });
+}
+
+function unusedResult(made: Assign, { source, show }: CodeContext): CodeHit | null {
+  const { target, value } = made;
+  if (target.kind !== "name" || !value || made.operator !== "=" || /^\$?_/.test(target.name)) return null;
+  const func = enclosing(made, "function");
+  // A call may be made for its effect.
+  if (!func || !/^(if|binary|loop|collection|template)$/.test(unwrapped(value).kind)) return null;
+  const use = standIn(source, made, target, func);
+  if (!use || !source.isComplete(func) || timesNamed(source, func, target.name) > 1) return null;
+  const { readsAllParameters } = source.language.style;
+  const scope = source.variables.of(target)?.scope;
+  if (!scope || scope.start < func.start || (readsAllParameters && hasText(source, func, readsAllParameters)))
+    return null;
+  return {
+    at: use,
+    identity: `unused ${target.name}`,
+    trail: [{ span: target, note: "never used" }],
+    title: `${show(use)} is used where ${show(target)} was just worked out`,
+    detail: `Nothing reads ${show(target)}, and the next statement uses ${show(use)}, whose name is nearly the same.`,
+  };
+}
+
+export function neglected(context: CodeContext): CodeHit[] {
+  const { source } = context;
+  return [
+    ...source.all("call").map((call) => blindPredicate(call, context)),
+    ...source.all("assign").map((made) => unusedResult(made, context)),
+  ].filter((hit) => hit !== null);
+}

@@ -1,0 +1,28 @@
+import type { Idioms } from "../../code/syntax/idioms.ts";
+import { ANY, api, BUILT_IN, oneOf } from "../../code/syntax/library.ts";
+
+export const idioms: Idioms = {
+  sendsReply: [
+    api(
+      /^\$?(res|response|reply)(\.(status|code|type|set|header)\(\))*$/,
+      "send json jsonp sendStatus sendFile render redirect end",
+    ),
+    api(ANY, "notAllowed formatApiResponse send(Error|Json)\\w*", ({ args }) =>
+      args.some((argument) => argument.kind === "name" && argument.name === "res"),
+    ),
+  ],
+  makesReply: [api(/\b(Next)?Response$/, "json redirect rewrite"), api(BUILT_IN, "Response")],
+  addsGuard: oneOf("use addHook"),
+  positions: [{ ...api(ANY, "indexOf lastIndexOf findIndex findLastIndex"), missing: "-1" }],
+  lookUps: [api(ANY, "find findLast findOne findFirst findUnique findByPk findById match exec querySelector")],
+  zeroIsFalse: true,
+  identityOperators: /^[=!]==?$/,
+  predicates: oneOf("some every filter find findIndex findLast"),
+  allowsRepeatedKeys: true,
+  hooks: {
+    caches: oneOf("useMemo useCallback"),
+    effects: oneOf("useEffect useLayoutEffect"),
+    stable:
+      /^(set[A-Z]\w*|dispatch|router|navigate|t|\w*[rR]ef|use(Ref|Id|Form\w*|Router|Navigate|Dispatch|QueryClient|Translation|Messages|Toast|Api|EffectEvent))$/,
+  },
+};

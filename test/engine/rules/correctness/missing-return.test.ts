@@ -1,0 +1,34 @@
+import { editCases } from "../../../support/edit-cases.ts";
+import { ruleCases } from "../../../support/rule-cases.ts";
+import { go, java, py, rb, ts } from "../in-function.ts";
+
+ruleCases("missing-return", {
+  faulty: [
+    [
+      "a refusal",
+      ...ts("if (!input) {\n»res.status(403).send('no');\n}\nres.json(input);"),
+      { replacement: { text: "return res.status(403).send('no');" } },
+    ],
+    [
+      "an error page",
+      ...go('if r == nil {\n»http.Error(w, "no", 400)\n}\nrows := load(r)\nreturn rows', 'import "net/http"'),
+    ],
+    ["a redirect", ...rb("unless given\n»redirect_to root_path\nend\nrender :show")],
+    ["a dropped redirect", ...py("if not given:\n    »redirect('/')\nreturn 1", "from flask import redirect")],
+    ["an error that is only made", ...java('if (a) {\n»new IllegalStateException("no");\n}\nreturn a;')],
+  ],
+  safe: [
+    ["a return", ...ts("if (!input) {\nres.sendStatus(403);\nreturn;\n}\nres.json(input);")],
+    ["two branches", ...ts("if (!input) res.sendStatus(403);\nelse res.json(input);\nlog(input);")],
+    ["work after an answer", ...ts("if (input) {\nres.sendStatus(202);\n}\nconst done = await work();")],
+  ],
+});
+
+const find = (body) => ({
+  "a.py": `def find(name):\n    pet = lookup(name)\n    if pet:\n        log.info(pet.id)\n${body}    return None`,
+});
+
+editCases("missing-return", {
+  faulty: [["a result that is now only logged", find("⟦        return pet\n⟧"), { line: 5 }]],
+  safe: [["a result that is used in another way", find("        ⟦return pet→keep(pet)⟧\n")]],
+});

@@ -1,0 +1,26 @@
+import { ruleCases } from "../../../support/rule-cases.ts";
+
+const component = (body) => [
+  "src/a.tsx",
+  `export function List({ items, filter }) {\nconst [page, setPage] = useState(1);\n${body}\n}`,
+];
+
+ruleCases("stale-hook", {
+  faulty: [
+    [
+      "a prop",
+      ...component("»return useMemo(() => pick(items, filter.tags), [items]);"),
+      { replacement: { text: "return useMemo(() => pick(items, filter.tags), [items, filter.tags]);" } },
+    ],
+    ["state", ...component("»return useCallback(() => setPage(page + 1), []);")],
+  ],
+  safe: [
+    ["a setter", ...component("return useCallback(() => setPage(2), []);")],
+    [
+      "a value made from what is listed",
+      ...component("const first = items[0];\nreturn useMemo(() => show(first), [items]);"),
+    ],
+    ["an effect that runs once", ...component("useEffect(() => load(page), []);")],
+    ["a stated choice", ...component("// Only once, on purpose.\nreturn useMemo(() => pick(items), []);")],
+  ],
+});

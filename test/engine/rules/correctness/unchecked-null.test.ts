@@ -1,0 +1,36 @@
+import { editCases } from "../../../support/edit-cases.ts";
+import { ruleCases } from "../../../support/rule-cases.ts";
+import { java, py, ts } from "../in-function.ts";
+
+ruleCases("unchecked-null", {
+  faulty: [
+    ["a default", "a.py", "def read(query=None):\n    »return send(query.dump())"],
+    ["a test after the use", ...ts("const pet = input.find(isOld);\n»log(pet.name);\nif (!pet) return;")],
+    ["a test after a chain", ...py("»pet = given.first().to_dict()\nif not pet:\n    return {}")],
+    ["a test the wrong way round", ...java("»return a == null && a.isEmpty();")],
+  ],
+  safe: [
+    ["a checked default", "a.py", "def read(query=None):\n    return send(query.dump() if query else None)"],
+    ["a filled default", "a.py", "def read(query=None):\n    query = query or Query()\n    return query.dump()"],
+    ["an optional access", ...ts("const pet = input.find(isOld);\nlog(pet?.name);\nif (!pet) return;")],
+  ],
+});
+
+const caller = (name, test) => `def ${name}(key):\n    pet = Pets.get_by_id(key)\n${test}    return pet.name\n`;
+const TEST = "    if not pet:\n        return None\n";
+const withCallers = (test) => ({
+  "old.py": ["a", "b", "c"].map((name) => caller(name, test)).join("\n"),
+  "new.py": `import os\n⟦→${caller("d", "")}⟧`,
+});
+
+editCases("unchecked-null", {
+  faulty: [
+    ["a test that is removed", { "a.py": caller("a", `⟦${TEST}⟧`) }, { line: 3 }],
+    [
+      "the one caller that does not test",
+      withCallers(TEST),
+      { evidence: [{ file: "old.py" }, {}, {}, { file: "new.py" }] },
+    ],
+  ],
+  safe: [["a result that nobody tests", withCallers("")]],
+});

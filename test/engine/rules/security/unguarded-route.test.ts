@@ -1,0 +1,27 @@
+import { editCases } from "../../../support/edit-cases.ts";
+
+const NAMES = ["pets", "vets", "bills"];
+const routes = (added, guard = "requireLogin, ") => ({
+  "src/routes.js": `${NAMES.map((name) => `router.get('/${name}', ${guard}${name});\n`).join("")}⟦→${added}⟧`,
+});
+const views = (added) => ({
+  "shop/views.py": `${NAMES.map((name) => `@login_required\ndef ${name}(request):\n    return page(request)\n\n`).join("")}⟦→${added}⟧`,
+});
+
+editCases("unguarded-route", {
+  faulty: [
+    [
+      "a route",
+      routes("router.delete('/pets/:id', drop);"),
+      { line: 4, evidence: [{ line: 1 }, { line: 2 }, { line: 3 }, { line: 4 }] },
+    ],
+    ["a view", views("def drop(request, pk):\n    Pet.objects.get(pk=pk).delete()")],
+  ],
+  safe: [
+    ["a guarded route", routes("router.delete('/pets/:id', requireAdmin, drop);")],
+    ["a route that is open by nature", routes("router.post('/login', enter);")],
+    ["a route that says so", routes("// Public.\nrouter.get('/prices', prices);")],
+    ["open siblings", routes("router.delete('/pets/:id', drop);", "")],
+    ["a helper", views("def page(request):\n    return Pet.objects.first()")],
+  ],
+});
