@@ -33,4 +33,6 @@ export interface Hooks {
   effects: RegExp;
   /** Names and calls whose value is the same at each render. */
   stable: RegExp;
+  /** The calls that start something which outlives a render, each with the call that stops it. */
+  subscriptions: ReadonlyMap<string, string>;
 }

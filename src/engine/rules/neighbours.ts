@@ -21,7 +21,7 @@ function calledNames({ files }: Change): string[] {
   const lines = files.flatMap((file) =>
     file.dialect && file.role === "source" && !file.skipped ? [...file.changedLines("new")] : [],
   );
-  return lines.flatMap(([, text]) => text.match(/\b\w+(?=\()/g) ?? []);
+  return lines.flatMap(([, text]) => text.match(/\b\w+(?=((\.|::|->)\w+)?\()/g) ?? []);
 }
 
 /** A node of another file. */
@@ -135,15 +135,17 @@ export class Neighbours {
     return count > 0 && this.#useCounts.get(symbol) === count;
   }
 
-  /** The other source files of its language that hold a name which the change calls. */
-  async pathsNaming(name: string): Promise<string[]> {
+  /** The other source files of its language that hold a name which the change calls, first those that name its receiver too. */
+  async pathsNaming(name: string, receiver: string): Promise<string[]> {
     const { mentions, after } = this.#graph;
     // A search reads the whole repository, so the first one asks for all that any file may want.
     if (!searched.has(this.#graph)) {
       searched.add(this.#graph);
       await mentions.of(calledNames(this.#change));
     }
-    const paths = (await mentions.of([name])).get(name) ?? [];
+    const found = await mentions.of([name, receiver]);
+    const likely = new Set(found.get(receiver));
+    const paths = (found.get(name) ?? []).toSorted((a, b) => Number(likely.has(b)) - Number(likely.has(a)));
     const family = this.#file.dialect?.family;
     return paths.filter(
       (path) =>

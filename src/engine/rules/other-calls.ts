@@ -1,7 +1,7 @@
 /** How the rest of the repository calls a function, which shows what it gives even where the graph cannot resolve it. */
 import { rootOf } from "../../code/syntax/library-calls.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
-import { enclosing, simpleName } from "../../code/syntax/shapes.ts";
+import { enclosing, receiverOf, simpleName } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import { pathOf } from "../../code/syntax/truth.ts";
 import type { Evidence } from "../../contract/report.ts";
@@ -42,7 +42,8 @@ export async function otherCallsOf(source: Source, call: Call, context: ChangeCo
   const { neighbours, change, budget, file } = context;
   const callee = source.textOf(call.callee).replace(/[^\w]/g, "\\$&");
   const pattern = new RegExp(`(?<![\\w$.>])${callee}(?=\\()`, call.callee.kind === "member" ? "gi" : "g");
-  const paths = (await neighbours?.pathsNaming(simpleName(call) ?? "")) ?? [];
+  const receiver = simpleName(receiverOf(call) ?? call) ?? "";
+  const paths = (await neighbours?.pathsNaming(simpleName(call) ?? "", receiver)) ?? [];
   const calls: OtherCall[] = [];
   for (const path of new Set([file.path, ...paths.slice(0, MAX_FILES)])) {
     const text = (path === file.path ? source.text : await change.snapshot?.read(path)) ?? "";

@@ -14,7 +14,10 @@ export const idioms: Idioms = {
   makesReply: [api(/\b(Next)?Response$/, "json redirect rewrite"), api(BUILT_IN, "Response")],
   addsGuard: oneOf("use addHook"),
   positions: [{ ...api(ANY, "indexOf lastIndexOf findIndex findLastIndex"), missing: "-1" }],
-  lookUps: [api(ANY, "find findLast findOne findFirst findUnique findByPk findById match exec querySelector")],
+  lookUps: [
+    api(ANY, "find findLast", ({ args }) => args[0]?.kind === "function"),
+    api(ANY, "findOne findFirst findUnique findByPk findById match exec querySelector"),
+  ],
   zeroIsFalse: true,
   identityOperators: /^[=!]==?$/,
   predicates: oneOf("some every filter find findIndex findLast"),
@@ -22,6 +25,11 @@ export const idioms: Idioms = {
   hooks: {
     caches: oneOf("useMemo useCallback"),
     effects: oneOf("useEffect useLayoutEffect"),
+    subscriptions: new Map([
+      ["observe", "disconnect"],
+      ["addEventListener", "removeEventListener"],
+      ["setInterval", "clearInterval"],
+    ]),
     stable:
       /^(set[A-Z]\w*|dispatch|router|navigate|t|\w*[rR]ef|use(Ref|Id|Form\w*|Router|Navigate|Dispatch|QueryClient|Translation|Messages|Toast|Api|EffectEvent))$/,
   },

@@ -10,7 +10,7 @@ import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit
 import { showerOf } from "../show.ts";
 
 /** Numbers for which zero is an ordinary setting, and does not stand for "none". */
-const ZERO_COUNTS = /^(temperature|priority|opacity|volume|threshold|latitude|longitude|seed|retries)$/;
+const ZERO_COUNTS = /^(temperature|priority|opacity|volume|latitude|longitude|seed|retries)$/;
 const NUMBER_WORD =
   /^(count|index|idx|offset|limit|amount|price|total|balance|quantity|score|timeout|ttl|delay|duration|size|position|rank|level|depth|age|percent|rate|seconds|ms)$/;
 const NUMBER_TYPE = /^(number|int|float|Decimal)$/;

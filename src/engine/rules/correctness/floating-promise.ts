@@ -200,6 +200,21 @@ function* awaitedTooLate(futures: Futures, { source, show }: CodeContext): Itera
   }
 }
 
+/** Grammars accept an `await` anywhere, but the language refuses the whole file. */
+function* awaitsWithoutAsync({ source, show }: CodeContext): Iterable<CodeHit> {
+  for (const node of source.whole ? source.all("unary") : []) {
+    const func = node.operator === "await" ? enclosing(node, "function") : null;
+    if (!func?.id || isAsync(func) || !source.isComplete(func)) continue;
+    yield {
+      at: node,
+      severity: "Medium",
+      title: `${show(func.id)} awaits, but is not async`,
+      detail: "`await` is only allowed in an async function, so this file no longer loads.",
+      fix: "Make the function async, or call the blocking form.",
+    };
+  }
+}
+
 /** The other calls that show that this one gives a future: nearly all of them await it. */
 async function awaitedElsewhere(source: Source, call: Call, context: ChangeContext): Promise<Evidence[] | null> {
   const { file } = context;
@@ -295,6 +310,7 @@ export const floatingPromise: CodeRule & ChangeRule = {
       if (misuse) yield misused(call, misuse, futures, context);
     }
     yield* awaitedTooLate(futures, context);
+    if (futures.await === "prefix") yield* awaitsWithoutAsync(context);
   },
   checkChange: acrossFiles,
 };

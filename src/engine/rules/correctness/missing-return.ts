@@ -21,8 +21,13 @@ import { showerOf } from "../show.ts";
 const REFUSAL = /\b4\d\d\b|error|forbid|unauthori|bad_?request|not_?(found|allowed)/i;
 const ASKS_IF_SENT = /headersSent|writableEnded|performed\?|\.sent\b|isCommitted|IsAborted|Written\(/;
 const ERROR_TYPE = /^[A-Z]\w*(Error|Exception)$|^(Error|Exception|PermissionDenied|Http404)$/;
+const CALLBACK = /^(next|callback|cb|done)$/;
+const LISTENS = /^(on|once|add\w*|push|set\w*|catch)$/;
 const LOGS = /\b(log|logger|logging|console|winston|slog)\b/i;
 
+/** Where results are declared or are errors, `return` cannot simply be put before a call. */
+const returnsAnything = ({ language }: Source): boolean =>
+  !language.traits.typedSignatures && !language.library.errors.fallible;
 const prefixing = ({ start }: Node, text: string): SpanEdit[] => [{ span: { start, end: start }, text }];
 const onlyLogs = (source: Source, node: Node): boolean => node.kind === "call" && LOGS.test(source.textOf(node.callee));
 
@@ -80,11 +85,38 @@ function runsOn(call: Call, { source, show }: CodeContext): CodeHit | null {
     at: call,
     title: `The handler goes on after ${show(call.callee)}`,
     detail: `Nothing leaves the function once this reply is sent, so ${show(next)} on line ${source.lineAt(next.start)} still runs${second ? " and answers a second time" : ""}.`,
-    // Where signatures are typed, the reply is not the function's result.
-    edits:
-      isLast && !source.language.traits.typedSignatures && !source.language.library.errors.fallible
-        ? prefixing(statement, "return ")
-        : undefined,
+    edits: isLast && returnsAnything(source) ? prefixing(statement, "return ") : undefined,
+  };
+}
+
+/** The callback that a statement calls, or that it hands on as the last step of its branch. */
+function callbackUsedBy(call: Call): Node | undefined {
+  const isCallback = (node: Node): boolean => node.kind === "name" && CALLBACK.test(node.name);
+  if (isCallback(call.callee)) return call.callee;
+  const last = call.args.at(-1);
+  if (!last || siblingsOf(call)?.at(-1) !== call || LISTENS.test(simpleName(call) ?? "")) return undefined;
+  const inner = last.kind === "function" && call.parent?.parent?.kind === "if" ? statementsOf(last.body).at(-1) : last;
+  const used = inner?.kind === "call" && inner !== last ? inner.callee : inner;
+  return used && isCallback(used) ? used : undefined;
+}
+
+/** `if (err) { callback(err); }`, after which the callback is called again. */
+function callsBackTwice(call: Call, { source, show }: CodeContext): CodeHit | null {
+  const callee = siblingsOf(call) && callbackUsedBy(call);
+  if (!callee || !isDiscarded(source, call)) return null;
+  const variable = source.variables.of(callee);
+  if (variable?.bindings[0]?.node.kind !== "parameter") return null;
+  // It is called or handed on by a statement that always runs.
+  const again = afterBranch(call)
+    .filter(({ kind }) => kind === "call" || kind === "jump" || kind === "unary")
+    .flatMap((next) => descendants(next, "name"))
+    .find((use) => use.parent?.kind === "call" && source.variables.of(use) === variable);
+  if (!again || !source.isReal(again)) return null;
+  return {
+    at: call,
+    title: `The function goes on after ${show(call.callee)}`,
+    detail: `Nothing leaves the function here, so ${show(callee)} is used again on line ${source.lineAt(again.start)} and runs twice.`,
+    edits: siblingsOf(call)?.at(-1) === call && returnsAnything(source) ? prefixing(call, "return ") : undefined,
   };
 }
 
@@ -113,7 +145,7 @@ function isLeftUnused(name: string, after: InSource): boolean {
     isCondition(use) || (use.parent !== null && nullTestOf(use.parent) !== null) || onlyLogs(source, statementOf(use));
   const isSet = (use: Node): boolean => use.parent?.kind === "assign" && use.parent.target === use;
   const last = uses.slice(uses.findLastIndex(isSet));
-  return last.length > 1 && last.every((use) => isSet(use) || isLookedAt(use));
+  return last.some(isSet) && last.every((use) => isSet(use) || isLookedAt(use));
 }
 
 /** The call that was returned is now a statement, in a function whose other paths still give a result. */
@@ -164,7 +196,7 @@ export const missingReturn: CodeRule & ChangeRule = {
       const hit = runsOn(call, context);
       if (hit) yield hit;
     }
-    yield* source.all("call").flatMap((call) => thrownAway(call, context) ?? []);
+    yield* source.all("call").flatMap((call) => thrownAway(call, context) ?? callsBackTwice(call, context) ?? []);
   },
   checkChange(context) {
     const { file, parsed } = context;

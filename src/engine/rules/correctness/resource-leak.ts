@@ -169,6 +169,32 @@ function isCaughtBefore(call: Call, release: Node): boolean {
   return attempt !== null && attempt.handlers.length > 0 && attempt.end <= release.start;
 }
 
+/** A listener, an observer or a timer that a hook starts, and that nothing in the file stops. */
+function neverStopped(call: Call, { source, show }: CodeContext): CodeHit | null {
+  const { hooks } = source.language.idioms;
+  const stop = hooks?.subscriptions.get(simpleName(call) ?? "");
+  const callback = stop && source.whole ? enclosing(call, "function") : null;
+  const hook = callback?.parent?.kind === "call" ? (simpleName(callback.parent) ?? "") : "";
+  if (!hooks || !stop || !callback || !(hooks.effects.test(hook) || hooks.caches.test(hook))) return null;
+  const cleansUp = descendants(callback, "jump", { ownOnly: true }).some(({ value }) => value !== null);
+  // A listener on an element goes with that element.
+  const isOnElement =
+    stop.startsWith("remove") && !/^(window|document)$/.test(simpleName(receiverOf(call) ?? call) ?? "");
+  if (
+    cleansUp ||
+    isOnElement ||
+    source.text.includes(stop) ||
+    /\b(once|signal|unobserve)\b/.test(source.textOf(callback))
+  )
+    return null;
+  return {
+    at: call,
+    title: `What ${show(call.callee)} starts is never stopped`,
+    detail: `The hook gives back no clean-up and nothing calls ${code(stop)}, so each run adds one more, and they go on after the component is gone.`,
+    fix: `Return a function that calls ${code(stop)}.`,
+  };
+}
+
 export const resourceLeak: CodeRule = {
   id: "resource-leak",
   summary: "A file, connection or response is opened, and is neither released on every path nor handed on.",
@@ -191,5 +217,6 @@ export const resourceLeak: CodeRule = {
       const hit = leakAt(call, resource, context);
       if (hit) yield hit;
     }
+    yield* context.source.all("call").flatMap((call) => neverStopped(call, context) ?? []);
   },
 };

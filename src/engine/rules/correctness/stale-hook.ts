@@ -4,6 +4,7 @@ import { contains, descendants, enclosing, simpleName, unwrapped } from "../../.
 import type { Source } from "../../../code/syntax/source.ts";
 import { pathOf } from "../../../code/syntax/truth.ts";
 import { commentsOnLines } from "../../../code/syntax/usage.ts";
+import { distinctBy } from "../../../shared/collections.ts";
 import { code, identifiersIn, listed } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
@@ -62,7 +63,11 @@ function staleIn(call: Call, callback: Func, list: Collection, hooks: Hooks, con
     const dropped = file.isAdded(source.lineAt(list.start)) ? lists.flatMap(identifiersIn) : [];
     reads = reads.filter(({ name }) => dropped.includes(name));
   }
-  const missing = [...new Set(reads.map((use) => source.textOf(readFrom(use))))];
+  // `filter.tags` covers `filter.tags.length`.
+  const read = distinctBy(reads.map(readFrom), (node) => pathOf(node) ?? "");
+  const missing = read
+    .filter((node) => !read.some((other) => pathOf(node)?.startsWith(`${pathOf(other)}.`)))
+    .map((node) => source.textOf(node));
   const [first] = reads;
   if (!first) return null;
   const { line, endLine } = source.linesOf(call);

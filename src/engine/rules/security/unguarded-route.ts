@@ -13,6 +13,7 @@ import { isGuardName, REFUSES } from "./access/words.ts";
 
 const MIN_SIBLINGS = 3;
 const MIN_SHARE = 0.85;
+const WRITES = /(?<![a-z])(post|put|patch|delete)(?![a-z])|Post|Put|Patch|Delete|POST|PUT|PATCH|DELETE/;
 const TOUCHES_DATA = /\.objects\.|_or_404\(|\.(save|delete)\(/;
 /** Routes that are open by their nature, and the words by which authors say that one is. */
 const OPEN =
@@ -75,7 +76,13 @@ function isAccountedFor(source: Source, { node, label }: Route): boolean {
 function hitFor(source: Source, route: Route, siblings: Route[], { file }: ChangeContext): LineHit | null {
   const guarded = siblings.filter(({ guards }) => guards.some(({ form }) => form === "mark"));
   const closed = siblings.filter((one) => guarded.includes(one) || !isAccountedFor(source, one));
-  if (guarded.length < MIN_SIBLINGS || guarded.length < MIN_SHARE * closed.length) return null;
+  // Reading is often open where writing is not, so one open sibling excuses it.
+  const share = WRITES.test(
+    source.textOf(route.node.kind === "function" ? (route.node.decorators[0] ?? route.node) : route.node).slice(0, 200),
+  )
+    ? MIN_SHARE
+    : 1;
+  if (guarded.length < MIN_SIBLINGS || guarded.length < share * closed.length) return null;
   const marks = guarded.flatMap(({ guards }) => guards.filter(({ form }) => form === "mark"));
   const [usual = []] = [...groupBy(marks, ({ name }) => name).values()].sort((a, b) => b.length - a.length);
   const line = source.lineAt(route.node.start);

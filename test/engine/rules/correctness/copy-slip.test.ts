@@ -12,6 +12,7 @@ ruleCases("copy-slip", {
     ["crossed keywords", ...py("»return link(pool=queue, queue=pool)")],
     ["a copied branch", ...py("if name:\n    add('n', name)\nif city:\n    »add('c', name)")],
     ["a key", ...ts("return {\na: 1,\n»a: 2,\n};")],
+    ["defaults that come last", ...ts("»return { ...input, ...DEFAULTS };")],
     ["a blind test", ...ts("»return input.ids.some((id) => isLocal(input.cid));")],
     [
       "a result passed over",
@@ -19,6 +20,7 @@ ruleCases("copy-slip", {
     ],
   ],
   safe: [
+    ["defaults that come first", ...ts("return { ...DEFAULTS, ...input };")],
     ["a reversal", ...ts("// Reversed.\nreturn { source: input.target, target: input.source };")],
     ["an empty range", ...ts("const start = input.at;\nreturn { start: start, end: start };")],
     [

@@ -8,6 +8,7 @@ import { asyncPy, cs, java, php, py, rs, ts } from "../in-function.ts";
 
 ruleCases("floating-promise", {
   faulty: [
+    ["an await in a plain function", "a.py", "def run(a):\n    »return await a.read()"],
     [
       "a callback that hands on a promise",
       ...ts(
@@ -158,6 +159,13 @@ editCases("floating-promise", {
   ],
   safe: [
     ["a promise that is awaited later", using("const pet = load(id);\nreturn (await pet).name;")],
+    [
+      "a context that awaits it",
+      {
+        "a.py":
+          "import aiohttp\n⟦→async def a(s: aiohttp.ClientSession):\n    async with s.post(1) as reply:\n        return reply.status⟧",
+      },
+    ],
     ["a promise that is gathered", using("const pet = load(id);\nreturn Promise.all([pet]);")],
     ["a call that nobody awaits", using("if (db.knows(id)) return 1;")],
   ],

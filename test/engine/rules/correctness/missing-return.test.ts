@@ -14,6 +14,12 @@ ruleCases("missing-return", {
       ...go('if r == nil {\n»http.Error(w, "no", 400)\n}\nrows := load(r)\nreturn rows', 'import "net/http"'),
     ],
     ["a redirect", ...rb("unless given\n»redirect_to root_path\nend\nrender :show")],
+    ["a callback", "src/a.js", "function run(err, next) {\nif (err) {\n»next(err);\n}\nnext();\n}"],
+    [
+      "a callback that is handed on",
+      "src/a.js",
+      "function run(id, done) {\nif (id) {\n»load(id, done);\n}\ndone();\n}",
+    ],
     ["a dropped redirect", ...py("if not given:\n    »redirect('/')\nreturn 1", "from flask import redirect")],
     ["an error that is only made", ...java('if (a) {\n»new IllegalStateException("no");\n}\nreturn a;')],
   ],

@@ -6,6 +6,7 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 
 ruleCases("resource-leak", {
   faulty: [
+    ["a listener in a hook", ...ts("useEffect(() => {\n»window.addEventListener('resize', input);\n}, []);")],
     [
       "a connection's stream",
       ...java(
@@ -86,6 +87,10 @@ ruleCases("resource-leak", {
     ["a file", ...rb('»f = File.open(given, "a")\nf.puts "x"')],
   ],
   safe: [
+    [
+      "a hook that cleans up",
+      ...ts("useEffect(() => {\nconst id = setInterval(input);\nreturn () => stop(id);\n}, []);"),
+    ],
     [
       "the stream of a connection that is ended",
       ...java(

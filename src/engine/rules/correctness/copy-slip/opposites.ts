@@ -85,9 +85,8 @@ function neglectedBy(source: Source, slip: Giving, all: Giving[], holder: Node):
 }
 
 export function* opposites({ source, show }: CodeContext): Iterable<CodeHit> {
-  const givings = givingsIn(source).filter(({ taker, given }) => taker !== given);
-  const same = givingsIn(source).filter(({ taker, given }) => taker === given && sideOf(taker) !== undefined);
-  for (const [holder, all] of groupBy([...givings, ...same], ({ node }) => holderOf(source, node))) {
+  const givings = givingsIn(source).filter(({ taker, given }) => taker !== given || sideOf(taker) !== undefined);
+  for (const [holder, all] of groupBy(givings, ({ node }) => holderOf(source, node))) {
     const byTaker = groupBy(all, ({ node, taker }) => `${node.parent?.start} ${taker}`);
     const sided = all.filter(({ taker, given }) => sideOf(taker) !== undefined && sideOf(given) !== undefined);
     for (const slip of all) {

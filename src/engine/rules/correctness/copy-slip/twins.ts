@@ -1,5 +1,6 @@
-/** Finds a statement or an entry that was copied from its neighbour and not wholly adapted. */
+/** Finds a statement or an entry that was copied from its neighbour and not wholly adapted, or that undoes it. */
 import type { If, Name, Node } from "../../../../code/syntax/nodes.ts";
+import { enclosing, enclosingSymbol } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { nullTestOf } from "../../../../code/syntax/truth.ts";
 import { startingIn } from "../../../../code/syntax/usage.ts";
@@ -61,11 +62,41 @@ function* repeatedKeys(items: readonly Node[], { source, show }: CodeContext): I
   }
 }
 
+/** `{ ...given, ...DEFAULTS }`. */
+function* defaultsLast(items: readonly Node[], { source, show }: CodeContext): Iterable<CodeHit> {
+  const [given, last] = items
+    .slice(-2)
+    .map((item) => (item.kind === "unary" && item.operator === "..." ? item.operand : null));
+  if (given?.kind !== "name" || last?.kind !== "name" || !/default/i.test(last.name) || !items[0]?.parent) return;
+  const isLocal = (name: Name): boolean =>
+    source.variables.of(name)?.bindings.some(({ node }) => enclosing(node, "function")) ?? false;
+  // In a list the order overrides nothing.
+  if (
+    !source.textOf(items[0].parent).startsWith("{") ||
+    !isLocal(given) ||
+    isLocal(last) ||
+    /reset|clear/i.test(enclosingSymbol(last))
+  )
+    return;
+  yield {
+    at: last,
+    title: `${show(last)} overrides ${show(given)}`,
+    detail: `The later of two spreads wins, so wherever there is a default, the value in ${show(given)} is lost.`,
+    edits: [
+      { span: given, text: last.name },
+      { span: last, text: given.name },
+    ],
+  };
+}
+
 export function* twins(context: CodeContext): Iterable<CodeHit> {
   const { source } = context;
   for (const { statements } of source.all("block"))
     yield* statements.flatMap((statement, at) => halfAdapted(statements[at - 1], statement, context) ?? []);
   // A hunk may run two maps together.
   const maps = source.language.idioms.allowsRepeatedKeys ? source.all("collection") : [];
-  for (const map of maps) if (map.items.length > 1 && source.isReal(map)) yield* repeatedKeys(map.items, context);
+  for (const { items } of maps.filter((map) => map.items.length > 1 && source.isReal(map))) {
+    yield* repeatedKeys(items, context);
+    yield* defaultsLast(items, context);
+  }
 }

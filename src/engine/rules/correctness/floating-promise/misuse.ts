@@ -49,6 +49,8 @@ function isPassed(use: Node): boolean {
 export function misuseOf(source: Source, call: Call): Misuse | null {
   const { parent } = call;
   if (parent?.kind !== "assign" || parent.value !== call || parent.target.kind !== "name") return misuseAt(call);
+  // `async with open() as name` awaits it.
+  if (parent.target.start > call.start) return null;
   const variable = source.variables.of(parent.target);
   const func = enclosing(call, "function");
   if (

@@ -6,7 +6,7 @@ const SUBJECT =
 const DEMANDS =
   /\b(require[sd]?|ensure|check|verify|assert|must|only|is|has|valid(ated?)?|needs|deny|restrict|enforce|middleware|guards?|allowed|protect)\b/;
 const ALONE =
-  /^(pre |use |with |jwt |basic |bearer )?(auth[nz]?|authenticated?|authori[sz]ed?|protect(ed)?|secured|guards?)( user| resource| request| admin| procedure)?$|^(user |current user )?(can|cannot|may|owns)\b(?! be\b)|^accessible\b|^user passes test$|^(require|verify|validated) (user|session|token|request)$|^get current (active )?(super)?user$/;
+  /^(pre |use |with |jwt |basic |bearer )?(auth[nz]?|authenticated?|authori[sz]ed?|protect(ed)?|secured|guards?)( user| resource| request| admin| procedure)?$|^(user |current user )?(can|cannot|may|owns)\b(?! be\b)|^accessible\b|^user passes test$|^(require|verify|validated) (user|session|token|request)$|^valid \w+ token$|^get current (active )?(super)?user$/;
 const WAIVES = /\b(skip|exempt|optional|optionally|no|not|without|anonymous|maybe|try|set|log|error|exception)\b/;
 
 /** A quick test of a line of text, which lets through much that is no guard. */
