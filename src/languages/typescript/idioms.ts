@@ -1,5 +1,6 @@
 import type { Idioms } from "../../code/syntax/idioms.ts";
 import { ANY, api, BUILT_IN, oneOf } from "../../code/syntax/library.ts";
+import { stringValue } from "../../code/syntax/shapes.ts";
 
 export const idioms: Idioms = {
   sendsReply: [
@@ -15,7 +16,7 @@ export const idioms: Idioms = {
   addsGuard: oneOf("use addHook"),
   positions: [{ ...api(ANY, "indexOf lastIndexOf findIndex findLastIndex"), missing: "-1" }],
   lookUps: [
-    api(ANY, "find findLast", ({ args }) => args[0]?.kind === "function"),
+    api(ANY, "find findLast", ({ args }) => stringValue(args[0]) === null),
     api(ANY, "findOne findFirst findUnique findByPk findById match exec querySelector"),
   ],
   zeroIsFalse: true,
