@@ -2,6 +2,7 @@
 import type { FileRole } from "../shared/paths.ts";
 import type { FlowTable } from "./flow/table.ts";
 import type { Completer } from "./fragments/table.ts";
+import type { NameTable } from "./names/table.ts";
 import type { DeclarationTraits } from "./syntax/declarations.ts";
 import type { Idioms } from "./syntax/idioms.ts";
 import type { LibraryTable } from "./syntax/library.ts";
@@ -22,6 +23,8 @@ export interface SyntaxTables {
   idioms: Idioms;
   style: StyleTable;
   layout: LayoutTable;
+  /** Without it, no name or import is ever said to be missing. */
+  names?: NameTable;
 }
 
 export interface ParsedLanguage extends SyntaxTables {

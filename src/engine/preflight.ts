@@ -8,7 +8,7 @@ import { Budget, BudgetSpent, Deadline } from "../shared/budget.ts";
 import { logFailure } from "../shared/log.ts";
 import type { Cache } from "../shared/store.ts";
 import { code, listed, plural } from "../shared/wording.ts";
-import type { Change } from "./ingest/change.ts";
+import { type Change, isWholeRepository } from "./ingest/change.ts";
 import type { ChangedFile } from "./ingest/changed-file.ts";
 import type { ReviewOptions } from "./options.ts";
 import type { ProgressEmitter } from "./progress.ts";
@@ -118,12 +118,11 @@ export async function preflight(
     return scope;
   };
   try {
-    const isWholeRepository = snapshot.hasAllSource && snapshot.list().some((path) => !change.file(path));
     const graph = await ChangeGraph.build({
       kinds: change.roles,
       moduleSystems: await registry.loadModuleSystems(),
       repository: snapshot,
-      isWholeRepository,
+      isWholeRepository: isWholeRepository(change),
       files: files.map(fileChange),
       chooseScope,
       assets,

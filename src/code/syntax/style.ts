@@ -75,6 +75,8 @@ export interface StyleTable {
 
 /** Which differences of layout keep the meaning, so that a formatter's work can be told from an edit. */
 export interface LayoutTable {
+  /** The keyword that closes a block. */
+  blockEnd?: string;
   optionalSemicolons?: boolean;
   /** The grammar's nodes whose statements are grouped by their indentation. */
   indentedBlocks?: RegExp;

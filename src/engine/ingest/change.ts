@@ -91,6 +91,11 @@ export interface Change {
   gaps: readonly Gap[];
 }
 
+/** The upload is taken for all of the repository if no source was dropped and it holds more than the changed files. */
+export function isWholeRepository({ snapshot, file }: Change): boolean {
+  return snapshot?.hasAllSource === true && snapshot.list().some((path) => !file(path));
+}
+
 export async function ingest(
   submission: Submission,
   { language, rules, assets, cache, pace = paceOf(), isLate }: IngestOptions,

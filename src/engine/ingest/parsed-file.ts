@@ -49,9 +49,17 @@ export class ParsedFile {
 
   /** Whether another text in place of a source's has no more syntax errors than it. */
   parsesAsWell(source: Source, text: string): boolean {
+    return this.#errorsIn(text) <= source.errors.length;
+  }
+
+  parsesCleanly(text: string): boolean {
+    return this.#errorsIn(text) === 0;
+  }
+
+  #errorsIn(text: string): number {
     const parser = this.#parser;
     const edited = parser && this.#attempt(() => parser.file(text, this.#budget));
-    return edited !== null && !(edited instanceof Unparsable) && edited.errors.length <= source.errors.length;
+    return edited === null || edited instanceof Unparsable ? Number.POSITIVE_INFINITY : edited.errors.length;
   }
 
   #parseSide(side: Side): Source[] {

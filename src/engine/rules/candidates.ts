@@ -25,7 +25,7 @@ export interface Application {
 async function hitsOf({ rule, graph }: Application, context: ChangeContext): Promise<LineHit[]> {
   const hits = [
     ...("check" in rule ? [...newHits(rule, context), ...hitsInCallees(rule, context)] : []),
-    ...("checkChange" in rule ? await rule.checkChange(context) : []),
+    ...("checkChange" in rule ? await rule.checkChange({ ...context, graph }) : []),
     ...("checkGraph" in rule && graph ? await rule.checkGraph({ ...context, graph }) : []),
   ];
   return hits.length === 0 || rule.roles?.test ? hits : hits.filter(({ line }) => !context.parsed.isInTest(line));

@@ -157,6 +157,7 @@ export interface CodeContext extends FileRuleContext {
 export interface ChangeContext extends FileRuleContext {
   parsed: ParsedFile;
   neighbours?: Neighbours;
+  graph?: ChangeGraph | null;
 }
 
 /** Judges code as it stands. It is run on both sides, and only what the change brought about is reported. */

@@ -5,12 +5,14 @@ import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { accessorsOf } from "./lombok.ts";
 import { lowering } from "./lowering.ts";
+import { names } from "./names.ts";
 
 export const syntax: SyntaxDefinition = {
   lowering,
   completer,
   library,
   idioms,
+  names,
   scoping: { variables: "block", implicitThis: true, implicitReturn: false, selfNames: [] },
   declarations: {
     accessorsOf,

@@ -1,20 +1,12 @@
-import * as z from "zod";
 import type { SearchScope } from "../../code/graph/corpus.ts";
 import type { CodeSymbol, GraphFile } from "../../code/graph/file.ts";
 import { isPublicThroughout, join, NamespaceModules, namespaceAround } from "../../code/graph/modules/namespaces.ts";
-import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
+import { joinPath } from "../../code/graph/modules/project.ts";
 import { declaredAfter, moduleMeaning } from "../../code/graph/modules/system.ts";
 import { firstFound, isFound, type Meaning, MISSING, named, type Want } from "../../code/graph/resolve/meaning.ts";
-import { folderOf } from "../../shared/paths.ts";
+import { autoloadPrefixes, COMPOSER_JSON } from "./imports.ts";
 import { memberTable } from "./members.ts";
 
-const AUTOLOAD = optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) }));
-const COMPOSER_JSON = z.object({
-  name: optional(z.string()),
-  type: optional(z.string()),
-  autoload: AUTOLOAD,
-  "autoload-dev": AUTOLOAD,
-});
 
 export class PhpModules extends NamespaceModules {
   override readonly memberTable = memberTable;
@@ -25,16 +17,7 @@ export class PhpModules extends NamespaceModules {
   override readonly universalMethods = /^__/;
   protected override readonly builtins =
     /^((str(_|len|r?i?pos|to|n?cmp)|array_|is_|mb_|json_|preg_|curl_|file_|get_|random_)\w*|(micro)?time|date|u?sleep|header|count|sprintf|f(open|read|write|close))$/;
-  /** Composer's PSR-4 prefixes, each with a folder that holds its classes. */
-  readonly #prefixes = this.resolver.project.named(/^composer\.json$/).flatMap((path) => {
-    const manifest = this.resolver.project.manifest(COMPOSER_JSON, path);
-    const entries = [manifest?.autoload, manifest?.["autoload-dev"]].flatMap((section) =>
-      Object.entries(section?.["psr-4"] ?? {}),
-    );
-    return entries.flatMap(([prefix, folders]) =>
-      folders.map((folder) => ({ prefix: prefix.replaceAll("\\", "."), folder: joinPath(folderOf(path), folder) })),
-    );
-  });
+  readonly #prefixes = autoloadPrefixes(this.resolver);
 
   lookUp(file: GraphFile, scope: CodeSymbol | null, name: string, want: Want): Meaning {
     if (name === "") return moduleMeaning(this.space(""));

@@ -3,12 +3,14 @@ import { completer } from "./fragments.ts";
 import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { names } from "./names.ts";
 
 export const syntax: SyntaxDefinition = {
   lowering,
   completer,
   library,
   idioms,
+  names,
   scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: ["self", "cls"] },
   declarations: {
     visibility: (_node, name) => (name.startsWith("_") && !name.endsWith("__") ? "internal" : "public"),

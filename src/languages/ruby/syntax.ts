@@ -4,12 +4,14 @@ import { completer } from "./fragments.ts";
 import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { names } from "./names.ts";
 
 export const syntax: SyntaxDefinition = {
   lowering,
   completer,
   library,
   idioms,
+  names,
   scoping: { variables: "function", implicitThis: true, implicitReturn: true, selfNames: [] },
   declarations: {
     visibility: (node) => (hasModifier(node, "private", "protected") ? "internal" : "public"),
@@ -33,5 +35,5 @@ export const syntax: SyntaxDefinition = {
     breakpoints: /^(binding\.(pry|irb|b|break|remote_pry)|byebug|debugger)$/,
     equality: { equals: "eql?", hash: "hash", mention: /(def |alias |:)hash\b/ },
   },
-  layout: { optionalSemicolons: true, quoteSensitive: /\\|#[{$@]/ },
+  layout: { blockEnd: "end", optionalSemicolons: true, quoteSensitive: /\\|#[{$@]/ },
 };

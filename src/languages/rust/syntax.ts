@@ -3,6 +3,7 @@ import type { SyntaxDefinition } from "../language.ts";
 import { completer } from "./fragments.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { names } from "./names.ts";
 import { prepare } from "./prepare.ts";
 
 export const syntax: SyntaxDefinition = {
@@ -10,6 +11,7 @@ export const syntax: SyntaxDefinition = {
   lowering,
   completer,
   library,
+  names,
   scoping: { variables: "block", implicitThis: false, implicitReturn: true, selfNames: [] },
   declarations: {
     visibility: (node, _name, owner) => (hasModifier(node, "pub") || isInterface(owner) ? "public" : "internal"),

@@ -74,6 +74,14 @@ export class Specifiers {
     return this.#resolved.get(key) ?? null;
   }
 
+  /** Where the aliases that fit a specifier lead, whether or not a file is there. One that fits anything is left out. */
+  aliasTargets(from: string, specifier: string): string[] {
+    return this.#aliasesFor(from).paths.flatMap(([pattern, targets]) => {
+      const star = /^@?\*$/.test(pattern) ? null : matchPattern(pattern, specifier);
+      return star === null ? [] : targets.map((target) => target.replace("*", () => star));
+    });
+  }
+
   /** The source files that a package offers to its users. */
   entriesOf(manifestPath: string): string[] {
     const exports = this.#project.manifest(PACKAGE_JSON, manifestPath)?.exports;

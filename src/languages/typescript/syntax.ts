@@ -4,6 +4,7 @@ import { completer } from "./fragments.ts";
 import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
+import { names } from "./names.ts";
 
 /** A line that opens a generic call signature: `<` alone, `<T extends …`, `<T, …` or `<T>(`. */
 const OPENS_SIGNATURE = /^\s+<(\s*$|(const )?\w+( extends |,| = |>\())/;
@@ -31,6 +32,7 @@ export const syntax: SyntaxDefinition = {
   completer,
   library,
   idioms,
+  names,
   scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
   declarations: {
     visibility: (node, _name, owner) =>

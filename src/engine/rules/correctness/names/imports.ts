@@ -1,0 +1,92 @@
+/** Finds the imports that a change adds, and those of other files, for the rules that judge them. */
+import type { ChangeGraph } from "../../../../code/graph/change-graph.ts";
+import type { ImportFact } from "../../../../code/graph/facts/facts.ts";
+import type { GraphFile } from "../../../../code/graph/file.ts";
+import type { ImportChecker, ImportCheckerClass } from "../../../../code/names/table.ts";
+import { contains, statementsOf } from "../../../../code/syntax/shapes.ts";
+import { dialectOf } from "../../../../languages/index.ts";
+import { folderOf } from "../../../../shared/paths.ts";
+import type { GraphContext } from "../../rule.ts";
+import { ChangedRepository } from "./repository.ts";
+import { isExcused } from "./scopes.ts";
+
+/** Each is parsed in the focused scope, so their number is bounded. */
+const MAX_IMPORTERS = 60;
+/** A `try` around little more than an import is there because the import may fail. */
+const SHORT_TRY = 3;
+
+const MAY_IMPORT = /import|require|from|\buse\b|^\s*(\w+ )?[\w"./-]+,?\s*$/;
+
+export interface ImportSite {
+  file: GraphFile;
+  fact: ImportFact;
+  checker: ImportChecker;
+}
+
+const checkers = new WeakMap<ChangeGraph, Map<ImportCheckerClass, ImportChecker>>();
+
+export async function importsOf(file: GraphFile | null, { graph, change }: GraphContext): Promise<ImportSite[]> {
+  const Checker = file && (await dialectOf(file.path)?.load())?.names?.imports;
+  if (!file || !Checker) return [];
+  const known = checkers.get(graph) ?? new Map<ImportCheckerClass, ImportChecker>();
+  const checker = known.get(Checker) ?? new Checker(graph.after.resolver, ChangedRepository.of(change));
+  checkers.set(graph, known.set(Checker, checker));
+  return file.facts.imports.flatMap((fact) => (fact.module === null ? [] : [{ file, fact, checker }]));
+}
+
+function isOptional({ line }: ImportFact, { parsed }: GraphContext): boolean {
+  return parsed.sources("new").some((source) => {
+    const start = source.startOf(line);
+    if (start === null) return false;
+    const end = (source.startOf(line + 1) ?? source.text.length) - 1;
+    const isTried = source.all("try").some(({ body, handlers }) => {
+      if (
+        !body ||
+        handlers.length === 0 ||
+        body.start > end ||
+        !(contains(body, { start, end: start }) || start <= body.start)
+      )
+        return false;
+      const expectsIt = handlers.some(({ types }) => types.some(({ name }) => /Import|Module|Load/.test(name)));
+      return expectsIt || body.kind !== "block" || statementsOf(body).length <= SHORT_TRY;
+    });
+    return isTried || isExcused(source, start);
+  });
+}
+
+/** The imports that the old side lacked. A file that moves to another folder has all of its imports anew. */
+export async function newImports(context: GraphContext): Promise<ImportSite[]> {
+  const { file, graph } = context;
+  const now = file.diff.status === "deleted" ? null : graph.after.side.loaded(file.path);
+  const earlier = now && graph.earlier(now);
+  const isMoved = earlier !== null && folderOf(earlier.path) !== folderOf(file.path);
+  const keyOf = ({ module, name }: ImportFact): string => `${module} ${name}`;
+  const old = new Set(
+    earlier?.facts.imports
+      .filter(({ module, modifiers }) => !(isMoved && (module?.startsWith(".") || modifiers.includes("relative"))))
+      .map(keyOf),
+  );
+  return (await importsOf(now, context)).filter(({ fact }) => !old.has(keyOf(fact)) && !isOptional(fact, context));
+}
+
+/** Imports in other files that spell a word, on lines that the change leaves as they were. `module` narrows the search. */
+export async function standingImports(word: string, context: GraphContext, module = word): Promise<ImportSite[]> {
+  const { graph, change, file } = context;
+  const { corpus } = graph.after.side;
+  const paths: string[] = [];
+  for await (const { path, text } of ChangedRepository.of(change).mentioning(
+    word,
+    (one) => corpus.has(one) && one !== file.path,
+  )) {
+    const mayImport = text.split("\n").some((line) => line.includes(module) && MAY_IMPORT.test(line));
+    if (mayImport && paths.push(path) === MAX_IMPORTERS) break;
+  }
+  await corpus.load(paths);
+  const sites = await Promise.all(paths.map((path) => importsOf(corpus.file(path), context)));
+  return sites
+    .flat()
+    .filter(
+      ({ file: { path }, fact }) =>
+        `${fact.module} ${fact.name}`.includes(word) && !change.file(path)?.isAdded(fact.line),
+    );
+}

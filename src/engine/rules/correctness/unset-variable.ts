@@ -1,0 +1,47 @@
+import { type UnsetRead, unsetReads } from "../../../code/names/unset.ts";
+import { enclosingSymbol } from "../../../code/syntax/shapes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import { code } from "../../../shared/wording.ts";
+import { nodeAt } from "../convention/concrete-nodes.ts";
+import type { CodeRule } from "../rule.ts";
+import { isExcused, scopesOf } from "./names/scopes.ts";
+
+function howUnset({ cause, variable }: UnsetRead, source: Source): string {
+  if (!cause)
+    return `No assignment comes before this on the way here; the first is on line ${source.lineAt(variable.start)}.`;
+  const line = source.lineAt(cause.start);
+  return cause.kind === "handler"
+    ? `If its assignment fails, the handler on line ${line} goes on without it.`
+    : `Only one way through the condition on line ${line} gives it a value.`;
+}
+
+export const unsetVariable: CodeRule = {
+  id: "unset-variable",
+  summary: "A local variable is read on a path that gives it no value.",
+  severity: "High",
+  confidence: 85,
+  effort: "S",
+  roles: { example: "Medium", script: "Medium" },
+  *check({ source }) {
+    const outcome = source.language.names?.unset;
+    const scopes = outcome ? scopesOf(source) : null;
+    if (!outcome || !scopes) return;
+    for (const read of unsetReads(source, scopes)) {
+      const { use, cause, func } = read;
+      // The function that it is handed to may be what gives it its first value.
+      if (use.passedTo && !cause) continue;
+      yield {
+        at: nodeAt(source, use),
+        identity: `${enclosingSymbol(func)} ${use.name}`,
+        isExplained: isExcused(source, use.start),
+        trail: cause
+          ? [{ span: { start: cause.start, end: cause.start + 1 }, note: "it may be left unset" }]
+          : undefined,
+        title: cause ? `${code(use.name)} may have no value here` : `${code(use.name)} is read before it has a value`,
+        detail: `${howUnset(read, source)} Then ${outcome.text}.`,
+        severity: outcome.isFatal && !cause ? "High" : "Medium",
+        check: `Follow the function from its start to line ${source.lineAt(use.start)}.`,
+      };
+    }
+  },
+};

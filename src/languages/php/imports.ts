@@ -1,0 +1,76 @@
+import * as z from "zod";
+import type { ImportFact } from "../../code/graph/facts/facts.ts";
+import type { GraphFile } from "../../code/graph/file.ts";
+import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
+import type { NameResolver } from "../../code/graph/modules/system.ts";
+import { type ImportChecker, type Repository, wordPattern } from "../../code/names/table.ts";
+import { folderOf } from "../../shared/paths.ts";
+
+const AUTOLOAD = optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) }));
+export const COMPOSER_JSON = z.object({
+  name: optional(z.string()),
+  type: optional(z.string()),
+  autoload: AUTOLOAD,
+  "autoload-dev": AUTOLOAD,
+});
+
+/** Composer's PSR-4 prefixes, with `.` for `\`, each with a folder that holds its classes. */
+export function autoloadPrefixes({ project }: NameResolver): Array<{ prefix: string; folder: string }> {
+  return project.named(/^composer\.json$/).flatMap((path) => {
+    const manifest = project.manifest(COMPOSER_JSON, path);
+    const entries = [manifest?.autoload, manifest?.["autoload-dev"]].flatMap((section) =>
+      Object.entries(section?.["psr-4"] ?? {}),
+    );
+    return entries.flatMap(([prefix, folders]) =>
+      folders.map((folder) => ({ prefix: prefix.replaceAll("\\", "."), folder: joinPath(folderOf(path), folder) })),
+    );
+  });
+}
+
+/** The text declares the class in that namespace, or gives its name to another class. */
+export function declaresClass(text: string, namespace: string, name: string): boolean {
+  const word = wordPattern(name);
+  if (new RegExp(`class_alias\\([^;]*${word}`).test(text)) return true;
+  return (
+    namespacesIn(text).includes(namespace) && new RegExp(`\\b(?:class|interface|trait|enum)\\s+${word}`, "i").test(text)
+  );
+}
+
+export function namespacesIn(text: string): string[] {
+  return Array.from(text.matchAll(/^(?:<\?php\s.*?)?[ \t]*namespace\s+([\w\\]*)\s*[;{]/gm), (match) => match[1] ?? "");
+}
+
+export class PhpImports implements ImportChecker {
+  readonly #prefixes: ReturnType<typeof autoloadPrefixes>;
+  readonly #repository: Repository;
+
+  constructor(resolver: NameResolver, repository: Repository) {
+    this.#prefixes = autoloadPrefixes(resolver);
+    this.#repository = repository;
+  }
+
+  async targetsOf(file: GraphFile, { module, name, alias, modifiers }: ImportFact): Promise<string[]> {
+    if (!module || !name || !alias || modifiers.includes("function") || modifiers.includes("const")) return [];
+    const full = `${module}.${name}`;
+    const bases = this.#prefixes
+      .filter(({ prefix }) => prefix !== "" && full.startsWith(prefix))
+      .map(({ prefix, folder }) => joinPath(folder, full.slice(prefix.length).replaceAll(".", "/")));
+    const targets = bases.flatMap((base) => [`${base}.php`, `${base}/`]);
+    if (targets.length === 0 || targets.some((path) => this.#repository.has(path))) return targets;
+    // A `use` loads nothing until code needs the class.
+    const code = (await this.#repository.read(file.path)).replace(/^(use |\s*(\*|\/[/*])).*/gm, "");
+    if (!new RegExp(wordPattern(alias)).test(code)) return [];
+    // Other packages and plug-ins may share the prefix, but hardly a folder or a class's name.
+    const isOwn =
+      bases.some(
+        (base) =>
+          this.#repository.has(`${folderOf(base)}/`) && !this.#prefixes.some(({ folder }) => folder === folderOf(base)),
+      ) ||
+      this.#repository.paths.some((path) => path.endsWith(`/${name}.php`)) ||
+      full.startsWith("App.");
+    if (!isOwn) return [];
+    for await (const { text } of this.#repository.mentioning(name, (path) => path.endsWith(".php")))
+      if (declaresClass(text, module.replaceAll(".", "\\"), name)) return [];
+    return targets;
+  }
+}

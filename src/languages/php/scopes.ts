@@ -1,0 +1,145 @@
+import { Binder, type Scopes, type Visit, visiting } from "../../code/names/scopes.ts";
+import type { Concrete } from "../../code/syntax/concrete.ts";
+import type { SyntaxTree } from "../../code/syntax/tree.ts";
+
+/** Functions and methods of PHP and its common libraries that fill an argument. */
+const FILLS_ARGUMENTS =
+  /^(preg_(match|replace|filter)\w*|str_i?replace|(mb_)?parse_str|mb_ereg\w*|exec|system|passthru|proc_open|p?fsockopen|[sf]scanf|similar_text|settype|headers_sent|is_callable|flock|getimagesize\w*|getopt|getmxrr|dns_get_\w+|(openssl|pcntl|socket|stream|ldap|apcu?|curl_multi|xml_parse|msg|sodium|oci|mysqli_stmt|ftp|exif|grapheme|idn|numfmt)_\w+|bind_?(result|param|column)|(is)?match(All)?\w*)$/i;
+
+/** Calls `bind` for each variable that a target gives a value. Writing to an element makes the array. */
+function target(node: Concrete | undefined, b: Binder, bind: (name: Concrete) => void): void {
+  if (node?.type === "variable_name") bind(node);
+  else if (node?.type === "subscript_expression") {
+    target(node.children[0], b, bind);
+    b.visit(node.children[1]);
+  } else if (node && /^(list_literal|pair|by_ref|array_(creation_expression|element_initializer))$/.test(node.type))
+    for (const child of node.children) target(child, b, bind);
+  else {
+    if (node?.type === "dynamic_variable_name") b.scope.isOpen = true;
+    b.visit(node);
+  }
+}
+
+/** The code asks whether the variable exists, so it may well not. */
+function probe(node: Concrete | undefined, b: Binder): void {
+  if (node?.type === "variable_name") b.declare(node);
+  else if (node && /^(argument|(subscript|parenthesized|(nullsafe_)?member_access)_expression)$/.test(node.type)) {
+    probe(node.children[0], b);
+    for (const child of node.children.slice(1)) b.visit(child);
+  } else b.visit(node);
+}
+
+function useClass(node: Concrete | undefined, b: Binder): void {
+  if (node?.type === "name") b.use(node, { role: "type", scope: b.file });
+  else b.visit(node);
+}
+
+const func: Visit = (node, b) => {
+  const captured = node.ofType("anonymous_function_use_clause").flatMap((clause) => clause.children);
+  for (const one of captured)
+    if (one.type === "by_ref") b.declare(one.children[0]);
+    else b.visit(one);
+  b.within(node, node.type === "arrow_function" ? "function" : "closed", () => {
+    for (const one of captured) b.declare(one.type === "by_ref" ? one.children[0] : one);
+    if (node.type === "property_hook") b.declare(node, b.scope, "$value");
+    for (const child of node.children) if (child.type !== "anonymous_function_use_clause") b.visit(child);
+  });
+};
+
+const call: Visit = (node, b) => {
+  const callee = node.get("function") ?? node.get("name") ?? node.ofType("name", "qualified_name")[0];
+  const name = b.textOf(callee).replace(/^.*\\/, "");
+  const isFunction = node.type === "function_call_expression";
+  const [list] = node.ofType("arguments");
+  for (const child of node.children) {
+    if (child.field === "scope" || (node.type === "object_creation_expression" && child !== list)) useClass(child, b);
+    else if (child !== list) b.visit(child);
+  }
+  if (isFunction && /^(extract|eval)$/i.test(name)) b.scope.isOpen = true;
+  for (const argument of list?.children ?? []) {
+    const value = argument.children.at(-1);
+    const listed = isFunction && name === "compact" && value?.type === "string" ? value.children[0] : undefined;
+    if (isFunction && /^(isset|empty)$/i.test(name)) probe(argument, b);
+    else if (listed) b.use(listed, { name: `$${b.textOf(listed)}` });
+    else if (value?.type !== "variable_name") b.visit(argument);
+    // The first argument of such a function is its input, as the pattern of `preg_match` is.
+    else if (FILLS_ARGUMENTS.test(name) && !(name.startsWith("preg_") && argument === list?.children[0]))
+      b.declare(value);
+    else b.use(value, { passedTo: node.type === "object_creation_expression" ? "__construct" : name });
+  }
+};
+
+const visits = new Map(
+  Object.entries<Visit>({
+    variable_name: (node, b) => b.use(node),
+    ...visiting("function_definition method_declaration anonymous_function arrow_function property_hook", func),
+    ...visiting(
+      "simple_parameter variadic_parameter property_promotion_parameter static_variable_declaration",
+      (node, b) => {
+        target(node.get("name"), b, (name) => b.declare(name));
+        b.children(node, "name");
+      },
+    ),
+    property_element: () => {},
+    ...visiting("global_declaration unset_statement error_suppression_expression by_ref", (node, b) => {
+      for (const child of node.children) probe(child, b);
+    }),
+    assignment_expression: (node, b) => {
+      target(node.get("left"), b, (name) => b.assign(name, node.end));
+      b.visit(node.get("right"));
+    },
+    reference_assignment_expression: (node, b) => {
+      for (const child of node.children) target(child, b, (name) => b.declare(name));
+    },
+    augmented_assignment_expression: (node, b) => {
+      if (node.has("??=")) probe(node.get("left"), b);
+      else b.visit(node.get("left"));
+      b.visit(node.get("right"));
+    },
+    binary_expression: (node, b) => {
+      if (node.has("??")) probe(node.get("left"), b);
+      else b.visit(node.get("left"));
+      if (node.has("instanceof")) useClass(node.get("right"), b);
+      else b.visit(node.get("right"));
+    },
+    foreach_statement: (node, b) => {
+      const [iterable, variable, ...rest] = node.children;
+      target(variable, b, (name) => b.assign(name, name.end));
+      for (const child of [iterable, ...rest]) b.visit(child);
+    },
+    catch_clause: (node, b) => {
+      b.declare(node.get("name"));
+      b.children(node, "name");
+    },
+    // Included code shares the function's variables, and `goto` makes paths that blocks do not show.
+    ...visiting(
+      "include_expression include_once_expression require_expression require_once_expression goto_statement",
+      (node, b) => {
+        b.scope.isOpen ||= b.scope !== b.file;
+        b.children(node);
+      },
+    ),
+    ...visiting("function_call_expression member_call_expression nullsafe_member_call_expression", call),
+    ...visiting("scoped_call_expression object_creation_expression", call),
+    ...visiting("scoped_property_access_expression class_constant_access_expression", (node, b) =>
+      useClass(node.children[0], b),
+    ),
+    ...visiting("named_type base_clause class_interface_clause use_declaration", (node, b) => {
+      for (const child of node.children) if (child.type !== "use_list") useClass(child, b);
+    }),
+    ...visiting("class_declaration interface_declaration trait_declaration enum_declaration", (node, b) => {
+      b.declare(node.get("name"), b.file);
+      b.children(node);
+    }),
+    namespace_use_clause: (node, b) => {
+      const last = node.children.at(-1);
+      b.declare(last?.type === "qualified_name" ? last.children.at(-1) : last, b.file);
+    },
+  }),
+);
+
+export function scopesOf({ text, concrete }: SyntaxTree): Scopes {
+  const binder = new Binder(text, visits);
+  binder.visit(concrete);
+  return binder;
+}

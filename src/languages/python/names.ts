@@ -1,0 +1,48 @@
+import { joinPath } from "../../code/graph/modules/project.ts";
+import { type NameTable, wordPattern, wordSet } from "../../code/names/table.ts";
+import { folderOf } from "../../shared/paths.ts";
+import { PythonImports } from "./imports.ts";
+import { scopesOf } from "./scopes.ts";
+import { isBuiltIn, STANDARD_MODULES } from "./standard-library.ts";
+
+const PYTHON_2 = wordSet(
+  "basestring buffer cmp execfile file long raw_input reduce reload unichr unicode xrange StandardError",
+);
+/** What `gettext.install`, notebooks, Sphinx and profilers put in scope. */
+const OFTEN_INJECTED = wordSet("_ ngettext display spark sc dbutils snakemake tags get_config profile");
+
+export const names: NameTable = {
+  imports: PythonImports,
+  scopesOf,
+  isBuiltIn: ({ name }) => isBuiltIn(name),
+  suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, repository) {
+    const { name } = use;
+    if (PYTHON_2.has(name) && /version_info|\bPY[23]\b|\bsix\b|\bpython2|^\s*print [^(]/m.test(text)) return "none";
+    // A package's `__all__` may list its modules.
+    const module = joinPath(folderOf(path), name);
+    const mayBeModule = !repository.isWhole || repository.has(`${module}.py`) || repository.has(`${module}/`);
+    if (use.role === "type" && path.endsWith("__init__.py") && mayBeModule && !/[A-Z]/.test(name)) return "none";
+    if (wasBound) return "strong";
+    if (OFTEN_INJECTED.has(name)) return "if-imported";
+    // A file that imports nothing may be a fragment, which other code runs with names of its own.
+    if (!/^\s*(from|import) /m.test(text) && use.scope.kind === "file") return "none";
+    const isPlain = elsewhere !== null || nearest !== null || STANDARD_MODULES.has(name);
+    return isPlain || repository.isWhole ? "strong" : "if-imported";
+  },
+  supplies({ path, text }, { use }) {
+    const name = wordPattern(use.name);
+    const pattern = /\.pyi?$/.test(path)
+      ? `builtins?_*(?:\\.|(?:\\.__dict__)?\\[["']|, *["'])${name}["'\\]]*\\s*[=,]`
+      : `^\\s*(?:additional-)?builtins\\s*=[^=]*${name}`;
+    return new RegExp(pattern, "m").test(text) || (use.name === "_" && /\bgettext\b[\s\S]*\.install\(/.test(text));
+  },
+  importOf: (name) => new RegExp(`^(?:from \\S+ )?import (?:.*[, ])?${name}(?! as |\\.).*`, "m"),
+  outcomeOf: ({ role }) =>
+    role === "value"
+      ? { text: "it raises `NameError`", isFatal: true }
+      : role === "type"
+        ? { text: "importing that name from this module fails", isFatal: true }
+        : { text: "it raises `NameError`, unless annotations are deferred", isFatal: false },
+  unset: { text: "it raises `UnboundLocalError`", isFatal: true },
+  excuse: /#\s*(noqa(?!:)|noqa:.*\bF82|type:\s*ignore|pylint:.*(undefined|used-before|E060)|pyright:\s*ignore)/i,
+};

@@ -1,0 +1,128 @@
+import * as z from "zod";
+import type { ImportFact } from "../../code/graph/facts/facts.ts";
+import type { GraphFile } from "../../code/graph/file.ts";
+import { foldersUp, joinPath, optional } from "../../code/graph/modules/project.ts";
+import type { NameResolver } from "../../code/graph/modules/system.ts";
+import { type ImportChecker, NEVER_IN_SOURCE, type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
+import { baseName, folderOf } from "../../shared/paths.ts";
+import { Specifiers } from "./specifiers.ts";
+
+export const NODE_MODULES = wordSet(`assert async_hooks buffer child_process cluster console constants crypto dgram
+  diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode
+  querystring readline repl stream string_decoder sys timers tls trace_events tty url util v8 vm wasi worker_threads zlib`);
+
+const EXTENSIONS =
+  "ts tsx js jsx d.ts mts mjs cts cjs d.mts d.cts json vue svelte coffee node es6 gjs gts re res".split(" ");
+const PLATFORMS = ["", ".ios", ".android", ".native", ".web"];
+/** Modules that a host or a framework provides. */
+const PROVIDED =
+  /^(vscode|electron|atom|bun|k6|meteor|pnpapi|server-only|client-only|aws-sdk|umi|ember|rsvp|require|@(docusaurus|theme[\w-]*|site|generated|ember|glimmer|aws-sdk|wordpress)\/.*)$/;
+const BUNDLER_SETTINGS =
+  /^(.*(webpack|\.config\.|\.mix\.|importmap|import_map|babelrc|umirc).*|deno\.jsonc?|[tj]sconfig.*)$/;
+const LISTED = optional(z.record(z.string(), z.unknown()));
+const MANIFEST = z.object({ dependencies: LISTED, devDependencies: LISTED });
+
+/** `./a.js` may stand for `a.ts`, and a folder for its index. */
+function filesFor(path: string): string[] {
+  const stem = path.replace(/\.([cm]?js|jsx)$/, "");
+  const endings = PLATFORMS.flatMap((platform) => EXTENSIONS.map((extension) => `${platform}.${extension}`));
+  const spelt = [stem, joinPath(path, "index")].flatMap((base) => endings.map((ending) => base + ending));
+  return [path, ...spelt, joinPath(path, "package.json")];
+}
+
+/** The names of `module.exports = { a, b: c }`, if nothing else in the file exports. */
+function listedExports(text: string): string[] | null {
+  const list = /^module\.exports = \{([\w$\s,:.]*)\}/m.exec(text.replace(/^\s*\/\/.*/gm, ""))?.[1];
+  if (list === undefined || list.includes("...") || text.match(/\bexports\b/g)?.length !== 1) return null;
+  return list.split(",").map((entry) => entry.split(":", 1).join().trim());
+}
+
+export class TypeScriptImports implements ImportChecker {
+  readonly #resolver: NameResolver;
+  readonly #repository: Repository;
+  readonly #specifiers: Specifiers;
+  #ownNames: Set<string> | undefined;
+
+  constructor(resolver: NameResolver, repository: Repository) {
+    this.#resolver = resolver;
+    this.#repository = repository;
+    this.#specifiers = new Specifiers(resolver.side, resolver.project);
+  }
+
+  async targetsOf(file: GraphFile, { module }: ImportFact): Promise<string[]> {
+    const specifier = module?.replace(/[?#](?<!^#).*/, "") ?? "";
+    // Frameworks generate `./$types` and `./+types`, and bundlers expand `!` and `*`.
+    if (/[!*]|\/[$+]types\b/.test(specifier) || NEVER_IN_SOURCE.test(specifier)) return [];
+    if (/^\.\.?(\/|$)/.test(specifier)) return filesFor(joinPath(folderOf(file.path), specifier));
+    // An alias that could also be a package's name falls back on that package.
+    if (!/^([@~$#]|src\/)/.test(specifier)) return [];
+    if (this.#specifiers.resolve(file.path, specifier) || (await this.#isDeclared(file.path, packageOf(specifier))))
+      return [];
+    const targets = this.#specifiers.aliasTargets(file.path, specifier);
+    return targets.some((path) => NEVER_IN_SOURCE.test(path)) ? [] : targets.flatMap(filesFor);
+  }
+
+  async lackingModule(file: GraphFile, { module, name }: ImportFact, isUnresolved: boolean): Promise<string | null> {
+    const path = module === null || name === null || name === "*" ? null : this.#specifiers.resolve(file.path, module);
+    if (path === null || name === null || !/^[.@~$#]/.test(module ?? "")) return null;
+    // A declaration file beside a script, or a package's build, may offer other names than the file that was found.
+    const hasTwin = this.#repository.has(path.replace(/\.\w+$/, ".d.ts"));
+    if (hasTwin || (/^@[^/]/.test(module ?? "") && this.#specifiers.aliasTargets(file.path, module ?? "").length === 0))
+      return null;
+    const text = await this.#repository.read(path);
+    const listed = listedExports(text);
+    if (listed) return name === "default" || listed.includes(name) ? null : path;
+    const word = wordPattern(name);
+    if (/\bexports\b|^export\s*=|^declare module\b/m.test(text) || !/^export\s/m.test(text) || !isUnresolved)
+      return null;
+    const exported = `\\bexport\\s+(?:[\\w*]+\\s+){0,4}\\*?${word}|\\bexport\\s+(?:type\\s*|const\\s*|let\\s*|var\\s*)?[{[][^}]*${word}|^export (?:const|let|var) [^;]*,\\s*${word}\\s*=`;
+    return new RegExp(exported, "m").test(text) ? null : path;
+  }
+
+  async undeclared(file: GraphFile, { module }: ImportFact): Promise<{ name: string; manifest: string } | null> {
+    const name = packageOf(module ?? "");
+    if (!/^(@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/.test(name) || NODE_MODULES.has(name) || PROVIDED.test(name))
+      return null;
+    const { project } = this.#resolver;
+    const manifest = project.nearest(file.path, /^package\.json$/);
+    const { dependencies, devDependencies } = project.manifest(MANIFEST, manifest) ?? {};
+    if (!manifest || !(dependencies ?? devDependencies) || (await this.#isDeclared(file.path, name))) return null;
+    if (
+      this.#specifiers.resolve(file.path, module ?? "") ||
+      this.#specifiers.aliasTargets(file.path, module ?? "").length > 0
+    )
+      return null;
+    // A bundler may look for it among the project's own folders, or know it as an alias.
+    this.#ownNames ??= new Set(this.#repository.paths.flatMap((path) => folderOf(path).split("/")));
+    const top = name.split("/", 1).join();
+    if (module !== name ? this.#ownNames.has(top.replace("@", "")) : this.#isOwnModule(manifest, name)) return null;
+    for await (const { text } of this.#repository.mentioning(
+      top,
+      (path) => BUNDLER_SETTINGS.test(baseName(path)) || path.endsWith(".d.ts"),
+    )) {
+      const others = text.replace(/(from |require\()["'].*/g, "");
+      if (new RegExp(`["']${wordPattern(top)}[/"'$]|^\\s*${wordPattern(top)}:`, "m").test(others)) return null;
+    }
+    return { name, manifest };
+  }
+
+  #isOwnModule(manifest: string, name: string): boolean {
+    return ["src", "app", "lib", "app/javascript"].some((root) =>
+      filesFor(joinPath(folderOf(manifest), `${root}/${name}`)).some((path) => this.#repository.has(path)),
+    );
+  }
+
+  /** Any manifest above the file counts, and any mention in it: a dependency, its types, or the package's own name. */
+  async #isDeclared(path: string, name: string): Promise<boolean> {
+    const spellings = [name, `@types/${name.replace("@", "").replace("/", "__")}`].map((one) => `"${one}":`);
+    for (const folder of foldersUp(folderOf(path))) {
+      const text = (await this.#repository.read(joinPath(folder, "package.json"))).replace(/"\s+:/g, '":');
+      if ([...spellings, `"name": "${name}"`].some((one) => text.includes(one))) return true;
+    }
+    return false;
+  }
+}
+
+function packageOf(specifier: string): string {
+  return /^(?:@[^/]*\/)?[^/]*/.exec(specifier)?.[0] ?? "";
+}
