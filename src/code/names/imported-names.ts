@@ -21,7 +21,8 @@ function flatScopesOf(tree: SyntaxTree): Scopes {
   const use = ({ start }: Node, name: string): void => {
     if (name !== "" && tree.text.startsWith(name, start)) binder.use({ start, end: start + name.length });
   };
-  for (const node of tree.all("name")) if (!tree.variables.of(node)) use(node, node.name);
+  for (const node of tree.all("name"))
+    if ((tree.variables.of(node)?.bindings[0]?.node.kind ?? "import") === "import") use(node, node.name);
   for (const node of tree.all("type")) use(node, node.name.split(".", 1).join());
   return binder;
 }

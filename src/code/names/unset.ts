@@ -46,6 +46,7 @@ export function* unsetReads(tree: SyntaxTree, scopes: Scopes): Iterable<UnsetRea
 
 function leaves(branch: Node | null | undefined): boolean {
   const last = branch?.kind === "block" ? branch.statements.at(-1) : branch;
+  if (last?.kind === "other") return MAY_NOT_RETURN.test(last.type);
   const call = last?.kind === "unary" ? last.operand : last;
   if (call?.kind !== "call") return exits(branch);
   const receiver = receiverOf(call);

@@ -7,7 +7,6 @@ import { firstFound, isFound, type Meaning, MISSING, named, type Want } from "..
 import { autoloadPrefixes, COMPOSER_JSON } from "./imports.ts";
 import { memberTable } from "./members.ts";
 
-
 export class PhpModules extends NamespaceModules {
   override readonly memberTable = memberTable;
   protected readonly family = "php";

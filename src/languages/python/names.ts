@@ -29,8 +29,12 @@ export const names: NameTable = {
     const isPlain = elsewhere !== null || nearest !== null || STANDARD_MODULES.has(name);
     return isPlain || repository.isWhole ? "strong" : "if-imported";
   },
-  supplies({ path, text }, { use }) {
+  supplies({ path, text }, { use, wasBound }) {
     const name = wordPattern(use.name);
+    if (path.endsWith("__builtins__.pyi")) return true;
+    // A loader may hang names on the modules that it loads.
+    const injects = `\\b\\w*(?:module|mod|engine|plugin)(?:\\.${name} =|, *["']${name}["'],)`;
+    if (!wasBound && path.endsWith(".py") && new RegExp(injects).test(text)) return true;
     const pattern = /\.pyi?$/.test(path)
       ? `builtins?_*(?:\\.|(?:\\.__dict__)?\\[["']|, *["'])${name}["'\\]]*\\s*[=,]`
       : `^\\s*(?:additional-)?builtins\\s*=[^=]*${name}`;

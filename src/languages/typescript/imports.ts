@@ -1,7 +1,6 @@
-import * as z from "zod";
 import type { ImportFact } from "../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../code/graph/file.ts";
-import { foldersUp, joinPath, optional } from "../../code/graph/modules/project.ts";
+import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
 import type { NameResolver } from "../../code/graph/modules/system.ts";
 import { type ImportChecker, NEVER_IN_SOURCE, type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
 import { baseName, folderOf } from "../../shared/paths.ts";
@@ -19,8 +18,6 @@ const PROVIDED =
   /^(vscode|electron|atom|bun|k6|meteor|pnpapi|server-only|client-only|aws-sdk|umi|ember|rsvp|require|@(docusaurus|theme[\w-]*|site|generated|ember|glimmer|aws-sdk|wordpress)\/.*)$/;
 const BUNDLER_SETTINGS =
   /^(.*(webpack|\.config\.|\.mix\.|importmap|import_map|babelrc|umirc).*|deno\.jsonc?|[tj]sconfig.*)$/;
-const LISTED = optional(z.record(z.string(), z.unknown()));
-const MANIFEST = z.object({ dependencies: LISTED, devDependencies: LISTED });
 
 /** `./a.js` may stand for `a.ts`, and a folder for its index. */
 function filesFor(path: string): string[] {
@@ -85,8 +82,8 @@ export class TypeScriptImports implements ImportChecker {
       return null;
     const { project } = this.#resolver;
     const manifest = project.nearest(file.path, /^package\.json$/);
-    const { dependencies, devDependencies } = project.manifest(MANIFEST, manifest) ?? {};
-    if (!manifest || !(dependencies ?? devDependencies) || (await this.#isDeclared(file.path, name))) return null;
+    const listsPackages = /"(devD|d)ependencies"/.test(project.text(manifest ?? "") ?? "");
+    if (!manifest || !listsPackages || (await this.#isDeclared(file.path, name))) return null;
     if (
       this.#specifiers.resolve(file.path, module ?? "") ||
       this.#specifiers.aliasTargets(file.path, module ?? "").length > 0

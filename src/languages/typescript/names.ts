@@ -23,7 +23,7 @@ const LIBRARY_TYPES =
   ResponseType RequestMode RequestCredentials EventListener Transferable Algorithm KeyType KeyUsage JsonWebKey Keyframe
   BufferSource BlobPart Disposable ErrorOptions PermissionState ScrollBehavior NotificationOptions Transformer const`);
 
-const MODULE = /^(import\s*[\w{*"']|export\s)|\brequire\(["']|\bmodule\.exports\b/m;
+const MODULE = /^(import\s*[\w{*"']|export\s)|\brequire\(["']|\bmodule\.exports\b|^exports\.\w+ =/m;
 const CODE = /\.[cm]?[jt]sx?$/;
 const SETTINGS =
   /(^|\/)(\.?eslint[^/]*|\.[jo]\w+rc[^/]*|biome\.jsonc?|[^/]*(webpack|\.conf(ig)?\.|\.mix\.|globals|\.?umirc)[^/]*)$/i;
@@ -48,7 +48,7 @@ export const names: NameTable = {
   async suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, repository) {
     const { name } = use;
     const isModule = MODULE.test(text);
-    if (path.endsWith(".d.ts") || (!isModule && !repository.isWhole)) return "none";
+    if (/\.(d\.ts|min\.js)$/.test(path) || (!isModule && !repository.isWhole)) return "none";
     if (await importsAutomatically(path, repository)) return "none";
     if (use.role === "annotation") return wasBound ? "strong" : isModule ? "if-imported" : "none";
     // A library's global is called or has members, and its name is one word or starts with a capital.

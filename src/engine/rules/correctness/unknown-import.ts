@@ -65,7 +65,7 @@ async function hasPrecedent(
 ): Promise<boolean> {
   const isGone = (path: string): boolean =>
     context.change.files.some(
-      ({ diff }) => diff.oldPath === path && (diff.status === "deleted" || diff.status === "renamed"),
+      ({ diff }) => (diff.oldPath ?? diff.path) === path && (diff.status === "deleted" || diff.status === "renamed"),
     );
   const own = (await importsOf(site.file, context)).filter(
     ({ fact }) => !fresh.some((one) => one.fact === fact) && !context.file.isAdded(fact.line),
@@ -176,8 +176,9 @@ async function leftBehind(
 }
 
 async function importersOfGoneFile(context: GraphContext): Promise<LineHit[]> {
-  const { status, oldPath } = context.file.diff;
-  if (!oldPath || (status !== "deleted" && status !== "renamed") || !context.graph.isWholeRepository) return [];
+  const { status } = context.file.diff;
+  const oldPath = context.file.diff.oldPath ?? context.file.path;
+  if ((status !== "deleted" && status !== "renamed") || !context.graph.isWholeRepository) return [];
   const sites: ImportSite[] = [];
   for (const site of await standingImports(wordFor(oldPath), context)) {
     const targets = await absentTargets(site, context);

@@ -22,12 +22,13 @@ export const unsetVariable: CodeRule = {
   confidence: 85,
   effort: "S",
   roles: { example: "Medium", script: "Medium" },
-  *check({ source }) {
+  *check({ source, file }) {
     const outcome = source.language.names?.unset;
     const scopes = outcome ? scopesOf(source) : null;
     if (!outcome || !scopes) return;
     for (const read of unsetReads(source, scopes)) {
       const { use, cause, func } = read;
+      if (source.language.names?.isBuiltIn(use, file.path) && !cause) continue;
       // The function that it is handed to may be what gives it its first value.
       if (use.passedTo && !cause) continue;
       yield {

@@ -1,0 +1,30 @@
+import { changeCases } from "../../../support/change-cases.ts";
+
+const manifest = (...names) => ({
+  "package.json": `${JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, "^1.0.0"])) }, null, 2)}\n`,
+});
+const JS = { ...manifest("express", "zod"), "a.js": 'const express = require("express");\n' };
+const PY = { "requirements.txt": "PyYAML==6.0\n" };
+
+changeCases("undeclared-package", {
+  faulty: [
+    ["a new import", JS, { "b.js": 'import dayjs from "dayjs";\n' }, { file: "b.js", severity: "Medium" }],
+    ["a removed dependency", JS, manifest("zod"), { file: "package.json" }],
+    ["a well-known module", PY, { "a.py": "import requests\n" }, { file: "a.py" }],
+    [
+      "a module of Go",
+      { "go.mod": "module m\n" },
+      { "a.go": 'package a\n\nimport _ "example.com/x/y"\n' },
+      { line: 3 },
+    ],
+  ],
+  safe: [
+    ["built-in and declared modules", JS, { "b.js": 'import "fs/promises";\nimport "node:test";\nimport "zod/v4";\n' }],
+    [
+      "a bundler's alias",
+      { ...JS, "vite.config.js": 'export default { alias: { shared: "x" } };\n' },
+      { "b.js": 'import "shared";\n' },
+    ],
+    ["a package of another name", PY, { "a.py": "import yaml\n" }],
+  ],
+});

@@ -1,0 +1,45 @@
+import { expect } from "vitest";
+import { changeCases } from "../../../support/change-cases.ts";
+
+const saying = (text) => ({ detail: expect.stringContaining(text) });
+const TS = {
+  "tsconfig.json": '{ "compilerOptions": { "paths": { "@/*": ["src/*"] } } }\n',
+  "src/Cart.ts": "export const total = 1;\nconst hidden = 2;\n",
+  "src/setup.ts": "console.log(1);\n",
+  "src/main.ts": 'import "./setup";\n',
+};
+const ts = (line) => ({ "src/a.ts": `${line}\n` });
+const PY = {
+  "shop/__init__.py": "from .util import label\n",
+  "shop/util.py": "def label():\n    pass\n",
+  "run.py": "from shop import label\n",
+};
+const PHP = {
+  "composer.json": '{ "autoload": { "psr-4": { "App\\\\": "app/" } } }\n',
+  "app/Models/User.php": "<?php\nnamespace App\\Models;\nclass User {}\n",
+};
+
+changeCases("unknown-import", {
+  faulty: [
+    ["another letter case", TS, ts('import { total } from "./cart";'), saying("letter case")],
+    ["an alias that leads nowhere", TS, ts('import { total } from "@/shop/Cart";'), saying("`src/Cart.ts`")],
+    ["a name that is not exported", TS, ts('import { hidden } from "./Cart";'), saying("does not export")],
+    ["a deleted file", TS, { "src/setup.ts": null }, saying("`src/main.ts:1`")],
+    ["a misspelt name", PY, { "b.py": "from shop.util import labl\n" }, saying("`label`")],
+    ["a missing module", PY, { "b.py": "from shop.utils import label\n" }, saying("`shop/util.py`")],
+    ["a name that is no longer passed on", PY, { "shop/__init__.py": "x = 1\n" }, saying("`run.py:1`")],
+    ["a wrong namespace", PHP, { "a.php": "<?php\nuse App\\Model\\User;\nnew User();\n" }, saying("Models/User.php")],
+    ["a relative require", PY, { "a.rb": 'require_relative "gone"\n' }, saying("`gone.rb`")],
+  ],
+  safe: [
+    ["the compiled extension", TS, ts('import { total } from "./Cart.js";')],
+    ["an ignored file", { ...TS, ".gitignore": "src/local.ts\n" }, ts('import { a } from "./local";')],
+    ["a file that others import too", { ...TS, "src/b.ts": 'import "./linked";\n' }, ts('import "./linked";')],
+    ["an optional import", PY, { "b.py": "try:\n    from shop.extra import a\nexcept ImportError:\n    a = None\n" }],
+    [
+      "a module that makes its names",
+      { ...PY, "shop/lazy.py": "globals().update(a=1)\n" },
+      { "b.py": "from shop.lazy import b\n" },
+    ],
+  ],
+});

@@ -1,0 +1,81 @@
+import { expect } from "vitest";
+import { changeCases } from "../../../support/change-cases.ts";
+import { ruleCases } from "../../../support/rule-cases.ts";
+
+ruleCases("unknown-name", {
+  faulty: [
+    ["a typo", "a.ts", "export function f(total) {\n  »return totl;\n}", { replacement: { text: "  return total;" } }],
+    ["a block's constant", "a.js", "export function f() {\n  try { const r = 1; } finally {}\n  »return r;\n}"],
+    ["a standard module", "a.py", "def f(x):\n    »return json.dumps(x)", { severity: "High" }],
+    ["a class's name in its method", "a.py", "class A:\n    limit = 1\n    def f(self):\n        »return limit"],
+    ["a closure without use", "a.php", "<?php\nfunction f($id) {\n  »return function () { return $id; };\n}"],
+  ],
+  safe: [
+    ["hoisting and probes", "a.js", "export const a = () => [v, typeof define2 && define2];\n{ var v; let define2; }"],
+    ["a script of a page", "a.js", "function f(total) { return totl; }"],
+    ["a wildcard import", "a.py", "from x import *\ndef f():\n    return json"],
+    [
+      "captures",
+      "a.py",
+      "import os\ndef f(a):\n    match a:\n        case [x, *r]:\n            return [n for i in r if (n := i)], x",
+    ],
+    ["a template", "a.php", "<p><?= $title ?></p>"],
+    ["a filled argument", "a.php", "<?php\nfunction f($s) { preg_match('/a/', $s, $m); return $m[0] . ($n ?? ''); }"],
+  ],
+});
+
+const JS = {
+  "README.md": "x\n",
+  "a.js": 'const { parse } = require("./b");\nexports.f = (x) => parse(x);\n',
+  "b.js": "exports.parse = (x) => x;\n",
+};
+const USES = { "c.js": "exports.g = () => trackVisit();\n" };
+const PHP = { "README.md": "x\n", "app/B.php": "<?php\nnamespace App;\nclass B {}\n" };
+const php = (body) => ({ "app/A.php": `<?php\nnamespace App;\nclass A { function f() { ${body} } }\n` });
+const RUBY = { "README.md": "x\n", "a.rb": "class A\n  def f(order)\n    order.total\n  end\nend\n" };
+const without = (path, line, text) => [
+  { "README.md": "x\n", [path]: text.replace("»", line) },
+  { [path]: text.replace("»", "") },
+];
+
+changeCases("unknown-name", {
+  faulty: [
+    [
+      "a removed import",
+      JS,
+      { "a.js": "exports.f = (x) => parse(x);\n" },
+      { title: expect.stringContaining("`parse` is no longer") },
+    ],
+    ["a function that nothing has", JS, USES, { file: "c.js" }],
+    ["a class without its use", PHP, php("throw new Exception();"), { severity: "High" }],
+    ["a renamed parameter", RUBY, { "a.rb": RUBY["a.rb"].replace("(order)", "(item)") }, { line: 2 }],
+    [
+      "a package of Go",
+      ...without("a.go", 'import "fmt"\n', "package a\n»\nfunc F() { fmt.Println() }\n"),
+      { line: 2 },
+    ],
+    [
+      "a class of Java",
+      ...without("A.java", "import java.util.List;\n", "package a;\n»class A { List<String> all; }\n"),
+      { line: 2 },
+    ],
+    ["a type of Rust", ...without("a.rs", "use std::fs::File;\n", "»pub fn f(a: File) {}\n"), { line: 1 }],
+  ],
+  safe: [
+    ["a global of another file", { ...JS, "g.js": "global.trackVisit = () => {};\n" }, USES],
+    [
+      "a name that a loader injects",
+      { "load.py": "engine.logger = 1\n" },
+      { "e.py": "import os\ndef f():\n    logger.info(os)\n" },
+    ],
+    ["an ambient declaration", { ...JS, "g.d.ts": "declare function trackVisit(): void;\n" }, USES],
+    ["automatic imports", { ...JS, "package.json": '{ "dependencies": { "nuxt": "3" } }\n' }, USES],
+    ["a name that was unbound before", { ...JS, ...USES }, { "c.js": "exports.g = () => trackVisit(1);\n" }],
+    ["a class of the same namespace", PHP, php("return new B();")],
+    [
+      "a parameter that becomes a reader",
+      RUBY,
+      { "a.rb": "class A\n  attr_reader :order\n  def f\n    order.total\n  end\nend\n" },
+    ],
+  ],
+});
