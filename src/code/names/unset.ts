@@ -150,7 +150,11 @@ class Search {
       const certain = entering.filter(isCertain);
       const words = this.#changedIn(node);
       const inside = isSetInBody ? certain.map(() => ({ cause: handler, ties: new Set(words) })) : certain;
-      after.push(...this.#each(handler.body, inside));
+      const { found } = this;
+      const fallsThrough = this.#each(handler.body, inside);
+      // A handler that reports on a longer body counts on its first steps having worked.
+      if (isSetInBody && setter !== statements.at(-1)) this.found = found;
+      after.push(...fallsThrough);
     }
     const left = node.finalizer && this.#sets(node.finalizer) ? [] : [...new Set(after)];
     return left.slice(0, MAX_PATHS);
