@@ -70,7 +70,7 @@ export class CodeGraph {
   readonly side: RepositorySide;
   readonly resolver: Resolver;
   readonly edges: Edges;
-  readonly #mentions: Mentions;
+  readonly mentions: Mentions;
   readonly #budget: Budget;
   readonly #uses = new Map<CodeSymbol, Edge[]>();
   readonly #spellings = new Map<CodeSymbol, ReadonlySet<string>>();
@@ -85,7 +85,7 @@ export class CodeGraph {
     this.side = side;
     this.resolver = new Resolver(side, project, moduleSystems, budget);
     this.edges = new Edges(this.resolver);
-    this.#mentions = mentions;
+    this.mentions = mentions;
     this.#budget = budget;
   }
 
@@ -113,7 +113,7 @@ export class CodeGraph {
         isDefault || symbol.file.facts.imports.some(({ name, alias }) => name === symbol.name && alias === "default");
       return [...this.spellingsOf(symbol), ...(exportsDefault ? [moduleWord(symbol.file)] : [])];
     };
-    const found = await this.#mentions.of(symbols.flatMap(wordsFor));
+    const found = await this.mentions.of(symbols.flatMap(wordsFor));
     return new Map(
       symbols.map((symbol) => {
         if (this.#isConfined(symbol)) return [symbol, [symbol.file.path]];

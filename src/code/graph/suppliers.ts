@@ -1,7 +1,7 @@
 import { folderOf } from "../../shared/paths.ts";
 import { splitLines } from "../../shared/text.ts";
 import type { CodeGraph } from "./code-graph.ts";
-import type { CodeSymbol, Reference } from "./file.ts";
+import { type CodeSymbol, isCall, type Reference } from "./file.ts";
 import type { MemberTable } from "./modules/member-table.ts";
 import type { Holder } from "./resolve/holders.ts";
 
@@ -43,9 +43,10 @@ export class Suppliers {
 
   /** The holder's own code makes members, or spells the name in a way that the graph does not read. */
   async inOwnCode(holder: Holder, { symbols, paths }: Extent, names: readonly string[]): Promise<boolean> {
-    const { makesMembers, makesExports, isDuckTyped } = this.#table;
+    const { makesMembers, makesFields, makesExports, isDuckTyped } = this.#table;
     const texts = await Promise.all(symbols.map((symbol) => this.#textOf(symbol)));
-    if (holder.is === "type") return texts.some((text) => makesMembers?.test(text));
+    if (holder.is === "type")
+      return texts.some((text) => makesMembers?.test(text) || (!isCall(this.#reference) && makesFields?.test(text)));
     const { side } = this.#graph;
     const homes = [...new Set([...paths, ...symbols.map(({ file }) => file.path)])];
     const whole = await Promise.all(homes.map((path) => this.#read(path)));
@@ -68,14 +69,13 @@ export class Suppliers {
   /** The method is run on another object, or its holder is mixed into one, so the current object may be anything. */
   async lends({ name }: CodeSymbol): Promise<boolean> {
     if (!this.#table.lendsMethods) return false;
-    const { corpus } = this.#graph.side;
     let method = this.#reference.owner;
     while (method && method.kind !== "method") method = method.parent;
     const words = [name, method?.name ?? ""].filter((word) => /^\w+$/.test(word));
     const lent = new RegExp(
       `(?<!\\bthis)\\.${escaped(method?.name ?? name)}\\.(bind|call|apply)\\(|\\.\\.\\.${escaped(name)}\\b|\\b${escaped(name)}\\.prototype\\s*[,)]|(\\bextends\\s+[\\w.]+|assign|extend|[mM]ixin\\w*)\\([^)]{0,200}\\b${escaped(name)}\\b`,
     );
-    for (const path of (await corpus.repository.search(words, (one) => corpus.has(one))).keys())
+    for (const path of new Set([...(await this.#graph.mentions.of(words)).values()].flat()))
       if (lent.test(await this.#read(path))) return true;
     return false;
   }
@@ -99,14 +99,15 @@ export class Suppliers {
       (holder === null || holder.is === "type"
         ? !/^(self|cls|\$?this)$/.test(receiver)
         : holders.includes(receiver.toLowerCase()));
-    const isOfFamily = (path: string): boolean =>
-      corpus.familyOf(path) === family && corpus.kinds.roleOf(path) !== "test";
-    for (const path of (await corpus.repository.search([word], isOfFamily)).keys()) {
-      if (!corpus.has(path)) {
-        if ([...homes].some((home) => folderOf(home) === folderOf(path))) return true;
-        continue;
-      }
-      const text = this.#table.isDuckTyped ? await this.#read(path) : "";
+    const folders = new Set([...homes].map(folderOf));
+    const isGenerated = (path: string): boolean =>
+      folders.has(folderOf(path)) && !corpus.has(path) && corpus.familyOf(path) === family;
+    if ((await corpus.repository.search([word], isGenerated)).size > 0) return true;
+    const mentions = this.#table.isDuckTyped ? (await this.#graph.mentions.of([word])).get(word) : undefined;
+    for (const path of mentions?.filter(
+      (one) => corpus.familyOf(one) === family && corpus.kinds.roleOf(one) !== "test",
+    ) ?? []) {
+      const text = await this.#read(path);
       const lines = splitLines(text).filter((line) => line.length < MAX_LINE && line.includes(word));
       const code = `${lines.join("\n")}\n`;
       if (made.test(code) || [...code.matchAll(written)].some(([, receiver = ""]) => isOnHolder(receiver, path)))

@@ -8,6 +8,8 @@ export interface DeclarationTraits {
   visibility(node: Declaration, name: string, owner: Class | null): "public" | "internal" | "private";
   /** The methods that an annotation makes for a field. */
   accessorsOf?(field: Assign, owner: Class): Array<{ name: string; givesField: boolean }>;
+  /** Finds the fields that a doc comment types, as the groups `type` and `name`. Without a name it is the next field. */
+  documentedFields?: RegExp;
   /** `f()` never means a local variable `f`. */
   callsSkipVariables?: boolean;
   /** A bare name that is no variable is a call. */

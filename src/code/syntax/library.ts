@@ -31,9 +31,11 @@ export interface LibraryTable {
 /** What is known of the parameters of libraries' functions. */
 export interface Signatures {
   /** Each calls the function at `position` with the arguments that follow it, and if `keywords` with those too. */
-  forwarders: Array<{ name: RegExp; position: number; keywords?: boolean }>;
-  /** Each fills the `%` placeholders of its first argument from the others, and takes only these keywords. */
-  loggers: Array<Api & { keywords: readonly string[] }>;
+  forwarders?: Array<{ name: RegExp; position: number; keywords?: boolean }>;
+  /** Each fills the `%` placeholders of its first argument from the others, and takes only these keywords, if any are listed. */
+  loggers?: Array<Api & { keywords?: readonly string[] }>;
+  /** Methods of query builders that take a column, an operator and a value, and with two arguments no operator. */
+  conditions?: RegExp;
 }
 
 /** Some functions or methods of a library. */

@@ -50,6 +50,26 @@ export function stoodBefore(node: Node, source: Source, { file }: GraphContext):
     .some((rest) => !/^\w/.test(rest) || !/\w$/.test(code));
 }
 
+/** Each of its decorators is the repository's own, and wraps it in a function that takes whatever it is given. */
+function handsArgumentsOn({ file, definition: { first, line } }: CodeSymbol, { edges }: CodeGraph): boolean {
+  const onLines = groupBy(
+    [...file.references()].filter((one) => first <= one.line && one.line < line),
+    (one) => one.line,
+  );
+  const wrapsOpenly = (reference: Reference): boolean => {
+    const meaning = edges.meaningOf(reference);
+    const [decorator] = meaning.is === "named" ? meaning.symbols : [];
+    if (decorator?.kind !== "function") return false;
+    const { first: from, last } = decorator.definition;
+    return decorator.file.facts.definitions.some(
+      (one) => from < one.line && one.line <= last && one.parameters?.join() === "*,**",
+    );
+  };
+  return (
+    onLines.size > 0 && onLines.size === line - first && [...onLines.values()].every((all) => all.some(wrapsOpenly))
+  );
+}
+
 /** The functions that a reference runs for sure, unless a subtype overrides them: one, or its overloads. */
 export function sureTargets(reference: Reference, source: Source, callee: Node, graph: CodeGraph): CodeSymbol[] {
   const { resolver } = graph;
@@ -63,7 +83,8 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
   const [first] = meaning.symbols;
   const targets = first?.isType ? resolver.members.constructorsOf(first) : meaning.symbols;
   const isWrapped = (one: CodeSymbol): boolean =>
-    one.has(Flag.Accessor) || (one.has(Flag.Decorated) && resolver.systemOf(one.file).decoratorsWrap);
+    one.has(Flag.Accessor) ||
+    (one.has(Flag.Decorated) && resolver.systemOf(one.file).decoratorsWrap && !handsArgumentsOn(one, graph));
   const isPlain = targets.every((one) => one.isCallable && !isWrapped(one) && !one.file.facts.damaged);
   return isPlain && isSurelyReached(resolver, file, term) ? [...targets] : [];
 }

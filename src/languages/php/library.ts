@@ -65,6 +65,7 @@ export const library: LibraryTable = {
   comparers: oneOf("hash_equals strcmp strcasecmp strncmp bccomp version_compare equals equalTo isEqualTo is eq gt lt"),
   exits: [api(BUILT_IN, "exit die")],
   hoists: true,
+  signatures: { conditions: /^((or|and)(Where|Having)|where|having)(Date|Time|Column)?$/ },
   queries: {
     reads: [
       api(MODEL, "find findOrFail findOne firstWhere firstOrCreate"),

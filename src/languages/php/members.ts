@@ -3,10 +3,11 @@ import type { MemberTable } from "../../code/graph/modules/member-table.ts";
 export const memberTable: MemberTable = {
   universal: /^(__\w+|class|cases|from|tryFrom|name|value)$/,
   isDuckTyped: true,
-  readsAbsentFields: true,
   methodsIgnoreCase: true,
   overridesMustFit: true,
-  makesMembers: /\$this->[${]|\bfunction\s+__(get|set)\b|AllowDynamicProperties|\buse\s[^;{(]*\{/,
+  // A trait's method may be taken under another name.
+  makesMembers: /\n\s*use\s[\w\\, ]+\{/,
+  makesFields: /\$this->[${]|\bfunction\s+__(get|set)\b|AllowDynamicProperties/,
   libraryTypes: [
     { name: /^(Runtime|Logic|InvalidArgument)?Exception$/, members: /^(get[A-Z]\w+|message|code|file|line)$/ },
     // Interfaces, which lend no code.

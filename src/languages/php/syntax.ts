@@ -16,6 +16,8 @@ export const syntax: SyntaxDefinition = {
   declarations: {
     visibility: (node) => (hasModifier(node, "private") ? "private" : "public"),
     seldomTyped: true,
+    documentedFields:
+      /@(?:var|property(?:-read)?)[ \t]+\??(?<type>\\?[A-Z][\w\\]*)(?:\|null)?(?![\w\\|<[&])(?:[ \t]+\$(?<name>\w+))?/g,
     marksOverrides: "never",
     subclassNamesAreData: true,
     accessorNamesAreData: true,

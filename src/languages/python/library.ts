@@ -137,6 +137,8 @@ export const library: LibraryTable = {
         on: /^logging(\.getLogger(\(\))?)?$/,
         keywords: ["msg", "exc_info", "stack_info", "stacklevel", "extra"],
       },
+      // It may be another library's, with other keywords.
+      { name: /^(debug|info|warn|warning|error|exception|critical)$/, on: /(^|[.$])_?(logger|LOGGER)$/ },
     ],
   },
   queries: {

@@ -134,6 +134,7 @@ export const library: LibraryTable = {
   comparers: oneOf("equals isEqual localeCompare compare is isSame isBefore isAfter timingSafeEqual isDeepStrictEqual"),
   exits: [api(/^(process|Deno)$/, "exit")],
   hoists: true,
+  signatures: { conditions: /^((or|and)(Where|Having)|where|having)(Date|Time|Column)?$/ },
   queries: {
     reads: [
       api(

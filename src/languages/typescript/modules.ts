@@ -182,7 +182,10 @@ export class TypeScriptModules extends ModuleSystem {
     // CommonJS can export in ways that facts do not show.
     const isCommonJs =
       this.resolver.systemOf(file).isDynamic && !file.symbols().some((one) => !one.parent && one.has(Flag.Public));
-    return file.facts.damaged || isCommonJs || entry?.is === "unknown" ? PERHAPS_MISSING : fromBarrels;
+    const isComputed = main?.symbols.some(
+      (one) => one.kind === "variable" && (one.definition.bases || one.has(Flag.Open)),
+    );
+    return file.facts.damaged || isCommonJs || isComputed || entry?.is === "unknown" ? PERHAPS_MISSING : fromBarrels;
   }
 
   /** `export default f` and `exports.f = f` stand for `f` itself. */

@@ -2,6 +2,7 @@ import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Assign, Class, Collection, Func, Namespace, Node, Parameter, Span } from "../../syntax/nodes.ts";
 import { declaredName, descendants, enclosing, simpleName, unwrapped } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
+import { documentedBy } from "./documented.ts";
 import { entryOf, entryRegisteredBy } from "./entries.ts";
 import { type Definition, type DefinitionKind, Flag, NONE } from "./facts.ts";
 import { parametersOf, signatureOf, surveyBody } from "./functions.ts";
@@ -42,6 +43,7 @@ export class Definitions {
     for (const node of source.all("assign"))
       if (node.target.kind === "collection" && !isLocal(node)) this.#unpack(node);
     for (const node of source.all("parameter")) if (node.modifiers.includes("field")) this.#promoted(node);
+    if (traits.documentedFields) for (const node of source.all("class")) this.#documented(node);
     if (traits.accessorsOf) for (const node of source.all("assign")) this.#accessors(node);
     if (traits.bareNamesAreCalls)
       for (const node of [...source.all("call"), ...source.all("other")]) this.#generated(node);
@@ -283,14 +285,20 @@ export class Definitions {
     if (owner && name) this.#add(node, node.target, { name, kind: "variable", parent: this.of(owner), flags });
   }
 
+  #documented(owner: Class): void {
+    for (const { name, type } of documentedBy(owner, this.#source))
+      if (name && !this.#source.variables.in(owner, name))
+        this.#add(type, type, { name, kind: "variable", parent: this.of(owner), flags: Flag.Public });
+  }
+
   #accessors(field: Assign): void {
     const owner = field.parent;
     if (owner?.kind !== "class") return;
     for (const { name, givesField } of this.#traits.accessorsOf?.(field, owner) ?? []) {
       const isWritten = owner.members.some((one) => one.kind === "function" && one.id?.name === name);
       const parts = { name, kind: "variable", parent: this.of(owner), flags: Flag.Public | Flag.Accessor } as const;
-      // A definition takes its type from its node, and a type's node gives none.
-      if (!isWritten) this.#add(givesField ? field : (field.type ?? field), field.target, parts, field);
+      // A definition takes its type from its node. The class's node gives a variable none.
+      if (!isWritten) this.#add(givesField ? field : owner, field.target, parts, field);
     }
   }
 

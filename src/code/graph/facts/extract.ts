@@ -3,6 +3,7 @@ import type { Assign, Call, Class, Func, Import, Member, Name, Node } from "../.
 import { enclosing, simpleName, stringValue, unwrapped } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
 import { Definitions } from "./definitions.ts";
+import { documentedBy } from "./documented.ts";
 import { entryRegisteredBy, eventOf } from "./entries.ts";
 import { type Definition, type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
 import { passedParameters } from "./functions.ts";
@@ -46,7 +47,8 @@ function itself(number: number, { table, definitions }: TermContext): number {
 function ofAssignment(node: Assign, context: TermContext, terms: Terms): number {
   const { source, definitions } = context;
   if (node.declares && isExportsObject(node.value, source)) return itself(definitions.of(node), context);
-  if (node.type) return terms.types.instance(node.type);
+  const type = node.type ?? (node.parent?.kind === "class" ? documentedBy(node, source)[0]?.type : undefined);
+  if (type) return terms.types.instance(type);
   const variable = source.variables.of(node.target);
   return variable && variable.bindings.length > 1 ? terms.variables.of(variable, null) : terms.of(node.value);
 }
@@ -66,7 +68,9 @@ function typesOf(node: Node, name: string, context: TermContext, terms: Terms): 
     case "function":
       return ofFunction(node, context, terms);
     case "class":
-      return ofClass(node, terms);
+      return definitions.list[definitions.of(node)]?.name === name ? ofClass(node, terms) : {};
+    case "type":
+      return { type: terms.types.instance(node) };
     case "assign":
       return { type: ofAssignment(node, context, terms), ...spreadInto(node, context, terms) };
     case "name": {

@@ -14,6 +14,8 @@ export interface MemberTable {
   libraryTypes?: readonly LibraryType[];
   /** In the text of a type: it makes members whose names are computed. */
   makesMembers?: RegExp;
+  /** The same for fields alone, where a call never means a field. */
+  makesFields?: RegExp;
   /** The same for the text of a module. */
   makesExports?: RegExp;
   /** The only calls in a type's body that add no members unseen. */

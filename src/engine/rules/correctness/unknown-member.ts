@@ -31,15 +31,22 @@ function mentionAt({ line, use }: Reference, name: string, source: Source): Ment
 }
 
 /** The code only asks whether the value is there. */
-function isProbe(node: Node, source: Source): boolean {
+function isProbe(node: Node, source: Source, readsAbsentFields: boolean): boolean {
   const { parent } = node;
-  if (source.text.startsWith("?.", node.end) || source.text.startsWith("?->", node.end)) return true;
-  if (parent?.kind === "binary") return /^(&&|\|\||\?\?|[!=]=)$/.test(parent.operator);
-  if (parent?.kind === "unary") return /^(!|typeof|delete)$/.test(parent.operator);
-  if (parent?.kind === "index") return isProbe(parent, source);
-  return parent?.kind === "if"
-    ? parent.condition === node
-    : parent?.kind === "call" && /^(isset|empty)$/.test(simpleName(parent) ?? "");
+  if (readsAbsentFields && source.text.startsWith("?.", node.end)) return true;
+  switch (parent?.kind) {
+    case "index":
+    case "member":
+      return !readsAbsentFields && isProbe(parent, source, readsAbsentFields);
+    case "call":
+      return /^(isset|empty|unset)$/.test(simpleName(parent) ?? "");
+    case "binary":
+      return readsAbsentFields ? /^(&&|\|\||\?\?|[!=]=)$/.test(parent.operator) : parent.operator === "??";
+    case "unary":
+      return readsAbsentFields && /^(!|typeof|delete)$/.test(parent.operator);
+    default:
+      return readsAbsentFields && parent?.kind === "if" && parent.condition === node;
+  }
 }
 
 /** The function tests the object's type, or matches on it, so it may be of another than the declared one. */
@@ -73,7 +80,7 @@ function isExpected(node: Mention, name: string, source: Source, readsAbsentFiel
         contains(body, node) &&
         handlers.some(({ types }) => types.some((type) => CATCHES_ABSENCE.test(type.name))),
     );
-  const probes = readsAbsentFields && source.all("member").some((one) => one.name === name && isProbe(one, source));
+  const probes = source.all("member").some((one) => one.name === name && isProbe(one, source, readsAbsentFields));
   return isNarrowed(node, source) || asks || tests || catches || probes;
 }
 

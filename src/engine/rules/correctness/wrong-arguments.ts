@@ -13,14 +13,14 @@ import { evidenceAt } from "../graph-places.ts";
 import { replacementFor } from "../replacement.ts";
 import type { GraphRule, LineHit } from "../rule.ts";
 import { describeMismatch, signatureOf } from "../signatures.ts";
-import { misfitOfLogging } from "./wrong-arguments/logging.ts";
+import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
 
 type Site = CallSite & { callee: Node };
 
 /** `pool.submit(f, a)` read as `f(a)`, if the pool is a library's. */
 function forwarded({ call, reference }: CallSite, source: Source, graph: CodeGraph): Site | null {
-  const forwarder = source.language.library.signatures?.forwarders.find(({ name }) =>
+  const forwarder = source.language.library.signatures?.forwarders?.find(({ name }) =>
     name.test(simpleName(call) ?? ""),
   );
   const callee = forwarder && call.args[forwarder.position];
@@ -95,7 +95,9 @@ function mismatchOf(reference: Reference, targets: readonly CodeSymbol[], graph:
   if (!target || !mismatch) return null;
   const checks = [reference.file, target.file].map((file) => resolver.systemOf(file).checksArguments);
   if (checks.includes("none") || (checks.includes("too-few") && mismatch.kind === "too-many")) return null;
-  if (mayBeAnother(reference, target, graph)) return null;
+  // Even a wrapper that hands its arguments on may add some, or take a keyword for itself.
+  const isWrapped = target.has(Flag.Decorated) && resolver.systemOf(target.file).decoratorsWrap;
+  if ((isWrapped && mismatch.kind !== "too-many") || mayBeAnother(reference, target, graph)) return null;
   const overrides = overridesOf(target, reference, graph);
   const mayFit = (one: CodeSymbol): boolean =>
     one.has(Flag.Decorated) || accepts(one, reference.use, reference.keywords) === null;
@@ -129,7 +131,11 @@ function judge(
   const meaning = graph.edges.meaningOf(reference);
   const passesObject =
     target.has(Flag.Extension) || (meaning.is === "named" && meaning.unbound && !target.has(Flag.Static));
-  const isPlain = targets.length === 1 && !passesObject && positionalArguments(call).length > 0;
+  const isPlain =
+    targets.length === 1 &&
+    !(target.has(Flag.Decorated) && graph.resolver.systemOf(target.file).decoratorsWrap) &&
+    !passesObject &&
+    positionalArguments(call).length > 0;
   const misfit = isPlain ? misorderOf(call, target, source) : null;
   return misfit && !mayBeAnother(reference, target, graph) ? { misfit, target } : null;
 }
@@ -158,9 +164,12 @@ export const wrongArguments: GraphRule = {
         judge(forwarded(site, source, graph.after) ?? { ...site, callee: site.call.callee }, source, graph.after),
       ),
     );
+    const isOwn = (reference: Reference): boolean => graph.after.edges.meaningOf(reference).is === "named";
     const hits: LineHit[] = [];
     for (const [at, { call, reference }] of sites.entries()) {
-      const { misfit, target } = judged[at] ?? { misfit: misfitOfLogging(call, source) as Misfit | null };
+      const { misfit, target } = judged[at] ?? {
+        misfit: isOwn(reference) ? null : (misfitOfLibraryCall(call, source) as Misfit | null),
+      };
       if (!misfit || graph.isBroken(reference) || stoodBefore(call, source, context)) continue;
       const { edits, ...message } = misfit;
       const line = touchedLine(call) ?? reference.line;

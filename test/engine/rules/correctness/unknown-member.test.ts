@@ -3,6 +3,20 @@ import { markedCases } from "../../../support/marked-changes.ts";
 markedCases("unknown-member", {
   faulty: [
     [
+      "a method of a field that a comment types",
+      `
+== a.php
+<?php
+class Tax { public function rate() { return 1; } }
+/** @property Tax $tax */
+class Shop {
+  public function __get($name) { return null; }
++  public function due() { return $this->tax->total(); }
+}
+`,
+      { title: "`Tax` has no member `total`" },
+    ],
+    [
       "a misspelt field",
       `
 == cart.py
@@ -112,6 +126,19 @@ class View {
     ],
   ],
   safe: [
+    [
+      "a module that spreads another",
+      `
+== fs.js
+for (const name of ["mkdir"]) exports[name] = () => name;
+exports.exists = () => true;
+== index.js
+module.exports = { ...require("./fs") };
+== a.js
+const fs = require("./index");
++fs.mkdir("a");
+`,
+    ],
     [
       "a class with a base from a library",
       `

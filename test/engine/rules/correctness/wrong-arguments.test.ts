@@ -3,6 +3,41 @@ import { markedCases } from "../../../support/marked-changes.ts";
 markedCases("wrong-arguments", {
   faulty: [
     [
+      "an argument that is left out before others",
+      `
+== a.js
+function search(title, isbn, providerSlug, kind) { return [title, isbn, providerSlug, kind]; }
++export const run = (title, providerSlug) => search(title, providerSlug, "book");
+`,
+      { title: "`providerSlug` is passed as `isbn`" },
+    ],
+    [
+      "too many for a function whose decorator hands them on",
+      `
+== a.py
+def timed(func):
+    def wrapper(*args, **kwargs):
+        return func(*args, **kwargs)
+    return wrapper
+@timed
+def ping():
+    return 1
++ping(1)
+`,
+      { line: 8 },
+    ],
+    [
+      "a condition without its value",
+      `
+== a.php
+<?php
+$rows = DB::table('orders')->where('state', '=', 1)
++  ->where('user_id', '=', )
+  ->get();
+`,
+      { line: 3, title: "`where` is given an operator but no value" },
+    ],
+    [
       "too few",
       `
 == a.py

@@ -62,8 +62,8 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
       continue;
     const [filled, meant] = [at, belongs].map((position) => bare(written[position] ?? "")) as [string, string];
     const other = args[belongs];
-    if (other) {
-      if (!names[belongs]?.includes(own) || isDeliberate(call, target, [argument, other], source)) continue;
+    if (other && names[belongs]?.includes(own)) {
+      if (isDeliberate(call, target, [argument, other], source)) continue;
       return {
         title: `${show(argument)} and ${show(other)} are passed in each other's place`,
         detail: `The function is ${signatureOf(target)}, so ${show(argument)} arrives as ${code(filled)} and ${show(other)} as ${code(meant)}.`,
@@ -75,7 +75,12 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
         ],
       };
     }
-    const isGiven = call.args.some((one) => one.kind === "pair" && one.key === meant);
+    // With an argument left out before it, the next one has moved up into its place.
+    const isShifted =
+      args.length < written.length &&
+      belongs === at + 1 &&
+      !names[belongs]?.some((name) => name.includes(plain(meant)));
+    const isGiven = (other && !isShifted) || call.args.some((one) => one.kind === "pair" && one.key === meant);
     const isTelling = argument.kind === "name" && wordsOf(meant).length > 1 && !FLOATS.test(meant);
     // A value that is the same in kind, such as one id for another, may well be meant for the place that it has.
     const isAlike = wordsOf(meant).at(-1) === wordsOf(filled).at(-1);
@@ -84,7 +89,7 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
       target.file.traits.keywordsComeLast && !source.textOf(argument).startsWith("$") && at === args.length - 1;
     return {
       title: `${show(argument)} is passed as ${code(filled)}`,
-      detail: `The function is ${signatureOf(target)}. ${show(argument)} fills ${code(filled)}, and the parameter of its own name gets nothing.`,
+      detail: `The function is ${signatureOf(target)}. ${show(argument)} fills ${code(filled)}, and not the parameter of its own name.`,
       fix: `Pass it as ${code(meant)}.`,
       severity: "Medium",
       confidence: 80,

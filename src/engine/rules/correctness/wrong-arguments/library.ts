@@ -1,17 +1,17 @@
 import { apiOf } from "../../../../code/syntax/library-calls.ts";
 import type { Call } from "../../../../code/syntax/nodes.ts";
-import { positionalArguments, stringValue } from "../../../../code/syntax/shapes.ts";
+import { positionalArguments, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { code, listed, plural } from "../../../../shared/wording.ts";
 import type { RuleMessage } from "../../rule.ts";
 
 /** A call of the standard logger with a keyword that it lacks, or with values that its message has no place for. */
-export function misfitOfLogging(call: Call, source: Source): RuleMessage | null {
+function misfitOfLogging(call: Call, source: Source): RuleMessage | null {
   const logger = call.args.length > 1 ? apiOf(source, call, source.language.library.signatures?.loggers) : undefined;
   if (!logger) return null;
   const name = code(source.textOf(call.callee));
-  const keyword = call.args.find((one) => one.kind === "pair" && !logger.keywords.includes(one.key ?? ""));
-  if (keyword?.kind === "pair") {
+  const keyword = call.args.find((one) => one.kind === "pair" && logger.keywords?.includes(one.key ?? "") === false);
+  if (keyword?.kind === "pair" && logger.keywords) {
     return {
       title: `${name} has no parameter ${code(keyword.key ?? "")}`,
       detail: `It takes only ${listed(logger.keywords.map(code))} by name, and throws on any other once its level is switched on.`,
@@ -26,7 +26,7 @@ export function misfitOfLogging(call: Call, source: Source): RuleMessage | null 
     .replaceAll("%%", "");
   const places = text.split("%").length - 1;
   const isSpread = values.some((one) => one.kind === "unary" && one.operator === "...");
-  if (values.length === 0 || values.length === places || isSpread || /%[(*]|%\.\*/.test(text)) return null;
+  if (values.length === 0 || values.length === places || isSpread || /%[(*]|%\.\*|\{/.test(text)) return null;
   return {
     title: `${name} is given ${plural(values.length, "value")} for ${plural(places, "placeholder")}`,
     detail:
@@ -34,4 +34,22 @@ export function misfitOfLogging(call: Call, source: Source): RuleMessage | null 
     fix: "Give the message one `%s` for each value.",
     severity: "Medium",
   };
+}
+
+function misfitOfCondition(call: Call, source: Source): RuleMessage | null {
+  const operator = call.args.length === 2 && call.callee.kind === "member" ? stringValue(call.args[1]) : null;
+  const name = simpleName(call) ?? "";
+  if (!/^([<>!]?=|<>?|>|like)$/i.test(operator ?? "") || !source.language.library.signatures?.conditions?.test(name))
+    return null;
+  return {
+    title: `${code(name)} is given an operator but no value`,
+    detail: `With two arguments the second is the value, so the column is compared with the text ${code(operator ?? "")}.`,
+    fix: "Pass the value as the third argument.",
+    severity: "Medium",
+  };
+}
+
+/** What is wrong with a call of a library's function whose parameters are known. */
+export function misfitOfLibraryCall(call: Call, source: Source): RuleMessage | null {
+  return misfitOfLogging(call, source) ?? misfitOfCondition(call, source);
 }
