@@ -63,7 +63,10 @@ function assertionsIn(source: Source, holder: Node): Assertion[] {
 }
 
 /** `assertTrue(x)` says no less than `assertEqual(x, true)`. */
-const expectsTrue = (source: Source, { node }: Assertion): boolean => /\btrue\b/i.test(source.textOf(node));
+function expectsTrue(source: Source, { node, subjects }: Assertion): boolean {
+  const expected = subjects.reduce((text, subject) => text.replace(subject, ""), withoutSpacing(source.textOf(node)));
+  return /\btrue\b/i.test(expected);
+}
 
 export const weakenedAssertion: ChangeRule = {
   id: "weakened-assertion",

@@ -5,7 +5,7 @@ const js = (line) => ({ "src/a.test.js": `test("total", () => {\n  ${line};\n});
 
 editCases("weakened-assertion", {
   faulty: [
-    ["a value that need only exist", py("assert total() ⟦== 3→is not None⟧"), { severity: "Low" }],
+    ["a value that need only exist", py("assert total(True) ⟦== 3→is not None⟧"), { severity: "Low" }],
     [
       "one beside a change to the code",
       { ...js("expect(total()).⟦toBe(3)→toBeDefined()⟧"), "src/a.js": "export const total = () => ⟦3→4⟧;" },
@@ -15,6 +15,7 @@ editCases("weakened-assertion", {
     ["a method", py("self.⟦assertEqual(total(), 3)→assertTrue(total())⟧")],
   ],
   safe: [
+    ["truth that is spelt shorter", py("assert total()⟦ == True⟧")],
     ["another value", py("assert total() == ⟦3→4⟧")],
     ["a stronger one", js("expect(total()).⟦toBeDefined()→toBe(3)⟧")],
     ["one that is split", js("expect(cart).⟦toEqual({ a: 1 })→toBeDefined();\n  expect(cart.a).toBe(1)⟧")],
