@@ -1,7 +1,5 @@
 /** What frameworks keep in two places, so that a change to one needs a change to the other. */
 
-import { parse } from "yaml";
-
 export interface Companions {
   models?: readonly ModelConvention[];
   names?: readonly NameConvention[];
@@ -49,7 +47,7 @@ export interface NameConvention {
   /** What happens at a use that names nothing, to follow "so". */
   harm: string;
   declaredIn: RegExp;
-  names(text: string, path: string): string[];
+  names(text: string, path: string): string[] | Promise<string[]>;
   usedIn: RegExp;
   /** Global, with a group `name`. With a group `owner` too, it names `owner@name`. */
   use: RegExp;
@@ -87,7 +85,8 @@ export const TRANSLATIONS: NameConvention = {
   harm: "users see the bare key or an error there",
   declaredIn:
     /(^|\/)(locales?|i18n|lang(uages?|s)?|translations?|messages)\/(.*[/.])?en([-_]US)?(\/.*)?\.(json|ya?ml)$/i,
-  names(text, path) {
+  async names(text, path) {
+    const { parse } = await import("yaml");
     try {
       const keys = keysOf(path.endsWith(".json") ? JSON.parse(text) : parse(text, { logLevel: "error" }), "");
       return keys.map((key) => key.replace(/^en(-US)?\./, ""));

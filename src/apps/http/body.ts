@@ -27,17 +27,20 @@ function brokenOff(): never {
 export async function atPace<T>(request: Request, read: (body: ReadableStream<Uint8Array>) => Promise<T>): Promise<T> {
   const next = uploadOf(request);
   let patience = PATIENCE_SECONDS;
-  // Counted in ticks, so that a long stretch of parsing on this thread is not held against the sender.
+  let isWaiting = false;
+  // Counted in ticks, and only while the sender is awaited, so that our own work is not held against it.
   let clock: ReturnType<typeof setInterval> | undefined;
   const source: UnderlyingDefaultSource<Uint8Array> = {
     start(controller) {
       clock = setInterval(() => {
-        if (--patience > 0) return;
+        if (!isWaiting || --patience > 0) return;
         controller.error(tooSlow());
       }, 1000);
     },
     async pull(controller) {
+      isWaiting = true;
       const value = await next().catch(brokenOff);
+      isWaiting = false;
       if (!value) {
         clearInterval(clock);
         return controller.close();

@@ -78,8 +78,8 @@ async function leftBehind(lookup: Lookup): Promise<LineHit[]> {
   const removed = [...file.changedLines("old")];
   const oldPath = file.diff.oldPath ?? file.path;
   if (removed.length === 0 || !convention.declaredIn.test(oldPath)) return [];
-  const now = new Set(convention.names((await snapshot.read(file.path)) ?? "", file.path));
-  const then = new Set(convention.names(file.oldText() ?? "", oldPath));
+  const now = new Set(await convention.names((await snapshot.read(file.path)) ?? "", file.path));
+  const then = new Set(await convention.names(file.oldText() ?? "", oldPath));
   const isUnreadable = convention === TRANSLATIONS && now.size === 0 && file.diff.status !== "deleted";
   const gone = [...then].filter((name) => !now.has(name)).slice(0, MAX_NAMES);
   if (gone.length === 0 || isUnreadable) return [];
