@@ -6,12 +6,12 @@ import { isSurelyReached } from "../../../code/graph/resolve/sureness.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { Evidence } from "../../../contract/report.ts";
-import { nearestName } from "../../../shared/nearest-name.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
 import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { type Reads, readsOf } from "./misread-result/reads.ts";
+import { likeliestName } from "./names/nearest.ts";
 
 const MAX_HOPS = 3;
 const MAX_CALLER_FILES = 12;
@@ -101,7 +101,7 @@ async function inNewCode(context: GraphContext): Promise<LineHit[]> {
     const { target, shape, reads, wrong: [first, ...others] = [] } = outcomes[at] ?? {};
     const statement = (call.parent?.kind === "unary" ? call.parent : call).parent;
     if (!target || !shape || !first || !statement || stoodBefore(statement, source, context)) continue;
-    const nearest = first.key && typeof shape.gives !== "number" ? nearestName(first.key, shape.gives) : null;
+    const nearest = first.key && typeof shape.gives !== "number" ? likeliestName(first.key, shape.gives) : null;
     // Where an absent key reads as nothing, one spare key among good ones is most often harmless.
     const isSpare =
       first.key &&

@@ -5,12 +5,12 @@ import { holderOf } from "../../../code/graph/resolve/holders.ts";
 import type { Func, Member, Name, Node, Pair } from "../../../code/syntax/nodes.ts";
 import { contains, enclosing, receiverOf, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { nearestName } from "../../../shared/nearest-name.ts";
 import { code } from "../../../shared/wording.ts";
 import { stoodBefore, treeAndFacts } from "../graph-calls.ts";
 import { evidenceAt } from "../graph-places.ts";
 import { replacementFor } from "../replacement.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+import { likeliestName } from "./names/nearest.ts";
 
 /** Each proof searches the repository. */
 const MAX_PROOFS = 12;
@@ -107,7 +107,7 @@ async function hitFor(
 ): Promise<LineHit> {
   const { file, term, line } = reference;
   const name = file.nameOfTerm(term);
-  const nearest = nearestName(
+  const nearest = likeliestName(
     name,
     members.map((one) => one.name),
   );

@@ -6,13 +6,13 @@ import { ancestryOf, instanceOf } from "../../../code/graph/subtypes.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
 import { positionalArguments, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { nearestName } from "../../../shared/nearest-name.ts";
 import { code } from "../../../shared/wording.ts";
 import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
 import { evidenceAt } from "../graph-places.ts";
 import { replacementFor } from "../replacement.ts";
 import type { GraphRule, LineHit } from "../rule.ts";
 import { describeMismatch, signatureOf } from "../signatures.ts";
+import { likeliestName } from "./names/nearest.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
 
@@ -107,7 +107,7 @@ function mismatchOf(reference: Reference, targets: readonly CodeSymbol[], graph:
 function describe(mismatch: Mismatch, call: Call, target: CodeSymbol): Misfit {
   const unknown = mismatch.kind === "unknown-keyword" ? mismatch.keyword : null;
   const pair = call.args.find((one) => one.kind === "pair" && one.key === unknown);
-  const nearest = unknown === null ? null : nearestName(unknown, target.definition.parameters?.map(bare) ?? []);
+  const nearest = unknown === null ? null : likeliestName(unknown, target.definition.parameters?.map(bare) ?? []);
   return {
     title: `The call does not fit ${signatureOf(target)}`,
     detail: `It will fail to build or to run, because ${describeMismatch(mismatch)}.${nearest ? ` The nearest parameter is ${code(nearest.name)}.` : ""}`,

@@ -17,3 +17,14 @@ export function nearestName(name: string, candidates: Iterable<string>): string 
   const [best, next] = near.sort((a, b) => a.steps - b.steps);
   return best && best.steps !== next?.steps ? best.candidate : null;
 }
+
+/** A name to show as a hint. It may be far enough to mean something else, so only a typo is offered as a fix. */
+export function likeliestName(name: string, candidates: readonly string[]): { name: string; isTypo: boolean } | null {
+  const typo = nearestName(name, candidates);
+  if (typo !== null) return { name: typo, isTypo: true };
+  const [best] = candidates
+    .map((candidate) => ({ candidate, steps: distance(plain(name), plain(candidate)) }))
+    .filter(({ candidate, steps }) => candidate !== name && steps <= Math.max(name.length, candidate.length) / 2)
+    .sort((a, b) => a.steps - b.steps);
+  return best ? { name: best.candidate, isTypo: false } : null;
+}
