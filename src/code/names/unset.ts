@@ -113,7 +113,11 @@ class Search {
   }
 
   #if(node: If, paths: Path[]): Path[] {
-    const entering = this.run(node.condition, this.run(node.setup, paths));
+    const before = this.run(node.setup, paths);
+    const tested = this.run(node.condition, before);
+    const entering = before.filter(
+      (path) => tested.includes(path) || (!this.#sets(node) && this.#passesBy(path, node)),
+    );
     // Two conditions that read differently may still go together, so an earlier branch is not followed into this one.
     const certain = entering.filter(isCertain);
     const branches = [node.consequence, node.alternative];
@@ -121,7 +125,8 @@ class Search {
     if (!this.#sets(node)) {
       if (branches.every(leaves)) return [];
       const mayLeave = descendants(node, "jump").length > 0 || branches.some(leaves);
-      return mayLeave ? this.#untied(node, entering) : entering;
+      const free = mayLeave ? this.#untied(node, entering) : entering;
+      return entering.filter((path) => free.includes(path) || this.#passesBy(path, node));
     }
     // A chain with no last `else` is as a rule written for values that can be nothing else.
     const isChain = node.parent?.kind === "if" && node.parent.alternative === node && !node.alternative;
@@ -132,6 +137,14 @@ class Search {
     return skipping
       .slice(0, MAX_PATHS)
       .map((path) => tied({ ...path, cause: path.cause ?? (isDecidedHere ? node : null) }, words));
+  }
+
+  /** The path skipped a branch, so it also skips this one, which asks for the same and perhaps more. */
+  #passesBy({ cause }: Path, { condition, alternative }: If): boolean {
+    if (cause?.kind !== "if" || cause.alternative || alternative) return false;
+    let first = condition;
+    while (first.kind === "binary" && first.operator === "&&") first = first.left;
+    return this.#tree.textOf(first) === this.#tree.textOf(cause.condition);
   }
 
   #try(node: Try, paths: Path[]): Path[] {

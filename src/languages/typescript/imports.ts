@@ -56,6 +56,7 @@ export class TypeScriptImports implements ImportChecker {
     if (this.#specifiers.resolve(file.path, specifier) || (await this.#isDeclared(file.path, packageOf(specifier))))
       return [];
     const targets = this.#specifiers.aliasTargets(file.path, specifier);
+    if (targets.length === 0 && specifier.startsWith("@/")) return this.#underAnyRoot(file.path, specifier.slice(2));
     return targets.some((path) => NEVER_IN_SOURCE.test(path)) ? [] : targets.flatMap(filesFor);
   }
 
@@ -101,6 +102,14 @@ export class TypeScriptImports implements ImportChecker {
       if (new RegExp(`["']${wordPattern(top)}[/"'$]|^\\s*${wordPattern(top)}:`, "m").test(others)) return null;
     }
     return { name, manifest };
+  }
+
+  /** `@/` is a folder of the project even where its settings are out of view, so some path must end as the import does. */
+  #underAnyRoot(from: string, rest: string): string[] {
+    const manifest = this.#resolver.project.nearest(from, /^package\.json$/);
+    const stem = `/${rest.replace(/\.\w+$|\/$/, "")}`;
+    if (!manifest || this.#repository.paths.some((path) => `/${path}`.includes(stem))) return [];
+    return filesFor(joinPath(folderOf(manifest), `src/${rest}`));
   }
 
   #isOwnModule(manifest: string, name: string): boolean {
