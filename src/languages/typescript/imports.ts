@@ -52,10 +52,15 @@ export class TypeScriptImports implements ImportChecker {
     if (/[!*]|\/[$+]types\b/.test(specifier) || NEVER_IN_SOURCE.test(specifier)) return [];
     if (/^\.\.?(\/|$)/.test(specifier)) return filesFor(joinPath(folderOf(file.path), specifier));
     // An alias that could also be a package's name falls back on that package.
-    if (!/^([@~$#]|src\/)/.test(specifier)) return [];
+    const isAlias = /^([@~$#]|src\/)/.test(specifier);
+    const top = packageOf(specifier);
+    const ownFolder = top === specifier || NODE_MODULES.has(top) ? null : this.#specifiers.underBaseUrl(file.path, top);
+    const isUnderBase = ownFolder !== null && this.#repository.has(`${ownFolder}/`);
+    if (!isAlias && !isUnderBase) return [];
     if (this.#specifiers.resolve(file.path, specifier) || (await this.#isDeclared(file.path, packageOf(specifier))))
       return [];
     const targets = this.#specifiers.aliasTargets(file.path, specifier);
+    if (isUnderBase) targets.push(ownFolder + specifier.slice(top.length));
     if (targets.length === 0 && specifier.startsWith("@/")) return this.#underAnyRoot(file.path, specifier.slice(2));
     return targets.some((path) => NEVER_IN_SOURCE.test(path)) ? [] : targets.flatMap(filesFor);
   }
@@ -98,8 +103,10 @@ export class TypeScriptImports implements ImportChecker {
       top,
       (path) => BUNDLER_SETTINGS.test(baseName(path)) || path.endsWith(".d.ts"),
     )) {
-      const others = text.replace(/(from |require\()["'].*/g, "");
-      if (new RegExp(`["']${wordPattern(top)}[/"'$]|^\\s*${wordPattern(top)}:`, "m").test(others)) return null;
+      const word = wordPattern(top);
+      const asKey = `${word}(?:/[^"'\\n]*|\\$)?["']?\\s*:`;
+      if (new RegExp(`${asKey}|(?:find:|module|pin|\\.set\\(|external[^\\]]*)\\s*["'/^]+${word}`).test(text))
+        return null;
     }
     return { name, manifest };
   }

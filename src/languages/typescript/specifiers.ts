@@ -82,6 +82,11 @@ export class Specifiers {
     });
   }
 
+  underBaseUrl(from: string, specifier: string): string | null {
+    const { baseUrl } = this.#aliasesFor(from);
+    return baseUrl === null ? null : joinPath(baseUrl, specifier);
+  }
+
   /** The source files that a package offers to its users. */
   entriesOf(manifestPath: string): string[] {
     const exports = this.#project.manifest(PACKAGE_JSON, manifestPath)?.exports;

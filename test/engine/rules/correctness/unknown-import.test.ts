@@ -24,6 +24,12 @@ changeCases("unknown-import", {
     ["another letter case", TS, ts('import { total } from "./cart";'), saying("letter case")],
     ["an alias that leads nowhere", TS, ts('import { total } from "@/shop/Cart";'), saying("`src/Cart.ts`")],
     ["an alias with no settings", { "package.json": "{}\n" }, ts('import "@/ui/toast";'), saying("`src/ui/toast`")],
+    [
+      "a path under the base folder",
+      { "jsconfig.json": '{ "compilerOptions": { "baseUrl": "." } }\n', "lib/a.js": "x();\n" },
+      ts('import "lib/b";'),
+      saying("`lib/b`"),
+    ],
     ["a name that is not exported", TS, ts('import { hidden } from "./Cart";'), saying("does not export")],
     ["a deleted file", TS, { "src/setup.ts": null }, saying("`src/main.ts:1`")],
     ["a misspelt name", PY, { "b.py": "from shop.util import labl\n" }, saying("`label`")],
