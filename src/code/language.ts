@@ -23,7 +23,7 @@ export interface SyntaxTables {
   idioms: Idioms;
   style: StyleTable;
   layout: LayoutTable;
-  /** Without it, no name or import is ever said to be missing. */
+  /** Without it, no name is ever said to be missing. */
   names?: NameTable;
 }
 

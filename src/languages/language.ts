@@ -1,6 +1,7 @@
 import type { FlowTable } from "../code/flow/table.ts";
 import type { ModuleSystemClass } from "../code/graph/modules/system.ts";
 import type { SyntaxTables } from "../code/language.ts";
+import type { ImportCheckerClass } from "../code/names/imports.ts";
 import type { Traits } from "../code/traits.ts";
 import type { Companions } from "./companions.ts";
 import type { Ecosystem } from "./manifests.ts";
@@ -23,6 +24,8 @@ export interface Language {
   syntax?: SyntaxTier;
   /** Names are followed across its files. Needs `syntax`. */
   graph?(): Promise<ModuleSystemClass>;
+  /** Imports that lead nowhere are reported. Needs `graph`. */
+  imports?(): Promise<ImportCheckerClass>;
   /** Input is traced to dangerous calls. Needs `syntax`. */
   flow?(): Promise<Partial<FlowTable>>;
 }

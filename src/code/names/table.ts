@@ -1,7 +1,4 @@
-/** What a language says about which names and imports exist. */
-import type { ImportFact } from "../graph/facts/facts.ts";
-import type { GraphFile } from "../graph/file.ts";
-import type { NameResolver } from "../graph/modules/system.ts";
+/** What a language says about which names exist. */
 import type { SyntaxTree } from "../syntax/tree.ts";
 import type { BoundName, NameUse, Scopes } from "./scopes.ts";
 
@@ -54,7 +51,6 @@ export interface NameTable {
   unset?: Outcome;
   /** A comment on a line, by which its author says that a name comes from outside. */
   excuse?: RegExp;
-  imports?: ImportCheckerClass;
 }
 
 export interface Outcome {
@@ -62,21 +58,6 @@ export interface Outcome {
   text: string;
   isFatal: boolean;
 }
-
-export type ImportCheckerClass = new (resolver: NameResolver, repository: Repository) => ImportChecker;
-
-/** Each method answers only where it is certain. */
-export interface ImportChecker {
-  /** The paths of which one must exist, the likeliest first; none if the import does not name a file of the project. */
-  targetsOf(file: GraphFile, fact: ImportFact): Promise<string[]>;
-  /** The module that an import takes its name from, if that does not offer the name. */
-  lackingModule?(file: GraphFile, fact: ImportFact, isUnresolved: boolean): Promise<string | null>;
-  /** The package that an import loads, if the manifest that would have to declare it does not. */
-  undeclared?(file: GraphFile, fact: ImportFact): Promise<{ name: string; manifest: string } | null>;
-}
-
-/** Folders that a build or an installation fills. */
-export const NEVER_IN_SOURCE = /(^|\/)(node_modules|dist|build|out|target|pkg|vendor|\.[a-z][\w-]*)(\/|$)/;
 
 /** A name as part of a regular expression, where it matches only as a whole word. */
 export function wordPattern(name: string): string {

@@ -53,5 +53,6 @@ export const go: Language = {
   },
   syntax: { grammar: vscodeGrammar("go"), load: async () => (await import("./syntax.ts")).syntax },
   graph: async () => (await import("./modules.ts")).GoModules,
+  imports: async () => (await import("./imports.ts")).GoImports,
   flow: async () => (await import("./flow.ts")).flow,
 };

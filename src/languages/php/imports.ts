@@ -3,7 +3,8 @@ import type { ImportFact } from "../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../code/graph/file.ts";
 import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
 import type { NameResolver } from "../../code/graph/modules/system.ts";
-import { type ImportChecker, type Repository, wordPattern } from "../../code/names/table.ts";
+import type { ImportChecker } from "../../code/names/imports.ts";
+import { type Repository, wordPattern } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
 
 const AUTOLOAD = optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) }));

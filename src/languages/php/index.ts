@@ -47,5 +47,6 @@ export const php: Language = {
   },
   syntax: { grammar: vscodeGrammar("php"), load: async () => (await import("./syntax.ts")).syntax },
   graph: async () => (await import("./modules.ts")).PhpModules,
+  imports: async () => (await import("./imports.ts")).PhpImports,
   flow: async () => (await import("./flow.ts")).flow,
 };

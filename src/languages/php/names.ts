@@ -1,14 +1,13 @@
 import { joinPath } from "../../code/graph/modules/project.ts";
 import { type NameTable, wordPattern } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
-import { declaresClass, namespacesIn, PhpImports } from "./imports.ts";
+import { declaresClass, namespacesIn } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
 
 const BUILT_IN =
   /^(\$(this|GLOBALS|_(GET|POST|SERVER|FILES|COOKIE|SESSION|REQUEST|ENV)|http_response_header|php_errormsg)|self|static|parent|object|mixed|never|iterable|callable|void|null|true|false|array|string|int|float|bool)$/i;
 
 export const names: NameTable = {
-  imports: PhpImports,
   scopesOf,
   // Outside a function, variables come from whatever includes or renders the file.
   isBuiltIn: ({ name, role, scope }) =>

@@ -64,5 +64,6 @@ export const python: Language = {
   },
   syntax: { grammar: vscodeGrammar("python"), load: async () => (await import("./syntax.ts")).syntax },
   graph: async () => (await import("./modules.ts")).PythonModules,
+  imports: async () => (await import("./imports.ts")).PythonImports,
   flow: async () => (await import("./flow.ts")).flow,
 };

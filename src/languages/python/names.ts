@@ -1,7 +1,6 @@
 import { joinPath } from "../../code/graph/modules/project.ts";
 import { type NameTable, wordPattern, wordSet } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
-import { PythonImports } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
 import { isBuiltIn, STANDARD_MODULES } from "./standard-library.ts";
 
@@ -12,7 +11,6 @@ const PYTHON_2 = wordSet(
 const OFTEN_INJECTED = wordSet("_ ngettext display spark sc dbutils snakemake tags get_config profile");
 
 export const names: NameTable = {
-  imports: PythonImports,
   scopesOf,
   isBuiltIn: ({ name }) => isBuiltIn(name),
   suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, repository) {

@@ -1,7 +1,7 @@
 import type { ImportFact } from "../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../code/graph/file.ts";
 import { joinPath } from "../../code/graph/modules/project.ts";
-import type { ImportChecker } from "../../code/names/table.ts";
+import type { ImportChecker } from "../../code/names/imports.ts";
 import { folderOf } from "../../shared/paths.ts";
 
 /** Only `require_relative` says where its file lies. */

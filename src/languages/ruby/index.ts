@@ -55,5 +55,6 @@ export const ruby: Language = {
   },
   syntax: { grammar: vscodeGrammar("ruby"), load: async () => (await import("./syntax.ts")).syntax },
   graph: async () => (await import("./modules.ts")).RubyModules,
+  imports: async () => (await import("./imports.ts")).RubyImports,
   flow: async () => (await import("./flow.ts")).flow,
 };

@@ -1,7 +1,6 @@
 import { Binder, type Visit, visiting } from "../../code/names/scopes.ts";
 import { type NameTable, wordPattern, wordSet } from "../../code/names/table.ts";
 import type { Concrete } from "../../code/syntax/concrete.ts";
-import { RubyImports } from "./imports.ts";
 
 /** Methods of Ruby, Rails and the test frameworks whose names are also common for variables. */
 const COMMON_METHODS =
@@ -64,7 +63,6 @@ const visits = new Map(
  * the file shows that a variable or a constant was meant.
  */
 export const names: NameTable = {
-  imports: RubyImports,
   scopesOf({ text, concrete }) {
     const binder = new Binder(text, visits);
     binder.visit(concrete);
@@ -74,7 +72,7 @@ export const names: NameTable = {
     role === "type"
       ? !/^(?!RUBY_|TOPLEVEL_)[A-Z\d]+(_[A-Z\d]+)+$/.test(name)
       : COMMON_METHODS.has(name) || /^(_\d?|it|__\w+__)$|_(path|url)$|[?!]$/.test(name),
-  suspicionOf({ text, use, wasBound, elsewhere, nearest }, { isWhole }) {
+  suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, { isWhole }) {
     if (!isWhole || /\b(method|const)_missing\b/.test(text)) return "none";
     if (use.role === "type")
       return wasBound || nearest || !/^\s*(include |class .* < )/m.test(text) ? "strong" : "none";
@@ -82,7 +80,10 @@ export const names: NameTable = {
     const isInSameMethod =
       kind === "closed" && elsewhere !== null && span.start <= elsewhere.start && elsewhere.end <= span.end;
     const isInMethod = text.startsWith("def", span.start);
-    return wasBound || (isInMethod && (nearest || isInSameMethod)) ? "strong" : "none";
+    // Copied from another method. A model's columns and associations give it methods that no code spells.
+    const isCopied =
+      elsewhere !== null && /[a-z]_[a-z]/.test(use.name) && !/(^|\/)(models|concerns|helpers)\//.test(path);
+    return wasBound || (isInMethod && (nearest || isInSameMethod || isCopied)) ? "strong" : "none";
   },
   supplies({ path, text }, suspect) {
     const name = wordPattern(suspect.use.name);

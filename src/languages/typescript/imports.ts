@@ -2,7 +2,8 @@ import type { ImportFact } from "../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../code/graph/file.ts";
 import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
 import type { NameResolver } from "../../code/graph/modules/system.ts";
-import { type ImportChecker, NEVER_IN_SOURCE, type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
+import { type ImportChecker, NEVER_IN_SOURCE } from "../../code/names/imports.ts";
+import { type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
 import { baseName, folderOf } from "../../shared/paths.ts";
 import { Specifiers } from "./specifiers.ts";
 

@@ -92,6 +92,7 @@ export const typescript: Language = {
     load: async () => (await import("./syntax.ts")).syntax,
   },
   graph: async () => (await import("./modules.ts")).TypeScriptModules,
+  imports: async () => (await import("./imports.ts")).TypeScriptImports,
   flow: async () => (await import("./flow.ts")).flow,
 };
 
@@ -110,5 +111,6 @@ export const javascript: Language = {
   },
   syntax: { grammar: vscodeGrammar("javascript"), load: async () => (await import("./syntax.ts")).untypedSyntax },
   graph: async () => (await import("./modules.ts")).JavaScriptModules,
+  imports: async () => (await import("./imports.ts")).TypeScriptImports,
   flow: typescript.flow,
 };

@@ -2,7 +2,7 @@ import globals from "globals";
 import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
 import { type NameTable, type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
-import { NODE_MODULES, TypeScriptImports } from "./imports.ts";
+import { NODE_MODULES } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
 
 const RUNTIMES = [
@@ -36,7 +36,6 @@ async function importsAutomatically(path: string, repository: Repository): Promi
 }
 
 export const names: NameTable = {
-  imports: TypeScriptImports,
   scopesOf,
   isBuiltIn({ name, role }, path) {
     if (SELDOM_MEANT.has(name)) return false;
@@ -75,7 +74,7 @@ export const names: NameTable = {
         has(`^ {0,1}(?:declare |async )?${declaration}|^\\s*${name}\\s*=[^=]|^(?:var|let|const) .*, *${name}`) ||
         /\.min\.js$/.test(path)
       );
-    const isForPage = !MODULE.test(suspect.text) || !/\brequire\(["']/.test(suspect.text);
+    const isForPage = /\b(window|document)\./.test(suspect.text) || !/\brequire\(["']/.test(suspect.text);
     const isPage = /<(script|body|div)\b/.test(text) && !/\.(mdx?|vue|svelte)$/.test(path);
     return isForPage && isPage && has(`${declaration}|\\bid=["']${name}["']|<script[^>]*\\bsrc=[^>]*${name}`);
   },

@@ -48,6 +48,12 @@ changeCases("unknown-name", {
     ],
     ["a function that nothing has", JS, USES, { file: "c.js" }],
     ["a class without its use", PHP, php("throw new Exception();"), { severity: "High" }],
+    [
+      "a variable of another method",
+      RUBY,
+      { "b.rb": "def a(ids)\n  all_ids = ids\nend\ndef b\n  all_ids\nend\n" },
+      { line: 5 },
+    ],
     ["a renamed parameter", RUBY, { "a.rb": RUBY["a.rb"].replace("(order)", "(item)") }, { line: 2 }],
     [
       "a package of Go",

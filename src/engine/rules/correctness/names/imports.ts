@@ -2,9 +2,9 @@
 import type { ChangeGraph } from "../../../../code/graph/change-graph.ts";
 import type { ImportFact } from "../../../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../../../code/graph/file.ts";
-import type { ImportChecker, ImportCheckerClass } from "../../../../code/names/table.ts";
+import type { ImportChecker, ImportCheckerClass } from "../../../../code/names/imports.ts";
 import { contains, statementsOf } from "../../../../code/syntax/shapes.ts";
-import { dialectOf } from "../../../../languages/index.ts";
+import { registry } from "../../../../languages/index.ts";
 import { folderOf } from "../../../../shared/paths.ts";
 import type { GraphContext } from "../../rule.ts";
 import { ChangedRepository } from "./repository.ts";
@@ -26,7 +26,7 @@ export interface ImportSite {
 const checkers = new WeakMap<ChangeGraph, Map<ImportCheckerClass, ImportChecker>>();
 
 export async function importsOf(file: GraphFile | null, { graph, change }: GraphContext): Promise<ImportSite[]> {
-  const Checker = file && (await dialectOf(file.path)?.load())?.names?.imports;
+  const Checker = file && (await registry.languageOf(file.path)?.imports?.());
   if (!file || !Checker) return [];
   const known = checkers.get(graph) ?? new Map<ImportCheckerClass, ImportChecker>();
   const checker = known.get(Checker) ?? new Checker(graph.after.resolver, ChangedRepository.of(change));
