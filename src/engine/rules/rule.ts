@@ -144,6 +144,7 @@ interface FileRuleContext {
   /** The number that the profile or the project sets for this rule. */
   limit: number;
   budget: Budget;
+  neighbours?: Neighbours;
 }
 
 export interface CodeContext extends FileRuleContext {
@@ -156,7 +157,6 @@ export interface CodeContext extends FileRuleContext {
 
 export interface ChangeContext extends FileRuleContext {
   parsed: ParsedFile;
-  neighbours?: Neighbours;
   graph?: ChangeGraph | null;
 }
 

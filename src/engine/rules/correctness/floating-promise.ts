@@ -1,4 +1,3 @@
-import { exits } from "../../../code/flow/exits.ts";
 import { resultsOf } from "../../../code/flow/local-calls.ts";
 import type { Futures } from "../../../code/syntax/library.ts";
 import { apiOf, iterationOf, namesAlong, rootOf } from "../../../code/syntax/library-calls.ts";
@@ -13,27 +12,30 @@ import {
   statementsOf,
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { isCondition, pathOf } from "../../../code/syntax/truth.ts";
+import { isCondition } from "../../../code/syntax/truth.ts";
 import { commentAt, isDiscarded } from "../../../code/syntax/usage.ts";
-import type { Evidence } from "../../../contract/report.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
 import { declarationsOf, givesFuture, isFuture } from "../futures.ts";
-import { hasSharedName, otherCallsOf } from "../other-calls.ts";
+import { hasSharedName } from "../other-calls.ts";
 import { replacementFor } from "../replacement.ts";
-import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit, SpanEdit } from "../rule.ts";
-import { isGuardName, REFUSES } from "../security/access/words.ts";
+import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
-import { type Misuse, misuseOf } from "./floating-promise/misuse.ts";
+import { type Custom, customOf } from "./floating-promise/custom.ts";
+import {
+  awaitedTooLate,
+  awaiting,
+  awaitsWithoutAsync,
+  isAsync,
+  misused,
+  wrongUseOf,
+} from "./floating-promise/missing-await.ts";
 
 const ON_PURPOSE =
   /fire.and.forget|background|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
-const MIN_AWAITED = 2;
-const MIN_SHARE = 0.8;
-const MAX_LOOK_UPS = 16;
+const MAX_LOOK_UPS = 40;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
 
-const isAsync = (func: Func | null): boolean => func?.modifiers.includes("async") ?? false;
 const awaits = (node: Node): boolean =>
   descendants(node, "unary", { ownOnly: true }).some(({ operator }) => operator === "await");
 
@@ -58,7 +60,13 @@ function endsTheHunk(source: Source, { end }: Call): boolean {
   return source.language.scoping.variables === "block" && source.textOf({ start: end, end: end + 200 }).trim() === "";
 }
 
-function isPending(source: Source, call: Call, futures: Futures, awaited: ReadonlySet<string>): boolean {
+function isPending(
+  source: Source,
+  call: Call,
+  futures: Futures,
+  awaited: ReadonlySet<string>,
+  seesRepository: boolean,
+): boolean {
   if (isFuture(source, call)) return true;
   const receiver = receiverOf(call);
   if (receiver && futures.continued?.test(simpleName(call) ?? "")) {
@@ -68,7 +76,9 @@ function isPending(source: Source, call: Call, futures: Futures, awaited: Readon
     return receiver.kind === "call" && !isHandled && !hasOwnQueue;
   }
   if (!isAsync(enclosing(call, "function")) || declarationsOf(source, call).length > 0) return false;
-  return apiOf(source, call, futures.likely) !== undefined || awaited.has(source.textOf(call.callee));
+  if (apiOf(source, call, futures.likely)) return true;
+  // Where other files are in view, all of the function's callers are asked.
+  return awaited.has(source.textOf(call.callee)) && !(seesRepository && hasSharedName(source, call));
 }
 
 /** What the file awaits in one place gives a future in another. A parameter differs from function to function. */
@@ -85,12 +95,6 @@ function awaitedCallees(source: Source): Set<string> {
     );
   };
   return new Set(calls.filter(isStable).map(({ callee }) => source.textOf(callee)));
-}
-
-function awaiting(call: Call, futures: Futures): SpanEdit[] | undefined {
-  if (!futures.await || !isAsync(enclosing(call, "function"))) return undefined;
-  if (futures.await === "prefix") return [{ span: { start: call.start, end: call.start }, text: "await " }];
-  return [{ span: { start: call.end, end: call.end }, text: ".await" }];
 }
 
 function dropped(call: Call, futures: Futures, { source, show, file }: CodeContext): CodeHit | null {
@@ -144,94 +148,6 @@ function asyncCallback(call: Call, futures: Futures, { source, show }: CodeConte
   };
 }
 
-/** A future always counts as true, so a check of access that is not awaited lets everybody in. */
-function checksAccess(call: Call, { node, how }: Misuse, source: Source): boolean {
-  const branch = how === "tested" ? enclosing(node, "if") : null;
-  if (!branch) return false;
-  const refuses = [branch.consequence, branch.alternative].some(
-    (arm) => arm && exits(arm) && REFUSES.test(source.textOf(arm)),
-  );
-  const name = simpleName(call) ?? "";
-  return refuses || (isGuardName(name) && !/^(can|may)/.test(name)) || /^(verify|check|compare)_?password/i.test(name);
-}
-
-function misused(call: Call, misuse: Misuse, futures: Futures, { source, show }: CodeContext): CodeHit {
-  const name = show(call.callee);
-  const isAccess = checksAccess(call, misuse, source);
-  const isChained = call.parent?.kind === "member" || call.parent?.kind === "index";
-  const isTested = misuse.how === "tested";
-  return {
-    at: call,
-    severity: isAccess ? "High" : "Medium",
-    priority: isAccess ? "P1" : undefined,
-    check: isAccess ? "Make the request as somebody whom the check should turn away." : undefined,
-    title: `The ${futures.noun} from ${name} is ${isTested ? "tested, not its result" : "used as if it were its result"}`,
-    detail: isTested
-      ? `Without \`await\`, the condition sees a ${futures.noun}, which always counts as true, whatever ${name} answers.${isAccess ? " So this check of access gives everybody the same answer." : ""}`
-      : `Nothing awaits it, so ${show(misuse.node)} on line ${source.lineAt(misuse.node.start)} gets the ${futures.noun} and not what ${name} answers.`,
-    edits: isChained ? undefined : awaiting(call, futures),
-  };
-}
-
-/** Where a future's methods are many and the compiler checks them, only a condition is worth a look. */
-function wrongUseOf(source: Source, call: Call, futures: Futures): Misuse | null {
-  const misuse = futures.await === "prefix" && !source.language.traits.typedSignatures ? misuseOf(source, call) : null;
-  return misuse ?? (isCondition(call) ? { node: call, how: "tested" } : null);
-}
-
-/** `await request.json.get("id")`, where the file shows that `request.json` is what must be awaited. */
-function* awaitedTooLate(futures: Futures, { source, show }: CodeContext): Iterable<CodeHit> {
-  const operands = source.all("unary").flatMap(({ operator, operand }) => (operator === "await" ? [operand] : []));
-  const properties = new Set(operands.flatMap((operand) => (operand.kind === "member" && pathOf(operand)) || []));
-  for (const operand of properties.size > 0 ? operands : []) {
-    const receiver = operand.kind === "call" ? receiverOf(operand) : null;
-    if (
-      !receiver ||
-      !properties.has(pathOf(receiver) ?? "") ||
-      /^(then|catch|finally)$/.test(simpleName(operand) ?? "")
-    )
-      continue;
-    yield {
-      at: operand,
-      severity: "Medium",
-      title: `${show(receiver)} is used before it is awaited`,
-      detail: `The file awaits ${show(receiver)} elsewhere, so it is a ${futures.noun}. Here \`await\` applies to the whole of ${show(operand)}.`,
-    };
-  }
-}
-
-/** Grammars accept an `await` anywhere, but the language refuses the whole file. */
-function* awaitsWithoutAsync({ source, show }: CodeContext): Iterable<CodeHit> {
-  for (const node of source.whole ? source.all("unary") : []) {
-    const func = node.operator === "await" ? enclosing(node, "function") : null;
-    if (!func?.id || isAsync(func) || !source.isComplete(func)) continue;
-    yield {
-      at: node,
-      severity: "Medium",
-      title: `${show(func.id)} awaits, but is not async`,
-      detail: "`await` is only allowed in an async function, so this file no longer loads.",
-      fix: "Make the function async, or call the blocking form.",
-    };
-  }
-}
-
-/** The other calls that show that this one gives a future: nearly all of them await it. */
-async function awaitedElsewhere(source: Source, call: Call, context: ChangeContext): Promise<Evidence[] | null> {
-  const { file } = context;
-  const callee = source.textOf(call.callee);
-  const before = [...file.changedLines("old")].filter(([, text]) => text.includes(`await ${callee}(`));
-  // A call that is returned or listed may be awaited further on, so it says nothing.
-  const others = (await otherCallsOf(source, call, context)).filter(
-    (other) =>
-      !/(^|return|=>|[[(,?:])\s*$/.test(other.before) ||
-      (/^\s*$/.test(other.before) && /^[^\n]*\);?\n/.test(other.after)),
-  );
-  const awaited = others.filter((other) => /\bawait\s+$/.test(other.before));
-  const count = awaited.length + before.length;
-  if (awaited.length === 0 || count < MIN_AWAITED || count < MIN_SHARE * (others.length + before.length)) return null;
-  return awaited.slice(0, MIN_AWAITED).map(({ evidence }) => ({ ...evidence, note: "awaited here" }));
-}
-
 /** Added calls of which only other files show that they give a future. */
 async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   const { file, parsed, neighbours, change } = context;
@@ -242,26 +158,30 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   const removed = new Set(Array.from(file.changedLines("old"), ([, text]) => withoutSpacing(text)));
   const inFile = { ...context, source, show: showerOf(source, change) };
   const hits: LineHit[] = [];
-  const precedents = new Map<string, Evidence[] | null>();
+  const customs = new Map<string, Custom>();
   for (const call of source.all("call")) {
     const line = source.lineAt(call.start);
     if (!file.isAdded(line) || removed.has(withoutSpacing(file.lineAt(line) ?? "")) || isFuture(source, call)) continue;
     // A caller that cannot wait has most often chosen not to.
     const canWait = isAsync(enclosing(call, "function"));
-    const isLost = canWait && isDropped(source, call, futures) && !isPending(source, call, futures, awaited);
+    const isLost = canWait && isDropped(source, call, futures) && !isPending(source, call, futures, awaited, true);
     const misuse = isLost ? null : wrongUseOf(source, call, futures);
     if (!isLost && !misuse) continue;
     const callee = neighbours.leaves(call) ? neighbours.calleeOf(call, source) : null;
     if (callee && isLost && futures.starts === "eager" && handlesOwnErrors(callee.node)) continue;
-    let proof: Evidence[] | null = callee && givesFuture(callee.source, callee.node) ? [] : null;
+    const name = source.textOf(call.callee);
+    const isKnown = callee ? givesFuture(callee.source, callee.node) : false;
     const isPlain =
-      callee && !isAsync(callee.node) && !resultsOf(callee.source, callee.node).some(({ kind }) => kind === "call");
-    if (!proof && !isPlain && canWait && hasSharedName(source, call) && declarationsOf(source, call).every(isAsync)) {
-      const name = source.textOf(call.callee);
-      if (!precedents.has(name) && precedents.size < MAX_LOOK_UPS)
-        precedents.set(name, await awaitedElsewhere(source, call, context));
-      proof = precedents.get(name) ?? null;
-    }
+      callee &&
+      !isKnown &&
+      !isAsync(callee.node) &&
+      !resultsOf(callee.source, callee.node).some(({ kind }) => kind === "call");
+    const mayAsk = !isPlain && canWait && hasSharedName(source, call) && declarationsOf(source, call).every(isAsync);
+    if (mayAsk && !customs.has(name) && customs.size < MAX_LOOK_UPS)
+      customs.set(name, await customOf(source, call, context));
+    const custom = mayAsk ? customs.get(name) : undefined;
+    if (isLost && mayAsk && futures.starts === "eager" && (custom?.isOftenDropped ?? true)) continue;
+    const proof = custom?.proof ?? (isKnown || (isLost && mayAsk && awaited.has(name)) ? [] : null);
     const hit = proof && (misuse ? misused(call, misuse, futures, inFile) : dropped(call, futures, inFile));
     if (!proof || !hit) continue;
     const { at: _at, edits, trail: _trail, ...message } = hit;
@@ -300,7 +220,9 @@ export const floatingPromise: CodeRule & ChangeRule = {
     if (!futures) return;
     const awaited = awaitedCallees(source);
     for (const call of source.all("call")) {
-      const isLost = isDropped(source, call, futures) && isPending(source, call, futures, awaited);
+      const isLost =
+        isDropped(source, call, futures) &&
+        isPending(source, call, futures, awaited, source.whole && context.neighbours !== undefined);
       const hit = isLost ? dropped(call, futures, context) : asyncCallback(call, futures, context);
       if (hit) yield hit;
       const misuse =

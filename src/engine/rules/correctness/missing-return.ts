@@ -13,6 +13,7 @@ import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition, nullTestOf } from "../../../code/syntax/truth.ts";
 import { isDiscarded, siblingsOf, startingIn, statementOf, wrapped } from "../../../code/syntax/usage.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
+import type { ChangedFile } from "../../ingest/changed-file.ts";
 import { changedMatching, counterpartOf, type InSource, removedEvidence } from "../both-sides.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit, SpanEdit } from "../rule.ts";
@@ -182,6 +183,17 @@ function lostReturn(source: Source, jump: Jump, context: ChangeContext): LineHit
   };
 }
 
+/** Most removed returns are only rewritten, and those are not worth a parse of the old side. */
+function mayLoseReturn(file: ChangedFile): boolean {
+  const values = changedMatching(file, "old", /\breturn\b/).map(([, text]) =>
+    text.replace(/^.*?\breturn\b/, "").trim(),
+  );
+  const added = new Set(values.length > 0 ? Array.from(file.changedLines("new"), ([, text]) => text.trim()) : []);
+  return values.some(
+    (value) => added.has(value) || (/^\$?(?!true|false|null|None)\w+;?$/.test(value) && !added.has(`return ${value}`)),
+  );
+}
+
 export const missingReturn: CodeRule & ChangeRule = {
   id: "missing-return",
   summary: "A handler goes on after it has replied, or a reply, an error or a result is made and then dropped.",
@@ -200,7 +212,7 @@ export const missingReturn: CodeRule & ChangeRule = {
   },
   checkChange(context) {
     const { file, parsed } = context;
-    if (file.diff.status === "deleted" || changedMatching(file, "old", /\breturn\b/).length === 0) return [];
+    if (file.diff.status === "deleted" || !mayLoseReturn(file)) return [];
     return parsed.sources("old").flatMap((source) =>
       source
         .all("jump")

@@ -136,7 +136,8 @@ const STORE = "export async function load(id) {\n  return id;\n}\nexport async f
 const using = (body) => ({
   "src/store.js": STORE,
   "src/use.js": `import { isAdmin, load } from "./store.js";\nimport db from "db";\nexport async function use(id) {\n⟦→${body}\n⟧}`,
-  "src/other.js": 'import db from "db";\nexport async function other() {\n  await db.has(1);\n  await db.has(2);\n}',
+  "src/other.js":
+    'import db from "db";\nexport async function other() {\n  await db.has(1);\n  await db.has(2);\n  await db.tell(1);\n  db.tell(2);\n  db.tell(3);\n}',
 });
 
 editCases("floating-promise", {
@@ -167,6 +168,7 @@ editCases("floating-promise", {
       },
     ],
     ["a promise that is gathered", using("const pet = load(id);\nreturn Promise.all([pet]);")],
+    ["a call that the project leaves to run", using("await db.tell(4);\ndb.tell(5);")],
     ["a call that nobody awaits", using("if (db.knows(id)) return 1;")],
   ],
 });

@@ -35,6 +35,13 @@ const find = (body) => ({
 });
 
 editCases("missing-return", {
-  faulty: [["a result that is now only logged", find("⟦        return pet\n⟧"), { line: 5 }]],
+  faulty: [
+    [
+      "a call that is no longer returned",
+      find("        ⟦return ⟧show(pet)\n"),
+      { replacement: { text: "        return show(pet)" } },
+    ],
+    ["a result that is now only logged", find("⟦        return pet\n⟧"), { line: 5 }],
+  ],
   safe: [["a result that is used in another way", find("        ⟦return pet→keep(pet)⟧\n")]],
 });
