@@ -114,10 +114,8 @@ class Search {
 
   #if(node: If, paths: Path[]): Path[] {
     const before = this.run(node.setup, paths);
-    const tested = this.run(node.condition, before);
-    const entering = before.filter(
-      (path) => tested.includes(path) || (!this.#sets(node) && this.#passesBy(path, node)),
-    );
+    this.run(node.condition, before);
+    const entering = this.#sets(node.condition) ? [] : before;
     // Two conditions that read differently may still go together, so an earlier branch is not followed into this one.
     const certain = entering.filter(isCertain);
     const branches = [node.consequence, node.alternative];

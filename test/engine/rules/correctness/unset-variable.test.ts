@@ -7,6 +7,7 @@ ruleCases("unset-variable", {
     ["a branch that skips it", ...py("if a:\n    x = 1\n»return x"), { severity: "Medium" }],
     ["a handler that goes on", ...py("try:\n    x = a()\nexcept OSError:\n    log.error(1)\n»return x")],
     ["a guard that the path skips too", ...py("if a:\n    x = 1\nif a and b(x):\n    return\n»return x")],
+    ["a later condition that never leaves", ...py("if a:\n    x = 1\nif a > 1:\n    b()\n»return x")],
     ["a read before the assignment", ...py("»count += 1"), { severity: "High" }],
     ["a branch that skips it", "a.php", "<?php\nfunction f($a) {\n  if ($a) { $x = 1; }\n  »return $x;\n}"],
   ],
