@@ -1,3 +1,4 @@
+import type { BuiltIns } from "./built-ins.ts";
 import type { Vocabulary } from "./migrations.ts";
 import type { Call } from "./nodes.ts";
 import type { SyntaxTree } from "./tree.ts";
@@ -8,6 +9,8 @@ export interface LibraryTable {
   migrations?: Vocabulary;
   /** Calls that run their function argument at once, for each element of a collection. */
   iterators?: RegExp;
+  /** Absent where a compiler checks them. */
+  builtIns?: BuiltIns;
   errors: Errors;
   resources: Resources;
   futures?: Futures;

@@ -13,6 +13,7 @@ import type { Vocabulary } from "../../code/syntax/migrations.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { stringValue } from "../../code/syntax/shapes.ts";
 import { each, TABLE_BUILDER } from "../migrations.ts";
+import { builtIns } from "./built-ins.ts";
 
 /** A class that is named directly, other than Laravel's helpers and facades that have the same methods. */
 const MODEL =
@@ -37,6 +38,7 @@ const LARAVEL: Vocabulary = {
 };
 
 export const library: LibraryTable = {
+  builtIns,
   migrations: LARAVEL,
   iterators: oneOf("array_map array_walk array_filter each map flatMap transform mapWithKeys"),
   errors: {

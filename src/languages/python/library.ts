@@ -12,6 +12,7 @@ import {
 } from "../../code/syntax/library.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { optionOf, simpleName, stringValue } from "../../code/syntax/shapes.ts";
+import { builtIns } from "./built-ins.ts";
 import { ALEMBIC_AND_DJANGO } from "./migrations.ts";
 
 const VERBS = "get post put patch delete head options request";
@@ -36,6 +37,7 @@ function isUnfiltered(call: Call): boolean {
 }
 
 export const library: LibraryTable = {
+  builtIns,
   migrations: ALEMBIC_AND_DJANGO,
   iterators: oneOf("map filter"),
   unpackers: [

@@ -12,6 +12,7 @@ import {
 import type { Vocabulary } from "../../code/syntax/migrations.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { each } from "../migrations.ts";
+import { builtIns } from "./built-ins.ts";
 
 const CONSTANT =
   "(?!(?:File|Dir|Find|Pathname|Set|Array|Hash|Struct|Rails|Time|Date)\\b)(?:[A-Z]\\w*\\.)*[A-Z]\\w*[a-z]\\w*";
@@ -48,6 +49,7 @@ const RAILS: Vocabulary = {
 };
 
 export const library: LibraryTable = {
+  builtIns,
   migrations: RAILS,
   iterators: oneOf(
     "each each_with_index each_with_object each_pair each_value find_each map flat_map filter_map collect select reject sum to_h sort_by group_by index_with inject reduce any\\? all\\?",

@@ -15,6 +15,7 @@ import type { Vocabulary } from "../../code/syntax/migrations.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { stringValue } from "../../code/syntax/shapes.ts";
 import { each, TABLE_BUILDER } from "../migrations.ts";
+import { builtIns } from "./built-ins.ts";
 
 const FS = /^(fs|fs-extra|fse|graceful-fs)$/;
 const FS_PROMISES = /^(fs[./]promises|fsp|fsPromises|fs-extra)$/;
@@ -56,6 +57,7 @@ const KNEX: Vocabulary = {
 };
 
 export const library: LibraryTable = {
+  builtIns,
   migrations: KNEX,
   iterators: oneOf("forEach map flatMap filter reduce some every"),
   errors: {},

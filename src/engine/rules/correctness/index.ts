@@ -1,3 +1,4 @@
+export { brokenFormat } from "./broken-format.ts";
 export { checkThenInsert } from "./check-then-insert.ts";
 export { conflictMarker } from "./conflict-marker.ts";
 export { constantCondition } from "./constant-condition.ts";
@@ -7,7 +8,10 @@ export { floatingPromise } from "./floating-promise.ts";
 export { incompatibleOverride } from "./incompatible-override.ts";
 export { misreadResult } from "./misread-result.ts";
 export { missingReturn } from "./missing-return.ts";
+export { misspeltMember } from "./misspelt-member.ts";
+export { misusedName } from "./misused-name.ts";
 export { mutableDefault } from "./mutable-default.ts";
+export { noEffect } from "./no-effect.ts";
 export { resourceLeak } from "./resource-leak.ts";
 export { safeguardRemoved } from "./safeguard-removed.ts";
 export { selfComparison } from "./self-comparison.ts";

@@ -1,0 +1,48 @@
+/** What a language's own types and functions offer, where no compiler checks their use. */
+
+import type { Node } from "./nodes.ts";
+import type { Source } from "./source.ts";
+
+export interface BuiltIns {
+  /** Widely used members, with spaces between them. A slip of the keyboard is looked for among these. */
+  members: string;
+  /** Names that habit brings from other languages and that no common library has, each with the right one. */
+  foreign?: Readonly<Record<string, string>>;
+  /** The same, for names that are wrong only on a value that is known to be `made` so. */
+  types?: ReadonlyArray<{ name: string; made: RegExp; lacks: Readonly<Record<string, string>> }>;
+  methodsIgnoreCase?: boolean;
+  /** Methods that leave their receiver as it is and do nothing else. */
+  pure?: RegExp;
+  /** Methods that change a built-in collection and give nothing back. */
+  inPlace?: RegExp;
+  /** Functions whose first argument has a `%` place for each later one. */
+  printf?: RegExp;
+  /** `text % values` fills such places too, and `text.format(…)` fills those in braces. */
+  formatsByOperator?: boolean;
+  /** A plain string that `opens` so and holds a `hole`, whose group is a name, was meant to be a template. */
+  template?: { opens: RegExp; hole: RegExp; fix: string };
+  /** A function that is declared again in one body replaces the first without a word. */
+  redefines?: boolean;
+  /** A method is handed its object as its first parameter. */
+  passesSelf?: boolean;
+  /** Naming a method gives the method, and does not call it. */
+  methodsAreValues?: boolean;
+  /** The modifier of a variable that cannot be assigned again. */
+  constant?: string;
+}
+
+/** The expression itself, or the only value that its variable ever gets. */
+export function onlyValueOf(node: Node, source: Source): Node | null {
+  if (node.kind !== "name") return node;
+  const [first, second] = source.variables.of(node)?.bindings ?? [];
+  return first?.node.kind === "assign" && first.path.length === 0 && !second ? first.value : null;
+}
+
+/** The built-in type that a value is sure to have. */
+export function builtInTypeOf(node: Node, source: Source): NonNullable<BuiltIns["types"]>[number] | undefined {
+  const value = onlyValueOf(node, source);
+  const isMade = value && (value.kind !== "call" || value.callee.kind === "name");
+  if (!isMade || !/^(literal|template|collection|call)$/.test(value.kind)) return undefined;
+  const opening = source.text.slice(value.start, value.start + 12);
+  return source.language.library.builtIns?.types?.find(({ made }) => made.test(opening));
+}

@@ -1,0 +1,119 @@
+import { type BuiltIns, builtInTypeOf } from "../../../code/syntax/built-ins.ts";
+import type { Member } from "../../../code/syntax/nodes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import { isNeverReviewed } from "../../../languages/index.ts";
+import { code } from "../../../shared/wording.ts";
+import { replacementFor } from "../replacement.ts";
+import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
+
+/** Shorter words are a letter away from other words. */
+const MIN_LENGTH = 5;
+const MIN_LENGTH_FOR_A_LOST_LETTER = 7;
+const MAX_NAMES = 300;
+
+interface Suspect {
+  node: Member;
+  /** Empty if nothing takes its place. */
+  meant: string;
+  /** The built-in type that is sure to lack it. */
+  type?: string;
+}
+
+/** Two neighbours swapped, or an inner letter lost or added. Another letter, or another ending, is often another word. */
+function isSlipFor(name: string, right: string, minds: { case: boolean }): boolean {
+  if (Math.abs(name.length - right.length) > 1 || right.length < MIN_LENGTH || name === right) return false;
+  let at = 0;
+  while (name[at] === right[at]) at++;
+  // A first letter in another case names a class beside its instance.
+  if (at === 0) return false;
+  if (name.toLowerCase() === right.toLowerCase()) return minds.case;
+  const [longer, shorter] = name.length > right.length ? [name, right] : [right, name];
+  if (longer.length === shorter.length)
+    return /^[a-z]{2}/.test(name.slice(at)) && `${name[at + 1]}${name[at]}${name.slice(at + 2)}` === right.slice(at);
+  const isInner = /^[a-z]{3}$/i.test(longer.slice(at - 1, at + 2)) && /^[a-z]{2}/.test(longer.slice(at));
+  return isInner && longer.length >= MIN_LENGTH_FOR_A_LOST_LETTER && longer.slice(at + 1) === shorter.slice(at);
+}
+
+const isCalled = (node: Member): boolean => node.parent?.kind === "call" && node.parent.callee === node;
+const isAssigned = (node: Member): boolean => node.parent?.kind === "assign" && node.parent.target === node;
+
+function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: ChangeContext): Suspect[] {
+  const members = source.all("member");
+  const added = members.filter((node) => source.isReal(node) && file.isAdded(source.lineAt(node.end - 1)));
+  const owned = new Map<string, Set<string>>();
+  const ownerOf = ({ object }: Member): string =>
+    source.text.slice(Math.max(object.start, object.end - 60), object.end);
+  for (const node of added.length > 0 ? members : [])
+    owned.set(ownerOf(node), (owned.get(ownerOf(node)) ?? new Set<string>()).add(node.name));
+  const common = builtIns.members.split(/\s+/);
+  const firsts = new Map(added.toReversed().map((node) => [`${ownerOf(node)} ${node.name}`, node]));
+  return [...firsts.values()].slice(-MAX_NAMES).flatMap((node): Suspect[] => {
+    const { name } = node;
+    budget.charge(1);
+    const type = builtInTypeOf(node.object, source);
+    if (type && Object.hasOwn(type.lacks, name)) {
+      const isGiven = members.some((one) => one.name === name && isAssigned(one));
+      return isGiven ? [] : [{ node, meant: type.lacks[name] ?? "", type: type.name }];
+    }
+    if (common.includes(name) || isAssigned(node)) return [];
+    if (Object.hasOwn(builtIns.foreign ?? {}, name)) return [{ node, meant: builtIns.foreign?.[name] ?? "" }];
+    const minds = { case: !(builtIns.methodsIgnoreCase && isCalled(node)) };
+    const siblings = [...(owned.get(ownerOf(node)) ?? [])].slice(0, MAX_NAMES);
+    // A library may spell a common word its own way, as `hostName`; one object does not spell it both ways.
+    const meant =
+      siblings.find((right) => isSlipFor(name, right, minds)) ??
+      common.find((right) => isSlipFor(name, right, { case: minds.case && isCalled(node) }));
+    return meant ? [{ node, meant }] : [];
+  });
+}
+
+/** Nothing but the change's own uses has the word, so nothing in the repository declares or vouches for it. */
+async function isUnheardOf(name: string, source: Source, { file, change }: ChangeContext): Promise<boolean> {
+  const word = name.replace(/\W/g, "");
+  const holders = await change.snapshot?.search([word], (path) => path !== file.path && !isNeverReviewed(path));
+  const uses = source.all("member").filter((one) => one.name === name);
+  const mentions = source.text.match(new RegExp(`\\b${word}\\b`, "g"))?.length;
+  const areOnlyRead = uses.every((one) => !isAssigned(one));
+  // Other members of the same word, as `includes` beside `includes?`, are no evidence either way.
+  return areOnlyRead && (word !== name || (holders?.size === 0 && mentions === uses.length));
+}
+
+function hitFor({ node, meant, type }: Suspect, source: Source, context: ChangeContext): LineHit {
+  const name = code(node.name);
+  const span = { start: node.end - node.name.length, end: node.end };
+  const isName = /^\w{3,}\??$/.test(meant);
+  return {
+    line: source.lineAt(span.start),
+    title: type ? `${type} has no ${name}` : `${name} looks like a slip for ${code(meant)}`,
+    detail: `${type ? "The value is made in view, and its type has no such member" : `Nothing in the repository declares ${name}`}, so this fails or gives no value when it runs.`,
+    fix: meant ? `Use ${code(meant)}.` : undefined,
+    replacement: replacementFor(isName && !type ? [{ span, text: meant }] : undefined, source, context),
+  };
+}
+
+export const misspeltMember: ChangeRule = {
+  id: "misspelt-member",
+  summary:
+    "A member is one slip from a built-in one or from another of the same object, or its built-in type lacks it.",
+  severity: "Medium",
+  confidence: 85,
+  effort: "XS",
+  source: "universal:misspelt-member",
+  roles: { script: "Medium" },
+  async checkChange(context) {
+    const { parsed, change, file } = context;
+    const hits: LineHit[] = [];
+    for (const source of parsed.sources("new")) {
+      const { builtIns } = source.language.library;
+      for (const suspect of builtIns ? suspectsIn(source, builtIns, context) : []) {
+        const { name } = suspect.node;
+        if ([...file.changedLines("old")].some(([, text]) => text.includes(source.textOf(suspect.node)))) continue;
+        const isSure = suspect.type
+          ? file.whole
+          : change.snapshot?.hasAllSource && (await isUnheardOf(name, source, context));
+        if (isSure) hits.push(hitFor(suspect, source, context));
+      }
+    }
+    return hits;
+  },
+};

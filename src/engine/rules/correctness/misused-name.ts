@@ -1,0 +1,143 @@
+/** A name that exists, used as something that it is not. */
+
+import type { Class, Func, Node } from "../../../code/syntax/nodes.ts";
+import { declaredName, enclosing } from "../../../code/syntax/shapes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import { code } from "../../../shared/wording.ts";
+import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+
+/** With no decorator or accessor that could make it something else. */
+const isPlain = (node: Node | undefined): node is Func =>
+  node?.kind === "function" &&
+  node.id !== null &&
+  node.body !== null &&
+  node.decorators.length === 0 &&
+  !node.modifiers.some((one) => /^(get|set|static|constructor)/.test(one));
+
+function* reassignedConstants({ source, show }: CodeContext, modifier: string): Iterable<CodeHit> {
+  for (const node of source.all("assign")) {
+    const { target, parent } = node;
+    // Inside a pattern, it gives a default.
+    const declares = node.declares || parent?.kind === "collection" || parent?.kind === "pair";
+    const declarations = declares ? [] : (source.variables.of(target)?.bindings.map((one) => one.node) ?? []);
+    const [declaration, ...others] = declarations.filter((one) => one.kind !== "assign" || one.declares);
+    if (target.kind !== "name" || others.length > 0 || declaration?.kind !== "assign") continue;
+    if (!declaration.modifiers.includes(modifier)) continue;
+    yield {
+      at: node,
+      title: `The constant ${show(target)} is assigned again`,
+      detail: `It is declared with ${code(modifier)}, so this throws when it runs.`,
+      trail: [{ span: declaration, note: "declared" }],
+    };
+  }
+}
+
+function* indexedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
+  for (const node of source.all("index")) {
+    const [only, other] = node.object.kind === "name" ? (source.variables.of(node.object)?.bindings ?? []) : [];
+    if (other || !isPlain(only?.node) || !source.language.library.builtIns?.passesSelf) continue;
+    yield {
+      at: node,
+      title: `The function ${show(node.object)} is indexed`,
+      detail: "Square brackets do not call it, so this throws.",
+    };
+  }
+}
+
+function isCondition(node: Node): boolean {
+  const { parent } = node;
+  if (parent?.kind === "unary") return parent.operator === "!";
+  if (parent?.kind === "binary") return /^(&&|\|\|)$/.test(parent.operator) && isCondition(parent);
+  return parent?.kind === "if" && parent.condition === node;
+}
+
+/** Code that also calls or assigns the member nearby is asking whether it is there. */
+function isOptional(name: string, node: Node, source: Source): boolean {
+  const scope = enclosing(node, "function");
+  return source.all("member").some(({ name: other, parent }) => {
+    const isCalled = parent?.kind === "call" && enclosing(parent, "function") === scope;
+    return other === name && (isCalled || parent?.kind === "assign");
+  });
+}
+
+function* uncalledMethods({ source, show }: CodeContext): Iterable<CodeHit> {
+  for (const node of source.all("member")) {
+    if (!isCondition(node) || !source.variables.isSelf(node.object)) continue;
+    const owner = enclosing(node, "function")?.parent;
+    const named = owner?.kind === "class" ? owner.members.filter((one) => nameOf(one) === node.name) : [];
+    if (named.length !== 1 || !isPlain(named[0]) || isOptional(node.name, node, source)) continue;
+    yield {
+      at: node,
+      title: `${show(node)} is tested but not called`,
+      detail: "A method is always true, whatever it would answer.",
+      edits: named[0].parameters.every((one) => one.optional || source.variables.isSelf(one.target))
+        ? [{ span: { start: node.end, end: node.end }, text: "()" }]
+        : undefined,
+    };
+  }
+}
+
+function nameOf(node: Node): string | null {
+  if (node.kind === "function") return declaredName(node);
+  return node.kind === "assign" && node.target.kind === "name" ? node.target.name : null;
+}
+
+/** Anything between the two that names the first may keep it, as an alias does. */
+function* redefinitions(body: readonly Node[], { source }: CodeContext): Iterable<CodeHit> {
+  const earlier = new Map<string, Func>();
+  for (const node of body) {
+    const name = node.kind === "function" ? declaredName(node) : null;
+    if (node.kind !== "function" || !name || name === "_") continue;
+    const key = `${node.modifiers.includes("static")} ${name}`;
+    const first = earlier.get(key);
+    earlier.set(key, node);
+    if (!isPlain(first) || !isPlain(node) || source.text.slice(first.end, node.start).includes(name)) continue;
+    yield {
+      at: node.id ?? node,
+      title: `${code(name)} is defined twice`,
+      detail: `The definition on line ${source.lineAt(first.start)} is replaced by this one, and never runs.`,
+      identity: `twice ${name}`,
+    };
+  }
+}
+
+/** An interface's stubs, and helpers that the class's own body calls, take no object. */
+function* selflessMethods(owner: Class, { source }: CodeContext): Iterable<CodeHit> {
+  const methods = owner.members.filter(isPlain);
+  if (!methods.some(({ parameters }) => parameters.length > 0)) return;
+  for (const method of methods.filter(({ parameters }) => parameters.length === 0)) {
+    const name = declaredName(method) ?? "";
+    const uses = source.all("member").filter((one) => one.name === name);
+    if (!uses.some(({ object }) => source.variables.isSelf(object))) continue;
+    yield {
+      at: method.id ?? method,
+      title: `The method ${code(name)} has no parameter for its object`,
+      detail: "It is called on an instance, which passes itself first, so the call throws.",
+    };
+  }
+}
+
+export const misusedName: CodeRule = {
+  id: "misused-name",
+  summary:
+    "A constant is assigned, a function is indexed or defined twice, or a method is tested without being called.",
+  severity: "Medium",
+  confidence: 90,
+  effort: "XS",
+  source: "universal:misused-name",
+  roles: { script: "Medium" },
+  lintedAs: ["no-const-assign", "noConstAssign", "F811", "Lint/DuplicateMethods"],
+  *check(context) {
+    const { source, file } = context;
+    const { builtIns } = source.language.library;
+    if (!builtIns || !file.whole) return;
+    if (builtIns.constant) yield* reassignedConstants(context, builtIns.constant);
+    if (builtIns.methodsAreValues) yield* uncalledMethods(context);
+    yield* indexedFunctions(context);
+    for (const owner of source.all("class")) {
+      if (builtIns.redefines) yield* redefinitions(owner.members, context);
+      if (builtIns.passesSelf) yield* selflessMethods(owner, context);
+    }
+    if (builtIns.redefines && source.root.kind === "block") yield* redefinitions(source.root.statements, context);
+  },
+};

@@ -1,0 +1,67 @@
+import { builtInTypeOf } from "../../../code/syntax/built-ins.ts";
+import type { Node } from "../../../code/syntax/nodes.ts";
+import { enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
+import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+
+/** In a `try`, an expression may be there only to see whether it throws. */
+function isDropped(node: Node, source: Source): boolean {
+  const { parent } = node;
+  if (parent?.kind !== "block" || !source.isComplete(parent) || !enclosing(node, "function")) return false;
+  return (
+    parent.parent?.kind !== "try" && !(source.language.scoping.implicitReturn && parent.statements.at(-1) === node)
+  );
+}
+
+function* ofCalls({ source, show }: CodeContext): Iterable<CodeHit> {
+  const { pure, inPlace } = source.language.library.builtIns ?? {};
+  for (const call of source.all("call")) {
+    const [name, receiver] = [simpleName(call) ?? "", receiverOf(call)];
+    if (!receiver) continue;
+    // Caches, images and the like have methods of these names that take a number and do change them.
+    const isOnText = simpleName(receiver) !== "this" && (call.args.length === 0 || !name.startsWith("trim"));
+    if (pure?.test(name) && isOnText && isDropped(call, source)) {
+      yield {
+        at: call,
+        title: `The result of ${show(call)} is dropped`,
+        detail: `It gives a new value and leaves ${show(receiver)} as it was.`,
+        fix: "Assign the result.",
+      };
+    }
+    const { parent } = call;
+    const isUsed =
+      (parent?.kind === "assign" && parent.value === call) || (parent?.kind === "loop" && parent.iterable === call);
+    if (isUsed && inPlace?.test(name) && builtInTypeOf(receiver, source)) {
+      yield {
+        at: call,
+        title: `${show(call)} gives nothing back`,
+        detail: `It changes ${show(receiver)} in place, so what is used here is no value.`,
+        fix: `Call it on a line of its own, then use ${show(receiver)}.`,
+      };
+    }
+  }
+}
+
+export const noEffect: CodeRule = {
+  id: "no-effect",
+  summary: "A comparison or a new string is made and dropped, or the result of a change in place is used.",
+  severity: "Medium",
+  confidence: 88,
+  effort: "XS",
+  source: "CWE-1164",
+  roles: { script: "Medium" },
+  lintedAs: ["B015", "no-unused-expressions", "Lint/Void"],
+  *check(context) {
+    const { source, show } = context;
+    if (!source.language.library.builtIns) return;
+    yield* ofCalls(context);
+    for (const node of source.all("binary")) {
+      if (node.operator !== "==" || !isDropped(node, source) || !/^(name|member|index)$/.test(node.left.kind)) continue;
+      yield {
+        at: node,
+        title: `${show(node)} compares and drops the answer`,
+        detail: `${show(node.left)} keeps its value. An assignment or an assertion was probably meant.`,
+      };
+    }
+  },
+};

@@ -1,0 +1,33 @@
+import type { BuiltIns } from "../../code/syntax/built-ins.ts";
+
+export const builtIns: BuiltIns = {
+  members: `append extend insert remove startswith endswith replace format encode decode lower upper strip split splitlines
+    isdigit items values update setdefault exists makedirs dirname basename abspath environ getenv strftime strptime
+    isoformat timedelta loads dumps warning exception getLogger status_code headers content objects filter`,
+  foreign: { startwith: "startswith", endwith: "endswith", toLowerCase: "lower", toUpperCase: "upper", has_key: "in" },
+  types: [
+    {
+      name: "A list",
+      made: /^(\[|list\()/,
+      lacks: { push: "append", add: "append", length: "len()", contains: "in", join: "", items: "", get: "" },
+    },
+    { name: "A set", made: /^set\(/, lacks: { append: "add", push: "add", extend: "update", length: "len()" } },
+    {
+      name: "A dict",
+      made: /^(\{\}|dict\()/,
+      lacks: { append: "update", add: "update", iteritems: "items", itervalues: "values", remove: "pop" },
+    },
+    { name: "A string", made: /^f?["']/, lacks: { trim: "strip", contains: "in", length: "len()", append: "" } },
+  ],
+  pure: /^([lr]?strip|lower|upper|capitalize|casefold|remove(pre|suf)fix)$/,
+  inPlace: /^(sort|reverse|append|extend|insert|update|add)$/,
+  formatsByOperator: true,
+  template: {
+    opens: /^["'](?!"")/,
+    hole: /(?<![{$\\])\{([a-zA-Z_]\w+)[\w.]*\}(?!\})/,
+    fix: "Put an `f` before the opening quote.",
+  },
+  redefines: true,
+  passesSelf: true,
+  methodsAreValues: true,
+};

@@ -1,0 +1,16 @@
+import type { BuiltIns } from "../../code/syntax/built-ins.ts";
+
+export const builtIns: BuiltIns = {
+  members: `length include? empty? present? blank? select reject each_with_index flatten compact downcase upcase strip
+    start_with? end_with? respond_to? update destroy where find_by exists? errors`,
+  foreign: {
+    "includes?": "include?",
+    "contains?": "include?",
+    "responds_to?": "respond_to?",
+    "startswith?": "start_with?",
+  },
+  pure: /^([lr]?strip|downcase|upcase|capitalize|squish)$/,
+  printf: /^(sprintf|printf)$/,
+  template: { opens: /^'/, hole: /(?<!\\)#\{([a-z_]\w*)[\w.]*\}/, fix: "Put the text in double quotes." },
+  redefines: true,
+};
