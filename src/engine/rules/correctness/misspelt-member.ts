@@ -1,5 +1,6 @@
 import { type BuiltIns, builtInTypeOf } from "../../../code/syntax/built-ins.ts";
 import type { Member } from "../../../code/syntax/nodes.ts";
+import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isNeverReviewed } from "../../../languages/index.ts";
 import { code } from "../../../shared/wording.ts";
@@ -53,7 +54,13 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     const type = builtInTypeOf(node.object, source);
     if (type && Object.hasOwn(type.lacks, name)) {
       const isGiven = members.some((one) => one.name === name && isAssigned(one));
-      return isGiven ? [] : [{ node, meant: type.lacks[name] ?? "", type: type.name }];
+      const isTested = source
+        .all("call")
+        .some(
+          ({ callee, args: [value] }) =>
+            /instance/.test(simpleName(callee) ?? "") && value && simpleName(value) === simpleName(node.object),
+        );
+      return isGiven || isTested ? [] : [{ node, meant: type.lacks[name] ?? "", type: type.name }];
     }
     if (common.includes(name) || isAssigned(node)) return [];
     if (Object.hasOwn(builtIns.foreign ?? {}, name)) return [{ node, meant: builtIns.foreign?.[name] ?? "" }];

@@ -1,0 +1,29 @@
+import { ruleCases } from "../../../support/rule-cases.ts";
+
+const pet = (body, mark = "") =>
+  `class Pet:\n    ${mark}\n    def tame(self):\n        return True\n    def pat(self):\n${body}`;
+
+ruleCases("misused-name", {
+  faulty: [
+    ["a constant that is assigned", "a.js", "export function f() {\n  const n = 1;\n»  n = 2;\n}"],
+    ["an indexed function", "a.py", "def cut(a):\n    return a\ndef f(a):\n»    return cut[a]"],
+    ["a second definition", "a.py", "def drop(a):\n    return a\n»def drop(a, b):\n    return b"],
+    ["a method as a condition", "a.py", pet("»        if self.tame:\n            return 1")],
+    ["a method with no self", "a.py", pet("        return self.age()\n»    def age():\n        return 1")],
+  ],
+  safe: [
+    ["a variable that hides a constant", "a.js", "const n = 1;\nexport function f() {\n  let n = 1;\n  n = 2;\n}"],
+    [
+      "a pattern's default",
+      "a.js",
+      "export function f(o) {\n  const { a = 1, b: c = 2 } = o;\n  const [d = 3] = o;\n}",
+    ],
+    ["a property", "a.py", pet("        if self.tame:\n            return 1", "@property")],
+    [
+      "a definition that an alias keeps",
+      "a.rb",
+      "class A\n  def run; 1; end\n  alias old run\n  def run; old; end\nend",
+    ],
+    ["a class's and an instance's method", "a.rb", "class A\n  def self.run; 1; end\n  def run; 2; end\nend"],
+  ],
+});

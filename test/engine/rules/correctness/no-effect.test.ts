@@ -1,0 +1,14 @@
+import { ruleCases } from "../../../support/rule-cases.ts";
+
+ruleCases("no-effect", {
+  faulty: [
+    ["a comparison", "a.py", "def f(job):\n»    job.state == 3\n    job.save()"],
+    ["a trimmed text", "a.js", "function f(name) {\n»  name.trim();\n  return name;\n}"],
+    ["the result of a sort", "a.py", "def f(a):\n    items = [a]\n»    ordered = items.sort()\n    return ordered"],
+  ],
+  safe: [
+    ["a method's last expression", "a.rb", "def f(name)\n  name.strip\nend"],
+    ["a probe", "a.py", "def f(name):\n    try:\n        name.lower()\n    except AttributeError:\n        return 1"],
+    ["a library's sort", "a.py", "def f(cursor):\n    rows = cursor.sort()\n    return rows"],
+  ],
+});
