@@ -1,7 +1,13 @@
 /** What a language's own types and functions offer, where no compiler checks their use. */
 
 import type { Node } from "./nodes.ts";
-import type { Source } from "./source.ts";
+import type { SyntaxTree } from "./tree.ts";
+
+interface BuiltInType {
+  name: string;
+  made: RegExp;
+  lacks: Readonly<Record<string, string>>;
+}
 
 export interface BuiltIns {
   /** Widely used members, with spaces between them. A slip of the keyboard is looked for among these. */
@@ -9,7 +15,7 @@ export interface BuiltIns {
   /** Names that habit brings from other languages and that no common library has, each with the right one. */
   foreign?: Readonly<Record<string, string>>;
   /** The same, for names that are wrong only on a value that is known to be `made` so. */
-  types?: ReadonlyArray<{ name: string; made: RegExp; lacks: Readonly<Record<string, string>> }>;
+  types?: readonly BuiltInType[];
   methodsIgnoreCase?: boolean;
   /** Methods that leave their receiver as it is and do nothing else. */
   pure?: RegExp;
@@ -32,17 +38,17 @@ export interface BuiltIns {
 }
 
 /** The expression itself, or the only value that its variable ever gets. */
-export function onlyValueOf(node: Node, source: Source): Node | null {
+function onlyValueOf(node: Node, source: SyntaxTree): Node | null {
   if (node.kind !== "name") return node;
   const [first, second] = source.variables.of(node)?.bindings ?? [];
   return first?.node.kind === "assign" && first.path.length === 0 && !second ? first.value : null;
 }
 
 /** The built-in type that a value is sure to have. */
-export function builtInTypeOf(node: Node, source: Source): NonNullable<BuiltIns["types"]>[number] | undefined {
+export function builtInTypeOf(node: Node, source: SyntaxTree, types: BuiltIns["types"]): BuiltInType | undefined {
   const value = onlyValueOf(node, source);
   const isMade = value && (value.kind !== "call" || value.callee.kind === "name");
   if (!isMade || !/^(literal|template|collection|call)$/.test(value.kind)) return undefined;
   const opening = source.text.slice(value.start, value.start + 12);
-  return source.language.library.builtIns?.types?.find(({ made }) => made.test(opening));
+  return types?.find(({ made }) => made.test(opening));
 }

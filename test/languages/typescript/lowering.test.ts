@@ -9,7 +9,7 @@ const CASES = [
   ],
   [
     "export class K<T extends A> extends S implements I { constructor(private a: A) {} @D m?(): T[] {} }",
-    "class(id=K, flavor=class, bases=[S, I], generics=[T<A>], members=[function(id=constructor, parameters=[parameter(target=a, type=A, modifiers=[private, field])], body={}, modifiers=[constructor]), function(id=m, returns=[]<T>, body={}, decorators=[D])], modifiers=[export])",
+    "class(id=K, flavor=class, bases=[S, I], generics=[T<A>], members=[function(id=constructor, parameters=[parameter(target=a, type=A, modifiers=[private, field])], body={}, modifiers=[constructor]), function(id=m, returns=[]<T>, body={}, modifiers=[?], decorators=[D])], modifiers=[export])",
   ],
   [
     "enum E { A, B = 1 }",

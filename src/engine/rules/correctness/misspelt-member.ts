@@ -51,7 +51,7 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
   return [...firsts.values()].slice(-MAX_NAMES).flatMap((node): Suspect[] => {
     const { name } = node;
     budget.charge(1);
-    const type = builtInTypeOf(node.object, source);
+    const type = builtInTypeOf(node.object, source, builtIns.types);
     if (type && Object.hasOwn(type.lacks, name)) {
       const isGiven = members.some((one) => one.name === name && isAssigned(one));
       const isTested = source

@@ -14,7 +14,7 @@ function isDropped(node: Node, source: Source): boolean {
 }
 
 function* ofCalls({ source, show }: CodeContext): Iterable<CodeHit> {
-  const { pure, inPlace } = source.language.library.builtIns ?? {};
+  const { pure, inPlace, types } = source.language.library.builtIns ?? {};
   for (const call of source.all("call")) {
     const [name, receiver] = [simpleName(call) ?? "", receiverOf(call)];
     if (!receiver) continue;
@@ -31,7 +31,7 @@ function* ofCalls({ source, show }: CodeContext): Iterable<CodeHit> {
     const { parent } = call;
     const isUsed =
       (parent?.kind === "assign" && parent.value === call) || (parent?.kind === "loop" && parent.iterable === call);
-    if (isUsed && inPlace?.test(name) && builtInTypeOf(receiver, source)) {
+    if (isUsed && inPlace?.test(name) && builtInTypeOf(receiver, source, types)) {
       yield {
         at: call,
         title: `${show(call)} gives nothing back`,
