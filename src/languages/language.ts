@@ -83,6 +83,8 @@ export interface PathPatterns {
   moduleConfig?: RegExp;
   /** Base names of project settings, which a snapshot keeps before other files. */
   settings?: RegExp;
+  /** Files at the root that only an application has, and no library. */
+  application?: RegExp;
   /** Base names that mark the top folder of a package. */
   packageRoot?: RegExp;
 }

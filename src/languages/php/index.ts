@@ -22,6 +22,7 @@ export const php: Language = {
       [/base64_encode/, "login", 0],
     ],
     paths: {
+      application: /^artisan$/,
       test: /[a-z\d](Test|Cest|Spec)\.php$/,
       shipped: /(^|\/)app\/Http\/.*\.php$/,
       installed: /^vendor\/(autoload\.php$|composer\/)/,

@@ -37,6 +37,7 @@ export const python: Language = {
       [/b64encode/, "login", 0],
     ],
     paths: {
+      application: /^manage\.py$/,
       test: /(^|\/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$/,
       plainTest: /(^|\/)conftest\.py$/,
       generated: /_pb2(_grpc)?\.pyi?$/,

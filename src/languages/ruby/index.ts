@@ -29,6 +29,7 @@ export const ruby: Language = {
       [/(?:strict_)?encode64/, "login", 0],
     ],
     paths: {
+      application: /^config\/application\.rb$/,
       test: /_(spec|test)\.rb$|(^|\/)test_[^/]*\.rb$/,
       shipped: /(^|\/)app\/(controllers|models|jobs|mailers|helpers|services|channels|views)\/.*\.e?rb$/,
       generated: /_pb\.rb$/,

@@ -126,3 +126,31 @@ test.each([
     reviewChange(old, { "page.php": `<?php\necho "<b>" . link_to("a", "b", ${value});\n` }, "specialists=security");
   expect([rulesOf(await ask('"c"')), rulesOf(await ask('$_GET["c"]'))]).toEqual([[], ["xss"]]);
 });
+
+test("an application has no public API to lose, and a library has", async () => {
+  const code = (more) => ({ "store/store.go": `package store\n\nfunc Open() {}\n${more}` });
+  const library = { "go.mod": "module example.com/shop\n", ...code("func Close() {}\n") };
+  const application = { ...library, Dockerfile: "FROM scratch\nEXPOSE 80\n" };
+  const reports = await Promise.all(
+    [application, library].map((old) => reviewChange(old, code(""), "specialists=risk")),
+  );
+  expect(reports.map(rulesOf)).toEqual([[], ["public-api-removed"]]);
+});
+
+test("a sweep over merged migrations is one finding", async () => {
+  const history = (type) =>
+    Object.fromEntries([1, 2, 3, 4].map((n) => [`migrations/00${n}_a.sql`, `ALTER TABLE pets ADD c${n} ${type};\n`]));
+  const { findings } = await reviewChange(history("int"), history("bigint"), "specialists=risk");
+  expect(findings.map(({ title }) => title)).toEqual(["4 migrations that are already merged are edited"]);
+});
+
+test("a column that is made again is lost only if nothing fills it", async () => {
+  const code = (fill) => `exports.up = async (knex) => {
+  await knex.schema.alterTable("pets", (table) => { table.dropColumn("kind"); });
+  await knex.schema.alterTable("pets", (table) => { table.string("kind"); });
+  ${fill}
+};`;
+  const ask = (fill) => review(newFile("migrations/002_kind.js", code(fill)), "specialists=risk");
+  const reports = await Promise.all(['await knex("pets").update(saved);', ""].map(ask));
+  expect(reports.map(rulesOf)).toEqual([[], ["destructive-migration"]]);
+});

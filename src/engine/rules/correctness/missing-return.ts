@@ -138,6 +138,8 @@ function thrownAway(call: Call, { source, show }: CodeContext): CodeHit | null {
   };
 }
 
+const FILLS = /^(\.(append|extend|push|add|update|set|sort|insert)\(|\[[^\]]*\] ?=[^=])/;
+
 /** The function still finds the value, but now only tests and logs it. */
 function isLeftUnused(name: string, after: InSource): boolean {
   const { source, node } = after;
@@ -146,7 +148,12 @@ function isLeftUnused(name: string, after: InSource): boolean {
     isCondition(use) || (use.parent !== null && nullTestOf(use.parent) !== null) || onlyLogs(source, statementOf(use));
   const isSet = (use: Node): boolean => use.parent?.kind === "assign" && use.parent.target === use;
   const last = uses.slice(uses.findLastIndex(isSet));
-  return last.some(isSet) && last.every((use) => isSet(use) || isLookedAt(use));
+  // What is made here and then only filled in is of no use unless it is handed on.
+  const isFilled = ({ parent }: Node): boolean =>
+    (parent?.kind === "member" || parent?.kind === "index") &&
+    FILLS.test(source.textOf(statementOf(parent)).slice(name.length)) &&
+    statementOf(parent).start === parent.start;
+  return last.some(isSet) && last.every((use) => isSet(use) || isLookedAt(use) || isFilled(use));
 }
 
 /** The call that was returned is now a statement, in a function whose other paths still give a result. */

@@ -48,6 +48,9 @@ function skipsOnAnyError(source: Source, { types, body: [first, second] }: Handl
   );
 }
 
+/** A function of such a name is expected to give nothing for what it cannot read. */
+const PROMISES_NO_ERROR = /(^|\.)_?(parse|try|safe|maybe)(_|[A-Z])\w*$/;
+
 /** It only tries for a value, and the code below may do without it. */
 function isProbe(source: Source, { types }: Handler, body: Node | null): boolean {
   if (types.length > 0) return types.every((type) => isOfType(type, source.language.library.errors.malformed));
@@ -97,7 +100,10 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
     at: handler,
     identity: `${enclosingSymbol(handler)} ${caught}`,
     isExplained: isExplained(source, handler),
-    severity: isProbe(source, handler, attempt?.body ?? null) ? "Low" : undefined,
+    severity:
+      isProbe(source, handler, attempt?.body ?? null) || PROMISES_NO_ERROR.test(enclosingSymbol(handler))
+        ? "Low"
+        : undefined,
     title: `${caught} is caught and dropped`,
     detail: `If ${work} fails, nothing is logged or passed on, and the code carries on as if it had worked.`,
   };

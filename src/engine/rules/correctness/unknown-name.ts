@@ -39,11 +39,14 @@ function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, pa
   const oldScopes = scopesOf(old);
   const before = oldScopes && unboundIn(oldScopes, table, file.diff.oldPath ?? file.path);
   return unbound.flatMap(([name, all]): Unknown[] => {
+    // A name that other functions bind is no global, so one more unbound use of it is one more fault.
+    const earlier = before?.get(name)?.length ?? 0;
+    if (earlier > 0 && (all.length <= earlier || bindingsOf(scopes, name).length === 0)) return [];
     const uses = all.filter(
-      ({ start }) => !isExcused(source, start) && (oldScopes || file.isAdded(source.lineAt(start))),
+      ({ start }) => !isExcused(source, start) && ((oldScopes && earlier === 0) || file.isAdded(source.lineAt(start))),
     );
     const [use] = uses;
-    if (!use || before?.has(name)) return [];
+    if (!use) return [];
     const line = source.lineAt(use.start);
     const wasUsed = old && oldScopes?.uses.some((one) => one.name === name && one.scope.mayHave(name));
     const bound = old && oldScopes && wasUsed ? bindingsOf(oldScopes, name).map(({ start }) => old.lineAt(start)) : [];

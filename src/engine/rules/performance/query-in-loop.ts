@@ -9,6 +9,9 @@ import { isOneOff } from "../surroundings.ts";
 import { type Repetition, repetitionOf } from "./repetition.ts";
 import { sqlOf } from "./sql-text.ts";
 
+const RUN_BY_HAND = /(^|\/)(management\/commands|fixes|backfills?|data_?migrations?)\//i;
+/** A transaction that reads row by row mostly does so to lock or check each one before it writes. */
+const IN_TRANSACTION = /^`(tx|txn|trx|transaction)\./;
 const RUNS_SQL = /^(\w*_)?(query|exec|fetch|select|get|all|run|one|raw|scalar)/i;
 const WRITES = /^\s*(insert|update|delete)/i;
 const RELATED_FIELD = /^(\w*name|email|title|address|city|country|phone|slug|price|sku|label)$/;
@@ -81,7 +84,7 @@ function repeated(
   return {
     at,
     // Writing row by row is often needed, for validation, callbacks or separate failures.
-    severity: access === "write" || file.path.includes("management/commands/") ? "Low" : undefined,
+    severity: access === "write" || RUN_BY_HAND.test(file.path) || IN_TRANSACTION.test(name) ? "Low" : undefined,
     title: `${name} goes to the database for each element of ${show(collection)}`,
     detail: `Each pass over ${show(collection)} makes its own round trip${through}, so the time and the load on the database grow with its size.`,
   };

@@ -128,6 +128,11 @@ function hitsAmong(operations: readonly Operation[], context: ChangeContext): Te
     });
 }
 
+const MAX_EDITS_NAMED = 3;
+const SWEEPS = new WeakSet<Change>();
+
+const isEditedMigration = ({ path, diff }: ChangedFile): boolean => diff.status === "modified" && isMigrationFile(path);
+
 export const destructiveMigration: ChangeRule = {
   id: "destructive-migration",
   summary: "A migration loses data, breaks running code, locks a table, cannot run, or is edited after it was merged.",
@@ -145,11 +150,21 @@ export const destructiveMigration: ChangeRule = {
       new: await withRestatedResolved(operationsOn("new", context), context),
       old: existed ? await withRestatedResolved(operationsOn("old", context), context) : [],
     };
+    const isHistory = isEditedMigration(file);
     const hits = freshHits(file, (side) => [
       ...hitsAmong(operations[side], context),
       ...concurrentInTransaction(file, side),
     ]);
-    const isHistory = file.diff.status === "modified" && isMigrationFile(file.path);
-    return isHistory ? [...hits, ...editToHistory(file, operations.new, operations.old)] : hits;
+    if (!isHistory) return hits;
+    // A sweep over the history, as for a new version of the framework, is one decision.
+    const edited = context.change.files.filter(isEditedMigration).length;
+    const edits = editToHistory(file, operations.new, operations.old);
+    if (edited <= MAX_EDITS_NAMED || edits.length === 0) return [...hits, ...edits];
+    if (SWEEPS.has(context.change)) return hits;
+    SWEEPS.add(context.change);
+    return [
+      ...hits,
+      ...edits.map((edit) => ({ ...edit, title: `${edited} migrations that are already merged are edited` })),
+    ];
   },
 };

@@ -2,6 +2,8 @@ import type { SymbolChange } from "../../../code/graph/changes.ts";
 import type { ImportFact } from "../../../code/graph/facts/facts.ts";
 import { Flag } from "../../../code/graph/facts/facts.ts";
 import type { CodeSymbol } from "../../../code/graph/file.ts";
+import { registry } from "../../../languages/index.ts";
+import { baseName, folderOf } from "../../../shared/paths.ts";
 import { code } from "../../../shared/wording.ts";
 import { declarationOf } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
@@ -57,6 +59,19 @@ function isStillOffered(symbol: CodeSymbol, { graph }: GraphContext): boolean {
   });
 }
 
+const SERVER_IMAGE = /^((docker|scripts|build|packaging|deploy)\/(\w+\/)?)?Dockerfile$/;
+
+/** The file is part of a program that people run, and lies in no package of its own that others could depend on. */
+async function isInApplication({ file, change: { snapshot } }: GraphContext): Promise<boolean> {
+  const paths = snapshot?.list() ?? [];
+  const marksPackage = (path: string): boolean =>
+    path.includes("/") && file.path.startsWith(`${folderOf(path)}/`) && registry.matches("packageRoot", baseName(path));
+  if (paths.some(marksPackage)) return false;
+  if (paths.some((path) => registry.matches("application", path))) return true;
+  const images = await Promise.all(paths.filter((path) => SERVER_IMAGE.test(path)).map((path) => snapshot?.read(path)));
+  return images.some((text) => /^EXPOSE /m.test(text ?? ""));
+}
+
 export const publicApiRemoved: GraphRule = {
   id: "public-api-removed",
   summary: "Something that a published package offers is removed or renamed without having been deprecated.",
@@ -97,6 +112,7 @@ export const publicApiRemoved: GraphRule = {
           !isStillOffered(change.symbol, context),
       ),
     );
+    if (lost.length === 0 || (await isInApplication(context))) return [];
     return lost
       .filter(({ symbol }) => !wasWarnedOf(symbol, context) && !isLeftOutOfAll(symbol, context))
       .map((change): LineHit => {

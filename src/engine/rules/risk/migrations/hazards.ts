@@ -76,6 +76,7 @@ class MigrationPlan {
       if (isDown && kind === "retype-column") this.typesRestored.set(columnOf(operation), operation.to);
       if (isDown) continue;
       this.#facts.add(`${kind} ${tableOf(operation)}`);
+      if (kind === "add-column" || kind === "backfill") this.#facts.add(`fills ${columnOf(operation)}`);
       if (kind === "rename-table" || kind === "copy-rows") this.#facts.add(`${kind} to ${targetOf(operation)}`);
       if (/\bvalidate constraint\b/.test(operation.text ?? "")) this.#facts.add("validate ");
     }
@@ -83,6 +84,11 @@ class MigrationPlan {
 
   does(kind: Operation["kind"] | `${"rename-table" | "copy-rows"} to` | "validate", id = ""): boolean {
     return this.#facts.has(`${kind} ${id}`);
+  }
+
+  /** The column is made again, and code writes its values back. */
+  refills(operation: Operation): boolean {
+    return this.#facts.has(`fills ${columnOf(operation)}`) && this.does("backfill");
   }
 
   /** Its rows are copied to a new table that ends up under the same name. */
@@ -135,6 +141,7 @@ function hazardOf(
     case "rename-table":
       return plan.does("create-table", id) || plan.does("rename-table to", id) ? null : operation;
     case "drop-column":
+      return progress.addedColumns.has(columnOf(operation)) || plan.refills(operation) ? null : operation;
     case "rename-column":
       return progress.addedColumns.has(columnOf(operation)) ? null : operation;
     case "require-column":
