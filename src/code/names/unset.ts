@@ -148,7 +148,10 @@ class Search {
   #try(node: Try, paths: Path[]): Path[] {
     const entering = this.#each(node.resources, paths);
     const after = [...this.run(node.body, entering)];
-    const statements = statementsOf(node.body);
+    // A `with` catches nothing, so its statements fail as the body's own do.
+    const statements = statementsOf(node.body).flatMap((one) =>
+      one.kind === "try" && one.handlers.length === 0 ? statementsOf(one.body) : [one],
+    );
     const setter = statements.find((one) => this.#sets(one));
     const isSetInBody = node.body !== null && this.#sets(node.body);
     for (const handler of node.handlers) {

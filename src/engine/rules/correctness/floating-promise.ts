@@ -21,7 +21,7 @@ import { hasSharedName } from "../other-calls.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
-import { type Custom, customOf } from "./floating-promise/custom.ts";
+import { type Custom, customOf, lostAwait } from "./floating-promise/custom.ts";
 import {
   awaitedTooLate,
   awaiting,
@@ -181,7 +181,10 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
       customs.set(name, await customOf(source, call, context));
     const custom = mayAsk ? customs.get(name) : undefined;
     if (isLost && mayAsk && futures.starts === "eager" && (custom?.isOftenDropped ?? true)) continue;
-    const proof = custom?.proof ?? (isKnown || (isLost && mayAsk && awaited.has(name)) ? [] : null);
+    const proof =
+      custom?.proof ??
+      (isKnown || (isLost && mayAsk && awaited.has(name)) ? [] : null) ??
+      (misuse && canWait && !isPlain ? lostAwait(call, source, context) : null);
     const hit = proof && (misuse ? misused(call, misuse, futures, inFile) : dropped(call, futures, inFile));
     if (!proof || !hit) continue;
     const { at: _at, edits, trail: _trail, ...message } = hit;

@@ -1,10 +1,10 @@
 /** Finds a statement or an entry that was copied from its neighbour and not wholly adapted, or that undoes it. */
-import type { If, Name, Node } from "../../../../code/syntax/nodes.ts";
-import { enclosing, enclosingSymbol } from "../../../../code/syntax/shapes.ts";
+import type { If, Member, Name, Node } from "../../../../code/syntax/nodes.ts";
+import { enclosing, enclosingSymbol, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { nullTestOf } from "../../../../code/syntax/truth.ts";
 import { startingIn } from "../../../../code/syntax/usage.ts";
-import { code } from "../../../../shared/wording.ts";
+import { code, wordsOf } from "../../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
 
 const MAX_LENGTH = 400;
@@ -42,6 +42,45 @@ function halfAdapted(first: Node | undefined, second: Node, { source, show }: Co
     detail: `It has the shape of the branch above it, which tests and uses ${show(original)}. This one tests ${show(copy)} and never uses it.`,
     edits: left.map((span) => ({ span, text: copy.name })),
   };
+}
+
+/** The name that a statement or an entry sets, and the field that it reads for it. */
+function settingOf(node: Node | undefined): { words: string[]; field: Member } | null {
+  const name = node?.kind === "pair" ? node.key : node?.kind === "assign" ? simpleName(node.target) : null;
+  const value = node?.kind === "pair" || node?.kind === "assign" ? node.value : null;
+  const field = value?.kind === "binary" ? value.left : value;
+  return name && field?.kind === "member" ? { words: wordsOf(name), field } : null;
+}
+
+/** `inSuffix = a.outSuffix` beside `outSuffix = a.outSuffix`, where the file also has `inSuffix` as a field's name. */
+function* sameField(items: readonly Node[], { source, show }: CodeContext): Iterable<CodeHit> {
+  const settings = items.map(settingOf);
+  const isNamedAs = (words: string[], { name }: Member): boolean => wordsOf(name).join() === words.join();
+  for (const [at, slip] of settings.entries()) {
+    if (!slip || slip.words.length < 2 || isNamedAs(slip.words, slip.field)) continue;
+    const original = [settings[at - 1], settings[at + 1]].find(
+      (one) =>
+        one &&
+        isNamedAs(one.words, one.field) &&
+        source.textOf(one.field) === source.textOf(slip.field) &&
+        one.words.length === slip.words.length &&
+        one.words.at(-1) === slip.words.at(-1),
+    );
+    const owner = source.textOf(slip.field.object);
+    const meant =
+      original && source.all("member").find((one) => isNamedAs(slip.words, one) && source.textOf(one.object) === owner);
+    // One timestamp often starts off as another, and a field may be set from its neighbour.
+    if (!original || !meant || /^(at|date|time|on)$/.test(slip.words.at(-1) ?? "") || meant.parent === items[at])
+      continue;
+    yield {
+      at: slip.field,
+      trail: [{ span: original.field, note: "the original" }],
+      title: `${show(slip.field)} is read where ${show(meant)} fits`,
+      detail:
+        "The line beside it reads the same field under its own name, so this looks like a copy that was half adapted.",
+      edits: [{ span: slip.field, text: source.textOf(meant) }],
+    };
+  }
 }
 
 function* repeatedKeys(items: readonly Node[], { source, show }: CodeContext): Iterable<CodeHit> {
@@ -93,6 +132,8 @@ export function* twins(context: CodeContext): Iterable<CodeHit> {
   const { source } = context;
   for (const { statements } of source.all("block"))
     yield* statements.flatMap((statement, at) => halfAdapted(statements[at - 1], statement, context) ?? []);
+  for (const { statements } of source.all("block")) yield* sameField(statements, context);
+  for (const { items } of source.all("collection")) yield* sameField(items, context);
   // A hunk may run two maps together.
   const maps = source.language.idioms.allowsRepeatedKeys ? source.all("collection") : [];
   for (const { items } of maps.filter((map) => map.items.length > 1 && source.isReal(map))) {

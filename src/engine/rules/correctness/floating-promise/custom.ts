@@ -1,11 +1,14 @@
 import type { Call } from "../../../../code/syntax/nodes.ts";
+import { simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import type { Evidence } from "../../../../contract/report.ts";
+import { withoutSpacing } from "../../../../shared/wording.ts";
 import { otherCallsOf } from "../../other-calls.ts";
 import type { ChangeContext } from "../../rule.ts";
 
 const MIN_AWAITED = 2;
 const MIN_SHARE = 0.8;
+const MAX_LOST_AT_ONCE = 2;
 
 /** What the other calls of the same function do with its result. */
 export interface Custom {
@@ -32,4 +35,22 @@ export async function customOf(source: Source, call: Call, context: ChangeContex
       : null,
     isOftenDropped: before.length === 0 && drops.length >= MIN_AWAITED && count < MIN_SHARE * (count + drops.length),
   };
+}
+
+/** The removed line that awaited this very call, unless the change also makes a function of its name synchronous. */
+export function lostAwait(call: Call, source: Source, { file, change }: ChangeContext): Evidence[] | null {
+  const text = withoutSpacing(`await ${source.textOf(call)}`);
+  const now = withoutSpacing(file.lineAt(source.lineAt(call.start)) ?? "");
+  const removed = [...file.changedLines("old")];
+  const [line, quote] =
+    removed.find(([, old]) => withoutSpacing(old).includes(text) && withoutSpacing(old).replace("await", "") === now) ??
+    [];
+  const name = simpleName(call) ?? "";
+  const losesAsync = ([, old]: [number, string]): boolean => /\b(async|Promise)\b/.test(old) && old.includes(name);
+  if (!line || !quote || change.files.some((one) => [...one.changedLines("old")].some(losesAsync))) return null;
+  // Several at once are a clean-up of needless ones, as a linter asks for.
+  const added = Array.from(file.changedLines("new"), ([, one]) => one);
+  const count = (lines: string[]): number => lines.filter((one) => /\bawait\b/.test(one)).length;
+  const isSweep = count(removed.map(([, old]) => old)) - count(added) > MAX_LOST_AT_ONCE;
+  return isSweep ? null : [{ file: file.path, line, quote, note: "awaited before" }];
 }
