@@ -34,6 +34,8 @@ export interface Traits {
   lazyImports?: boolean;
   /** The compiler drops an import whose names are only used as types. */
   erasesTypeImports?: boolean;
+  /** What such a statement binds has no type, so nothing checks the calls of it. */
+  untypedImport?: RegExp;
   /** Finds the list of what a module offers; its first group holds the names. */
   exportList?: RegExp;
   /** Variables with such names are not seen by other files, even at the top level. */

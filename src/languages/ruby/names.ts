@@ -1,6 +1,7 @@
 import { Binder, type Visit, visiting } from "../../code/names/scopes.ts";
 import { type NameTable, wordPattern, wordSet } from "../../code/names/table.ts";
 import type { Concrete } from "../../code/syntax/concrete.ts";
+import { memberTable } from "./members.ts";
 
 /** Methods of Ruby, Rails and the test frameworks whose names are also common for variables. */
 const COMMON_METHODS =
@@ -73,6 +74,8 @@ export const names: NameTable = {
       ? !/^(?!RUBY_|TOPLEVEL_)[A-Z\d]+(_[A-Z\d]+)+$/.test(name)
       : COMMON_METHODS.has(name) || /^(_\d?|it|__\w+__)$|_(path|url)$|[?!]$/.test(name),
   suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, { isWhole }) {
+    // A class that is reopened there has its library's constants and methods too.
+    if (!wasBound && memberTable.patchFiles?.test(path)) return "none";
     if (!isWhole || /\b(method|const)_missing\b/.test(text)) return "none";
     if (use.role === "type")
       return wasBound || nearest || !/^\s*(include |class .* < )/m.test(text) ? "strong" : "none";

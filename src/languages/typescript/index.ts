@@ -6,7 +6,7 @@ import { signs } from "./signs.ts";
 export const typescript: Language = {
   name: "typescript",
   title: "TypeScript",
-  traits: { erasesTypeImports: true },
+  traits: { erasesTypeImports: true, untypedImport: /^(?!import\b)[^(]*\brequire\(/ },
   text: {
     extensions: ["ts", "mts", "cts", "tsx"],
     highlighter: "typescript",

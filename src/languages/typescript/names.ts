@@ -11,6 +11,8 @@ const RUNTIMES = [
   ...["jquery", "svelte", "vue", "astro"],
 ] as ReadonlyArray<keyof typeof globals>;
 const TEST_RUNNERS = ["jest", "vitest", "mocha", "jasmine", "qunit", "chai", "embertest", "protractor"] as const;
+/** Programs that give their plug-ins globals of their own. */
+const HOSTS = /\bfrom ["'](obsidian|#imports|wxt\b.*|@figma\/.*)["']/;
 const NEAR_TESTS = /test|spec|mock|jest|setup|cypress|e2e|stories|bench/i;
 /** The window has these, but code that names them has nearly always lost a variable. */
 const SELDOM_MEANT = wordSet("name status length");
@@ -49,6 +51,7 @@ export const names: NameTable = {
     const isModule = MODULE.test(text);
     if (/\.(d\.ts|min\.js)$/.test(path) || (!isModule && !repository.isWhole)) return "none";
     if (await importsAutomatically(path, repository)) return "none";
+    if (!wasBound && HOSTS.test(text)) return "if-imported";
     if (use.role === "annotation") return wasBound ? "strong" : isModule ? "if-imported" : "none";
     // A library's global is called or has members, and its name is one word or starts with a capital.
     const mayBeLibrary =

@@ -3,6 +3,7 @@ import { Flag, Op, Use } from "../../../code/graph/facts/facts.ts";
 import type { CodeSymbol, Reference } from "../../../code/graph/file.ts";
 import { accepts, bare, type Mismatch } from "../../../code/graph/resolve/arity.ts";
 import { ancestryOf, instanceOf } from "../../../code/graph/subtypes.ts";
+import { rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
 import { positionalArguments, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
@@ -118,6 +119,11 @@ function describe(mismatch: Mismatch, call: Call, target: CodeSymbol): Misfit {
   };
 }
 
+function isUntyped(callee: Node, source: Source): boolean {
+  const bindings = source.variables.of(rootOf(callee))?.bindings ?? [];
+  return bindings.some(({ node }) => source.language.traits.untypedImport?.test(source.textOf(node)));
+}
+
 function judge(
   { call, callee, reference }: Site,
   source: Source,
@@ -126,7 +132,7 @@ function judge(
   const targets = reference.use < 0 ? [] : sureTargets(reference, source, callee, graph);
   const [target] = targets;
   if (!target) return null;
-  const mismatch = mismatchOf(reference, targets, graph);
+  const mismatch = isUntyped(callee, source) ? null : mismatchOf(reference, targets, graph);
   if (mismatch) return { misfit: describe(mismatch, call, target), target };
   const meaning = graph.edges.meaningOf(reference);
   const passesObject =

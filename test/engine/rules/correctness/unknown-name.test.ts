@@ -68,6 +68,16 @@ changeCases("unknown-name", {
     ["a type of Rust", ...without("a.rs", "use std::fs::File;\n", "»pub fn f(a: File) {}\n"), { line: 1 }],
   ],
   safe: [
+    [
+      "a host's global",
+      JS,
+      { "p.ts": 'import { Modal } from "obsidian";\nexport const box = [Modal, createDiv()];\n' },
+    ],
+    [
+      "a constant of a reopened class",
+      JS,
+      { "config/initializers/a.rb": "class Tokenizer\n  def open?(byte)\n    byte == OPEN_BRACE\n  end\nend\n" },
+    ],
     ["a global of another file", { ...JS, "g.js": "global.trackVisit = () => {};\n" }, USES],
     [
       "a name that a loader injects",

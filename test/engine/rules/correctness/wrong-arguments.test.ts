@@ -184,6 +184,16 @@ function join(userId, groupId) { return [userId, groupId]; }
   ],
   safe: [
     [
+      "a module that `require` leaves untyped",
+      `
+== hooks.ts
+exports.fire = (name: string, context: object) => [name, context];
+== a.ts
+const hooks = require("./hooks");
++export const start = () => hooks.fire("start");
+`,
+    ],
+    [
       "a call that fits",
       `
 == a.py
