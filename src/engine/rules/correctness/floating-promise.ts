@@ -176,6 +176,8 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
       !isKnown &&
       !isAsync(callee.node) &&
       !resultsOf(callee.source, callee.node).some(({ kind }) => kind === "call");
+    // A query builder can be awaited, and has methods of its own too.
+    if (!isKnown && call.parent?.kind === "member" && call.parent.parent?.kind === "call") continue;
     const mayAsk = !isPlain && canWait && hasSharedName(source, call) && declarationsOf(source, call).every(isAsync);
     if (mayAsk && !customs.has(name) && customs.size < MAX_LOOK_UPS)
       customs.set(name, await customOf(source, call, context));

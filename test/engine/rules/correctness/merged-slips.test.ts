@@ -25,10 +25,21 @@ const pad = (wait, more = {}) => ({
   "a.js": `export async function size(pad) {\n  const all = ${wait}pad.load(1);\n  return all.text;\n}\n`,
   ...more,
 });
+const BUILDER = {
+  "b.js":
+    "export async function all() {\n  const a = await Pet.query();\n  const b = await Pet.query();\n  return [a, b];\n}\n",
+};
 const loader = (modifier) => ({ "b.js": `export class Pad {\n  ${modifier}load(n) { return n; }\n}\n` });
 changeCases("floating-promise", {
   faulty: [["an await that is lost, on any object", pad("await "), pad(""), { line: 2, severity: "Medium" }]],
-  safe: [["a function that is made synchronous", pad("await ", loader("async ")), pad("", loader(""))]],
+  safe: [
+    [
+      "a builder that others await as it is",
+      BUILDER,
+      { "c.js": "export const some = async () => await Pet.query().whereIn(1);\n" },
+    ],
+    ["a function that is made synchronous", pad("await ", loader("async ")), pad("", loader(""))],
+  ],
 });
 
 const START = { "README.md": "# Shop\n" };
