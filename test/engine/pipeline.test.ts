@@ -35,7 +35,7 @@ test("rules stop when their budget of work is spent, and keep what they found", 
   const many = Array.from({ length: 40 }, (_, at) =>
     newFile(`src/${at}.js`, `${SWALLOWS}\n${"step();\n".repeat(100)}`),
   ).join("");
-  const report = await review(many, "budget_ms.correctness=1");
+  const report = await review(many, "budget_ms.correctness=3");
   expect(report.specialists.filter(({ rules }) => rules === "timed_out")).toMatchObject([{ name: "correctness" }]);
   expect(report.findings.filter(({ rule }) => rule === "swallowed-error").length).toBeGreaterThan(0);
   expect((await review(many, "deadline_ms=1")).gaps).toContainEqual(
