@@ -1,6 +1,6 @@
 import * as build from "../syntax/build.ts";
 import type { Node } from "../syntax/nodes.ts";
-import { simpleName } from "../syntax/shapes.ts";
+import { isSpread, simpleName } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import { constant, HARMLESS, joined, type Tracing, type Value } from "./value.ts";
 
@@ -75,8 +75,4 @@ function formatted(format: Value, style: PlaceholderStyle, args: FormatArguments
     copied = match.index + mark.length;
   }
   return joined([...parts, constant(format.text.slice(copied))]);
-}
-
-function isSpread(node: Node): boolean {
-  return node.kind === "unary" && node.operator === "...";
 }

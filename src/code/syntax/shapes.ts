@@ -155,3 +155,7 @@ export function enclosingSymbol(node: Node): string {
   }
   return names.join(".");
 }
+
+export function isSpread(node: Node): boolean {
+  return node.kind === "unary" && node.operator === "...";
+}

@@ -1,5 +1,12 @@
 import type { Literal, Node } from "../../../code/syntax/nodes.ts";
-import { enclosing, positionalArguments, receiverOf, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
+import {
+  enclosing,
+  isSpread,
+  positionalArguments,
+  receiverOf,
+  simpleName,
+  stringValue,
+} from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { code, plural } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
@@ -7,8 +14,6 @@ import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 const PERCENT = /%[-+0#]*\d*(\.\d+)?[sdifrxXuo]/g;
 /** Calls that show their text as it is, so that nothing fills it in later. */
 const SHOWS = /^(print|puts|log|debug|info|warn(ing)?|error|exception|critical|raise|\w*(Error|Exception))$/;
-
-const isSpread = (node: Node): boolean => node.kind === "unary" && /^(\.\.\.|\*+)$/.test(node.operator);
 
 /** Null if the text has a place of another form, such as a named or numbered one. */
 function placesIn(text: string | null, place: RegExp, escapes: RegExp, mark: string): number | null {

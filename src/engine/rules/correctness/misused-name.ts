@@ -3,6 +3,7 @@
 import type { Class, Func, Node } from "../../../code/syntax/nodes.ts";
 import { declaredName, enclosing } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { isCondition } from "../../../code/syntax/truth.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
@@ -42,13 +43,6 @@ function* indexedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
       detail: "Square brackets do not call it, so this throws.",
     };
   }
-}
-
-function isCondition(node: Node): boolean {
-  const { parent } = node;
-  if (parent?.kind === "unary") return parent.operator === "!";
-  if (parent?.kind === "binary") return /^(&&|\|\|)$/.test(parent.operator) && isCondition(parent);
-  return parent?.kind === "if" && parent.condition === node;
 }
 
 /** Code that also calls or assigns the member nearby is asking whether it is there. */

@@ -1,7 +1,7 @@
 import type { Wait } from "../../../code/syntax/library.ts";
 import { callsOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
-import { enclosing, positionalArguments, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
+import { enclosing, isSpread, positionalArguments, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, hasText, soleValue, statementOf, wholeChain } from "../../../code/syntax/usage.ts";
 import { isPageScript } from "../../../languages/index.ts";
@@ -12,7 +12,6 @@ const WRAPPER = /timeout|deadline|^(race|wait_for|fail_after|move_on_after)$/i;
 
 /** The options come from elsewhere, and may hold a limit. */
 function hasUnseenOptions(source: Source, call: Call, { options, limit = LIMIT }: Wait): boolean {
-  const isSpread = (node: Node): boolean => node.kind === "unary" && node.operator === "...";
   const given = options === undefined ? [] : positionalArguments(call).slice(options);
   return (
     call.args.some(isSpread) ||

@@ -75,9 +75,9 @@ async function usesOf(
 async function leftBehind(lookup: Lookup): Promise<LineHit[]> {
   const { file, change, snapshot, convention } = lookup;
   const { what, harm, maker } = convention;
-  const removed = [...file.changedLines("old")];
   const oldPath = file.diff.oldPath ?? file.path;
-  if (removed.length === 0 || !convention.declaredIn.test(oldPath)) return [];
+  const removed = convention.declaredIn.test(oldPath) ? [...file.changedLines("old")] : [];
+  if (removed.length === 0) return [];
   const now = new Set(await convention.names((await snapshot.read(file.path)) ?? "", file.path));
   const then = new Set(await convention.names(file.oldText() ?? "", oldPath));
   const isUnreadable = convention === TRANSLATIONS && now.size === 0 && file.diff.status !== "deleted";

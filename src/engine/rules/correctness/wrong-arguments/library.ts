@@ -1,6 +1,6 @@
 import { apiOf } from "../../../../code/syntax/library-calls.ts";
 import type { Call } from "../../../../code/syntax/nodes.ts";
-import { positionalArguments, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
+import { isSpread, positionalArguments, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { code, listed, plural } from "../../../../shared/wording.ts";
 import type { RuleMessage } from "../../rule.ts";
@@ -25,8 +25,8 @@ function misfitOfLogging(call: Call, source: Source): RuleMessage | null {
     .join("")
     .replaceAll("%%", "");
   const places = text.split("%").length - 1;
-  const isSpread = values.some((one) => one.kind === "unary" && one.operator === "...");
-  if (values.length === 0 || values.length === places || isSpread || /%[(*]|%\.\*|\{/.test(text)) return null;
+  if (values.length === 0 || values.length === places || values.some(isSpread) || /%[(*]|%\.\*|\{/.test(text))
+    return null;
   return {
     title: `${name} is given ${plural(values.length, "value")} for ${plural(places, "placeholder")}`,
     detail:
