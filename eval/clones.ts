@@ -47,6 +47,8 @@ export function findClone(clones: string, pull: PullRequest): string {
 export async function submissionOf(clone: string, pull: PullRequest): Promise<Submission & { diff: Diff }> {
   const patch = git(clone, [...DIFF_SETTINGS, "diff-tree", "-p", "-M", "--full-index", pull.base_sha, pull.head_sha]);
   const { archive } = await archiveOf(clone, pull.head_sha);
-  const snapshot = await readArchive(new Blob([new Uint8Array(archive)]).stream());
-  return { diff: readDiff(patch), snapshot, conventions: null, title: null, description: null };
+  const diff = readDiff(patch);
+  const body = new Blob([new Uint8Array(archive)]).stream();
+  const snapshot = await readArchive(body, undefined, () => diff.files.map(({ path }) => path));
+  return { diff, snapshot, conventions: null, title: null, description: null };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { priceOf } from "../src/adapters/models/anthropic/prices.ts";
+import { priceOf } from "../src/adapters/models/prices.ts";
 import type { Model, ModelOutcome, ModelRequest } from "../src/engine/model-review/model.ts";
 import type { Usage } from "../src/engine/model-review/usage.ts";
 import { NO_USAGE, type Price, pricedUsage, promptTokens } from "../src/engine/model-review/usage.ts";
@@ -18,7 +18,7 @@ export interface Call {
 
 const count = z.int().nonnegative();
 const spent = {
-  usage: z.object({ inputTokens: count, cachedTokens: count, outputTokens: count, costUsd: z.number().nullable() }),
+  usage: z.object({ inputTokens: count, cachedTokens: count, outputTokens: count, costUsd: z.number() }),
   isCutShort: z.boolean(),
 };
 const recordingSchema = z.discriminatedUnion("status", [
@@ -35,7 +35,7 @@ const recordingSchema = z.discriminatedUnion("status", [
 /** The model of one review. It replays what the API once said; else it asks `live`, or waits for a reply file. */
 export class RecordingModel implements Model {
   readonly name: string;
-  readonly price: Price | null;
+  readonly price: Price;
   readonly calls: Call[] = [];
   readonly #folder: RequestFolder;
   readonly #live: Model | null;

@@ -225,7 +225,10 @@ export const reportSchema = z.object({
     input_tokens: count,
     cached_tokens: count.describe("The part of the input that was read from the prompt cache."),
     output_tokens: count,
-    cost_usd: z.number().nullable().describe("Null for a model whose price is not known."),
+    cost_usd: z
+      .number()
+      .nullable()
+      .describe("A model of unknown price is counted at the dearest known. Null only in older reviews."),
   }),
   stored: z.enum(["durable", "memory", "no"]).describe("Where the review is kept. Memory does not outlast a restart."),
 });

@@ -109,7 +109,7 @@ export function assemble(parts: ReportParts): Report {
       input_tokens: usage.inputTokens,
       cached_tokens: usage.cachedTokens,
       output_tokens: usage.outputTokens,
-      cost_usd: usage.costUsd === null ? null : Math.round(usage.costUsd * 1e6) / 1e6,
+      cost_usd: Math.round(usage.costUsd * 1e6) / 1e6,
     },
     stored: "no",
   };

@@ -4,11 +4,13 @@
  * recognised. Whatever it misses is masked here.
  */
 import { LRUCache } from "lru-cache";
+import { code, shortened } from "../shared/wording.ts";
 import type { Change } from "./ingest/change.ts";
 import type { Model } from "./model-review/model.ts";
 
 /** Programs look things up by these. */
 const ADDRESSES = new Set(["file", "files", "path", "paths", "old_path", "location", "change_id", "target"]);
+const MAX_DETAIL = 300;
 const REMEMBERED_CHARACTERS = 1_000_000;
 
 /** A report repeats its sentences, and every turn of a conversation repeats the earlier ones. */
@@ -40,8 +42,8 @@ export function maskedModel(model: Model, change: Change): Model {
   const mask = remembering(change.mask);
   return {
     ...model,
-    ask: (request) =>
-      model.ask({
+    async ask(request) {
+      const outcome = await model.ask({
         ...request,
         context: mask(request.context),
         brief: mask(request.brief),
@@ -49,6 +51,11 @@ export function maskedModel(model: Model, change: Change): Model {
           ...turn,
           results: turn.results.map((result) => ({ ...result, text: mask(result.text) })),
         })),
-      }),
+      });
+      if (outcome.status !== "failed" || !outcome.detail) return outcome;
+      // The provider's own words may quote the prompt.
+      const { detail, ...failed } = outcome;
+      return { ...failed, reason: `${failed.reason}: ${code(shortened(change.mask(detail), MAX_DETAIL))}` };
+    },
   };
 }

@@ -13,7 +13,10 @@ function prefixesOf({ model, tools = [], system, messages, output_config, tool_c
     ...tools.map((block) => ({ block, settings: ["tool"] })),
     ...asBlocks(system).map((block) => ({ block, settings: ["system", format] })),
     ...messages.flatMap(({ role, content }) =>
-      asBlocks(content).map((block) => ({ block, settings: [role, format, tool_choice, thinking] })),
+      asBlocks(content).map((block) => ({
+        block,
+        settings: [role, format, tool_choice, thinking, output_config?.effort],
+      })),
     ),
   ];
   let key = model;

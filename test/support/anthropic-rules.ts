@@ -79,6 +79,8 @@ function* bodyFaults(body, turns) {
   if (format && (format.type !== "json_schema" || !format.schema)) yield "format must hold a json_schema";
   const strictInputs = (body.tools ?? []).filter(({ strict }) => strict).map(({ input_schema }) => input_schema);
   yield* schemaFaults([...strictInputs, format?.schema].filter(Boolean));
+  // The limit is not published. Seven strict tools are reported to have passed it.
+  if (strictInputs.length >= 7) yield "The compiled grammar is too large. Reduce the number of strict tools.";
   if (body.stream !== true) yield "this stand-in only streams";
 }
 
@@ -90,7 +92,7 @@ export function refusalOf({ method, url, headers }, body, apiKey, turns) {
   if (key !== apiKey) return { status: 401, message: "invalid API key" };
   if (!headers["anthropic-version"]) return { status: 400, message: "anthropic-version header is required" };
   if (typeof body?.model !== "string") return { status: 400, message: "the body must be JSON and name a model" };
-  if (!MODELS.includes(body.model)) return { status: 404, message: `model: ${body.model}` };
+  if (!MODELS.includes(body.model.replace(/-\d{8}$/, ""))) return { status: 404, message: `model: ${body.model}` };
   const [message] = bodyFaults(body, turns);
   return message ? { status: 400, message } : null;
 }

@@ -24,6 +24,7 @@ export interface StandInReply {
   status?: number;
   message?: string;
   retryAfter?: number | string;
+  errorCode?: string;
   /** An error event after the text: of this type, or `overloaded_error` for true. */
   midStreamError?: boolean | string;
   /** The connection drops after the text. With "cleanly" the body just ends there. */
@@ -42,10 +43,15 @@ const ERROR_TYPES = {
   529: "overloaded_error",
 };
 
-function sendError(response, { status, message = "The request failed.", retryAfter }) {
+function sendError(response, { status, message = "The request failed.", retryAfter, errorCode }) {
   if (retryAfter !== undefined) response.setHeader("retry-after", retryAfter);
   response.writeHead(status, { "content-type": "application/json" });
-  response.end(JSON.stringify({ type: "error", error: { type: ERROR_TYPES[status] ?? "api_error", message } }));
+  response.end(
+    JSON.stringify({
+      type: "error",
+      error: { type: ERROR_TYPES[status] ?? "api_error", message, details: errorCode && { error_code: errorCode } },
+    }),
+  );
 }
 
 async function sendStream({ response, signal, drop }, body, reply, { cachedKeys, turns }) {
@@ -116,7 +122,7 @@ export async function startAnthropic(respond: (body) => StandInReply | Promise<S
     /** Parsed bodies, refused ones included; `headers` is in the same order. */
     requests: [],
     headers: [],
-    /** Why requests were refused. The client never repeats these words, so look here. */
+    /** Why requests were refused. */
     refusals: [],
     /** Calls now in flight. */
     open: 0,

@@ -1,7 +1,10 @@
 /** Chooses the model's provider. Its SDK is a quarter of all the code, so it is loaded only at the first call. */
 
 import type { Model } from "../../engine/model-review/model.ts";
-import { DEFAULT_MODEL, priceOf } from "./anthropic/prices.ts";
+import { Backoff } from "./backoff.ts";
+import { priceOf } from "./prices.ts";
+
+export const DEFAULT_MODEL = "claude-sonnet-5-6";
 
 export interface ModelSettings {
   ANTHROPIC_API_KEY?: string;
@@ -11,15 +14,14 @@ export interface ModelSettings {
 
 /** Null if no provider has a key. */
 export function modelFor(settings: ModelSettings): Model | null {
-  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseUrl } = settings;
+  const apiKey = settings.ANTHROPIC_API_KEY?.trim();
   if (!apiKey) return null;
   const name = settings.ANTHROPIC_MODEL?.trim() || DEFAULT_MODEL;
+  const baseUrl = settings.ANTHROPIC_BASE_URL?.trim() || "https://api.anthropic.com";
+  const endpoint = { apiKey, baseUrl, model: name, price: priceOf(name), backoff: new Backoff() };
   return {
     name,
-    price: priceOf(name),
-    async ask(request) {
-      const { askAnthropic } = await import("./anthropic/ask.ts");
-      return askAnthropic({ apiKey, baseUrl, model: name }, request);
-    },
+    price: endpoint.price,
+    ask: async (request) => (await import("./anthropic/ask.ts")).askAnthropic(endpoint, request),
   };
 }

@@ -61,9 +61,10 @@ export class ServiceError extends Error {
   }
 }
 
-function formOf(input: ReviewInput): FormData {
+/** The archive goes last, so that a server with too little room for it knows what is near the change. */
+function formOf({ archive, ...rest }: ReviewInput): FormData {
   const form = new FormData();
-  for (const [name, value] of Object.entries(input)) {
+  for (const [name, value] of Object.entries({ ...rest, archive })) {
     if (value === undefined) continue;
     // As a file, because a form turns each line break of a text field into CRLF.
     const text = name === "files" ? JSON.stringify(value) : String(value);

@@ -1,8 +1,11 @@
 import { make, type PartInfo } from "multipasta";
+import { pathsNamedIn } from "../../engine/ingest/diff/paths.ts";
 import { readArchive } from "../../engine/ingest/snapshot/archive.ts";
+import { ARCHIVE_LIMITS } from "../../engine/ingest/snapshot/limits.ts";
 import type { Snapshot } from "../../engine/ingest/snapshot/snapshot.ts";
 import { concatenated } from "../../shared/bytes.ts";
 import { Problem } from "../../shared/problem.ts";
+import { decodeText } from "../../shared/text.ts";
 import { atPace, MAX_TEXT_BYTES, tooLarge } from "./body.ts";
 
 /** Empty parts take memory too. */
@@ -55,7 +58,11 @@ async function* piecesOf(body: ReadableStream<Uint8Array>, contentType: string):
   yield* ready;
 }
 
-async function archiveFrom(first: PartChunk, pieces: AsyncIterator<PartChunk, void>): Promise<Snapshot> {
+async function archiveFrom(
+  first: PartChunk,
+  pieces: AsyncIterator<PartChunk, void>,
+  earlier: readonly FormPart[],
+): Promise<Snapshot> {
   let next: PartChunk | null = first;
   let hasEnded = false;
   const take = async (): Promise<Uint8Array | null> => {
@@ -72,7 +79,9 @@ async function archiveFrom(first: PartChunk, pieces: AsyncIterator<PartChunk, vo
     if (chunk) controller.enqueue(chunk);
     else controller.close();
   };
-  const snapshot = await readArchive(new ReadableStream({ pull }, { highWaterMark: 0 }));
+  const snapshot = await readArchive(new ReadableStream({ pull }, { highWaterMark: 0 }), ARCHIVE_LIMITS, () =>
+    earlier.flatMap(({ name, bytes }) => (name === "diff" ? pathsNamedIn(decodeText(bytes)) : [])),
+  );
   // Padding may follow the archive's last entry.
   await reading;
   while (!hasEnded) await take();
@@ -92,7 +101,7 @@ async function partsOf(pieces: AsyncIterator<PartChunk, void>): Promise<Multipar
     const { info, chunk } = piece;
     if (info.name === "archive") {
       if (result.archive) throw new Problem("invalid_field", "`archive` is sent twice. Send it once.");
-      result.archive = await archiveFrom(piece, pieces);
+      result.archive = await archiveFrom(piece, pieces, result.parts);
     } else if (chunk) {
       size += chunk.length;
       if (size > MAX_TEXT_BYTES) throw tooLarge();

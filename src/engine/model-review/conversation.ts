@@ -24,8 +24,10 @@ export interface ModelSession {
   ledger: Ledger;
   toolbox: Toolbox;
   thoroughness: Thoroughness;
-  /** Set by a failure that every other call would meet too. */
-  finalFailure: string | null;
+  /** Aborted, with the reason in words, by a failure that every other call would meet too. */
+  halt: AbortController;
+  /** How many claims were left out because they did not fit the reply's schema. */
+  lostClaims: number;
 }
 
 /** A prefix, and what is learnt about it from the first call that uses it. */
@@ -52,7 +54,7 @@ export interface Lookup {
 }
 
 export type Conclusion =
-  | { state: "done"; reply: Reply; lookups: Lookup[]; isHurried: boolean }
+  | { state: "done"; reply: Reply; lookups: Lookup[]; isHurried: boolean; hasLostClaims?: boolean }
   | { state: "timed_out" | "failed" | "unaffordable"; reason: string };
 
 /** No token is shorter than a byte. */
@@ -71,7 +73,8 @@ export function converse(
   assignment: Assignment,
   signal: AbortSignal,
 ): Promise<Conclusion> {
-  return within(assignment.budgetMs, signal, (limited) => new Conversation(session, shared, assignment, limited).run());
+  const either = AbortSignal.any([signal, session.halt.signal]);
+  return within(assignment.budgetMs, either, (limited) => new Conversation(session, shared, assignment, limited).run());
 }
 
 class Conversation {
@@ -98,21 +101,23 @@ class Conversation {
   async run(): Promise<Conclusion> {
     const session = this.#session;
     for (;;) {
-      if (session.finalFailure) return { state: "failed", reason: session.finalFailure };
       const outcome = await this.#turn();
-      if (outcome?.status === "done")
-        return { state: "done", reply: outcome.reply, lookups: this.#lookups, isHurried: this.#isHurried };
+      if (outcome?.status === "done") return this.#done(outcome);
+      if (session.halt.signal.aborted) return { state: "failed", reason: String(session.halt.signal.reason) };
       if (this.#signal.aborted) return { state: "timed_out", reason: "Its time ran out" };
       if (!outcome)
         return { state: "unaffordable", reason: `The cost cap of ${session.ledger.cap} left no room for it` };
-      if (outcome.status === "failed") {
-        if (outcome.isFinal) session.finalFailure = outcome.reason;
-        return { state: "failed", reason: outcome.reason };
-      }
+      if (outcome.status === "failed") return { state: "failed", reason: outcome.reason };
       if (outcome.status === "aborted") this.#conclude({ isHurried: true });
       else if (this.#toolUse === "forbidden") return { state: "failed", reason: "The model would not conclude" };
       else await this.#answer(outcome);
     }
+  }
+
+  #done({ reply, discarded = [] }: ModelOutcome<Reply> & { status: "done" }): Conclusion {
+    const lost = discarded.filter((list) => list === "findings").length;
+    this.#session.lostClaims += lost;
+    return { state: "done", reply, lookups: this.#lookups, isHurried: this.#isHurried, hasLostClaims: lost > 0 };
   }
 
   #msUntil(share: number): number {
@@ -134,7 +139,8 @@ class Conversation {
       brief: this.#assignment.brief,
       history: [...this.#history],
       toolUse: this.#toolUse,
-      effort: this.#isHurried ? "low" : thoroughness.effort,
+      // The same in a hurry: another effort would lose the cached prompt.
+      effort: thoroughness.effort,
       maxTokens,
       patienceMs: Math.min(LONGEST_PATIENCE_MS, this.#msUntil(1) / 4),
       signal: AbortSignal.any([this.#signal, cutOff.signal]),
@@ -144,11 +150,15 @@ class Conversation {
           reservation.measure(promptTokens);
           this.#shared.maxTokens = Math.min(this.#shared.maxTokens, promptTokens);
         }
+        const last = this.#history.at(-1);
+        if (last && this.#toolUse === "expected") this.#history.splice(-1, 1, { ...last, isCached: true });
         this.#shared.onStart();
       },
       onText: () => clearTimeout(timer),
     });
     clearTimeout(timer);
+    // Before the money is released, which would let a waiting call go.
+    if (outcome.status === "failed" && outcome.isFinal) this.#session.halt.abort(outcome.reason);
     reservation.settle(outcome);
     return outcome;
   }

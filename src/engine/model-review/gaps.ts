@@ -25,6 +25,11 @@ export function gapsOfVerifier(candidates: readonly Candidate[]): Gap[] {
   );
 }
 
+export function gapsOfLostClaims(count: number): Gap[] {
+  const text = `Left out for not fitting the reply's schema: ${plural(count, "claim")} of the model. Review again to ask anew.`;
+  return count > 0 ? [unfinished("model-unfinished", text)] : [];
+}
+
 export function gapsOfMechanical(mechanical: ReadonlyMap<ChangedFile, Mechanical>): Gap[] {
   const edited = [...mechanical].filter(([, { kind }]) => kind !== "move");
   return [

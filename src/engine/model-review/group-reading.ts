@@ -22,7 +22,8 @@ import { replySchema } from "./reply.ts";
 import type { ReplyCache } from "./reply-cache.ts";
 import { applyVerdicts, batchesOf, statementsOf } from "./verifier.ts";
 
-const MAX_WAIT_FOR_CACHE_MS = 2000;
+/** Calls that go before the first token each pay for the whole prefix, so it is worth this much of their time. */
+const SHARE_OF_TIME_FOR_FIRST_TOKEN = 1 / 3;
 const MAX_KNOWN_FINDINGS = 40;
 /** The rest of the money, and of the time to the deadline, is kept for the verifier. */
 export const SPECIALISTS_SHARE_OF_COST = 0.85;
@@ -136,7 +137,8 @@ export class GroupReading {
       cacheRead: unasked * turns * prefix,
       output: unasked * output,
     };
-    return this.#groupContext.session.ledger.chargeFor(tokens);
+    // Zero means that nothing need be sent, which is not so for a model that is free.
+    return Math.max(Number.MIN_VALUE, this.#groupContext.session.ledger.chargeFor(tokens));
   }
 
   async read(onPass: (name: SpecialistName, conclusion: Conclusion) => void): Promise<GroupResult> {
@@ -207,8 +209,8 @@ export class GroupReading {
     };
     const opener = this.#hasSent ? undefined : assignments.find((one) => !recalled.has(one));
     this.#hasSent ||= opener !== undefined;
-    const shortest = Math.min(...assignments.map(({ budgetMs }) => budgetMs));
-    const opening = opener && (await this.#open(() => hold(opener), Math.min(MAX_WAIT_FOR_CACHE_MS, shortest / 4)));
+    const shortest = Math.min((deadlineAt - startedAt) * shareOfTime, ...assignments.map(({ budgetMs }) => budgetMs));
+    const opening = opener && (await this.#open(() => hold(opener), shortest * SHARE_OF_TIME_FOR_FIRST_TOKEN));
     const concluded = await Promise.all(
       assignments.map((one) => (opening && one === opener ? opening.ended : hold(one))),
     );

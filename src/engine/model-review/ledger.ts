@@ -1,13 +1,6 @@
 import { sum } from "../../shared/collections.ts";
 import { addUsage, type BilledTokens, NO_TOKENS, NO_USAGE, type Price, pricedUsage, type Usage } from "./usage.ts";
 
-/** For a model of unknown price the cap is held in tokens, of which one read from the cache counts a tenth. */
-export const TOKENS_FOR_A_DOLLAR = 200_000;
-
-function chargeOf({ costUsd, inputTokens, cachedTokens, outputTokens }: Usage): number {
-  return costUsd ?? (inputTokens - 0.9 * cachedTokens + outputTokens) / TOKENS_FOR_A_DOLLAR;
-}
-
 /** What a review may spend. */
 export interface SpendAllowance {
   usd: number;
@@ -28,12 +21,12 @@ export class Ledger {
   readonly capUsd: number;
   /** By the API's own counts. */
   usage: Usage = NO_USAGE;
-  readonly #price: Price | null;
+  readonly #price: Price;
   readonly #held = new Set<{ amount: number }>();
   #spent = 0;
   #waiting: Array<() => void> = [];
 
-  constructor(price: Price | null, capUsd: number) {
+  constructor(price: Price, capUsd: number) {
     this.#price = price;
     this.capUsd = capUsd;
   }
@@ -51,14 +44,13 @@ export class Ledger {
     return this.capUsd - this.#spent;
   }
 
-  /** The cap in words, in the unit in which it is held. */
+  /** The cap in words. */
   get cap(): string {
-    const tokens = Math.round(this.capUsd * TOKENS_FOR_A_DOLLAR).toLocaleString("en");
-    return this.#price ? `$${this.capUsd}` : `${tokens} tokens`;
+    return `$${this.capUsd}${this.#price.isAssumed ? " (counted at the dearest known price, as this model's is unknown)" : ""}`;
   }
 
   chargeFor(tokens: Partial<BilledTokens>): number {
-    return chargeOf(pricedUsage(this.#price, { ...NO_TOKENS, ...tokens }));
+    return pricedUsage(this.#price, { ...NO_TOKENS, ...tokens }).costUsd;
   }
 
   /** Waits while calls in flight may yet leave room. Null if there can be none within `share` of the cap, or on abort. */
@@ -86,7 +78,7 @@ export class Ledger {
         this.#held.delete(hold);
         this.usage = addUsage(this.usage, usage);
         // Output is counted only at a reply's end, so one that was cut short may have cost all that was set aside.
-        this.#spent += Math.max(chargeOf(usage), isCutShort ? hold.amount : 0);
+        this.#spent += Math.max(usage.costUsd, isCutShort ? hold.amount : 0);
         this.#wake();
       },
     };

@@ -28,6 +28,8 @@ export interface Exchange {
   results: readonly ToolResult[];
   /** Our own words after the results; may be empty. */
   note: string;
+  /** An earlier call has put the conversation up to here into the prompt cache. */
+  isCached?: boolean;
 }
 
 /** What all calls about one group of files have in common, and so read from the prompt cache. */
@@ -55,23 +57,26 @@ export interface ModelRequest<Reply> extends Prefix<Reply> {
   onText?(): void;
 }
 
-/** Tokens are spent whatever the outcome, so each one carries its usage. */
-export type ModelOutcome<Reply> = {
+interface Spent {
   usage: Usage;
   /** The reply began and never ended, so more output may be billed than was counted. */
   isCutShort: boolean;
-} & (
-  | { status: "done"; reply: Reply }
+}
+
+type Result<Reply> =
+  /** `discarded` names the list, such as `findings`, of each item that did not fit the schema. */
+  | { status: "done"; reply: Reply; discarded?: string[] }
   | { status: "paused"; said: ReplyBlock[]; calls: ToolCall[] }
   | { status: "aborted" }
-  /** `isFinal` when every other call would fail alike, as with a bad key. */
-  | { status: "failed"; reason: string; isFinal: boolean }
-);
+  /** `isFinal` when every other call would fail alike, as with a bad key. `detail` is the provider's own words. */
+  | { status: "failed"; reason: string; detail?: string; isFinal: boolean };
+
+/** Tokens are spent whatever the outcome, so each one carries its usage. */
+export type ModelOutcome<Reply> = Spent & Result<Reply>;
 
 export interface Model {
   name: string;
-  /** Null when it is not known. The cost cap is then held in tokens. */
-  price: Price | null;
+  price: Price;
   /** One streamed call. It never throws. */
   ask<Reply>(request: ModelRequest<Reply>): Promise<ModelOutcome<Reply>>;
 }

@@ -18,7 +18,14 @@ import { historyOf } from "./background.ts";
 import { THOROUGHNESS } from "./briefs.ts";
 import type { Conclusion } from "./conversation.ts";
 import { Coverage, type Pass } from "./coverage.ts";
-import { gapsOfConventions, gapsOfCredentials, gapsOfExplanation, gapsOfMechanical, gapsOfVerifier } from "./gaps.ts";
+import {
+  gapsOfConventions,
+  gapsOfCredentials,
+  gapsOfExplanation,
+  gapsOfLostClaims,
+  gapsOfMechanical,
+  gapsOfVerifier,
+} from "./gaps.ts";
 import { type GroupContext, GroupReading, type GroupResult, SPECIALISTS_SHARE_OF_COST } from "./group-reading.ts";
 import { filesOf, type Group, groupsOf } from "./groups.ts";
 import { Ledger, type SpendAllowance } from "./ledger.ts";
@@ -138,7 +145,8 @@ function studyOf(input: ReadingInput, found: GroupContext["found"], groupCount: 
     ledger: new Ledger(model.price, capUsd),
     toolbox: new Toolbox({ change, graph, files, signal: input.signal, history: groupCount > 1 ? history : "" }),
     thoroughness: THOROUGHNESS[options.depth],
-    finalFailure: null,
+    halt: new AbortController(),
+    lostClaims: 0,
   };
   const limits = [capUsd, options.budgetMs, options.budgetsMs, options.deadlineMs];
   return {
@@ -199,6 +207,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
       ...unread,
       ...(allowance.shortfall && unread.length > 0 ? [unfinished("model-over-budget", `${allowance.shortfall}.`)] : []),
       ...gapsOfVerifier(options.verify ? candidates : []),
+      ...gapsOfLostClaims(groupContext.session.lostClaims),
       ...gapsOfMechanical(mechanical),
       ...gapsOfCredentials(edited),
       ...(skip && files.length > 0

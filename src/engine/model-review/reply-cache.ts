@@ -50,7 +50,7 @@ export class ReplyCache {
       concluded.map(([assignment]) => assignment),
     );
     const entries = concluded.flatMap(([, one], at): Array<[string, string]> => {
-      if (one.state !== "done") return [];
+      if (one.state !== "done" || one.hasLostClaims) return [];
       const entry = { reply: one.reply, lookups: one.lookups, hurriedBy: one.isHurried ? this.#limits : null };
       return [[keys[at] ?? "", JSON.stringify(entry)]];
     });

@@ -6,8 +6,7 @@ export interface Usage {
   /** The part of `inputTokens` that was read from the cache. */
   cachedTokens: number;
   outputTokens: number;
-  /** Null when the model's price is not known. */
-  costUsd: number | null;
+  costUsd: number;
 }
 
 /** The four counts that are billed at different rates. */
@@ -25,18 +24,19 @@ export interface Price {
   cacheWriteFactor: number;
   cacheReadFactor: number;
   longPrompt?: { aboveTokens: number; factor: number };
+  /** The model is not known, and is counted at the dearest rates that are. */
+  isAssumed?: true;
 }
 
 export const NO_TOKENS: BilledTokens = Object.freeze({ uncached: 0, cacheWrite: 0, cacheRead: 0, output: 0 });
 export const NO_USAGE: Usage = Object.freeze({ inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0 });
 
-/** One unknown cost makes the sum unknown, rather than too low. */
 export function addUsage(a: Usage, b: Usage): Usage {
   return {
     inputTokens: a.inputTokens + b.inputTokens,
     cachedTokens: a.cachedTokens + b.cachedTokens,
     outputTokens: a.outputTokens + b.outputTokens,
-    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+    costUsd: a.costUsd + b.costUsd,
   };
 }
 
@@ -51,11 +51,11 @@ function costUsd(price: Price, tokens: BilledTokens): number {
   return (factor * (input * price.input + tokens.output * price.output)) / 1_000_000;
 }
 
-export function pricedUsage(price: Price | null, tokens: BilledTokens): Usage {
+export function pricedUsage(price: Price, tokens: BilledTokens): Usage {
   return {
     inputTokens: promptTokens(tokens),
     cachedTokens: tokens.cacheRead,
     outputTokens: tokens.output,
-    costUsd: price ? costUsd(price, tokens) : null,
+    costUsd: costUsd(price, tokens),
   };
 }

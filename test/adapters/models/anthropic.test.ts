@@ -39,7 +39,7 @@ describe("a call", () => {
       costUsd: expect.closeTo(((10 + 1000 * prefixFactor) * 2 + outputTokens * 10) / 1e6, 10),
     });
     expect(await ask()).toEqual({ status: "done", reply: json, usage: usage(0, 1.25), isCutShort: false });
-    expect((await ask({ brief: "x".repeat(40) })).usage).toEqual(usage(1000, 0.1));
+    expect((await ask({ brief: "x".repeat(40) })).usage).toEqual(usage(1000, 0.05));
     expect(api.requests[0].model).toBe("claude-sonnet-5-6");
   });
 
@@ -191,7 +191,7 @@ describe("a failure", () => {
   ])("%j costs nothing", async (fault, reason, tries) => {
     api.respondWith(() => fault);
     const usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0 };
-    expect(await ask()).toEqual({ status: "failed", reason, usage, isFinal: false, isCutShort: false });
+    expect(await ask()).toMatchObject({ status: "failed", reason, usage, isFinal: false, isCutShort: false });
     expect(api.requests.length).toBe(tries);
   });
 

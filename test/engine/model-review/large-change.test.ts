@@ -94,15 +94,15 @@ test("the server's cap is never passed", async () => {
   expect([reading.max_cost_usd, usage.cost_usd]).toEqual([0.01, 0]);
 });
 
-test("for a model of unknown price the cap is held in tokens", async () => {
+test("a model of unknown price is counted at the dearest known, so the cap still binds", async () => {
   rig.answer({ others: LONG });
   const { usage, gaps } = await rig
     .serviceWith({ ANTHROPIC_MODEL: "claude-fable-5-2" })
-    .review(large(), "max_cost_usd=0.6");
-  expect(usage.cost_usd).toBeNull();
+    .review(large(), "max_cost_usd=3");
   expect(usage.output_tokens).toBeGreaterThan(0);
-  expect(usage.input_tokens - 0.9 * usage.cached_tokens + usage.output_tokens).toBeLessThanOrEqual(120_000);
-  expect(gaps.join()).toContain("cap of 120,000 tokens");
+  expect(usage.cost_usd).toBeGreaterThan((usage.output_tokens * 50) / 1e6);
+  expect(usage.cost_usd).toBeLessThanOrEqual(3);
+  expect(gaps.join()).toContain("cap of $3 (counted at the dearest known price");
 });
 
 test("when no call about a group is answered, later groups are named and not tried", async () => {

@@ -83,7 +83,7 @@ describe("secrets", () => {
     expect(await files.lines("src/key.ts")).toHaveLength(extra["src/key.ts"].split("\n").length - 1);
     expect(await files.lines("app.yml")).toEqual(["db:", "  password: [masked]"]);
     for (const guess of [KEY.split("\n")[2].slice(5, 25), "password: Zk8", "4711"])
-      expect(await text("search", { text: guess, under: "" })).toBe("No hit.");
+      expect(await text("search", { text: guess, under: "" })).toMatch(/^No hit.*absent.$/);
   });
 
   test("keep credential files shut", async () => {
@@ -99,11 +99,16 @@ describe("read_file", () => {
     const { text } = await open({ extra: { "long.txt": "x\r\n".repeat(300) } });
     const read = (path, from = 1, to = 999) => text("read_file", { path, from, to });
     expect(await read("long.txt")).toMatch(
-      /^The file "long.txt" has 300 lines.\n1 x\n.*\n200 x\nCut short. Read on from line 201/s,
+      /^The file "long.txt" has 300 lines.\n1 x\n.*\n200 x\nStopped after line 200. For the rest, call again with from 201 and to 300.$/s,
     );
     expect(await read("long.txt", 301)).toMatch(/Ask for a range within/);
     expect(await read("")).toBe('The folder "" holds:\n"src/" 4 files\n"test/" 1 file\n"README.md"\n"long.txt"');
     expect(await read("lib/cart.js")).toMatch(/The nearest paths:\n"src\/cart.ts"/);
+  });
+
+  test("gives all of 200 wide lines", async () => {
+    const { text } = await open({ extra: { "wide.txt": `${"word ".repeat(24)}\n`.repeat(250) } });
+    expect(await text("read_file", { path: "wide.txt", from: 21, to: 220 })).toMatch(/\n220 [word ]+$/);
   });
 
   test("takes an added file from the diff", async () => {
@@ -115,9 +120,11 @@ describe("read_file", () => {
     const line = `a\r# One\u2028# Two\u0085# Three ${"wide ".repeat(200)}needle\n`;
     const { text } = await open({ extra: { "odd\u2028.md": line.repeat(100) } });
     const found = await text("search", { text: "needle", under: "" });
-    for (const result of [found, await text("read_file", { path: "odd\u2028.md", from: 1, to: 100 })]) {
-      expect(result.length).toBeLessThan(8000);
-      const rows = result.split(/[\n\r\u0085\u2028]/).slice(1, -1);
+    const read = await text("read_file", { path: "odd\u2028.md", from: 1, to: 100 });
+    expect([found.length < 8000, read.length < 31_000]).toEqual([true, true]);
+    expect(read).toMatch(/\n98 .*…\nLines over 300 .*\nStopped after line 98. .* from 99 and to 100.$/);
+    for (const result of [found, read]) {
+      const rows = result.split(/[\n\r\u0085\u2028]/).slice(1, -2);
       expect(new Set(rows.map((row) => /^("odd .md":)?\d+ /.test(row)))).toEqual(new Set([true]));
     }
     expect(found).toMatch(/needle\nAnd 70 more.$/);
@@ -129,8 +136,8 @@ test("search is literal, finds parts of words, puts source first and owns up to 
   expect(await text("search", { text: "otal(1", under: "" })).toBe(
     '2 hits:\n"src/cart.ts":4 return total(1) + legacy();\n"README.md":1 Call total(1).',
   );
-  expect(await text("search", { text: "total(1) +", under: "test" })).toBe("No hit.");
-  expect(await text("search", { text: "tot.*l", under: "" })).toMatch(/^No hit.\n.*literally/);
+  expect(await text("search", { text: "total(1) +", under: "test" })).toMatch(/^No hit.*absent.$/);
+  expect(await text("search", { text: "tot.*l", under: "" })).toMatch(/^No hit.*\n.*literally/);
   const partial = await open({ upload: () => EDITS });
   expect(await partial.text("search", { text: "Cart", under: "" })).toMatch(/proves nothing/);
 });

@@ -9,7 +9,7 @@ import type {
 import * as z from "zod";
 import type { Exchange, ModelRequest, ToolSpec } from "../../../engine/model-review/model.ts";
 import { wellFormed } from "../../../shared/text.ts";
-import { ModelFailure } from "./failure.ts";
+import { ModelFailure } from "../failure.ts";
 
 const CACHED = { cache_control: { type: "ephemeral" } } as const;
 
@@ -31,8 +31,9 @@ function textBlocks(text: string, extra: Pick<TextBlockParam, "cache_control"> =
   return text.trim() === "" ? [] : [{ type: "text", text: wellFormed(text), ...extra }];
 }
 
+/** Not strict: with the reply's schema, that makes a grammar too large for the API. Each tool checks its own input. */
 function toTool({ name, description, input }: ToolSpec): Tool {
-  return { name, description, strict: true, input_schema: jsonSchemaOf(input) as Tool.InputSchema };
+  return { name, description, input_schema: jsonSchemaOf(input) as Tool.InputSchema };
 }
 
 function toMessages({ said, results, note }: Exchange, isCached: boolean): MessageParam[] {
@@ -55,6 +56,8 @@ function toMessages({ said, results, note }: Exchange, isCached: boolean): Messa
 export function toParams(model: string, request: ModelRequest<unknown>): MessageCreateParamsStreaming {
   const { tools, history, toolUse } = request;
   const system = textBlocks(request.system);
+  // A round is read from the cache only if a breakpoint is at or after it, and a last round is not worth writing.
+  const cachedRound = toolUse === "expected" ? history.length - 1 : history.findLastIndex(({ isCached }) => isCached);
   return {
     model,
     max_tokens: request.maxTokens,
@@ -64,7 +67,7 @@ export function toParams(model: string, request: ModelRequest<unknown>): Message
     ...(system.length > 0 && { system }),
     messages: [
       { role: "user", content: [...textBlocks(request.context, CACHED), ...textBlocks(request.brief)] },
-      ...history.flatMap((exchange, at) => toMessages(exchange, toolUse === "expected" && at === history.length - 1)),
+      ...history.flatMap((exchange, at) => toMessages(exchange, at === cachedRound)),
     ],
     output_config: { effort: request.effort, format: { type: "json_schema", schema: jsonSchemaOf(request.reply) } },
   };

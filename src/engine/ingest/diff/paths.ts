@@ -47,6 +47,13 @@ export function pathOf(oldName: string, newName: string): string {
   return (sharedTail(oldName, newName) || newName).replace(/^\.\//, "");
 }
 
+/** The new paths in a diff's headers, for a guess that cannot wait until the diff has been read. */
+export function pathsNamedIn(diff: string): string[] {
+  return Array.from(diff.matchAll(/^\+\+\+ (.{1,2000})/gm), ([, label = ""]) =>
+    unquote(readLabel(label).name).replace(STANDARD_PREFIX, ""),
+  );
+}
+
 function sharedTail(oldName: string, newName: string): string {
   const oldParts = oldName.split("/");
   const newParts = newName.split("/");

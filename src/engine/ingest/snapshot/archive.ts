@@ -55,14 +55,19 @@ function describeOmissions(omissions: readonly Omission[], limits: ArchiveLimits
 interface ArchivedFile {
   size: number;
   isSource: boolean;
+  isBinary: boolean;
   /** What to report if the store turns out not to hold its text; null if nobody would miss it. */
   reason: Reason | null;
 }
 
-/** Reads a tar or tar.gz stream in one pass. Paths keep a top folder until `reconcile` has seen the diff. */
+/**
+ * Reads a tar or tar.gz stream in one pass. Paths keep a top folder until `reconcile` has seen the diff.
+ * `changedPaths` is asked only if the text may not fit, so that what is near the change can be kept first.
+ */
 export async function readArchive(
   body: ReadableStream<Uint8Array>,
   limits: ArchiveLimits = ARCHIVE_LIMITS,
+  changedPaths: () => readonly string[] | Promise<readonly string[]> = () => [],
 ): Promise<Snapshot> {
   const store = new TextStore(limits.keptBytes);
   const files = new Map<string, ArchivedFile>();
@@ -77,6 +82,7 @@ export async function readArchive(
     } else if (type === "file") {
       // As when tar extracts, a later entry replaces an earlier one of the same name.
       store.remove(path);
+      if (store.needsRanking(Math.min(entry.size, limits.fileBytes))) store.rankBy(await changedPaths());
       files.set(path, await takeFile(entry, path, store, limits));
     } else if (type === "hard link" && isSource && !files.has(path)) {
       omissions.push({ path, reason: "unreadable", isSource });
@@ -90,6 +96,7 @@ export async function readArchive(
   return {
     list: () => paths,
     isKept: (path) => store.has(path),
+    isBinary: (path) => files.get(path)?.isBinary ?? false,
     bytes: (path) => store.bytes(path),
     size: (path) => files.get(path)?.size ?? null,
     read: async (path) => store.read(path),
@@ -110,12 +117,12 @@ async function takeFile(entry: TarEntry, path: string, store: TextStore, limits:
   const isLarge = size > limits.fileBytes;
   const bytes = await entry.read(isLarge ? SAMPLE_BYTES : size);
   const kind = kindOf(path, bytes);
-  const isSource = kind === "source";
-  if (isLarge) return { size, isSource, reason: dialectOf(path) && "large" };
-  if (isBinary(bytes)) {
+  const file = { size, isSource: kind === "source", isBinary: isBinary(bytes) };
+  if (isLarge) return { ...file, reason: dialectOf(path) && "large" };
+  if (file.isBinary) {
     const isMisread = kind !== "other" && isUtf16WithoutBom(bytes);
-    return { size, isSource, reason: isMisread ? "utf16" : dialectOf(path) && "unreadable" };
+    return { ...file, isBinary: !isMisread, reason: isMisread ? "utf16" : dialectOf(path) && "unreadable" };
   }
   store.offer(path, bytes, kind);
-  return { size, isSource, reason: "full" };
+  return { ...file, reason: "full" };
 }

@@ -45,6 +45,7 @@ export async function snapshotOfTexts(texts: ReadonlyMap<string, FileText>): Pro
   return {
     list: () => paths,
     isKept: (path) => texts.has(path),
+    isBinary: () => false,
     bytes,
     size: (path) => sizes.get(path) ?? null,
     read: async (path) => textOf(path),

@@ -1,9 +1,7 @@
 import { dialectOf, registry } from "../../../languages/index.ts";
-import { decodeText, isMinifiedShape, isMisreadUtf16 } from "../../../shared/text.ts";
+import { decodeText, isMinifiedShape, isMisreadUtf16, splitLines } from "../../../shared/text.ts";
 
-/** In the order of their claim on memory. */
-export const KINDS = ["source", "project", "other"] as const;
-export type FileKind = (typeof KINDS)[number];
+export type FileKind = "source" | "project" | "other";
 
 /** Enough of a file to tell what it is. */
 export const SAMPLE_BYTES = 32 * 1024;
@@ -16,6 +14,23 @@ const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
 const PROJECT_EXTENSION = /\.(?:mdx?|mdc|rst|ya?ml|toml|ini|cfg|properties)$/i;
 const PROJECT_NAME = /^(?:\..*|CODEOWNERS|(?:Docker|Make)file.*|.*config.*\.jsonc?)$/;
 const LOCK_FILE = /[-.]lock\b/;
+const TRANSLATION =
+  /(?:^|\/)(?:langs?|languages|locales?|i18n|l10n|translations?)\/(?:.*[/.])?(?!en\b|en_)[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:\/|\.\w+$)|\.(?:po|xlf|xliff|arb)$/;
+const NO_CODE = /^\s*(?:$|\/[/*]|[*#]|[\])}]+[,;]?\s*$)/;
+const PHRASE = /^\s*(["']?)[^"'(]{1,200}\1\s*(?:=>|:)\s*["'[{]/;
+const MIN_SHARE_OF_PHRASES = 0.8;
+
+/** For another language than English, which is the one that code is read against. */
+export function isTranslationPath(path: string): boolean {
+  return TRANSLATION.test(path);
+}
+
+/** A table of phrases calls nothing, although it is written as code. */
+function isTranslation(path: string, sample: Uint8Array): boolean {
+  if (!isTranslationPath(path)) return false;
+  const lines = splitLines(decodeText(sample.subarray(0, SAMPLE_BYTES))).filter((line) => !NO_CODE.test(line));
+  return lines.filter((line) => PHRASE.test(line)).length > lines.length * MIN_SHARE_OF_PHRASES;
+}
 
 export function isIgnored(path: string): boolean {
   return IGNORED.test(path);
@@ -23,7 +38,7 @@ export function isIgnored(path: string): boolean {
 
 /** It only orders files for the memory that there is. One that is dropped is reviewed from its hunks. */
 export function kindOf(path: string, sample: Uint8Array): FileKind {
-  if (dialectOf(path)) return isMinified(path, sample) ? "other" : "source";
+  if (dialectOf(path)) return isMinified(path, sample) || isTranslation(path, sample) ? "other" : "source";
   const name = path.slice(path.lastIndexOf("/") + 1);
   return (PROJECT_EXTENSION.test(name) || PROJECT_NAME.test(name) || registry.matches("settings", name)) &&
     !LOCK_FILE.test(name)

@@ -20,6 +20,8 @@ export interface Snapshot {
   list(): readonly string[];
   /** It is a text file whose content was kept. */
   isKept(path: string): boolean;
+  /** It is known to have no text, so nothing is missed by not keeping it. */
+  isBinary(path: string): boolean;
   /** Its exact bytes; null unless it is kept. */
   bytes(path: string): Uint8Array | null;
   /** The size in bytes; null if there is no such file. */

@@ -1,6 +1,7 @@
 import { decodeText } from "../../../shared/text.ts";
 import { compress, decompress } from "./codec.ts";
-import { type FileKind, isByteEncoded, KINDS } from "./kinds.ts";
+import { type FileKind, isByteEncoded } from "./kinds.ts";
+import { rankingFor } from "./priority.ts";
 import { createWordFinder } from "./words.ts";
 
 /*
@@ -61,6 +62,7 @@ function bitsOf(key: number): number {
 
 interface Kept {
   kind: FileKind;
+  rank: number;
   size: number;
   packed: Uint8Array;
   /** Null except for source files: others are searched too seldom to be worth a filter. */
@@ -72,37 +74,49 @@ const OVERHEAD_BYTES = 1024;
 /** Text hardly packs better than this, so a file with less room is not worth packing. */
 const BEST_RATIO = 8;
 
-/** Compressed text within a bound. When it is full, a file takes the room of files of a lesser kind. */
+/** Compressed text within a bound. When it is full, a file takes the room of files that matter less. */
 export class TextStore {
   readonly #capacity: number;
   readonly #files = new Map<string, Kept>();
-  readonly #used: Record<FileKind, number> = { source: 0, project: 0, other: 0 };
-  readonly #arrivals: Record<FileKind, string[]> = { source: [], project: [], other: [] };
+  /** Null until `rankBy`: most repositories fit, and need no order. */
+  #rankOf: ReturnType<typeof rankingFor> | null = null;
+  #ranks: Array<{ usedBytes: number; arrivals: string[] } | undefined> = [];
 
   constructor(capacity: number) {
     this.#capacity = capacity;
   }
 
+  /** It has no order yet, and may have no room for so many bytes. */
+  needsRanking(size: number): boolean {
+    return !this.#rankOf && this.usedBytes + 2 * size + 2 * OVERHEAD_BYTES > this.#capacity;
+  }
+
+  rankBy(changed: readonly string[]): void {
+    this.#rankOf = rankingFor(changed);
+    this.#ranks = [];
+    for (const [path, kept] of this.#files) this.#put(path, { ...kept, rank: this.#rankOf(path, kept.kind) });
+  }
+
   offer(path: string, bytes: Uint8Array, kind: FileKind): void {
-    const room = this.#roomFor(kind);
+    const rank = this.#rankOf?.(path, kind) ?? 0;
+    const room = this.#capacity - this.#usedBy(rank + 1);
     if (bytes.length / BEST_RATIO + OVERHEAD_BYTES > room) return;
     const filter = kind === "source" && isByteEncoded(bytes) ? filterOf(bytes) : null;
-    const content = { packed: compress(bytes), filter };
-    if (costOf(content) > room) return;
-    this.#files.set(path, { kind, size: bytes.length, ...content });
-    this.#used[kind] += costOf(content);
-    this.#arrivals[kind].push(path);
-    for (const lesser of KINDS.toReversed()) this.#evict(lesser);
+    const kept = { kind, rank, size: bytes.length, packed: compress(bytes), filter };
+    if (costOf(kept) > room) return;
+    this.#put(path, kept);
+    for (const lesser of this.#ranks.toReversed()) this.#evict(lesser?.arrivals ?? []);
   }
 
   remove(path: string): void {
     const kept = this.#files.get(path);
-    if (kept) this.#used[kept.kind] -= costOf(kept);
+    const peers = kept && this.#ranks[kept.rank];
+    if (peers) peers.usedBytes -= costOf(kept);
     this.#files.delete(path);
   }
 
   get usedBytes(): number {
-    return this.#capacity - this.#roomFor("other");
+    return this.#usedBy(this.#ranks.length);
   }
 
   has(path: string): boolean {
@@ -134,14 +148,22 @@ export class TextStore {
     return found;
   }
 
-  /** The room that is free, or held by lesser kinds. */
-  #roomFor(kind: FileKind): number {
-    return KINDS.slice(0, KINDS.indexOf(kind) + 1).reduce((room, each) => room - this.#used[each], this.#capacity);
+  #put(path: string, kept: Kept): void {
+    const peers = this.#ranks[kept.rank] ?? { usedBytes: 0, arrivals: [] };
+    peers.usedBytes += costOf(kept);
+    peers.arrivals.push(path);
+    this.#ranks[kept.rank] = peers;
+    this.#files.set(path, kept);
   }
 
-  #evict(kind: FileKind): void {
-    while (this.#roomFor("other") < 0) {
-      const path = this.#arrivals[kind].pop();
+  /** What the first so many ranks hold. */
+  #usedBy(ranks: number): number {
+    return this.#ranks.slice(0, ranks).reduce((total, peers) => total + (peers?.usedBytes ?? 0), 0);
+  }
+
+  #evict(arrivals: string[]): void {
+    while (this.usedBytes > this.#capacity) {
+      const path = arrivals.pop();
       if (path === undefined) return;
       this.remove(path);
     }

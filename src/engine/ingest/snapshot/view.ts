@@ -27,6 +27,10 @@ export function viewOf(
       const origin = readable(path);
       return origin?.snapshot.isKept(origin.path) ?? false;
     },
+    isBinary(path) {
+      const origin = origins.get(path);
+      return origin?.snapshot.isBinary(origin.path) ?? false;
+    },
     bytes(path) {
       const origin = readable(path);
       return origin ? origin.snapshot.bytes(origin.path) : null;

@@ -6,9 +6,12 @@ import type { Change } from "../../ingest/change.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
 import type { MaskedFiles } from "./masked-files.ts";
 import { defineTool, type Tool, ToolError } from "./tool.ts";
-import { excerpt, numbered, rankOf, relativePath, type Writer, withRest } from "./writer.ts";
+import { excerpt, MAX_LINE, numbered, rankOf, relativePath, type Writer, withRest } from "./writer.ts";
 
 const MAX_LINES = 200;
+/** Holds all those lines unless they average over 150 characters. */
+const FILE_ROOM = 30_000;
+const MAX_UNSEARCHED = 5;
 const MAX_ENTRIES = 200;
 const MAX_NEAREST = 5;
 const MAX_HITS = 30;
@@ -17,6 +20,7 @@ const MAX_TEXT = 200;
 const SCANNED_BYTES = 40_000_000;
 /** Each file with a hit has to be masked, which costs far more than scanning it. */
 const MASKED_BYTES = 1_500_000;
+const ABSENT = "No hit. Every file there was searched, secrets aside, so the text is absent.";
 const WORDS = /[\p{L}\p{N}_]+/gu;
 /** A word at either end of the text may be part of a longer one in the file. */
 const INNER_WORDS = /(?<=[^\p{L}\p{N}_])[\p{L}\p{N}_]+(?=[^\p{L}\p{N}_])/gu;
@@ -31,7 +35,7 @@ export interface FileContext {
 /** A warning if files may exist that no tool can see. */
 export function partialUpload({ change, snapshot }: FileContext): string[] {
   const isWhole = snapshot.hasAllSource && snapshot.list().some((path) => !change.file(path));
-  return isWhole ? [] : ["Only part of the repository was uploaded, so finding nothing proves nothing."];
+  return isWhole ? [] : ["Only part of the repository was uploaded or kept, so finding nothing proves nothing."];
 }
 
 /** What lies directly in a folder, which is empty or ends in `/`: folders first, with their sizes. */
@@ -91,15 +95,25 @@ const readFile = defineTool(
     if (context.change.holdsCredentials(path))
       throw new ToolError("Files of that kind hold credentials, and are never shown.");
     const lines = await files.lines(path);
-    if (!lines) throw new ToolError("That file exists, but it is binary or its text was not kept. Go on without it.");
+    if (!lines && context.snapshot.isBinary(path)) throw new ToolError("That file exists, and is binary.");
+    if (!lines)
+      throw new ToolError("That file exists, but its text was not kept. Claim nothing about what it holds or lacks.");
     const size = `The file ${writer.quote(path)} has ${plural(lines.length, "line")}.`;
     if (lines.length === 0) return [size];
     const from = Math.max(1, Math.trunc(input.from));
     const to = Math.min(lines.length, Math.trunc(input.to));
     if (from > to) throw new ToolError(`${size} Ask for a range within them, with from not above to.`);
-    const rows = numbered(lines, from, Math.min(to, from + MAX_LINES - 1));
-    const next = from + rows.length;
-    return [size, ...rows, ...(next <= to ? [`Cut short. Read on from line ${next} if you need more.`] : [])];
+    const rows = numbered(lines, from, Math.min(to, from + MAX_LINES - 1), FILE_ROOM);
+    const last = from + rows.length - 1;
+    const isClipped = lines.slice(from - 1, last).some(({ length }) => length > MAX_LINE);
+    return [
+      size,
+      ...rows,
+      ...(isClipped ? [`Lines over ${MAX_LINE} characters are cut at "…". A search shows a later part of one.`] : []),
+      ...(last < to
+        ? [`Stopped after line ${last}. For the rest, call again with from ${last + 1} and to ${to}.`]
+        : []),
+    ];
   },
 );
 
@@ -113,6 +127,18 @@ async function narrowed(paths: readonly string[], words: readonly string[], snap
     .map((path) => ({ path, rank: rankOf(path) }))
     .sort((a, b) => a.rank - b.rank || byText(a.path, b.path))
     .map(({ path }) => path);
+}
+
+/** Names the text files that could not be searched, the likeliest to matter first. */
+function unsearched(paths: readonly string[], { change, snapshot, writer }: FileContext): string[] {
+  const unkept = paths
+    .filter((path) => !snapshot.isKept(path) && !snapshot.isBinary(path) && !change.file(path)?.whole)
+    .map((path) => ({ path, rank: rankOf(path) }))
+    .sort((a, b) => a.rank - b.rank);
+  if (unkept.length === 0) return [];
+  const names = unkept.slice(0, MAX_UNSEARCHED).map(({ path }) => writer.quote(path));
+  const opening = `Not searched, because their text was not kept, so it may be in ${plural(unkept.length, "file")}:`;
+  return [opening, ...withRest(names, unkept.length)];
 }
 
 // Nothing in the answer, not even whether it stopped early, depends on a match that masking removes.
@@ -147,16 +173,15 @@ const search = defineTool(
       if (maskedBytes > MASKED_BYTES) break;
     }
     const mayBePattern = total === 0 && /\\[\w.(]|\.[*+]|\w\|\w/.test(text);
+    const unseen = [...unsearched(paths, context), ...partialUpload(context)];
+    const noHit = unseen.length > 0 || isByWord ? "No hit in what was searched." : ABSENT;
     return [
-      total === 0 ? "No hit." : `${plural(total, "hit")}:`,
+      total === 0 ? noHit : `${plural(total, "hit")}:`,
       ...withRest(rows, total),
       ...(maskedBytes > MASKED_BYTES ? ["The search stopped early, so there may be more. Narrow it."] : []),
       ...(mayBePattern ? ["The text is taken literally, not as a regular expression."] : []),
       ...(isByWord ? ["In so many files only whole words are found. Narrow `under` to find parts of words."] : []),
-      ...(snapshot.hasAllSource && snapshot.gaps.length > 0
-        ? ["Some files other than source code were not kept."]
-        : []),
-      ...partialUpload(context),
+      ...unseen,
     ];
   },
 );

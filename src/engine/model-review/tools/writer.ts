@@ -4,7 +4,7 @@ import type { Change } from "../../ingest/change.ts";
 
 /** For the rows of one result, which leaves room for the sentences around them. */
 export const ROOM = 7000;
-const MAX_LINE = 300;
+export const MAX_LINE = 300;
 const MAX_EXCERPT = 160;
 const MAX_NAME = 240;
 /** Whatever could start a new line or drive a terminal. A space takes its place, so nothing is joined after masking. */

@@ -134,8 +134,8 @@ describe("what is kept", () => {
 
   test.each([
     [35_000, ["a.ts", "b.ts", "package.json"], true],
-    [25_000, ["a.ts", "b.ts"], true],
-    [15_000, ["a.ts"], false],
+    [25_000, ["a.ts", "package.json"], false],
+    [15_000, ["package.json"], false],
   ])("in %i bytes, keeps %j", async (keptBytes, kept, hasAllSource) => {
     const tar = await tarOf(["data.csv", "package.json", "a.ts", "b.ts"].map((path) => [path, random(10_000)]));
     const snapshot = await read(tar, { keptBytes });

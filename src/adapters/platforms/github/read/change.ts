@@ -37,8 +37,12 @@ interface PendingChange {
 }
 
 export function readChange(reading: PullReading, sent: ReadOptions["sent"], wantsSnapshot: boolean): PendingChange {
-  const archive = wantsSnapshot && !sent.snapshot ? orProblem(readTarball(reading)) : null;
-  const fetched = readPullDiff(reading, async () => {
+  const atOnce = readAtOnce(reading);
+  // Not the diff from the list of files, which may itself be waiting for the tarball.
+  const changedPaths = async (): Promise<string[]> =>
+    (sent.diff ?? (await atOnce.catch(() => null)))?.files.map(({ path }) => path) ?? [];
+  const archive = wantsSnapshot && !sent.snapshot ? orProblem(readTarball(reading, changedPaths)) : null;
+  const fetched = readPullDiff(reading, atOnce, async () => {
     const snapshot = await archive;
     return snapshot instanceof Problem ? null : snapshot;
   });
@@ -74,8 +78,12 @@ function settle(reviewed: Diff, own: PullDiff | null, history: CommitHistory): O
 }
 
 /** `archive` holds the head's files, from which a missing patch may be rebuilt. */
-async function readPullDiff(reading: PullReading, archive: () => Promise<Snapshot | null>): Promise<PullDiff> {
-  const diff = await readAtOnce(reading);
+async function readPullDiff(
+  reading: PullReading,
+  atOnce: Promise<Diff | null>,
+  archive: () => Promise<Snapshot | null>,
+): Promise<PullDiff> {
+  const diff = await atOnce;
   if (!diff) return readFileList(reading, archive);
   const unanchorable = diff.files.filter(({ hunks }) => hunks.length === 0).map(({ path }) => path);
   return { diff, unanchorable, unread: new Set(), isCut: false, gaps: [] };

@@ -10,9 +10,12 @@ const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
 
 /** The head's tarball, without the folder that GitHub wraps it in. */
-export async function readTarball({ requests, pull, room }: PullReading): Promise<Snapshot> {
+export async function readTarball(
+  { requests, pull, room }: PullReading,
+  changedPaths: () => Promise<string[]>,
+): Promise<Snapshot> {
   const limits = { ...ARCHIVE_LIMITS, keptBytes: Math.floor(room.archive / MEGABYTE) * MEGABYTE };
-  const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body, limits));
+  const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body, limits, changedPaths));
   const folder = /^[^/]*\//.exec(archive.list()[0] ?? "")?.[0] ?? "";
   const gaps = archive.gaps.map((gap) => ({
     ...gap,
