@@ -73,9 +73,9 @@ export interface Candidate {
   decision?: Decision;
   replacement?: Replacement;
   discussed?: Discussion;
+  /** The candidate that it repeats, as the verifier or the rule sees it. */
+  sameAs?: Candidate;
   /** The rest is for a model's claim. */
   verification?: Verification;
-  /** The candidate that the verifier takes for the same fault. */
-  sameAs?: Candidate;
   isEdgeCase?: boolean;
 }

@@ -11,6 +11,7 @@ import type { ChangedFile } from "../ingest/changed-file.ts";
 import { ParsedFile } from "../ingest/parsed-file.ts";
 import { serves } from "../ingest/roles/judge.ts";
 import { candidatesOf } from "./candidates.ts";
+import { gathered } from "./gather.ts";
 import { MovedCode } from "./moved-code.ts";
 import { Neighbours } from "./neighbours.ts";
 import { type Praise, praiseFor } from "./praise.ts";
@@ -110,7 +111,7 @@ export async function runRules(
   const outcomes = new Map<SpecialistName, RuleOutcome>();
   for (const { specialist, state, reason, shortlist } of runs) {
     const { candidates, gaps: leftOut } = shortlist.close();
-    outcomes.set(specialist.name, { state, reason, candidates });
+    outcomes.set(specialist.name, { state, reason, candidates: gathered(candidates, specialist.rules, change) });
     gaps.push(...leftOut);
   }
   return { outcomes, gaps, praise };

@@ -60,8 +60,10 @@ export interface RuleInfo {
   topics?: readonly Topic[];
   /** Keeps it out of a pull request's inline comments: always, or unless the project's conventions ask for it. */
   inline?: "never" | "if-convention";
-  /** It says that a function is too much to read. Such hits on one function are one finding. */
+  /** It says that a function is too much to read. All such Low hits of a change are one finding. */
   measuresFunctions?: boolean;
+  /** Its Low hits are one finding for the whole change. */
+  oncePerChange?: boolean;
   /** Its row on the risk dashboard, if not its specialist's. */
   area?: DashboardArea;
   /** What it can say in a change's favour. These are looked for even when its specialist is not chosen. */

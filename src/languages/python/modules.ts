@@ -14,7 +14,7 @@ import {
   UNKNOWN,
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
-import { folderOf } from "../../shared/paths.ts";
+import { baseName, folderOf } from "../../shared/paths.ts";
 import { memberTable } from "./members.ts";
 
 export class PythonModules extends ModuleSystem {
@@ -48,6 +48,13 @@ export class PythonModules extends ModuleSystem {
   override imported(file: GraphFile, fact: ImportFact, want: Want): Meaning {
     const module = this.moduleOf(file, fact);
     return module.is === "missing" ? module : super.imported(file, fact, want);
+  }
+
+  /** A package's `__init__.py` always runs before its modules, so the order in which it hands out names is fixed. */
+  override takesValueAtImport(file: GraphFile, fact: ImportFact, path: string): boolean {
+    if (fact.name === null || fact.name === "*" || baseName(path) === "__init__.py") return false;
+    const module = this.moduleOf(file, fact);
+    return module.is === "module" && module.module.paths.includes(path);
   }
 
   override importedPaths(file: GraphFile, fact: ImportFact): readonly string[] {

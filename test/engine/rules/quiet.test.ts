@@ -154,3 +154,61 @@ test("a column that is made again is lost only if nothing fills it", async () =>
   const reports = await Promise.all(['await knex("pets").update(saved);', ""].map(ask));
   expect(reports.map(rulesOf)).toEqual([[], ["destructive-migration"]]);
 });
+
+const branchy = (name) => `export function ${name}(a) {\n${lines(11, "  if (a.bN) stepN();")}}\n`;
+
+test("the oversized functions of a change are one finding that names them all", async () => {
+  const files = {
+    "a.js": branchy("f"),
+    "b.js": branchy("g"),
+    "c.js": "export const h = (a, b, c, d, e) => [a, b, c, d, e];\n",
+  };
+  const diff = Object.entries(files).map(([path, code]) => newFile(path, code));
+  const { findings } = await review(diff.join(""), "specialists=pattern");
+  expect(findings).toMatchObject([
+    {
+      detail: expect.stringMatching(/`f` has 12.*`b.js:1`.*`c.js:1`.*5 positional/),
+      evidence: [{ file: "a.js" }, { file: "b.js" }, { file: "c.js" }],
+    },
+  ]);
+});
+
+test("a suppressed function is not named with the others", async () => {
+  const comment = "// deep-review-ignore complex-function: one branch for each field\n";
+  const diff = newFile("a.js", branchy("f")) + newFile("b.js", comment + branchy("g"));
+  const { findings } = await review(diff, "specialists=pattern");
+  expect(findings).toMatchObject([{ file: "a.js", detail: expect.not.stringContaining("b.js") }]);
+});
+
+test("another nit is one finding once it is in four files", async () => {
+  const ask = (names) =>
+    review(names.map((name) => newFile(`${name}.js`, "try { draw(); } catch {}")).join(""), "specialists=correctness");
+  const reports = await Promise.all([ask(["a", "b", "c"]), ask(["a", "b", "c", "d"])]);
+  expect(reports.map(({ findings }) => findings.length)).toEqual([3, 1]);
+});
+
+test("copies in the same file of each backend's folder are not duplicates", async () => {
+  const code = `export function f(a) {
+  const rows = load(a.id, a.kind);
+  if (rows.length > a.limit) {
+    warn(a.id, rows.length, a.limit);
+  }
+  return render(rows.slice(0, a.limit), a.kind);
+}`;
+  const ask = (paths) => review(paths.map((path) => newFile(path, code)).join(""), "specialists=pattern");
+  const reports = await Promise.all([
+    ask(["db/mysql/store.js", "db/postgres/store.js", "db/sqlite/store.js"]),
+    ask(["db/a.js", "db/b.js", "db/c.js"]),
+  ]);
+  expect(reports.map(rulesOf)).toEqual([[], ["duplicate-block"]]);
+});
+
+test.each([
+  ["alone", "total += User.objects.get(pk=pk).age", "Medium"],
+  ["on a branch", "if pk not in ages:\n            ages[pk] = User.objects.get(pk=pk).age", "Low"],
+  ["beside a write", "Visit.objects.create(user=User.objects.get(pk=pk))", "Low"],
+])("a read in a loop %s", async (_name, body, severity) => {
+  const code = `def f(keys, ages, total):\n    for pk in keys:\n        ${body}`;
+  const { findings } = await review(newFile("a.py", code), "specialists=performance");
+  expect(findings).toMatchObject([{ rule: "query-in-loop", severity }]);
+});

@@ -103,6 +103,11 @@ export abstract class ModuleSystem {
     return this.moduleOf(file, fact).is === "missing" ? UNKNOWN : this.resolver.imported(file, fact, want);
   }
 
+  /** The import fails if the file at `path` has not yet got as far as defining the name. */
+  takesValueAtImport(_file: GraphFile, _fact: ImportFact, _path: string): boolean {
+    return false;
+  }
+
   /** The files that an import loads. */
   importedPaths(file: GraphFile, fact: ImportFact): readonly string[] {
     const module = this.moduleOf(file, fact);

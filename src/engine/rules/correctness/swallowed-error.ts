@@ -1,4 +1,4 @@
-import { apiOf } from "../../../code/syntax/library-calls.ts";
+import { apiOf, namesAlong } from "../../../code/syntax/library-calls.ts";
 import type { Call, Handler, If, Node, Switch, Type } from "../../../code/syntax/nodes.ts";
 import {
   declaredName,
@@ -11,6 +11,7 @@ import {
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt, isDiscarded, siblingsOf, wrapped } from "../../../code/syntax/usage.ts";
+import { wordsOf } from "../../../shared/wording.ts";
 import type { ChangeRule, CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { newSqlHits } from "../sql-files.ts";
 import { discardedResults } from "./discarded-errors.ts";
@@ -22,6 +23,25 @@ const CLEAN_UP =
   /^(close|dispose|unlink|rm|rmdir|rmtree|rmSync|unlinkSync|remove(All)?|kill|cancel|abort|rollback|disconnect|destroy|shutdown|releaseLock|cleanup|terminate)(Async|Quietly)?$/i;
 const IGNORED_ON_PURPOSE = /^\$?(_\w*|ignored?|expected|unused)$/i;
 const SHOWN = 3;
+/** The first word of a call that stores, pays or checks something, which the code after it then takes for done. */
+const MUST_SUCCEED =
+  /^(a?save|a?create|insert|upsert|persist|store|commit|write|upload|migrate|charge|refund|pay|transfer|enqueue|publish|verify|authori[sz]e|authenticate|revoke)$/;
+/** These also change maps and elements in memory, so they count only on what reads as a store. */
+const CHANGES = /^(a?update|a?delete|put|post|patch|exec|execute|flush)$/;
+const STORE = /^(db|database|session|cursor|conn|connection|repo|repository|store|client|api|objects|models?|tx|trx)$/;
+/** Nothing depends on a write to these. */
+const DISPENSABLE =
+  /^(cached?|log|logs|logger|metrics?|stats|telemetry|analytics|clipboard|console|stdout|stderr|local|element|object|url)$/;
+
+/** The call whose failure would be a loss, and no mere missing extra. */
+function lossAmong(calls: readonly Call[]): Call | undefined {
+  return calls.find((call) => {
+    const [verb = ""] = wordsOf(simpleName(call) ?? "");
+    const words = namesAlong(call).flatMap(wordsOf);
+    if (words.some((word) => DISPENSABLE.test(word))) return false;
+    return MUST_SUCCEED.test(verb) || (CHANGES.test(verb) && words.some((word) => STORE.test(word)));
+  });
+}
 
 function doesNothing(statements: readonly Node[]): boolean {
   return statements.every((node) => {
@@ -48,14 +68,9 @@ function skipsOnAnyError(source: Source, { types, body: [first, second] }: Handl
   );
 }
 
-/** A function of such a name is expected to give nothing for what it cannot read. */
-const PROMISES_NO_ERROR = /(^|\.)_?(parse|try|safe|maybe)(_|[A-Z])\w*$/;
-
-/** It only tries for a value, and the code below may do without it. */
-function isProbe(source: Source, { types }: Handler, body: Node | null): boolean {
-  if (types.length > 0) return types.every((type) => isOfType(type, source.language.library.errors.malformed));
-  const waits = body !== null && descendants(body, "unary").some(({ operator }) => operator === "await");
-  return !waits && statementsOf(body).every(({ kind }) => kind === "assign" || kind === "jump");
+/** Only input that cannot be read leads here, and the code below does without the value. */
+function isProbe(source: Source, { types }: Handler): boolean {
+  return types.length > 0 && types.every((type) => isOfType(type, source.language.library.errors.malformed));
 }
 
 /** What follows it tries another way, or reports the failure. */
@@ -93,17 +108,17 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
   const calls = attempt?.body
     ? descendants(attempt.body, "call", { ownOnly: true }).filter((call) => source.isReal(call))
     : [];
-  const names = [...new Set(calls.map(({ callee }) => show(callee)))];
+  const loss = isProbe(source, handler) ? undefined : lossAmong(calls);
+  // Where a handler has a value, `nil` or `[]` is its answer, as a `return` is elsewhere.
+  if (!loss && handler.body.some(({ kind }) => kind === "literal" || kind === "collection")) return null;
+  const names = [...new Set((loss ? [loss] : calls).map(({ callee }) => show(callee)))];
   const work = names.length > 0 && names.length <= SHOWN ? names.join(" or ") : "the block above";
   const caught = handler.types.length > 0 ? handler.types.map(show).join(" or ") : "Any error";
   return {
     at: handler,
     identity: `${enclosingSymbol(handler)} ${caught}`,
     isExplained: isExplained(source, handler),
-    severity:
-      isProbe(source, handler, attempt?.body ?? null) || PROMISES_NO_ERROR.test(enclosingSymbol(handler))
-        ? "Low"
-        : undefined,
+    severity: loss ? undefined : "Low",
     title: `${caught} is caught and dropped`,
     detail: `If ${work} fails, nothing is logged or passed on, and the code carries on as if it had worked.`,
   };
@@ -125,6 +140,7 @@ function emptyCallback(call: Call, { source, show }: CodeContext): CodeHit | nul
   return {
     isExplained: isExplained(source, call),
     at: call,
+    severity: lossAmong(descendants(promise, "call", { ownOnly: true })) ? undefined : "Low",
     focus: { start: call.callee.end - "catch".length, end: call.end },
     title: `A failure of ${show(promise.callee)} is caught and dropped`,
     detail: `If ${show(promise.callee)} rejects, the empty callback hides it: nothing is logged or passed on.`,
@@ -140,6 +156,7 @@ function broadSuppression(call: Call, { source, show }: CodeContext): CodeHit | 
   if (!isBroad || onlyCleansUp(body) || commentAt(source, call) !== "") return null;
   return {
     at: call,
+    severity: body && lossAmong(descendants(body, "call")) ? undefined : "Low",
     title: "Any error is caught and dropped",
     detail: `${show(call.callee)} hides every failure in this block, bugs included, and the code carries on as if it had worked.`,
   };

@@ -14,6 +14,7 @@ export const todoWithoutTicket: ChangeRule = {
   severity: "Low",
   confidence: 90,
   effort: "XS",
+  oncePerChange: true,
   topics: [{ words: /\bTODOs?\b/, rank: 9 }],
   source: "universal:todo",
   metr: "style",

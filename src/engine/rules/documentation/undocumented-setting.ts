@@ -10,12 +10,17 @@ const ENV_EXAMPLE =
 /** Set by the system, a runtime or a host, and documented there. */
 const STANDARD =
   /^(HOME|PATH|PWD|USER(NAME|PROFILE)?|SHELL|TERM|LANG|TZ|TMP(DIR)?|TEMP|EDITOR|PAGER|CI|DEBUG|PORT|HOST(NAME)?|(LOCAL)?APPDATA|(NO|FORCE)_COLOR|(HTTPS?|NO|ALL)_PROXY|(NODE|RAILS|RACK|APP)_ENV|OUT_DIR|DEV|PROD|MODE|SSR|(XDG|LC|GITHUB|RUNNER|CARGO|RUST|AWS|ASPNETCORE|DOTNET|KUBERNETES)_\w+)$/;
+/** A server hands these to the program with each request. */
+const OF_A_REQUEST = /^((HTTP|REMOTE|REQUEST|SCRIPT|CONTENT)_\w+|PATH_INFO|QUERY_STRING|SERVER_(NAME|PROTOCOL))$/;
+/** A file with this many older settings shows whether the project documents them. */
+const MIN_OLDER = 3;
 
 const isDocumentation = (path: string): boolean => roleOf(path) === "documentation" || ENV_EXAMPLE.test(path);
 
-/** The first added line that reads each variable. */
-function addedReads({ file, parsed }: ChangeContext): Map<string, number> {
+/** The first added line that reads each variable, and the variables that other lines read. */
+function readsIn({ file, parsed }: ChangeContext): { reads: Map<string, number>; older: Set<string> } {
   const reads = new Map<string, number>();
+  const older = new Set<string>();
   for (const source of parsed.sources("new")) {
     const pattern = new RegExp(
       `${source.language.style.environmentRead.source}([A-Z][A-Z\\d_]*[A-Z\\d])\\b(?!["']?\\]? *=[^=])`,
@@ -23,14 +28,18 @@ function addedReads({ file, parsed }: ChangeContext): Map<string, number> {
     );
     for (const { 1: name = "", index } of source.text.matchAll(pattern)) {
       const line = source.lineAt(index);
-      if (!file.isAdded(line) || STANDARD.test(name) || reads.has(name)) continue;
+      if (STANDARD.test(name) || OF_A_REQUEST.test(name) || reads.has(name)) continue;
+      if (!file.isAdded(line)) {
+        older.add(name);
+        continue;
+      }
       const isComment = commentsOnLines(source, line, line + 20).some((one) =>
         contains(one, { start: index, end: index }),
       );
       if (!isComment) reads.set(name, line);
     }
   }
-  return reads;
+  return { reads, older };
 }
 
 async function wasKnown(name: string, paths: readonly string[], change: Change): Promise<boolean> {
@@ -47,24 +56,29 @@ export const undocumentedSetting: ChangeRule = {
   severity: "Low",
   confidence: 80,
   effort: "XS",
+  oncePerChange: true,
   source: "universal:undocumented-setting",
   async checkChange(context) {
     const { change } = context;
     const { snapshot } = change;
-    const reads = snapshot ? addedReads(context) : new Map<string, number>();
-    if (!snapshot || reads.size === 0) return [];
+    if (!snapshot) return [];
+    const { reads, older } = readsIn(context);
+    if (reads.size === 0) return [];
     // With no documents, or with some left unread, the upload cannot show that a name is missing from them.
     const documents = snapshot.list().filter(isDocumentation);
     if (documents.length === 0 || documents.some((path) => !snapshot.isKept(path))) return [];
     const holders = await snapshot.search(
-      [...reads.keys()],
+      [...new Set([...reads.keys(), ...older])],
       (path) => isDocumentation(path) || dialectOf(path) !== null,
     );
+    const documented = new Set([...holders].flatMap(([path, words]) => (isDocumentation(path) ? words : [])));
+    const omitted = [...older].filter((name) => !documented.has(name));
+    if (older.size >= MIN_OLDER && omitted.length > older.size / 2) return [];
     const example = documents.find((path) => ENV_EXAMPLE.test(path));
     const hits = [];
     for (const [name, line] of reads) {
       const paths = [...holders].flatMap(([path, words]) => (words.includes(name) ? [path] : []));
-      if (paths.some(isDocumentation) || (await wasKnown(name, paths, change))) continue;
+      if (documented.has(name) || (await wasKnown(name, paths, change))) continue;
       hits.push({
         line,
         title: `The new setting ${code(name)} is not documented`,

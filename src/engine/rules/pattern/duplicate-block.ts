@@ -2,10 +2,12 @@ import type { Node, Span } from "../../../code/syntax/nodes.ts";
 import { enclosing, enclosingSymbol, forEachChild, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { addTo, groupBy } from "../../../shared/collections.ts";
+import { baseName, folderOf } from "../../../shared/paths.ts";
 import { code, listed } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
+import { isOneOff } from "../surroundings.ts";
 
 // Runs of statements, keyed so that copies match whatever their variables and literals are.
 
@@ -56,12 +58,22 @@ function shapesOf(source: Source): Map<Node, BlockShape> {
   return shapes;
 }
 
+/** Where a failure is a value, every call is followed by the same check. */
+function checksForError(statement: Node, source: Source): boolean {
+  if (statement.kind !== "if" || statement.setup) return false;
+  return source.language.library.errors.failed?.test(source.textOf(statement.condition)) ?? false;
+}
+
 /** The shortest run from a statement that is worth a function. A list of like calls or of data is not. */
 function runFrom(statements: readonly Node[], shapes: Map<Node, BlockShape>, source: Source): StatementRun | null {
   const [first] = statements;
   const steps = new Set<number>();
   const total = { hash: 1, nodes: 0, branches: false };
   for (const statement of statements) {
+    if (checksForError(statement, source)) {
+      if (statement === first) return null;
+      continue;
+    }
     const shape = shapes.get(statement);
     if (!first || !shape || steps.has(shape.hash)) return null;
     steps.add(shape.hash);
@@ -121,6 +133,12 @@ function isNew({ file, line, endLine }: Copy): boolean {
   return added > 0.7 * (endLine - line + 1);
 }
 
+/** `mysql/store.go` and `sqlite/store.go` are one thing written for each backend, and are meant to look alike. */
+function areParallel(a: ChangedFile, b: ChangedFile): boolean {
+  const above = (path: string): string => folderOf(folderOf(path));
+  return a !== b && baseName(a.path) === baseName(b.path) && above(a.path) === above(b.path);
+}
+
 function hitFor(added: Copy, copies: readonly Copy[]): LineHit {
   const others = copies.filter((copy) => copy !== added);
   const places = others.map(({ file, line }) => (file === added.file ? `line ${line}` : code(`${file.path}:${line}`)));
@@ -147,6 +165,7 @@ export const duplicateBlock: ChangeRule = {
   lean: "shrink",
   lintedAs: ["dupl", "duplicate-code"],
   *checkChange(context) {
+    if (isOneOff(context.file.path)) return;
     const seen = copiesByChange.get(context.change) ?? new Map<number, Copy[]>();
     copiesByChange.set(context.change, seen);
     const own = copiesIn(context).filter((copy) => {
@@ -159,7 +178,7 @@ export const duplicateBlock: ChangeRule = {
     const reported = new Set<string>();
     let before: Map<number, unknown[]> | undefined;
     for (const [key, here] of groupBy(own, (copy) => copy.key)) {
-      const copies = seen.get(key) ?? [];
+      const copies = (seen.get(key) ?? []).filter((copy) => !areParallel(copy.file, context.file));
       const added = copies.length >= MIN_COPIES ? here.findLast(isNew) : undefined;
       if (!added) continue;
       before ??= groupBy(context.parsed.sources("old").flatMap(runsOf), (run) => run.key);

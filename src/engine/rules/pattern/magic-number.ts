@@ -94,6 +94,7 @@ export const magicNumber: CodeRule = {
   cleanCode: "G25",
   lintedAs: ["no-magic-numbers", "PLR2004", "mnd", "gomnd", "MagicNumber"],
   habit: true,
+  oncePerChange: true,
   *check({ source, show }) {
     for (const literal of source.all("literal")) {
       if (literal.type !== "number" || !isMagic(literal, source)) continue;

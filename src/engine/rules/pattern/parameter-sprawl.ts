@@ -33,6 +33,7 @@ export const parameterSprawl: ChangeRule = {
   confidence: 80,
   effort: "S",
   inline: "if-convention",
+  measuresFunctions: true,
   topics: [
     {
       words: /\b(parameters|params|arguments|args)\b/i,

@@ -73,18 +73,37 @@ function isPreloaded(source: Source, call: Node, { loop, element }: Repetition):
   );
 }
 
+/** Only some elements get that far, as when a cache misses. */
+function isOnBranch(query: Node, loop: Node): boolean {
+  for (let node = query; node.parent && node !== loop; node = node.parent) {
+    const { parent } = node;
+    if (parent.kind === "case" || parent.kind === "handler") return true;
+    if (parent.kind === "if" && (parent.consequence === node || parent.alternative === node)) return true;
+  }
+  return false;
+}
+
+const writingLoops = new WeakMap<Node, boolean>();
+
+/** Writing row by row is often needed, for validation, callbacks or separate failures, and its reads come with it. */
+function writesRows(source: Source, loop: Node): boolean {
+  const writes = writingLoops.get(loop) ?? descendants(loop, "call").some((call) => accessOf(source, call) === "write");
+  writingLoops.set(loop, writes);
+  return writes;
+}
+
 function repeated(
   at: Node,
   access: QueryKind,
-  { collection }: Repetition,
-  { show, file }: CodeContext,
+  { collection, loop }: Repetition,
+  { source, show, file }: CodeContext,
   through = "",
 ): CodeHit {
   const name = show(at.kind === "call" ? at.callee : at);
+  const isPlainRead = access === "read" && !isOnBranch(at, loop) && !writesRows(source, loop);
   return {
     at,
-    // Writing row by row is often needed, for validation, callbacks or separate failures.
-    severity: access === "write" || RUN_BY_HAND.test(file.path) || IN_TRANSACTION.test(name) ? "Low" : undefined,
+    severity: isPlainRead && !RUN_BY_HAND.test(file.path) && !IN_TRANSACTION.test(name) ? undefined : "Low",
     title: `${name} goes to the database for each element of ${show(collection)}`,
     detail: `Each pass over ${show(collection)} makes its own round trip${through}, so the time and the load on the database grow with its size.`,
   };

@@ -1,6 +1,8 @@
 import type { ChangeGraph } from "../../../code/graph/change-graph.ts";
+import { Use } from "../../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../../code/graph/file.ts";
 import { importChain, type Load, loadedBy } from "../../../code/graph/imports.ts";
+import type { ModuleSystem } from "../../../code/graph/modules/system.ts";
 import { folderOf } from "../../../shared/paths.ts";
 import { code } from "../../../shared/wording.ts";
 import type { GraphRule, LineHit } from "../rule.ts";
@@ -61,16 +63,28 @@ async function joinsLaterFile(path: string, graph: ChangeGraph): Promise<boolean
   return false;
 }
 
-function describe({ fact }: Load, circle: readonly string[], isError: boolean): LineHit {
+/** The file needs the imported value while it loads, and not only later, inside its functions. */
+function isNeededAtOnce(file: GraphFile, { fact, path }: Load, system: ModuleSystem): boolean {
+  if (system.takesValueAtImport(file, fact, path)) return true;
+  const uses = fact.alias === null ? [] : file.referencesTo(fact.alias);
+  return uses.some(({ use, owner }) => use !== Use.Import && use !== Use.Type && !owner?.isCallable);
+}
+
+function describe(file: GraphFile, load: Load, circle: readonly string[], system: ModuleSystem): LineHit {
+  const { fact } = load;
+  const isError = system.cycles === "error";
+  const isUrgent = isNeededAtOnce(file, load, system);
   const names = [...circle, circle[0] ?? ""].map((path) => code(isError ? folderOf(path) : path)).join(" → ");
   const harm = isError
     ? "Packages that import each other do not build."
-    : "Whichever of these loads first sees the others half initialised, so what works depends on the order of imports.";
+    : isUrgent
+      ? "This file needs the import while it loads, when the other may be half initialised, so what works depends on the order of imports."
+      : "It works only as long as none of them uses the next while it loads.";
   return {
     line: fact.line,
     title: `Importing ${code(fact.module ?? "")} closes an import cycle`,
     detail: `${names}. ${harm}`,
-    ...(isError ? { check: "Build the module." } : { severity: "Medium" }),
+    ...(isError ? { check: "Build the module." } : { severity: isUrgent ? "Medium" : "Low" }),
   };
 }
 
@@ -93,7 +107,7 @@ export const importCycle: GraphRule = {
       const circle = chain && [file.path, ...chain.slice(0, -1)];
       if (!circle || isReportedElsewhere(circle, graph) || (await wasTangled(circle, graph, reach))) continue;
       if (await joinsLaterFile(file.path, graph)) return [];
-      return [describe(load, circle, graph.after.resolver.systemOf(now).cycles === "error")];
+      return [describe(now, load, circle, graph.after.resolver.systemOf(now))];
     }
     return [];
   },

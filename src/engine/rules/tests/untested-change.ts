@@ -33,6 +33,9 @@ function changesLogic({ before, symbol, renamed }: SymbolChange, context: GraphC
   return symbol.definition.shape?.[0] !== (before ?? renamed)?.definition.shape?.[0] && hasLogic(symbol, context);
 }
 
+/** A mistake in a function that this many others reach is felt well beyond its file. */
+const MANY_CALLERS = 10;
+
 const NEW_TEST =
   /^\s*((async )?def test_|func Test\w+\(|(it|test)(\.each\b.*)?[( ]["'`]|@(Parameterized)?Test\b|\[(Fact|Theory|Test)\b|#\[(\w+::)?test\b|public function test)/;
 
@@ -63,6 +66,7 @@ export const untestedChange: GraphRule = {
   severity: "High",
   confidence: 85,
   effort: "S",
+  oncePerChange: true,
   praises: [reachedByNewTest, newTests],
   source: "graph:tests",
   cleanCode: "T1",
@@ -89,6 +93,9 @@ export const untestedChange: GraphRule = {
           untested.some((other) => other.symbol === caller) && !graph.reachOf(caller)?.callers.includes(symbol),
       );
       if (isCovered || (callers.length === 0 && !symbol.has(Flag.Public))) return [];
+      // A method that nothing calls is found by a library or by reflection, in tests too.
+      if (callers.length === 0 && symbol.kind === "method") return [];
+      const isCritical = namesCriticalFlow(`${file.path} ${symbol.path}`);
       const { line, evidence } = declarationOf(change, file);
       const route =
         callers.length > 0
@@ -104,7 +111,7 @@ export const untestedChange: GraphRule = {
           title: `No test reaches ${code(symbol.path)}`,
           detail: `${code(symbol.path)} is ${change.kind === "added" ? "new" : "changed"}, and no test calls or names it ${route}. A mistake in it would pass the test suite.`,
           check: `Make ${code(symbol.name)} throw, and run the tests.`,
-          severity: namesCriticalFlow(`${file.path} ${symbol.path}`) ? "High" : "Medium",
+          severity: isCritical ? "High" : callers.length >= MANY_CALLERS ? "Medium" : "Low",
           evidence: [evidence],
         },
       ];

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { newFile } from "../../../support/diffs.ts";
+import { reviewChange } from "../../../support/repository.ts";
 import { linesReported } from "../../../support/rule-cases.ts";
 import { review } from "../../../support/service.ts";
 
@@ -40,4 +41,18 @@ test.each([
 test("standard variables, writes and comments are no new settings", async () => {
   const code = 'use(process.env.NODE_ENV);\nprocess.env.POOL_SIZE = "1";\n// process.env.OLD_SIZE';
   expect(await reported("a.ts", code, README)).toEqual([]);
+});
+
+test("a variable of the request is no setting", async () => {
+  expect(await reported("a.py", 'peer = environ.get("REMOTE_ADDR")', README)).toEqual([]);
+});
+
+test("it speaks only where the file's older settings are documented", async () => {
+  const code = (...names) => ({ "a.ts": names.map((name) => `use(process.env.${name});\n`).join("") });
+  const older = ["MAIL_HOST", "MAIL_PORT", "MAIL_USER"];
+  const count = async (readme) => {
+    const report = await reviewChange({ "README.md": readme, ...code(...older) }, code(...older, "POOL_SIZE"));
+    return linesReported(report, "undocumented-setting").length;
+  };
+  expect([await count("# Shop\n"), await count(`Set ${older.join(", ")}.\n`)]).toEqual([0, 1]);
 });

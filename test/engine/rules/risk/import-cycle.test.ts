@@ -19,9 +19,26 @@ changeCases("import-cycle", {
       "a circle of three",
       TS,
       { "c.ts": 'import { a } from "./a";\nexport const c = () => a;\n' },
-      { severity: "Medium", line: 1, detail: expect.stringContaining("`c.ts` → `a.ts` → `b.ts` → `c.ts`") },
+      { severity: "Low", line: 1, detail: expect.stringContaining("`c.ts` → `a.ts` → `b.ts` → `c.ts`") },
     ],
-    ["a relative Python import", PYTHON, { "app/b.py": "from .a import a\n\nb = 1\n" }, { file: "app/b.py" }],
+    [
+      "a use while loading",
+      TS,
+      { "c.ts": 'import { a } from "./a";\nexport const c = a();\n' },
+      { severity: "Medium" },
+    ],
+    [
+      "a name that Python needs at once",
+      PYTHON,
+      { "app/b.py": "from .a import a\n\nb = 1\n" },
+      { file: "app/b.py", severity: "Medium" },
+    ],
+    [
+      "a name of the package, which loads first",
+      { "web/__init__.py": "config = 1\nfrom . import a\n", "web/a.py": "def f():\n    return 1\n" },
+      { "web/a.py": "from . import config\n\ndef f():\n    return config\n" },
+      { severity: "Low" },
+    ],
     ["Go packages", GO, { "b/more.go": 'package b\n\nimport "m/a"\n\nvar C = a.A\n' }, { severity: "High" }],
     ["two new files, once", TS, { "x.py": "import y\n", "y.py": "import x\n" }, { file: "y.py" }],
     [

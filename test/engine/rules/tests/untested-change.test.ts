@@ -10,15 +10,17 @@ const BEFORE = {
 };
 const router = (limit) =>
   `function weigh(request) {\n  if (request.size > ${limit}) return 1;\n  return 0;\n}\nexports.create = () => {\n  return function route(request) {\n    return weigh(request);\n  };\n};\n`;
+const CALLERS = Array.from({ length: 10 }, (_, at) => `def total${at}(n):\n    return n + fee(n)\n`);
 const EDIT = { "app/fees.py": fee(2) };
 
 changeCases("untested-change", {
   faulty: [
+    ["changed logic that no test reaches", BEFORE, EDIT, { severity: "Low", title: "No test reaches `fee`" }],
     [
-      "changed logic that no test reaches",
-      BEFORE,
+      "the same with many callers",
+      { ...BEFORE, "app/cart.py": `from app.fees import fee\n${CALLERS.join("")}` },
       EDIT,
-      { severity: "Medium", score: 30, title: "No test reaches `fee`" },
+      { severity: "Medium", score: 30 },
     ],
     ["the same in a critical flow", TESTS, { "billing/fees.py": fee(2) }, { severity: "High", score: 60 }],
   ],
@@ -71,6 +73,11 @@ changeCases("untested-change", {
       { "src/app.js": router(2) },
     ],
     ["a caller that a template names", { ...BEFORE, "app/cart.html": "{{ total(3) }}\n" }, EDIT],
+    [
+      "a method that nothing calls",
+      TESTS,
+      { "app/steps.py": "class Steps:\n    def update_33(self, n):\n        return n + 1\n" },
+    ],
     ["a migration", TESTS, { "migrations/0002_fees.py": fee(2) }],
     ["a new comment", BEFORE, { "app/fees.py": fee(1).replace("    if", "    # Small orders are free.\n    if") }],
   ],
