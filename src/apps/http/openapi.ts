@@ -99,35 +99,52 @@ function bare({ $schema: _dialect, $id: _id, ...schema }: Record<string, unknown
   return schema;
 }
 
-/** Each as the value that it becomes, since a query gives them all as text. */
-function optionSchemas(): Record<string, { description: string }> {
-  const budgets = SPECIALIST_NAMES.map(
-    (name) =>
-      [`budget_ms.${name}`, { ...OPTIONS.budget_ms, description: `The time of the specialist ${name}` }] as const,
-  );
-  return Object.fromEntries(
-    [...Object.entries(OPTIONS), ...budgets].map(([name, { schema, description }]) => [
-      name,
-      { ...bare(z.toJSONSchema(schema)), description },
-    ]),
-  );
-}
+type Option = { schema: z.ZodType; description: string };
+
+const ALL_OPTIONS: Array<[name: string, option: Option]> = [
+  ...Object.entries(OPTIONS),
+  ...SPECIALIST_NAMES.map((name): [string, Option] => [
+    `budget_ms.${name}`,
+    { ...OPTIONS.budget_ms, description: `The time of the specialist ${name}` },
+  ]),
+];
+
+/** As the value that it becomes, since a query gives it as text. */
+const jsonSchemaOf = ({ schema, description }: Option): object => ({ ...bare(z.toJSONSchema(schema)), description });
+
+// JSON Schemas are slow to make, so getters put that off from the Worker's start until the document is asked for.
 
 export function query(...names: string[]): Parameter[] {
-  return Object.entries(optionSchemas())
-    .filter(([name]) => names.length === 0 || names.includes(name))
-    .map(([name, schema]) => ({ name, in: "query", description: schema.description, explode: false, schema }));
+  return ALL_OPTIONS.filter(([name]) => names.length === 0 || names.includes(name)).map(([name, option]) => ({
+    name,
+    in: "query",
+    description: option.description,
+    explode: false,
+    get schema() {
+      return jsonSchemaOf(option);
+    },
+  }));
 }
 
-export function reviewBody(): RouteConfig["request"] {
+function reviewFields(): object {
   const { archive: _archive, ...fields } = bodies.contentSchema.shape;
   // Bytes, which a field may also be, have no place in JSON.
   const { properties } = z.toJSONSchema(z.object(fields), {
     unrepresentable: "any",
     override: ({ zodSchema, jsonSchema }) => zodSchema._zod.def.type === "custom" && Object.assign(jsonSchema, BINARY),
   });
+  return { ...properties, ...Object.fromEntries(ALL_OPTIONS.map(([name, option]) => [name, jsonSchemaOf(option)])) };
+}
+
+export function reviewBody(): RouteConfig["request"] {
   const object = (more: object): { schema: object } => ({
-    schema: { type: "object", properties: { ...properties, ...optionSchemas(), ...more }, additionalProperties: false },
+    schema: {
+      type: "object",
+      get properties() {
+        return { ...reviewFields(), ...more };
+      },
+      additionalProperties: false,
+    },
   });
   const archive = { ...BINARY, description: "The repository, as tar or tar.gz" };
   const content: Content = {

@@ -33,6 +33,7 @@ export function widthOf(indentation: string): number {
 
 /** Positive when a conditional expression lacks its `:` part, negative when it lacks its `?` part. */
 export function ternaryBalance(statement: string): number {
+  if (!/[?:]/.test(statement)) return 0;
   const count = (mark: string): number => ` ${statement} `.split(mark).length;
   return count(" ? ") - count(" : ");
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../shared/collections.ts";
 import { type IndentedStatement, statementsOf, ternaryBalance, widthOf } from "./closings.ts";
 import type { NestingLevel } from "./nesting.ts";
 import type { HunkReading } from "./readings.ts";
@@ -24,6 +25,8 @@ const COST = {
   wrongMargin: 2.5,
 };
 
+const costing = ({ scope, text, cost }: Path, more: number): Path => ({ scope, text, cost: cost + more });
+
 const closerOf = (opener: Opener<string>): string | undefined => opener.closer ?? CLOSERS[opener.text.slice(-1)];
 
 /** What starts the expression that `rest` finishes. Undefined when the scope holds no expressions. */
@@ -33,8 +36,9 @@ function valueStart(table: FragmentTable, scope: string, rest: string): string |
 }
 
 function enter(table: FragmentTable, from: Path, opener: Opener<string>, rest: string): Path | undefined {
+  if (opener.within?.includes(from.scope) === false) return undefined;
   const start = opener.within ? "" : valueStart(table, from.scope, rest);
-  if (start === undefined || opener.within?.includes(from.scope) === false) return undefined;
+  if (start === undefined) return undefined;
   const cost = from.cost + COST.laterOpener * table.openers.indexOf(opener) + (opener.follows ? COST.follows : 0);
   return {
     scope: opener.opens,
@@ -82,12 +86,14 @@ function weigh(table: FragmentTable, paths: Path[], statements: IndentedStatemen
   // The header names a declaration at the left margin, so it speaks only of the level just inside that.
   const margin = marginOf(statements);
   const hint = margin <= 4 ? section : "";
+  const byScope = groupBy(paths, ({ scope }) => scope);
   return Object.entries(table.scopes).flatMap(([name, scope]) => {
-    const best = paths.filter((path) => path.scope === name).sort((a, b) => a.cost - b.cost);
+    const best = byScope.get(name)?.sort((a, b) => a.cost - b.cost);
+    if (!best) return [];
     const misplaced = homes.filter((scopes) => scopes && !scopes.includes(name)).length;
     const tooDeep = scope.shallow && margin > 4 && Number.isFinite(margin);
     const cost = misplaced + (tooDeep ? COST.tooDeep : 0) + (scope.section?.test(hint) ? COST.section : 0);
-    return best.slice(0, KEPT_PER_SCOPE).map((path) => ({ ...path, cost: path.cost + cost }));
+    return best.slice(0, KEPT_PER_SCOPE).map((path) => costing(path, cost));
   });
 }
 
@@ -95,7 +101,13 @@ function descend(table: FragmentTable, paths: Path[], level: NestingLevel, rest:
   const openers = table.openers.filter(
     (it) => !it.unclosed && closerOf(it) === level.closer && it.follows?.test(rest) !== false,
   );
-  const deeper = paths.flatMap((path) => openers.flatMap((opener) => enter(table, path, opener, rest) ?? []));
+  const deeper: Path[] = [];
+  for (const path of paths) {
+    for (const opener of openers) {
+      const entered = enter(table, path, opener, rest);
+      if (entered) deeper.push(entered);
+    }
+  }
   return deeper.length > 0 ? deeper : paths;
 }
 
@@ -133,7 +145,7 @@ export function openingsOf(
   let statements = statementsOf(base.skeleton, table.continues);
   // A resumed string stands at the margin only because its opening was put there.
   const margin = marginOf(reading.opening && ended.length === 0 ? statements.filter(isNotResumed) : statements);
-  let paths = routesOf(table).map((it) => ({ ...it, cost: it.cost + (anyMargin ? 0 : marginCost(it, margin)) }));
+  let paths = routesOf(table).map((it) => costing(it, anyMargin ? 0 : marginCost(it, margin)));
   paths = weigh(table, paths, statements, hint);
   for (const level of ended.slice().reverse()) {
     paths = descend(table, paths, level, statements[0]?.text ?? "");

@@ -1,13 +1,12 @@
 /** Runs one rule on one file, and makes candidates of its hits in the light of their context. */
 
-import type { ChangeGraph } from "../../code/graph/change-graph.ts";
 import { isAtLeast, type SpecialistName } from "../../contract/vocabulary.ts";
 import { code } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import { hitsInCallees } from "./across-files.ts";
 import { countBefore, newHits } from "./code-hits.ts";
 import type { MovedCode } from "./moved-code.ts";
-import type { ChangeContext, LineHit, Rule } from "./rule.ts";
+import type { ChangeContext, GraphContext, LineHit, Rule } from "./rule.ts";
 import type { RuleSettings } from "./settings.ts";
 
 /** A file that already does something this often has made it its way. */
@@ -18,18 +17,18 @@ export interface Application {
   specialist: SpecialistName;
   settings: RuleSettings;
   context: ChangeContext;
-  graph: ChangeGraph | null;
   moved: MovedCode;
 }
 
-async function hitsOf({ rule, graph }: Application, context: ChangeContext): Promise<LineHit[]> {
-  const hits = [
-    ...("check" in rule ? [...newHits(rule, context), ...hitsInCallees(rule, context)] : []),
-    ...("checkChange" in rule ? await rule.checkChange({ ...context, graph }) : []),
-    ...("checkGraph" in rule && graph ? await rule.checkGraph({ ...context, graph }) : []),
-  ];
+async function hitsOf({ rule }: Application, context: ChangeContext): Promise<LineHit[]> {
+  let hits = "check" in rule ? newHits(rule, context) : [];
+  if ("check" in rule && context.neighbours) hits = [...hits, ...hitsInCallees(rule, context)];
+  if ("checkChange" in rule) hits = [...hits, ...(await rule.checkChange(context))];
+  if ("checkGraph" in rule && hasGraph(context)) hits = [...hits, ...(await rule.checkGraph(context))];
   return hits.length === 0 || rule.roles?.test ? hits : hits.filter(({ line }) => !context.parsed.isInTest(line));
 }
+
+const hasGraph = (context: ChangeContext): context is GraphContext => Boolean(context.graph);
 
 /** Why the fault, although real, is not this change's. */
 function excuseFor(hit: LineHit, { rule, settings, context, moved }: Application): string | undefined {
@@ -43,6 +42,7 @@ export async function candidatesOf(application: Application): Promise<Candidate[
   const { context, settings } = application;
   const { override } = settings;
   const all = await hitsOf(application, context);
+  if (all.length === 0 && !override) return [];
   const hits = all.filter(({ severity }) => isAtLeast(settings.severityOf(severity), settings.least));
   const candidates = hits.map((hit) => ({ ...candidateOf(hit, application), excuse: excuseFor(hit, application) }));
   if (!override) return candidates;

@@ -95,13 +95,16 @@ export function countBefore(rule: CodeRule, context: ChangeContext): number {
 }
 
 function hitsOn(side: Side, rule: CodeRule, context: ChangeContext): HitInSource[] {
-  return context.parsed.sources(side).flatMap((source) => {
-    context.budget.charge(source.size >> 3);
-    const { neighbours, file, change, budget } = context;
+  const { file, change, limit, budget, neighbours } = context;
+  const found: HitInSource[] = [];
+  for (const source of context.parsed.sources(side)) {
+    budget.charge(source.size >> 3);
     const outside = neighbours && rule.hazard ? outsideOf(neighbours, file.path, source, budget) : undefined;
-    const hits = [...rule.check({ ...context, source, show: showerOf(source, change), outside })];
-    return hits.filter(({ at, focus }) => source.isReal(focus ?? at)).map((hit) => ({ hit, source }));
-  });
+    // Spelt out, because spreading an object into a wider one costs more than most rules do.
+    const own = { file, change, limit, budget, neighbours, source, show: showerOf(source, change), outside };
+    for (const hit of rule.check(own)) if (source.isReal(hit.focus ?? hit.at)) found.push({ hit, source });
+  }
+  return found;
 }
 
 function spansOf({ at, trail = [] }: CodeHit): Span[] {

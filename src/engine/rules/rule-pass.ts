@@ -141,7 +141,7 @@ async function checkFile(
   for (const rule of run.specialist.rules) {
     const settings = settingsFor(rule, file, change);
     if (!settings || ("checkGraph" in rule && !graph)) continue;
-    const context = { file, parsed, neighbours, change, limit: settings.limit, budget: run.budget };
+    const context = { file, parsed, neighbours, change, graph, limit: settings.limit, budget: run.budget };
     try {
       run.budget.charge(file.diff.additions);
       for (const candidate of await candidatesOf({
@@ -149,7 +149,6 @@ async function checkFile(
         specialist: run.specialist.name,
         settings,
         context,
-        graph,
         moved,
       }))
         run.shortlist.add(candidate);

@@ -181,7 +181,11 @@ export const duplicateBlock: ChangeRule = {
       const copies = (seen.get(key) ?? []).filter((copy) => !areParallel(copy.file, context.file));
       const added = copies.length >= MIN_COPIES ? here.findLast(isNew) : undefined;
       if (!added) continue;
-      before ??= groupBy(context.parsed.sources("old").flatMap(runsOf), (run) => run.key);
+      // Where nothing is removed the copy cannot have moved, and the old side need not be parsed.
+      before ??= groupBy(
+        context.file.diff.deletions > 0 ? context.parsed.sources("old").flatMap(runsOf) : [],
+        (run) => run.key,
+      );
       if (here.length <= (before.get(key)?.length ?? 0) || reported.has(added.symbol)) continue;
       for (const { symbol } of here) reported.add(symbol);
       yield hitFor(added, copies);

@@ -19,6 +19,8 @@ export interface Measure {
   of(func: Func, source: Source): number;
   /** The signature alone decides, so a hunk that cuts off the body still shows the whole amount. */
   readsSignature?: boolean;
+  /** It cannot exceed the number of lines, so a short function need not be measured. */
+  countsLines?: boolean;
   describe(oversized: Oversized): { title: string; detail: string };
 }
 
@@ -50,6 +52,7 @@ export function* grownPastLimit(measure: Measure, context: ChangeContext): Itera
       const touched = file.firstTouched(line, endLine);
       if (touched === null || !source.isReal(func) || !func.body) continue;
       budget.charge(endLine - line);
+      if (measure.countsLines && endLine - source.lineAt(func.start) < limit) continue;
       const size = measure.of(func, source);
       if (size <= limit) continue;
       earliers ??= earliersOf(context);

@@ -82,6 +82,7 @@ export const longFunction: ChangeRule = {
           const spanned = endLine - line + 1;
           return spanned > context.limit && isWrapper(func) ? 0 : linesOfCode(func, source);
         },
+        countsLines: true,
         describe: ({ name, amount, growth }) => ({
           title: `${name} has ${amount} lines of code${growth}`,
           detail: `${name} has ${amount} lines of code${growth}; the limit is ${context.limit}. Blank lines, comments and tables of data are not counted.`,
