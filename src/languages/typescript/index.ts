@@ -34,7 +34,7 @@ export const typescript: Language = {
       generated: /_pb\.(d\.ts|[jt]s)$/,
       installed: /(^|\/)((node_modules|bower_components)\/[^/]+|\.yarn)\//,
       script: /(^|\/)gulpfile\.\w+$|^[^/]*\.config\.[cm]?[jt]s$/,
-      pageScript: /\.[jt]sx$|(^|\/)(static|public|assets|app\/javascript)\/.*\.[jt]s$/,
+      pageScript: /\.[jt]sx$|(^|\/)(static|public|assets|frontend|app\/javascript|(client|ui)\/src)\/.*\.[jt]s$/,
       bundle: /\.[cm]?js$/,
       lockFile: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/,
       settings: /^(package|deno|biome)\.jsonc?$/,

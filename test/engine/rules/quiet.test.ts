@@ -207,8 +207,16 @@ test.each([
   ["alone", "total += User.objects.get(pk=pk).age", "Medium"],
   ["on a branch", "if pk not in ages:\n            ages[pk] = User.objects.get(pk=pk).age", "Low"],
   ["beside a write", "Visit.objects.create(user=User.objects.get(pk=pk))", "Low"],
+  ["beside a service's command", "user_service.mark(User.objects.get(pk=pk))", "Low"],
 ])("a read in a loop %s", async (_name, body, severity) => {
   const code = `def f(keys, ages, total):\n    for pk in keys:\n        ${body}`;
   const { findings } = await review(newFile("a.py", code), "specialists=performance");
   expect(findings).toMatchObject([{ rule: "query-in-loop", severity }]);
+});
+
+test("a promise that a page's handler leaves to run is a nit, and on a server it is more", async () => {
+  const code = "async function send() { await post(); }\nexport function onChange() {\n  send();\n}";
+  const ask = (path) => review(newFile(path, code), "specialists=correctness");
+  const reports = await Promise.all(["app/frontend/form.js", "server/form.js"].map(ask));
+  expect(reports.map(({ findings }) => findings.map(({ severity }) => severity))).toEqual([["Low"], ["Medium"]]);
 });

@@ -2,7 +2,7 @@ import { apiOf, iterationOf, ownersOf } from "../../../code/syntax/library-calls
 import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
 import { descendants, enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { hasText, mentionsOf, soleValue, wholeChain, wrapped } from "../../../code/syntax/usage.ts";
+import { hasText, isDiscarded, mentionsOf, soleValue, wholeChain, wrapped } from "../../../code/syntax/usage.ts";
 import { declarationsOf } from "../futures.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { isOneOff } from "../surroundings.ts";
@@ -12,6 +12,7 @@ import { sqlOf } from "./sql-text.ts";
 const RUN_BY_HAND = /(^|\/)(management\/commands|fixes|backfills?|data_?migrations?)\//i;
 /** A transaction that reads row by row mostly does so to lock or check each one before it writes. */
 const IN_TRANSACTION = /^`(tx|txn|trx|transaction)\./;
+const COLLABORATOR = /(service|repository|repo|dao|store)$/i;
 const RUNS_SQL = /^(\w*_)?(query|exec|fetch|select|get|all|run|one|raw|scalar)/i;
 const WRITES = /^\s*(insert|update|delete)/i;
 const RELATED_FIELD = /^(\w*name|email|title|address|city|country|phone|slug|price|sku|label)$/;
@@ -83,11 +84,19 @@ function isOnBranch(query: Node, loop: Node): boolean {
   return false;
 }
 
+/** A service that is called for no result is called to change something. */
+function isCommand(source: Source, call: Call): boolean {
+  const receiver = receiverOf(call);
+  return receiver !== null && COLLABORATOR.test(simpleName(receiver) ?? "") && isDiscarded(source, wrapped(call));
+}
+
 const writingLoops = new WeakMap<Node, boolean>();
 
 /** Writing row by row is often needed, for validation, callbacks or separate failures, and its reads come with it. */
 function writesRows(source: Source, loop: Node): boolean {
-  const writes = writingLoops.get(loop) ?? descendants(loop, "call").some((call) => accessOf(source, call) === "write");
+  const writes =
+    writingLoops.get(loop) ??
+    descendants(loop, "call").some((call) => accessOf(source, call) === "write" || isCommand(source, call));
   writingLoops.set(loop, writes);
   return writes;
 }
