@@ -7,6 +7,7 @@ import type { DeclarationTraits } from "./syntax/declarations.ts";
 import type { Idioms } from "./syntax/idioms.ts";
 import type { LibraryTable } from "./syntax/library.ts";
 import type { LoweringTable } from "./syntax/lowering.ts";
+import type { Refusals } from "./syntax/refusals.ts";
 import type { LayoutTable, StyleTable } from "./syntax/style.ts";
 import type { Scoping } from "./syntax/variables.ts";
 import type { Traits } from "./traits.ts";
@@ -25,6 +26,7 @@ export interface SyntaxTables {
   layout: LayoutTable;
   /** Without it, no name is ever said to be missing. */
   names?: NameTable;
+  refusals?: Refusals;
 }
 
 export interface ParsedLanguage extends SyntaxTables {

@@ -114,7 +114,7 @@ interface SyntaxTier {
 }
 
 /** Any table but the lowering may be left out, as may any row of one; `registry.ts` fills them in. */
-export type SyntaxDefinition = Pick<SyntaxTables, "prepare" | "lowering" | "names"> &
+export type SyntaxDefinition = Pick<SyntaxTables, "prepare" | "lowering" | "names" | "refusals"> &
   Partial<Pick<SyntaxTables, "completer">> & {
     [Table in "scoping" | "declarations" | "library" | "idioms" | "style" | "layout"]?: Partial<SyntaxTables[Table]>;
   };

@@ -16,7 +16,11 @@ export interface BuiltIns {
   foreign?: Readonly<Record<string, string>>;
   /** The same, for names that are wrong only on a value that is known to be `made` so. */
   types?: readonly BuiltInType[];
+  /** All that a standard module or class offers, with spaces between the names. Constants in capitals are left out. */
+  modules?: Readonly<Record<string, string>>;
   methodsIgnoreCase?: boolean;
+  /** A method's name may end in `?` or `!`. */
+  marksNames?: boolean;
   /** Methods that leave their receiver as it is and do nothing else. */
   pure?: RegExp;
   /** Methods that change a built-in collection and give nothing back. */

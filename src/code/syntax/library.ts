@@ -35,6 +35,8 @@ export interface LibraryTable {
 export interface Signatures {
   /** Each calls the function at `position` with the arguments that follow it, and if `keywords` with those too. */
   forwarders?: Array<{ name: RegExp; position: number; keywords?: boolean }>;
+  /** A function with this one `decorator` is queued by a call of its `method`. If `bound`, it gets the task first. */
+  tasks?: { decorator: RegExp; method: string; bound: RegExp };
   /** Each fills the `%` placeholders of its first argument from the others, and takes only these keywords, if any are listed. */
   loggers?: Array<Api & { keywords?: readonly string[] }>;
   /** Methods of query builders that take a column, an operator and a value, and with two arguments no operator. */

@@ -75,6 +75,8 @@ export interface StyleTable {
 
 /** Which differences of layout keep the meaning, so that a formatter's work can be told from an edit. */
 export interface LayoutTable {
+  /** Slips that keep a line from parsing, each with the text that takes the place of the match. */
+  slips?: ReadonlyArray<readonly [wrong: RegExp, right: string]>;
   /** The keyword that closes a block. */
   blockEnd?: string;
   optionalSemicolons?: boolean;

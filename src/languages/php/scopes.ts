@@ -6,6 +6,10 @@ import type { SyntaxTree } from "../../code/syntax/tree.ts";
 const FILLS_ARGUMENTS =
   /^(preg_(match|replace|filter)\w*|str_i?replace|(mb_)?parse_str|mb_ereg\w*|exec|system|passthru|proc_open|p?fsockopen|[sf]scanf|similar_text|settype|headers_sent|is_callable|flock|getimagesize\w*|getopt|getmxrr|dns_get_\w+|(openssl|pcntl|socket|stream|ldap|apcu?|curl_multi|xml_parse|msg|sodium|oci|mysqli_stmt|ftp|exif|grapheme|idn|numfmt)_\w+|bind_?(result|param|column)|(is)?match(All)?\w*)$/i;
 
+/** Projects also declare functions of these families, as stand-ins for newer releases or for missing extensions. */
+const LIBRARY_PREFIX =
+  /^(array|class|create|ctype|curl|date|debug|error|file|filter|func|hash|html|http|iconv|image|json|mysqli?|openssl|parse|password|preg|random|register|session|sodium|stream|strip|substr|utf8)_/;
+
 /** Calls `bind` for each variable that a target gives a value. Writing to an element makes the array. */
 function target(node: Concrete | undefined, b: Binder, bind: (name: Concrete) => void): void {
   if (node?.type === "variable_name") bind(node);
@@ -31,8 +35,22 @@ function probe(node: Concrete | undefined, b: Binder): void {
 
 function useClass(node: Concrete | undefined, b: Binder): void {
   if (node?.type === "name") b.use(node, { role: "type", scope: b.file });
-  else b.visit(node);
+  else if (node?.type === "qualified_name") {
+    // Without a `\` before it, its first part is looked up as a class is.
+    const first = /^\w+/.exec(b.textOf(node))?.[0];
+    if (first) b.use({ start: node.start, end: node.start + first.length }, { role: "type", scope: b.file });
+  } else b.visit(node);
 }
+
+/** A bare word is a constant. It is followed only where a variable has its name, so that a `$` may be lost. */
+function operand(node: Concrete | undefined, b: Binder): void {
+  if (node?.type !== "name") b.visit(node);
+  else if (/^[a-z]/.test(b.textOf(node)) && b.scope.names.has(`$${b.textOf(node)}`)) b.use(node);
+}
+
+const operands: Visit = (node, b) => {
+  for (const child of node.children) child.field === "name" ? b.visit(child) : operand(child, b);
+};
 
 const func: Visit = (node, b) => {
   const captured = node.ofType("anonymous_function_use_clause").flatMap((clause) => clause.children);
@@ -46,6 +64,12 @@ const func: Visit = (node, b) => {
   });
 };
 
+/** PHP's own functions are too many to list, so only those are followed that are named unlike them. */
+function mayBeOwnFunction(name: string, b: Binder): boolean {
+  if (/^[a-z]+[A-Z]/.test(name) || (/^[a-z]{4,}_/.test(name) && !LIBRARY_PREFIX.test(name))) return true;
+  return b.scope.names.has(`$${name}`) && b.textOf(b.scope.span).includes(`$${name}(`);
+}
+
 const call: Visit = (node, b) => {
   const callee = node.get("function") ?? node.get("name") ?? node.ofType("name", "qualified_name")[0];
   const name = b.textOf(callee).replace(/^.*\\/, "");
@@ -53,14 +77,17 @@ const call: Visit = (node, b) => {
   const [list] = node.ofType("arguments");
   for (const child of node.children) {
     if (child.field === "scope" || (node.type === "object_creation_expression" && child !== list)) useClass(child, b);
+    else if (child.field === "object") operand(child, b);
     else if (child !== list) b.visit(child);
   }
+  if (isFunction && callee?.type === "name" && mayBeOwnFunction(name, b)) b.use(callee);
   if (isFunction && /^(extract|eval)$/i.test(name)) b.scope.isOpen = true;
   for (const argument of list?.children ?? []) {
     const value = argument.children.at(-1);
     const listed = isFunction && name === "compact" && value?.type === "string" ? value.children[0] : undefined;
     if (isFunction && /^(isset|empty)$/i.test(name)) probe(argument, b);
     else if (listed) b.use(listed, { name: `$${b.textOf(listed)}` });
+    else if (value?.type === "name") operand(value, b);
     else if (value?.type !== "variable_name") b.visit(argument);
     // The first argument of such a function is its input, as the pattern of `preg_match` is.
     else if (FILLS_ARGUMENTS.test(name) && !(name.startsWith("preg_") && argument === list?.children[0]))
@@ -81,12 +108,19 @@ const visits = new Map(
       },
     ),
     property_element: () => {},
+    ...visiting("return_statement echo_statement parenthesized_expression unary_op_expression", operands),
+    ...visiting("member_access_expression conditional_expression array_element_initializer", operands),
+    subscript_expression: ({ children: [array, index] }, b) => {
+      operand(array, b);
+      // In a string, a bare index is a key.
+      b.visit(index);
+    },
     ...visiting("global_declaration unset_statement error_suppression_expression by_ref", (node, b) => {
       for (const child of node.children) probe(child, b);
     }),
     assignment_expression: (node, b) => {
       target(node.get("left"), b, (name) => b.assign(name, node.end));
-      b.visit(node.get("right"));
+      operand(node.get("right"), b);
     },
     reference_assignment_expression: (node, b) => {
       for (const child of node.children) target(child, b, (name) => b.declare(name));
@@ -98,9 +132,9 @@ const visits = new Map(
     },
     binary_expression: (node, b) => {
       if (node.has("??")) probe(node.get("left"), b);
-      else b.visit(node.get("left"));
+      else operand(node.get("left"), b);
       if (node.has("instanceof")) useClass(node.get("right"), b);
-      else b.visit(node.get("right"));
+      else operand(node.get("right"), b);
     },
     foreach_statement: (node, b) => {
       const [iterable, variable, ...rest] = node.children;

@@ -5,6 +5,7 @@ import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 import { names } from "./names.ts";
+import { refusals } from "./refusals.ts";
 
 export const syntax: SyntaxDefinition = {
   lowering,
@@ -12,6 +13,7 @@ export const syntax: SyntaxDefinition = {
   library,
   idioms,
   names,
+  refusals,
   scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: [] },
   declarations: {
     visibility: (node) => (hasModifier(node, "private") ? "private" : "public"),
@@ -39,5 +41,13 @@ export const syntax: SyntaxDefinition = {
     nullEqualsEmpty: true,
     globalDeclaration: "global_declaration",
   },
-  layout: { printedSpacing: /^\s+|\?>\s*/g, looseWordOperators: true, quoteSensitive: /[\\$]/ },
+  layout: {
+    printedSpacing: /^\s+|\?>\s*/g,
+    looseWordOperators: true,
+    quoteSensitive: /[\\$]/,
+    slips: [
+      [/(?<=\b(public|protected|private|static) )(?=\w+\s*\()/, "function "],
+      [/(?<=["'] ?)(?=\$\w)|(?<=\$\w+ ?)(?=["'])/, "."],
+    ],
+  },
 };

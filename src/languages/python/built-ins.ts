@@ -1,4 +1,5 @@
 import type { BuiltIns } from "../../code/syntax/built-ins.ts";
+import { MODULE_MEMBERS } from "./module-members.ts";
 
 export const builtIns: BuiltIns = {
   members: `append extend insert remove startswith endswith replace format encode decode lower upper strip split splitlines
@@ -19,6 +20,7 @@ export const builtIns: BuiltIns = {
     },
     { name: "A string", made: /^f?["']/, lacks: { trim: "strip", contains: "in", length: "len()", append: "" } },
   ],
+  modules: MODULE_MEMBERS,
   pure: /^([lr]?strip|lower|upper|capitalize|casefold|remove(pre|suf)fix)$/,
   inPlace: /^(sort|reverse|append|extend|insert|update|add)$/,
   formatsByOperator: true,

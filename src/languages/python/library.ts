@@ -133,6 +133,7 @@ export const library: LibraryTable = {
       { name: /^(to_thread|submit|add_task|run_in_threadpool)$/, position: 0, keywords: true },
       { name: /^(run_in_executor|call_later)$/, position: 1 },
     ],
+    tasks: { decorator: /^\s*@(shared_task|[\w.]+\.task)\b[^@]*$/, method: "delay", bound: /\bbind\s*=\s*True/ },
     loggers: [
       {
         name: /^(debug|info|warn|warning|error|exception|critical)$/,

@@ -1,5 +1,5 @@
-import { joinPath } from "../../code/graph/modules/project.ts";
-import { type NameTable, wordPattern, wordSet } from "../../code/names/table.ts";
+import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
+import { type FileText, type NameTable, type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
 import { scopesOf } from "./scopes.ts";
 import { isBuiltIn, STANDARD_MODULES } from "./standard-library.ts";
@@ -10,11 +10,38 @@ const PYTHON_2 = wordSet(
 /** What `gettext.install`, notebooks, Sphinx and profilers put in scope. */
 const OFTEN_INJECTED = wordSet("_ ngettext display spark sc dbutils snakemake tags get_config profile");
 
+const WILDCARD = /\bfrom\s+(\.*)([\w.]*)\s+import\s*\*/g;
+const MAX_WILDCARD_DEPTH = 3;
+
+/** Only a module of the repository that never spells the name is sure not to give it. */
+async function mayComeByWildcard(name: string, file: FileText, repository: Repository, depth = 0): Promise<boolean> {
+  for (const [, dots = "", dotted = ""] of file.text.matchAll(WILDCARD)) {
+    if (!repository.isWhole || depth === MAX_WILDCARD_DEPTH || (!dots && STANDARD_MODULES.has(dotted))) return true;
+    const folder = folderOf(file.path);
+    const roots = dots ? [joinPath(folder, "../".repeat(dots.length - 1))] : [...foldersUp(folder)];
+    const bases = roots.map((root) => joinPath(root, dotted.replaceAll(".", "/")));
+    const path = bases
+      .flatMap((base) => [joinPath(base, "__init__.py"), `${base}.py`])
+      .find((one) => repository.has(one));
+    // A package also gives the modules of its own that happen to be loaded.
+    if (!path || path === file.path || [".py", "/"].some((end) => repository.has(joinPath(folderOf(path), name) + end)))
+      return true;
+    const text = await repository.read(path);
+    if (
+      new RegExp(`${wordPattern(name)}|\\b(globals|locals|vars|exec|setattr)\\(|sys\\.modules|__getattr__`).test(text)
+    )
+      return true;
+    if (await mayComeByWildcard(name, { path, text }, repository, depth + 1)) return true;
+  }
+  return false;
+}
+
 export const names: NameTable = {
   scopesOf,
   isBuiltIn: ({ name }) => isBuiltIn(name),
-  suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, repository) {
+  async suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, repository) {
     const { name } = use;
+    if (await mayComeByWildcard(name, { path, text }, repository)) return "none";
     if (PYTHON_2.has(name) && /version_info|\bPY[23]\b|\bsix\b|\bpython2|^\s*print [^(]/m.test(text)) return "none";
     // A package's `__all__` may list its modules.
     const module = joinPath(folderOf(path), name);

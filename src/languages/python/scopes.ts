@@ -124,7 +124,8 @@ const visits = new Map(
       for (const name of node.children) for (const scope of b.scope.visible.slice(0, -1)) b.declare(name, scope);
     },
     ...visiting("import_statement import_from_statement future_import_statement", (node, b) => {
-      if (node.ofType("wildcard_import").length > 0) b.scope.isOpen = true;
+      // What a wildcard gives the whole file is looked for in its module.
+      if (node.ofType("wildcard_import").length > 0 && b.scope !== b.file) b.scope.isOpen = true;
       for (const item of node.all("name")) {
         const name = item.get("alias") ?? item.children[0];
         if (name) b.assign(name, item.end);

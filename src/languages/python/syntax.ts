@@ -4,6 +4,7 @@ import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 import { names } from "./names.ts";
+import { refusals } from "./refusals.ts";
 
 export const syntax: SyntaxDefinition = {
   lowering,
@@ -11,6 +12,7 @@ export const syntax: SyntaxDefinition = {
   library,
   idioms,
   names,
+  refusals,
   scoping: { variables: "function", implicitThis: false, implicitReturn: false, selfNames: ["self", "cls"] },
   declarations: {
     visibility: (_node, name) => (name.startsWith("_") && !name.endsWith("__") ? "internal" : "public"),
@@ -39,5 +41,11 @@ export const syntax: SyntaxDefinition = {
     endedByLineBreak:
       /^(return|throw|yield|break|continue)_|assignment$|_operator$|^(attribute|call|conditional_expression|assert_statement)$/,
     bracketsJoinLines: true,
+    slips: [
+      [/(?<=^\s*(if|elif|while) [^=]*[^=!<>:])=(?!=)/, "=="],
+      [/\belse ?if\b/, "elif"],
+      [/&&/, "and"],
+      [/\|\|/, "or"],
+    ],
   },
 };

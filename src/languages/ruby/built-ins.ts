@@ -9,6 +9,7 @@ export const builtIns: BuiltIns = {
     "responds_to?": "respond_to?",
     "startswith?": "start_with?",
   },
+  marksNames: true,
   pure: /^([lr]?strip|downcase|upcase|capitalize|squish)$/,
   printf: /^(sprintf|printf)$/,
   template: { opens: /^'/, hole: /(?<!\\)#\{([a-z_]\w*)[\w.]*\}/, fix: "Put the text in double quotes." },

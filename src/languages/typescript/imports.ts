@@ -77,8 +77,10 @@ export class TypeScriptImports implements ImportChecker {
     const listed = listedExports(text);
     if (listed) return name === "default" || listed.includes(name) ? null : path;
     const word = wordPattern(name);
-    if (/\bexports\b|^export\s*=|^declare module\b/m.test(text) || !/^export\s/m.test(text) || !isUnresolved)
-      return null;
+    if (/\bexports\b|^export\s*=|^declare module\b/m.test(text) || !/^export\s/m.test(text)) return null;
+    // The resolver also follows what the module only imports.
+    const isOnlyImported = !/^export (type )?\*/m.test(text) && new RegExp(`^import\\s[^;"']*${word}`, "m").test(text);
+    if (!isUnresolved && !isOnlyImported) return null;
     const exported = `\\bexport\\s+(?:[\\w*]+\\s+){0,4}\\*?${word}|\\bexport\\s+(?:type\\s*|const\\s*|let\\s*|var\\s*)?[{[][^}]*${word}|^export (?:const|let|var) [^;]*,\\s*${word}\\s*=`;
     return new RegExp(exported, "m").test(text) ? null : path;
   }

@@ -1,6 +1,6 @@
 import globals from "globals";
 import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
-import { type NameTable, type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
+import { type NameTable, type Repository, type Suspect, wordPattern, wordSet } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
 import { NODE_MODULES } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
@@ -16,6 +16,9 @@ const HOSTS = /\bfrom ["'](obsidian|#imports|wxt\b.*|@figma\/.*)["']/;
 const NEAR_TESTS = /test|spec|mock|jest|setup|cypress|e2e|stories|bench/i;
 /** The window has these, but code that names them has nearly always lost a variable. */
 const SELDOM_MEANT = wordSet("name status length");
+/** The window has these too, and code that runs on a server has no window. */
+const ONLY_IN_PAGES = wordSet("event origin location parent top history screen external close open stop find print");
+const NEAR_PAGE = /\b(window|document|navigator|globalThis|browser|page|jQuery)\b|\$[.(]|<\/|\/>/;
 const OTHER_GLOBALS = wordSet("arguments cy Cypress __DEV__ WebSocketPair HTMLRewriter ActiveXObject");
 /** Types of TypeScript's own libraries whose names projects also give to types of their own. */
 const LIBRARY_TYPES =
@@ -37,26 +40,47 @@ async function importsAutomatically(path: string, repository: Repository): Promi
   return false;
 }
 
+function runsOnServer(text: string): boolean {
+  const modules = Array.from(
+    text.matchAll(/(?:\brequire\(|\bfrom )["'](?:node:)?(\w+)["'/]/g),
+    ([, module = ""]) => module,
+  );
+  const code = text.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "");
+  return modules.some((one) => /^(fs|os|net|https?|child_process|express)$/.test(one)) && !NEAR_PAGE.test(code);
+}
+
+/** No other file has the word, so no other script of the page declares it. */
+async function isOnlyHere({ path, use }: Suspect, repository: Repository): Promise<boolean> {
+  for await (const _other of repository.mentioning(use.name, (other) => other !== path)) return false;
+  return true;
+}
+
 export const names: NameTable = {
   scopesOf,
   isBuiltIn({ name, role }, path) {
-    if (SELDOM_MEANT.has(name)) return false;
+    if (SELDOM_MEANT.has(name) || ONLY_IN_PAGES.has(name)) return false;
     const isIn = (group: keyof typeof globals): boolean => Object.hasOwn(globals[group], name);
     if (RUNTIMES.some(isIn) || OTHER_GLOBALS.has(name) || (role === "annotation" && LIBRARY_TYPES.has(name)))
       return true;
     return NEAR_TESTS.test(path) && TEST_RUNNERS.some(isIn);
   },
-  async suspicionOf({ path, text, use, wasBound, elsewhere, nearest }, repository) {
+  async suspicionOf(suspect, repository) {
+    const { path, text, use, wasBound, elsewhere, nearest } = suspect;
     const { name } = use;
     const isModule = MODULE.test(text);
     if (/\.(d\.ts|min\.js)$/.test(path) || (!isModule && !repository.isWhole)) return "none";
+    if (ONLY_IN_PAGES.has(name) && !runsOnServer(text)) return "none";
     if (await importsAutomatically(path, repository)) return "none";
     if (!wasBound && HOSTS.test(text)) return "if-imported";
     if (use.role === "annotation") return wasBound ? "strong" : isModule ? "if-imported" : "none";
     // A library's global is called or has members, and its name is one word or starts with a capital.
     const mayBeLibrary =
       !/^[a-z]/.test(name) || (!/[a-z][A-Z]/.test(name) && /^\s*(\??\.|[(`[])/.test(text.slice(use.end, use.end + 40)));
-    if (!isModule) return (wasBound || elsewhere || nearest) && !(mayBeLibrary && !wasBound) ? "strong" : "none";
+    if (!isModule) {
+      if (wasBound || (!mayBeLibrary && (elsewhere || nearest))) return "strong";
+      const isPlainValue = !mayBeLibrary && !/^\s*(\??\.|[(`[])/.test(text.slice(use.end, use.end + 40));
+      return isPlainValue && (await isOnlyHere(suspect, repository)) ? "strong" : "none";
+    }
     if (wasBound || elsewhere || nearest || NODE_MODULES.has(name)) return "strong";
     return mayBeLibrary || !repository.isWhole ? "if-imported" : "strong";
   },

@@ -5,6 +5,7 @@ import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 import { names } from "./names.ts";
+import { refusals } from "./refusals.ts";
 
 /** A line that opens a generic call signature: `<` alone, `<T extends …`, `<T, …` or `<T>(`. */
 const OPENS_SIGNATURE = /^\s+<(\s*$|(const )?\w+( extends |,| = |>\())/;
@@ -33,6 +34,7 @@ export const syntax: SyntaxDefinition = {
   library,
   idioms,
   names,
+  refusals,
   scoping: { variables: "block", implicitThis: false, implicitReturn: false, selfNames: [] },
   declarations: {
     visibility: (node, _name, owner) =>

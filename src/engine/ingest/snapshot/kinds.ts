@@ -13,6 +13,7 @@ const LINE_FEED = 10;
 const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
 const PROJECT_EXTENSION = /\.(?:mdx?|mdc|rst|ya?ml|toml|ini|cfg|properties)$/i;
 const PROJECT_NAME = /^(?:\..*|CODEOWNERS|(?:Docker|Make)file.*|.*config.*\.jsonc?)$/;
+const SERVED_FOLDER = /(?:^|\/)(?:public|static|assets|vendor|dist)\//;
 const LOCK_FILE = /[-.]lock\b/;
 const TRANSLATION =
   /(?:^|\/)(?:langs?|languages|locales?|i18n|l10n|translations?)\/(?:.*[/.])?(?!en\b|en_)[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:\/|\.\w+$)|\.(?:po|xlf|xliff|arb)$/;
@@ -44,6 +45,11 @@ export function kindOf(path: string, sample: Uint8Array): FileKind {
     !LOCK_FILE.test(name)
     ? "project"
     : "other";
+}
+
+/** Nobody writes a script for a page by hand that is too large to keep, so it calls nothing of the project. */
+export function isServedScript(path: string): boolean {
+  return registry.matches("bundle", path) && SERVED_FOLDER.test(path);
 }
 
 /** A picture or a font is full of what no text has. Text may have a stray NUL, and UTF-16 has zero bytes. */

@@ -1,36 +1,21 @@
 import { exits } from "../../../code/flow/exits.ts";
 import { apiOf, callsOf } from "../../../code/syntax/library-calls.ts";
-import type { Call, Jump, Node } from "../../../code/syntax/nodes.ts";
-import {
-  descendants,
-  enclosing,
-  enclosingSymbol,
-  simpleName,
-  statementsOf,
-  unwrapped,
-} from "../../../code/syntax/shapes.ts";
+import type { Call, Node } from "../../../code/syntax/nodes.ts";
+import { descendants, enclosing, simpleName, statementsOf, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { isCondition, nullTestOf } from "../../../code/syntax/truth.ts";
-import { isDiscarded, siblingsOf, startingIn, statementOf, wrapped } from "../../../code/syntax/usage.ts";
-import { withoutSpacing } from "../../../shared/wording.ts";
-import type { ChangedFile } from "../../ingest/changed-file.ts";
-import { changedMatching, counterpartOf, type InSource, removedEvidence } from "../both-sides.ts";
-import { replacementFor } from "../replacement.ts";
-import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit, SpanEdit } from "../rule.ts";
-import { showerOf } from "../show.ts";
+import { isDiscarded, siblingsOf, wrapped } from "../../../code/syntax/usage.ts";
+import type { ChangeRule, CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { lostReturns, prefixing } from "./missing-return/lost.ts";
 
 const REFUSAL = /\b4\d\d\b|error|forbid|unauthori|bad_?request|not_?(found|allowed)/i;
 const ASKS_IF_SENT = /headersSent|writableEnded|performed\?|\.sent\b|isCommitted|IsAborted|Written\(/;
 const ERROR_TYPE = /^[A-Z]\w*(Error|Exception)$|^(Error|Exception|PermissionDenied|Http404)$/;
 const CALLBACK = /^(next|callback|cb|done)$/;
 const LISTENS = /^(on|once|add\w*|push|set\w*|catch)$/;
-const LOGS = /\b(log|logger|logging|console|winston|slog)\b/i;
 
 /** Where results are declared or are errors, `return` cannot simply be put before a call. */
 const returnsAnything = ({ language }: Source): boolean =>
   !language.traits.typedSignatures && !language.library.errors.fallible;
-const prefixing = ({ start }: Node, text: string): SpanEdit[] => [{ span: { start, end: start }, text }];
-const onlyLogs = (source: Source, node: Node): boolean => node.kind === "call" && LOGS.test(source.textOf(node.callee));
 
 /** The statements that run after a branch ends, up to the first that leaves. Empty if the node is in no branch. */
 function afterBranch(statement: Node): Node[] {
@@ -138,69 +123,6 @@ function thrownAway(call: Call, { source, show }: CodeContext): CodeHit | null {
   };
 }
 
-const FILLS = /^(\.(append|extend|push|add|update|set|sort|insert)\(|\[[^\]]*\] ?=[^=])/;
-
-/** The function still finds the value, but now only tests and logs it. */
-function isLeftUnused(name: string, after: InSource): boolean {
-  const { source, node } = after;
-  const uses = startingIn(source, "name", node).filter((use) => use.name === name);
-  const isLookedAt = (use: Node): boolean =>
-    isCondition(use) || (use.parent !== null && nullTestOf(use.parent) !== null) || onlyLogs(source, statementOf(use));
-  const isSet = (use: Node): boolean => use.parent?.kind === "assign" && use.parent.target === use;
-  const last = uses.slice(uses.findLastIndex(isSet));
-  // What is made here and then only filled in is of no use unless it is handed on.
-  const isFilled = ({ parent }: Node): boolean =>
-    (parent?.kind === "member" || parent?.kind === "index") &&
-    FILLS.test(source.textOf(statementOf(parent)).slice(name.length)) &&
-    statementOf(parent).start === parent.start;
-  return last.some(isSet) && last.every((use) => isSet(use) || isLookedAt(use) || isFilled(use));
-}
-
-/** The call that was returned is now a statement, in a function whose other paths still give a result. */
-function nowDiscarded(value: Node, old: Source, { source, node }: InSource, line: number): Node | undefined {
-  const text = withoutSpacing(old.textOf(value));
-  const call = startingIn(source, "call", node).find(
-    (one) => source.lineAt(one.start) === line && withoutSpacing(source.textOf(wrapped(one))) === text,
-  );
-  const statement = call && wrapped(call);
-  if (!statement || !isDiscarded(source, statement) || apiOf(source, call, source.language.idioms.sendsReply))
-    return undefined;
-  const siblings = siblingsOf(statement) ?? [];
-  const givesResults = descendants(node, "jump", { ownOnly: true }).some((jump) => jump.how === "return" && jump.value);
-  return givesResults && siblings.at(-1) === statement ? statement : undefined;
-}
-
-function lostReturn(source: Source, jump: Jump, context: ChangeContext): LineHit | null {
-  const { file, change } = context;
-  const oldLine = source.lineAt(jump.start);
-  const func = enclosing(jump, "function");
-  const after = func && jump.value && counterpartOf({ source, node: func }, oldLine, context);
-  if (!after || !jump.value || after.node.kind !== "function" || source.language.scoping.implicitReturn) return null;
-  const line = file.placeOfRemoval(oldLine);
-  const discarded = nowDiscarded(jump.value, source, after, line);
-  if (!discarded && !(jump.value.kind === "name" && isLeftUnused(jump.value.name, after))) return null;
-  const shown = showerOf(source, change)(jump.value);
-  return {
-    line,
-    symbol: enclosingSymbol(after.node),
-    title: `${shown} is no longer returned`,
-    detail: `The function still works out ${shown}, but now drops it and goes on, so its callers get another result.`,
-    evidence: [removedEvidence(file, oldLine), { file: file.path, line, quote: file.lineAt(line) ?? "" }],
-    replacement: discarded && replacementFor(prefixing(discarded, "return "), after.source, context),
-  };
-}
-
-/** Most removed returns are only rewritten, and those are not worth a parse of the old side. */
-function mayLoseReturn(file: ChangedFile): boolean {
-  const values = changedMatching(file, "old", /\breturn\b/).map(([, text]) =>
-    text.replace(/^.*?\breturn\b/, "").trim(),
-  );
-  const added = new Set(values.length > 0 ? Array.from(file.changedLines("new"), ([, text]) => text.trim()) : []);
-  return values.some(
-    (value) => added.has(value) || (/^\$?(?!true|false|null|None)\w+;?$/.test(value) && !added.has(`return ${value}`)),
-  );
-}
-
 export const missingReturn: CodeRule & ChangeRule = {
   id: "missing-return",
   summary: "A handler goes on after it has replied, or a reply, an error or a result is made and then dropped.",
@@ -217,14 +139,5 @@ export const missingReturn: CodeRule & ChangeRule = {
     }
     yield* source.all("call").flatMap((call) => thrownAway(call, context) ?? callsBackTwice(call, context) ?? []);
   },
-  checkChange(context) {
-    const { file, parsed } = context;
-    if (file.diff.status === "deleted" || !mayLoseReturn(file)) return [];
-    return parsed.sources("old").flatMap((source) =>
-      source
-        .all("jump")
-        .filter(({ how, start }) => how === "return" && file.isRemoved(source.lineAt(start)))
-        .flatMap((jump) => lostReturn(source, jump, context) ?? []),
-    );
-  },
+  checkChange: lostReturns,
 };

@@ -6,6 +6,8 @@ import { isNeverReviewed } from "../../../languages/index.ts";
 import { code } from "../../../shared/wording.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
+import { nearOwnMethods } from "./misspelt-member/own-methods.ts";
+import { lackedByModules } from "./misspelt-member/standard-modules.ts";
 
 /** Shorter words are a letter away from other words. */
 const MIN_LENGTH = 5;
@@ -101,7 +103,7 @@ function hitFor({ node, meant, type }: Suspect, source: Source, context: ChangeC
 export const misspeltMember: ChangeRule = {
   id: "misspelt-member",
   summary:
-    "A member is one slip from a built-in one or from another of the same object, or its built-in type lacks it.",
+    "A member is one slip from a built-in one or from another of the same object, or its built-in type or standard module lacks it.",
   severity: "Medium",
   confidence: 85,
   effort: "XS",
@@ -120,7 +122,9 @@ export const misspeltMember: ChangeRule = {
           : change.snapshot?.hasAllSource && (await isUnheardOf(name, source, context));
         if (isSure) hits.push(hitFor(suspect, source, context));
       }
+      if (builtIns) hits.push(...(await lackedByModules(source, context)), ...(await nearOwnMethods(source, context)));
     }
-    return hits;
+    // Several of the searches may come upon the same slip.
+    return hits.filter(({ line }, at) => hits.findIndex((hit) => hit.line === line) === at);
   },
 };

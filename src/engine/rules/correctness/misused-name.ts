@@ -1,9 +1,10 @@
 /** A name that exists, used as something that it is not. */
 
 import type { Class, Func, Node } from "../../../code/syntax/nodes.ts";
-import { declaredName, enclosing } from "../../../code/syntax/shapes.ts";
+import { contains, declaredName, enclosing } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
+import { groupBy } from "../../../shared/collections.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
@@ -29,6 +30,36 @@ function* reassignedConstants({ source, show }: CodeContext, modifier: string): 
       title: `The constant ${show(target)} is assigned again`,
       detail: `It is declared with ${code(modifier)}, so this throws when it runs.`,
       trail: [{ span: declaration, note: "declared" }],
+    };
+  }
+}
+
+/** A function or a class that is written before the declaration may still run after it. */
+function* readTooEarly({ source, show }: CodeContext): Iterable<CodeHit> {
+  const names = groupBy(source.all("name"), ({ name }) => name);
+  for (const node of source.all("assign")) {
+    const { target, parent: block } = node;
+    if (!node.declares || target.kind !== "name" || block?.kind !== "block") continue;
+    const isEarly = (use: Node): boolean => {
+      if (use === target || use.start >= node.end || !contains(block, use)) return false;
+      const meant = source.variables.of(use)?.scope ?? block;
+      return (
+        contains(meant, block) &&
+        /^(member|call|binary|index|template|pair|if)$/.test(use.parent?.kind ?? "") &&
+        enclosing(use, "function") === enclosing(node, "function") &&
+        enclosing(use, "class") === enclosing(node, "class") &&
+        !source.text.endsWith("typeof ", use.start)
+      );
+    };
+    const at = /^(const|let)\s/.test(source.text.slice(node.start, node.start + 6))
+      ? names.get(target.name)?.find(isEarly)
+      : undefined;
+    if (!at) continue;
+    yield {
+      at,
+      title: `${show(at)} is read before its declaration has run`,
+      detail: `It means the variable of line ${source.lineAt(node.start)}, which has no value yet, so this throws.`,
+      trail: [{ span: node.target, note: "declared" }],
     };
   }
 }
@@ -114,7 +145,7 @@ function* selflessMethods(owner: Class, { source }: CodeContext): Iterable<CodeH
 export const misusedName: CodeRule = {
   id: "misused-name",
   summary:
-    "A constant is assigned, a function is indexed or defined twice, or a method is tested without being called.",
+    "A constant is assigned or read too early, a function is indexed or defined twice, or a method is tested without being called.",
   severity: "Medium",
   confidence: 90,
   effort: "XS",
@@ -126,6 +157,7 @@ export const misusedName: CodeRule = {
     const { builtIns } = source.language.library;
     if (!builtIns || !file.whole) return;
     if (builtIns.constant) yield* reassignedConstants(context, builtIns.constant);
+    if (builtIns.constant) yield* readTooEarly(context);
     if (builtIns.methodsAreValues) yield* uncalledMethods(context);
     yield* indexedFunctions(context);
     for (const owner of source.all("class")) {

@@ -1,18 +1,17 @@
 /**
  * Our grammars lag behind their languages, so an error in the tree proves nothing. A slip is reported only with a second
- * proof: one mark of punctuation mends the whole file, or the change leaves its brackets unpaired.
+ * proof: one small edit mends the whole file, the change leaves its brackets unpaired, or the language is known to refuse it.
  */
 import type { Concrete } from "../../../code/syntax/concrete.ts";
 import type { Span } from "../../../code/syntax/nodes.ts";
+import { refusalsIn } from "../../../code/syntax/refusals.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { code } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import { replacementFor } from "../replacement.ts";
-import type { ChangeContext, ChangeRule, LineHit, SpanEdit } from "../rule.ts";
+import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
+import { describe, repairFor } from "./syntax-error/repairs.ts";
 
-/** Each attempt at a repair parses the file again. */
-const MAX_REPARSED_CHARACTERS = 600_000;
-const MAX_ATTEMPTS = 40;
 const MAX_LINES_TRIED = 6;
 const PAIRS = ["()", "[]", "{}"];
 const HOLDS_TEXT = /string|regex|char|text$|heredoc|nowdoc|rune|symbol/;
@@ -64,45 +63,31 @@ function suspectLines(source: Source, file: ChangedFile, error: Span): number[] 
     .slice(0, MAX_LINES_TRIED);
 }
 
-function* repairsOf(source: Source, lines: readonly number[]): Iterable<SpanEdit> {
-  const { optionalSemicolons, indentedBlocks, blockEnd } = source.language.layout;
-  const marks = [...(optionalSemicolons ? [] : [";"]), ...(indentedBlocks ? [":"] : []), ","];
-  for (const line of lines) {
-    const start = source.startOf(line) ?? 0;
-    const next = source.startOf(line + 1) ?? source.text.length;
-    const comment = source.comments.find((one) => start <= one.start && one.start < next);
-    const text = source.text.slice(start, comment?.start ?? next).trimEnd();
-    const end = start + text.length;
-    if (text.trim() === "") continue;
-    if (!/[,;:{[(]$/.test(text)) for (const mark of marks) yield { span: { start: end, end }, text: mark };
-    if (/,\s*,$/.test(text)) yield { span: { start: end - 1, end }, text: "" };
-    if (text.endsWith(";")) yield { span: { start: end - 1, end }, text: "," };
-    if (text.trim() === blockEnd) yield { span: { start, end }, text: "" };
-  }
-  const { length } = source.text;
-  if (blockEnd) yield { span: { start: length, end: length }, text: blockEnd };
+/** What the grammar accepts and the language does not, unless the old side had it too. */
+function refused(source: Source, { file, parsed, budget }: ChangeContext): LineHit[] {
+  const { refusals } = source.language;
+  if (!refusals) return [];
+  budget.charge(source.size >> 4);
+  const [first] = refusalsIn(source, refusals);
+  if (!first || NOT_PLAIN_CODE.test(source.text)) return [];
+  if (parsed.sources("old").some((old) => old.errors.length > 0 || refusalsIn(old, refusals).length > 0)) return [];
+  const at = source.lineAt(first.at.start);
+  const [line = at] = file.isInHunk(at) ? [] : suspectLines(source, file, first.at).filter((one) => file.isAdded(one));
+  return [hitAt(line, line === at ? first.reason : `Line ${at}: ${first.reason}`, file)];
 }
 
-function repairFor(source: Source, lines: readonly number[], { parsed }: ChangeContext): SpanEdit | undefined {
-  const { text } = source;
-  const attempts = Math.min(MAX_ATTEMPTS, Math.floor(MAX_REPARSED_CHARACTERS / text.length));
-  const repairs = [...repairsOf(source, lines)].slice(0, attempts);
-  return repairs.find(({ span, text: mark }) =>
-    parsed.parsesCleanly(text.slice(0, span.start) + mark + text.slice(span.end)),
-  );
-}
-
-function describe({ span, text }: SpanEdit, source: Source): string {
-  const line = source.lineAt(span.start);
-  if (span.start === source.text.length) return `An ${code(text)} is missing.`;
-  const old = code(source.textOf(span).trim());
-  if (text === "") return `The last ${old} of line ${line} is one too many.`;
-  return `It parses with ${code(text)} ${span.end > span.start ? `in place of ${old} ` : ""}at the end of line ${line}.`;
+function hitAt(line: number, proof: string, file: ChangedFile): LineHit {
+  return {
+    line,
+    title: file.diff.status === "added" ? "The file does not parse" : "The file no longer parses",
+    detail: `${proof} As it stands, none of the file can be built or run.`,
+    check: "Run the language's compiler or syntax check on the file.",
+  };
 }
 
 export const syntaxError: ChangeRule = {
   id: "syntax-error",
-  summary: "A file no longer parses, for want of a bracket or a mark of punctuation.",
+  summary: "A file no longer parses, as for a lost bracket or mark, a wrong indentation or a name declared twice.",
   severity: "High",
   confidence: 92,
   effort: "S",
@@ -110,11 +95,11 @@ export const syntaxError: ChangeRule = {
   checkChange(context): LineHit[] {
     const { file, parsed } = context;
     const [source] = file.whole ? parsed.sources("new") : [];
-    const [error] = source?.errors ?? [];
-    if (!source?.whole || !error || NOT_PLAIN_CODE.test(source.text)) return [];
     // A new test file may be broken on purpose.
-    const isNew = file.diff.status === "added";
-    if ((isNew && file.role === "test") || parsed.sources("old").some(({ errors }) => errors.length > 0)) return [];
+    if (!source?.whole || (file.diff.status === "added" && file.role === "test")) return [];
+    const [error] = source.errors;
+    if (!error) return refused(source, context);
+    if (NOT_PLAIN_CODE.test(source.text) || parsed.sources("old").some(({ errors }) => errors.length > 0)) return [];
     const lines = suspectLines(source, file, error);
     const brackets = unpaired(source, file);
     const repair = brackets ? undefined : repairFor(source, lines, context);
@@ -127,13 +112,7 @@ export const syntaxError: ChangeRule = {
     ].find((at) => file.isInHunk(at));
     if (!proof || line === undefined) return [];
     return [
-      {
-        line,
-        title: isNew ? "The file does not parse" : "The file no longer parses",
-        detail: `${proof} As it stands, none of the file can be built or run.`,
-        check: "Run the language's compiler or syntax check on the file.",
-        replacement: isOnLine ? replacementFor([repair], source, context) : undefined,
-      },
+      { ...hitAt(line, proof, file), replacement: isOnLine ? replacementFor([repair], source, context) : undefined },
     ];
   },
 };

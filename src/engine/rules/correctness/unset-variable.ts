@@ -1,5 +1,5 @@
 import { type UnsetRead, unsetReads } from "../../../code/names/unset.ts";
-import { enclosingSymbol } from "../../../code/syntax/shapes.ts";
+import { enclosing, enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { code } from "../../../shared/wording.ts";
 import { nodeAt } from "../convention/concrete-nodes.ts";
@@ -13,6 +13,12 @@ function howUnset({ cause, variable }: UnsetRead, source: Source): string {
   return cause.kind === "handler"
     ? `If its assignment fails, the handler on line ${line} goes on without it.`
     : `Only one way through the condition on line ${line} gives it a value.`;
+}
+
+/** `x = f(x)`. Nobody has a variable filled only to replace it. */
+function takesResult({ use }: UnsetRead, source: Source): boolean {
+  const assignment = enclosing(nodeAt(source, use), "assign");
+  return assignment !== null && source.textOf(assignment.target) === use.name;
 }
 
 export const unsetVariable: CodeRule = {
@@ -30,7 +36,7 @@ export const unsetVariable: CodeRule = {
       const { use, cause, func } = read;
       if (source.language.names?.isBuiltIn(use, file.path) && !cause) continue;
       // The function that it is handed to may be what gives it its first value.
-      if (use.passedTo && !cause) continue;
+      if (use.passedTo && !cause && !takesResult(read, source)) continue;
       yield {
         at: nodeAt(source, use),
         identity: `${enclosingSymbol(func)} ${use.name}`,

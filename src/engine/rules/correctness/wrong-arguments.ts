@@ -16,6 +16,7 @@ import { describeMismatch, signatureOf } from "../signatures.ts";
 import { likeliestName } from "./names/nearest.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
+import { mismatchOfTask } from "./wrong-arguments/tasks.ts";
 
 type Site = CallSite & { callee: Node };
 
@@ -173,9 +174,12 @@ export const wrongArguments: GraphRule = {
     const isOwn = (reference: Reference): boolean => graph.after.edges.meaningOf(reference).is === "named";
     const hits: LineHit[] = [];
     for (const [at, { call, reference }] of sites.entries()) {
-      const { misfit, target } = judged[at] ?? {
-        misfit: isOwn(reference) ? null : (misfitOfLibraryCall(call, source) as Misfit | null),
-      };
+      const task = await mismatchOfTask({ call, reference }, source, context);
+      const queued = task && { misfit: describe(task.mismatch, call, task.target), target: task.target };
+      const { misfit, target } = queued ??
+        judged[at] ?? {
+          misfit: isOwn(reference) ? null : (misfitOfLibraryCall(call, source) as Misfit | null),
+        };
       if (!misfit || graph.isBroken(reference) || stoodBefore(call, source, context)) continue;
       const { edits, ...message } = misfit;
       const line = touchedLine(call) ?? reference.line;

@@ -29,3 +29,20 @@ ruleCases("copy-slip", {
     ],
   ],
 });
+
+ruleCases("copy-slip", {
+  faulty: [
+    [
+      "a value set under another name",
+      "a.py",
+      "def f(cert):\n    ssl = {}\n    if cert:\n        »ssl_args = {'cert': cert}\n    serve(**ssl)",
+    ],
+  ],
+  safe: [
+    [
+      "two variables that are both read",
+      "a.py",
+      "def f(cert):\n    ssl = {}\n    if cert:\n        ssl_args = {'cert': cert}\n        log(ssl_args)\n    serve(**ssl)",
+    ],
+  ],
+});

@@ -1,3 +1,4 @@
+import { changeCases } from "../../../support/change-cases.ts";
 import { editCases } from "../../../support/edit-cases.ts";
 import { ruleCases } from "../../../support/rule-cases.ts";
 import { go, java, py, rb, ts } from "../in-function.ts";
@@ -44,4 +45,15 @@ editCases("missing-return", {
     ["a result that is now only logged", find("⟦        return pet\n⟧"), { line: 5 }],
   ],
   safe: [["a result that is used in another way", find("        ⟦return pet→keep(pet)⟧\n")]],
+});
+
+const runner = (statement) => ({ "run.js": `export async function runReply(job) {\n  ${statement}\n}\n` });
+const caller = (statement) => ({
+  ...runner("return await job.go();"),
+  "b.js": `export async function f(r) {\n  ${statement}\n}\n`,
+});
+
+changeCases("missing-return", {
+  faulty: [["a result that a caller takes", caller("r.text = await r.runReply(1);"), runner("job.go();"), { line: 2 }]],
+  safe: [["a result that nobody takes", caller("await r.runReply(1);"), runner("job.go();")]],
 });

@@ -46,3 +46,74 @@ changeCases("misspelt-member", {
     ],
   ],
 });
+
+const python = (head, value) => ({ "a.py": `${head}\ndef f(a):\n    return ${value}\n` });
+const AGENT = { ...START, "agent.rb": "class Agent < Base\n  def created_within?(days)\n  end\nend\n" };
+const STORE = {
+  ...START,
+  "store.js": "export class Store {\n  findOpenOrders() {\n  }\n}\n",
+  ...script("return list.findOpenOrders();"),
+};
+
+changeCases("misspelt-member", {
+  faulty: [
+    [
+      "a class's method on its module",
+      START,
+      python("import datetime", "datetime.now()"),
+      { title: "`datetime` has no `now`" },
+    ],
+    [
+      "a module's class on the class",
+      START,
+      python("from datetime import datetime", "datetime.timedelta(1)"),
+      { line: 3 },
+    ],
+    [
+      "a name that a module lacks",
+      START,
+      python("import os", "os.path.exist(a)"),
+      { title: "`os.path` has no `exist`" },
+    ],
+    ["an import that a module lacks", START, python("from urllib.parse import to_text", "to_text(a)"), { line: 1 }],
+    [
+      "a lost question mark",
+      AGENT,
+      { "hook.rb": "class Hook < Agent\n  def f\n    created_within(1)\n  end\nend\n" },
+      { title: "`created_within` looks like a slip for `created_within?`" },
+    ],
+    [
+      "a method that nothing has",
+      STORE,
+      script("return list.findOpenSales();"),
+      { title: "`findOpenSales` looks like a slip for `findOpenOrders`" },
+    ],
+  ],
+  safe: [
+    [
+      "the class and the module",
+      START,
+      python("import datetime as dt, os.path\nfrom time import time", "dt.datetime.now(), os.path.join(a), time()"),
+    ],
+    [
+      "a project's module of a standard name",
+      { ...START, "app/time.py": "x = 1\n" },
+      python("import time", "time.ago(a)"),
+    ],
+    [
+      "a name that the project adds",
+      { ...START, "b.py": "import logging\nlogging.trace = print\n" },
+      python("import logging", "logging.trace(a)"),
+    ],
+    [
+      "a method that other code calls",
+      { ...STORE, "b.js": "db.findOpenSales();\n" },
+      script("return list.findOpenSales();"),
+    ],
+    [
+      "a column beside a predicate",
+      { ...AGENT, "schema.rb": 't.integer "created_within"\n' },
+      { "hook.rb": "def f(a)\n  a.created_within(1)\nend\n" },
+    ],
+  ],
+});

@@ -27,3 +27,22 @@ ruleCases("misused-name", {
     ["a class's and an instance's method", "a.rb", "class A\n  def self.run; 1; end\n  def run; 2; end\nend"],
   ],
 });
+
+ruleCases("misused-name", {
+  faulty: [
+    ["a constant read too early", "a.js", "function f(a) {\n  »g(total);\n  const total = a.sum();\n}"],
+    [
+      "a variable in its own value",
+      "a.js",
+      "const path = require('path');\nfunction f(a) {\n  »let path = path.join(a);\n}",
+    ],
+  ],
+  safe: [
+    ["a constant that a callback reads later", "a.js", "function f() {\n  const timer = every(() => stop(timer));\n}"],
+    [
+      "an outer variable beside a block's",
+      "a.js",
+      "function f(a) {\n  g(a);\n  { const a = 1; }\n  for (const b of a) g(b);\n  const b = 2;\n}",
+    ],
+  ],
+});

@@ -18,3 +18,32 @@ changeCases("syntax-error", {
     ["a file that did not parse before", ...edit("a.js", "f(g(1);\n", "1", "(2")],
   ],
 });
+
+const PYTHON = "def f(a, b=1):\n    if a == b:\n        g(a, x=1)\n    return f'{a}'\n";
+const PHP =
+  "<?php\nuse X\\A;\nuse X\\B;\nclass C {\n  public function f($a) { return 'x' . $a; }\n  public function g() {}\n}\n";
+const SCRIPT = 'import { a, b } from "x";\nconst c = f(a, b);\nconst { d } = c;\n';
+
+changeCases("syntax-error", {
+  faulty: [
+    ["a lost keyword", ...edit("a.php", PHP, "function g", "g"), { replacement: { text: "  public function g() {}" } }],
+    ["a lost dot", ...edit("a.php", PHP, "'x' . $a", "'other' $a"), { line: 5 }],
+    ["a lost comma within a line", ...edit("a.js", SCRIPT, "f(a, b)", "f(a b)"), { line: 2 }],
+    ["an assignment as a condition", ...edit("a.py", PYTHON, "a == b", "b = 2"), { line: 2 }],
+    ["a line indented too far", ...edit("a.py", PYTHON, "    return", "      return"), { line: 4 }],
+    ["a block that is not indented", ...edit("a.py", PYTHON, "        g(", "    g("), { file: "a.py" }],
+    ["a value after a keyword", ...edit("a.py", PYTHON, "a, x=1", "x=1, a"), { line: 3 }],
+    ["a required parameter after a default", ...edit("a.py", PYTHON, "b=1", "b=1, c"), { line: 1 }],
+    ["a print statement in Python 3", ...edit("a.py", PYTHON, "g(a, x=1)", "print 'a'"), { line: 3 }],
+    ["a constant declared twice", ...edit("a.js", SCRIPT, "{ d }", "{ d: c }"), { line: 3 }],
+    ["a name imported twice", ...edit("a.php", PHP, "X\\B", "Y\\A"), { line: 3 }],
+    ["a method declared twice", ...edit("a.php", PHP, "function g", "function f"), { line: 6 }],
+  ],
+  safe: [
+    ["keyword-only parameters", ...edit("a.py", PYTHON, "b=1", "b=1, *, c")],
+    ["a spread after a keyword", ...edit("a.py", PYTHON, "x=1", "x=1, *b, **a")],
+    ["statements on one line", ...edit("a.py", PYTHON, "g(a, x=1)", "g(); \\\n  h()")],
+    ["a constant of a type's name", ...edit("a.ts", SCRIPT, "const c", "const a = 1, c")],
+    ["a function of a class's name", ...edit("a.php", PHP, "use X\\B", "use function X\\A")],
+  ],
+});

@@ -50,3 +50,35 @@ changeCases("unknown-import", {
     ],
   ],
 });
+
+changeCases("unknown-import", {
+  faulty: [
+    [
+      "a name that its module only imports",
+      {
+        "README.md": "x\n",
+        "a.ts": "export interface Row {}\n",
+        "b.ts": 'import { Row } from "./a";\nexport default function f(row: Row) {}\n',
+      },
+      { "c.ts": 'import { Row } from "./b";\nexport const rows: Row[] = [];\n' },
+      { file: "c.ts" },
+    ],
+    [
+      "a folder that does not exist",
+      { "README.md": "x\n", "src/backends/chat.js": "exports.f = 1;\n" },
+      { "src/a.js": 'const { f } = require("./textgen/chat");\n' },
+      { line: 1 },
+    ],
+  ],
+  safe: [
+    [
+      "a name that its module passes on",
+      {
+        "README.md": "x\n",
+        "a.ts": "export interface Row {}\n",
+        "b.ts": 'import { Row } from "./a";\nexport type { Row };\n',
+      },
+      { "c.ts": 'import { Row } from "./b";\nexport const rows: Row[] = [];\n' },
+    ],
+  ],
+});

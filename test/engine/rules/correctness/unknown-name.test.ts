@@ -95,3 +95,51 @@ changeCases("unknown-name", {
     ],
   ],
 });
+
+const method = (body) => php(`${body} } private function loadRows() {`);
+const OWN = { ...PHP, "lib.php": "<?php\nfunction shop_add() {}\nfunction shop_list() {}\n" };
+const STARRED = { "README.md": "x\n", "base.py": "LIMIT = 1\n" };
+const server = (module) => ({ "a.js": `const m = require("${module}");\nexports.f = () => m.log(origin);\n` });
+
+changeCases("unknown-name", {
+  faulty: [
+    ["a qualified name without its use", PHP, php("return new Services\\Mail();"), { line: 3 }],
+    ["a method called as a function", PHP, method("return loadRows();"), { title: "`loadRows` is not defined" }],
+    ["a lost dollar sign", PHP, php("$total = 1; return total + 1;"), { title: "`total` is not defined" }],
+    [
+      "a function of the project's family",
+      OWN,
+      php("shop_add(); shop_list(); shop_drop();"),
+      { title: "`shop_drop` is not defined" },
+    ],
+    ["a script's variable in another case", PHP, { "cron.php": "<?php\n$lastRun = 1;\necho $LastRun;\n" }, { line: 3 }],
+    [
+      "what no wildcard gives",
+      STARRED,
+      { "a.py": "from base import *\ndef f():\n    return LIMIT + rest\n" },
+      { title: "`rest` is not defined" },
+    ],
+    ["a window's name on a server", JS, { "c.js": server("http")["a.js"] }, { line: 2 }],
+    ["a value that no script has", JS, { "page.js": "function f() { return rowCount + 1; }\n" }, { line: 1 }],
+  ],
+  safe: [
+    [
+      "an inner namespace",
+      { ...PHP, "lib/M.php": "<?php\nnamespace App\\Services;\nclass Mail {}\n" },
+      php("return new Services\\Mail();"),
+    ],
+    [
+      "a function beside a method",
+      { ...PHP, "f.php": "<?php\nfunction loadRows() {}\n" },
+      method("return loadRows();"),
+    ],
+    ["a library's family of functions", PHP, php("shop_add(); shop_list(); shop_drop();")],
+    [
+      "a variable that a template is given",
+      { ...PHP, "c.php": "<?php\nview(['LastRun' => 1]);\n" },
+      { "t.php": "<?php\n$lastRun = 1;\necho $LastRun;\n" },
+    ],
+    ["a library's wildcard", STARRED, { "a.py": "from numpy import *\ndef f():\n    return rest\n" }],
+    ["a window's name where there may be one", JS, { "c.js": server("./b")["a.js"] }],
+  ],
+});

@@ -21,3 +21,12 @@ ruleCases("unset-variable", {
     ["a test for it", "a.php", "<?php\nfunction f($a) {\n  if ($a) { $x = 1; }\n  return $x ?? 0;\n}"],
   ],
 });
+
+ruleCases("unset-variable", {
+  faulty: [
+    ["a variable made from itself", "a.php", "<?php\nfunction f() {\n  »$body = filter($body);\n  return $body;\n}"],
+  ],
+  safe: [
+    ["a variable that a call may fill", "a.php", "<?php\nfunction f() {\n  fill($body);\n  $body = trim($body);\n}"],
+  ],
+});

@@ -1,3 +1,4 @@
+import { changeCases } from "../../../support/change-cases.ts";
 import { markedCases } from "../../../support/marked-changes.ts";
 
 markedCases("wrong-arguments", {
@@ -263,5 +264,21 @@ function join(a, b) { return [a, b]; }
 +join(1);
 `,
     ],
+  ],
+});
+
+const tasks = (decorator, parameters) => ({
+  "README.md": "x\n",
+  "tasks.py": `from celery import shared_task\n\n${decorator}\ndef send(${parameters}):\n    pass\n`,
+});
+const queue = (args) => ({ "views.py": `from tasks import send\n\ndef f():\n    send.delay(${args})\n` });
+
+changeCases("wrong-arguments", {
+  faulty: [
+    ["a keyword that a task lacks", tasks("@shared_task", "user, urgent=False"), queue("1, urgnt=True"), { line: 4 }],
+  ],
+  safe: [
+    ["a bound task", tasks("@shared_task(bind=True)", "self, user"), queue("1")],
+    ["a task with a second decorator", tasks("@shared_task\n@with_session", "session, user"), queue("1")],
   ],
 });

@@ -2,9 +2,12 @@
 import type { Assign, Call, Func, Name } from "../../../../code/syntax/nodes.ts";
 import { descendants, enclosing, simpleName, unwrapped } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
-import { hasText, soleValue, startingIn } from "../../../../code/syntax/usage.ts";
+import { hasText, mentionsOf, soleValue, startingIn } from "../../../../code/syntax/usage.ts";
 import { identifiersIn, wordsOf } from "../../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
+import { nearestName } from "../names/nearest.ts";
+
+const PLACEHOLDER = /^(null|nil|None|false|False|0|""|''|\[\]|\{\}|(dict|list|array)\(\))$/;
 
 /** By text, since format strings and `compact` use names too. */
 function timesNamed(source: Source, func: Func, name: string): number {
@@ -76,10 +79,46 @@ function unusedResult(made: Assign, { source, show }: CodeContext): CodeHit | nu
   };
 }
 
+/** `options = {}`, then `if …: ssl_options = {…}`, and only `options` is ever read. */
+function wrongTarget(made: Assign, { source, show }: CodeContext): CodeHit | null {
+  const { target, parent } = made;
+  if (target.kind !== "name" || made.operator !== "=" || made.declares || /^\$?_/.test(target.name)) return null;
+  const func = /^(if|try)$/.test(parent?.parent?.kind ?? "") ? enclosing(made, "function") : null;
+  const scope = func && source.variables.of(target)?.scope;
+  if (
+    !func ||
+    !scope ||
+    scope.start < func.start ||
+    !source.isComplete(func) ||
+    timesNamed(source, func, target.name) > 1
+  )
+    return null;
+  const { readsAllParameters } = source.language.style;
+  if (readsAllParameters && hasText(source, func, readsAllParameters)) return null;
+  const meant = startingIn(source, "assign", func).find(({ target: other, value, end }) => {
+    if (other.kind !== "name" || end > made.start || !value || !PLACEHOLDER.test(source.textOf(value))) return false;
+    const variable =
+      areAlike(target.name, other.name) || nearestName(target.name, [other.name]) ? source.variables.of(other) : null;
+    const reads = variable?.bindings.length === 1 ? mentionsOf(source, variable).filter((use) => use !== other) : [];
+    // A member or an element may be what fills it.
+    return (
+      reads.length > 0 && reads.every((use) => use.start > made.end && !/^(member|index)$/.test(use.parent?.kind ?? ""))
+    );
+  });
+  if (!meant) return null;
+  return {
+    at: target,
+    trail: [{ span: meant, note: "its only value" }],
+    title: `${show(target)} is set where ${show(meant.target)} is read`,
+    detail: `Nothing reads ${show(target)}, and ${show(meant.target)} keeps the empty value of line ${source.lineAt(meant.start)}.`,
+    edits: [{ span: target, text: source.textOf(meant.target) }],
+  };
+}
+
 export function neglected(context: CodeContext): CodeHit[] {
   const { source } = context;
   return [
     ...source.all("call").map((call) => blindPredicate(call, context)),
-    ...source.all("assign").map((made) => unusedResult(made, context)),
+    ...source.all("assign").map((made) => unusedResult(made, context) ?? wrongTarget(made, context)),
   ].filter((hit) => hit !== null);
 }

@@ -1,0 +1,119 @@
+import { apiOf } from "../../../../code/syntax/library-calls.ts";
+import type { Func, Jump, Node } from "../../../../code/syntax/nodes.ts";
+import { declaredName, descendants, enclosing, enclosingSymbol } from "../../../../code/syntax/shapes.ts";
+import type { Source } from "../../../../code/syntax/source.ts";
+import { isCondition, nullTestOf } from "../../../../code/syntax/truth.ts";
+import { isDiscarded, siblingsOf, startingIn, statementOf, wrapped } from "../../../../code/syntax/usage.ts";
+import { withoutSpacing, wordsOf } from "../../../../shared/wording.ts";
+import type { ChangedFile } from "../../../ingest/changed-file.ts";
+import { changedMatching, counterpartOf, type InSource, removedEvidence } from "../../both-sides.ts";
+import { replacementFor } from "../../replacement.ts";
+import type { ChangeContext, LineHit, SpanEdit } from "../../rule.ts";
+import { showerOf } from "../../show.ts";
+
+import { ChangedRepository } from "../names/repository.ts";
+
+const LOGS = /\b(log|logger|logging|console|winston|slog)\b/i;
+
+export const prefixing = ({ start }: Node, text: string): SpanEdit[] => [{ span: { start, end: start }, text }];
+const onlyLogs = (source: Source, node: Node): boolean => node.kind === "call" && LOGS.test(source.textOf(node.callee));
+
+const FILLS = /^(\.(append|extend|push|add|update|set|sort|insert)\(|\[[^\]]*\] ?=[^=])/;
+
+/** The function still finds the value, but now only tests and logs it. */
+function isLeftUnused(name: string, after: InSource): boolean {
+  const { source, node } = after;
+  const uses = startingIn(source, "name", node).filter((use) => use.name === name);
+  const isLookedAt = (use: Node): boolean =>
+    isCondition(use) || (use.parent !== null && nullTestOf(use.parent) !== null) || onlyLogs(source, statementOf(use));
+  const isSet = (use: Node): boolean => use.parent?.kind === "assign" && use.parent.target === use;
+  const last = uses.slice(uses.findLastIndex(isSet));
+  // What is made here and then only filled in is of no use unless it is handed on.
+  const isFilled = ({ parent }: Node): boolean =>
+    (parent?.kind === "member" || parent?.kind === "index") &&
+    FILLS.test(source.textOf(statementOf(parent)).slice(name.length)) &&
+    statementOf(parent).start === parent.start;
+  return last.some(isSet) && last.every((use) => isSet(use) || isLookedAt(use) || isFilled(use));
+}
+
+const plainly = (text: string): string => withoutSpacing(text.replace(/^await /, ""));
+
+/** Its other paths still give a result, it declares one, or a caller takes one. */
+async function owesResult(func: Func, source: Source, { change }: ChangeContext): Promise<boolean> {
+  if (descendants(func, "jump", { ownOnly: true }).some((jump) => jump.how === "return" && jump.value)) return true;
+  if (func.returns)
+    return !/void|none|never|noreturn|undefined|any|unknown|mixed|iter|generator/i.test(source.textOf(func.returns));
+  const name = declaredName(func) ?? "";
+  // A name of one word is as likely to be another function's.
+  if (!/^\w+$/.test(name) || wordsOf(name).length < 2) return false;
+  const takes = new RegExp(
+    `(\\s=|\\bif \\(?!?) *(await )?[\\w$.>:-]*\\b${name}\\(|\\b${name}\\([^()\\n]*\\)(\\.|->)\\w`,
+  );
+  const declares = new RegExp(`\\b(def|function) ${name}\\(|^\\s*(async )?${name}\\(.*\\) *\\{`, "gm");
+  let [isTaken, declarations] = [false, 0];
+  for await (const { text } of ChangedRepository.of(change).mentioning(name)) {
+    isTaken ||= takes.test(text);
+    declarations += text.match(declares)?.length ?? 0;
+  }
+  return isTaken && declarations <= 1;
+}
+
+/** The call that was returned is now the last statement of its block. */
+function nowDiscarded(value: Node, old: Source, { source, node }: InSource, line: number): Node | undefined {
+  const text = plainly(old.textOf(value));
+  const call = startingIn(source, "call", node).find(
+    (one) => source.lineAt(one.start) === line && plainly(source.textOf(wrapped(one))) === text,
+  );
+  const statement = call && wrapped(call);
+  if (!statement || !isDiscarded(source, statement) || apiOf(source, call, source.language.idioms.sendsReply))
+    return undefined;
+  return siblingsOf(statement)?.at(-1) === statement ? statement : undefined;
+}
+
+async function lostReturn(source: Source, jump: Jump, context: ChangeContext): Promise<LineHit | null> {
+  const { file, change } = context;
+  const oldLine = source.lineAt(jump.start);
+  const func = enclosing(jump, "function");
+  const after = func && jump.value && counterpartOf({ source, node: func }, oldLine, context);
+  if (!after || !jump.value || after.node.kind !== "function" || source.language.scoping.implicitReturn) return null;
+  const line = file.placeOfRemoval(oldLine);
+  const discarded = nowDiscarded(jump.value, source, after, line);
+  const isLost = discarded
+    ? await owesResult(after.node, after.source, context)
+    : jump.value.kind === "name" && isLeftUnused(jump.value.name, after);
+  if (!isLost) return null;
+  const shown = showerOf(source, change)(jump.value);
+  return {
+    line,
+    symbol: enclosingSymbol(after.node),
+    title: `${shown} is no longer returned`,
+    detail: `The function still works out ${shown}, but now drops it and goes on, so its callers get another result.`,
+    evidence: [removedEvidence(file, oldLine), { file: file.path, line, quote: file.lineAt(line) ?? "" }],
+    replacement: discarded && replacementFor(prefixing(discarded, "return "), after.source, context),
+  };
+}
+
+/** Most removed returns are only rewritten, and those are not worth a parse of the old side. */
+function mayLoseReturn(file: ChangedFile): boolean {
+  const values = changedMatching(file, "old", /\breturn\b/).map(([, text]) =>
+    text.replace(/^.*?\breturn\b/, "").trim(),
+  );
+  const added = new Set(values.length > 0 ? Array.from(file.changedLines("new"), ([, text]) => text.trim()) : []);
+  return values.some(
+    (value) =>
+      added.has(value) ||
+      added.has(value.replace(/^await /, "")) ||
+      (/^\$?(?!true|false|null|None)\w+;?$/.test(value) && !added.has(`return ${value}`)),
+  );
+}
+
+export async function lostReturns(context: ChangeContext): Promise<LineHit[]> {
+  const { file, parsed } = context;
+  if (file.diff.status === "deleted" || !mayLoseReturn(file)) return [];
+  const hits: Array<LineHit | null> = [];
+  for (const source of parsed.sources("old"))
+    for (const jump of source.all("jump"))
+      if (jump.how === "return" && file.isRemoved(source.lineAt(jump.start)))
+        hits.push(await lostReturn(source, jump, context));
+  return hits.filter((hit) => hit !== null);
+}

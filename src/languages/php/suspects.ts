@@ -1,0 +1,52 @@
+/** Judges the names that PHP lets come from anywhere: functions, and variables outside a function. */
+import { type Repository, type Suspect, wordPattern } from "../../code/names/table.ts";
+
+const MIN_KIN = 2;
+const MAX_KIN = 4;
+
+/** A method that states no visibility passes for a function too. */
+export function declaresGlobal(text: string, name: string): boolean {
+  const word = wordPattern(name);
+  const declaration = `(?<!(?:public|protected|private|static)\\s+)(?:function\\s+&?|const\\s+)${word}`;
+  return new RegExp(`${declaration}|(?:define|function_exists|is_callable)\\(\\s*["'][\\w\\\\]*${word}`, "i").test(
+    text,
+  );
+}
+
+async function isDeclared(name: string, repository: Repository): Promise<boolean> {
+  for await (const { text } of repository.mentioning(
+    name,
+    (path) => path.endsWith(".php") && !/test|stub|mock/i.test(path),
+  ))
+    if (new RegExp(`^function\\s+&?${name}\\b`, "m").test(text)) return true;
+  return false;
+}
+
+/** A variable or a method has the name, or the other functions with its prefix are all the repository's own. */
+export async function isLostFunction({ text, use, scopes }: Suspect, repository: Repository): Promise<boolean> {
+  const { name, scope } = use;
+  if (scope.names.has(`$${name}`) && text.slice(scope.span.start, scope.span.end).includes(`$${name}(`)) return true;
+  const method = new RegExp(`(?:public|protected|private|static)\\s+function\\s+${name}\\(`).exec(text)?.index;
+  // A method may wrap the library's function of its name.
+  if (method !== undefined && !name.includes("_")) return method < scope.span.start || method > scope.span.end;
+  const prefix = /^[a-z]+_/.exec(name)?.[0];
+  const kin = new Set(
+    scopes.uses.flatMap((one) => (prefix && one.name.startsWith(prefix) && one.name !== name ? [one.name] : [])),
+  );
+  if (kin.size < MIN_KIN) return false;
+  for (const one of [...kin].slice(0, MAX_KIN)) if (!(await isDeclared(one, repository))) return false;
+  return true;
+}
+
+/** Whatever includes or renders the file may set it, so no other file may have the word. */
+export async function isLostGlobal(
+  { path, use, wasBound, nearest }: Suspect,
+  repository: Repository,
+): Promise<boolean> {
+  const isTypo = nearest !== null && `${nearest}s` !== use.name && `${use.name}s` !== nearest;
+  if (!repository.isWhole || !(isTypo || wasBound) || /^\$arg[cv]$/.test(use.name)) return false;
+  const word = use.name.slice(1);
+  for await (const { text } of repository.mentioning(word, (other) => other !== path))
+    if (new RegExp(`\\b${word}\\b`).test(text)) return false;
+  return true;
+}
