@@ -2,7 +2,7 @@
 import type { CodeGraph } from "../../code/graph/code-graph.ts";
 import { CONSTRUCTOR, Flag, Op } from "../../code/graph/facts/facts.ts";
 import { type CodeSymbol, type GraphFile, isCall, type Reference } from "../../code/graph/file.ts";
-import { isSurelyReached } from "../../code/graph/resolve/sureness.ts";
+import { isStub, isSurelyReached } from "../../code/graph/resolve/sureness.ts";
 import { subtypesOf } from "../../code/graph/subtypes.ts";
 import type { Call, Node } from "../../code/syntax/nodes.ts";
 import { simpleName } from "../../code/syntax/shapes.ts";
@@ -85,7 +85,9 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
   const isWrapped = (one: CodeSymbol): boolean =>
     one.has(Flag.Accessor) ||
     (one.has(Flag.Decorated) && resolver.systemOf(one.file).decoratorsWrap && !handsArgumentsOn(one, graph));
-  const isPlain = targets.every((one) => one.isCallable && !isWrapped(one) && !one.file.facts.damaged);
+  const isPlain = targets.every(
+    (one) => one.isCallable && !isWrapped(one) && !one.file.facts.damaged && !isStub(one.file.path),
+  );
   return isPlain && isSurelyReached(resolver, file, term) ? [...targets] : [];
 }
 

@@ -1,8 +1,9 @@
 import type { MemberTable } from "../../code/graph/modules/member-table.ts";
 
 export const memberTable: MemberTable = {
+  // Plug-ins hang names that start with `$` on the objects of a framework.
   universal:
-    /^(toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|constructor|prototype|__\w+|name|length|call|apply|bind|default|then|catch|finally)$/,
+    /^(toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|constructor|prototype|(__|\$)\w+|name|length|call|apply|bind|default|then|catch|finally)$/,
   isDuckTyped: true,
   lendsMethods: true,
   readsAbsentFields: true,

@@ -8,7 +8,7 @@ import { ancestryOf, instanceOf } from "../subtypes.ts";
 import { throughWrapper } from "./containers.ts";
 import type { Meaning, Module } from "./meaning.ts";
 import type { Resolver } from "./resolver.ts";
-import { isSure } from "./sureness.ts";
+import { isStub, isSure } from "./sureness.ts";
 
 const EMPTY_BASE = /^(object|Object|Generic|ABC|Serializable|Cloneable)$/;
 
@@ -80,6 +80,7 @@ export function isClosedTo(name: string, type: CodeSymbol, table: MemberTable, r
     !one.isType ||
     one.has(Flag.Open | Flag.Partial) ||
     one.file.facts.damaged ||
+    isStub(one.file.path) ||
     // Types of one name may differ by their generic parameters alone.
     (system.overloads &&
       resolver.side

@@ -64,3 +64,8 @@ export function isSurelyReached(resolver: Resolver, file: GraphFile, term: numbe
   const [op, object] = file.term(term);
   return op !== Op.Member || isSure(resolver, file, object);
 }
+
+/** A stub tells a type checker or an editor about a part of what some library declares. */
+export function isStub(path: string): boolean {
+  return /(^|[/._-])(stubs?|ide.?helper\w*|typings)[/._-]/i.test(path);
+}

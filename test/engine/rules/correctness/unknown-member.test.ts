@@ -1,3 +1,4 @@
+import { changeCases } from "../../../support/change-cases.ts";
 import { markedCases } from "../../../support/marked-changes.ts";
 
 markedCases("unknown-member", {
@@ -276,5 +277,22 @@ end
 +Rails.cache(1)
 `,
     ],
+  ],
+});
+
+const clockAt = (path) => ({
+  "README.md": "x\n",
+  [path]: "<?php\nnamespace Lib;\nclass Clock { public function tick() {} }\n",
+});
+const NOW = { "app/a.php": "<?php\nuse Lib\\Clock;\nfunction f() { return Clock::now(); }\n" };
+const actions = (member) => ({
+  "store.js": `export const actions = {\n  load() {\n    return this.${member}.get("/");\n  },\n};\n`,
+});
+
+changeCases("unknown-member", {
+  faulty: [["a method that the project's class lacks", clockAt("lib/Clock.php"), NOW, { line: 3 }]],
+  safe: [
+    ["a library's class that has a stub", clockAt("tools/stubs/Clock.php"), NOW],
+    ["what a plug-in adds", { "README.md": "x\n" }, actions("$http")],
   ],
 });

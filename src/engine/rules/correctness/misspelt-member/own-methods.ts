@@ -22,7 +22,9 @@ function differByOneWord(a: string, b: string): boolean {
 /** The same name with another mark, and like names that the same object is called with, now or before. */
 function rivalsOf(node: Member | Name, source: Source, removed: string): string[] {
   const stem = node.name.replace(MARK, "");
-  const marked = source.language.library.builtIns?.marksNames ? [`${stem}?`, `${stem}!`, stem] : [];
+  // Libraries have many a marked method whose plain name a project also uses.
+  const mayLackMark = source.language.library.builtIns?.marksNames && (stem === node.name || node.kind === "name");
+  const marked = mayLackMark ? [`${stem}?`, `${stem}!`, stem] : [];
   const owner = source.text.slice(node.start, node.end - node.name.length);
   const isPlainOwner = /^[\w$@.>:-]{3,60}$/.test(owner);
   const calledIn = (text: string): string[] =>
