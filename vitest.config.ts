@@ -6,7 +6,8 @@ import { defineConfig } from "vitest/config";
 /** The layers that only compute. The tests of the others wait on processes, sockets and timers. */
 const QUICK_FOLDERS = /^test\/(shared|contract|code|languages|engine|render)\//;
 /** What starts workerd, Deno, Redis, Chromium or a stand-in server, or builds the package. */
-const HEAVY = /^(miniflare|playwright-core)$|^test\/support\/(server|redis-server|anthropic|github)\.ts$|^scripts\//;
+const HEAVY =
+  /^(miniflare|playwright-core)$|^test\/support\/(server|redis-server|anthropic|openai|github)\.ts$|^scripts\//;
 
 /** Whether a test imports any of that, itself or through its helpers. */
 function isHeavy(test: string): boolean {

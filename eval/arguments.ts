@@ -56,11 +56,11 @@ function recordingsFolder(given: string | undefined): string {
 }
 
 /** Never from the shell: a key that is exported for some other tool must not be spent here. */
-function liveModel(file: string, model: string | undefined): Model | null {
+function liveModel(file: string, model: string | undefined): Model {
   const settings = readSettings(parseEnv(readText(file).replaceAll("\r", "")));
-  const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseUrl } = settings;
-  if (!apiKey) throw new CommandError(`--live needs ANTHROPIC_API_KEY in ${file}.`);
-  return modelFor({ ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_MODEL: model });
+  const live = modelFor({ ...settings, ANTHROPIC_MODEL: model, OPENAI_MODEL: model ?? settings.OPENAI_MODEL });
+  if (!live) throw new CommandError(`--live needs ANTHROPIC_API_KEY, OPENAI_API_KEY or OPENAI_BASE_URL in ${file}.`);
+  return live;
 }
 
 export function readArguments(args: string[]): Plan & { showsDetails: boolean } {
@@ -68,14 +68,15 @@ export function readArguments(args: string[]): Plan & { showsDetails: boolean } 
   const [labels, clones, ...surplus] = given.positionals;
   if (!labels || !clones || surplus.length > 0) throw new CommandError(USAGE);
   if (given["env-file"] && !given.live) throw new CommandError("--env-file is read only with --live.");
+  const live = given.live ? liveModel(given["env-file"] ?? join(ROOT, ".dev.vars"), given.model) : null;
   return {
     pulls: select(readLabels(labels), given.only),
     clones,
     variants: given.variants,
     depth: given.depth,
     recordings: recordingsFolder(given.recordings),
-    modelName: given.model?.trim() || DEFAULT_MODEL,
-    live: given.live ? liveModel(given["env-file"] ?? join(ROOT, ".dev.vars"), given.model) : null,
+    modelName: live?.name ?? (given.model?.trim() || DEFAULT_MODEL),
+    live,
     isJudged: !given["no-judge"],
     showsDetails: given.details === true,
   };

@@ -43,7 +43,7 @@ export class RecordingModel implements Model {
 
   constructor(name: string, folder: RequestFolder, live: Model | null) {
     this.name = name;
-    this.price = priceOf(name);
+    this.price = live?.price ?? priceOf(name);
     this.#folder = folder;
     this.#live = live;
   }

@@ -9,7 +9,7 @@
 //   --variants A,B     of full, no-graph and no-verifier; by default all
 //   --recordings DIR   outside the repository, and for one run at a time; by default ~/.cache/deep-review/eval
 //   --model NAME       the model that reviews and judges
-//   --live             ask the API, with ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL from .dev.vars
+//   --live             ask the API, with the ANTHROPIC_* key and URL, or else OPENAI_*, from .dev.vars
 //   --env-file FILE    read those two from this file instead
 //   --details          print each match, miss, unmatched finding and dropped claim
 //   --no-judge         only run the reviews

@@ -34,7 +34,7 @@ function gapsOf({ change, survey, dispatched, options }: ReportParts, leftOut: r
   if (dispatched.specialists.every(({ rules }) => rules === "off"))
     return [gap("not-asked-for", "The code itself: only the change's size was analysed."), ...change.gaps];
   if (dispatched.specialists.every(({ model }) => model === "off")) {
-    const cause = options.model === "off" ? "the model was switched off" : "no Anthropic key is set";
+    const cause = options.model === "off" ? "the model was switched off" : "no model is set up";
     gaps.push(gap("model-off", `Logic, edge cases and design: only rules ran, because ${cause}.`));
   }
   gaps.push(...survey.gaps, ...(change.pullRequest ? gapsOfContext(change.pullRequest) : []));

@@ -34,7 +34,7 @@ export interface Runner {
   start(job: Job, backend: Backend): Promise<void>;
 }
 
-/** Anthropic's prompt cache is shared by the whole key, and a hit would tell one team what another had sent. */
+/** A provider's prompt cache is shared by the whole key, and a hit would tell one team what another had sent. */
 function keptApart(model: Model, team: string): Model {
   const mark = sha256(team).then((digest) => `Workspace ${digest.slice(0, 12)}.\n\n`);
   return { ...model, ask: async (request) => model.ask({ ...request, system: (await mark) + request.system }) };

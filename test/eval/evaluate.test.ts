@@ -8,6 +8,7 @@ import { detailsOf } from "../../eval/details.ts";
 import { evaluate } from "../../eval/evaluate.ts";
 import { summaryOf } from "../../eval/summary.ts";
 import { startAnthropic } from "../support/anthropic.ts";
+import { startOpenAi } from "../support/openai.ts";
 import { beside, FAULTY_LINE, filesUnder, LABEL, labelledPull, pendingIn } from "./support.ts";
 
 const CLAIM = {
@@ -91,6 +92,19 @@ test("offline replies are scored, and another process replays them with no new r
   const before = filesUnder(recordings);
   expect((await command(args)).stdout).toBe(`${summary}\n`);
   expect(filesUnder(recordings)).toEqual(before);
+}, 60_000);
+
+test("--live asks a Chat Completions endpoint when the file has no Anthropic key", async () => {
+  const { args, folder } = labelledPull();
+  const api = await startOpenAi(({ messages }) => ({ json: replyTo(messages[1].content) }));
+  onTestFinished(api.stop);
+  const vars = join(folder, "vars");
+  writeFileSync(vars, `OPENAI_API_KEY=${api.apiKey}\nOPENAI_BASE_URL=${api.url}\n`);
+
+  const { stdout } = await command([...args, "--live", "--env-file", vars]);
+  expect(api.refusals).toEqual([]);
+  expect(stdout).toMatch(MODEL_ROW);
+  expect((await command([...args, "--model", "gpt-5.2"])).stdout).toBe(stdout);
 }, 60_000);
 
 test("live replies are recorded with the API's counts, and replayed with no key", async () => {

@@ -57,7 +57,7 @@ test("the install is under 100 MB, and has the notices of what it bundles", () =
   const sizes = readdirSync(installed, { recursive: true }).map((path) => statSync(join(installed, path)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100e6);
   const notices = readFileSync(join(installed, "deep-review/dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["@anthropic-ai/sdk", "@vscode/tree-sitter-wasm", "dejavu-fonts-ttf", "preact"])
+  for (const name of ["@anthropic-ai/sdk", "@vscode/tree-sitter-wasm", "dejavu-fonts-ttf", "openai", "preact"])
     expect(notices).toMatch(new RegExp(`^${name} .*\\n\\n(?!=)`, "m"));
 });
 

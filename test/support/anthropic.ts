@@ -54,8 +54,9 @@ function sendError(response, { status, message = "The request failed.", retryAft
   );
 }
 
-async function sendStream({ response, signal, drop }, body, reply, { cachedKeys, turns }) {
+async function sendStream({ response, signal, drop }, body, reply, { cachedKeys, turns, usages }) {
   const { keys, usage } = promptUsage(body, cachedKeys);
+  usages.set(body, usage);
   const draft = draftReply(body, reply);
   const blocks = turns.issue(body.messages, draft.blocks);
   const { opening, thinking, content, closing } = replyEvents(body.model, { ...draft, blocks }, usage);
@@ -75,7 +76,7 @@ async function sendStream({ response, signal, drop }, body, reply, { cachedKeys,
 
 /** A local Messages API. `respond` sees only the requests that the real one would accept, and may be async. */
 export async function startAnthropic(respond: (body) => StandInReply | Promise<StandInReply>) {
-  const memory = { cachedKeys: new Set(), turns: new IssuedTurns() };
+  const memory = { cachedKeys: new Set(), turns: new IssuedTurns(), usages: new WeakMap() };
   let responder = respond;
 
   function track(response) {
@@ -122,6 +123,8 @@ export async function startAnthropic(respond: (body) => StandInReply | Promise<S
     /** Parsed bodies, refused ones included; `headers` is in the same order. */
     requests: [],
     headers: [],
+    /** The counts of a prompt among `requests`. */
+    usageOf: (body) => memory.usages.get(body),
     /** Why requests were refused. */
     refusals: [],
     /** Calls now in flight. */

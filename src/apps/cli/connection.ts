@@ -33,6 +33,8 @@ export async function connectTo(server: string | null, local: Local, usesModel: 
     : { url: "http://localhost", fetch: await (await import("./local-service.ts")).localService(local, usesModel) };
   const client = new Client(settings);
   if (server && usesModel && !(await client.health()).model.configured)
-    throw refusal(`\`--model\` needs a model, and the service at ${server} has no ANTHROPIC_API_KEY.`);
+    throw refusal(
+      `\`--model\` needs a model, and the service at ${server} has no ANTHROPIC_API_KEY or OPENAI_* setting.`,
+    );
   return { client, withGitHub: () => new Client({ ...settings, githubToken: secretIn("GITHUB_TOKEN", "GH_TOKEN") }) };
 }

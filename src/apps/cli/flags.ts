@@ -47,7 +47,7 @@ const REVIEW = [
   new Option("--diff [REF]", "Review what HEAD has added since REF; without one, the working tree"),
   new Option("--staged", "Review the index against HEAD"),
   new Option("--pr [NAME]", "Review a pull request; by default, the current branch's"),
-  new Option("--model", "Also read the change with a model. It costs money, and needs ANTHROPIC_API_KEY"),
+  new Option("--model", "Also read the change with a model. It costs money, and needs ANTHROPIC_API_KEY or OPENAI_*"),
   ...FOCUSES.map((name) => new Option(`--${name}`, `The same as --focus ${name}`)),
   new Option("--title <TEXT>", "What the change is meant to do"),
   new Option("--description <TEXT>", "More about it"),

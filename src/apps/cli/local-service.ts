@@ -1,6 +1,7 @@
 /** The service, in this process. */
 
 import { connect } from "../../adapters/connect.ts";
+import { MODEL_SETTINGS, modelFor } from "../../adapters/models/index.ts";
 import { NO_LIMITS } from "../../service/runtime-limits.ts";
 import { readSettings, type Settings } from "../../service/settings.ts";
 import type { Assets } from "../../shared/assets.ts";
@@ -11,8 +12,6 @@ import { createApp } from "../http/app.ts";
 import { refusal } from "./failure.ts";
 
 const ALWAYS = ["GITHUB_API_URL", "LINEAR_API_KEY", "LINEAR_API_URL"];
-/** Many shells hold a key for other programs, so these are not even read without `--model`. */
-const FOR_MODEL = ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL"];
 
 export interface Local {
   store: Store;
@@ -20,7 +19,8 @@ export interface Local {
 }
 
 function settingsOf(usesModel: boolean): Settings {
-  const variables = [...ALWAYS, ...(usesModel ? FOR_MODEL : [])].map((name) => [name, process.env[name]]);
+  // Many shells hold a key for other programs, so the model's settings are not even read without `--model`.
+  const variables = [...ALWAYS, ...(usesModel ? MODEL_SETTINGS : [])].map((name) => [name, process.env[name]]);
   // The user is the operator, so `--max-cost-usd` has no cap above it.
   const own = { ALLOW_ANONYMOUS: true, LOCAL_USER: true, MAX_COST_USD: Number.MAX_SAFE_INTEGER };
   try {
@@ -32,7 +32,8 @@ function settingsOf(usesModel: boolean): Settings {
 
 export async function localService({ store, assets }: Local, usesModel: boolean): Promise<ClientSettings["fetch"]> {
   const settings = settingsOf(usesModel);
-  if (usesModel && !settings.ANTHROPIC_API_KEY) throw refusal("`--model` needs a key in ANTHROPIC_API_KEY.");
+  if (usesModel && !modelFor(settings))
+    throw refusal("`--model` needs ANTHROPIC_API_KEY, OPENAI_API_KEY or OPENAI_BASE_URL.");
   const app = createApp(assets, { connect: () => ({ ...connect(settings, assets, undefined, NO_LIMITS), store }) });
   return (request) => app.fetch(request);
 }

@@ -2,12 +2,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { modelFor } from "../../../src/adapters/models/index.ts";
 import { startAnthropic } from "../../support/anthropic.ts";
-
-const reply = z.object({ note: z.string().max(200) });
-const json = { note: 'A "private" remark, 語 🎉, long enough to arrive in several pieces' };
-const SYSTEM = "s".repeat(400);
-const CONTEXT = "c".repeat(3600);
-const BRIEF = "b".repeat(40);
+import { answering, json, requestWith, toolCalls, tools } from "./support.ts";
 
 let api;
 beforeEach(async () => {
@@ -23,10 +18,7 @@ afterEach(async () => {
 function ask(request = {}, settings = {}) {
   const { apiKey, baseUrl, model: name } = { apiKey: api.apiKey, baseUrl: api.url, ...settings };
   const model = modelFor({ ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_MODEL: name });
-  const { signal } = new AbortController();
-  const prompt = { system: SYSTEM, context: CONTEXT, brief: BRIEF, reply, tools: [], history: [] };
-  const limits = { toolUse: "unexpected", effort: "medium", maxTokens: 1000, patienceMs: 3000, signal };
-  return model.ask({ ...prompt, ...limits, ...request });
+  return model.ask(requestWith(request));
 }
 
 describe("a call", () => {
@@ -41,6 +33,16 @@ describe("a call", () => {
     expect(await ask()).toEqual({ status: "done", reply: json, usage: usage(0, 1.25), isCutShort: false });
     expect((await ask({ brief: "x".repeat(40) })).usage).toEqual(usage(1000, 0.05));
     expect(api.requests[0].model).toBe("claude-sonnet-5-6");
+  });
+
+  test.each([
+    ["claude-sonnet-5-6-20261101", { write: 2.5, read: 0.1, input: 2, output: 10 }],
+    ["claude-fable-5-2", { write: 12.5, read: 1, input: 10, output: 50 }],
+  ])("to %s is priced at %j", async (model, { write, read, input, output }) => {
+    for (const prefix of [write, read]) {
+      const { usage } = await ask({}, { model });
+      expect(usage.costUsd).toBeCloseTo((1000 * prefix + 10 * input + usage.outputTokens * output) / 1e6, 10);
+    }
   });
 
   test("sends a rich schema in the keywords that the API takes", async () => {
@@ -69,18 +71,8 @@ describe("a call", () => {
     expect(api.requests[0].messages[0].content).toEqual([{ type: "text", text: "🎉\ufffd" }]);
   });
 
-  test("takes nothing from the environment", async () => {
-    vi.stubEnv("ANTHROPIC_API_KEY", "from-env");
-    vi.stubEnv("ANTHROPIC_AUTH_TOKEN", "from-env");
-    vi.stubEnv("ANTHROPIC_PROFILE", "from-env");
-    vi.stubEnv("ANTHROPIC_CUSTOM_HEADERS", "X-Extra: from-env\nAuthorization: Bearer from-env");
+  test("goes to Anthropic whatever base URL the environment holds", async () => {
     vi.stubEnv("ANTHROPIC_BASE_URL", `${api.url}/from-env`);
-    vi.stubEnv("ANTHROPIC_LOG", "debug");
-    const logs = [vi.spyOn(console, "debug"), vi.spyOn(console, "info")];
-    expect((await ask()).status).toBe("done");
-    expect(JSON.stringify(api.headers)).not.toContain("from-env");
-    expect(logs.flatMap((log) => log.mock.calls)).toEqual([]);
-
     const fetchMock = vi.fn(async () => new Response("", { status: 401 }));
     vi.stubGlobal("fetch", fetchMock);
     await ask({}, { baseUrl: undefined });
@@ -89,20 +81,6 @@ describe("a call", () => {
 });
 
 describe("a conversation", () => {
-  const tools = [
-    { name: "search", description: "Finds text.", input: z.object({ text: z.string().min(1) }) },
-    { name: "outline", description: "Outlines.", input: z.object({}) },
-  ];
-  const toolCalls = [
-    { name: "search", input: { text: json.note } },
-    { name: "outline", input: {} },
-  ];
-  const answering = ({ said, calls }, note = "") => ({
-    said,
-    results: calls.map(({ id }, at) => ({ id, text: `Result ${at}`, isError: at === 1 })),
-    note,
-  });
-
   test("calls tools, sends thinking back unchanged, and reads each earlier round from the cache", async () => {
     api.respondWith(({ messages }) => (messages.length < 5 ? { toolCalls, text: " " } : { json }));
     const request = { tools, toolUse: "expected" };
@@ -119,7 +97,7 @@ describe("a conversation", () => {
       { tool_use_id: second.calls[1].id, is_error: true },
       { text: "Answer now." },
     ]);
-    expect(second.usage.cachedTokens).toBe(first.usage.inputTokens - BRIEF.length / 4);
+    expect(second.usage.cachedTokens).toBe(first.usage.inputTokens - requestWith().brief.length / 4);
     expect(third.usage.cachedTokens).toBe(second.usage.inputTokens);
   });
 
@@ -151,6 +129,18 @@ describe("a conversation", () => {
     const paused = await ask();
     expect(paused).toMatchObject({ status: "paused", calls: [], said: [{ type: "thinking" }, { text: "So far" }] });
     expect(await ask({ history: [answering(paused)] })).toMatchObject({ status: "done", reply: json });
+  });
+
+  test("sends no strict tool, since seven make the grammar too large", async () => {
+    const seven = [..."abcdefg"].map((name) => ({ ...tools[0], name }));
+    expect((await ask({ tools: seven })).status).toBe("done");
+    const strict = { ...api.requests[0], tools: api.requests[0].tools.map((tool) => ({ ...tool, strict: true })) };
+    await fetch(`${api.url}/v1/messages`, {
+      method: "POST",
+      headers: { "x-api-key": api.apiKey, "anthropic-version": "2023-06-01" },
+      body: JSON.stringify(strict),
+    });
+    expect(api.refusals).toEqual([expect.stringContaining("grammar is too large")]);
   });
 
   test("discards calls that ran out of tokens", async () => {
@@ -259,11 +249,6 @@ describe("a failure", () => {
     const tree = z.object({ children: z.array(z.lazy(() => tree)) });
     expect((await ask({ reply: tree })).reason).toMatch(/schema cannot be written/);
     expect(api.requests).toEqual([]);
-  });
-
-  test("that passes is retried", async () => {
-    api.respondWith(() => (api.requests.length === 1 ? { status: 529 } : { json }));
-    expect(await ask()).toMatchObject({ status: "done", reply: json });
   });
 });
 

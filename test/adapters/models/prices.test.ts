@@ -9,6 +9,8 @@ test.each([
   ["claude-sonnet-5-6", EACH, 14.6],
   ["claude-sonnet-5-6-20261101", EACH, 14.6],
   ["claude-opus-5-6", { cacheRead: 1e6, output: 1e6 }, 20.2],
+  ["anthropic/claude-sonnet-5.6", EACH, 14.6],
+  ["openai/gpt-5.2-2025-12-11", EACH, 17.675],
   ["claude-fable-5-1", { cacheRead: 1e6 }, 0.25],
   ["claude-haiku-5-5", { uncached: 100_000, output: 1000 }, 0.0105],
   ["claude-haiku-5-5", { uncached: 100_000, cacheRead: 100_000, output: 1000 }, 0.0575],

@@ -6,6 +6,7 @@ import { listen } from "../../support/github/http.ts";
 import { startGitHub } from "../../support/github.ts";
 import { startLinear } from "../../support/linear.ts";
 import { script } from "../../support/model-script.ts";
+import { startOpenAi } from "../../support/openai.ts";
 import { freePort, startServer } from "../../support/server.ts";
 import { INJECTED, orders, SHOP, SWALLOWED } from "../../support/shop.ts";
 import { rulesOf, withCommand } from "./support.ts";
@@ -86,6 +87,15 @@ test("a pull request is found by number, branch and ticket, and is posted to onl
   expect(pull.reviews).toEqual([]);
   const posted = await command.run(fork.dir, ["publish", "--confirm"], { env });
   expect(posted.out).toContain(`Posted: ${pull.reviews[0].url}`);
+});
+
+test("--model asks a local Chat Completions server, which needs no key", async () => {
+  const model = await started(startOpenAi(() => ({ json: {} }), "ollama"));
+  const { dir } = shop();
+  await command.json(dir, [], { env: model.settings });
+  expect(model.requests).toEqual([]);
+  const { reading, usage } = await command.json(dir, ["--model", "--depth", "quick"], { env: model.settings });
+  expect([reading.lines_read > 0, usage.output_tokens > 0, usage.cost_usd]).toEqual([true, true, 0]);
 });
 
 test("a model is asked only with --model, and Ctrl-C stops it cleanly", async () => {
