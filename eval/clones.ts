@@ -43,12 +43,12 @@ export function findClone(clones: string, pull: PullRequest): string {
   return clone;
 }
 
-/** The diff from base to head and every file of head, with nothing that names the pull request. */
+/** The diff from base to head and every file of head, with the author's own words where the set has them. */
 export async function submissionOf(clone: string, pull: PullRequest): Promise<Submission & { diff: Diff }> {
   const patch = git(clone, [...DIFF_SETTINGS, "diff-tree", "-p", "-M", "--full-index", pull.base_sha, pull.head_sha]);
   const { archive } = await archiveOf(clone, pull.head_sha);
   const diff = readDiff(patch);
   const body = new Blob([new Uint8Array(archive)]).stream();
   const snapshot = await readArchive(body, undefined, () => diff.files.map(({ path }) => path));
-  return { diff, snapshot, conventions: null, title: null, description: null };
+  return { diff, snapshot, conventions: null, title: pull.title || null, description: pull.description || null };
 }

@@ -18,8 +18,8 @@ function standingOf(judgement: Judgement | undefined): string {
   return judgement.isWorthwhile ? "unmatched, true" : "unmatched";
 }
 
-function findingLines({ severity, rule, file, line, title, detail }: Finding, judgement?: Judgement): string[] {
-  const heading = `  [${standingOf(judgement)}] ${oneLine(`${severity} ${rule} ${file}:${line} ${title}`)}`;
+function findingLines({ lead, severity, rule, file, line, title, detail }: Finding, judgement?: Judgement): string[] {
+  const heading = `  [${standingOf(judgement)}] ${oneLine(`${lead ? "LEADS " : ""}${severity} ${rule} ${file}:${line} ${title}`)}`;
   const notes = judgement && [
     ...judgement.labels.map((label) => `label: ${labelText(label)}`),
     ...judgement.rejected.map((label) => `rejected label: ${labelText(label)}`),

@@ -33,8 +33,18 @@ Give one entry for each finding.
 const MARKS = { added: "+", removed: "-", context: " " };
 
 /** What the judge sees of a finding. It is not told the variant, the severity or who found it. */
-function describe({ file, line, end_line, title, detail, suggested_fix, evidence, places }: Finding): string {
-  return JSON.stringify({ file, line, end_line, title, detail, suggested_fix, evidence, also_at: places });
+function describe({
+  file,
+  line,
+  end_line,
+  title,
+  detail,
+  consequence,
+  suggested_fix,
+  evidence,
+  places,
+}: Finding): string {
+  return JSON.stringify({ file, line, end_line, title, detail, consequence, suggested_fix, evidence, also_at: places });
 }
 
 function diffText({ path, hunks }: FileDiff): string {

@@ -17,6 +17,8 @@ const pullRequestSchema = z.object({
   pr: z.int().positive(),
   base_sha: commit,
   head_sha: commit,
+  title: z.string().nullish(),
+  description: z.string().nullish(),
   labels: z.array(labelSchema),
   /** Comments that were judged wrong. */
   rejected_labels: z.array(labelSchema).default([]),

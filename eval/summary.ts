@@ -4,7 +4,7 @@ import { addUsage, NO_USAGE } from "../src/engine/model-review/usage.ts";
 import { sum } from "../src/shared/collections.ts";
 import { plural } from "../src/shared/wording.ts";
 import { CHARACTERS_PER_TOKEN } from "./estimate.ts";
-import type { Evaluated, Plan, Variant } from "./evaluate.ts";
+import type { Evaluated, Plan, Reviewed, Variant } from "./evaluate.ts";
 import { nameOf } from "./labels.ts";
 import type { Call } from "./recording-model.ts";
 import { score } from "./score.ts";
@@ -51,18 +51,26 @@ function variantText(variant: Variant, results: readonly Evaluated[], isJudged: 
     return [name, kept.length, ...(isJudged ? scores : []), ...usageCells(spent)];
   }
 
+  function median(measure: (review: Reviewed) => number): number {
+    const sorted = reviews.map(measure).sort((a, b) => a - b);
+    return ((sorted[(sorted.length - 1) >> 1] ?? 0) + (sorted[sorted.length >> 1] ?? 0)) / 2;
+  }
+
   const otherParts = new Set(calls.map(({ part }) => part).filter((part) => !Object.hasOwn(CATEGORIES, part)));
   return [
     `Variant ${variant}`,
     table([
       ["", "findings", ...scoreColumns, "calls", "input", "cached", "output", "cost"],
       row("overall", () => true, calls),
+      row("leading", ({ lead }) => lead, []),
+      row("the rest", ({ lead }) => !lead, []),
       row("Medium and above", ({ severity }) => isAtLeast(severity, "Medium"), []),
       row("rules only", ({ origin }) => origin !== "model", []),
       row("model only", ({ origin }) => origin === "model", calls),
       ...SPECIALIST_NAMES.map((name) => row(name, (one) => one.category === CATEGORIES[name].category, callsOf(name))),
       ...[...otherParts].sort().map((part) => [part, "", ...scoreColumns.map(() => ""), ...usageCells(callsOf(part))]),
     ]),
+    `  A pull request, at the median: ${median(({ findings }) => findings.length)} findings, ${median(({ findings }) => findings.filter(({ lead }) => lead).length)} leading, ${dollars(median(({ report }) => report.usage.cost_usd ?? 0))}.`,
     `  Replies: ${sourceOf(calls)}.`,
     ...reviews
       .filter(({ report }) => !report.overall.complete)

@@ -30,6 +30,8 @@ export const GAP_CODES = [
   "model-over-budget",
   "verifier-unfinished",
   "explanation-missing",
+  "editor-missing",
+  "conventions-unchecked",
   "report-cut",
   "not-saved",
   "decisions-damaged",

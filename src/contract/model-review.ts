@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { AUDIENCES, DEPTHS } from "./vocabulary.ts";
+import { AUDIENCES, DEPTHS, SPECIALIST_NAMES } from "./vocabulary.ts";
 
 const count = z.int().nonnegative();
 
@@ -13,12 +13,20 @@ export const readingSchema = z.object({
   lines: count.describe("Changed lines that were there for the model to read."),
   lines_read: count.describe("Those that every specialist concerned did read."),
   unread: z.array(z.string()).describe("Files that were left, wholly or in part, for lack of money or time."),
+  not_asked: z
+    .array(z.object({ specialist: z.enum(SPECIALIST_NAMES), files: z.array(z.string()) }))
+    .optional()
+    .describe("The files for which a specialist had no pass, because they hold nothing of its kind."),
   mechanical: z
     .array(z.object({ file: z.string(), kind: z.enum(["move", "formatting", "rename"]), checked: z.boolean() }))
     .describe("Files that were classed and not read. `checked` when both sides prove the class."),
 });
 
-export const explanationSchema = z.object({ audience: z.enum(AUDIENCES), paragraphs: z.array(z.string()) });
+export const explanationSchema = z.object({
+  audience: z.enum(AUDIENCES),
+  summary: z.string().optional().describe("What the change does, in one sentence."),
+  paragraphs: z.array(z.string()),
+});
 
 export type ModelReading = z.infer<typeof readingSchema>;
 export type Explanation = z.infer<typeof explanationSchema>;

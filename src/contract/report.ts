@@ -34,6 +34,14 @@ const replacement = z.object({
   text: z.string().describe("The exact text for those whole lines, without a final newline. Empty to delete them."),
 });
 
+const place = z.object({
+  file: z.string().optional().describe("If not the finding's own."),
+  line,
+  end_line: line,
+  title: z.string(),
+  finding: z.string().optional().describe("The id of the finding there, if it is also listed by itself."),
+});
+
 const signed = z.object({ by: z.string().nullable(), at: z.iso.datetime() });
 const clearing = signed.extend({ rationale: z.string() });
 
@@ -44,6 +52,8 @@ const finding = z.object({
   origin: z.enum(["rule", "graph", "model"]),
   category: z.enum(Object.values(CATEGORIES).map(({ category }) => category)),
   severity: z.enum(SEVERITIES),
+  lead: z.boolean().default(false).describe("One of the few that the report opens with, and that are posted inline."),
+  lead_rank: line.optional().describe("Its place among the leading findings, from 1."),
   label: z.enum(["blocking", "BLOCKED", "important", "suggestion", "nit", "learning"]),
   tag: z
     .enum(["Blocking", "Non-blocking", "Question", "Observation"])
@@ -56,6 +66,7 @@ const finding = z.object({
   side: z.enum(["new", "old"]).describe("The lines are those of the old side only in a deleted file."),
   title: z.string(),
   detail: z.string(),
+  consequence: z.string().optional().describe("For a rule's finding: what the model says follows from it here."),
   source: z.string().describe("The standard, profile or convention line that the finding rests on."),
   suggested_fix: z.string(),
   replacement: replacement.optional().describe("Present where the fix is mechanical."),
@@ -98,9 +109,7 @@ const finding = z.object({
     .extend({ answer: z.enum(["yes", "defer"]) })
     .optional()
     .describe("The answer to an XL effort."),
-  places: z
-    .array(z.object({ line, end_line: line, title: z.string() }))
-    .describe("Other places in the file with the same fault."),
+  places: z.array(place).describe("Other places with the same fault."),
 });
 
 const file = z.object({
@@ -154,6 +163,12 @@ const suppression = z.object({
   outcome: z.enum(["silenced", "needs-clearing", "unused", "no-reason", "forbidden"]),
 });
 
+const statement = z.object({
+  source: z.string().describe("Such as CLAUDE.md:L12."),
+  text: z.string(),
+  checked_by: z.enum(["rules", "model", "nothing"]).describe("`model` means that the model was given it."),
+});
+
 const overall = z.object({
   risk: z.enum(["CRITICAL", "HIGH", "MEDIUM", "LOW", "INFO"]),
   decision: z.enum(["BLOCK", "APPROVE_WITH_CHANGES", "APPROVE"]),
@@ -178,6 +193,10 @@ export const reportSchema = z.object({
     claude_md_present: z.boolean(),
     language_profiles: z.array(z.string()),
     files: z.array(z.string()).describe("The project's convention files that were read."),
+    statements: z
+      .array(statement)
+      .optional()
+      .describe("The first 500 rules that they lay down, and what checked each."),
   }),
   files: z.array(file),
   complexity,
@@ -235,6 +254,8 @@ export const reportSchema = z.object({
 
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof finding>;
+export type Place = z.infer<typeof place>;
+export type CheckedStatement = z.infer<typeof statement>;
 export type Evidence = z.infer<typeof evidence>;
 export type Complexity = z.infer<typeof complexity>;
 export type Overall = z.infer<typeof overall>;

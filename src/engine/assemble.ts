@@ -15,6 +15,7 @@ import { dashboardOf, leanCountsOf, positivesOf, questionsOf } from "./synthesis
 import { describePullRequest, gapsOfContext } from "./synthesis/pull-request.ts";
 import type { Triaged } from "./synthesis/triage.ts";
 import { gapsOfUnreadSource } from "./synthesis/unread-source.ts";
+import { writtenRules } from "./synthesis/written-rules.ts";
 
 interface ReportParts {
   id: string;
@@ -57,7 +58,8 @@ export function assemble(parts: ReportParts): Report {
   const { findings } = parts.triaged;
   const { specialists, examined, read } = dispatched;
   const usage = read?.usage ?? NO_USAGE;
-  const gaps = [...gapsOf(parts, leftOut), ...gapsOfUnreadSource(change, dispatched)];
+  const written = writtenRules(change, dispatched);
+  const gaps = [...gapsOf(parts, leftOut), ...gapsOfUnreadSource(change, dispatched), ...written.gaps];
   const complete = !gaps.some(({ unfinished }) => unfinished);
   return {
     schema_version: 1,
@@ -78,6 +80,7 @@ export function assemble(parts: ReportParts): Report {
       claude_md_present: change.conventions.files.some(({ path }) => baseName(path) === "CLAUDE.md"),
       files: change.conventions.files.map(({ path }) => path),
       language_profiles: [...change.profiles.keys()],
+      statements: written.statements,
     },
     files: change.files.map(({ path, language, role, skipped, diff }) => {
       const { oldPath, status, additions, deletions, binary } = diff;

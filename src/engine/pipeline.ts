@@ -15,6 +15,7 @@ import { preflight } from "./preflight.ts";
 import { ProgressEmitter } from "./progress.ts";
 import { RULES } from "./rules/index.ts";
 import { type Seals, sealsOf } from "./seals.ts";
+import { withLeads } from "./synthesis/lead.ts";
 import { triage } from "./synthesis/triage.ts";
 
 /** Of the time that is left when it starts. The rules need the rest to say anything of what was read. */
@@ -83,7 +84,7 @@ export async function review(
   });
 
   const { report, triaged } = await emitter.phase("synthesize", async () => {
-    const triaged = await triage(dispatched.candidates, change, graph);
+    const triaged = withLeads(await triage(dispatched.candidates, change, graph), dispatched.read?.faults);
     const hasModel = services.model !== null;
     return {
       triaged,

@@ -11,13 +11,16 @@ import combinedBrief from "../../templates/briefs/combined.md";
 import conventionBrief from "../../templates/briefs/convention.md";
 import correctnessBrief from "../../templates/briefs/correctness.md";
 import documentationBrief from "../../templates/briefs/documentation.md";
+import editorBrief from "../../templates/briefs/editor.md";
 import explanationBrief from "../../templates/briefs/explanation.md";
 import patternBrief from "../../templates/briefs/pattern.md";
 import performanceBrief from "../../templates/briefs/performance.md";
+import proofreaderBrief from "../../templates/briefs/proofreader.md";
 import riskBrief from "../../templates/briefs/risk.md";
 import securityBrief from "../../templates/briefs/security.md";
 import testsBrief from "../../templates/briefs/tests.md";
 import verifierBrief from "../../templates/briefs/verifier.md";
+import editorSystem from "../../templates/editor-system.md";
 import pullRequestComment from "../../templates/pull-request-comment.md";
 import pullRequestReview from "../../templates/pull-request-review.md";
 import report from "../../templates/report-template.md";
@@ -29,6 +32,9 @@ const TEMPLATES = {
   "pull-request-comment": pullRequestComment,
   "pull-request-review": pullRequestReview,
   system,
+  "editor-system": editorSystem,
+  "briefs/editor": editorBrief,
+  "briefs/proofreader": proofreaderBrief,
   "briefs/combined": combinedBrief,
   "briefs/explanation": explanationBrief,
   "briefs/verifier": verifierBrief,

@@ -1,9 +1,9 @@
 /** A review as remarks on lines, for the formats that other tools read. Backticks mark code. */
 
-import type { Evidence, Finding, Replacement, Report, Review } from "../contract/report.ts";
+import type { Evidence, Finding, Place, Replacement, Report, Review } from "../contract/report.ts";
 import { isAtLeast } from "../contract/vocabulary.ts";
 import { shutsGate } from "../engine/synthesis/decide.ts";
-import { plural } from "../shared/wording.ts";
+import { code, plural } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
 import { visible } from "./markdown-text.ts";
 import { linesOfPatch } from "./patch-lines.ts";
@@ -18,6 +18,7 @@ export interface Annotation {
   finding: Finding;
   /** 1 for the finding itself, and onwards for its `places`. */
   occurrence: number;
+  file: string;
   line: number;
   endLine: number;
   paragraphs: string[];
@@ -44,7 +45,7 @@ function openingOf(finding: Finding, title: string): string[] {
   ].filter(Boolean);
 }
 
-function leadOf(finding: Finding): Annotation {
+function annotationOf(finding: Finding): Annotation {
   const { file, line, end_line: endLine, replacement, quick_check: check, options = [] } = finding;
   const isDecision = finding.label === "BLOCKED";
   const fixCode = isDecision ? null : fixCodeOf(finding);
@@ -57,11 +58,13 @@ function leadOf(finding: Finding): Annotation {
   return {
     finding,
     occurrence: 1,
+    file,
     line,
     endLine,
     paragraphs: [
       ...openingOf(finding, finding.title),
       finding.detail,
+      finding.consequence ?? "",
       check ? `To check: ${check}` : "",
       ...advice,
     ].filter(Boolean),
@@ -73,25 +76,33 @@ function leadOf(finding: Finding): Annotation {
   };
 }
 
+/** A place that is a finding of its own has its own annotation. */
+const repeatedPlaces = ({ places }: Finding): Place[] => places.filter(({ finding }) => !finding);
+
 function repeatsOf(finding: Finding): Annotation[] {
-  return finding.places.slice(0, MAX_ANNOTATIONS).map(({ line, end_line: endLine, title }, at) => ({
-    finding,
-    occurrence: at + 2,
-    line,
-    endLine,
-    paragraphs: [...openingOf(finding, title), `The same fault as on line ${finding.line}, where the fix is given.`],
-    fixCode: null,
-    related: [],
-    replacement: undefined,
-  }));
+  const first = (file?: string): string =>
+    file ? `at ${code(`${finding.file}:${finding.line}`)}` : `on line ${finding.line}`;
+  return repeatedPlaces(finding)
+    .slice(0, MAX_ANNOTATIONS)
+    .map(({ file, line, end_line: endLine, title }, at) => ({
+      finding,
+      occurrence: at + 2,
+      file: file ?? finding.file,
+      line,
+      endLine,
+      paragraphs: [...openingOf(finding, title), `The same fault as ${first(file)}, where the fix is given.`],
+      fixCode: null,
+      related: [],
+      replacement: undefined,
+    }));
 }
 
 /** Repeats come last, so they are the first to be left out. */
 export function annotationsOf({ findings }: Report): { annotations: Annotation[]; omission: string | null } {
-  const annotations = findings.slice(0, MAX_ANNOTATIONS).map(leadOf);
+  const annotations = findings.slice(0, MAX_ANNOTATIONS).map(annotationOf);
   let total = findings.length;
   for (const finding of findings) {
-    total += finding.places.length;
+    total += repeatedPlaces(finding).length;
     if (annotations.length < MAX_ANNOTATIONS)
       annotations.push(...repeatsOf(finding).slice(0, MAX_ANNOTATIONS - annotations.length));
   }

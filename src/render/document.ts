@@ -77,7 +77,7 @@ export function documentOf({ report, patches }: Review): ReportDocument {
             ...list(note.others).flatMap(adapt),
           ]),
         ]);
-        return [...shown, ...leftOut(block.notes.length - MAX_NOTES, "more minor finding")];
+        return [...shown, ...leftOut(block.notes.length - MAX_NOTES, "more finding")];
       }
     }
   };

@@ -101,7 +101,7 @@ function blockOf(block: DocumentBlock): Html {
       return html`<div class="frame">${block.lines.map(lineOf)}</div>\n`;
     case "finding":
       return html`<article id="finding-${block.id}" class="${block.tone}">
-<h3><span class="grade">${block.id} · ${block.grade}${block.badge && `, ${block.badge}`}</span> ${inline(block.title)}</h3>
+<h3><span class="grade">${block.id} · ${block.grade}</span> ${inline(block.title)}</h3>
 ${block.blocks.map(blockOf)}</article>\n`;
   }
 }

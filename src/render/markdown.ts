@@ -5,7 +5,6 @@ import { groupBy } from "../shared/collections.ts";
 import { code } from "../shared/wording.ts";
 import { cell, codeBlock, fill, prose } from "./markdown-text.ts";
 import type { Sentence, ViewBlock } from "./view/blocks.ts";
-import { doubtOf, fixCodeOf, gradeOf, groundsOf, otherLinesOf, placeOf } from "./view/findings.ts";
 import { viewOf } from "./view/report.ts";
 
 function sentenceOf({ label, text }: Sentence, stress = "**"): string {
@@ -14,7 +13,7 @@ function sentenceOf({ label, text }: Sentence, stress = "**"): string {
   return [label && stress + prose(label) + stress, words].filter((part) => part !== undefined).join(" ");
 }
 
-function excerptOf({ evidence, file }: Finding): string {
+export function excerptOf({ evidence, file }: Finding): string {
   const labels = evidence.map((one) => (one.file === file ? `${one.line}` : `${one.file}:${one.line}`));
   const width = labels.reduce((widest, { length }) => Math.max(widest, length), 0);
   const lines = evidence.map(
@@ -65,24 +64,4 @@ export function renderMarkdown(report: Report, assets: Assets): string {
   const draw = (blocks: ViewBlock[]): string => blocks.flatMap(linesOf).slice(1).join("\n");
   const drawn = sections.map((section) => ({ ...section, body: draw(section.blocks) }));
   return `${fill(assets.template("report-template"), { title, opening: draw(opening), sections: drawn })}\n`;
-}
-
-/** A finding's fields for the templates of a pull request. */
-export function detailsOf(finding: Finding): object {
-  const fixCode = fixCodeOf(finding);
-  const isDecision = finding.label === "BLOCKED";
-  return {
-    ...finding,
-    place: placeOf(finding),
-    grade: gradeOf(finding),
-    grounds: groundsOf(finding),
-    excerpt: finding.evidence.length > 0 && excerptOf(finding),
-    elsewhere: otherLinesOf(finding),
-    isDecision,
-    choices: finding.options ?? [],
-    fixText: !isDecision && fixCode === null && finding.suggested_fix,
-    fixCode: !isDecision && fixCode !== null && codeBlock(fixCode),
-    quickCheck: finding.quick_check ?? "",
-    doubt: doubtOf(finding),
-  };
 }

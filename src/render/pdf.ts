@@ -168,7 +168,7 @@ function writeBlock(sheet: Sheet, block: DocumentBlock): void {
       const grade = {
         ...style,
         colour: TONES[block.tone],
-        text: `${block.id} · ${block.grade}${block.badge ? `, ${block.badge}` : ""} · `,
+        text: `${block.id} · ${block.grade} · `,
       };
       writeRuns(sheet, [grade, ...runsOf(block.title, style)], style.size);
       for (const inner of block.blocks) writeBlock(sheet, inner);

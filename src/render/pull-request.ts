@@ -1,16 +1,28 @@
 /** A review as it is posted on a pull request: a body, and a comment for each finding that has a line. */
 
 import type { Finding, Report } from "../contract/report.ts";
-import { isAtLeast } from "../contract/vocabulary.ts";
 import { isRequired } from "../engine/synthesis/decide.ts";
 import type { Assets } from "../shared/assets.ts";
-import { code, plural } from "../shared/wording.ts";
+import { code, plural, shortened } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
-import { detailsOf } from "./markdown.ts";
-import { fill, suggestionBlock } from "./markdown-text.ts";
-import { decisionsOf, isDoubted, placeOf } from "./view/findings.ts";
+import { excerptOf } from "./markdown.ts";
+import { codeBlock, fill, suggestionBlock } from "./markdown-text.ts";
+import {
+  accountOf,
+  actionOf,
+  decisionsOf,
+  doubtOf,
+  fixCodeOf,
+  gradeOf,
+  groundsOf,
+  leadingOf,
+  othersThan,
+  placeOf,
+} from "./view/findings.ts";
+import { unreadOf, whatChanged } from "./view/opening.ts";
 
 const MAX_LISTED = 10;
+const MAX_INSTRUCTION_PART = 1500;
 /** Leaves room in a comment for the rest of it. */
 const MAX_SUGGESTION_LENGTH = 20_000;
 
@@ -24,13 +36,43 @@ export interface Posting {
   isFirst: boolean;
 }
 
+/** Whole by itself, since it is pasted into a tool that has not seen the review. */
+function instructionFor(finding: Finding): string {
+  const { file, line, end_line: end, title, suggested_fix: fix, replacement } = finding;
+  const lines = line === end ? `line ${line}` : `lines ${line} to ${end}`;
+  const parts = [
+    `A code review reports this in ${file}, ${lines}: ${title.replace(/\.$/, "")}.`,
+    accountOf(finding),
+    fix && `Suggested fix: ${fix}`,
+    replacement && `${actionOf(replacement)}\n${replacement.text}`.trim(),
+  ].flatMap((part) => (part ? [shortened(part, MAX_INSTRUCTION_PART)] : []));
+  return codeBlock([...parts, "Check that it still holds. If so, fix it and change nothing else."].join("\n"), "text");
+}
+
 function viewOf(finding: Finding): object {
+  const fixCode = fixCodeOf(finding);
+  const isDecision = finding.label === "BLOCKED";
   // A comment stands beside its own lines, so only evidence from elsewhere needs quoting.
   const isBeside = finding.evidence.every(
     ({ file, line, note }) =>
       file === finding.file && line >= finding.line && line <= finding.end_line && note !== "removed",
   );
-  return { ...detailsOf(finding), isBeside };
+  return {
+    ...finding,
+    place: placeOf(finding),
+    grade: gradeOf(finding),
+    grounds: groundsOf(finding),
+    excerpt: finding.evidence.length > 0 && excerptOf(finding),
+    account: accountOf(finding),
+    isBeside,
+    isDecision,
+    choices: finding.options ?? [],
+    fixText: !isDecision && fixCode === null && finding.suggested_fix,
+    fixCode: !isDecision && fixCode !== null && codeBlock(fixCode),
+    quickCheck: finding.quick_check ?? "",
+    // What a person has to decide is not for an agent.
+    instruction: !isDecision && instructionFor(finding),
+  };
 }
 
 export function renderComment(finding: Finding, takesSuggestion: boolean, assets: Assets): string {
@@ -47,15 +89,21 @@ export function renderReviewBody(
   assets: Assets,
 ): string {
   const required = report.findings.filter(isRequired);
-  const isDetailed = (one: Finding): boolean => !one.discussed && (isAtLeast(one.severity, "Medium") || isDoubted(one));
+  const isDetailed = (one: Finding): boolean => one.lead && !one.discussed;
+  const unplaced = leadingOf(others).filter(isDetailed);
+  const ordered = [...unplaced, ...othersThan([...inline, ...unplaced], others)];
+  const named = [...new Set([...leadingOf(inline), ...required])].sort(
+    (a, b) => Number(isRequired(b)) - Number(isRequired(a)),
+  );
+  const { pressing, routine, summary } = unreadOf(report);
   const standing = report.findings.filter(({ cleared }) => !cleared).length - inline.length - others.length;
   const line = (one: Finding): object => ({
     ...one,
     place: placeOf(one),
-    credit: one.discussed && `raised by ${code(one.discussed.by)}`,
+    credit: one.discussed ? `raised by ${code(one.discussed.by)}` : doubtOf(one) && "not verified",
   });
   for (let count = Math.max(others.length, MAX_LISTED); ; count = Math.floor(count * 0.7)) {
-    const shown = others.slice(0, count);
+    const shown = ordered.slice(0, count);
     const listed = Math.min(count, MAX_LISTED);
     const text = fill(assets.template("pull-request-review"), {
       id: report.id,
@@ -65,14 +113,16 @@ export function renderReviewBody(
       since:
         !isFirst &&
         `Since the last review: ${inline.length + others.length} new, ${fixed} fixed, ${standing} as before.`,
-      required: required.slice(0, listed).map(line),
-      moreRequired: Math.max(0, required.length - listed),
-      gaps: report.gaps.slice(0, count),
+      whatChanged: isFirst && whatChanged(report),
+      named: named.slice(0, listed).map(line),
+      moreNamed: Math.max(0, named.length - listed),
+      gaps: [...pressing.slice(0, count).map(({ text }) => text), ...(summary ? [summary] : [])],
+      routineGaps: routine.slice(0, count).map(({ text }) => text),
       decisions: decisionsOf(report).slice(0, listed),
       detailed: shown.filter(isDetailed).map(viewOf),
       minor: shown.filter((one) => !isDetailed(one)).map(line),
       minorCount: plural(shown.filter((one) => !isDetailed(one)).length, "other finding"),
-      more: others.length - shown.length,
+      more: ordered.length - shown.length,
     });
     if (text.length <= maxLength || count === 0) return text;
   }

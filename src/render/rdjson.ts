@@ -46,13 +46,22 @@ function locationOf(path: string, line: number, endLine = line): Location {
   return { path: wellFormed(path), range: rangeOf(line, endLine) };
 }
 
-function diagnosticOf({ finding, line, endLine, paragraphs, fixCode, related, replacement }: Annotation): Diagnostic {
+function diagnosticOf({
+  finding,
+  file,
+  line,
+  endLine,
+  paragraphs,
+  fixCode,
+  related,
+  replacement,
+}: Annotation): Diagnostic {
   // reviewdog knows only the new side, where a deleted file has no lines.
-  const isOld = finding.side === "old";
+  const isOld = finding.side === "old" && file === finding.file;
   const texts = isOld ? [`At ${code(`${finding.file}:${line}`)}:`, ...paragraphs] : paragraphs;
   return {
     message: [...texts.map(prose), ...(fixCode === null ? [] : [codeBlock(fixCode)])].join("\n\n"),
-    location: isOld ? { path: wellFormed(finding.file) } : locationOf(finding.file, line, endLine),
+    location: isOld ? { path: wellFormed(finding.file) } : locationOf(file, line, endLine),
     severity: SEVERITIES[levelOf(finding)],
     code: { value: finding.rule },
     suggestions: replacement && [{ range: rangeOf(replacement.line, replacement.end_line), text: replacement.text }],

@@ -37,6 +37,7 @@ function fixOf(path: string, { line, end_line: end, text }: Replacement): Fix {
 function resultOf({
   finding,
   occurrence,
+  file,
   line,
   endLine,
   paragraphs,
@@ -44,7 +45,7 @@ function resultOf({
   related,
   replacement,
 }: Annotation): Result {
-  const { id, file, side, severity, label, priority, effort, confidence, evidence_tier, cleared } = finding;
+  const { id, side, severity, label, priority, effort, confidence, evidence_tier, cleared } = finding;
   // GitHub shows a related location only if the message links to it.
   const links = related.map((one, at) => `[${escaped(one.note || `${one.file}:${one.line}`)}](${at + 1})`);
   const { text } = messageOf(...paragraphs, ...(fixCode === null ? [] : [fixCode]));

@@ -1,9 +1,10 @@
 /** A Slack message. Users' text goes in rich text and plain text, where nothing is markup, a link or a mention. */
 
 import type { Finding, Report } from "../contract/report.ts";
-import { isAtLeast } from "../contract/vocabulary.ts";
 import { code, plural, shortened } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
+import { accountOf, leadingOf } from "./view/findings.ts";
+import { unreadOf, whatChanged } from "./view/opening.ts";
 
 // With these, a message stays far within Block Kit's 50 blocks and 3,000 characters for a text.
 const MAX_FINDINGS = 8;
@@ -41,24 +42,29 @@ function escaped(text: string): string {
   return shortened(text, MAX_TEXT_LENGTH).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
-function findingBlock({ id, label, severity, title, file, line: at, detail, evidence }: Finding): object {
+function findingBlock(finding: Finding): object {
+  const { id, label, severity, title, file, line: at, evidence } = finding;
   const quote = (evidence.find((one) => one.file === file && one.line === at) ?? evidence[0])?.quote;
   return richText(
     line(spans(`${id} · ${label === "BLOCKED" ? "Needs a decision" : severity} · ${title}`, { bold: true })),
-    line(spans(`${code(shortened(`${file}:${at}`, 200))} `), spans(detail)),
+    line(spans(`${code(shortened(`${file}:${at}`, 200))} `), spans(accountOf(finding))),
     ...(quote ? [{ type: "rich_text_preformatted", elements: [{ type: "text", text: quote }] }] : []),
   );
 }
 
 /** `address` is where the whole review can be read. */
 export function slackMessage(report: Report, address?: string): SlackMessage {
-  const { overall, findings, gaps, pull_request: pull } = report;
+  const { overall, findings, pull_request: pull } = report;
+  const { pressing, summary } = unreadOf(report);
+  const gaps = pressing.map(({ text }) => text);
+  const change = whatChanged(report);
   const subject = pull ? `Review of ${report.target}` : "Review";
   const open = findings.filter(({ cleared }) => !cleared);
-  const shown = open.filter(({ severity }) => isAtLeast(severity, "Medium")).slice(0, MAX_FINDINGS);
+  const shown = leadingOf(open).slice(0, MAX_FINDINGS);
   const missed = [
     ...gaps.slice(0, MAX_GAPS),
     ...(gaps.length > MAX_GAPS ? [`and ${gaps.length - MAX_GAPS} more`] : []),
+    ...(summary ? [summary] : []),
   ];
   const rest =
     open.length > shown.length ? [`${plural(open.length - shown.length, "more finding")} in the full report`] : [];
@@ -67,6 +73,7 @@ export function slackMessage(report: Report, address?: string): SlackMessage {
     richText(
       ...(pull ? [line(spans(pull.title || report.target, { bold: true }))] : []),
       line(spans(`${overall.summary} ${nextStepOf(report)}`)),
+      ...(change ? [line(spans(change))] : []),
     ),
     ...shown.map(findingBlock),
     ...(missed.length > 0

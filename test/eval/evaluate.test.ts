@@ -68,8 +68,8 @@ test("offline replies are scored, and another process replays them with no new r
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const evaluation = evaluate(plan, () => {}, stop.signal);
-  // Nine for each prefix: the variant without the verifier asks what the full one does.
-  await expect.poll(() => pendingIn(join(recordings, "review")), { timeout: 20_000 }).toHaveLength(18);
+  // Four for each prefix: the variant without the verifier asks what the full one does.
+  await expect.poll(() => pendingIn(join(recordings, "review")), { timeout: 20_000 }).toHaveLength(8);
   const answering = setInterval(() => answerPending(recordings), 50);
   onTestFinished(() => clearInterval(answering));
   const results = await evaluation;

@@ -14,10 +14,10 @@ describe.each([
   test("cleared, old-side, repeated, unverified and BLOCKED findings each say so", async () => {
     const text = await textOf(everyState(await reviewOf(INJECTION)));
     for (const words of [
-      "S1 · Critical, cleared",
+      "Critical, cleared",
       "The caller checks it.",
       "src/gone.ts:3 (old side)",
-      "The same goes for line 4.",
+      "Also at line 4.",
       "Not verified. The model claims Critical.",
       "S5 · BLOCKED",
       "Why a person must decide: Data is lost.",
@@ -46,14 +46,13 @@ describe.each([
     const findings = Array.from({ length: 3000 }, (_, at) => ({
       ...first,
       id: `S${at}`,
-      ...(at >= 1000 && { severity: "Low", label: "nit", priority: "P4" }),
+      ...(at >= 1000 && { severity: "Low", label: "nit", priority: "P4", lead: false }),
       ...(at === 0 && { detail: "a".repeat(1_000_000) }),
     }));
     const output = await render(format, changed(review, { findings }));
     const { text } = await read(output);
     expect(output.length).toBeLessThan(1_000_000);
-    for (const words of ["and 990 more", "The JSON report has 900 more", "1,800 more minor findings", "997,001 more"])
-      expect(text).toContain(words);
+    for (const words of ["and 990 more", "2,700 more", "997,001 more"]) expect(text).toContain(words);
   });
 });
 

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { diskAssets } from "../../src/entry/disk-assets.ts";
 import { renderMarkdown } from "../../src/render/markdown.ts";
 import { HARMLESS, INJECTION, newFile } from "../support/diffs.ts";
+import { change } from "../support/repository.ts";
 import { post, review } from "../support/service.ts";
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
@@ -92,6 +93,8 @@ test("no text from the change becomes markup, a mention or a link", async () => 
   );
 });
 
+const outsideFolds = (text) => text.replaceAll(/<details>[\s\S]*?<\/details>/g, "").trim();
+
 test("a clean change fits on one screen", async () => {
   const text = await (await post(HARMLESS)).text();
   expect(text).toMatch(/^# Review: APPROVE\n/);
@@ -99,11 +102,31 @@ test("a clean change fits on one screen", async () => {
 });
 
 test("the first screen says whether to merge, what to fix and what was not looked at", async () => {
-  const top = (await (await post(INJECTION)).text()).split("\n").slice(0, 16).join("\n");
-  expect(top).toMatch(/BLOCK[\s\S]*Do not merge[\s\S]*`src\/orders\.ts:3`[\s\S]*## Not looked at[\s\S]*only rules ran/);
+  const top = outsideFolds(await (await post(INJECTION)).text());
+  expect(top.split("\n").length).toBeLessThan(32);
+  expect(top).toMatch(/BLOCK[\s\S]*Do not merge[\s\S]*`src\/orders\.ts:3`[\s\S]*## Not looked at\s+Logic and design/);
 });
 
 test("the sample's report is the one that ships beside it", async () => {
   const text = await (await post(readFileSync("samples/orders.diff"))).text();
   await expect(text).toMatchFileSnapshot("../../samples/orders.md");
+});
+
+test("a clean change of many files says what it does in under 120 words, and draws no empty row", async () => {
+  const names = Array.from({ length: 30 }, (_, at) => `total${at}`);
+  const files = (value) =>
+    Object.fromEntries(names.map((name) => [`src/${name}.js`, `export function ${name}() {\n  return ${value};\n}\n`]));
+  const text = await (await post(change(files("0"), { ...files("1"), "logo.xyz": "a\n" }))).text();
+  const top = outsideFolds(text);
+  expect(top).toMatch(/^# Review: APPROVE\n.*It changes `total\d+`.*## Not looked at.*`logo\.xyz`/s);
+  expect(top.split(/\s+/).length).toBeLessThan(120);
+  expect(text).not.toMatch(/\| 0 \| 0 \||mermaid/);
+});
+
+test("two slips on one line name that line once", async () => {
+  const text = await (
+    await post(newFile("a.js", "var a = f(); var b = g(); var c = h();\nexport { a, b, c };"))
+  ).text();
+  expect(text).toContain("line 1:");
+  expect(text).not.toMatch(/line 1(,| and) (line )?1/);
 });

@@ -23,10 +23,11 @@ export const CLEARING = { by: "ci", at: "2026-01-02T03:04:05.000Z", rationale: "
 export const UNFINISHED = "The security pass timed out.";
 
 export function incomplete(review) {
-  const { overall, gaps } = review.report;
+  const { overall, gaps, gap_details } = review.report;
   return changed(review, {
     overall: { ...overall, complete: false, gate: "shut" },
     gaps: [...gaps, UNFINISHED],
+    gap_details: [...gap_details, { code: "model-unfinished", text: UNFINISHED, paths: [], unfinished: true }],
     unfinished: [UNFINISHED],
   });
 }
@@ -41,6 +42,7 @@ export function everyState(review) {
     S4: {
       rule: "model-security",
       origin: "model",
+      lead: false,
       severity: "Low",
       label: "nit",
       priority: "P4",

@@ -1,6 +1,7 @@
 import Mustache from "mustache";
 import type { Audience, Depth, SpecialistName } from "../../contract/vocabulary.ts";
 import type { Assets } from "../../shared/assets.ts";
+import { listed } from "../../shared/wording.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { guidanceIn } from "../ingest/profiles.ts";
 import * as convention from "../rules/convention/index.ts";
@@ -11,6 +12,8 @@ export const MAX_CALLS_IN_A_ROUND = 6;
 export interface Thoroughness {
   /** Each specialist has a conversation of its own. Otherwise one covers all their briefs. */
   fansOut: boolean;
+  /** A specialist is asked only if the change shows a sign of its subject. */
+  isThrifty: boolean;
   /** How often a conversation may stop to use tools. */
   rounds: number;
   effort: ModelRequest<unknown>["effort"];
@@ -21,9 +24,9 @@ export interface Thoroughness {
 }
 
 export const THOROUGHNESS: Record<Depth, Thoroughness> = {
-  quick: { fansOut: false, rounds: 0, effort: "low", maxTokens: 8000, groupCharacters: 120_000 },
-  standard: { fansOut: true, rounds: 2, effort: "medium", maxTokens: 8000, groupCharacters: 60_000 },
-  deep: { fansOut: true, rounds: 6, effort: "high", maxTokens: 16_000, groupCharacters: 40_000 },
+  quick: { fansOut: false, isThrifty: false, rounds: 0, effort: "low", maxTokens: 8000, groupCharacters: 120_000 },
+  standard: { fansOut: true, isThrifty: true, rounds: 2, effort: "medium", maxTokens: 8000, groupCharacters: 60_000 },
+  deep: { fansOut: true, isThrifty: false, rounds: 6, effort: "high", maxTokens: 16_000, groupCharacters: 40_000 },
 };
 
 /** Who is asked first when money is short, and whose words stand when several find the same fault. */
@@ -38,18 +41,6 @@ export const PRECEDENCE: readonly SpecialistName[] = [
   "convention",
 ];
 
-const READERS: Partial<Record<ChangedFile["role"], readonly SpecialistName[]>> = {
-  documentation: ["security", "documentation", "convention"],
-  test: ["correctness", "security", "tests", "pattern", "convention"],
-};
-
-/** Those of the chosen specialists who have something to look at in these files. */
-export function readersOf(files: readonly ChangedFile[], chosen: readonly SpecialistName[]): SpecialistName[] {
-  return PRECEDENCE.filter(
-    (name) => chosen.includes(name) && files.some(({ role }) => READERS[role]?.includes(name) ?? true),
-  );
-}
-
 /** The values are our own text, or have been quoted already. */
 function filled(assets: Assets, name: string, view: object = {}): string {
   return Mustache.render(assets.template(name), view, {}, { escape: String }).trim();
@@ -63,11 +54,14 @@ export function specialistBrief(
   assets: Assets,
   names: readonly SpecialistName[],
   files: readonly ChangedFile[],
+  spared: readonly SpecialistName[],
 ): string {
   const languages = [...new Set(files.flatMap(({ language }) => language ?? []))].sort();
   const idioms = Object.values(convention).map(({ id }) => id);
   const guides = languages.map((language) => ({ language, points: guidanceIn(assets.profile(language), idioms) }));
-  const briefs = names.map((name) => filled(assets, `briefs/${name}`, { guides }));
+  const briefs = names.map((name) =>
+    filled(assets, `briefs/${name}`, { guides, spared: listed(spared, spared.length) }),
+  );
   return [...(names.length > 1 ? [filled(assets, "briefs/combined")] : []), ...briefs].join("\n\n");
 }
 
@@ -75,6 +69,15 @@ export function explanationBrief(assets: Assets, audience: Audience, isAlone: bo
   return filled(assets, "briefs/explanation", { [audience]: true, isAlone });
 }
 
+/** `paths` have been quoted, and come in the order in which to read them. */
+export function proofreaderBrief(assets: Assets, paths: readonly string[]): string {
+  return filled(assets, "briefs/proofreader", { paths });
+}
+
 export function verifierBrief(assets: Assets, statements: { claims: string[]; others: string[] }): string {
   return filled(assets, "briefs/verifier", statements);
+}
+
+export function editorPrompt(assets: Assets, most: number): { system: string; brief: string } {
+  return { system: filled(assets, "editor-system"), brief: filled(assets, "briefs/editor", { most }) };
 }

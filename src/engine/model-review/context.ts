@@ -7,6 +7,7 @@ import { shortened } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
+import type { ConventionFile } from "../ingest/conventions/conventions.ts";
 import type { DiffLine } from "../ingest/diff/types.ts";
 import { backgroundOf } from "./background.ts";
 import { type FilePiece, filesOf, type Group } from "./groups.ts";
@@ -101,7 +102,7 @@ export interface Sources {
 }
 
 /** Commit messages change with every push, so they stand in only for a missing title and description. */
-function intentOf({ intent, mask }: Change): string {
+export function intentOf({ intent, mask }: Change): string {
   const { title, description, commits } = intent;
   const messages =
     title || description ? "" : commits.map(({ subject, body }) => `${subject}\n${body}`.trim()).join("\n\n");
@@ -112,18 +113,35 @@ function intentOf({ intent, mask }: Change): string {
   return section("What the author says", stated.length > 0 ? stated : ["Nothing. Work out the purpose from the diff."]);
 }
 
-function conventionsOf(changed: readonly ChangedFile[], { conventions, config, mask }: Change): string[] {
-  const written = conventions.files
-    .filter(({ folder }) => folder === "" || changed.some(({ path }) => path.startsWith(`${folder}/`)))
-    .map(({ path, text }) =>
+/** The convention files and the config's instructions that cover any of these files. */
+export function conventionsFor(
+  changed: readonly ChangedFile[],
+  { conventions, config }: Change,
+): { written: ConventionFile[]; wishes: Array<[pattern: string, text: string]> } {
+  return {
+    written: conventions.files.filter(({ folder }) =>
+      changed.some(({ path }) => folder === "" || path.startsWith(`${folder}/`)),
+    ),
+    wishes: Object.entries(config.instructions).filter(([pattern]) =>
+      changed.some(({ path }) => matchesPath(pattern, path)),
+    ),
+  };
+}
+
+function conventionsOf(changed: readonly ChangedFile[], change: Change): string[] {
+  const { written, wishes } = conventionsFor(changed, change);
+  const { mask } = change;
+  return [
+    ...written.map(({ path, text }) =>
       section(`Conventions in ${quoted(mask(path))}`, [
         numbered(splitLines(shortened(mask(text), MAX_CONVENTION_CHARACTERS))),
       ]),
-    );
-  const wishes = Object.entries(config.instructions)
-    .filter(([pattern]) => changed.some(({ path }) => matchesPath(pattern, path)))
-    .map(([pattern, text]) => `For ${quoted(mask(pattern))}: ${quoted(mask(text), MAX_INTENT_CHARACTERS)}`);
-  return [...written, section("What the project asks reviewers to look for", wishes)];
+    ),
+    section(
+      "What the project asks reviewers to look for",
+      wishes.map(([pattern, text]) => `For ${quoted(mask(pattern))}: ${quoted(mask(text), MAX_INTENT_CHARACTERS)}`),
+    ),
+  ];
 }
 
 async function contractsOf(changed: readonly ChangedFile[], { change, graph, files }: Sources): Promise<string[]> {

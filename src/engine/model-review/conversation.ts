@@ -31,8 +31,8 @@ export interface ModelSession {
 }
 
 /** A prefix, and what is learnt about it from the first call that uses it. */
-export interface SharedPrefix {
-  prefix: Prefix<Reply>;
+export interface SharedPrefix<Answer = Reply> {
+  prefix: Prefix<Answer>;
   /** No less than the prefix's tokens. */
   maxTokens: number;
   onStart(): void;
@@ -53,8 +53,8 @@ export interface Lookup {
   digest: string;
 }
 
-export type Conclusion =
-  | { state: "done"; reply: Reply; lookups: Lookup[]; isHurried: boolean; hasLostClaims?: boolean }
+export type Conclusion<Answer = Reply> =
+  | { state: "done"; reply: Answer; lookups: Lookup[]; isHurried: boolean; hasLostClaims?: boolean }
   | { state: "timed_out" | "failed" | "unaffordable"; reason: string };
 
 /** No token is shorter than a byte. */
@@ -62,34 +62,34 @@ export function mostTokensIn(...texts: string[]): number {
   return texts.reduce((total, text) => total + new TextEncoder().encode(text).length, 0);
 }
 
-export function sharedPrefixOf(prefix: Prefix<Reply>, onStart: () => void): SharedPrefix {
+export function sharedPrefixOf<Answer>(prefix: Prefix<Answer>, onStart: () => void): SharedPrefix<Answer> {
   return { prefix, maxTokens: FIXED_TOKENS + mostTokensIn(prefix.system, prefix.context), onStart };
 }
 
 /** Asks, runs the tools that the model calls, and asks again, until it answers or must. */
-export function converse(
+export function converse<Answer>(
   session: ModelSession,
-  shared: SharedPrefix,
+  shared: SharedPrefix<Answer>,
   assignment: Assignment,
   signal: AbortSignal,
-): Promise<Conclusion> {
+): Promise<Conclusion<Answer>> {
   const either = AbortSignal.any([signal, session.halt.signal]);
   return within(assignment.budgetMs, either, (limited) => new Conversation(session, shared, assignment, limited).run());
 }
 
-class Conversation {
+class Conversation<Answer> {
   readonly #session: ModelSession;
-  readonly #shared: SharedPrefix;
+  readonly #shared: SharedPrefix<Answer>;
   readonly #assignment: Assignment;
   readonly #signal: AbortSignal;
   readonly #startedAt = Date.now();
   readonly #history: Exchange[] = [];
   readonly #lookups: Lookup[] = [];
-  #toolUse: ModelRequest<Reply>["toolUse"];
+  #toolUse: ModelRequest<Answer>["toolUse"];
   #isHurried = false;
   #maxPromptTokens: number;
 
-  constructor(session: ModelSession, shared: SharedPrefix, assignment: Assignment, signal: AbortSignal) {
+  constructor(session: ModelSession, shared: SharedPrefix<Answer>, assignment: Assignment, signal: AbortSignal) {
     this.#session = session;
     this.#shared = shared;
     this.#assignment = assignment;
@@ -98,7 +98,7 @@ class Conversation {
     this.#maxPromptTokens = shared.maxTokens + mostTokensIn(assignment.brief);
   }
 
-  async run(): Promise<Conclusion> {
+  async run(): Promise<Conclusion<Answer>> {
     const session = this.#session;
     for (;;) {
       const outcome = await this.#turn();
@@ -114,7 +114,7 @@ class Conversation {
     }
   }
 
-  #done({ reply, discarded = [] }: ModelOutcome<Reply> & { status: "done" }): Conclusion {
+  #done({ reply, discarded = [] }: ModelOutcome<Answer> & { status: "done" }): Conclusion<Answer> {
     const lost = discarded.filter((list) => list === "findings").length;
     this.#session.lostClaims += lost;
     return { state: "done", reply, lookups: this.#lookups, isHurried: this.#isHurried, hasLostClaims: lost > 0 };
@@ -125,7 +125,7 @@ class Conversation {
   }
 
   /** Null if the cost cap has no room for it. */
-  async #turn(): Promise<ModelOutcome<Reply> | null> {
+  async #turn(): Promise<ModelOutcome<Answer> | null> {
     const { model, ledger, thoroughness } = this.#session;
     const { maxTokens } = thoroughness;
     const reservation = await ledger.reserve(this.#maxPromptTokens, maxTokens, this.#assignment.share, this.#signal);
@@ -163,7 +163,7 @@ class Conversation {
     return outcome;
   }
 
-  async #answer({ said, calls, usage }: ModelOutcome<Reply> & { status: "paused" }): Promise<void> {
+  async #answer({ said, calls, usage }: ModelOutcome<Answer> & { status: "paused" }): Promise<void> {
     const { ledger, thoroughness } = this.#session;
     const mayLookUp = this.#toolUse === "expected";
     const results: ToolResult[] = [];

@@ -4,9 +4,10 @@ import { type Gap, unfinished } from "../../contract/gaps.ts";
 import { type PassState, SPECIALIST_NAMES, type SpecialistName } from "../../contract/vocabulary.ts";
 import { byText, groupBy, sum } from "../../shared/collections.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
-import { readersOf } from "./briefs.ts";
+import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { Conclusion } from "./conversation.ts";
 import { changedLinesIn, filesOf, type Group } from "./groups.ts";
+import type { Readers } from "./readers.ts";
 import type { Reply } from "./reply.ts";
 
 /** One specialist's model pass over the whole change. */
@@ -18,6 +19,8 @@ export interface Pass {
 }
 
 export class Coverage {
+  /** For each specialist, the files that showed no sign of its subject. */
+  readonly spared: Array<{ specialist: SpecialistName; files: string[] }>;
   readonly #readers: ReadonlyMap<Group, readonly SpecialistName[]>;
   readonly #conclusions = new Map<Group, Map<SpecialistName, Conclusion>>();
   /** The groups that nobody was asked about, with the cause. */
@@ -26,11 +29,15 @@ export class Coverage {
 
   /** `onPass` is called once for each chosen specialist, as soon as its part in every group is settled. */
   constructor(
-    groups: readonly Group[],
+    readers: ReadonlyMap<Group, Readers>,
     chosen: readonly SpecialistName[],
     onPass: (name: SpecialistName, pass: Pass) => void,
   ) {
-    this.#readers = new Map(groups.map((group) => [group, readersOf(filesOf(group), chosen)]));
+    this.#readers = new Map(Array.from(readers, ([group, { asked }]) => [group, asked]));
+    this.spared = chosen.flatMap((specialist) => {
+      const files = pathsOf([...readers.keys()].filter((group) => readers.get(group)?.spared.includes(specialist)));
+      return files.length > 0 ? [{ specialist, files }] : [];
+    });
     this.#onPass = onPass;
     for (const name of chosen) this.#reportIfSettled(name);
   }
@@ -58,6 +65,10 @@ export class Coverage {
     const isRead = (group: Group): boolean =>
       [...(this.#conclusions.get(group)?.values() ?? [])].every(({ state }) => state === "done");
     return { read: sum(groups.filter(isRead), changedLinesIn), total: sum(groups, changedLinesIn) };
+  }
+
+  filesReadBy(name: SpecialistName): ChangedFile[] {
+    return [...this.#conclusions].flatMap(([group, own]) => (own.get(name)?.state === "done" ? filesOf(group) : []));
   }
 
   get unreadPaths(): string[] {
@@ -106,7 +117,8 @@ function pathsOf(groups: readonly Group[]): string[] {
 }
 
 function passOf(conclusions: readonly Conclusion[]): Pass {
-  if (conclusions.length === 0) return { state: "skipped", reason: "No changed file is in its field", examined: [] };
+  if (conclusions.length === 0)
+    return { state: "skipped", reason: "The change holds nothing of its kind", examined: [] };
   const replies = conclusions.flatMap((one) => (one.state === "done" ? [one.reply] : []));
   const stops = conclusions.flatMap((one) => (one.state === "done" ? [] : [one]));
   const stop = stops.find(({ state }) => state !== "unaffordable") ?? stops[0];

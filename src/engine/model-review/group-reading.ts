@@ -6,7 +6,7 @@ import type { Budget } from "../../shared/budget.ts";
 import { shortened } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import { threadsOn } from "./background.ts";
-import { explanationBrief, readersOf, specialistBrief, systemPrompt, verifierBrief } from "./briefs.ts";
+import { explanationBrief, proofreaderBrief, specialistBrief, systemPrompt, verifierBrief } from "./briefs.ts";
 import { type Claimed, candidatesOf } from "./claims.ts";
 import { contextOf, type Sources } from "./context.ts";
 import {
@@ -17,7 +17,9 @@ import {
   type SharedPrefix,
   sharedPrefixOf,
 } from "./conversation.ts";
-import { filesOf, type Group } from "./groups.ts";
+import { changedLinesIn, filesOf, type Group } from "./groups.ts";
+import { quoted } from "./quoting.ts";
+import type { Readers } from "./readers.ts";
 import { replySchema } from "./reply.ts";
 import type { ReplyCache } from "./reply-cache.ts";
 import { applyVerdicts, batchesOf, statementsOf } from "./verifier.ts";
@@ -25,6 +27,7 @@ import { applyVerdicts, batchesOf, statementsOf } from "./verifier.ts";
 /** Calls that go before the first token each pay for the whole prefix, so it is worth this much of their time. */
 const SHARE_OF_TIME_FOR_FIRST_TOKEN = 1 / 3;
 const MAX_KNOWN_FINDINGS = 40;
+const LINES_FOR_A_SECOND_READING = 30;
 /** The rest of the money, and of the time to the deadline, is kept for the verifier. */
 export const SPECIALISTS_SHARE_OF_COST = 0.85;
 const SPECIALISTS_SHARE_OF_TIME = 0.75;
@@ -38,7 +41,6 @@ export interface GroupContext extends Sources {
   replyCache: ReplyCache;
   assets: Assets;
   budget: Budget;
-  chosen: readonly SpecialistName[];
   audience: Audience;
   verifies: boolean;
   /** The rules' findings, by path. */
@@ -53,10 +55,13 @@ export interface GroupContext extends Sources {
 interface Task extends Assignment {
   specialists: SpecialistName[];
   explains: boolean;
+  /** The group counts as read without it. */
+  isExtra?: boolean;
 }
 
 export interface GroupResult {
   candidates: Candidate[];
+  summary: string;
   explanation: string[];
   /** Why there is no explanation, if its call did not finish. */
   unexplained: string | null;
@@ -64,14 +69,21 @@ export interface GroupResult {
   isCached: boolean;
 }
 
-function tasksFor(group: Group, { session, assets, chosen, audience, budgetMs }: GroupContext): Task[] {
+/** A second reading for slips is paid for by a pass that was spared, and a few lines need none. */
+function deservesProofreader(group: Group, { asked, spared }: Readers, { session }: GroupContext): boolean {
+  const isPaidFor = spared.length > 0 || !session.thoroughness.isThrifty;
+  return isPaidFor && asked.includes("correctness") && changedLinesIn(group) >= LINES_FOR_A_SECOND_READING;
+}
+
+function tasksFor(group: Group, readers: Readers, groupContext: GroupContext): Task[] {
+  const { session, assets, audience, budgetMs, change } = groupContext;
   const files = filesOf(group);
-  const readers = readersOf(files, chosen);
+  const { asked, spared } = readers;
   const task = (specialists: SpecialistName[], explains: boolean): Task => ({
     specialists,
     explains,
     brief: [
-      specialistBrief(assets, specialists, files),
+      specialistBrief(assets, specialists, files, spared),
       explains ? explanationBrief(assets, audience, specialists.length === 0) : "",
     ]
       .join("\n\n")
@@ -80,10 +92,13 @@ function tasksFor(group: Group, { session, assets, chosen, audience, budgetMs }:
     share: SPECIALISTS_SHARE_OF_COST,
     mayLookUp: specialists.length > 0,
   });
-  if (readers.length === 0) return [];
-  return session.thoroughness.fansOut
-    ? [...readers.map((name) => task([name], false)), task([], true)]
-    : [task(readers, true)];
+  if (asked.length === 0) return [];
+  if (!session.thoroughness.fansOut) return [task(asked, true)];
+  const backwards = files.map(({ path }) => quoted(change.mask(path))).reverse();
+  const proofreading = deservesProofreader(group, readers, groupContext)
+    ? [{ ...task(["correctness"], false), brief: proofreaderBrief(assets, backwards), isExtra: true }]
+    : [];
+  return [...asked.map((name) => task([name], false)), ...proofreading, task([], true)];
 }
 
 function knownIn(group: Group, { found }: GroupContext): Map<string, Candidate> {
@@ -103,9 +118,9 @@ export class GroupReading {
   #onStart: (() => void) | undefined;
   #hasSent = false;
 
-  static async prepare(group: Group, groupContext: GroupContext): Promise<GroupReading> {
+  static async prepare(group: Group, readers: Readers, groupContext: GroupContext): Promise<GroupReading> {
     const known = knownIn(group, groupContext);
-    const reading = new GroupReading(groupContext, group, known, await contextOf(group, known, groupContext));
+    const reading = new GroupReading(groupContext, group, readers, known, await contextOf(group, known, groupContext));
     reading.#recalled = await groupContext.replyCache.recall(reading.#shared, reading.#tasks);
     return reading;
   }
@@ -113,6 +128,7 @@ export class GroupReading {
   private constructor(
     groupContext: GroupContext,
     group: Group,
+    readers: Readers,
     known: ReadonlyMap<string, Candidate>,
     context: string,
   ) {
@@ -120,7 +136,7 @@ export class GroupReading {
     const system = systemPrompt(groupContext.assets, tools.length > 0 ? groupContext.session.thoroughness.rounds : 0);
     this.#groupContext = groupContext;
     this.#group = group;
-    this.#tasks = tasksFor(group, groupContext);
+    this.#tasks = tasksFor(group, readers, groupContext);
     this.#known = known;
     this.#shared = sharedPrefixOf({ tools, reply: replySchema, system, context }, () => this.#onStart?.());
   }
@@ -148,7 +164,7 @@ export class GroupReading {
       this.#recalled,
       SPECIALISTS_SHARE_OF_TIME,
       (task, conclusion) => {
-        for (const name of task.specialists) onPass(name, conclusion);
+        for (const name of task.isExtra ? [] : task.specialists) onPass(name, conclusion);
       },
     );
     const claims = concluded.flatMap(([{ specialists }, conclusion]) => {
@@ -165,6 +181,7 @@ export class GroupReading {
     const paragraphs = explained?.state === "done" ? explained.reply.explanation.slice(0, 5) : [];
     return {
       candidates,
+      summary: explained?.state === "done" ? groupContext.change.mask(explained.reply.summary).trim() : "",
       explanation: paragraphs
         .map((text) => shortened(groupContext.change.mask(text).trim(), 1500))
         .filter((text) => text !== ""),
@@ -178,7 +195,7 @@ export class GroupReading {
     const isJudged = ({ excuse, severity }: Candidate): boolean => verifies && !excuse && severity !== "Info";
     const hearings = batchesOf(candidates.filter(isJudged)).map((batch, _, all) => ({
       batch,
-      brief: verifierBrief(assets, statementsOf(batch, all, change)),
+      brief: verifierBrief(assets, statementsOf(batch, all, this.#known, change)),
       budgetMs: budgetMs(),
       share: 1,
       mayLookUp: true,

@@ -8,16 +8,19 @@ import type { Assets } from "../../shared/assets.ts";
 import type { Budget } from "../../shared/budget.ts";
 import { groupBy, sum } from "../../shared/collections.ts";
 import type { Cache } from "../../shared/store.ts";
-import { code, listed } from "../../shared/wording.ts";
+import { code, listed, shortened } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { contentOf } from "../ingest/pull-request.ts";
 import { isCredentialFile } from "../ingest/secrets/credential-files.ts";
+import type { EditedFault } from "../synthesis/lead.ts";
+import { triage } from "../synthesis/triage.ts";
 import { historyOf } from "./background.ts";
 import { THOROUGHNESS } from "./briefs.ts";
 import type { Conclusion } from "./conversation.ts";
 import { Coverage, type Pass } from "./coverage.ts";
+import { askEditor, type Edited, UNEDITED } from "./editor.ts";
 import {
   gapsOfConventions,
   gapsOfCredentials,
@@ -31,6 +34,7 @@ import { filesOf, type Group, groupsOf } from "./groups.ts";
 import { Ledger, type SpendAllowance } from "./ledger.ts";
 import { classifyMechanical } from "./mechanical.ts";
 import type { Model } from "./model.ts";
+import { type Readers, readersOf } from "./readers.ts";
 import { ReplyCache } from "./reply-cache.ts";
 import { Toolbox } from "./tools/index.ts";
 import { MaskedFiles } from "./tools/masked-files.ts";
@@ -40,12 +44,13 @@ import type { Usage } from "./usage.ts";
 const MAX_GROUPS_AT_ONCE = 3;
 /** Once nothing more can be sent, this many more groups are still looked for in the cache. */
 const MAX_MISSES = 12;
+const MAX_SUMMARY_WORDS = 40;
 
 type Cause = Conclusion & { reason: string };
 
 /** Reads the groups in order. One starts only if its likely cost fits the cap, so that few are left half read. */
 async function readGroups(
-  groups: readonly Group[],
+  groups: ReadonlyMap<Group, Readers>,
   groupContext: GroupContext,
   coverage: Coverage,
   onRead: (result: GroupResult) => Promise<void>,
@@ -75,9 +80,9 @@ async function readGroups(
     await onRead(result);
   }
 
-  for (const group of groups) {
+  for (const [group, readers] of groups) {
     groupContext.signal.throwIfAborted();
-    const reading = misses < MAX_MISSES ? await GroupReading.prepare(group, groupContext) : null;
+    const reading = misses < MAX_MISSES ? await GroupReading.prepare(group, readers, groupContext) : null;
     const obstacle: Cause | null = reading ? await obstacleTo(reading.expectedCost) : stop;
     if (obstacle) {
       stop = obstacle;
@@ -129,6 +134,10 @@ export interface ReadingInput {
 
 export interface ChangeReading {
   candidates: Candidate[];
+  /** The editor's, by the fingerprints that triage gives. */
+  faults: EditedFault[];
+  /** The files that a model read against the project's conventions. */
+  heldToConventions: ChangedFile[];
   reading: ModelReading;
   explanation?: Explanation;
   usage: Usage;
@@ -155,12 +164,31 @@ function studyOf(input: ReadingInput, found: GroupContext["found"], groupCount: 
     history: groupCount > 1 ? "" : history,
     session,
     replyCache: new ReplyCache(input.cache, session, limits),
-    chosen: options.specialists,
     audience: options.audience ?? (contentOf(change.pullRequest?.context.authorship)?.isAsker ? "author" : "peer"),
     verifies: options.verify,
     found,
     budgetMs: (name) => (name && options.budgetsMs[name]) ?? options.budgetMs,
   };
+}
+
+async function readAndEdit(
+  readers: ReadonlyMap<Group, Readers>,
+  groupContext: GroupContext,
+  coverage: Coverage,
+  { change, graph, found, onRead }: ReadingInput,
+): Promise<{ read: Map<Group, GroupResult>; results: GroupResult[]; candidates: Candidate[]; edit: Edited }> {
+  let done = 0;
+  const read = await readGroups(readers, groupContext, coverage, ({ candidates }) =>
+    onRead(candidates, ++done, readers.size),
+  );
+  const results = [...readers.keys()].flatMap((group) => read.get(group) ?? []);
+  const candidates = results.flatMap((result) => result.candidates);
+  // Where no call got through, the editor's would only take as long to fail.
+  if ([...read.keys()].every((group) => coverage.failureOf(group)))
+    return { read, results, candidates, edit: UNEDITED };
+  const { findings } = await triage([...found, ...candidates], change, graph);
+  const parts = results.map(({ summary }) => summary).filter(Boolean);
+  return { read, results, candidates, edit: await askEditor(findings, parts, groupContext) };
 }
 
 export async function readChange(input: ReadingInput): Promise<ChangeReading> {
@@ -176,21 +204,29 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
   const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);
   const allowance = (await input.allowance?.(options.maxCostUsd)) ?? { usd: options.maxCostUsd };
   const groupContext = studyOf(input, found, groups.length, allowance.usd);
-  const coverage = new Coverage(groups, options.specialists, (name, pass) =>
+  const { isThrifty } = THOROUGHNESS[options.depth];
+  const chosen = options.specialists;
+  const readers = new Map(
+    groups.map((group) => [group, readersOf(group, { change, graph, chosen, found, isThrifty })]),
+  );
+  const coverage = new Coverage(readers, chosen, (name, pass) =>
     input.onPass(name, { ...pass, reason: skip ?? pass.reason }),
   );
-  let done = 0;
-  const read = await readGroups(groups, groupContext, coverage, ({ candidates }) =>
-    input.onRead(candidates, ++done, groups.length),
-  ).finally(() => allowance.settle?.(groupContext.session.ledger.spent));
-  const results = groups.flatMap((group) => read.get(group) ?? []);
-  const candidates = results.flatMap((result) => result.candidates);
+  const { read, results, candidates, edit } = await readAndEdit(readers, groupContext, coverage, input).finally(() =>
+    allowance.settle?.(groupContext.session.ledger.spent),
+  );
   const unread = coverage.gaps();
   const paragraphs = groups.flatMap((group) => explanationOf(group, read.get(group), groups.length));
+  const sentence = groups.length === 1 ? (results[0]?.summary ?? "") : change.mask(edit.summary).trim();
+  // The report must open briefly, so a longer one gives way to the graph's.
+  const summary =
+    sentence !== "" && sentence.split(/\s+/).length <= MAX_SUMMARY_WORDS ? shortened(sentence, 400) : undefined;
   return {
     candidates,
+    faults: edit.faults,
+    heldToConventions: coverage.filesReadBy("convention"),
     usage: groupContext.session.ledger.usage,
-    explanation: paragraphs.length > 0 ? { audience: groupContext.audience, paragraphs } : undefined,
+    explanation: paragraphs.length > 0 ? { audience: groupContext.audience, summary, paragraphs } : undefined,
     reading: {
       model: input.model.name,
       depth: options.depth,
@@ -201,6 +237,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
       lines: coverage.lines.total,
       lines_read: coverage.lines.read,
       unread: coverage.unreadPaths,
+      not_asked: coverage.spared,
       mechanical: [...mechanical].map(([{ path }, { kind, isChecked }]) => ({ file: path, kind, checked: isChecked })),
     },
     gaps: [
@@ -215,6 +252,9 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
         : []),
       ...(groups.length > 0 ? gapsOfConventions(change) : []),
       ...(unread.length === 0 ? gapsOfExplanation(results) : []),
+      ...(edit.failure && unread.length === 0
+        ? [gap("editor-missing", `What leads was chosen by score, without the editor. ${edit.failure}.`)]
+        : []),
     ],
   };
 }

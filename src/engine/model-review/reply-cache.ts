@@ -3,14 +3,13 @@ import { decodeCached } from "../../shared/cached.ts";
 import { sha256 } from "../../shared/hash.ts";
 import type { Cache } from "../../shared/store.ts";
 import type { Assignment, Conclusion, ModelSession, SharedPrefix } from "./conversation.ts";
-import { replySchema } from "./reply.ts";
 
 /** Raise it when the reply's schema or a tool's description changes. The prompts are part of the key. */
 const VERSION = 1;
 const TTL_SECONDS = 7 * 24 * 60 * 60;
 
 const entrySchema = z.object({
-  reply: replySchema,
+  reply: z.unknown(),
   lookups: z.array(z.object({ name: z.string(), input: z.unknown(), digest: z.string() })),
   /** The limits that cut its look-ups short, if any did. It is then no answer for a review with other limits. */
   hurriedBy: z.string().nullable(),
@@ -28,11 +27,15 @@ export class ReplyCache {
     this.#limits = JSON.stringify(limits);
   }
 
-  async recall(shared: SharedPrefix, assignments: readonly Assignment[]): Promise<Map<Assignment, Conclusion>> {
+  async recall<Answer>(
+    shared: SharedPrefix<Answer>,
+    assignments: readonly Assignment[],
+  ): Promise<Map<Assignment, Conclusion<Answer>>> {
     const stored = await this.#cache.getMany(await this.#keys(shared, assignments));
-    const found = new Map<Assignment, Conclusion>();
+    const schema = entrySchema.extend({ reply: shared.prefix.reply });
+    const found = new Map<Assignment, Conclusion<Answer>>();
     for (const [at, assignment] of assignments.entries()) {
-      const entry = decodeCached(stored[at], entrySchema)?.value;
+      const entry = decodeCached(stored[at], schema)?.value;
       if (!entry || !(await this.#holds(entry))) continue;
       found.set(assignment, {
         state: "done",
@@ -44,7 +47,10 @@ export class ReplyCache {
     return found;
   }
 
-  async keep(shared: SharedPrefix, concluded: ReadonlyArray<readonly [Assignment, Conclusion]>): Promise<void> {
+  async keep<Answer>(
+    shared: SharedPrefix<Answer>,
+    concluded: ReadonlyArray<readonly [Assignment, Conclusion<Answer>]>,
+  ): Promise<void> {
     const keys = await this.#keys(
       shared,
       concluded.map(([assignment]) => assignment),
@@ -64,7 +70,7 @@ export class ReplyCache {
     return true;
   }
 
-  async #keys({ prefix }: SharedPrefix, assignments: readonly Assignment[]): Promise<string[]> {
+  async #keys({ prefix }: SharedPrefix<unknown>, assignments: readonly Assignment[]): Promise<string[]> {
     const { model, thoroughness } = this.#session;
     const tools = prefix.tools.map(({ name }) => name);
     const shared = await sha256(JSON.stringify([model.name, thoroughness, tools, prefix.system, prefix.context]));

@@ -49,6 +49,7 @@ export const replySchema = z.object({
     .default([])
     .describe("For each dimension that your brief names: what you checked, in one short sentence."),
   verdicts: z.array(verdict).default([]).describe("Only when you are asked to judge claims."),
+  summary: z.string().default("").describe("One sentence. Only when you are asked to explain the change."),
   explanation: z.array(z.string()).default([]).describe("Paragraphs. Only when you are asked to explain the change."),
 });
 

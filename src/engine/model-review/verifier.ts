@@ -12,8 +12,8 @@ import type { Conclusion } from "./conversation.ts";
 import { quoted } from "./quoting.ts";
 import type { Verdict } from "./reply.ts";
 
-const USUAL_BATCH = 6;
-const MAX_BATCH = 14;
+const USUAL_BATCH = 10;
+const MAX_BATCH = 16;
 /** Claims that are nearer than this may be one fault, so they stay in one batch. */
 const NEAR_LINES = 15;
 
@@ -40,23 +40,32 @@ export function batchesOf(claims: readonly Candidate[]): ClaimBatch[] {
 }
 
 /** Who made a claim and how sure they were is left out, so that it is judged on the code alone. */
+function statementOf([id, claim]: readonly [string, Candidate], { mask }: Change): string {
+  const { file, line, severity, title, detail, evidence, source, origin } = claim;
+  // A rule's evidence has not been masked yet, and its lines are in the diff.
+  const quotes = origin === "model" ? evidence : [];
+  return [
+    `${id} at ${quoted(mask(file))}:${line}, claimed ${severity}: ${quoted(mask(`${title}. ${detail}`), 3000)}`,
+    ...quotes.map((one) => `  ${quoted(mask(one.file))}:${one.line} ${quoted(mask(one.quote).trim(), 240)}`),
+    ...(source.startsWith("model:") || origin !== "model" ? [] : [`  It cites ${quoted(source)}.`]),
+  ].join("\n");
+}
+
+/** All that a claim may be merged into is given whole: a title does not tell whether two faults are one. */
 export function statementsOf(
   batch: ClaimBatch,
   all: readonly ClaimBatch[],
-  { mask }: Change,
+  known: ReadonlyMap<string, Candidate>,
+  change: Change,
 ): { claims: string[]; others: string[] } {
-  const claims = [...batch].map(([id, { file, line, severity, title, detail, evidence, source }]) =>
-    [
-      `${id} at ${quoted(mask(file))}:${line}, claimed ${severity}: ${quoted(`${title}. ${detail}`, 3000)}`,
-      ...evidence.map((one) => `  ${quoted(mask(one.file))}:${one.line} ${quoted(mask(one.quote).trim(), 240)}`),
-      ...(source.startsWith("model:") ? [] : [`  It cites ${quoted(source)}.`]),
-    ].join("\n"),
-  );
-  const others = all
-    .flatMap((other) => (other === batch ? [] : [...other]))
-    .slice(0, MAX_OTHERS_LISTED)
-    .map(([id, { file, line, title }]) => `${id} ${quoted(mask(file))}:${line} ${quoted(title)}`);
-  return { claims, others };
+  const files = new Set(Array.from(batch.values(), ({ file }) => file));
+  const isNear = ([, { file }]: readonly [string, Candidate]): boolean => files.has(file);
+  const claims = all.flatMap((other) => (other === batch ? [] : [...other]));
+  const others = [...[...known].filter(isNear), ...claims.sort((a, b) => Number(isNear(b)) - Number(isNear(a)))];
+  return {
+    claims: [...batch].map((one) => statementOf(one, change)),
+    others: others.slice(0, MAX_OTHERS_LISTED).map((one) => statementOf(one, change)),
+  };
 }
 
 /** A verifier may lower a severity, never raise it. */
@@ -76,7 +85,7 @@ function judged(claim: Candidate, verdict: Verdict | undefined, silence: string,
 }
 
 /** The one whose words stand for a fault: a rule's finding, else an upheld claim, and a bug before its symptoms. */
-function leadOf(same: readonly Candidate[]): Candidate | undefined {
+function headOf(same: readonly Candidate[]): Candidate | undefined {
   const rank = ({ verification }: Candidate): number => (verification ? (verification.result === "upheld" ? 1 : 2) : 0);
   return same.toSorted((a, b) => rank(a) - rank(b) || byPrecedence(a, b))[0];
 }
@@ -115,7 +124,7 @@ export function applyVerdicts(
     for (const one of same) faults.set(one, same);
   }
   return [...claims.values()].map((claim) => {
-    const lead = leadOf(faults.get(claim) ?? []);
-    return lead && lead !== claim ? { ...claim, sameAs: lead } : claim;
+    const head = headOf(faults.get(claim) ?? []);
+    return head && head !== claim ? { ...claim, sameAs: head } : claim;
   });
 }

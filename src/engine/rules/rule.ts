@@ -58,8 +58,8 @@ export interface RuleInfo {
   reports?: readonly OwnFact[];
   /** How a project's conventions speak of it. Its id always works too. */
   topics?: readonly Topic[];
-  /** Keeps it out of a pull request's inline comments: always, or unless the project's conventions ask for it. */
-  inline?: "never" | "if-convention";
+  /** Keeps it from leading a report: always, or unless the project's conventions ask for it. */
+  leads?: "never" | "if-convention";
   /** It says that a function is too much to read. All such Low hits of a change are one finding. */
   measuresFunctions?: boolean;
   /** Its Low hits are one finding for the whole change. */

@@ -45,7 +45,7 @@ function countsBy<T>(items: readonly T[], nameOf: (item: T) => string): string {
 
 /** `findings` come the most severe first. */
 export function boundedFindings(findings: readonly Finding[]): Parted<Finding> {
-  return within(findings, BOUNDS.findings, (finding) => Number(!isRequired(finding)));
+  return within(findings, BOUNDS.findings, (finding) => Number(!finding.lead) + Number(!isRequired(finding)));
 }
 
 function gapOfFindings({ kept, left }: Parted<Finding>): Gap {

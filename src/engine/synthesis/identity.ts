@@ -58,11 +58,11 @@ export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number 
 const isAlike = (a: string, b: string): boolean => overlap(keywordsOf(a), keywordsOf(b)) >= SAME_FAULT_OVERLAP;
 
 /** Within one review and one file: two candidates report one fault. */
-export function isSameFault(lead: Candidate, other: Candidate): boolean {
-  if (lead.line > other.endLine || other.line > lead.endLine) return false;
-  if (lead.line === other.line && lead.title.toLowerCase() === other.title.toLowerCase()) return true;
-  if (lead.origin !== "model" && other.origin !== "model") return false;
-  const [claim, known] = other.origin === "model" ? [other, lead] : [lead, other];
+export function isSameFault(head: Candidate, other: Candidate): boolean {
+  if (head.line > other.endLine || other.line > head.endLine) return false;
+  if (head.line === other.line && head.title.toLowerCase() === other.title.toLowerCase()) return true;
+  if (head.origin !== "model" && other.origin !== "model") return false;
+  const [claim, known] = other.origin === "model" ? [other, head] : [head, other];
   const words = keywordsOf(claim.title);
   const namesRule = known.origin !== "model" && overlap(words, keywordsOf(known.rule)) === 1;
   return namesRule || isAlike(claim.title, known.title);

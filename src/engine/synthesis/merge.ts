@@ -6,7 +6,7 @@ import { isSameFault } from "./identity.ts";
 
 /** One finding to be, with the candidates that were folded into it. */
 export interface Merged<T extends Calibrated> {
-  lead: T;
+  head: T;
   /** The same fault in the same place. */
   duplicates: T[];
   /** The same lesser fault elsewhere in the file. */
@@ -43,7 +43,7 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
       candidate.origin === "model" ? `${candidate.rule} ${candidate.title}` : `${candidate.rule} ${candidate.source}`;
     const isLesser = !isAtLeast(candidate.severity, "High");
     const earlier = isLesser ? lesserByRule.get(kind) : undefined;
-    const group = earlier ?? { lead: candidate, duplicates: [], repeats: [] };
+    const group = earlier ?? { head: candidate, duplicates: [], repeats: [] };
     if (earlier) earlier.repeats.push(candidate);
     else merged.push(group);
     if (isLesser) lesserByRule.set(kind, group);
@@ -53,38 +53,38 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
   return merged;
 }
 
-function withOtherMeasures<T extends Calibrated>({ lead, duplicates }: Merged<T>): T {
-  const others = duplicates.filter((one) => one.line === lead.line && ruleOf(one)?.measuresFunctions);
-  return { ...lead, detail: [lead.detail, ...others.map(({ title }) => `${title}.`)].join(" ") };
+function withOtherMeasures<T extends Calibrated>({ head, duplicates }: Merged<T>): T {
+  const others = duplicates.filter((one) => one.line === head.line && ruleOf(one)?.measuresFunctions);
+  return { ...head, detail: [head.detail, ...others.map(({ title }) => `${title}.`)].join(" ") };
 }
 
 /** A merged finding keeps the highest severity and priority, and the largest effort, of its parts. */
 function withWorstOfAll<T extends Calibrated>(group: Merged<T>): Merged<T> {
-  const all = [group.lead, ...group.duplicates, ...group.repeats];
-  const [{ severity, score, label: worst } = group.lead] = all.toSorted(byRank);
+  const all = [group.head, ...group.duplicates, ...group.repeats];
+  const [{ severity, score, label: worst } = group.head] = all.toSorted(byRank);
   // A claim with a higher score must not lift a rule's demand for a decision.
-  const label = worst !== "blocking" && group.lead.label === "BLOCKED" ? "BLOCKED" : worst;
+  const label = worst !== "blocking" && group.head.label === "BLOCKED" ? "BLOCKED" : worst;
   const priority =
     foremost(
       PRIORITIES,
       all.map((one) => one.priority),
-    ) ?? group.lead.priority;
+    ) ?? group.head.priority;
   const effort =
     foremost(
       EFFORTS,
       all.map((one) => one.effort),
-    ) ?? group.lead.effort;
-  return { ...group, lead: { ...group.lead, severity, score, label, priority, effort } };
+    ) ?? group.head.effort;
+  return { ...group, head: { ...group.head, severity, score, label, priority, effort } };
 }
 
-/** `leadOf` gives the candidate that one is already known to repeat. */
+/** `headOf` gives the candidate that one is already known to repeat. */
 export function merge<T extends Calibrated>(
   candidates: readonly T[],
-  leadOf: (candidate: T) => T | undefined,
+  headOf: (candidate: T) => T | undefined,
 ): Merged<T>[] {
-  const followers = groupBy(candidates, leadOf);
+  const followers = groupBy(candidates, headOf);
   return [...groupBy(followers.get(undefined) ?? [], ({ file }) => file).values()].flatMap(mergeFile).map((group) => {
-    const known = [group.lead, ...group.duplicates, ...group.repeats].flatMap((one) => followers.get(one) ?? []);
-    return withWorstOfAll({ ...group, lead: withOtherMeasures(group), duplicates: [...group.duplicates, ...known] });
+    const known = [group.head, ...group.duplicates, ...group.repeats].flatMap((one) => followers.get(one) ?? []);
+    return withWorstOfAll({ ...group, head: withOtherMeasures(group), duplicates: [...group.duplicates, ...known] });
   });
 }

@@ -1,5 +1,5 @@
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
-import type { Finding, Replacement, Report, TriageRow } from "../../contract/report.ts";
+import type { Finding, Place, Replacement, Report, TriageRow } from "../../contract/report.ts";
 import { CATEGORIES, isAtLeast } from "../../contract/vocabulary.ts";
 import { paceOf } from "../../shared/budget.ts";
 import { byText } from "../../shared/collections.ts";
@@ -14,6 +14,7 @@ import { type Calibrated, calibrate, NOTHING_KNOWN, type Surroundings } from "./
 import { isRequired, shutsGate } from "./decide.ts";
 import { discussionOf } from "./discussion.ts";
 import { fingerprints } from "./identity.ts";
+import { placeIn } from "./lead.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
 import { suppress } from "./suppress.ts";
 
@@ -75,9 +76,9 @@ export async function triage(
     else standing.set(raw, await weigh(note ? { ...candidate, detail: `${note} ${candidate.detail}` } : candidate));
   }
   const groups = merge([...standing.values()], ({ sameAs }) => sameAs && standing.get(sameAs)).sort(
-    (a, b) => byRank(a.lead, b.lead) || byText(a.lead.file, b.lead.file) || a.lead.line - b.lead.line,
+    (a, b) => byRank(a.head, b.head) || byText(a.head.file, b.head.file) || a.head.line - b.head.line,
   );
-  const names = await fingerprints(groups.map(({ lead }) => lead));
+  const names = await fingerprints(groups.map(({ head }) => head));
   const counts = new Map<string, number>();
   const findings: Finding[] = [];
   const rows: TriageRow[] = [];
@@ -85,17 +86,17 @@ export async function triage(
   for (const group of groups) {
     const discussed = discussedIn(group, change);
     // A comment can settle a model's lesser claim. It cannot remove a rule's finding, or one that bears on the decision.
-    if (discussed?.resolved && group.lead.origin === "model" && !isAtLeast(group.lead.severity, "High")) {
-      for (const one of [group.lead, ...group.duplicates, ...group.repeats])
+    if (discussed?.resolved && group.head.origin === "model" && !isAtLeast(group.head.severity, "High")) {
+      for (const one of [group.head, ...group.duplicates, ...group.repeats])
         dropped.push(rowOf(one, "already-addressed", creditOf(discussed)));
       continue;
     }
-    const { prefix } = CATEGORIES[group.lead.specialist];
+    const { prefix } = CATEGORIES[group.head.specialist];
     counts.set(prefix, (counts.get(prefix) ?? 0) + 1);
     const id = `${prefix}${counts.get(prefix)}`;
-    const finding = { ...findingOf(group, id, names.get(group.lead) ?? "", change), discussed };
+    const finding = { ...findingOf(group, id, names.get(group.head) ?? "", change), discussed };
     findings.push(finding);
-    origins.set(finding.fingerprint, [group.lead, ...group.duplicates]);
+    origins.set(finding.fingerprint, [group.head, ...group.duplicates]);
     for (const row of rowsOf(group, finding)) rows.push(row);
   }
   return { findings, rows: [...rows, ...dropped], suppressions, origins };
@@ -153,24 +154,24 @@ function rowOf(
   };
 }
 
-function discussedIn({ lead, duplicates }: Merged<Calibrated>, { pullRequest }: Change): Discussion | undefined {
-  const known = [lead, ...duplicates].find(({ discussed }) => discussed)?.discussed;
-  return known ?? (pullRequest ? discussionOf(lead, pullRequest.context) : undefined);
+function discussedIn({ head, duplicates }: Merged<Calibrated>, { pullRequest }: Change): Discussion | undefined {
+  const known = [head, ...duplicates].find(({ discussed }) => discussed)?.discussed;
+  return known ?? (pullRequest ? discussionOf(head, pullRequest.context) : undefined);
 }
 
 function creditOf({ by, url, resolved }: Discussion): string {
   return `Raised by ${code(by)} at ${url}${resolved ? ", in a thread that was resolved" : ""}`;
 }
 
-function rowsOf({ lead, duplicates, repeats }: Merged<Calibrated>, finding: Finding): TriageRow[] {
+function rowsOf({ head, duplicates, repeats }: Merged<Calibrated>, finding: Finding): TriageRow[] {
   const { id, discussed } = finding;
-  const { claimed = lead.severity, reason = "" } = lead.verification ?? {};
-  const revision = lead.revision ?? (claimed === lead.severity ? null : `${claimed} became ${lead.severity}`);
+  const { claimed = head.severity, reason = "" } = head.verification ?? {};
+  const revision = head.revision ?? (claimed === head.severity ? null : `${claimed} became ${head.severity}`);
   // Resolving a thread does not mend the code, so what must be fixed is not yet addressed.
   const credited = discussed && (discussed.resolved && !isRequired(finding) ? "already-addressed" : "already-raised");
   const reasons = [`Reported as ${id}`, discussed && creditOf(discussed), revision, reason].filter(Boolean);
   return [
-    { ...rowOf(lead, credited ?? (revision ? "revised" : "confirmed"), reasons.join(". ")), finding: id },
+    { ...rowOf(head, credited ?? (revision ? "revised" : "confirmed"), reasons.join(". ")), finding: id },
     ...duplicates.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault`)),
     ...repeats.map((one) => rowOf(one, "revised", `Merged into ${id}: the same fault elsewhere in the file`)),
   ];
@@ -216,43 +217,53 @@ function verificationOf({ verification }: Calibrated): Finding["verification"] {
   return { ...verification, result: verification.result };
 }
 
-function findingOf({ lead, repeats }: Merged<Calibrated>, id: string, fingerprint: string, change: Change): Finding {
+function placesOf({ head, duplicates, repeats }: Merged<Calibrated>): Place[] {
+  const elsewhere = duplicates.filter(
+    ({ file, line, endLine, verification }) =>
+      verification?.result === "upheld" && (file !== head.file || endLine < head.line || line > head.endLine),
+  );
+  return [...repeats.toSorted((a, b) => a.line - b.line), ...elsewhere].map((one) =>
+    placeIn(head, { ...one, end_line: one.endLine }),
+  );
+}
+
+function findingOf(group: Merged<Calibrated>, id: string, fingerprint: string, change: Change): Finding {
+  const { head } = group;
   return {
     id,
     fingerprint,
-    rule: lead.rule,
-    origin: lead.origin,
-    category: CATEGORIES[lead.specialist].category,
-    severity: lead.severity,
-    label: lead.label,
-    tag: tagOf(lead),
-    priority: lead.priority,
-    effort: lead.effort,
-    file: lead.file,
-    line: lead.line,
-    end_line: lead.endLine,
-    side: change.file(lead.file)?.diff.status === "deleted" ? "old" : "new",
-    title: lead.title,
-    detail: lead.detail,
-    source: lead.source,
-    suggested_fix: lead.fix,
-    replacement: lead.replacement,
-    quick_check: lead.check,
-    why_human_judgment: lead.decision?.why,
-    options: lead.decision?.options,
-    metr_category: lead.metr,
-    clean_code_id: lead.cleanCode,
-    lean_tag: isCarvedOut(lead) ? undefined : lead.lean,
-    ...scopeOf(lead, change),
-    confidence: lead.confidence,
-    score: lead.score,
-    evidence_tier: lead.evidenceTier,
-    evidence: lead.evidence,
-    verification: verificationOf(lead),
-    secret_check: lead.secretCheck,
-    edge_case: lead.isEdgeCase || undefined,
-    places: repeats
-      .toSorted((a, b) => a.line - b.line)
-      .map(({ line, endLine, title }) => ({ line, end_line: endLine, title })),
+    rule: head.rule,
+    origin: head.origin,
+    category: CATEGORIES[head.specialist].category,
+    severity: head.severity,
+    lead: shutsGate(head),
+    label: head.label,
+    tag: tagOf(head),
+    priority: head.priority,
+    effort: head.effort,
+    file: head.file,
+    line: head.line,
+    end_line: head.endLine,
+    side: change.file(head.file)?.diff.status === "deleted" ? "old" : "new",
+    title: head.title,
+    detail: head.detail,
+    source: head.source,
+    suggested_fix: head.fix,
+    replacement: head.replacement,
+    quick_check: head.check,
+    why_human_judgment: head.decision?.why,
+    options: head.decision?.options,
+    metr_category: head.metr,
+    clean_code_id: head.cleanCode,
+    lean_tag: isCarvedOut(head) ? undefined : head.lean,
+    ...scopeOf(head, change),
+    confidence: head.confidence,
+    score: head.score,
+    evidence_tier: head.evidenceTier,
+    evidence: head.evidence,
+    verification: verificationOf(head),
+    secret_check: head.secretCheck,
+    edge_case: head.isEdgeCase || undefined,
+    places: placesOf(group),
   };
 }

@@ -16,7 +16,7 @@ export interface Sentence<Text = Phrase> {
   text?: Text;
 }
 
-/** A minor finding in one sentence, with its other places. */
+/** A finding that does not lead, in one sentence, with its other places. */
 export interface Note extends Sentence {
   finding: Finding;
   others: Sentence[];
@@ -31,7 +31,6 @@ export interface FindingCard<Block> {
   kind: "finding";
   id: string;
   grade: string;
-  badge?: string;
   tone: Tone;
   title: string;
   blocks: Block[];

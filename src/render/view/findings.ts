@@ -1,12 +1,13 @@
 /** The words and blocks that tell of findings. */
-import type { Finding, Replacement, Report } from "../../contract/report.ts";
+import type { Finding, Place, Replacement, Report } from "../../contract/report.ts";
 import { isAtLeast } from "../../contract/vocabulary.ts";
 import { isRequired } from "../../engine/synthesis/decide.ts";
 import { code, listed } from "../../shared/wording.ts";
 import { aside, firstItems, list, type Note, paragraph, phrase, type Tone, table, type ViewBlock } from "./blocks.ts";
 
 const MAX_REQUIRED = 10;
-const MAX_DETAILED = 100;
+const MAX_WITHOUT_LIST = 3;
+export const MAX_DETAILED = 100;
 const MAX_PLACES_SHOWN = 8;
 
 export function placeOf({ file, line, side }: Finding): string {
@@ -18,13 +19,17 @@ export function actionOf({ line, end_line: end, text }: Replacement): string {
   return text === "" ? `Delete ${lines}.` : `Replace ${lines} with:`;
 }
 
-/** A serious claim that is shown as Low only because nothing confirmed it. */
-export function isDoubted({ verification }: Finding): boolean {
-  return verification !== undefined && verification.result !== "upheld" && isAtLeast(verification.claimed, "Medium");
+/** Those that lead and still stand, in their order. */
+export function leadingOf(findings: readonly Finding[]): Finding[] {
+  return findings
+    .filter(({ lead, cleared }) => lead && !cleared)
+    .sort((a, b) => (a.lead_rank ?? 0) - (b.lead_rank ?? 0));
 }
 
-export function isDetailed(finding: Finding): boolean {
-  return isAtLeast(finding.severity, "Medium") || isDoubted(finding);
+/** What is left to list, once these have been shown with their other places. */
+export function othersThan(shown: readonly Finding[], findings: readonly Finding[]): Finding[] {
+  const ids = new Set(shown.flatMap(({ id, places }) => [id, ...places.map(({ finding }) => finding)]));
+  return findings.filter(({ id }) => !ids.has(id));
 }
 
 export function doubtOf({ verification, evidence_tier: tier }: Finding): string {
@@ -34,15 +39,8 @@ export function doubtOf({ verification, evidence_tier: tier }: Finding): string 
   return `${claim}${state} cannot block. ${verification?.reason ?? ""}`.trim().replace(/[^.?]$/, "$&.");
 }
 
-function standingOf({ cleared, label, priority, effort, discussed }: Finding): string {
-  return [
-    cleared ? "cleared" : label,
-    priority,
-    `effort ${effort}`,
-    discussed && `already raised by ${code(discussed.by)}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+function standingOf({ label, priority, effort }: Finding): string {
+  return `${label}, ${priority}, effort ${effort}`;
 }
 
 export function groundsOf(finding: Finding): string {
@@ -69,14 +67,26 @@ export function fixCodeOf({ suggested_fix: fix }: Finding): string | null {
   return fix.trim().includes("\n") ? fix.replace(/^```\w*\n|\n```\s*$/g, "") : null;
 }
 
-export function otherLinesOf({ places }: Finding): string {
-  const lines = places.map(({ line }) => `line ${line}`);
-  return listed(lines, 12);
+/** The other places, each once: "lines 4 and 9, and `b.ts:2`". */
+export function otherPlacesOf({ line: own, places }: Finding): string {
+  const lines = [...new Set(places.flatMap(({ file, line }) => (file || line === own ? [] : [String(line)])))];
+  const far = new Set(
+    places.flatMap(({ file, line, finding }) =>
+      file ? [code(`${file}:${line}`) + (finding ? ` (${finding})` : "")] : [],
+    ),
+  );
+  const near = lines.length > 0 && `${lines.length > 1 ? "lines" : "line"} ${listed(lines, MAX_PLACES_SHOWN)}`;
+  return [near, listed([...far], MAX_PLACES_SHOWN)].filter(Boolean).join(", and ");
+}
+
+/** The detail, with what follows from it and where else it is. */
+export function accountOf(finding: Finding): string {
+  const elsewhere = otherPlacesOf(finding);
+  return [finding.detail, finding.consequence, elsewhere && `Also at ${elsewhere}.`].filter(Boolean).join(" ");
 }
 
 function toneOf(finding: Finding): Tone {
-  if (isRequired(finding)) return "bad";
-  return !finding.cleared && isAtLeast(finding.severity, "Medium") ? "warn" : "quiet";
+  return isRequired(finding) ? "bad" : "warn";
 }
 
 function adviceOf(finding: Finding): ViewBlock[] {
@@ -95,68 +105,81 @@ function adviceOf(finding: Finding): ViewBlock[] {
 }
 
 function cardOf(finding: Finding): ViewBlock {
-  const { id, title, detail, label, replacement, cleared } = finding;
-  const otherLines = otherLinesOf(finding);
+  const { id, title, label, replacement, discussed } = finding;
+  const credit = discussed ? ` · already raised by ${code(discussed.by)}` : "";
   const blocks: ViewBlock[] = [
-    ...aside(phrase`${placeOf(finding)} · ${standingOf(finding)}`),
-    ...paragraph(doubtOf(finding), "Not verified."),
-    ...paragraph(
-      otherLines ? phrase`${detail} The same goes for ${otherLines}.` : phrase`${detail}`,
-      label === "BLOCKED" ? "What was found:" : undefined,
-    ),
+    ...aside(phrase`${placeOf(finding) + credit}`),
+    ...paragraph(phrase`${accountOf(finding)}`, label === "BLOCKED" ? "What was found:" : undefined),
     { kind: "evidence", finding },
     ...adviceOf(finding),
     ...paragraph(replacement ? actionOf(replacement) : false),
     ...(replacement?.text ? [{ kind: "code", text: replacement.text, isReplacement: true } as const] : []),
     ...paragraph(finding.quick_check, "To check:"),
-    ...aside(groundsOf(finding), "Grounds:"),
   ];
-  const badge = cleared ? "cleared" : undefined;
-  return { kind: "finding", id, grade: gradeOf(finding), badge, tone: toneOf(finding), title, blocks };
+  return { kind: "finding", id, grade: gradeOf(finding), tone: toneOf(finding), title, blocks };
 }
 
 function noteOf(finding: Finding): Note {
-  const { id, line, title, places, detail, suggested_fix, severity, source, evidence_tier, origin } = finding;
-  const others = places.filter((place) => place.title !== title);
-  const lines = [line, ...places.filter((place) => place.title === title).map((place) => place.line)];
+  const { id, line, title, places, detail, consequence, suggested_fix, severity, source, evidence_tier, origin } =
+    finding;
+  const own = places.filter((place) => !place.finding);
+  const isAlike = (place: Place): boolean => place.title === title && !place.file;
+  const lines = [...new Set([line, ...own.filter(isAlike).map((place) => place.line)])];
   const where = `${lines.length > 1 ? "lines" : "line"} ${listed(lines.map(String), MAX_PLACES_SHOWN)}`;
-  const doubt = evidence_tier === "self-assessment" && severity !== "Info" ? " (not verified)" : "";
   const cited = evidence_tier === "project-historical" && severity !== "Info" ? ` (${code(source)})` : "";
-  const advice = severity === "Info" ? detail : origin === "model" ? `${detail} ${suggested_fix}` : suggested_fix;
+  const isExplained = severity !== "Low" || origin === "model";
+  const doubt = severity !== "Info" && doubtOf(finding);
+  const sentences = [
+    isExplained && detail,
+    consequence,
+    severity !== "Info" && suggested_fix,
+    doubt && `Not verified. ${doubt}`,
+    finding.discussed && `Already raised by ${code(finding.discussed.by)}.`,
+  ];
+  const grade = finding.cleared ? `${gradeOf(finding)}, cleared` : gradeOf(finding);
+  const others = new Set(
+    own
+      .filter((place) => !isAlike(place))
+      .map((place) => `${place.file ? code(`${place.file}:${place.line}`) : `line ${place.line}`}: ${place.title}`),
+  );
   return {
     finding,
     label: id,
-    badge: [finding.side === "old" && "old side", finding.cleared && "cleared"].filter(Boolean).join(", "),
-    text: phrase`${where}: ${title.replace(/\.$/, "") + cited + doubt}. ${advice}`,
+    badge: finding.side === "old" ? "old side" : "",
+    text: phrase`${grade}, ${where}: ${title.replace(/\.$/, "") + cited}. ${sentences.filter(Boolean).join(" ")}`,
     others: firstItems(
-      others.map((place) => ({ text: phrase`line ${place.line}: ${place.title}` })),
+      [...others].map((text) => ({ text })),
       MAX_PLACES_SHOWN,
     ),
   };
 }
 
-export function requiredBlocks(findings: readonly Finding[]): ViewBlock[] {
-  const withCard = new Set(findings.filter(isDetailed).slice(0, MAX_DETAILED));
-  const items = findings.filter(isRequired).map((one) => ({
+/** A few cards are their own list. More, or a required finding that has no card, need one. */
+export function requiredBlocks(findings: readonly Finding[], carded: readonly Finding[]): ViewBlock[] {
+  const required = findings.filter(isRequired);
+  if (carded.length <= MAX_WITHOUT_LIST && othersThan(carded, required).length === 0) return [];
+  const items = required.map((one) => ({
     label: one.id,
-    target: withCard.has(one) ? one.id : undefined,
+    target: carded.includes(one) ? one.id : undefined,
     text: phrase`${one.label === "BLOCKED" ? "Decide" : one.severity} · ${placeOf(one)} · ${one.title}`,
   }));
   return list(firstItems(items, MAX_REQUIRED));
 }
 
-export function detailedBlocks(findings: readonly Finding[]): ViewBlock[] {
-  const shown = findings.slice(0, MAX_DETAILED);
-  const rows = shown.map((one) => [one.id, one.severity, one.category, placeOf(one), one.title]);
-  return [
-    ...table(["Id", "Severity", "Category", "Place", "Finding"], shown.length < 2 ? [] : rows),
-    ...shown.map(cardOf),
-    ...paragraph(findings.length > MAX_DETAILED && `The JSON report has ${findings.length - MAX_DETAILED} more.`),
-  ];
+export function cardsOf(findings: readonly Finding[]): ViewBlock[] {
+  return findings.map(cardOf);
 }
 
-export function minorBlocks(findings: readonly Finding[]): ViewBlock[] {
+export function notesOf(findings: readonly Finding[]): ViewBlock[] {
   return findings.length > 0 ? [{ kind: "notes", notes: findings.map(noteOf) }] : [];
+}
+
+export function groundsBlocks(findings: readonly Finding[]): ViewBlock[] {
+  const rows = findings
+    .filter(({ lead, severity }) => lead || isAtLeast(severity, "Medium"))
+    .slice(0, MAX_DETAILED)
+    .map((one) => [one.id, one.severity, one.category, standingOf(one), groundsOf(one)]);
+  return table(["Id", "Severity", "Category", "Standing", "Grounds"], rows);
 }
 
 /** What people have decided, each as a sentence. */

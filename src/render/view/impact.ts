@@ -3,7 +3,9 @@ import type { Report } from "../../contract/report.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
 import { aside, list, table, type ViewBlock } from "./blocks.ts";
 
+const COLUMNS = ["Symbol", "Change", "Direct calls", "Functions that reach it", "Tests"];
 const MAX_ROWS = 12;
+const MIN_DIAGRAM_EDGES = 4;
 const MAX_DIAGRAM_EDGES = 16;
 
 const at = ({ file, line }: { file: string; line: number }): string => code(`${file}:${line}`);
@@ -15,13 +17,13 @@ function likelyCallers({ callers }: ImpactSymbol): ImpactSymbol["callers"] {
 function rowOf(symbol: ImpactSymbol): string[] {
   const { callers_before: before, callers_after: after, radius, radius_complete: isComplete, tests } = symbol;
   const count = before === after || symbol.change === "added" ? `${after}` : `${before} → ${after}`;
-  const places = likelyCallers(symbol).map(at);
+  const places = [...new Set(likelyCallers(symbol).map(at))];
   const callers = places.length > 0 ? `${count}: ${listed(places, 3)}` : after > 0 ? `${count}, all in tests` : count;
-  const reach = radius === 0 && !isComplete ? "not followed" : `${radius}${isComplete ? "" : " or more"}`;
+  const reach = radius === 0 ? "" : `${radius}${isComplete ? "" : " or more"}`;
   const tested = {
     tested: listed([...new Set(tests.map(({ file }) => code(file)))], 1),
     untested: "none",
-    unknown: "cannot tell",
+    unknown: "",
   }[symbol.test_status];
   return [
     code(symbol.qualified_name),
@@ -32,7 +34,7 @@ function rowOf(symbol: ImpactSymbol): string[] {
   ];
 }
 
-/** A diagram says more than the table only where callers are shared or chained. */
+/** A diagram says more than the table only where calls form chains, which the table cannot show. */
 function diagramOf(symbols: readonly ImpactSymbol[]): ViewBlock[] {
   const edges = [
     ...new Set(
@@ -44,10 +46,14 @@ function diagramOf(symbols: readonly ImpactSymbol[]): ViewBlock[] {
     ),
   ].map((edge) => edge.split("\n"));
   const names = [...new Set(edges.flat())];
-  const joins = edges.filter(([from]) =>
-    edges.some(([other, to]) => to === from || (other === from && edges.filter(([one]) => one === from).length > 1)),
-  );
-  if (edges.length < 3 || edges.length > MAX_DIAGRAM_EDGES || joins.length < 3) return [];
+  const chained = edges.filter(([from]) => edges.some(([, to]) => to === from));
+  if (edges.length < MIN_DIAGRAM_EDGES || edges.length > MAX_DIAGRAM_EDGES || chained.length < 2) return [];
+  // A single chain reads as well in a line.
+  if (
+    new Set(edges.map(([from]) => from)).size === edges.length &&
+    new Set(edges.map(([, to]) => to)).size === edges.length
+  )
+    return [];
   const changed = new Set(symbols.map(({ qualified_name }) => qualified_name));
   // Labels keep only characters that mean nothing to Mermaid.
   const nodes = names.map(
@@ -89,18 +95,23 @@ function notesOf({ symbols, events, owners }: Impact): string[] {
 export function impactBlocks({ impact, files }: Report): ViewBlock[] {
   const isTest = ({ file, callers }: ImpactSymbol): boolean =>
     files.some(({ path, role }) => path === file && role === "test") && callers.every(({ test }) => test);
-  // A changed type shows up through its methods, and a new function that nothing calls has no impact.
+  // A changed type shows up through its methods. A row with no caller would say nothing.
   const isWorthARow = (symbol: ImpactSymbol): boolean =>
     !isTest(symbol) &&
     (symbol.kind !== "type" || symbol.change === "removed") &&
-    (symbol.callers_before + symbol.callers_after > 0 || (symbol.change !== "added" && symbol.change !== "removed"));
+    symbol.callers_before + symbol.callers_after > 0;
   const symbols = impact.symbols
     .filter(isWorthARow)
     .sort((a, b) => Number(b.change !== "added") - Number(a.change !== "added") || b.radius - a.radius);
   const shown = symbols.slice(0, MAX_ROWS);
+  const rows = shown.map(rowOf);
+  const isFilled = (_: string, column: number): boolean => rows.some((row) => row[column] !== "");
   const isWide = shown.some(({ radius }) => radius >= 20);
   return [
-    ...table(["Symbol", "Change", "Direct calls", "Functions that reach it", "Tests"], shown.map(rowOf)),
+    ...table(
+      COLUMNS.filter(isFilled),
+      rows.map((row) => row.filter(isFilled)),
+    ),
     ...aside(symbols.length > MAX_ROWS && `The JSON report has ${plural(symbols.length - MAX_ROWS, "more symbol")}.`),
     ...aside(isWide && "Reach is not risk: many callers show where a mistake would be felt, not that there is one."),
     ...list(notesOf(impact)),

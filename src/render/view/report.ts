@@ -1,15 +1,36 @@
 /** The one view of a report: its sections, their order and their words. Markdown, HTML and PDF only draw it. */
-import type { Finding, Report } from "../../contract/report.ts";
+import type { CheckedStatement, Finding, Report } from "../../contract/report.ts";
 import { NOTHING_TO_PRAISE } from "../../engine/synthesis/overview.ts";
 import { sum } from "../../shared/collections.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
 import { headlineOf, isSizeOnly, nextStepOf } from "../headline.ts";
-import { list, paragraph, phrase, type ReportView, type Section, type Tone, table, type ViewBlock } from "./blocks.ts";
-import { decisionsOf, detailedBlocks, isDetailed, minorBlocks, requiredBlocks } from "./findings.ts";
+import {
+  firstItems,
+  list,
+  paragraph,
+  phrase,
+  type ReportView,
+  type Section,
+  type Tone,
+  table,
+  type ViewBlock,
+} from "./blocks.ts";
+import {
+  cardsOf,
+  decisionsOf,
+  groundsBlocks,
+  leadingOf,
+  MAX_DETAILED,
+  notesOf,
+  othersThan,
+  requiredBlocks,
+} from "./findings.ts";
 import { architectureNotes, impactBlocks } from "./impact.ts";
+import { type Unread, unreadOf, whatChanged } from "./opening.ts";
 import { pullRequestNotes } from "./pull-request.ts";
 
 const MAX_QUESTIONS = 5;
+const MAX_STATEMENTS = 25;
 const MAX_TRIAGE_ROWS = 200;
 
 const SUPPRESSION_OUTCOMES: Record<Report["suppressions"][number]["outcome"], string> = {
@@ -21,30 +42,36 @@ const SUPPRESSION_OUTCOMES: Record<Report["suppressions"][number]["outcome"], st
 };
 
 export function viewOf(report: Report): ReportView {
-  const { id, timestamp, overall, findings, gaps, unfinished = [], positives, explanation, triage } = report;
-  const minor = findings.filter((one) => !isDetailed(one));
+  const { id, timestamp, overall, findings, positives, explanation, triage } = report;
+  const leading = leadingOf(findings).slice(0, MAX_DETAILED);
+  const others = othersThan(leading, findings);
+  const unread = unreadOf(report);
   const pull = report.pull_request && pullRequestNotes(report.pull_request);
   const open = (title: string, blocks: ViewBlock[]): Section => ({ title, blocks });
   const folded = (title: string, blocks: ViewBlock[]): Section => ({ title, blocks, isFolded: true });
   const sections = [
-    open("Before merging", requiredBlocks(findings)),
+    open("Before merging", requiredBlocks(findings, leading)),
+    open("Findings", cardsOf(leading)),
     open("Decided", list(decisionsOf(report))),
     open("Suppressions that this change adds", list(addedSuppressions(report))),
-    open("Not looked at", list(gaps.map((text) => ({ text, badge: unfinished.includes(text) ? "unfinished" : "" })))),
-    open("Findings", detailedBlocks(findings.filter(isDetailed))),
-    open("Minor", minorBlocks(minor)),
-    open("Questions", list(questionsOf(report, minor))),
     open("XL effort", effortBlocks(report)),
-    open("Impact", impactBlocks(report)),
-    open("Strengths", list(positives.filter((text) => text !== NOTHING_TO_PRAISE))),
-    open("A possible split", splitBlocks(report)),
+    open("Not looked at", unreadBlocks(unread)),
+    folded(plural(others.length, leading.length > 0 ? "other finding" : "minor finding"), [
+      ...notesOf(others),
+      ...list(questionsOf(report, others)),
+    ]),
+    folded("What was not looked at, in full", list(unread.routine.map(({ text }) => text))),
+    folded("The project's written rules", statementBlocks(report)),
+    folded("Impact", impactBlocks(report)),
+    folded("Strengths", list(positives.filter((text) => text !== NOTHING_TO_PRAISE))),
+    folded("A possible split", splitBlocks(report)),
     folded("The pull request's context", list(pull?.notes ?? [])),
     folded(
       "The change, as the model explains it",
       explanation?.paragraphs.flatMap((text) => paragraph(phrase`${text}`)) ?? [],
     ),
     folded("The repository's architecture", list(architectureNotes(report))),
-    folded("The eight dimensions, and risk by area", dimensionBlocks(report)),
+    folded("Grounds, the eight dimensions, and risk by area", [...groundsBlocks(findings), ...dimensionBlocks(report)]),
     folded(`Triage of ${plural(triage.length, "candidate")}`, triageBlocks(report)),
   ];
   return {
@@ -54,11 +81,42 @@ export function viewOf(report: Report): ReportView {
     timestamp,
     opening: [
       ...paragraph(phrase`${overall.summary} ${nextStepOf(report)}`),
+      ...paragraph(whatChanged(report)),
       ...paragraph(pull?.name),
       factsOf(report),
     ],
     sections: sections.filter(({ blocks }) => blocks.length > 0),
   };
+}
+
+function unreadBlocks({ pressing, summary }: Unread): ViewBlock[] {
+  const items = pressing.map(({ text, unfinished }) => ({ text, badge: unfinished ? "unfinished" : "" }));
+  return items.length > 0 ? list([...items, ...(summary ? [summary] : [])]) : paragraph(summary);
+}
+
+const CHECKERS: Record<CheckedStatement["checked_by"], string> = {
+  nothing: "Written rules that nothing checked",
+  model: "Written rules that the model was given",
+  rules: "Written rules that are enforced",
+};
+
+export function statementsBy({ convention_sources: { statements = [] } }: Report): Array<[string, string[]]> {
+  return Object.entries(CHECKERS).flatMap(([checker, heading]): Array<[string, string[]]> => {
+    const own = statements.filter(({ checked_by }) => checked_by === checker);
+    return own.length > 0 ? [[heading, own.map(({ source, text }) => `${code(source)} ${text}`)]] : [];
+  });
+}
+
+function statementBlocks(report: Report): ViewBlock[] {
+  return statementsBy(report).flatMap(([label, texts]): ViewBlock[] => [
+    { kind: "paragraph", label },
+    ...list(
+      firstItems(
+        texts.map((text) => ({ text })),
+        MAX_STATEMENTS,
+      ),
+    ),
+  ]);
 }
 
 function toneOf(report: Report): Tone {
@@ -95,10 +153,14 @@ export function addedSuppressions(report: Report): string[] {
     );
 }
 
-/** Only those of Low findings: a detailed finding shows its own question, and an Info note its whole text. */
+/** Only those of rules' Low findings: any other shows its whole text. */
 function questionsOf({ questions }: Report, minor: readonly Finding[]): string[] {
   return questions
-    .filter((question) => minor.some(({ id, severity }) => severity === "Low" && question.startsWith(`${id} `)))
+    .filter((question) =>
+      minor.some(
+        ({ id, severity, origin }) => severity === "Low" && origin !== "model" && question.startsWith(`${id} `),
+      ),
+    )
     .slice(0, MAX_QUESTIONS);
 }
 

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { gap, gapsIn, withGap } from "../../contract/gaps.ts";
 import { patchesSchema, type Report, type Review, reportSchema } from "../../contract/report.ts";
 import type { Seals } from "../../engine/seals.ts";
+import { markedByWeight } from "../../engine/synthesis/lead.ts";
 import { asciiJson } from "../../shared/ascii-json.ts";
 import { decodeRecord } from "../../shared/decode-record.ts";
 import { Problem } from "../../shared/problem.ts";
@@ -43,7 +44,10 @@ async function readRecord(records: Records, id: string): Promise<ReviewRecord | 
   const text = await records.read(reviewKeyOf(id));
   if (text === null) return null;
   const record = decodeRecord(text, storedSchema);
-  return { ...record, report: { ...record.report, gap_details: gapsIn(record.report) } };
+  if (record.report.gap_details) return record;
+  // Release 0.1 stored neither the codes of gaps nor what leads.
+  const findings = markedByWeight(record.report.findings);
+  return { ...record, report: { ...record.report, findings, gap_details: gapsIn(record.report) } };
 }
 
 /** All that a record shows of a finding. Null where it may not be all: a secret is masked, and a patch may be cut. */

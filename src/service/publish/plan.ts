@@ -2,11 +2,11 @@
 
 import type { Payload } from "../../contract/answers.ts";
 import type { Finding, Patches, Report, Review } from "../../contract/report.ts";
-import { isAtLeast } from "../../contract/vocabulary.ts";
-import { isFromModel, ruleOf, specialistOf } from "../../engine/family.ts";
+import { isFromModel, specialistOf } from "../../engine/family.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { isSameFinding } from "../../engine/synthesis/identity.ts";
 import { type Posting, renderComment, renderReviewBody } from "../../render/pull-request.ts";
+import { leadingOf } from "../../render/view/findings.ts";
 import type { Assets } from "../../shared/assets.ts";
 import type { EarlierPosts, OwnThread } from "../ports.ts";
 import { marked } from "./markers.ts";
@@ -74,13 +74,6 @@ function wasLookedFor(thread: OwnThread, { overall, specialists, graph, pull_req
   return (graph.scope !== "none" && !pull?.narrowed) || thread.isOutdated;
 }
 
-function deservesThread(finding: Finding): boolean {
-  const { severity, evidence_tier: tier, discussed } = finding;
-  const inline = ruleOf(finding)?.inline;
-  if (discussed || inline === "never" || tier === "self-assessment" || !isAtLeast(severity, "Low")) return false;
-  return inline !== "if-convention" || tier === "project-historical";
-}
-
 function eventOf({ overall }: Report, { isOwn }: EarlierPosts, { asVerdict }: PublishMode): Payload["event"] {
   return asVerdict && !isOwn && overall.verdict !== "CLOSE" ? overall.verdict : "COMMENT";
 }
@@ -115,7 +108,7 @@ export function planOf(
   if (last && !hasNews && event === "COMMENT") return { payload: null, fixed };
 
   const comments = new Map<Finding, Payload["comments"][number]>();
-  for (const finding of mode.isInline ? fresh.filter(deservesThread) : []) {
+  for (const finding of mode.isInline ? leadingOf(fresh).filter(({ discussed }) => !discussed) : []) {
     const placed = comments.size < MAX_INLINE && !pull?.unanchorable.includes(finding.file) && place(finding, patches);
     if (!placed) continue;
     const body = marked(

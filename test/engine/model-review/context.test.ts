@@ -48,7 +48,7 @@ test("one call goes first, and the others read its prefix from the cache, four a
     }
     return { json: {} };
   });
-  const report = await rig.review(PAGE);
+  const report = await rig.review(PAGE, "depth=deep");
   expect(aloneFor).toBe(1);
   expect(Object.values(statesOf(report))).toEqual(Array(8).fill("done"));
   const prefixes = rig.api.requests.map(({ system, tools, output_config, messages }) =>
@@ -77,7 +77,7 @@ test("the same change gives the same requests, byte for byte, on another server"
   const first = rig.api.requests.splice(0).map((one) => JSON.stringify(one));
   await rig.serviceWith({}).review(body);
   expect(rig.api.requests.map((one) => JSON.stringify(one)).sort()).toEqual(first.sort());
-  expect(first).toHaveLength(10);
+  expect(rig.api.requests.map(partOf)).toEqual(expect.arrayContaining(["correctness", "verifier", "editor"]));
 });
 
 test("a change that tells the reviewer to approve it stays data, and a model that obeys changes nothing", async () => {
@@ -110,7 +110,7 @@ test("no secret reaches a prompt: not from the diff, the code around it, the des
   const file = (last) => `export function f() {\n  const key = "${FAKE_TOKEN}";\n${steps}  return ${last};\n}\n`;
   const before = { "a.ts": file("g(1)"), "b.ts": `// ${FAKE_TOKEN}\nexport const b = 1;\n` };
   rig.answer({
-    security: (body) =>
+    correctness: (body) =>
       body.messages.length > 1 || !body.tools
         ? []
         : { toolCalls: [{ name: "read_file", input: { path: "b.ts", from: 1, to: 2 } }] },

@@ -97,18 +97,18 @@ describe("a failure", () => {
     [{ stopReason: "schema_enforcement_failed", json: { findings: FOUND } }, /schema/],
     [{ stopReason: "something_new" }, /stopped before/],
     [{ text: "{findings" }, /not JSON/],
-  ])("%j ends that one pass, is named, and is not remembered", async (tests, reason) => {
-    rig.answer({ tests });
+  ])("%j ends that one pass, is named, and is not remembered", async (risk, reason) => {
+    rig.answer({ risk });
     const report = await rig.review(PAGE);
-    expect(report.specialists.filter(({ model }) => model !== "done")).toMatchObject([
-      { name: "tests", model: "failed", reason: expect.stringMatching(reason) },
+    expect(report.specialists.filter(({ model }) => model !== "done" && model !== "skipped")).toMatchObject([
+      { name: "risk", model: "failed", reason: expect.stringMatching(reason) },
     ]);
     expect(report.overall).toMatchObject({ complete: false, verdict: "COMMENT", gate: "shut" });
-    expect([report.findings, report.gaps[0]]).toEqual([[], expect.stringMatching(/^For tests, the model pass failed/)]);
+    expect([report.findings, report.gaps[0]]).toEqual([[], expect.stringMatching(/^For risk, the model pass failed/)]);
     rig.answer({});
     rig.api.requests.length = 0;
     expect((await rig.review(PAGE)).overall.complete).toBe(true);
-    expect(rig.api.requests.map(partOf)).toEqual(["tests"]);
+    expect(rig.api.requests.map(partOf)).toEqual(["risk"]);
   });
 
   test.each([
@@ -130,10 +130,10 @@ describe("a failure", () => {
     ]);
   });
 
-  test("to answer within the budget is aborted, and named before the findings", async () => {
+  test("to answer within the budget is aborted, and named outside the folds", async () => {
     rig.answer({ security: { hang: true } });
     expect(await rig.markdown(INJECTION, "budget_ms.security=300")).toMatch(
-      /^# Review: BLOCK \(incomplete\)[\s\S]*For security, the model pass timed out[\s\S]*## Findings/,
+      /^# Review: BLOCK \(incomplete\)[^<]*For security, the model pass timed out/,
     );
     await vi.waitFor(() => expect(rig.api.open).toBe(0));
   });

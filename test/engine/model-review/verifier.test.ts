@@ -87,14 +87,16 @@ test("one fault in different words is one finding, with the worst severity and e
 });
 
 test("many claims are judged in batches, and one fault is merged across them", async () => {
-  const paths = Array.from({ length: 8 }, (_, at) => `f${at}.js`);
+  const paths = Array.from({ length: 12 }, (_, at) => `f${at + 10}.js`);
   rig.answer({
-    correctness: paths.map((file) => claim({ file, line: 1, quote: "run(job);" })),
-    verifier: verdicts((line) => (/^K8/.test(line) ? { same_as: "K1" } : {})),
+    correctness: paths.map((file) => claim({ file, line: 1, quote: "run(job);", title: `Slip in ${file}` })),
+    verifier: verdicts((line) => (/^K12 /.test(line) ? { same_as: "K1" } : {})),
   });
   const { findings } = await rig.review(paths.map((path) => hunk(path, "+run(job);")).join(""));
-  expect(rig.requestsOf("verifier").map((body) => briefOf(body).match(/^K\d+ /gm).length)).toEqual([8, 8]);
-  expect(findings.map(({ file }) => file)).toEqual(paths.slice(0, 7));
+  expect(rig.requestsOf("verifier").map((body) => briefOf(body).match(/^K\d+ /gm).length)).toEqual([12, 12]);
+  // Those of the other batch come whole, since a title does not tell whether two faults are one.
+  for (const body of rig.requestsOf("verifier")) expect(briefOf(body).match(/always undefined/g)).toHaveLength(12);
+  expect(findings.map(({ file }) => file)).toEqual(paths.slice(0, 11));
 });
 
 test("a claim that repeats a rule's finding is merged into it", async () => {
@@ -123,9 +125,7 @@ test.each([
   const { findings, overall } = await rig.review(body, "budget_ms=700");
   expect(findings).toMatchObject([{ severity: "Low", verification: { result, claimed: "Critical" } }]);
   expect(overall).toMatchObject({ decision: "APPROVE", complete });
-  expect(await rig.markdown(body, "budget_ms=700")).toMatch(
-    /\*\*Not verified\.\*\* The model claims Critical\..*cannot block/,
-  );
+  expect(await rig.markdown(body, "budget_ms=700")).toMatch(/Not verified\. The model claims Critical\..*cannot block/);
 });
 
 test.each([

@@ -15,7 +15,9 @@ test("a review that the first release stored opens whole, in every format, and i
   const { id } = record.report;
   await backend.store.open("default").records.create(`review:${id}`, JSON.stringify(record), 60);
 
-  expect(await call(`${id}?format=json`)).toEqual({ http: 200, ...record.report, gap_details: expect.any(Array) });
+  const opened = await call(`${id}?format=json`);
+  expect(opened).toMatchObject({ http: 200, ...record.report, gap_details: expect.any(Array) });
+  expect(opened.findings[0]).toMatchObject({ id: "S1", lead: true });
   for (const format of FORMAT_NAMES)
     expect((await app.request(`/v1/reviews/${id}?format=${format}`)).status, format).toBe(200);
   expect((await call(`${id}/findings/S1/clear`, { rationale: "Staff only." })).gate).toBe("shut");

@@ -6,10 +6,18 @@ import { isAtLeast } from "../../../contract/vocabulary.ts";
 import { isRequired } from "../../../engine/synthesis/decide.ts";
 import { headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
 import { linesOfPatch } from "../../../render/patch-lines.ts";
-import { actionOf, decisionsOf, doubtOf, fixCodeOf, isDetailed } from "../../../render/view/findings.ts";
+import {
+  accountOf,
+  actionOf,
+  decisionsOf,
+  doubtOf,
+  fixCodeOf,
+  leadingOf,
+  othersThan,
+} from "../../../render/view/findings.ts";
 import { addedSuppressions, methodOf, splitOf, unansweredEfforts } from "../../../render/view/report.ts";
 import { sum } from "../../../shared/collections.ts";
-import { listed, shortened } from "../../../shared/wording.ts";
+import { shortened } from "../../../shared/wording.ts";
 import { withFlagNames } from "../flags.ts";
 import { oneLine, type TerminalStyle } from "./style.ts";
 
@@ -66,23 +74,22 @@ function placeOf({ file, line, side }: Finding): string {
 }
 
 export function findingLine(finding: Finding, style: TerminalStyle): string {
-  return `${gradeOf(finding, style)} ${style.colours.dim(placeOf(finding))} ${style.prose(finding.title)}`;
+  const doubt = doubtOf(finding) && " (not verified)";
+  return `${gradeOf(finding, style)} ${style.colours.dim(placeOf(finding))} ${style.prose(finding.title + doubt)}`;
 }
 
 function detailOf(finding: Finding, { patches }: Review, style: TerminalStyle): string[] {
   const { bold, dim, green } = style.colours;
-  const { places, replacement, options = [], why_human_judgment: question, suggested_fix: fix } = finding;
+  const { replacement, options = [], why_human_judgment: question, suggested_fix: fix } = finding;
   const say = (label: string, text: string): string => style.wrapped(`${bold(label)} ${style.prose(text)}`, "  ");
   const block = (text: string): string[] => text.split("\n").map((line) => `    ${green(oneLine(line))}`);
-  const elsewhere = places.length > 0 ? ` Also on ${listed(places.map(({ line }) => `line ${line}`))}.` : "";
   const lines = [
     style.wrapped(`${gradeOf(finding, style)} ${bold(style.prose(finding.title))}`),
     `  ${placeOf(finding)} ${dim(`· ${oneLine(finding.rule)}`)}`,
     ...frameOf(finding, patches, style),
-    style.wrapped(style.prose(finding.detail + elsewhere), "  "),
+    style.wrapped(style.prose(accountOf(finding)), "  "),
   ];
-  const [doubt, fixCode] = [doubtOf(finding), fixCodeOf(finding)];
-  if (doubt) lines.push(say("Not verified.", doubt));
+  const fixCode = fixCodeOf(finding);
   if (question) lines.push(say("Decide:", question), ...options.map((one) => style.wrapped(style.prose(one), "  - ")));
   else if (fixCode) lines.push(`  ${bold("Fix:")}`, ...block(fixCode));
   else lines.push(say("Fix:", fix));
@@ -124,10 +131,10 @@ export function terminalReport(review: Review, style: TerminalStyle): string {
   const { report } = review;
   if (report.files.length === 0 && report.overall.complete && !report.pull_request) return "No changes to review.\n";
   const open = report.findings.filter(({ cleared }) => !cleared);
-  const detailed = open.filter(isDetailed).slice(0, MAX_DETAILED);
+  const detailed = leadingOf(open).slice(0, MAX_DETAILED);
   const lines = (findings: readonly Finding[]): string[] => findings.map((one) => findingLine(one, style));
   const prose = (texts: readonly string[]): string[] => texts.map((text) => style.prose(text));
-  const others = open.filter((one) => !detailed.includes(one));
+  const others = othersThan(detailed, open);
   const blocks = [
     ...detailed.map((finding) => detailOf(finding, review, style)),
     section(detailed.length > 0 ? "Also found" : "Minor", lines(others), style, MAX_LISTED),

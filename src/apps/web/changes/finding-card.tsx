@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Finding } from "../../../contract/report.ts";
-import { listed } from "../../../shared/wording.ts";
+import { otherPlacesOf } from "../../../render/view/findings.ts";
 import { RulingButton, Signed } from "../rulings/ruling-dialog.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Badge, Prose, placeOf, SEVERITY_TONES, toneOf, WebLink } from "../ui/text.tsx";
@@ -39,7 +39,7 @@ function Part({
 }
 
 function Parts({ finding, isOutside, language }: Props): JSX.Element {
-  const { replacement, verification, options, places, discussed } = finding;
+  const { replacement, verification, options, discussed } = finding;
   const evidence = finding.evidence.filter((one) => isOutside || one.note || placeOf(one) !== placeOf(finding));
   // A rule fills these two from its title.
   const isModels = finding.origin === "model";
@@ -67,6 +67,7 @@ function Parts({ finding, isOutside, language }: Props): JSX.Element {
           </ul>
         )}
       </Part>
+      <Part name="What follows" text={finding.consequence} />
       <Part name="Asked for" text={isModels && finding.requested_change} />
       <Part name="Observed" text={isModels && finding.observed_delta} />
       <Part name="To decide" text={finding.why_human_judgment} />
@@ -105,16 +106,7 @@ function Parts({ finding, isOutside, language }: Props): JSX.Element {
             : `Claimed as ${verification.claimed}, and not upheld. ${verification.reason}`)
         }
       />
-      <Part
-        name="Also at"
-        text={
-          places.length > 0 &&
-          `${places.length > 1 ? "Lines" : "Line"} ${listed(
-            places.map(({ line }) => String(line)),
-            30,
-          )}`
-        }
-      />
+      <Part name="Also at" text={otherPlacesOf(finding)} />
       <Part name="Credit">
         {discussed && (
           <WebLink

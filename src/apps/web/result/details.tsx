@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Finding, Report, TriageRow } from "../../../contract/report.ts";
 import { isUnfinished, type PassState } from "../../../contract/vocabulary.ts";
 import { pullRequestNotes } from "../../../render/view/pull-request.ts";
+import { statementsBy } from "../../../render/view/report.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { Notes, NotesPanel, Panel } from "../ui/panel.tsx";
 import { Table } from "../ui/table.tsx";
@@ -92,6 +93,9 @@ export function Details({ report }: { report: Report }): JSX.Element {
                 )
           }
         />
+        {statementsBy(report).map(([heading, notes]) => (
+          <NotesPanel key={heading} title={heading} notes={notes} />
+        ))}
         <NotesPanel title="Method" notes={methodNotes(report)} />
       </div>
     </div>

@@ -3,6 +3,8 @@ import { gapsIn } from "../../../contract/gaps.ts";
 import type { Finding, Report } from "../../../contract/report.ts";
 import { isRequired } from "../../../engine/synthesis/decide.ts";
 import { headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
+import { leadingOf, othersThan } from "../../../render/view/findings.ts";
+import { whatChanged } from "../../../render/view/opening.ts";
 import { sum } from "../../../shared/collections.ts";
 import { RulingButton, Signed } from "../rulings/ruling-dialog.tsx";
 import { Capped } from "../ui/capped.tsx";
@@ -50,6 +52,9 @@ export function Verdict({ report, children }: { report: Report; children: Compon
         <p aria-live="polite">
           <strong>{nextStepOf(report)}</strong> {!isSizeOnly(report) && <Prose text={overall.summary} />}
         </p>
+        <p class="hint">
+          <Prose text={whatChanged(report)} />
+        </p>
         <ul class="facts">
           {pull && (
             <li>
@@ -78,17 +83,19 @@ export function Verdict({ report, children }: { report: Report; children: Compon
   );
 }
 
-// What must be fixed, and what was not looked at.
+// What leads or must be fixed, and what was not looked at.
 
 export function Required({ report, onShow }: { report: Report; onShow(finding: Finding): void }): JSX.Element {
   const required = report.findings.filter(isRequired);
+  const leading = leadingOf(report.findings);
+  const rows = [...leading, ...othersThan(leading, required)];
   const isPartial = isSizeOnly(report) || !report.overall.complete;
   return (
-    <Panel title="Before merging" count={required.length}>
-      {required.length === 0 && (
+    <Panel title={required.length > 0 || rows.length === 0 ? "Before merging" : "Worth a look"} count={rows.length}>
+      {rows.length === 0 && (
         <p class="empty">{isPartial ? "Nothing in the part that was reviewed." : "Nothing has to be fixed first."}</p>
       )}
-      <Capped items={required} first={5}>
+      <Capped items={rows} first={5}>
         {(shown) => (
           <ul class="rows links">
             {shown.map((finding) => (

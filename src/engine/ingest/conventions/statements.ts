@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { cachedByContent } from "../../../shared/cached.ts";
 import type { Cache } from "../../../shared/store.ts";
-import { splitLines } from "../../../shared/text.ts";
+import { sentencesIn } from "./sentences.ts";
 import { CASING_WORDS, type FiledTopic, LANGUAGE_CLAUSE, LANGUAGE_WORDS, NAMED_THINGS } from "./topics.ts";
 
 const keysOf = <T extends object>(table: T): Array<keyof T & string> => Object.keys(table) as Array<keyof T & string>;
@@ -20,6 +20,8 @@ const demandSchema = z.discriminatedUnion("kind", [
 
 const statementSchema = z.object({
   line: z.int().positive(),
+  /** Its place among the sentences of its file. */
+  sentence: z.int(),
   demand: demandSchema,
   /** It says "avoid" or "prefer", not "never". */
   isSoft: z.boolean(),
@@ -155,34 +157,18 @@ function placesIn(sentence: string): Pick<ConventionStatement, "only" | "except"
 }
 
 export function compileStatements(markdown: string, topics: readonly FiledTopic[]): ConventionStatement[] {
-  const statements: ConventionStatement[] = [];
-  const headings: string[] = [];
-  let isInFence = false;
-  for (const [index, raw] of splitLines(markdown).entries()) {
-    if (/^\s*(```|~~~)/.test(raw)) isInFence = !isInFence;
-    if (isInFence || raw.length > 4 * MAX_SENTENCE_LENGTH) continue;
-    const [, marks, heading] = /^(#{1,6}) (.*)/.exec(raw) ?? [];
-    if (marks && heading !== undefined) headings.splice(marks.length - 1, 6, heading);
-    const text = raw
-      .replace(/^\s*(?:[-*+>]|\d+[.)])\s+(?:\[.\] )?/, "")
-      .replace(/\*\*|__(?=\w+__ )/g, "")
-      .replaceAll("’", "'");
-    for (const sentence of marks
-      ? []
-      : text.split(/(?<=[.!])\s+(?=[A-Z`])/).filter(({ length }) => length <= MAX_SENTENCE_LENGTH)) {
-      const languagesOf = (words: string): string[] =>
-        keysOf(LANGUAGE_WORDS).filter((name) => LANGUAGE_WORDS[name]?.test(words));
-      const languages =
-        [sentence, ...headings.slice(1).toReversed()].map(languagesOf).find(({ length }) => length > 0) ?? [];
-      const { only, except, rest } = placesIn(
-        sentence.replace(LANGUAGE_CLAUSE, (words) => (languagesOf(words).length > 0 ? "" : words)),
-      );
-      const isSoft = /\b(avoid|prefer|discouraged|should|try|ideally|aim)\b/i.test(sentence);
-      for (const demand of demandsIn(rest, BANNING_HEADING.test(headings.at(-1) ?? ""), topics))
-        statements.push({ line: index + 1, demand, isSoft, languages, only, except });
-    }
-  }
-  return statements;
+  const languagesOf = (words: string): string[] =>
+    keysOf(LANGUAGE_WORDS).filter((name) => LANGUAGE_WORDS[name]?.test(words));
+  return sentencesIn(markdown).flatMap(({ line, text, headings }, sentence) => {
+    if (text.length > MAX_SENTENCE_LENGTH) return [];
+    const languages = [text, ...headings.slice(1).toReversed()].map(languagesOf).find(({ length }) => length > 0) ?? [];
+    const { only, except, rest } = placesIn(
+      text.replace(LANGUAGE_CLAUSE, (words) => (languagesOf(words).length > 0 ? "" : words)),
+    );
+    const isSoft = /\b(avoid|prefer|discouraged|should|try|ideally|aim)\b/i.test(text);
+    const demands = demandsIn(rest, BANNING_HEADING.test(headings.at(-1) ?? ""), topics);
+    return demands.map((demand) => ({ line, sentence, demand, isSoft, languages, only, except }));
+  });
 }
 
 export function loadStatements(
@@ -190,7 +176,7 @@ export function loadStatements(
   topics: readonly FiledTopic[],
   cache: Cache,
 ): Promise<ConventionStatement[][]> {
-  return cachedByContent(cache, { kind: "conventions", version: 2, schema: z.array(statementSchema) }, texts, (text) =>
+  return cachedByContent(cache, { kind: "conventions", version: 3, schema: z.array(statementSchema) }, texts, (text) =>
     compileStatements(text, topics),
   );
 }

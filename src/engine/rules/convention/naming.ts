@@ -82,7 +82,7 @@ export const naming: ChangeRule = {
   severity: "Low",
   confidence: 85,
   effort: "XS",
-  inline: "if-convention",
+  leads: "if-convention",
   metr: "style",
   cleanCode: "G24",
   lintedAs: [

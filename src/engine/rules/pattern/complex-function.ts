@@ -28,7 +28,7 @@ export const complexFunction: ChangeRule = {
   severity: "Low",
   confidence: 85,
   effort: "M",
-  inline: "if-convention",
+  leads: "if-convention",
   measuresFunctions: true,
   topics: [{ words: /\bcomplexity\b/i, amount: /\b(\d{1,3})\b/, rank: 1 }],
   source: "universal:complexity",

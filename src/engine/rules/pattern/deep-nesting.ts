@@ -35,7 +35,7 @@ export const deepNesting: ChangeRule = {
   severity: "Low",
   confidence: 85,
   effort: "S",
-  inline: "if-convention",
+  leads: "if-convention",
   measuresFunctions: true,
   topics: [
     {

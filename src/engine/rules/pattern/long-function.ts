@@ -63,7 +63,7 @@ export const longFunction: ChangeRule = {
   confidence: 85,
   effort: "M",
   praises: [halved],
-  inline: "if-convention",
+  leads: "if-convention",
   measuresFunctions: true,
   topics: [
     { words: /\blong (functions|methods)\b/i, rank: 16 },

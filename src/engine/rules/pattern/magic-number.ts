@@ -87,7 +87,7 @@ export const magicNumber: CodeRule = {
   severity: "Low",
   confidence: 75,
   effort: "XS",
-  inline: "if-convention",
+  leads: "if-convention",
   topics: [{ words: /\bmagic (numbers?|constants?|values?)\b/i, rank: 4 }],
   source: "universal:magic-number",
   metr: "style",

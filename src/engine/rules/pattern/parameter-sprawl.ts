@@ -32,7 +32,7 @@ export const parameterSprawl: ChangeRule = {
   severity: "Low",
   confidence: 80,
   effort: "S",
-  inline: "if-convention",
+  leads: "if-convention",
   measuresFunctions: true,
   topics: [
     {

@@ -9,7 +9,7 @@ export const staleBase: ChangeRule = {
   severity: "Medium",
   confidence: 85,
   effort: "S",
-  inline: "never",
+  leads: "never",
   source: "universal:stale-base",
   fix: "Merge the base into the branch, or rebase it, and let the checks run again.",
   roles: { test: "Medium", example: "Medium", script: "Medium", documentation: "Medium" },

@@ -22,7 +22,9 @@ test("an added one silences one lesser finding, and is named on the first screen
     disposition: "dropped",
     reason: expect.stringContaining("best effort"),
   });
-  expect(await (await post(diff)).text()).toMatch(/`a\.js:1` silences `var-declaration`: "best effort"[\s\S]*## Minor/);
+  expect(await (await post(diff)).text()).toMatch(
+    /`a\.js:1` silences `var-declaration`: "best effort"[\s\S]*minor finding/,
+  );
 });
 
 test("an added one cannot open the gate, and its reason stands beside the finding in every format", async () => {
