@@ -14,14 +14,6 @@ const MAX_NOTES = 200;
 export type DocumentBlock = FrameBlock | { kind: "subheading"; text: string } | FindingCard<DocumentBlock>;
 export type ReportDocument = ReportView<DocumentBlock>;
 
-export function piecesOf(sentence = ""): Array<{ text: string; isCode: boolean }> {
-  return sentence
-    .replace(/[ \t\r\n]+/g, " ")
-    .split(/`([^`]+)`/)
-    .map((text, at) => ({ text, isCode: at % 2 === 1 }))
-    .filter(({ text }) => text !== "");
-}
-
 function sentenceOf({ label, target, badge, text = "" }: Sentence): Sentence<string> {
   return {
     label,

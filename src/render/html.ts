@@ -1,7 +1,8 @@
 /** One file with no script and no other resource. Text enters only through the `html` tag, which escapes it. */
 import { html, raw } from "hono/html";
 import type { CodeLine } from "./code-frames.ts";
-import { type DocumentBlock, piecesOf, type ReportDocument } from "./document.ts";
+import type { DocumentBlock, ReportDocument } from "./document.ts";
+import { piecesOf } from "./view/blocks.ts";
 import { visible } from "./markdown-text.ts";
 import type { Section, Sentence } from "./view/blocks.ts";
 

@@ -97,9 +97,13 @@ export class Budget {
     return new Budget(ms, this.#signal, this.#tie);
   }
 
+  get isYieldDue(): boolean {
+    return this.#spent - this.#spentAtLastYield >= WORK_BETWEEN_YIELDS;
+  }
+
   /** Lets events and other reviews through after a stretch of work, and throws if the review was abandoned. */
   async yieldIfDue(): Promise<void> {
-    if (this.#spent - this.#spentAtLastYield >= WORK_BETWEEN_YIELDS) {
+    if (this.isYieldDue) {
       this.#spentAtLastYield = this.#spent;
       await pause(0);
     }

@@ -1,5 +1,7 @@
 /** Matches calls against the library tables. */
-import { spellingsOf } from "../flow/spellings.ts";
+import { groupBy } from "../../shared/collections.ts";
+import { memoised } from "../flow/memo.ts";
+import { anyOf, spellingsOf } from "../flow/spellings.ts";
 import type { Api } from "./library.ts";
 import type { Call, Func, Node } from "./nodes.ts";
 import { enclosing, simpleName, unwrapped } from "./shapes.ts";
@@ -7,12 +9,20 @@ import type { Source } from "./source.ts";
 
 const renamedImports = new WeakMap<Source, Map<string, string>>();
 
+/** A table's names as one pattern for each set of flags, so that most calls are turned away at once. */
+const namesIn = memoised((apis: readonly Api[]): RegExp[] =>
+  Array.from(
+    groupBy(apis, ({ name }) => name.flags),
+    ([flags, entries]) => new RegExp(anyOf(entries.map(({ name }) => name)), flags),
+  ),
+);
+
 /** The first entry of a table that a call, or a reference to a method, matches. */
 export function apiOf<T extends Api>(source: Source, node: Node, apis: readonly T[] | undefined): T | undefined {
   const name = libraryName(source, node);
-  if (name === null) return undefined;
+  if (name === null || !apis || !namesIn(apis).some((names) => names.test(name))) return undefined;
   let owners: string[] | undefined;
-  return apis?.find((entry) => {
+  return apis.find((entry) => {
     if (!entry.name.test(name)) return false;
     owners ??= ownersOf(source, node);
     if (!owners.some((owner) => entry.on.test(owner))) return false;

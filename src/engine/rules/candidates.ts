@@ -20,12 +20,21 @@ export interface Application {
   moved: MovedCode;
 }
 
-async function hitsOf({ rule }: Application, context: ChangeContext): Promise<LineHit[]> {
+/** Most rules answer at once, and to await each of them would cost more than many of them do. */
+type Soon<T> = T | Promise<T>;
+
+const whenReady = <T, U>(value: Soon<T>, next: (value: T) => Soon<U>): Soon<U> =>
+  value instanceof Promise ? value.then(next) : next(value);
+
+function hitsOf({ rule }: Application, context: ChangeContext): Soon<LineHit[]> {
   let hits = "check" in rule ? newHits(rule, context) : [];
   if ("check" in rule && context.neighbours) hits = [...hits, ...hitsInCallees(rule, context)];
-  if ("checkChange" in rule) hits = [...hits, ...(await rule.checkChange(context))];
-  if ("checkGraph" in rule && hasGraph(context)) hits = [...hits, ...(await rule.checkGraph(context))];
-  return hits.length === 0 || rule.roles?.test ? hits : hits.filter(({ line }) => !context.parsed.isInTest(line));
+  return whenReady("checkChange" in rule ? rule.checkChange(context) : [], (ofChange) => {
+    const ofFile = [...hits, ...ofChange];
+    return whenReady("checkGraph" in rule && hasGraph(context) ? rule.checkGraph(context) : [], (ofGraph) =>
+      [...ofFile, ...ofGraph].filter(({ line }) => rule.roles?.test || !context.parsed.isInTest(line)),
+    );
+  });
 }
 
 const hasGraph = (context: ChangeContext): context is GraphContext => Boolean(context.graph);
@@ -38,11 +47,15 @@ function excuseFor(hit: LineHit, { rule, settings, context, moved }: Application
   return count >= HABIT ? `The file already does this in ${count} places` : undefined;
 }
 
-export async function candidatesOf(application: Application): Promise<Candidate[]> {
+export function candidatesOf(application: Application): Soon<Candidate[]> {
+  return whenReady(hitsOf(application, application.context), (hits) =>
+    hits.length === 0 && !application.settings.override ? [] : judged(hits, application),
+  );
+}
+
+async function judged(all: readonly LineHit[], application: Application): Promise<Candidate[]> {
   const { context, settings } = application;
   const { override } = settings;
-  const all = await hitsOf(application, context);
-  if (all.length === 0 && !override) return [];
   const hits = all.filter(({ severity }) => isAtLeast(settings.severityOf(severity), settings.least));
   const candidates = hits.map((hit) => ({ ...candidateOf(hit, application), excuse: excuseFor(hit, application) }));
   if (!override) return candidates;

@@ -144,14 +144,8 @@ async function checkFile(
     const context = { file, parsed, neighbours, change, graph, limit: settings.limit, budget: run.budget };
     try {
       run.budget.charge(file.diff.additions);
-      for (const candidate of await candidatesOf({
-        rule,
-        specialist: run.specialist.name,
-        settings,
-        context,
-        moved,
-      }))
-        run.shortlist.add(candidate);
+      const found = candidatesOf({ rule, specialist: run.specialist.name, settings, context, moved });
+      for (const candidate of found instanceof Promise ? await found : found) run.shortlist.add(candidate);
       if (run.state === "skipped") Object.assign(run, { state: "done", reason: null });
     } catch (error) {
       if (error instanceof BudgetSpent) {
@@ -163,6 +157,6 @@ async function checkFile(
       logFailure(`rule ${rule.id}`, error);
       Object.assign(run, { state: "failed", reason: `The rule ${code(rule.id)} failed on ${code(file.path)}` });
     }
-    await run.budget.yieldIfDue();
+    if (run.budget.isYieldDue) await run.budget.yieldIfDue();
   }
 }

@@ -87,3 +87,11 @@ export function table(head: string[], rows: ReadonlyArray<ReadonlyArray<string |
 export function firstItems(items: readonly Sentence[], limit: number): Sentence[] {
   return items.length > limit ? [...items.slice(0, limit), { text: `and ${items.length - limit} more` }] : [...items];
 }
+
+export function piecesOf(sentence = ""): Array<{ text: string; isCode: boolean }> {
+  return sentence
+    .replace(/[ \t\r\n]+/g, " ")
+    .split(/`([^`]+)`/)
+    .map((text, at) => ({ text, isCode: at % 2 === 1 }))
+    .filter(({ text }) => text !== "");
+}

@@ -111,6 +111,7 @@ export const misspeltMember: ChangeRule = {
   roles: { script: "Medium" },
   async checkChange(context) {
     const { parsed, change, file } = context;
+    if (!file.whole && !change.snapshot?.hasAllSource) return [];
     const hits: LineHit[] = [];
     for (const source of parsed.sources("new")) {
       const { builtIns } = source.language.library;
