@@ -18,6 +18,8 @@ export interface LockFile {
   of: string;
   /** A pattern for a package's entries, given its escaped name. The first group that matches is what they record. */
   entry(name: string): string;
+  /** A pattern for its note that the manifest beside it asks for a package, as against another package doing so. */
+  request?(name: string): string;
   /** It repeats the manifest's range, and an install that may not change it fails on any other. */
   repeatsRange?: boolean;
   /** A version with no operator allows only itself. */

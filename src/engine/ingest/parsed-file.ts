@@ -56,10 +56,15 @@ export class ParsedFile {
     return this.#errorsIn(text) === 0;
   }
 
-  #errorsIn(text: string): number {
+  /** The tree of another text in the file's language. */
+  parseOther(text: string): Source | null {
     const parser = this.#parser;
-    const edited = parser && this.#attempt(() => parser.file(text, this.#budget));
-    return edited === null || edited instanceof Unparsable ? Number.POSITIVE_INFINITY : edited.errors.length;
+    const source = parser && this.#attempt(() => parser.file(text, this.#budget));
+    return source instanceof Unparsable ? null : source;
+  }
+
+  #errorsIn(text: string): number {
+    return this.parseOther(text)?.errors.length ?? Number.POSITIVE_INFINITY;
   }
 
   #parseSide(side: Side): Source[] {

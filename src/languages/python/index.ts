@@ -51,7 +51,14 @@ export const python: Language = {
     packages: {
       name: "pypi",
       locks: [
-        { name: "uv.lock", of: "pyproject.toml", entry: tomlEntry, command: "uv lock" },
+        {
+          name: "uv.lock",
+          of: "pyproject.toml",
+          entry: tomlEntry,
+          request: (name) =>
+            `^source = \\{ \\w+ = "\\." \\}\\r?\\n(?:(?!\\[\\[)[^\\n]*\\n)*?[^\\n]*\\{ name = "${name}"`,
+          command: "uv lock",
+        },
         { name: "poetry.lock", of: "pyproject.toml", entry: tomlEntry, command: "poetry lock" },
         { name: "pdm.lock", of: "pyproject.toml", entry: tomlEntry, command: "pdm lock" },
       ],

@@ -47,6 +47,7 @@ export const ruby: Language = {
           name: "Gemfile.lock",
           of: "Gemfile",
           entry: (name) => `^ {4}${name} \\(([^)]+)|^  ${name}()(?: \\(.*\\))?!$`,
+          request: (name) => `^DEPENDENCIES\\r?\\n(?: {2}[^\\n]*\\n)*? {2}${name}(?![\\w.-])`,
           pinsBareVersions: true,
           command: "bundle install",
         },

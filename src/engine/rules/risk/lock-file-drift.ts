@@ -1,9 +1,11 @@
 import type { Ecosystem, LockFile } from "../../../languages/manifests.ts";
-import { baseName } from "../../../shared/paths.ts";
+import { baseName, folderOf } from "../../../shared/paths.ts";
 import { code, listed } from "../../../shared/wording.ts";
+import type { Excerpt } from "../../ingest/changed-file.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
-import type { ChangeRule } from "../rule.ts";
-import { type Dependency, LOCAL, manifestAt } from "../security/dependencies.ts";
+import { removedEvidence } from "../both-sides.ts";
+import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
+import { type Dependency, LOCAL, type ManifestReader, manifestAt } from "../security/dependencies.ts";
 import { shown } from "../sql-files.ts";
 
 /** A lock file that lacks more than this of the untouched packages is some other manifest's, or is not kept up. */
@@ -28,8 +30,12 @@ function mayAllow(range: string, version: string, { pinsBareVersions }: LockFile
   return (locked[at] ?? 0) > (wanted[at] ?? 0) && (at > 0 || operator.startsWith(">"));
 }
 
-function records(text: string, lock: LockFile, { name, spec }: Dependency, { exactNames }: Ecosystem): boolean {
-  const pattern = name.replace(/\W|_/g, (mark) => (!exactNames && "-_.".includes(mark) ? "[-_.]" : `[${mark}]`));
+function patternOf(name: string, { exactNames }: Ecosystem): string {
+  return name.replace(/\W|_/g, (mark) => (!exactNames && "-_.".includes(mark) ? "[-_.]" : `[${mark}]`));
+}
+
+function records(text: string, lock: LockFile, { name, spec }: Dependency, ecosystem: Ecosystem): boolean {
+  const pattern = patternOf(name, ecosystem);
   const entries = Array.from(text.matchAll(new RegExp(lock.entry(pattern), "gim")), (match) => match[1] ?? "");
   return entries.some((entry) => (lock.repeatsRange ? entry === spec : mayAllow(spec, entry, lock)));
 }
@@ -58,9 +64,54 @@ async function isSupplied({ name }: Dependency, path: string, snapshot: Snapshot
   return false;
 }
 
+/** Packages that the manifest no longer names, although every lock file beside it says that it does. */
+async function leftInLock(
+  manifest: ManifestReader,
+  whole: Excerpt,
+  snapshot: Snapshot,
+  context: ChangeContext,
+): Promise<LineHit[]> {
+  const { file, change, budget } = context;
+  const { ecosystem } = manifest;
+  // A package may have moved to another section, or to a file that the manifest includes.
+  const isStillNamed = ({ name }: Dependency): boolean => {
+    const word = new RegExp(`["']${patternOf(name, ecosystem)}(?![\\w./-])`, "i");
+    const others = change.files.filter((one) => one !== file && folderOf(one.path) === folderOf(file.path));
+    const added = others.flatMap((one) => Array.from(one.changedLines("new"), ([, text]) => text));
+    return [...whole.lines, ...added].some((text) => word.test(text));
+  };
+  const removed = file
+    .excerpts("old")
+    .flatMap(manifest.read)
+    .filter(({ line }) => file.isRemoved(line));
+  let left = removed.slice(0, MAX_PACKAGES_CHECKED).filter((one) => !isStillNamed(one));
+  const locks = left.length > 0 ? locksFor(file.path, ecosystem, snapshot) : [];
+  for (const [path, { request }] of locks) {
+    const text = folderOf(path) === folderOf(file.path) ? await snapshot.read(path) : null;
+    if (!request || text === null) return [];
+    budget.charge(text.length >> 3);
+    left = left.filter(({ name }) => new RegExp(request(patternOf(name, ecosystem)), "im").test(text));
+  }
+  const [[first], [path, lock] = []] = [left, locks[0]];
+  if (!first || !path || !lock) return [];
+  return [
+    {
+      line: file.placeOfRemoval(first.line),
+      title: `${code(path)} still asks for ${shown(first.name, context)}`,
+      detail: `The manifest no longer lists ${listed(
+        left.map(({ name }) => shown(name, context)),
+        5,
+      )}, but ${code(path)} says that it does. The next install rewrites the lock file, or fails where it may not.`,
+      fix: `Run ${code(lock.command)} and commit ${code(path)}.`,
+      evidence: [removedEvidence(file, first.line)],
+    },
+  ];
+}
+
 export const lockFileDrift: ChangeRule = {
   id: "lock-file-drift",
-  summary: "A manifest asks for a package or a version that its lock file does not have.",
+  summary:
+    "A manifest asks for a package or a version that its lock file does not have, or drops one that it still asks for.",
   severity: "Medium",
   confidence: 88,
   effort: "XS",
@@ -88,7 +139,7 @@ export const lockFileDrift: ChangeRule = {
       listedNow.filter((one) => before.has(idOf(one))),
       PACKAGES_SAMPLED,
     );
-    if (edited.length === 0) return [];
+    if (edited.length === 0) return leftInLock(manifest, whole, snapshot, context);
 
     let drift: { path: string; lock: LockFile; missing: Dependency[] } | undefined;
     for (const [path, lock] of locksFor(file.path, ecosystem, snapshot)) {
@@ -101,7 +152,7 @@ export const lockFileDrift: ChangeRule = {
       const missing: Dependency[] = [];
       for (const one of lacking(edited)) if (!(await isSupplied(one, file.path, snapshot))) missing.push(one);
       // Of two package managers' files, the one that is up to date is the one in use.
-      if (missing.length === 0) return [];
+      if (missing.length === 0) return leftInLock(manifest, whole, snapshot, context);
       drift ??= { path, lock, missing };
     }
     const first = drift?.missing[0];

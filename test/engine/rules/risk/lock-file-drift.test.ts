@@ -82,3 +82,42 @@ changeCases("lock-file-drift", {
     ["a module with its checksum", GO, { "go.mod": goMod("v2.1.0") }],
   ],
 });
+
+const BOTH = { ky: "^1.0.0", zod: "^4.0.0" };
+const npmAsking = (dependencies) =>
+  JSON.stringify({ packages: { "": { dependencies }, "node_modules/ky": { dependencies: BOTH } } }, null, 2);
+const asking = (dependencies) => ({ ...edit(BOTH), "package-lock.json": npmAsking(dependencies) });
+const RAKE = {
+  Gemfile: 'gem "rack"\ngem "rake"\n',
+  "Gemfile.lock": "GEM\n  specs:\n    rake (13.0.0)\n\nDEPENDENCIES\n  rack\n  rake\n",
+};
+const uvAsking =
+  '[[package]]\nname = "shop"\nsource = { virtual = "." }\ndependencies = [\n    { name = "httpx" },\n]\n';
+const WITHOUT = edit({ ky: "^1.0.0" });
+
+changeCases("lock-file-drift", {
+  faulty: [
+    ["a removed package that npm keeps", asking(BOTH), WITHOUT, { title: "`package-lock.json` still asks for `zod`" }],
+    ["a removed package that pnpm keeps", PNPM, edit({}), at("package.json")],
+    ["a removed gem", RAKE, { Gemfile: 'gem "rack"\n' }, at("Gemfile")],
+    [
+      "a removed requirement",
+      { "pyproject.toml": project("anyio", "httpx"), "uv.lock": uvAsking },
+      { "pyproject.toml": project("anyio") },
+      at("pyproject.toml"),
+    ],
+  ],
+  safe: [
+    ["a removed package that another one needs", asking({ ky: "^1.0.0" }), WITHOUT],
+    [
+      "a package that moves to another section",
+      asking(BOTH),
+      edit({ ky: "^1.0.0" }, { devDependencies: { zod: "^4.0.0" } }),
+    ],
+    [
+      "a gem that moves to the gemspec",
+      RAKE,
+      { Gemfile: 'gem "rack"\ngemspec\n', "a.gemspec": 's.add_development_dependency "rake"\n' },
+    ],
+  ],
+});

@@ -1,3 +1,5 @@
+import { expect } from "vitest";
+import { changeCases } from "../../../support/change-cases.ts";
 import { editCases } from "../../../support/edit-cases.ts";
 
 const NAMES = ["pets", "vets", "bills"];
@@ -23,5 +25,34 @@ editCases("unguarded-route", {
     ["a route that says so", routes("// Public.\nrouter.get('/prices', prices);")],
     ["open siblings", routes("router.delete('/pets/:id', drop);", "")],
     ["a helper", views("def page(request):\n    return Pet.objects.first()")],
+  ],
+});
+
+const router = (name, guard) => ({
+  [`routes/${name}.js`]: `router.post('/${name}', ${guard}add);\nrouter.put('/${name}/:id', ${guard}edit);\n`,
+});
+const FOLDER = { ...router("pets", "requireLogin, "), ...router("vets", "requireLogin, ") };
+const BILLS = { "routes/bills.js": "router.delete('/bills/:id', drop);\n" };
+
+changeCases("unguarded-route", {
+  faulty: [
+    [
+      "a route in a file of its own",
+      FOLDER,
+      BILLS,
+      {
+        file: "routes/bills.js",
+        evidence: expect.arrayContaining([expect.objectContaining({ file: "routes/pets.js", line: 1 })]),
+      },
+    ],
+  ],
+  safe: [
+    [
+      "a router that is mounted behind a guard",
+      FOLDER,
+      { ...BILLS, "app.js": "app.use(requireLogin, require('./routes/bills'));\n" },
+    ],
+    ["a folder with open routes", { ...FOLDER, ...router("shops", "") }, BILLS],
+    ["a file that only reads", FOLDER, { "routes/bills.js": "router.get('/bills', list);\n" }],
   ],
 });
