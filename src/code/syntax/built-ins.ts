@@ -35,6 +35,8 @@ export interface BuiltIns {
   redefines?: boolean;
   /** A method is handed its object as its first parameter. */
   passesSelf?: boolean;
+  /** Functions that are always in scope, and whose names are also common for variables. */
+  likeVariables?: RegExp;
   /** Naming a method gives the method, and does not call it. */
   methodsAreValues?: boolean;
   /** The modifier of a variable that cannot be assigned again. */

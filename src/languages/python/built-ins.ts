@@ -30,6 +30,7 @@ export const builtIns: BuiltIns = {
     fix: "Put an `f` before the opening quote.",
   },
   redefines: true,
+  likeVariables: /^(min|max|sum|len|id|round|abs|range|next|input|hash|dir|filter|format|type|iter|all|any)$/,
   passesSelf: true,
   methodsAreValues: true,
 };

@@ -12,6 +12,7 @@ const MADE_LATER = /(^|\.)(_?version|_\w+|\w+_pb2\w*|local_\w+|\w+_local|local|s
 /** A module that does this may have any name, and any module below it. */
 const MAKES_NAMES =
   /\b(__path__|__getattr__|globals\(\)|locals\(\)|vars\(\)|sys\.modules|sys\.meta_path|exec\(|declare_namespace)/;
+const MAKES_MODULES = /__path__|sys\.meta_path|declare_namespace|sys\.modules\b(?!\[["']__main__|\.get\()/;
 const MANIFEST =
   /(^|\/)(pyproject\.toml|Pipfile|setup\.(py|cfg)|environment\.ya?ml|([^/]*requirements[^/]*|requirements\/[^/]+)\.(txt|in))$/;
 const ALSO_INSTALLS = /(^|\/)((uv|poetry|pdm|Pipfile)\.lock|tox\.ini|Dockerfile[^/]*)$/;
@@ -106,7 +107,7 @@ export class PythonImports implements ImportChecker {
     if (filesFor(base).some((path) => this.#repository.has(path))) return base;
     for (const folder of foldersUp(folderOf(base)))
       for (const path of [joinPath(folder, "__init__.py"), `${folder}.py`])
-        if (/__path__|sys\.(modules|meta_path)|declare_namespace/.test(await this.#repository.read(path))) return null;
+        if (MAKES_MODULES.test(await this.#repository.read(path))) return null;
     return base;
   }
 

@@ -18,7 +18,7 @@ const PLATFORMS = ["", ".ios", ".android", ".native", ".web"];
 const PROVIDED =
   /^(vscode|electron|atom|bun|k6|meteor|pnpapi|server-only|client-only|aws-sdk|umi|ember|rsvp|require|@(docusaurus|theme[\w-]*|site|generated|ember|glimmer|aws-sdk|wordpress)\/.*)$/;
 const BUNDLER_SETTINGS =
-  /^(.*(webpack|\.config\.|\.mix\.|importmap|import_map|babelrc|umirc).*|deno\.jsonc?|[tj]sconfig.*)$/;
+  /^(.*(webpack|alias|\.config\.|\.mix\.|importmap|import_map|babelrc|umirc).*|deno\.jsonc?|[tj]sconfig.*)$/;
 
 /** `./a.js` may stand for `a.ts`, and a folder for its index. */
 function filesFor(path: string): string[] {
@@ -78,6 +78,12 @@ export class TypeScriptImports implements ImportChecker {
     if (listed) return name === "default" || listed.includes(name) ? null : path;
     const word = wordPattern(name);
     if (/\bexports\b|^export\s*=|^declare module\b/m.test(text) || !/^export\s/m.test(text)) return null;
+    // A declaration file offers all that it declares.
+    const declared = new RegExp(
+      `^(declare )?(abstract )?(type|interface|class|const|let|var|function|enum|namespace) ${word}`,
+      "m",
+    );
+    if (/\.d\.[cm]?ts$/.test(path) && declared.test(text)) return null;
     // The resolver also follows what the module only imports.
     const isOnlyImported = !/^export (type )?\*/m.test(text) && new RegExp(`^import\\s[^;"']*${word}`, "m").test(text);
     if (!isUnresolved && !isOnlyImported) return null;

@@ -6,7 +6,11 @@ import { type Definition, Flag } from "./facts.ts";
 
 /** Python passes the object or the class as a method's first parameter. */
 export function selfParameter(func: Func, source: Source): Parameter | null {
-  if (func.parent?.kind !== "class" || source.language.scoping.selfNames.length === 0) return null;
+  if (source.language.scoping.selfNames.length === 0) return null;
+  // A method may be defined under a condition in the body of its class.
+  let holder = func.parent;
+  while (holder && /^(block|if|try|handler)$/.test(holder.kind)) holder = holder.parent;
+  if (holder?.kind !== "class") return null;
   const [first] = func.parameters;
   return first && !first.gathers && !func.decorators.some((one) => simpleName(one) === "staticmethod") ? first : null;
 }

@@ -96,6 +96,10 @@ function failingCall({ base, override }: Pair, graph: CodeGraph): { reference: R
 async function faultOf(pair: Pair, graph: CodeGraph): Promise<{ mismatch: Mismatch; reference?: Reference } | null> {
   const system = graph.resolver.systemOf(pair.base.file);
   const isWrapped = system.decoratorsWrap && (pair.base.has(Flag.Decorated) || pair.override.has(Flag.Decorated));
+  // Where a name has one method, several definitions of it are signatures for a type checker, or alternatives.
+  const hasTwins = ({ parent, name }: CodeSymbol): boolean =>
+    !system.overloads && parent !== null && methodsOf(parent, name).length > 1;
+  if (hasTwins(pair.base) || hasTwins(pair.override)) return null;
   if (isWrapped || pair.base.definition.parameters?.join() === pair.override.definition.parameters?.join()) return null;
   const mismatch = await graph.settle(() => refusalOf(pair, graph));
   if (mismatch || !system.isDynamic || system.checksArguments !== "both") return mismatch && { mismatch };

@@ -76,6 +76,21 @@ function* indexedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
   }
 }
 
+/** `total - min * 60`, where a variable of a like name was meant. */
+function* functionsInSums({ source, show }: CodeContext, functions: RegExp): Iterable<CodeHit> {
+  for (const { operator, left, right } of source.all("binary")) {
+    const isBuiltIn = (node: Node): boolean =>
+      node.kind === "name" && functions.test(node.name) && !source.variables.of(node)?.bindings.length;
+    const at = /^[-+*/]$/.test(operator) ? [left, right].find(isBuiltIn) : undefined;
+    if (!at || new RegExp(`\\b(import|global|as)\\b.*(\\*|\\b${source.textOf(at)}\\b)`).test(source.text)) continue;
+    yield {
+      at,
+      title: `The built-in function ${show(at)} is used as a value`,
+      detail: `No variable of that name is in scope, so ${code(operator)} is given the function and throws.`,
+    };
+  }
+}
+
 /** Code that also calls or assigns the member nearby is asking whether it is there. */
 function isOptional(name: string, node: Node, source: Source): boolean {
   const scope = enclosing(node, "function");
@@ -159,6 +174,7 @@ export const misusedName: CodeRule = {
     if (builtIns.constant) yield* reassignedConstants(context, builtIns.constant);
     if (builtIns.constant) yield* readTooEarly(context);
     if (builtIns.methodsAreValues) yield* uncalledMethods(context);
+    if (builtIns.likeVariables) yield* functionsInSums(context, builtIns.likeVariables);
     yield* indexedFunctions(context);
     for (const owner of source.all("class")) {
       if (builtIns.redefines) yield* redefinitions(owner.members, context);

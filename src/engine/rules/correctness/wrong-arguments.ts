@@ -11,7 +11,7 @@ import { code } from "../../../shared/wording.ts";
 import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
 import { evidenceAt } from "../graph-places.ts";
 import { replacementFor } from "../replacement.ts";
-import type { GraphRule, LineHit } from "../rule.ts";
+import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { describeMismatch, signatureOf } from "../signatures.ts";
 import { likeliestName } from "./names/nearest.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
@@ -147,6 +147,13 @@ function judge(
   return misfit && !mayBeAnother(reference, target, graph) ? { misfit, target } : null;
 }
 
+/** A default in an object whose members are overwritten by computed names, as plug-ins do. */
+async function mayBeReplaced({ parent, file }: CodeSymbol, { change }: GraphContext): Promise<boolean> {
+  if (parent?.kind !== "variable" || !/^\w+$/.test(parent.name)) return false;
+  const overwrites = new RegExp(`\\b${parent.name}\\[[^\\n]*\\] *=[^=]|\\b(assign|extend)\\(\\s*${parent.name}\\b`);
+  return overwrites.test((await change.snapshot?.read(file.path)) ?? "");
+}
+
 export const wrongArguments: GraphRule = {
   id: "wrong-arguments",
   summary:
@@ -181,6 +188,7 @@ export const wrongArguments: GraphRule = {
           misfit: isOwn(reference) ? null : (misfitOfLibraryCall(call, source) as Misfit | null),
         };
       if (!misfit || graph.isBroken(reference) || stoodBefore(call, source, context)) continue;
+      if (target && (await mayBeReplaced(target, context))) continue;
       const { edits, ...message } = misfit;
       const line = touchedLine(call) ?? reference.line;
       const declaration = target

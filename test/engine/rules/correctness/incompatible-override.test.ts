@@ -1,3 +1,4 @@
+import { changeCases } from "../../../support/change-cases.ts";
 import { markedCases } from "../../../support/marked-changes.ts";
 
 markedCases("incompatible-override", {
@@ -91,6 +92,27 @@ class Mail extends Job {
 +  void work(int limit) {}
 }
 `,
+    ],
+  ],
+});
+
+const OVERLOADED =
+  "    @overload\n    def get(self, key: None = None): ...\n    @overload\n    def get(self, key: str): ...\n    def get(self, key=None):\n        pass\n";
+
+changeCases("incompatible-override", {
+  faulty: [
+    [
+      "an override of a hook",
+      { "base.py": "class Base:\n    def get(self):\n        pass\n    def run(self):\n        self.get()\n" },
+      { "a.py": "from base import Base\nclass A(Base):\n    def get(self, key):\n        pass\n" },
+      { line: 3 },
+    ],
+  ],
+  safe: [
+    [
+      "signatures for a type checker",
+      { "base.py": `class Base:\n${OVERLOADED}    def run(self):\n        self.get()\n` },
+      { "a.py": `from base import Base\nclass A(Base):\n${OVERLOADED}` },
     ],
   ],
 });

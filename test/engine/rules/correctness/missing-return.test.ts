@@ -57,3 +57,25 @@ changeCases("missing-return", {
   faulty: [["a result that a caller takes", caller("r.text = await r.runReply(1);"), runner("job.go();"), { line: 2 }]],
   safe: [["a result that nobody takes", caller("await r.runReply(1);"), runner("job.go();")]],
 });
+
+const guarded = (exit, rest = "get(msg.url.trim());") => ({
+  "a.js": `function f(msg) {\n  if (!msg.url) {\n    warn("no url");\n${exit}  }\n  ${rest}\n}\n`,
+});
+const RETURNS = "    return;\n";
+const python = (exit) => ({ "a.py": `def f(row):\n    if row is None:\n        warn()\n${exit}    row.save()\n` });
+
+changeCases("missing-return", {
+  faulty: [
+    [
+      "a guard that no longer leaves",
+      guarded(RETURNS),
+      guarded(""),
+      { title: "The function now goes on without `msg.url`" },
+    ],
+    ["the same in Python", python("        return\n"), python(""), { file: "a.py" }],
+  ],
+  safe: [
+    ["code that now does without the value", guarded(RETURNS), guarded("", "get(msg.url?.trim());")],
+    ["code that never needed the value", guarded(RETURNS, "get(msg);"), guarded("", "get(msg);")],
+  ],
+});

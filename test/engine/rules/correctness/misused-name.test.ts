@@ -46,3 +46,10 @@ ruleCases("misused-name", {
     ],
   ],
 });
+
+ruleCases("misused-name", {
+  faulty: [
+    ["a built-in function in a sum", "a.py", "def f(total):\n    mins = total // 60\n    return total - »min * 60"],
+  ],
+  safe: [["a variable of that name", "a.py", "def f(total):\n    min = total // 60\n    return total - min * 60"]],
+});

@@ -28,3 +28,17 @@ changeCases("undeclared-package", {
     ["a package of another name", PY, { "a.py": "import yaml\n" }],
   ],
 });
+
+const MANIFEST = { "package.json": '{ "dependencies": { "ky": "1" } }\n' };
+const LOGS = { "a.js": 'require("logger").log(1);\n' };
+
+changeCases("undeclared-package", {
+  faulty: [["a name that is no alias", MANIFEST, LOGS, { line: 1 }]],
+  safe: [
+    [
+      "an alias that is made at run time",
+      { ...MANIFEST, "js/aliases.js": 'register({ logger: "js/log.js" });\n' },
+      LOGS,
+    ],
+  ],
+});

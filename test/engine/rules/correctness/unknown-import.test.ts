@@ -82,3 +82,25 @@ changeCases("unknown-import", {
     ],
   ],
 });
+
+const inPackage = (init) => ({ "shop/__init__.py": init, "shop/a.py": "x = 1\n" });
+const GONE = { "shop/b.py": "from shop.gone import x\n" };
+
+changeCases("unknown-import", {
+  faulty: [
+    [
+      "a module of a package that only reads the loaded ones",
+      inPackage('import sys\nmain = sys.modules["__main__"]\n'),
+      GONE,
+      { line: 1 },
+    ],
+  ],
+  safe: [
+    ["a module that its package makes", inPackage('import sys\nsys.modules["shop.gone"] = sys\n'), GONE],
+    [
+      "what a declaration file declares",
+      { "types.d.ts": "export type A = 1;\ntype B = 2;\n" },
+      { "a.ts": 'import { B } from "./types";\nexport const b: B = 2;\n' },
+    ],
+  ],
+});

@@ -282,3 +282,28 @@ changeCases("wrong-arguments", {
     ["a task with a second decorator", tasks("@shared_task\n@with_session", "session, user"), queue("1")],
   ],
 });
+
+const LOGGER = "class Logger:\n    if FAST:\n        def trace(self, text):\n            pass\n";
+const traced = (args) => ({ "a.py": `from log import Logger\nLogger().trace(${args})\n` });
+const DEFAULTS = "const auth = { check: () => false };\nexport default auth;\n";
+const CHECKED = { "a.ts": 'import auth from "./auth";\nauth.check(1);\n' };
+
+changeCases("wrong-arguments", {
+  faulty: [
+    ["a method under a condition", { "log.py": LOGGER }, traced("1, 2"), { line: 2 }],
+    ["an object's method", { "auth.ts": DEFAULTS }, CHECKED, { line: 2 }],
+  ],
+  safe: [
+    ["a fitting call of a method under a condition", { "log.py": LOGGER }, traced("1")],
+    [
+      "a default that a plug-in replaces",
+      { "auth.ts": `${DEFAULTS}for (const key in plugin) auth[key] = plugin[key];\n` },
+      CHECKED,
+    ],
+    [
+      "a class's method named like its instances'",
+      { "note.rb": "class Note\n  include Document\n  def where\n  end\nend\n" },
+      { "a.rb": "Note.where(id: 1)\n" },
+    ],
+  ],
+});

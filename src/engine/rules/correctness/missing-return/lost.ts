@@ -1,6 +1,7 @@
+import { exits } from "../../../../code/flow/exits.ts";
 import { apiOf } from "../../../../code/syntax/library-calls.ts";
 import type { Func, Jump, Node } from "../../../../code/syntax/nodes.ts";
-import { declaredName, descendants, enclosing, enclosingSymbol } from "../../../../code/syntax/shapes.ts";
+import { declaredName, descendants, enclosing, enclosingSymbol, unwrapped } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { isCondition, nullTestOf } from "../../../../code/syntax/truth.ts";
 import { isDiscarded, siblingsOf, startingIn, statementOf, wrapped } from "../../../../code/syntax/usage.ts";
@@ -13,6 +14,7 @@ import { showerOf } from "../../show.ts";
 
 import { ChangedRepository } from "../names/repository.ts";
 
+const ABSENCE = /^\(?(?:(?:!|not )([\w$.>-]+)|([\w$.>-]+) (?:is None|===? (?:null|undefined)))\)?$/;
 const LOGS = /\b(log|logger|logging|console|winston|slog)\b/i;
 
 export const prefixing = ({ start }: Node, text: string): SpanEdit[] => [{ span: { start, end: start }, text }];
@@ -70,6 +72,43 @@ function nowDiscarded(value: Node, old: Source, { source, node }: InSource, line
   return siblingsOf(statement)?.at(-1) === statement ? statement : undefined;
 }
 
+/** `if (!url) { warn(); return; }` keeps its branch but no longer leaves, and the value is used after it. */
+function openedGuard(source: Source, jump: Jump, context: ChangeContext): LineHit | null {
+  const { file, change } = context;
+  const [guard, func] = [jump.parent?.parent, enclosing(jump, "function")];
+  if (guard?.kind !== "if" || guard.alternative || !func) return null;
+  const oldLine = source.lineAt(jump.start);
+  const after = counterpartOf({ source, node: func }, oldLine, context);
+  if (!after) return null;
+  const line = file.placeOfRemoval(oldLine);
+  const textWithout = (text: string): string => withoutSpacing(text).replaceAll(";", "");
+  const rest = textWithout(source.text.slice(guard.start, jump.start) + source.text.slice(jump.end, guard.end));
+  const kept = startingIn(after.source, "if", after.node).find((one) => textWithout(after.source.textOf(one)) === rest);
+  const absent = kept && ABSENCE.exec(after.source.textOf(unwrapped(kept.condition)));
+  const value = absent?.[1] ?? absent?.[2];
+  if (!kept || !value || exits(kept.consequence) || descendants(kept, "assign").length > 0) return null;
+  const siblings = siblingsOf(kept) ?? [];
+  const use = siblings
+    .slice(siblings.indexOf(kept) + 1)
+    .flatMap((next) => [...descendants(next, "name"), ...descendants(next, "member")])
+    .filter((one) => after.source.textOf(one) === value)
+    .toSorted((a, b) => a.start - b.start)[0];
+  if (!use) return null;
+  const [guardEnd, useLine] = [after.source.lineAt(kept.end), after.source.lineAt(use.start)];
+  // Code that was edited too may now do without the value.
+  if (Array.from(file.changedLines("new")).some(([added]) => added > guardEnd && added <= useLine)) return null;
+  if (!/^(member|index|call)$/.test(use.parent?.kind ?? "") || enclosing(use, "if") !== enclosing(kept, "if"))
+    return null;
+  const shown = showerOf(after.source, change)(use);
+  return {
+    line,
+    symbol: enclosingSymbol(after.node),
+    title: `The function now goes on without ${shown}`,
+    detail: `The branch for a missing ${shown} no longer leaves, and line ${useLine} uses it all the same.`,
+    evidence: [removedEvidence(file, oldLine), { file: file.path, line: useLine, quote: file.lineAt(useLine) ?? "" }],
+  };
+}
+
 async function lostReturn(source: Source, jump: Jump, context: ChangeContext): Promise<LineHit | null> {
   const { file, change } = context;
   const oldLine = source.lineAt(jump.start);
@@ -101,6 +140,7 @@ function mayLoseReturn(file: ChangedFile): boolean {
   const added = new Set(values.length > 0 ? Array.from(file.changedLines("new"), ([, text]) => text.trim()) : []);
   return values.some(
     (value) =>
+      (/^(false|null|None)?;?$/.test(value) && !added.has(`return ${value}`.replace(/ (;?)$/, "$1"))) ||
       added.has(value) ||
       added.has(value.replace(/^await /, "")) ||
       (/^\$?(?!true|false|null|None)\w+;?$/.test(value) && !added.has(`return ${value}`)),
@@ -114,6 +154,6 @@ export async function lostReturns(context: ChangeContext): Promise<LineHit[]> {
   for (const source of parsed.sources("old"))
     for (const jump of source.all("jump"))
       if (jump.how === "return" && file.isRemoved(source.lineAt(jump.start)))
-        hits.push(await lostReturn(source, jump, context));
+        hits.push((await lostReturn(source, jump, context)) ?? openedGuard(source, jump, context));
   return hits.filter((hit) => hit !== null);
 }
