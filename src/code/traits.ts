@@ -16,6 +16,8 @@ export interface Traits {
   bareCalls?: boolean;
   /** A caller may pass any argument by the parameter's name. */
   namedArguments?: boolean;
+  /** Callers in another language must pass every argument, unless an annotation makes overloads for them. */
+  keepsDefaultsToItself?: boolean;
   /** Arguments by position fill the first parameters, so a keyword for one of those gives it twice. */
   keywordsComeLast?: boolean;
   /** A pattern must have exactly as many names as there are values, and a key that is absent is an error. */

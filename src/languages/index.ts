@@ -1,6 +1,7 @@
 import { csharp } from "./csharp/index.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
+import { kotlin } from "./kotlin/index.ts";
 import type { Language } from "./language.ts";
 import { php } from "./php/index.ts";
 import { python } from "./python/index.ts";
@@ -11,7 +12,19 @@ import { sql } from "./sql/index.ts";
 import { javascript, typescript } from "./typescript/index.ts";
 
 /** The one list of languages. The options, the Worker's bundle and the page's colours all follow from it. */
-export const LANGUAGES: readonly Language[] = [typescript, javascript, python, go, java, rust, csharp, php, ruby, sql];
+export const LANGUAGES: readonly Language[] = [
+  typescript,
+  javascript,
+  python,
+  go,
+  java,
+  kotlin,
+  rust,
+  csharp,
+  php,
+  ruby,
+  sql,
+];
 
 export const LANGUAGE_NAMES: readonly string[] = LANGUAGES.map(({ name }) => name);
 

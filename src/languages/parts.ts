@@ -97,3 +97,10 @@ export function patternVariable(span: Span, target: Node, value: Node | null, ty
 export function loopVariable(target: Node, type: Type | null): Node {
   return type ? build.assign(between(type, target), target, null, { declares: true, type }) : target;
 }
+
+/** Some grammars read `!a.b()` as `(!a).b()`. This builds on the operand, and puts the operator back outside. */
+export function postfix(span: Span, inner: Node, make: (span: Span, operand: Node) => Node): Node {
+  if (inner.kind !== "unary" || inner.start !== span.start || inner.operand.start === inner.start)
+    return make(span, inner);
+  return build.unary(span, inner.operator, postfix(between(inner.operand, span), inner.operand, make));
+}

@@ -279,10 +279,10 @@ describe("the context", () => {
     const api = await startAnthropic(script());
     onTestFinished(() => api.stop());
     const text = (word) => `step("${word} ${"text ".repeat(20)}")\n`.repeat(400);
-    const pull = rig.repo.openPull({ edits: { "a/one.kt": text("one"), "b/two.kt": text("two") } });
+    const pull = rig.repo.openPull({ edits: { "a/one.scala": text("one"), "b/two.scala": text("two") } });
     const service = rig.serviceWith({ ANTHROPIC_API_KEY: api.apiKey, ANTHROPIC_BASE_URL: api.url });
     await service.review({ pr: pull.ref });
-    pull.push({ "b/two.kt": text("three") });
+    pull.push({ "b/two.scala": text("three") });
     expect((await service.review({ pr: pull.ref })).reading).toMatchObject({ groups: 2, cached_groups: 1 });
     expect(api.requests[0].tools.map(({ name }) => name)).toContain("history");
   });

@@ -1,6 +1,14 @@
 /** What the result of a call holds of its receiver and its arguments. */
 import type { Call, Node } from "../syntax/nodes.ts";
-import { optionOf, positionalArguments, receiverOf, simpleName, stringValue, unwrapped } from "../syntax/shapes.ts";
+import {
+  descendants,
+  optionOf,
+  positionalArguments,
+  receiverOf,
+  simpleName,
+  stringValue,
+  unwrapped,
+} from "../syntax/shapes.ts";
 import { isConstantName } from "./constants.ts";
 import { valueOfFormat } from "./formats.ts";
 import { localCallee, resultsOf } from "./local-calls.ts";
@@ -19,7 +27,7 @@ const JOINS = /join|concat|combine|resolve|sprint|^(append|get|of|File|(Pure)?Pa
 const RESOLVES_URL = /(^|\.)(urljoin|URI\.join|Uri|URL)$/;
 const REPLACES = /^(str_i?|preg_)?replace(_?all|first|AllString)?$|^(g?sub|tr|delete)!?$/i;
 const ACRONYM = /^(JSON|UR[IL]|UUID|DB|IO|YAML|CGI|ERB|JWT|CSV|HTTP|DSL)$/;
-const MAPS = /^(map|array_map|flatMap|flat_map|collect|Select|mapToObj|and_then|then)$/;
+const MAPS = /^(map|array_map|flatMap|flat_map|collect|Select|mapToObj|and_then|then|let|mapNotNull|joinToString)$/;
 /** Empty containers, and runs of one constant such as a query's placeholders. */
 const MAKES_BLANKS =
   /^(make|Array(\.new)?|array_fill|Collections\.nCopies|Enumerable\.(Repeat|Range)|IntStream\.range|(Vec|String)\.with_capacity|Vec\.new|strings\.Builder|(std\.)?iter\.repeat)$|^str_repeat$/;
@@ -48,6 +56,7 @@ export function valueOfCall(tracing: Tracing, call: Call): Value {
   if (REPLACES.test(name) && call.args.length > 0) return replaced(tracing, call, name);
   if (isSpelt(source, call, MAKES_BLANKS) && !isCopy(tracing, call))
     return either(call.args.filter(({ kind }) => kind === "literal").map(tracing.trace));
+  if (name === "buildString") return built(tracing, call);
   const mapped = MAPS.test(name) ? valueOfMapping(tracing, call) : null;
   if (mapped) return mapped;
   if (isSpelt(source, call, carriers)) return carried(tracing, call, name);
@@ -61,6 +70,12 @@ export function valueOfCall(tracing: Tracing, call: Call): Value {
   }
   if (call.form === "tagged" || isLookUp(tracing, call, name)) return HARMLESS;
   return valueOfOtherCall(tracing, call, name, receiver);
+}
+
+/** The lambda appends to a builder that it does not name. */
+function built({ trace }: Tracing, call: Call): Value {
+  const appends = descendants(call, "call").filter((one) => /^append(Line)?$/.test(simpleName(one) ?? ""));
+  return joined(appends.sort((a, b) => a.end - b.end).flatMap(({ args }) => args.map(trace)));
 }
 
 /** A method keeps the text of its receiver, and a decoder that of its argument. Of the rest nothing is known here. */

@@ -71,7 +71,10 @@ function isNormalised(node: Node, subject: CheckedValue): boolean {
   const { source } = subject;
   return (
     ingredientsOf(source, node).some(
-      (part) => part.kind === "call" && isSpelt(source, part, source.language.flow.normalisers) && subject.feeds(part),
+      (part) =>
+        (part.kind === "call" || part.kind === "member") &&
+        isSpelt(source, part, source.language.flow.normalisers) &&
+        subject.feeds(part),
     ) || isNormalisedItself(node, subject)
   );
 }

@@ -9,7 +9,7 @@ import { argumentFor, localCallee, resultsOf } from "./local-calls.ts";
 import { countBefore, memoised } from "./memo.ts";
 import { CheckedValue } from "./subject.ts";
 
-const ASSERTS = /^(assert!?|abort_unless|throw_unless|ensure!|check(Argument|State)|isTrue|invariant)$/;
+const ASSERTS = /^(assert!?|abort_unless|throw_unless|ensure!|check(Argument|State)?|require|isTrue|invariant)$/;
 const ASSERTS_NOT = /^(abort_if|throw_if)$/;
 const THROWS_IF_BAD =
   /^_?(validate|assert|ensure|verify|check|require)([A-Z_](?!once)|!?$)(?!.*(null|empty|blank|exist))/i;
@@ -109,7 +109,7 @@ export class Guards {
 
   #rejectsByThrowing(call: Call): boolean {
     const name = simpleName(call) ?? "";
-    if (ASSERTS.test(name) || ASSERTS_NOT.test(name)) return this.#proves(call.args[0], ASSERTS.test(name));
+    if ((ASSERTS.test(name) || ASSERTS_NOT.test(name)) && this.#proves(call.args[0], ASSERTS.test(name))) return true;
     if (THROWS_IF_OUTSIDE.test(name) || name === "map_err") return confines(call, this.#subject);
     if (THROWS_IF_NO_NUMBER.test(name)) return call.parent?.kind === "block" && this.#conditions.isArgumentOf(call);
     if (THROWS_IF_BAD.test(name) && !this.#isWholeRequest(call) && this.#conditions.isTakenOnTrust(call)) return true;

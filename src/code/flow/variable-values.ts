@@ -13,7 +13,7 @@ import { either, fromOutside, HARMLESS, joined, NOTHING, type Tracing, tainted, 
 import { type Addition, writesReaching } from "./writes.ts";
 
 const VISITS_ELEMENTS =
-  /^(map|array_map|flatMap|flat_map|collect|Select|forEach|ForEach|for_each|each\w*|filter|then|and_then|ifPresent)$/;
+  /^(map|array_map|flatMap|flat_map|collect|Select|forEach|joinToString|mapNotNull|ForEach|for_each|each\w*|filter|then|and_then|ifPresent)$/;
 
 export function valueOfVariable(
   tracing: Tracing,
@@ -97,7 +97,8 @@ export function entryOf(source: Source, object: Node, key: string): Node | null 
 }
 
 /** The list, promise or option whose contents a callback is given. */
-export function elementsVisitedBy({ parent }: Func): Node | null {
+export function elementsVisitedBy({ parent, modifiers }: Func): Node | null {
+  if (parent?.kind === "call" && modifiers.includes("given-receiver")) return receiverOf(parent);
   if (parent?.kind !== "call" || !VISITS_ELEMENTS.test(simpleName(parent) ?? "")) return null;
   return receiverOf(parent) ?? parent.args[1] ?? null;
 }

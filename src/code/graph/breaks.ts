@@ -173,6 +173,8 @@ function surenessOfLoss(
   const gone = was.target;
   const meaning = after.edges.meaningOf(reference);
   const system = after.resolver.systemOf(reference.file);
+  // A library's type may have any method, but hardly the extension that was just renamed.
+  if (meaning.is === "foreign" && renamed && gone.has(Flag.Extension)) return "resolved";
   if (meaning.is === "unknown") {
     const isNowhere = after.side.definitions(gone.name, gone.file.family).length === 0;
     return was.precision === "inferred" && isNowhere && renamed ? "inferred" : null;

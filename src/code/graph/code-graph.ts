@@ -101,7 +101,10 @@ export class CodeGraph {
 
   /** The names under which the symbol is used: its own, and those that imports give it. */
   spellingsOf(symbol: CodeSymbol): ReadonlySet<string> {
-    return this.#spellings.get(symbol) ?? new Set([spokenName(symbol)]);
+    return (
+      this.#spellings.get(symbol) ??
+      new Set([spokenName(symbol), ...this.resolver.systemOf(symbol.file).otherNamesOf(symbol)])
+    );
   }
 
   /** The files that have to be read to know the symbol's uses. */

@@ -2,7 +2,7 @@ import { folderOf } from "../../shared/paths.ts";
 import { wordsOf } from "../../shared/wording.ts";
 import { Flag, Op, Use } from "./facts/facts.ts";
 import { type CodeSymbol, type GraphFile, isCall, type Reference } from "./file.ts";
-import { accepts, type Mismatch } from "./resolve/arity.ts";
+import { accepts, acceptsInFull, type Mismatch } from "./resolve/arity.ts";
 import type { Meaning, Named, Want } from "./resolve/meaning.ts";
 import type { Resolver } from "./resolve/resolver.ts";
 
@@ -94,6 +94,11 @@ function wantOf({ use }: Reference): Want {
 }
 
 function mismatchOf({ file, term, use, keywords }: Reference, symbol: CodeSymbol, { unbound }: Named): Mismatch | null {
+  const isStranger = symbol.file.traits.keepsDefaultsToItself && file.language !== symbol.file.language;
+  // Seen from outside, it also takes a continuation or its receiver.
+  if (isStranger && symbol.has(Flag.Async)) return null;
+  if (isStranger && !symbol.has(Flag.Decorated))
+    return acceptsInFull(symbol, use - Number(symbol.has(Flag.Extension) && use > 0));
   const mismatch = accepts(symbol, use, keywords);
   // `Type.method(object)` and Rust's `Self::method(self)` pass the object as an argument.
   const isThroughType = unbound || file.nameOfTerm(file.term(term)[1]) === "Self";
@@ -142,8 +147,10 @@ export class Edges {
     const meaning = this.meaningOf(reference);
     const [op] = reference.file.term(reference.term);
     // Without Java's casts, a value may have been narrowed to a type that has the member.
-    const isOpen = meaning.is === "unknown" || (meaning.is === "missing" && !(meaning.certain && system.overloads));
-    const mayBeMember = op === Op.Member || (op === Op.Name && system.callsWithoutBrackets);
+    const isOpen =
+      meaning.is === "unknown" ||
+      (meaning.is === "missing" && !(meaning.certain && system.overloads && !system.hidesReceivers));
+    const mayBeMember = op === Op.Member || (op === Op.Name && (system.callsWithoutBrackets || system.hidesReceivers));
     if (!isOpen || op === Op.Import || (target.kind === "method" && !mayBeMember)) return null;
     const isLikely = mayBeMember && isCall(reference) && this.#likeliest(reference, target.name) === target;
     return isLikely ? "inferred" : "name";
@@ -183,7 +190,11 @@ export class Edges {
     const { overloads } = this.#resolver.systemOf(reference.file);
     const fits = (symbol: CodeSymbol): boolean => mismatchOf(reference, symbol, called) === null;
     const own = called.symbols.filter(fits);
-    const fitting = own.length > 0 ? own : this.#extensionsBeside(reference, called).filter(fits);
+    const outer = own.length > 0 ? null : this.#outerNamesake(reference, called);
+    if (outer?.is === "foreign") return [];
+    const beside = (): readonly CodeSymbol[] =>
+      outer?.is === "named" ? outer.symbols : this.#extensionsBeside(reference, called);
+    const fitting = own.length > 0 ? own : beside().filter(fits);
     return (overloads && fitting.length > 0 ? fitting : called.symbols).map((target) => ({
       reference,
       target,
@@ -193,7 +204,20 @@ export class Edges {
     }));
   }
 
-  /** C# turns to extension methods when none of a type's own takes the arguments. */
+  /** Where the nearest function of a bare name does not take the arguments, the search may go on outside its type. */
+  #outerNamesake({ file, term }: Reference, { symbols: [nearest] }: Named): Meaning | null {
+    const goesOn =
+      this.#resolver.systemOf(file).hidesReceivers && file.term(term)[0] === Op.Name && nearest?.kind === "method";
+    if (!goesOn) return null;
+    return this.#resolver.lookUp(
+      file,
+      nearest.file === file ? (nearest.parent?.parent ?? null) : null,
+      nearest.name,
+      "call",
+    );
+  }
+
+  /** A call turns to extension methods when none of a type's own takes the arguments. */
   #extensionsBeside({ file, term }: Reference, { from }: Named): readonly CodeSymbol[] {
     const found = from && this.#resolver.members.extension(from.self ?? from, file.nameOfTerm(term), file);
     return found?.is === "named" ? found.symbols : [];

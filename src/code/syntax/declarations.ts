@@ -12,6 +12,10 @@ export interface DeclarationTraits {
   documentedFields?: RegExp;
   /** `f()` never means a local variable `f`. */
   callsSkipVariables?: boolean;
+  /** `f()` means a local variable `f` only if that holds a function. */
+  callsPreferFunctions?: boolean;
+  /** After a test of its type, a variable has that type without a cast, although `this` is implicit. */
+  narrowsTypes?: boolean;
   /** A bare name that is no variable is a call. */
   bareNamesAreCalls?: boolean;
   /** One call as the only argument may stand for several. */

@@ -90,6 +90,8 @@ export interface Resources {
   opened: Resource[];
   /** Methods that give their receiver back. */
   chained?: RegExp;
+  /** Methods that release their receiver, or may, although their names do not say so. */
+  closers?: RegExp;
   /** Wrappers whose own closing leaves open what they were given. */
   borrowers?: RegExp;
   /** How bad a release is that an exception would skip. Without it, that is not reported. */

@@ -115,10 +115,13 @@ export interface Parameter extends Base<"parameter">, Modified {
   gathers: "positional" | "keyword" | null;
 }
 
-/** A function, method, constructor (modifier `constructor`), lambda or Ruby block. */
+/**
+ * A function, method, constructor (modifier `constructor`), lambda or Ruby block. A `trailing` lambda follows its call's
+ * brackets and fills the last parameter. One that is `given-receiver` is passed the object that the call is made on.
+ */
 export interface Func extends Base<"function">, Modified {
   id: Name | null;
-  /** Go's receiver and Rust's `self`. */
+  /** Go's receiver, Rust's `self`, and the object of a method that is declared outside its type. */
   receiver: Parameter | null;
   parameters: Parameter[];
   returns: Type | null;

@@ -117,7 +117,7 @@ describe("a report says only what is known", () => {
     expect(report.overall.verdict).toBe("APPROVE");
   });
 
-  test.each(["Main.kt", "deploy.sh", "page.html", "Dockerfile", "a.gleam", "node_modules/a/a.js"])(
+  test.each(["Main.scala", "deploy.sh", "page.html", "Dockerfile", "a.gleam", "node_modules/a/a.js"])(
     "%s is named, and not approved",
     async (path) => {
       const report = await review(newFile(path, "run") + HARMLESS);
@@ -127,7 +127,7 @@ describe("a report says only what is known", () => {
   );
 
   test("clearing the last finding does not approve unread source", async () => {
-    const { id, findings } = await review(INJECTION + newFile("Main.kt", "run"));
+    const { id, findings } = await review(INJECTION + newFile("Main.scala", "run"));
     await request(`/v1/reviews/${id}/findings/${findings[0].id}/clear`, {
       method: "POST",
       headers: { "content-type": "application/json" },

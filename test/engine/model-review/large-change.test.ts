@@ -11,12 +11,12 @@ const file = (path, word = "old", lines = 250) =>
 const PATHS = [
   "docs/guide.md",
   "docs/more.md",
-  "lib/list.kt",
-  "lib/sort.kt",
-  "src/auth/login.kt",
-  "test/LoginTest.kt",
-  "web/menu.kt",
-  "web/page.kt",
+  "lib/list.scala",
+  "lib/sort.scala",
+  "src/auth/login.scala",
+  "test/LoginTest.scala",
+  "web/menu.scala",
+  "web/page.scala",
 ];
 const large = (edited) => PATHS.map((path) => file(path, path === edited ? "new" : "old")).join("");
 const groupsAsked = () => [
@@ -29,12 +29,12 @@ const LONG = { json: { explanation: ["word ".repeat(6000)] } };
 
 test("related files are read together, the riskiest first; a push pays for its group, and a repeat for nothing", async () => {
   const first = await rig.review(large());
-  expect(groupsAsked()[0]).toBe("src/auth/login.kt,test/LoginTest.kt");
+  expect(groupsAsked()[0]).toBe("src/auth/login.scala,test/LoginTest.scala");
   expect(first.reading).toMatchObject({ groups: 4, cached_groups: 0, lines: 2000, lines_read: 2000, unread: [] });
 
   rig.api.requests.length = 0;
-  expect((await rig.review(large("lib/sort.kt"))).reading.cached_groups).toBe(3);
-  expect(groupsAsked()).toEqual(["lib/list.kt,lib/sort.kt"]);
+  expect((await rig.review(large("lib/sort.scala"))).reading.cached_groups).toBe(3);
+  expect(groupsAsked()).toEqual(["lib/list.scala,lib/sort.scala"]);
   expect((await rig.review(large())).usage).toEqual({
     input_tokens: 0,
     cached_tokens: 0,
@@ -52,7 +52,7 @@ test("a repeat gives the same findings without a call, the verifier's included",
 });
 
 test("one file that is too large for a group is read in parts, with no line lost", async () => {
-  const report = await rig.review(file("big.kt", "old", 1500), "specialists=correctness");
+  const report = await rig.review(file("big.scala", "old", 1500), "specialists=correctness");
   const numbers = rig.requestsOf("correctness").flatMap((body) =>
     contextOf(body)
       .match(/^\d+(?= \+)/gm)
@@ -70,8 +70,8 @@ test.each([0, 0.05, 0.4, 0.8])(
     expect(usage.cost_usd).toBeLessThanOrEqual(cap);
     expect(usage.cost_usd > 0).toBe(cap >= 0.4);
     expect(overall.complete).toBe(false);
-    expect(reading.unread).toContain("web/page.kt");
-    expect(reading.unread).not.toContain("src/auth/login.kt");
+    expect(reading.unread).toContain("web/page.scala");
+    expect(reading.unread).not.toContain("src/auth/login.scala");
     expect(gaps.join()).toContain(`The model read ${Math.floor(reading.lines_read / 20)}% of the changed lines`);
     expect(gaps.join()).toContain(`cost cap of $${cap}`);
   },

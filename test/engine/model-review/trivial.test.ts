@@ -50,7 +50,7 @@ it.each([
   ["A.cs", "class A {\n  int F() => «1|2»;\n}"],
   ["a.php", "<?php\n«|// »f();"],
   ["a.rb", "SIZE = «1|2» if a"],
-  ["a.kt", "const val SIZE = «1|2»"],
+  ["a.scala", "const val SIZE = «1|2»"],
   ["src/billing/a.ts", "const SIZE = «1|2»;"],
   ["db/migrations/a.py", "SIZE = «1|2»"],
   [".github/workflows/a.yml", "name: «a|b»"],

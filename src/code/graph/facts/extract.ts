@@ -1,11 +1,11 @@
 import type { DeclarationTraits } from "../../syntax/declarations.ts";
 import type { Assign, Call, Class, Func, Import, Member, Name, Node } from "../../syntax/nodes.ts";
-import { enclosing, simpleName, stringValue, unwrapped } from "../../syntax/shapes.ts";
+import { enclosing, isSpread, simpleName, stringValue, unwrapped } from "../../syntax/shapes.ts";
 import type { Source } from "../../syntax/source.ts";
 import { Definitions } from "./definitions.ts";
 import { documentedBy } from "./documented.ts";
 import { entryRegisteredBy, eventOf } from "./entries.ts";
-import { type Definition, type FileFacts, type ImportFact, NONE, noFacts, Op, Use } from "./facts.ts";
+import { type Definition, type FileFacts, type ImportFact, NONE, noFacts, Op, TRAILING_LAMBDA, Use } from "./facts.ts";
 import { passedParameters } from "./functions.ts";
 import { isExportsObject } from "./places.ts";
 import { resultShapeOf } from "./results.ts";
@@ -20,7 +20,9 @@ function ofFunction(node: Func, { source, traits }: TermContext, terms: Terms): 
   const gives = resultShapeOf(node, source);
   if (gives !== undefined) typed.gives = gives;
   const extended =
-    node.parent?.kind === "class" ? node.parameters.find(({ modifiers }) => modifiers.includes("this")) : node.receiver;
+    node.parent?.kind === "class"
+      ? [node.receiver, ...node.parameters].find((one) => one?.modifiers.includes("this"))
+      : node.receiver;
   if (extended?.type) typed.attachedTo = terms.types.typeName(extended.type);
   const takes = (traits.typesCallbacks ? passedParameters(node, source) : []).map(({ type }) =>
     // A signature alone may be that of a callback, all of whose parameters' types count.
@@ -106,6 +108,15 @@ function isRead(node: Node): boolean {
     default:
       return parent !== null;
   }
+}
+
+function isTrailing(argument: Node): boolean {
+  return argument.kind === "function" && argument.modifiers.includes("trailing");
+}
+
+/** The body of `new T() { … }` stands among its arguments, but is none. */
+function isBodyOf(argument: Node, { text }: Source): boolean {
+  return argument.kind === "class" && !text.startsWith("object", argument.start);
 }
 
 export function extractFacts(source: Source): FileFacts {
@@ -200,7 +211,9 @@ class Extraction {
     if (event) this.facts.events.push({ ...event, line, owner });
     const term = this.#table.likeliest(this.#terms.callee(node));
     if (this.#isNamed(term)) {
-      const keywords = node.args.flatMap((one) => (one.kind === "pair" ? [one.key ?? "*"] : []));
+      const keywords = this.#argumentsOf(node).flatMap((one) =>
+        one.kind === "pair" ? [one.key ?? "*"] : isTrailing(one) ? [TRAILING_LAMBDA] : [],
+      );
       this.facts.references.push(
         term,
         line,
@@ -263,21 +276,40 @@ class Extraction {
     return parent !== null && "decorators" in parent && parent.decorators.includes(outermost);
   }
 
-  #countOf({ args, form }: Call): number {
+  /** A named argument before a positional one must stand in its own position, so it counts as positional. */
+  #argumentsOf({ args }: Call): Node[] {
+    if (!this.#source.language.traits.namedArguments) return args;
+    const last = args.findLastIndex(
+      (one) => one.kind !== "pair" && !isTrailing(one) && !isSpread(one) && !this.#isInitialiser(one),
+    );
+    return args.map((one, at) => (one.kind === "pair" && at < last ? one.value : one));
+  }
+
+  #countOf(call: Call): number {
+    const { form } = call;
+    const args = this.#argumentsOf(call);
     const positional = args.filter(
       (one) =>
-        one.kind !== "pair" && one.kind !== "class" && !(one.kind === "function" && one.modifiers.includes("block")),
+        one.kind !== "pair" &&
+        !isBodyOf(one, this.#source) &&
+        !isTrailing(one) &&
+        !(one.kind === "function" && one.modifiers.includes("block")),
     );
     const mayBeSeveral = (one: Node): boolean =>
       (one.kind === "unary" &&
         (one.operator === "..." || (one.operator === "&" && this.#traits.bareNamesAreCalls === true))) ||
       (one.kind === "other" && /forward|placeholder/.test(one.type)) ||
       (one.kind === "call" && args.length === 1 && this.#traits.spreadsResults === true);
-    const hasInitialiser =
-      form === "new" && args.at(-1)?.kind === "collection" && this.#source.language.scoping.implicitThis;
+    const hasInitialiser = form === "new" && this.#isInitialiser(args.at(-1));
     return form === "tagged" || hasInitialiser || positional.some(mayBeSeveral)
       ? Use.CallWithSpread
       : positional.length;
+  }
+
+  /** The `{ … }` of `new T(a) { B = 1 }`. */
+  #isInitialiser(argument: Node | undefined): boolean {
+    const { text, scoping } = this.#source;
+    return argument?.kind === "collection" && scoping.implicitThis && text[argument.end - 1] === "}";
   }
 
   /** A name or a member that is used without being called: passed on, stored or read. */

@@ -4,7 +4,7 @@
  */
 
 /** Raise it whenever the same bytes would give other facts: cached ones are then misses. */
-export const FACTS_VERSION = 6;
+export const FACTS_VERSION = 7;
 
 /** No term, definition or name. */
 export const NONE = -1;
@@ -54,6 +54,9 @@ export const TERM_SIZE = 3;
 /** The member that `super(…)`, `this(…)`, `new self` and the like call, since they spell no type's name. */
 export const CONSTRUCTOR = "(new)";
 
+/** Stands among a call's keywords for a lambda after its brackets, which fills the last parameter. */
+export const TRAILING_LAMBDA = "{}";
+
 const POSITIONS = 32;
 
 /** A parameter's position, with the number of arguments that chooses among overloads (`NONE` for any). */
@@ -90,7 +93,7 @@ export const Flag = {
   Deprecated: 512,
   /** It may have members, or take arguments, that its code does not spell out. */
   Open: 1024,
-  /** A C# extension method. */
+  /** An extension method or property. */
   Extension: 2048,
   /** It has a branch, a loop or a handler. */
   Branches: 4096,

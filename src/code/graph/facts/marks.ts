@@ -9,7 +9,7 @@ import type { ValueHolder } from "./places.ts";
 const TEST_MARK = /^(test|tokio_test|rstest|Test|Fact|Theory|TestMethod|TestCase|ParameterizedTest)$/;
 /** Decorators that neither call what they mark nor change how it is called. */
 const INERT =
-  /^(Override|override|staticmethod|classmethod|abstractmethod|overload|final|Deprecated|deprecated|Obsolete|Suppress\w+|CanIgnoreReturnValue|Nullable|NonNull|SafeVarargs|inline|must_use|allow|cfg|doc|derive|throws|MethodImpl|wraps|cache|lru_cache|contextmanager)$/;
+  /^(Override|override|staticmethod|classmethod|abstractmethod|overload|final|Deprecated|deprecated|Obsolete|Suppress\w*|Throws|JvmStatic|OptIn|CanIgnoreReturnValue|Nullable|NonNull|SafeVarargs|inline|must_use|allow|cfg|doc|derive|throws|MethodImpl|wraps|cache|lru_cache|contextmanager)$/;
 const VALUE_HOLDER = /^(call|jump|binary|collection|cast)$/;
 const ACCESSOR = /^(property|cached_property|setter|deleter)$/;
 const GENERATES_MEMBERS =
@@ -81,7 +81,7 @@ export function flagsOfFunction(node: Func, holder: ValueHolder | null): number 
     (node.modifiers.includes("async") ? Flag.Async : 0) |
     (isValue && node.id ? Flag.Value : 0) |
     (holder?.name === "default" ? Flag.Default : 0) |
-    (node.parameters[0]?.modifiers.includes("this") ? Flag.Extension : 0) |
+    ((node.receiver ?? node.parameters[0])?.modifiers.includes("this") ? Flag.Extension : 0) |
     (isStandIn(node) ? Flag.Overrides : 0) |
     (isOfStruct && node.modifiers.includes("constructor") ? Flag.Optional : 0) |
     (isRetyped ? Flag.Open : 0)

@@ -57,9 +57,17 @@ export class Terms {
     // C#'s `new(…)` makes whatever its place asks for.
     if (callee.name === "new" && call.form === "new") return this.of(typeDeclaredFor(call));
     // In some languages a method's name cannot be hidden by a variable.
-    return this.#context.traits.callsSkipVariables && call.form !== "new"
+    return (this.#context.traits.callsSkipVariables && call.form !== "new") || this.#isPassedOver(callee)
       ? this.types.lookUp(callee, callee.name)
       : this.of(callee);
+  }
+
+  /** A variable that shares its name with the function that is called, as in `val url = url()`. */
+  #isPassedOver(callee: Name): boolean {
+    const { traits, source } = this.#context;
+    const [first] = traits.callsPreferFunctions ? (source.variables.of(callee)?.bindings ?? []) : [];
+    if (first?.node.kind !== "assign" && first?.node.kind !== "parameter") return false;
+    return first.value?.kind !== "function" && first.type?.name !== "=>";
   }
 
   /** The declared result, or else what its return statements give. */
@@ -131,7 +139,9 @@ export class Terms {
       return table.make(Op.Instance, this.of(first));
     if (WRAPS.test(bare)) return table.applied(table.builtin("Option"), [this.of(first)]);
     const isPointer = callee.kind === "member" && SMART_POINTER.test(simpleName(callee.object) ?? "");
-    return PASSES_ON.test(bare) || last === "requireNonNull" || isPointer ? this.of(first) : null;
+    return PASSES_ON.test(bare) || /^(requireNonNull|(require|check)NotNull)$/.test(last) || isPointer
+      ? this.of(first)
+      : null;
   }
 
   #unary({ operator, operand }: Unary): number {

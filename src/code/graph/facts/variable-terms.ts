@@ -1,7 +1,7 @@
 import { addTo } from "../../../shared/collections.ts";
 import type { Node, Parameter, Span } from "../../syntax/nodes.ts";
-import { contains, descendants, enclosing, simpleName, statementsOf } from "../../syntax/shapes.ts";
-import type { Source } from "../../syntax/source.ts";
+import { contains, descendants, enclosing, receiverOf, simpleName, statementsOf } from "../../syntax/shapes.ts";
+
 import type { Binding, Variable } from "../../syntax/variables.ts";
 import { type ExpressionTerms, expectedOf } from "./expectations.ts";
 import { NONE, Op, packPosition } from "./facts.ts";
@@ -33,14 +33,19 @@ function regionsOf(test: Node, outcome: boolean): Span[] {
 }
 
 /** Reads `x instanceof T` and `isinstance(x, T)`. Java and C# cast afterwards, so they need none of it. */
-function findNarrowings(source: Source): Map<Variable, Narrowing[]> {
+function findNarrowings({ source, traits }: TermContext): Map<Variable, Narrowing[]> {
   const all = new Map<Variable, Narrowing[]>();
   const note = (test: Node, subject: Node | undefined, type: Node | undefined): void => {
     const variable = subject?.kind === "name" ? source.variables.of(subject) : null;
     if (!variable || !type || type.kind === "collection") return;
     for (const { start, end } of regionsOf(test, true)) addTo(all, variable, { start, end, type });
   };
-  if (source.language.scoping.implicitThis) return all;
+  if (source.language.scoping.implicitThis && !traits.narrowsTypes) return all;
+  for (const { parent, tests, start, end } of traits.narrowsTypes ? source.all("case") : []) {
+    const variable = parent?.kind === "switch" && parent.subject ? source.variables.of(parent.subject) : null;
+    if (variable && tests.length === 1 && tests[0]?.kind === "type")
+      addTo(all, variable, { start, end, type: tests[0] });
+  }
   for (const node of source.all("binary")) if (node.operator === "instanceof") note(node, node.left, node.right);
   for (const node of source.all("call"))
     if (node.callee.kind === "name" && node.callee.name === "isinstance") note(node, node.args[0], node.args[1]);
@@ -69,7 +74,7 @@ export class VariableTerms {
   constructor(context: TermContext, terms: ExpressionTerms) {
     this.#context = context;
     this.#terms = terms;
-    this.#narrowings = findNarrowings(context.source);
+    this.#narrowings = findNarrowings(context);
   }
 
   /** With no `use`, whatever it may hold at any time. */
@@ -162,6 +167,8 @@ export class VariableTerms {
     const { table } = this.#context;
     const func = parameter.parent;
     if (func?.kind !== "function" || parameter.gathers) return table.unknown();
+    if (func.modifiers.includes("given-receiver") && func.parent?.kind === "call")
+      return this.#terms.of(receiverOf(func.parent));
     const expected = expectedOf(func, this.#terms);
     if (expected === NONE) return table.either([this.#terms.of(parameter.fallback), table.unknown()]);
     return table.make(Op.Parameter, expected, packPosition(func.parameters.indexOf(parameter), NONE));

@@ -1,4 +1,4 @@
-/** Languages in which a type is found by its namespace, whatever file it is in: Java, C# and PHP. */
+/** Languages in which a type is found by its namespace, whatever file it is in: Java, Kotlin, C# and PHP. */
 import { folderOf } from "../../../shared/paths.ts";
 import type { SearchScope } from "../corpus.ts";
 import { Flag, type ImportFact } from "../facts/facts.ts";
@@ -46,7 +46,7 @@ export abstract class NamespaceModules extends ModuleSystem {
 
   override imported(file: GraphFile, fact: ImportFact, want: Want): Meaning {
     const meaning = super.imported(file, fact, want);
-    if (meaning.is !== "module" || fact.wildcard) return meaning;
+    if (meaning.is !== "module" || fact.wildcard || meaning.module.paths.length > 0) return meaning;
     // The last name of an import is a type. If the repository lacks it, it is a library's, or else it is gone.
     const name = fact.name === "*" ? (fact.alias ?? "") : (fact.name ?? "");
     return this.isOwnNamespace(meaning.module.key)
@@ -67,15 +67,14 @@ export abstract class NamespaceModules extends ModuleSystem {
   protected abstract scopeOf(namespace: string): SearchScope;
 
   protected declaredIn(namespace: string, name: string, want: Want): Meaning {
+    return named(this.topLevel(namespace, name), want) ?? MISSING;
+  }
+
+  protected topLevel(namespace: string, name: string): CodeSymbol[] {
     const all = this.resolver.side.definitions(name, this.family, this.scopeOf(namespace));
     const isTop = (one: CodeSymbol): boolean =>
       one.kind !== "namespace" && (one.parent === null || one.parent.kind === "namespace");
-    return (
-      named(
-        all.filter((one) => isTop(one) && namespaceAround(one.file, one.parent) === namespace),
-        want,
-      ) ?? MISSING
-    );
+    return all.filter((one) => isTop(one) && namespaceAround(one.file, one.parent) === namespace);
   }
 
   /** Whatever is not a type in it is taken for a namespace inside it. */

@@ -23,7 +23,7 @@ export interface NameResolver {
   readonly members: {
     ownerOf(symbol: CodeSymbol): CodeSymbol | null;
     underlying(object: Instance): Meaning;
-    lineage(object: Instance): { outside: Meaning[] };
+    lineage(object: Instance): { types: Instance[]; outside: Meaning[] };
   };
   systemOf(file: GraphFile): ModuleSystem;
   meaning(file: GraphFile, term: number, want: Want, within?: Instance): Meaning;
@@ -72,6 +72,12 @@ export abstract class ModuleSystem {
   readonly callsSkipFields: boolean = false;
   /** Methods that a type has, or is commonly given, without spelling them out. */
   readonly universalMethods: RegExp = /^$/;
+  /** In a method that is declared outside its type, `this` and bare names mean the object that it is called on. */
+  readonly receiverIsThis: boolean = false;
+  /** A name may be a member of an object that the code does not show: a lambda's receiver, or a narrowed value. */
+  readonly hidesReceivers: boolean = false;
+  /** Methods of the language's own that give back their object, or one like it. */
+  readonly givesReceiver: RegExp = /^$/;
   /** Without one, no member is ever said to be absent. */
   readonly memberTable: MemberTable | null = null;
   /** Names that exist without any declaration. */
@@ -150,6 +156,19 @@ export abstract class ModuleSystem {
 
   extensionScope(): SearchScope | null {
     return null;
+  }
+
+  /** Where extensions are found by scope, and not by `extensionScope`: those that fit the value. */
+  extensionOf?(value: Meaning, name: string, want: Want, file: GraphFile): Meaning | null;
+
+  /** What `object.name` means in a file of this language, given what the object's type declares. */
+  memberSeenFrom(_file: GraphFile, _object: Meaning, _name: string, _want: Want, found: Meaning): Meaning {
+    return found;
+  }
+
+  /** What the other languages of the family call the symbol. */
+  otherNamesOf(_symbol: CodeSymbol): string[] {
+    return [];
   }
 
   /** Another function that fills a parameter of this name, as pytest's fixtures do. */

@@ -1,4 +1,4 @@
-import { Flag } from "../facts/facts.ts";
+import { Flag, TRAILING_LAMBDA } from "../facts/facts.ts";
 import type { CodeSymbol } from "../file.ts";
 
 export type Mismatch =
@@ -11,6 +11,25 @@ export const bare = (parameter: string): string => parameter.replace(/^:|\?$/g, 
 /** Null if the function takes a call with this many positional arguments and these keywords. */
 export function accepts(symbol: CodeSymbol, count: number, keywords: readonly string[]): Mismatch | null {
   const { parameters } = symbol.definition;
+  if (keywords.at(-1) !== TRAILING_LAMBDA || !parameters) return fills(symbol, parameters, count, keywords);
+  if (parameters.length === 0) return fills(symbol, parameters, count + 1, keywords.slice(0, -1));
+  return fills(symbol, parameters.at(-1) === "*" ? parameters : parameters.slice(0, -1), count, keywords.slice(0, -1));
+}
+
+/** The same for a caller that cannot use the function's defaults. */
+export function acceptsInFull(symbol: CodeSymbol, count: number): Mismatch | null {
+  const { parameters } = symbol.definition;
+  // A constructor whose parameters all have defaults gets a twin with none.
+  const isBare = count === 0 && symbol.kind === "constructor";
+  return fills(symbol, isBare ? parameters : parameters?.map(bare), count, []);
+}
+
+function fills(
+  symbol: CodeSymbol,
+  parameters: readonly string[] | undefined,
+  count: number,
+  keywords: readonly string[],
+): Mismatch | null {
   if (!parameters || count < 0 || keywords.includes("*") || symbol.has(Flag.Open | Flag.Accessor)) return null;
   if (symbol.has(Flag.Optional) && count + keywords.length === 0) return null;
   const isLenient = symbol.file.traits.looseParameters === true;

@@ -35,6 +35,7 @@ export class Calls {
     const receiver = this.#receiverOfOutsideMethod(file, callee, meaning, within);
     if (!receiver) return this.#resultOf(meaning, count, 0);
     const method = file.nameOfTerm(callee);
+    if (this.#resolver.systemOf(file).givesReceiver.test(method)) return receiver;
     const container = this.#types.containerOf(receiver);
     if (container?.args.length) return resultOfMethod(container, method);
     if (container && count === 0 && this.#resolver.systemOf(file).outsideStaysOutside) return foreign("");

@@ -8,12 +8,12 @@ const HOLDS_ONE =
   /^(Promise|PromiseLike|Task|ValueTask|Awaitable|Future|CompletableFuture|Result|Option|Optional|Mutex|RwLock|RefCell|Lazy|Supplier|ThreadLocal|AtomicReference|Iterator|AsyncIterator|(Async)?Generator|\w*ContextManager)$/;
 const KEYED = /^(map|dict|Dict|Record|Mapping|MutableMapping|defaultdict)$|(Map|Dictionary)$/;
 const GIVES_ELEMENT =
-  /^(get|Get|at|pop|shift|poll|peek|remove|find|findLast|first|last|next|unwrap\w*|expect|orElse\w*|or_insert\w*|join|lock|read|write|borrow(_mut)?|getFirst|getLast|getValue|computeIfAbsent|getOrDefault|setdefault|First(OrDefault)?|Last(OrDefault)?|Single(OrDefault)?|ElementAt|Dequeue|Load|Pop|Peek|GetValueOrDefault|result)$/;
+  /^(get|Get|at|pop|shift|poll|peek|remove|find|findLast|first|last|(first|last|single|get)OrNull|single|next|unwrap\w*|expect|orElse\w*|or_insert\w*|join|lock|read|write|borrow(_mut)?|getFirst|getLast|getValue|computeIfAbsent|getOrDefault|setdefault|First(OrDefault)?|Last(OrDefault)?|Single(OrDefault)?|ElementAt|Dequeue|Load|Pop|Peek|GetValueOrDefault|result)$/;
 const GIVES_SAME =
-  /^(filter|slice|concat|sort|sorted|toSorted|reverse|copy|clone|cloned|copied|iter(_mut)?|into_iter|iterator|stream|rev|take|skip|as_ref|as_mut|as_deref|ok|ok_or(_else)?|map_err|context|with_context|findFirst|Where|OrderBy|Distinct|Skip|Take|Concat|ToList|ToArray|AsEnumerable|ConfigureAwait|toList|subList|to_vec|peekable|drain|select|reject|dup)$/;
+  /^(filter|slice|concat|sort|sorted|toSorted|reverse|copy|clone|cloned|copied|iter(_mut)?|into_iter|iterator|stream|rev|take|skip|as_ref|as_mut|as_deref|ok|ok_or(_else)?|map_err|context|with_context|findFirst|filterNot(Null)?|sortedBy(Descending)?|distinctBy|asSequence|toSet|toMutableList|orEmpty|Where|OrderBy|Distinct|Skip|Take|Concat|ToList|ToArray|AsEnumerable|ConfigureAwait|toList|subList|to_vec|peekable|drain|select|reject|dup)$/;
 
 const VISITS_ELEMENTS =
-  /^(map|flatMap|flat_map|filter(_map)?|find(Index|Last)?|some|every|any|all|forEach|for_each|each|select|reject|collect|then|and_then|ifPresent|removeIf|mapTo\w+|(any|all|none)Match|sort|toSorted|Select(Many)?|Where|Any|All|First(OrDefault)?|Single(OrDefault)?|ForEach|OrderBy|GroupBy|ToDictionary|Count|Sum)$/;
+  /^(map|flatMap|flat_map|filter(_map)?|find(Index|Last)?|some|every|any|all|forEach|onEach|mapNotNull|filterNot|none|(first|last)(OrNull)?|(sorted|group|distinct|associate)By|associate|sumOf|for_each|each|select|reject|collect|then|and_then|ifPresent|removeIf|mapTo\w+|(any|all|none)Match|sort|toSorted|Select(Many)?|Where|Any|All|First(OrDefault)?|Single(OrDefault)?|ForEach|OrderBy|GroupBy|ToDictionary|Count|Sum)$/;
 /** Function types whose arguments are their parameters' types and then their result's. */
 const GIVES_RESULT = /^(=>|Callable|Func|Supplier|(Bi)?Function)$/;
 const GIVES_NOTHING = /^(Action|(Bi)?(Consumer|Predicate)|UnaryOperator|To\w+Function)$/;

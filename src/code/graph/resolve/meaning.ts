@@ -19,6 +19,8 @@ export interface Named {
   from?: Instance;
   /** It was reached through its type, so a call may pass the object as its first argument. */
   unbound?: boolean;
+  /** It is a getter that was named as a property, so it stands for its result. */
+  isRead?: boolean;
 }
 
 export interface Instance {

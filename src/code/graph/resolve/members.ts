@@ -49,7 +49,9 @@ export class Members {
 
   thisIn(scope: CodeSymbol | null): Meaning {
     for (let above = scope; above; above = above.parent) {
-      if (above.kind === "impl")
+      const hasReceiver =
+        above.definition.attachedTo !== undefined && this.#resolver.systemOf(above.file).receiverIsThis;
+      if (above.kind === "impl" || hasReceiver)
         return this.#types.instanceOf(this.#resolver.meaning(above.file, above.definition.attachedTo ?? NONE, "type"));
       // In JavaScript an object literal, or a function with a prototype, is the `this` of its methods.
       const holder =
@@ -162,9 +164,11 @@ export class Members {
     return [];
   }
 
-  /** A C# extension method for the value's type. */
+  /** An extension method for the value's type. */
   extension(value: Meaning, name: string, from: GraphFile): Meaning | null {
-    const scope = this.#resolver.systemOf(from).extensionScope();
+    const system = this.#resolver.systemOf(from);
+    if (system.extensionOf) return system.extensionOf(value, name, "call", from);
+    const scope = system.extensionScope();
     if (!scope || (value.is !== "instance" && value.is !== "foreign")) return null;
     const names = value.is === "instance" ? this.lineage(value).types.map(({ type }) => type.name) : [value.name];
     const all = this.#resolver.side.definitions(name, from.family, scope).filter((one) => one.has(Flag.Extension));

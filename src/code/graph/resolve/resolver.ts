@@ -180,11 +180,13 @@ export class Resolver implements NameResolver {
     let mayBeInherited = false;
     for (let above = scope; above; above = above.parent) {
       const isType = above.isType || above.kind === "impl";
-      if (isType && system.implicitThis) {
-        const member = this.members.of(this.members.thisIn(above), name, want, isStatic);
+      const hasReceiver = system.receiverIsThis && above.definition.attachedTo !== undefined && want !== "type";
+      if ((isType && system.implicitThis) || hasReceiver) {
+        const self = this.members.thisIn(above);
+        const member = this.members.of(self, name, want, isStatic);
         if (member.is === "named" && (want !== "type" || member.symbols[0]?.isType)) return member;
         if (name === "new" && isStatic && want === "call") return { is: "named", symbols: [above] };
-        mayBeInherited ||= want === "call" && member === PERHAPS_MISSING;
+        mayBeInherited ||= want === "call" && (member === PERHAPS_MISSING || (hasReceiver && self.is !== "instance"));
         if (system.lexicalConstants) break;
       } else if (isType ? above === body : above.kind === "namespace" && system.lexicalNamespaces) {
         const own = named(file.childrenNamed(above, name), want);
@@ -202,6 +204,10 @@ export class Resolver implements NameResolver {
   /** `from` is the file that asks, for which extension methods may be in scope. */
   member(object: Meaning, name: string, want: Want, from: GraphFile): Meaning {
     if (name === CONSTRUCTOR) return this.#constructorOf(object);
+    return this.systemOf(from).memberSeenFrom(from, object, name, want, this.#declaredMember(object, name, want, from));
+  }
+
+  #declaredMember(object: Meaning, name: string, want: Want, from: GraphFile): Meaning {
     const own = object.is === "named" ? this.#memberOfNamed(object, name, want) : null;
     if (own) return own;
     const value = throughWrapper(this.valueOf(object));
@@ -278,7 +284,9 @@ export class Resolver implements NameResolver {
   valueOf(meaning: Meaning, hops = 0): Meaning {
     const [symbol] = meaning.is === "named" ? meaning.symbols : [];
     if (meaning.is !== "named" || !symbol || hops > 6) return meaning;
-    const isRead = symbol.isCallable && (symbol.has(Flag.Accessor) || this.systemOf(symbol.file).callsWithoutBrackets);
+    const isRead =
+      symbol.isCallable &&
+      (meaning.isRead || symbol.has(Flag.Accessor) || this.systemOf(symbol.file).callsWithoutBrackets);
     if (symbol.kind !== "variable" && !isRead) return meaning;
     const value = this.typeOf(symbol, meaning.from);
     if (value.is === "named" && value.symbols[0] === symbol) return value;

@@ -79,7 +79,7 @@ class Follower {
     // What is released may be a part of the value, as the body is of a response.
     else if (this.#resource.release.includes(`.${name}.`)) this.follow(member, steps + 1);
     else if (call && this.#borrows(call)) this.#followWrapper(call, steps);
-    else if (CLOSES_WHEN_READ.test(name)) this.#handOn();
+    else if (CLOSES_WHEN_READ.test(name) || this.#source.language.library.resources.closers?.test(name)) this.#handOn();
   }
 
   #followAssignment(node: Node, assign: Assign, steps: number): void {

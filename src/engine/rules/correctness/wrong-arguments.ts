@@ -57,6 +57,8 @@ function receiverOf(reference: Reference, target: CodeSymbol, { edges, resolver 
 function mayBeAnother(reference: Reference, target: CodeSymbol, graph: CodeGraph): boolean {
   const { resolver } = graph;
   const system = resolver.systemOf(reference.file);
+  if (system.hidesReceivers && target.kind === "method" && reference.file.term(reference.term)[0] === Op.Name)
+    return true;
   const type = receiverOf(reference, target, graph);
   // A name from a static import may have namesakes in other imports.
   const isImported =
