@@ -157,7 +157,10 @@ function gapsOfGraph(graph: ChangeGraph, change: Change): Gap[] {
   const untraced = graph.changes.filter((one) => !graph.traced.has(one) && one.symbol.kind !== "variable");
   if (untraced.length > 0) {
     const text = `Callers of ${plural(untraced.length, "changed symbol")}: only the ${MAX_TRACED_SYMBOLS} riskiest were traced.`;
-    const mayBreak = untraced.some(({ kind }) => kind === "removed" || kind === "signature");
+    // A sweep over the signatures of tests can break only tests, which then fail by themselves.
+    const mayBreak = untraced.some(
+      ({ kind, symbol }) => kind === "removed" || (kind === "signature" && !symbol.isTest),
+    );
     gaps.push({ ...gap("graph-over-limit", text), unfinished: mayBreak });
   }
   const absent = change.files

@@ -102,3 +102,21 @@ test(
   },
   SLOW,
 );
+
+test.each([
+  ["tests/test_a.py", true],
+  ["a.py", false],
+])(
+  "more changed signatures in %s than are traced leave the review complete: %s",
+  async (path, complete) => {
+    const functions = (mark, parameters) => linesOf(410, (at) => `${mark}def test_${at}(${parameters}): pass`).trim();
+    const diff = hunk(path, `${functions("-", "")}\n${functions("+", "db")}`);
+    const report = await serviceWith().review(
+      { diff, files: { [path]: `${functions("", "db")}\n` } },
+      "specialists=risk",
+    );
+    expect(report.gaps.join()).toContain("only the 400 riskiest were traced");
+    expect(report.overall.complete).toBe(complete);
+  },
+  SLOW,
+);

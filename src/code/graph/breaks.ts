@@ -1,3 +1,4 @@
+import { wordsOf } from "../../shared/wording.ts";
 import { absenceOf } from "./absence.ts";
 import type { SymbolChange } from "./changes.ts";
 import type { CodeGraph } from "./code-graph.ts";
@@ -69,7 +70,9 @@ async function callsThatNoLongerFit(target: CodeSymbol, sides: Sides): Promise<B
       const twins = twinsBefore(reference, sides);
       // A call that did not fit before either is meant that way, or is beyond what the graph understands.
       if (twins.some((was) => was.mismatch)) return [];
-      const isTolerated = argumentChecks(reference, target, after) === "none" && !isShifted(target, reference, twins);
+      const checks = argumentChecks(reference, target, after);
+      const isNewAndSpare = checks === "too-few" && mismatch?.kind === "too-many" && !sides.earlier(target.file);
+      const isTolerated = isNewAndSpare || (checks === "none" && !isShifted(target, reference, twins));
       return isTolerated ? [] : [{ reference, precision, mismatch }];
     }),
   );
@@ -177,7 +180,9 @@ function surenessOfLoss(
   if (meaning.is === "foreign" && renamed && gone.has(Flag.Extension)) return "resolved";
   if (meaning.is === "unknown") {
     const isNowhere = after.side.definitions(gone.name, gone.file.family).length === 0;
-    return was.precision === "inferred" && isNowhere && renamed ? "inferred" : null;
+    // Where types are declared, an unknown one is a library's, which may well have a method of one plain word.
+    const mayBeLibrarys = !system.isDynamic && wordsOf(gone.name).length === 1;
+    return was.precision === "inferred" && isNowhere && renamed && !mayBeLibrarys ? "inferred" : null;
   }
   if (gone.isType && system.guessesNamespaces && meaning.is !== "instance" && meaning.is !== "either")
     return !system.isBuiltin(gone.name) && hasSameImport(reference, was.reference) ? "resolved" : null;

@@ -82,7 +82,10 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
   if (isRebound || meaning.is !== "named" || meaning.symbols[0]?.kind === "variable") return [];
   const [first] = meaning.symbols;
   // Where a type's own methods are kept apart from its instances', a library may have given it this one.
-  const isOtherSide = meaning.unbound && first?.kind === "method" && !first.has(Flag.Static);
+  const isOnType =
+    meaning.unbound ||
+    (callee.kind === "name" && (reference.owner?.kind !== "method" || reference.owner.has(Flag.Static)));
+  const isOtherSide = first?.kind === "method" && (first.has(Flag.Static) ? !isOnType : meaning.unbound);
   if (isOtherSide && resolver.systemOf(file).callsWithoutBrackets) return [];
   const targets = first?.isType ? resolver.members.constructorsOf(first) : meaning.symbols;
   const isWrapped = (one: CodeSymbol): boolean =>

@@ -91,7 +91,7 @@ export const library: LibraryTable = {
     types: oneOf("([\\w.]+\\.)?(Value)?Task"),
     continued: oneOf("ConfigureAwait"),
     made: [
-      api(ANY, "(?!RunWorker|Cancel|Use|Add(?!Async|RangeAsync))\\w+Async"),
+      api(ANY, "(?!RunWorker|Cancel|Use|ReturnsAsync|ThrowsAsync|Add(?!Async|RangeAsync))\\w+Async"),
       api(/^Task$/, "Delay WhenAll WhenAny Run"),
     ],
     allowsDiscard: true,

@@ -130,7 +130,7 @@ const sinks: FlowTable["sinks"] = {
     { pattern: /(^|\.)(HtmlString|Markup|HtmlResponse)$/, argument: [0] },
     {
       pattern:
-        /^(response(\(\)\.make)?|(Symfony\.[\w.]+\.|Illuminate\.Http\.)?Response(\.make)?)$|\.setContent$|\.getBody\(\)\.write$/,
+        /^(response(\(\)\.make)?|(Symfony\.[\w.]+\.|Illuminate\.Http\.)?Response(\.make)?)$|([rR]esp(onse)?|\$res)(\(\))?\.setContent$|\.getBody\(\)\.write$/,
       argument: [0],
       contentType: "html",
     },

@@ -22,7 +22,7 @@ const KNOWN_PACKAGES: Readonly<Record<string, string>> = {
     `aiofiles aiohttp anthropic arrow bcrypt bleach boto3 cachetools celery chardet croniter cryptography django fastapi
     feedparser flask gevent httpx humanize jsonschema loguru lxml markdown matplotlib numpy openai openpyxl orjson pandas
     paramiko pendulum psutil psycopg psycopg2 pydantic pymongo pymysql pytz qrcode redis requests scipy selenium sqlalchemy
-    stripe structlog tabulate tenacity tiktoken toml tqdm ujson xmltodict yaml dateutil dotenv jwt`
+    stripe structlog sympy tabulate tenacity tiktoken toml tqdm ujson xmltodict yaml dateutil dotenv jwt`
       .split(/\s+/)
       .map((name) => [name, name]),
   ),

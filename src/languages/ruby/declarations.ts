@@ -2,7 +2,7 @@ import * as build from "../../code/syntax/build.ts";
 import type { Concrete } from "../../code/syntax/concrete.ts";
 import { each, type Lower, type Lowering } from "../../code/syntax/lowering.ts";
 import type { Class, Func, Handler, Node, Parameter, Type } from "../../code/syntax/nodes.ts";
-import { stringValue } from "../../code/syntax/shapes.ts";
+import { descendants, stringValue } from "../../code/syntax/shapes.ts";
 import { at } from "../parts.ts";
 
 function handler(clause: Concrete, l: Lowering): Handler {
@@ -93,6 +93,11 @@ function markArguments(args: Node[], command: string, members: Node[]): void {
   }
 }
 
+/** A concern's `class_methods do` gives its methods to the class that includes it. */
+function markStatic(call: Node): void {
+  for (const one of descendants(call, "function")) if (one.id) one.modifiers.unshift("static");
+}
+
 /** A class body is code that runs: visibility and mixins are calls in it. */
 function readBody(node: Concrete, l: Lowering): { members: Node[]; mixins: Type[] } {
   const members: Node[] = [];
@@ -109,6 +114,7 @@ function readBody(node: Concrete, l: Lowering): { members: Node[]; mixins: Type[
     } else {
       for (const member of l.many([child])) {
         if (member.kind === "function" && child.type === "method") mark(member, section);
+        if (command === "class_methods") markStatic(member);
         members.push(member);
       }
     }

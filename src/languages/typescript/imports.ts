@@ -104,6 +104,8 @@ export class TypeScriptImports implements ImportChecker {
       this.#specifiers.aliasTargets(file.path, module ?? "").length > 0
     )
       return null;
+    // A file that suits any loader is a library's, and asks for what it needs only under one of them.
+    if (/\bdefine\.amd\b/.test(await this.#repository.read(file.path))) return null;
     // A bundler may look for it among the project's own folders, or know it as an alias.
     this.#ownNames ??= new Set(this.#repository.paths.flatMap((path) => folderOf(path).split("/")));
     const top = name.split("/", 1).join();

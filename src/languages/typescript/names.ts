@@ -2,6 +2,7 @@ import globals from "globals";
 import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
 import { type NameTable, type Repository, type Suspect, wordPattern, wordSet } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
+import { wordsOf } from "../../shared/wording.ts";
 import { NODE_MODULES } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
 
@@ -18,6 +19,8 @@ const NEAR_TESTS = /test|spec|mock|jest|setup|cypress|e2e|stories|bench/i;
 const SELDOM_MEANT = wordSet("name status length");
 /** The window has these too, and code that runs on a server has no window. */
 const ONLY_IN_PAGES = wordSet("event origin location parent top history screen external close open stop find print");
+/** Names that functions give to their own variables. */
+const LIKE_A_LOCAL = /^(\$[a-z]\w+|page|view|item|el|elem|element|node|row|result|response|err|error|req|res|that)$/;
 const NEAR_PAGE = /\b(window|document|navigator|globalThis|browser|page|jQuery)\b|\$[.(]|<\/|\/>/;
 const OTHER_GLOBALS = wordSet("arguments cy Cypress __DEV__ WebSocketPair HTMLRewriter ActiveXObject");
 /** Types of TypeScript's own libraries whose names projects also give to types of their own. */
@@ -68,7 +71,9 @@ export const names: NameTable = {
     const { path, text, use, wasBound, elsewhere, nearest } = suspect;
     const { name } = use;
     const isModule = MODULE.test(text);
-    if (/\.(d\.ts|min\.js)$/.test(path) || (!isModule && !repository.isWhole)) return "none";
+    if (/\.min\.js$/.test(path) || (!isModule && !repository.isWhole)) return "none";
+    // A declaration file may lean on any ambient type, and its mistakes are seldom checked.
+    if (path.endsWith(".d.ts") && !wasBound) return "none";
     if (ONLY_IN_PAGES.has(name) && !runsOnServer(text)) return "none";
     if (await importsAutomatically(path, repository)) return "none";
     if (!wasBound && HOSTS.test(text)) return "if-imported";
@@ -77,9 +82,12 @@ export const names: NameTable = {
     const mayBeLibrary =
       !/^[a-z]/.test(name) || (!/[a-z][A-Z]/.test(name) && /^\s*(\??\.|[(`[])/.test(text.slice(use.end, use.end + 40)));
     if (!isModule) {
-      if (wasBound || (!mayBeLibrary && (elsewhere || nearest))) return "strong";
+      if (wasBound || (!mayBeLibrary && (elsewhere || nearest)) || (elsewhere && LIKE_A_LOCAL.test(name)))
+        return "strong";
       const isPlainValue = !mayBeLibrary && !/^\s*(\??\.|[(`[])/.test(text.slice(use.end, use.end + 40));
-      return isPlainValue && (await isOnlyHere(suspect, repository)) ? "strong" : "none";
+      // A library hardly names its global in three words.
+      const isLocalInForm = !mayBeLibrary && wordsOf(name).length > 2;
+      return (isPlainValue || isLocalInForm) && (await isOnlyHere(suspect, repository)) ? "strong" : "none";
     }
     if (wasBound || elsewhere || nearest || NODE_MODULES.has(name)) return "strong";
     return mayBeLibrary || !repository.isWhole ? "if-imported" : "strong";
@@ -87,7 +95,10 @@ export const names: NameTable = {
   supplies({ path, text }, suspect) {
     const name = wordPattern(suspect.use.name);
     const has = (pattern: string): boolean => new RegExp(pattern, "m").test(text);
-    const globalObject = "\\b(?:window|global|globalThis|self|root)(?: as \\w+\\))?";
+    const isForPage = /\b(window|document)\./.test(suspect.text) || !/\brequire\(["']/.test(suspect.text);
+    // A server's module that binds the name in other functions does not get it from a page's script or a worker.
+    const isApart = !isForPage && suspect.elsewhere !== null;
+    const globalObject = `\\b(?:global|globalThis${isApart ? "" : "|window|self|root"})(?: as \\w+\\))?`;
     if (has(`${globalObject}(?:\\.|\\[["']|, *["'])${name}|Object\\.assign\\(${globalObject}, *\\{[^}]*${name}`))
       return true;
     if (path === suspect.path) return false;
@@ -95,13 +106,13 @@ export const names: NameTable = {
     const declaration = `\\b(?:var|let|const|function|class|interface|type|enum|namespace)\\s+${name}`;
     if (CODE.test(path) && MODULE.test(text))
       return has(`^\\s*declare global\\s*\\{[^]*?${declaration}|/\\*\\s*globals?\\s[^*]*${name}|as namespace ${name}`);
+    if (isApart) return false;
     // Scripts share their top-level names with the page, and so do elements with an id.
     if (CODE.test(path))
       return (
         has(`^ {0,1}(?:declare |async )?${declaration}|^\\s*${name}\\s*=[^=]|^(?:var|let|const) .*, *${name}`) ||
         /\.min\.js$/.test(path)
       );
-    const isForPage = /\b(window|document)\./.test(suspect.text) || !/\brequire\(["']/.test(suspect.text);
     const isPage = /<(script|body|div)\b/.test(text) && !/\.(mdx?|vue|svelte)$/.test(path);
     return isForPage && isPage && has(`${declaration}|\\bid=["']${name}["']|<script[^>]*\\bsrc=[^>]*${name}`);
   },

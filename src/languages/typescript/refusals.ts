@@ -33,4 +33,17 @@ function declaredTwice(block: Concrete, tree: SyntaxTree): Refusal | undefined {
   return groups.map((group) => repeatedAmong(group.flatMap(exclusiveNames), tree, "declared")).find(Boolean);
 }
 
-export const refusals: Refusals = { program: declaredTwice, statement_block: declaredTwice };
+/** The grammar takes a keyword for a name where the keyword does not fit. */
+function strayKeyword(statement: Concrete, tree: SyntaxTree): Refusal | undefined {
+  const [first] = statement.children;
+  const word = first?.type === "identifier" ? tree.textOf(first) : "";
+  return /^(else|catch|finally)$/.test(word)
+    ? { at: statement, reason: `This \`${word}\` belongs to nothing.` }
+    : undefined;
+}
+
+export const refusals: Refusals = {
+  program: declaredTwice,
+  statement_block: declaredTwice,
+  expression_statement: strayKeyword,
+};

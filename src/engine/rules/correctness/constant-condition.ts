@@ -1,10 +1,14 @@
+import { exits } from "../../../code/flow/exits.ts";
 import type { Binary, If, Node, Switch } from "../../../code/syntax/nodes.ts";
 import { descendants, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition, isLogical, operandsOf, pathOf, writtenOperator } from "../../../code/syntax/truth.ts";
+import { siblingsOf } from "../../../code/syntax/usage.ts";
+import { identifiersIn } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
 const TYPE_NAME = /^(undefined|object|boolean|number|bigint|string|symbol|function|unknown)$/;
+const TESTS_PRESENCE = /^(empty|isset|is_null|not|is|null|nil|None|undefined)$/;
 /** Calls that may answer differently the second time. */
 const UNSTEADY =
   /next|pop|shift|read|get[cs]$|rand|now|take|accept|consume|eat|match|exec|test|scan|try|parse|advance|skip/i;
@@ -142,6 +146,29 @@ function inBranches(node: If, context: CodeContext): CodeHit | null {
   return tests.length > 1 ? repeatedBranch(tests, context) : null;
 }
 
+/** `a = f(); if (!a) return; b = g(); if (!a) return;`, where the second guard was meant for `b`. */
+function repeatedGuard(guard: If, { source, show }: CodeContext): CodeHit | null {
+  const siblings = siblingsOf(guard) ?? [];
+  const at = siblings.indexOf(guard);
+  const [first, made] = [siblings[at - 2], siblings[at - 1]];
+  if (first?.kind !== "if" || made?.kind !== "assign" || made.target.kind !== "name" || first.setup || guard.setup)
+    return null;
+  const test = textOf(source, guard.condition);
+  if (textOf(source, first.condition) !== test || first.alternative || !exits(first.consequence)) return null;
+  // Anything but a plain variable may have been changed by the statement between them.
+  const [subject, another] = identifiersIn(test).filter((word) => !TESTS_PRESENCE.test(word));
+  const between = identifiersIn(source.textOf(made));
+  if (!subject || another || between.includes(subject) || !source.isReal(first)) return null;
+  const earlier = siblings[at - 3];
+  if (earlier?.kind !== "assign" || !identifiersIn(source.textOf(earlier.target)).includes(subject)) return null;
+  return {
+    at: guard.condition,
+    trail: [{ span: first.condition, note: "tested first" }],
+    title: `${show(guard.condition)} is tested again, and ${show(made.target)} is not`,
+    detail: `Line ${source.lineAt(first.start)} has already left in that case, so this guard never acts. It was probably meant for ${show(made.target)}.`,
+  };
+}
+
 /** A pattern may come twice with different guards, so only constants count. */
 function inCases({ cases }: Switch, context: CodeContext): CodeHit | null {
   const plain = cases.filter(({ tests }) => tests.every(({ kind }) => kind === "literal"));
@@ -179,7 +206,7 @@ export const constantCondition: CodeRule = {
     };
     return [
       ...source.all("binary").map(inBinary),
-      ...source.all("if").map((node) => inBranches(node, context)),
+      ...source.all("if").map((node) => inBranches(node, context) ?? repeatedGuard(node, context)),
       ...source.all("switch").map((node) => inCases(node, context)),
     ].filter((hit) => hit !== null);
   },

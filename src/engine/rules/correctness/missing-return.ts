@@ -1,6 +1,6 @@
 import { exits } from "../../../code/flow/exits.ts";
 import { apiOf, callsOf } from "../../../code/syntax/library-calls.ts";
-import type { Call, Node } from "../../../code/syntax/nodes.ts";
+import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
 import { descendants, enclosing, simpleName, statementsOf, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isDiscarded, siblingsOf, wrapped } from "../../../code/syntax/usage.ts";
@@ -123,6 +123,28 @@ function thrownAway(call: Call, { source, show }: CodeContext): CodeHit | null {
   };
 }
 
+/** A function ends with two branches that each work out its result, and only one returns it. */
+function returnedByOneBranch(func: Func, { source, show }: CodeContext): CodeHit | null {
+  const last = statementsOf(func.body).at(-1);
+  if (last?.kind !== "if" || source.language.scoping.implicitReturn || !source.isComplete(func)) return null;
+  const ends = [last.consequence, last.alternative].map((branch) => statementsOf(branch).at(-1));
+  const given = ends.find((one) => one?.kind === "jump" && one.how === "return");
+  const made = ends.find((one) => one?.kind === "assign");
+  const value = given?.kind === "jump" ? given.value : null;
+  if (value?.kind !== "name" || made?.kind !== "assign" || source.textOf(made.target) !== source.textOf(value))
+    return null;
+  const scope = source.variables.of(value)?.scope;
+  if (!scope || scope.start < func.start || /\b(global|nonlocal|static)\s/.test(source.textOf(func.body ?? func)))
+    return null;
+  return {
+    at: last,
+    focus: value,
+    trail: [{ span: made.target, note: "worked out, and not returned" }],
+    title: `Only one branch returns ${show(value)}`,
+    detail: `The other branch sets ${show(value)} on line ${source.lineAt(made.start)}, and the function then ends with no result.`,
+  };
+}
+
 export const missingReturn: CodeRule & ChangeRule = {
   id: "missing-return",
   summary: "A handler goes on after it has replied, or a reply, an error or a result is made and then dropped.",
@@ -138,6 +160,7 @@ export const missingReturn: CodeRule & ChangeRule = {
       if (hit) yield hit;
     }
     yield* source.all("call").flatMap((call) => thrownAway(call, context) ?? callsBackTwice(call, context) ?? []);
+    yield* source.all("function").flatMap((func) => returnedByOneBranch(func, context) ?? []);
   },
   checkChange: lostReturns,
 };

@@ -51,9 +51,13 @@ function* readTooEarly({ source, show }: CodeContext): Iterable<CodeHit> {
         !source.text.endsWith("typeof ", use.start)
       );
     };
-    const at = /^(const|let)\s/.test(source.text.slice(node.start, node.start + 6))
-      ? names.get(target.name)?.find(isEarly)
-      : undefined;
+    // A `var` is undefined until then, which only a member read of it proves to be a mistake.
+    const isEarlyVar = (use: Node, _at: number, all: Node[]): boolean => {
+      const func = use.parent?.kind === "member" && isEarly(use) ? enclosing(use, "function") : null;
+      return !!func && !enclosing(use, "loop") && !all.some((one) => one.start < use.start && contains(func, one));
+    };
+    const keyword = /^(const|let|var)\s/.exec(source.text.slice(node.start, node.start + 6))?.[1];
+    const at = keyword && names.get(target.name)?.find(keyword === "var" ? isEarlyVar : isEarly);
     if (!at) continue;
     yield {
       at,

@@ -1,6 +1,6 @@
 /**
  * Our grammars lag behind their languages, so an error in the tree proves nothing. A slip is reported only with a second
- * proof: one small edit mends the whole file, the change leaves its brackets unpaired, or the language is known to refuse it.
+ * proof: small edits mend the whole file, the change leaves its brackets unpaired, or the language is known to refuse it.
  */
 import type { Concrete } from "../../../code/syntax/concrete.ts";
 import type { Span } from "../../../code/syntax/nodes.ts";
@@ -10,13 +10,13 @@ import { code } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
-import { describe, repairFor } from "./syntax-error/repairs.ts";
+import { describe, repairFor, repairsTogether } from "./syntax-error/repairs.ts";
 
 const MAX_LINES_TRIED = 6;
 const PAIRS = ["()", "[]", "{}"];
 const HOLDS_TEXT = /string|regex|char|text$|heredoc|nowdoc|rune|symbol/;
 /** Conflict markers have their own rule, and a preprocessor or a template may pair brackets in any way. */
-const NOT_PLAIN_CODE = /^(<{7} |\s*#\s*if(n?def)?\s+!?[A-Z(]|\s*\{%)|\{\{ ?cookiecutter|<%[=-]|@flow\b/m;
+const NOT_PLAIN_CODE = /^(<{7} |\s*#\s*endif\b|\s*\{%)|\{\{ ?cookiecutter|<%[=-]|@flow\b/m;
 
 /** The text with its strings and comments blanked out. */
 function bareCode({ text, concrete, comments }: Source): string {
@@ -103,7 +103,8 @@ export const syntaxError: ChangeRule = {
     const lines = suspectLines(source, file, error);
     const brackets = unpaired(source, file);
     const repair = brackets ? undefined : repairFor(source, lines, context);
-    const proof = brackets ?? (repair && describe(repair, source));
+    const repairs = repair ? [repair] : brackets ? [] : repairsTogether(source, context);
+    const proof = brackets ?? repairs.map((one) => describe(one, source)).join(" ");
     const isOnLine = repair !== undefined && repair.span.start < source.text.length;
     const line = [
       ...(isOnLine ? [source.lineAt(repair.span.start)] : []),

@@ -5,7 +5,7 @@ import { accepts, bare, type Mismatch } from "../../../code/graph/resolve/arity.
 import { ancestryOf, instanceOf } from "../../../code/graph/subtypes.ts";
 import { rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
-import { positionalArguments, simpleName } from "../../../code/syntax/shapes.ts";
+import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { code } from "../../../shared/wording.ts";
 import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
@@ -14,9 +14,11 @@ import { replacementFor } from "../replacement.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { describeMismatch, signatureOf } from "../signatures.ts";
 import { likeliestName } from "./names/nearest.ts";
+import { isExcused } from "./names/scopes.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
 import { mismatchOfTask } from "./wrong-arguments/tasks.ts";
+import { withheldFrom } from "./wrong-arguments/withheld.ts";
 
 type Site = CallSite & { callee: Node };
 
@@ -143,9 +145,8 @@ function judge(
   const isPlain =
     targets.length === 1 &&
     !(target.has(Flag.Decorated) && graph.resolver.systemOf(target.file).decoratorsWrap) &&
-    !passesObject &&
-    positionalArguments(call).length > 0;
-  const misfit = isPlain ? misorderOf(call, target, source) : null;
+    !passesObject;
+  const misfit = isPlain ? (misorderOf(call, target, source) ?? withheldFrom(call, target, source)) : null;
   return misfit && !mayBeAnother(reference, target, graph) ? { misfit, target } : null;
 }
 
@@ -159,7 +160,7 @@ async function mayBeReplaced({ parent, file }: CodeSymbol, { change }: GraphCont
 export const wrongArguments: GraphRule = {
   id: "wrong-arguments",
   summary:
-    "A new call has too many or too few arguments, a keyword that does not exist, or arguments in each other's place.",
+    "A new call has too many or too few arguments, a keyword that does not exist, or arguments that are misplaced or held back.",
   severity: "High",
   confidence: 92,
   effort: "S",
@@ -190,7 +191,7 @@ export const wrongArguments: GraphRule = {
           misfit: isOwn(reference) ? null : (misfitOfLibraryCall(call, source) as Misfit | null),
         };
       if (!misfit || graph.isBroken(reference) || stoodBefore(call, source, context)) continue;
-      if (target && (await mayBeReplaced(target, context))) continue;
+      if (isExcused(source, call.start) || (target && (await mayBeReplaced(target, context)))) continue;
       const { edits, ...message } = misfit;
       const line = touchedLine(call) ?? reference.line;
       const declaration = target

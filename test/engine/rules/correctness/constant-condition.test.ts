@@ -20,3 +20,15 @@ ruleCases("constant-condition", {
     ["neither value", ...ts("return input !== 1 && input !== 2;")],
   ],
 });
+
+const guards = (made, test) =>
+  `<?php\nfunction f($x) {\n  $a = find($x);\n  if (empty($a)) { return; }\n  ${made};\n  if (${test}) { return; }\n}`;
+
+ruleCases("constant-condition", {
+  faulty: [["a guard that was copied and not adapted", "a.php", guards("$b = load($x)", "»empty($a)")]],
+  safe: [
+    ["a guard that was adapted", "a.php", guards("$b = load($x)", "empty($b)")],
+    ["a guard whose variable is set again", "a.php", guards("$a = load($x)", "empty($a)")],
+    ["a guard whose variable may be changed by a call", "a.php", guards("$b = array_shift($a)", "empty($a)")],
+  ],
+});

@@ -172,3 +172,10 @@ editCases("floating-promise", {
     ["a call that nobody awaits", using("if (db.knows(id)) return 1;")],
   ],
 });
+
+const inCSharp = (line) => `class A {\n  async Task F() {\n    ${line}\n    await Run();\n  }\n}`;
+
+ruleCases("floating-promise", {
+  faulty: [["a library's async method", "A.cs", inCSharp("»store.SaveAsync(1);")]],
+  safe: [["the set-up of a mock", "A.cs", inCSharp("store.Setup(s => s.Count()).ReturnsAsync(1);")]],
+});

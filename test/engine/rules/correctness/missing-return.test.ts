@@ -79,3 +79,11 @@ changeCases("missing-return", {
     ["code that never needed the value", guarded(RETURNS, "get(msg);"), guarded("", "get(msg);")],
   ],
 });
+
+const branches = (end) =>
+  `def f(host):\n    if host:\n        user = make(host)\n    else:\n        user = find()\n${end}`;
+
+ruleCases("missing-return", {
+  faulty: [["a result that one branch returns", "a.py", branches("        return »user")]],
+  safe: [["a result that is returned after both", "a.py", branches("    return user")]],
+});

@@ -53,3 +53,10 @@ ruleCases("misused-name", {
   ],
   safe: [["a variable of that name", "a.py", "def f(total):\n    min = total // 60\n    return total - min * 60"]],
 });
+
+ruleCases("misused-name", {
+  faulty: [
+    ["a member of a var that has no value yet", "a.js", "function f() {\n  g(»el.style);\n  var el = make();\n}"],
+  ],
+  safe: [["a var that is tested first", "a.js", "function f() {\n  g(el && el.style);\n  var el = make();\n}"]],
+});

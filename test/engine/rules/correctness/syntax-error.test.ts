@@ -47,3 +47,23 @@ changeCases("syntax-error", {
     ["a function of a class's name", ...edit("a.php", PHP, "use X\\B", "use function X\\A")],
   ],
 });
+
+const FIELDS = "a = f(\n    x=g(1),\n    y=2\n)\nb = f(\n    x=g(2),\n    y=3\n)\n";
+
+changeCases("syntax-error", {
+  faulty: [["a lost comma on each of two lines", ...edit("a.py", FIELDS, /\),/g, ")"), { severity: "High" }]],
+  safe: [["a harmless mark on each of two lines", ...edit("a.py", FIELDS, /(y=\d)/g, "$1,")]],
+});
+
+changeCases("syntax-error", {
+  faulty: [
+    [
+      "a slip beside code that is commented out",
+      ...edit("a.py", "# if (a):\nf(\n    1,\n    2\n)\n", "1,", "1"),
+      { line: 3 },
+    ],
+    ["an else with no if", ...edit("a.js", "function f(a) {\n  if (a) { g(); }\n}\n", "if", "else if"), { line: 2 }],
+    ["a semicolon in an object", ...edit("a.js", "a = { b: c.d };\ng();\n", "d };", "d; }"), { line: 1 }],
+  ],
+  safe: [["an else that has its if", ...edit("a.js", "if (b) { h(); }\nif (a) { g(); }\n", "if (a", "else if (a")]],
+});

@@ -42,3 +42,14 @@ changeCases("undeclared-package", {
     ],
   ],
 });
+
+changeCases("undeclared-package", {
+  faulty: [["a package that one branch needs", MANIFEST, { "qr.js": 'if (inNode) require("canvas");\n' }, { line: 1 }]],
+  safe: [
+    [
+      "the same in a file for any loader",
+      MANIFEST,
+      { "qr.js": 'if (inNode) require("canvas");\nelse if (define.amd) define(qr);\n' },
+    ],
+  ],
+});

@@ -143,3 +143,40 @@ changeCases("unknown-name", {
     ["a window's name where there may be one", JS, { "c.js": server("./b")["a.js"] }],
   ],
 });
+
+const pushing = (list) => ({ "js/a.js": `function add(node) {\n  ${list}.push(node);\n}\n` });
+
+changeCases("unknown-name", {
+  faulty: [["a script's list that no file has", { "js/b.js": "var b;\n" }, pushing("wireClippedNodes"), { line: 2 }]],
+  safe: [["a global of a library on the page", { "js/b.js": "var b;\n" }, pushing("dataLayer")]],
+});
+
+const TYPES = { "b.ts": "export type Reply = string;\n" };
+const declaring = (head) => ({ "a.d.ts": `${head}export type Events = { reply: Reply };\n` });
+const WORKER = { "www/worker.js": "self.store = {};\n" };
+const closing = (other) => ({ "lib/a.js": `require("./b");\nexports.drop = () => { store.close(); };\n${other}` });
+const disabling = (name) => ({
+  "js/a.js": `function a(${name}) { ${name}.show(); }\nfunction b() { ${name}.hide(); }\n`,
+});
+
+changeCases("unknown-name", {
+  faulty: [
+    [
+      "a declaration file's lost import",
+      { ...TYPES, ...declaring('import { Reply } from "./b";\n') },
+      declaring(""),
+      { severity: "Medium" },
+    ],
+    [
+      "another function's variable on a server",
+      WORKER,
+      closing("exports.open = (store) => store.open();\n"),
+      { line: 2 },
+    ],
+    ["another function's element in a script", WORKER, disabling("$button"), { line: 2 }],
+  ],
+  safe: [
+    ["an ambient type in a declaration file", TYPES, declaring("")],
+    ["a library that a script also takes as a parameter", WORKER, disabling("ko")],
+  ],
+});

@@ -307,3 +307,38 @@ changeCases("wrong-arguments", {
     ],
   ],
 });
+
+const SORTS = { "sort.py": 'def sort(rows, order="asc"):\n    return rows, order\n' };
+const listing = (body) => ({ "a.py": `from sort import sort\ndef listing(rows, order="asc"):\n    ${body}\n` });
+
+changeCases("wrong-arguments", {
+  faulty: [
+    [
+      "an option that is not handed on",
+      SORTS,
+      listing("return sort(rows)"),
+      { title: "`order` is not handed on to `sort`" },
+    ],
+  ],
+  safe: [
+    ["an option that is handed on", SORTS, listing("return sort(rows, order=order)")],
+    ["an option that is used in another way", SORTS, listing("return sort(rows), order")],
+  ],
+});
+
+const concern = (call) => ({
+  "auth.rb": `module Auth\n  class_methods do\n    def check(name, password)\n    end\n  end\n  def own(a)\n  end\n  def run\n    ${call}\n  end\nend\n`,
+});
+const IDENTIFY = { "b.ts": "export function identify() {}\n" };
+const identified = (comments) => ({ "a.ts": `import { identify } from "./b";\n${comments}identify(1);\n` });
+
+changeCases("wrong-arguments", {
+  faulty: [
+    ["a concern's own method", SORTS, concern("own(1, 2)"), { line: 9 }],
+    ["a call under a plain comment", IDENTIFY, identified("// once\n"), { line: 3 }],
+  ],
+  safe: [
+    ["an instance's call named like a concern's class method", SORTS, concern("check(1)")],
+    ["a call that the type checker is told to let pass", IDENTIFY, identified("// @ts-ignore\n// for old plug-ins\n")],
+  ],
+});

@@ -174,3 +174,29 @@ class Cart(View):
     ],
   ],
 });
+
+const filter = (name) => ({
+  "db/filter.go": `package db\n\ntype filter struct{}\n\nfunc (f filter) ${name}(id int) int {\n\treturn id + 1\n}\n`,
+});
+const queried = (name) => ({
+  ...filter(name),
+  "go.mod": "module shop\n",
+  "db/query.go": `package db\n\nimport . "example.com/sql"\n\nfunc query() {\n\tSelect().${name}(1)\n}\n`,
+});
+
+changeCases("broken-caller", {
+  faulty: [
+    ["a distinctive name on an unknown type", queried("WhereOwned"), filter("whereOwned"), { severity: "High" }],
+  ],
+  safe: [["a plain word on a library's type", queried("Where"), filter("where")]],
+});
+
+const thrown = (parameters, args) => ({
+  "Failure.php": `<?php\nclass Failure {\n  public function __construct(${parameters}) {}\n}\n`,
+  "run.php": `<?php\nthrow new Failure(${args});\n`,
+});
+
+changeCases("broken-caller", {
+  faulty: [["a constructor that now needs more", thrown("", ""), thrown("$name", ""), { file: "Failure.php" }]],
+  safe: [["a spare argument to a new class, which PHP allows", { "a.php": "<?php\n" }, thrown("", "1")]],
+});

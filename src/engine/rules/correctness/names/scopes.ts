@@ -1,6 +1,7 @@
 import type { Scopes } from "../../../../code/names/scopes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 
+const MAX_COMMENT_LINES = 3;
 const made = new WeakMap<Source, Scopes>();
 
 /** Null unless the whole file is in view and parsed cleanly, since any part of it may bind a name. */
@@ -12,10 +13,12 @@ export function scopesOf(source: Source | undefined): Scopes | null {
   return scopes;
 }
 
-/** A comment on the line, or on the one above, says that the author knows. */
+/** A comment on the line, or just above it, says that the author knows. */
 export function isExcused(source: Source, offset: number): boolean {
   const line = source.lineAt(offset);
-  const above = source.text.slice(source.startOf(line - 1) ?? 0, source.startOf(line) ?? 0);
-  const own = source.text.slice(source.startOf(line) ?? 0, source.startOf(line + 1) ?? undefined);
-  return source.language.names?.excuse?.test(/^\s*[/#{]/.test(above) ? above + own : own) ?? false;
+  const linesFrom = (first: number): string =>
+    source.text.slice(source.startOf(first) ?? 0, source.startOf(line + 1) ?? undefined);
+  let first = line;
+  while (first > Math.max(1, line - MAX_COMMENT_LINES) && /^\s*[/#{]/.test(linesFrom(first - 1))) first--;
+  return source.language.names?.excuse?.test(linesFrom(first)) ?? false;
 }

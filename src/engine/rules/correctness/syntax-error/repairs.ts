@@ -1,4 +1,4 @@
-/** Finds the one small edit with which a file parses. */
+/** Finds the small edits with which a file parses. */
 import type { Source } from "../../../../code/syntax/source.ts";
 import { code } from "../../../../shared/wording.ts";
 import type { ChangedFile } from "../../../ingest/changed-file.ts";
@@ -19,7 +19,7 @@ function restoring(text: string, old: string, start: number): SpanEdit[] {
   while (head < shared && text[head] === old[head]) head++;
   while (head + tail < shared && text.at(-1 - tail) === old.at(-1 - tail)) tail++;
   const [gained, lost] = [text.slice(head, text.length - tail), old.slice(head, old.length - tail)];
-  const isSlip = /^\W{0,2}$/.test(gained) && lost.length <= MAX_CHARACTERS_LOST && (gained + lost).trim() !== "";
+  const isSlip = /^\W{0,3}$/.test(gained) && lost.length <= MAX_CHARACTERS_LOST && (gained + lost).trim() !== "";
   return isSlip ? [{ span: { start: start + head, end: start + text.length - tail }, text: lost }] : [];
 }
 
@@ -48,6 +48,9 @@ function* repairsOf(source: Source, lines: readonly number[], file: ChangedFile)
     if (!/[,;:{[(]$/.test(text)) for (const mark of marks) yield { span: { start: end, end }, text: mark };
     if (/,\s*,$/.test(text)) yield { span: { start: end - 1, end }, text: "" };
     if (text.endsWith(";")) yield { span: { start: end - 1, end }, text: "," };
+    const stray = /^(\s*)else (?=if\b)/.exec(text);
+    if (stray && file.isAdded(line))
+      yield { span: { start: start + (stray[1]?.length ?? 0), end: start + stray[0].length }, text: "" };
     if (text.trim() === blockEnd) yield { span: { start, end }, text: "" };
   }
   const { length } = source.text;
@@ -65,6 +68,21 @@ export function repairFor(
   return repairs.find(({ span, text: mark }) =>
     parsed.parsesCleanly(text.slice(0, span.start) + mark + text.slice(span.end)),
   );
+}
+
+/** Several lines each lost or gained a mark, so no single edit mends the file, but putting them all back does. */
+export function repairsTogether(source: Source, { parsed, file }: ChangeContext): SpanEdit[] {
+  const [added, removed] = [[...file.changedLines("new")], [...file.changedLines("old")]];
+  if (added.length !== removed.length || added.length > MAX_LINES_REMOVED) return [];
+  const edits = added.flatMap(([line, text], at) =>
+    restoring(text.trimEnd(), removed[at]?.[1].trimEnd() ?? "", source.startOf(line) ?? 0),
+  );
+  if (edits.length < 2 || edits.some(({ text }) => /\w/.test(text))) return [];
+  const mended = edits.reduceRight(
+    (text, { span, text: mark }) => text.slice(0, span.start) + mark + text.slice(span.end),
+    source.text,
+  );
+  return parsed.parsesCleanly(mended) ? edits : [];
 }
 
 export function describe({ span, text }: SpanEdit, source: Source): string {
