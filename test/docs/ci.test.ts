@@ -187,7 +187,7 @@ describeWith("curl", "the jobs in docs/ci.md", () => {
       const { status, report } = await runJob(openRequest({ ...INJECTION, ".gitattributes": "*.ts -diff\n" }), {
         env: { HOME: home, GIT_CONFIG_GLOBAL: join(settings, "config"), GIT_EXTERNAL_DIFF: "true" },
       });
-      expect(report).toMatch(/`src\/orders.ts:2`.*reaches a SQL statement/);
+      expect(report).toMatch(/reaches a SQL statement\s+`src\/orders.ts:2`/);
       expect(status).toBe(1);
     });
 

@@ -122,5 +122,5 @@ test("a model's claim does not lift a rule's demand for a decision", () => {
     { rule: "destructive-migration", origin: "rule", confidence: 88, decision: { why: "", options: [] } },
     { rule: "model-risk", origin: "model", confidence: 95 },
   ].map((own) => calibrate({ specialist: "risk", ...place, ...weight, ...own }, NOTHING_KNOWN));
-  expect(merge(parts, () => undefined).map(({ lead }) => lead.label)).toEqual(["BLOCKED"]);
+  expect(merge(parts, () => undefined).map(({ head }) => head.label)).toEqual(["BLOCKED"]);
 });

@@ -8,6 +8,7 @@ import { wordsOf } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
+import { contentOf } from "../ingest/pull-request.ts";
 import { PRECEDENCE } from "./briefs.ts";
 import { conventionsFor } from "./context.ts";
 import type { FilePiece, Group } from "./groups.ts";
@@ -59,6 +60,8 @@ function speaksOf(pattern: RegExp, pieces: readonly FilePiece[]): boolean {
 const hasRole = ({ pieces }: Sample, role: ChangedFile["role"]): boolean =>
   pieces.some(({ file }) => file.role === role);
 const addsBehaviour = ({ code }: Sample): boolean => changedText(code, ["added"]).length >= LINES_OF_NEW_BEHAVIOUR;
+const failsChecks = ({ change }: Sample): boolean =>
+  contentOf(change.pullRequest?.context.checks)?.some(({ result }) => result === "failed") ?? false;
 const altersNames = ({ code, graph }: Sample): boolean =>
   code.some(({ file }) => graph?.changesIn(file.path).some(({ kind }) => kind === "signature" || kind === "removed"));
 
@@ -75,7 +78,7 @@ const SIGNS: Record<SpecialistName, (sample: Sample) => boolean> = {
     Boolean(change.intent.description || change.pullRequest) ||
     code.some(({ file }) => file.diff.status !== "added" || isMigration(file.path)),
   performance: ({ code }) => speaksOf(COST, code),
-  tests: (sample) => hasRole(sample, "test") || addsBehaviour(sample),
+  tests: (sample) => hasRole(sample, "test") || addsBehaviour(sample) || failsChecks(sample),
   pattern: addsBehaviour,
   documentation: (sample) =>
     hasRole(sample, "documentation") ||
