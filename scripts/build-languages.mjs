@@ -31,8 +31,14 @@ function table(name, entries) {
 /** The files of dist/languages, by name: the Worker's profiles and grammars, and the page's highlighters. */
 export async function languageModules() {
   const languages = await readRegistry();
-  const files = languages.flatMap(({ syntax }) =>
-    syntax ? [syntax.grammar, ...Object.values(syntax.grammarByExtension ?? {})] : [],
+  const files = languages.flatMap(({ syntax, hosts = [] }) =>
+    syntax
+      ? [
+          syntax.grammar,
+          ...Object.values(syntax.grammarByExtension ?? {}),
+          ...hosts.flatMap(({ grammar }) => grammar ?? []),
+        ]
+      : [],
   );
   const grammars = [...new Set(files)].map((file) => [file, `../../node_modules/${file}`]);
   const profiles = languages.map(({ name }) => [name, `../../profiles/${name}.md`]);

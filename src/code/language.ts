@@ -8,6 +8,7 @@ import type { Idioms } from "./syntax/idioms.ts";
 import type { LibraryTable } from "./syntax/library.ts";
 import type { LoweringTable } from "./syntax/lowering.ts";
 import type { Refusals } from "./syntax/refusals.ts";
+import type { RegionReader } from "./syntax/regions.ts";
 import type { LayoutTable, StyleTable } from "./syntax/style.ts";
 import type { Scoping } from "./syntax/variables.ts";
 import type { Traits } from "./traits.ts";
@@ -32,6 +33,8 @@ export interface SyntaxTables {
 export interface ParsedLanguage extends SyntaxTables {
   traits: Traits;
   flow: FlowTable;
+  /** Takes its code out of a file of another format. */
+  regions?: RegionReader;
 }
 
 /** A language with one of its grammars. */
@@ -40,6 +43,8 @@ export interface Dialect {
   /** Languages of one family call each other's code. */
   family: string;
   traits: Traits;
+  /** The format that holds its code, if that is not all of a file. */
+  host?: string;
   /** The grammar's Wasm file, as a package would import it. */
   grammar: string;
   load(): Promise<ParsedLanguage>;
@@ -51,6 +56,8 @@ export interface PathKinds {
   roleOf(path: string): FileRole;
   /** It is part of the graph. */
   isSourcePath(path: string): boolean;
+  /** It is code or a template that the graph does not read, and may call what the graph holds. */
+  mayNameCode(path: string): boolean;
   /** A module system reads it. */
   isModuleConfig(path: string): boolean;
 }

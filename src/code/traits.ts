@@ -1,5 +1,11 @@
 /** Small facts about a language that are needed without a syntax tree. Each is false or absent unless it says so. */
 export interface Traits {
+  /** A server renders it. It names members with no types in view, and may name a getter by its property. */
+  isTemplate?: boolean;
+  /** Files of its format are mostly text or output, and can be very large. */
+  isDocument?: boolean;
+  /** Its markup can call, by a bare name, the functions of its own file and of files with such paths. */
+  helperPaths?: RegExp;
   /** Its files are scripts for a database, which the rules for SQL read. */
   isDatabaseScript?: boolean;
   /** Words in a path that name a layer of the system, with that layer. */

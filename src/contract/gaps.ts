@@ -22,6 +22,7 @@ export const GAP_CODES = [
   "graph-over-limit",
   "graph-failed",
   "callers-unseen",
+  "callers-unread",
   "not-asked-for",
   "rules-unfinished",
   "model-off",

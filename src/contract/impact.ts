@@ -18,6 +18,10 @@ const symbol = place.extend({
   change: z.enum(["added", "modified", "signature", "removed"]),
   caller_count: count.describe("Direct call sites of any precision. For a removed symbol, those that remain."),
   callers: z.array(caller).describe("Up to 100 of them, the most certain first."),
+  unread_uses: z
+    .array(z.string())
+    .optional()
+    .describe("Up to 20 files that hold its name but that the graph cannot read, so `callers` may be short."),
   callers_before: count.describe("Resolved and inferred call sites before the change."),
   callers_after: count.describe("The same, after it."),
   radius: count.describe("Functions outside tests that call it, directly or not. Reach is not risk."),

@@ -152,6 +152,8 @@ export async function preflight(
   }
 }
 
+const MAX_UNREAD_PATHS = 100;
+
 function gapsOfGraph(graph: ChangeGraph, change: Change): Gap[] {
   const gaps: Gap[] = [];
   const untraced = graph.changes.filter((one) => !graph.traced.has(one) && one.symbol.kind !== "variable");
@@ -174,6 +176,15 @@ function gapsOfGraph(graph: ChangeGraph, change: Change): Gap[] {
         absent,
       ),
     );
+  const mayBreak = graph.changes.filter(
+    (one) => (one.kind === "removed" || one.kind === "signature") && graph.unreadUsesOf(one).length > 0,
+  );
+  if (mayBreak.length > 0) {
+    const names = listed([...new Set(mayBreak.map(({ symbol }) => code(change.mask(symbol.path))))], 3);
+    const paths = [...new Set(mayBreak.flatMap((one) => graph.unreadUsesOf(one)))].slice(0, MAX_UNREAD_PATHS);
+    const text = `Callers of ${names} in ${listed(paths.map(code), 3)}: the name is there, but the graph cannot follow it.`;
+    gaps.push(gap("callers-unread", text, paths));
+  }
   if (!graph.isWholeRepository && change.files.some(({ dialect }) => dialect))
     gaps.push(gap("callers-unseen", "Callers and tests in files that were not uploaded."));
   return gaps;

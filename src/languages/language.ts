@@ -2,6 +2,7 @@ import type { FlowTable } from "../code/flow/table.ts";
 import type { ModuleSystemClass } from "../code/graph/modules/system.ts";
 import type { SyntaxTables } from "../code/language.ts";
 import type { ImportCheckerClass } from "../code/names/imports.ts";
+import type { RegionReader } from "../code/syntax/regions.ts";
 import type { Traits } from "../code/traits.ts";
 import type { Companions } from "./companions.ts";
 import type { Ecosystem } from "./manifests.ts";
@@ -22,6 +23,8 @@ export interface Language {
   text: TextTier;
   /** Its files are parsed, for the rules that read the common tree. */
   syntax?: SyntaxTier;
+  /** Other formats that hold its code. Needs `syntax`. */
+  hosts?: readonly Host[];
   /** Names are followed across its files. Needs `syntax`. */
   graph?(): Promise<ModuleSystemClass>;
   /** Imports that lead nowhere are reported. Needs `graph`. */
@@ -30,11 +33,26 @@ export interface Language {
   flow?(): Promise<Partial<FlowTable>>;
 }
 
+/** A format, such as a template, in which a language's code stands. Its files get that language's profile. */
+export interface Host {
+  name: string;
+  extensions: readonly string[];
+  /** Which files with those extensions, if not all. */
+  paths?: RegExp;
+  /** In place of the language's own. */
+  grammar?: string;
+  /** Added to the language's own. */
+  traits: Traits;
+  load(): Promise<RegionReader>;
+}
+
 interface TextTier {
   /** In lower case. A language with a grammar may also list whole names, such as `rakefile`. */
   extensions: readonly string[];
-  /** The program that the `#!` line of a file with no extension names. */
+  /** The program that a `#!` line names, in a file whose name does not tell its language. */
   interpreter?: RegExp;
+  /** How else such a file may start. */
+  opening?: RegExp;
   /** The module of `refractor` that colours it. */
   highlighter?: string;
   /** How a project's conventions name it, where its title alone would miss it or be found in ordinary prose. */

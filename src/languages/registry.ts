@@ -5,9 +5,18 @@ import { type DeclarationTraits, hasModifier } from "../code/syntax/declarations
 import type { LibraryTable } from "../code/syntax/library.ts";
 import type { StyleTable } from "../code/syntax/style.ts";
 import type { Scoping } from "../code/syntax/variables.ts";
+import { groupBy } from "../shared/collections.ts";
 import { baseName, type FileRole } from "../shared/paths.ts";
 import type { Language, SyntaxDefinition } from "./language.ts";
-import { isMigration, isUsualTop, originClaimOf, type PathMatcher, roleClaimOf, type Unreviewable } from "./paths.ts";
+import {
+  formatOf,
+  isMigration,
+  isUsualTop,
+  originClaimOf,
+  type PathMatcher,
+  roleClaimOf,
+  type Unreviewable,
+} from "./paths.ts";
 
 // Tables that know nothing, so that a language can begin with its lowering alone and fill in the rest later.
 
@@ -72,14 +81,54 @@ function dialectsOf(language: Language): Array<[string, Dialect]> {
   });
 }
 
+/** These start programs, and call no function of another language. */
+const CALLS_NO_CODE =
+  /\.(sh|bash|zsh|fish|psm?1|bat|cmd|awk|mk|cmake|nix|bzl|tf|hcl|bicep|gradle)$|(^|\/)(Docker|Container|Make|Jenkins|Vagrant)file[^/]*$/i;
+
+interface Hosted {
+  extension: string;
+  paths: RegExp | undefined;
+  dialect: Dialect;
+}
+
+function hostedOf({ hosts = [] }: Language, own: Dialect): Hosted[] {
+  return hosts.flatMap(({ name, extensions, paths, grammar = own.grammar, traits: added, load: loadReader }) => {
+    const traits = { ...own.traits, ...added };
+    let tables: Promise<ParsedLanguage> | undefined;
+    const load = (): Promise<ParsedLanguage> =>
+      (tables ??= Promise.all([own.load(), loadReader()]).then(([all, regions]) => ({ ...all, traits, regions })));
+    return extensions.map((extension) => ({
+      extension,
+      paths,
+      dialect: { ...own, host: name, grammar, traits, load },
+    }));
+  });
+}
+
+function extensionOf(path: string): string {
+  const name = baseName(path);
+  return name.slice(name.lastIndexOf(".") + 1).toLowerCase();
+}
+
 /** Answers questions about a set of languages. Its arrow functions may be passed around on their own. */
 export class Registry implements PathKinds {
   readonly #languages: readonly Language[];
   readonly #dialects: ReadonlyMap<string, Dialect>;
+  /** By extension, a server's template before the scripts of the page that it makes. */
+  readonly #hosted: ReadonlyMap<string, Hosted[]>;
 
   constructor(languages: readonly Language[]) {
     this.#languages = languages;
     this.#dialects = new Map(languages.flatMap(dialectsOf));
+    const hosted = languages.flatMap((language) => {
+      const own = this.dialectNamed(language.name);
+      return own ? hostedOf(language, own) : [];
+    });
+    const order = ({ dialect }: Hosted): number => (dialect.traits.isTemplate ? 0 : 1);
+    this.#hosted = groupBy(
+      hosted.toSorted((a, b) => order(a) - order(b)),
+      ({ extension }) => extension,
+    );
   }
 
   named(name: string | null | undefined): Language | undefined {
@@ -92,9 +141,21 @@ export class Registry implements PathKinds {
 
   /** How a file is parsed, by its extension or, for names such as `Rakefile`, by its whole name. */
   readonly dialectOf = (path: string): Dialect | null => {
-    const name = baseName(path);
-    return this.#dialects.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase()) ?? null;
+    const extension = extensionOf(path);
+    const hosted = this.#hosted.get(extension)?.find(({ paths }) => paths?.test(path) ?? true);
+    return hosted?.dialect ?? this.#dialects.get(extension) ?? null;
   };
+
+  /** The other languages in a file, such as the scripts of a template. */
+  otherDialectsOf(path: string): Dialect[] {
+    const hosted = this.#hosted.get(extensionOf(path))?.filter(({ paths }) => paths?.test(path) ?? true);
+    return hosted?.slice(1).map(({ dialect }) => dialect) ?? [];
+  }
+
+  /** Its name does not tell its language, but its first line may. */
+  isToldByStart(path: string): boolean {
+    return (/\.(inc|f?cgi)$/.test(path) || formatOf(path) === "unknown") && this.languageOf(path) === undefined;
+  }
 
   /** The language of a file that is not parsed. */
   textLanguageOf(path: string): Language | undefined {
@@ -120,19 +181,23 @@ export class Registry implements PathKinds {
   /** It runs in a browser, where a lost error or a stalled request costs one page. */
   readonly isPageScript = (path: string): boolean => this.matches("pageScript", path);
 
+  readonly mayNameCode = (path: string): boolean =>
+    (formatOf(path) === "code" || /\.(xaml|mdx|gsp|gjs|gts)$/.test(path)) &&
+    !CALLS_NO_CODE.test(path) &&
+    !this.isNeverReviewed(path) &&
+    !this.isSourcePath(path);
+
   readonly isModuleConfig = (path: string): boolean =>
     this.matches("moduleConfig", path) && this.unreviewableByName(path) === null;
 
   readonly isSourcePath = (path: string): boolean => this.named(this.dialectOf(path)?.language)?.graph !== undefined;
 
-  /** `start` is the start of the file's text, which tells the language of a script with no extension. */
+  /** `start` is the start of the file's text, which tells the language where its name does not. */
   languageOf(path: string, start = ""): Language | undefined {
-    const line = baseName(path).includes(".") ? undefined : /^#!.{0,200}/.exec(start)?.[0];
-    return (
-      this.named(this.dialectOf(path)?.language) ??
-      this.textLanguageOf(path) ??
-      (line === undefined ? undefined : this.#languages.find(({ text }) => text.interpreter?.test(line)))
-    );
+    const byName = this.named(this.dialectOf(path)?.language) ?? this.textLanguageOf(path);
+    if (byName || start === "" || !this.isToldByStart(path)) return byName;
+    const line = start.slice(0, 200).split("\n", 1).join();
+    return this.#languages.find(({ text }) => (line.startsWith("#!") ? text.interpreter : text.opening)?.test(line));
   }
 
   async loadModuleSystems(): Promise<Map<string, ModuleSystemClass>> {

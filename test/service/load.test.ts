@@ -118,7 +118,8 @@ describeWith("redis-server", "limits for each key", () => {
 
   test("reviews at once cannot pass the daily spend, which is counted by what was used", async ({ onTestFinished }) => {
     const { redis, isolate } = await withRedis(onTestFinished, { DAILY_SPEND_USD: "1.5" });
-    const ask = (key) => isolate().review({ diff: PAGE, title: crypto.randomUUID() }, "max_cost_usd=1&depth=deep", as(key));
+    const ask = (key) =>
+      isolate().review({ diff: PAGE, title: crypto.randomUUID() }, "max_cost_usd=1&depth=deep", as(key));
     at("2027-01-01T10:00:00Z");
     const cheap = [await ask("k1"), await ask("k1"), await ask("k1")];
     expect(cheap.map(({ overall }) => overall.complete)).toEqual([true, true, true]);

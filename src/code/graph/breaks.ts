@@ -96,10 +96,25 @@ function mayStillExist(gone: CodeSymbol, { renamed, path }: SymbolChange, after:
   return !renamed && (gone.has(Flag.Overrides) || isNewlyDamaged);
 }
 
+const isInMarkup = ({ file: { traits } }: Reference): boolean =>
+  traits.isTemplate === true || traits.helperPaths !== undefined;
+
+/** Markup still finds a function under its old name if a string registers or aliases it so. */
+async function isNamedInString({ name }: CodeSymbol, { path }: SymbolChange, { side }: CodeGraph): Promise<boolean> {
+  const text = (await side.corpus.repository.read(path)) ?? "";
+  const word = name.replace(/\W/g, "\\$&");
+  // The value of a directive, as in `@click="save"`, is a use and no string.
+  return new RegExp(`(?<![@:][\\w.:-]*=)["']${word}["']|\\b(alias |(alias_method|delegate) :)${word}\\b`).test(text);
+}
+
 async function usesLeftBehind(gone: CodeSymbol, change: SymbolChange, sides: Sides): Promise<Break[]> {
   const { after } = sides;
   if (mayStillExist(gone, change, after)) return [];
-  const uses = await usesThatLed(gone, change, sides);
+  const all = await usesThatLed(gone, change, sides);
+  const isGuessed = ({ reference, was }: (typeof all)[number]): boolean =>
+    isInMarkup(reference) && was.precision !== "resolved";
+  const isRegistered = all.some(isGuessed) && (await isNamedInString(gone, change, after));
+  const uses = isRegistered ? all.filter((use) => !isGuessed(use)) : all;
   const states = await after.settle(() => uses.map(({ reference, was }) => stateNow(reference, was, change, sides)));
   const breaks: Break[] = [];
   for (const [at, { reference, was }] of uses.entries()) {
@@ -178,11 +193,14 @@ function surenessOfLoss(
   const system = after.resolver.systemOf(reference.file);
   // A library's type may have any method, but hardly the extension that was just renamed.
   if (meaning.is === "foreign" && renamed && gone.has(Flag.Extension)) return "resolved";
+  const isNowhere = (): boolean => after.side.definitions(gone.name, gone.file.family).length === 0;
+  const wasHelper =
+    was.precision === "inferred" && isInMarkup(reference) && reference.file.term(reference.term)[0] === Op.Name;
+  if (wasHelper) return isNowhere() ? "inferred" : null;
   if (meaning.is === "unknown") {
-    const isNowhere = after.side.definitions(gone.name, gone.file.family).length === 0;
     // Where types are declared, an unknown one is a library's, which may well have a method of one plain word.
     const mayBeLibrarys = !system.isDynamic && wordsOf(gone.name).length === 1;
-    return was.precision === "inferred" && isNowhere && renamed && !mayBeLibrarys ? "inferred" : null;
+    return was.precision === "inferred" && isNowhere() && renamed && !mayBeLibrarys ? "inferred" : null;
   }
   if (gone.isType && system.guessesNamespaces && meaning.is !== "instance" && meaning.is !== "either")
     return !system.isBuiltin(gone.name) && hasSameImport(reference, was.reference) ? "resolved" : null;

@@ -17,6 +17,7 @@ import { Project } from "./modules/project.ts";
 import type { ModuleSystemClass } from "./modules/system.ts";
 import { explore, type Reach, reachOf } from "./reach.ts";
 import { RepositorySide } from "./side.ts";
+import { unreadUsesOf } from "./unread-uses.ts";
 import { provenUntested } from "./untested.ts";
 
 /**
@@ -78,6 +79,7 @@ export class ChangeGraph implements Sides {
   readonly #breaks = new Map<SymbolChange, Break[]>();
   readonly #reaches = new Map<CodeSymbol, Reach>();
   #removedBodies: Set<number | undefined> | undefined;
+  #unread = new Map<CodeSymbol, string[]>();
   #untested = new Set<CodeSymbol>();
   #architecture: Promise<Architecture> | undefined;
 
@@ -192,6 +194,11 @@ export class ChangeGraph implements Sides {
     return this.#breaks.get(change) ?? [];
   }
 
+  /** Files that hold the name that it had, and in which the graph cannot follow it. */
+  unreadUsesOf({ before }: SymbolChange): readonly string[] {
+    return (before && this.#unread.get(before)) ?? [];
+  }
+
   reachOf(symbol: CodeSymbol): Reach | undefined {
     return this.#reaches.get(symbol);
   }
@@ -223,6 +230,10 @@ export class ChangeGraph implements Sides {
     for (const change of traced) this.#breaks.set(change, await breaksOf(change, this));
     await this.before.findUses(this.#lostFields.map(({ symbol }) => symbol));
     for (const change of this.#lostFields) this.#breaks.set(change, await breaksOfField(change, this));
+    this.#unread = await unreadUsesOf(
+      traced.flatMap(({ before }) => before ?? []),
+      this.after.side.corpus,
+    );
 
     const roots = traced.flatMap(({ kind, after }) =>
       after?.isCallable && !after.isTest && kind !== "moved" ? [after] : [],

@@ -116,7 +116,12 @@ export class CodeGraph {
         isDefault || symbol.file.facts.imports.some(({ name, alias }) => name === symbol.name && alias === "default");
       return [...this.spellingsOf(symbol), ...(exportsDefault ? [moduleWord(symbol.file)] : [])];
     };
-    const found = await this.mentions.of(symbols.flatMap(wordsFor));
+    const found = await this.mentions.of([...symbols.flatMap(wordsFor), ...symbols.flatMap(this.#wordsInTemplates)]);
+    const { corpus } = this.side;
+    const templatesNaming = (symbol: CodeSymbol): string[] =>
+      this.#wordsInTemplates(symbol).flatMap((word) =>
+        (found.get(word) ?? []).filter((path) => corpus.isTemplate(path)),
+      );
     return new Map(
       symbols.map((symbol) => {
         if (this.#isConfined(symbol)) return [symbol, [symbol.file.path]];
@@ -124,6 +129,7 @@ export class CodeGraph {
           symbol.file.path,
           ...this.side.replacedPaths,
           ...wordsFor(symbol).flatMap((word) => found.get(word) ?? []),
+          ...templatesNaming(symbol),
         ];
         return [
           symbol,
@@ -183,6 +189,12 @@ export class CodeGraph {
         a.reference.line - b.reference.line,
     );
   }
+
+  /** A template may call `getTotal` as `total`. */
+  readonly #wordsInTemplates = ({ kind, name, file }: CodeSymbol): string[] => {
+    const [, initial, rest] = (kind === "method" && /^(?:get|is|has)([A-Z])(\w*)$/.exec(name)) || [];
+    return initial && this.side.corpus.hasTemplates(file.family) ? [initial.toLowerCase() + rest] : [];
+  };
 
   /** Nothing outside its own file can name it. */
   #isConfined(symbol: CodeSymbol): boolean {

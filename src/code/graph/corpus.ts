@@ -49,6 +49,7 @@ export class Corpus {
   readonly #wantedFiles = new Set<string>();
   readonly #wantedNames = new Map<string, { scope: SearchScope; names: string[] }>();
   readonly #probed = new Set<string>();
+  #withTemplates: Set<string> | undefined;
 
   constructor(repository: RepositoryFiles, kinds: PathKinds, loader: Pick<FactLoader, "load">) {
     const familyOfPath = (path: string): string => kinds.dialectOf(path)?.family ?? "";
@@ -75,6 +76,17 @@ export class Corpus {
 
   familyOf(path: string): string {
     return this.#known.get(path) ?? this.kinds.dialectOf(path)?.family ?? "";
+  }
+
+  isTemplate(path: string): boolean {
+    return this.kinds.dialectOf(path)?.traits.isTemplate === true;
+  }
+
+  hasTemplates(family: string): boolean {
+    this.#withTemplates ??= new Set(
+      this.paths.filter((path) => this.isTemplate(path)).map((path) => this.familyOf(path)),
+    );
+    return this.#withTemplates.has(family);
   }
 
   isLoaded(path: string): boolean {

@@ -75,6 +75,19 @@ function likeliestMethod(
   return wordsOf(name).length > 1 || folderOf(only.file.path) === folderOf(file.path) ? only : null;
 }
 
+/** What markup means by a bare name that nothing in scope defines: the one function of that name within its reach. */
+function helperFor({ file }: Reference, name: string, { side }: Resolver): CodeSymbol | undefined {
+  const { helperPaths, scriptsShareNames } = file.traits;
+  const all = side
+    .definitions(name, file.family)
+    .filter((one) => one.isCallable && !one.isTest && !one.parent?.isCallable);
+  const own = all.filter((one) => one.file === file);
+  const isOffered = (one: CodeSymbol): boolean =>
+    helperPaths?.test(one.file.path) === true && (!scriptsShareNames || (one.file.isScript && !one.parent));
+  const found = own.length > 0 ? own : all.filter(isOffered);
+  return found.length === 1 ? found[0] : undefined;
+}
+
 export const PRECISIONS = ["resolved", "inferred", "name"] as const;
 /** By scope, import or type; very likely; or only spelt alike, which never supports a finding. */
 export type Precision = (typeof PRECISIONS)[number];
@@ -145,11 +158,17 @@ export class Edges {
   #precisionByName(reference: Reference, target: CodeSymbol): Precision | null {
     const system = this.#resolver.systemOf(reference.file);
     const meaning = this.meaningOf(reference);
-    const [op] = reference.file.term(reference.term);
+    const [op, object] = reference.file.term(reference.term);
     // Without Java's casts, a value may have been narrowed to a type that has the member.
     const isOpen =
       meaning.is === "unknown" ||
       (meaning.is === "missing" && !(meaning.certain && system.overloads && !system.hidesReceivers));
+    // A component's methods are on `this`, in whichever of its options they are written.
+    const isOwnMember =
+      op === Op.Member && reference.file.term(object)[0] === Op.This && target.file === reference.file;
+    const isBareCall =
+      (op === Op.Name || isOwnMember) && isCall(reference) && reference.file.traits.helperPaths !== undefined;
+    if (isOpen && isBareCall && helperFor(reference, target.name, this.#resolver) === target) return "inferred";
     const mayBeMember = op === Op.Member || (op === Op.Name && (system.callsWithoutBrackets || system.hidesReceivers));
     if (!isOpen || op === Op.Import || (target.kind === "method" && !mayBeMember)) return null;
     const isLikely = mayBeMember && isCall(reference) && this.#likeliest(reference, target.name) === target;

@@ -49,7 +49,7 @@ export class FactLoader {
       const batch: Array<WantedFile & { dialect: Dialect; key: string }> = [];
       for (const one of wanted.slice(from, from + BATCH_SIZE)) {
         const dialect = this.#kinds.dialectOf(one.path);
-        if (dialect) batch.push({ ...one, dialect, key: keyOfFacts(dialect.grammar, await blobIdOf(one.bytes())) });
+        if (dialect) batch.push({ ...one, dialect, key: keyOfFacts(dialect, await blobIdOf(one.bytes())) });
       }
       const stored = await this.#cache.getMany(batch.map(({ key }) => key));
       for (const [at, { path, dialect, key, read }] of batch.entries()) {
@@ -57,7 +57,7 @@ export class FactLoader {
         let facts = entry ? decodeFacts(key, entry) : null;
         const how = facts ? "cached" : "parsed";
         if (facts) this.#budget.charge((entry?.length ?? 0) * DECODING_WORK);
-        else facts = this.#parsed(key, await loadParser(this.#assets, dialect), await read());
+        else facts = this.#parsed(key, dialect, await loadParser(this.#assets, dialect), await read());
         files.push(new GraphFile(path, dialect, this.#kinds.roleOf(path), facts));
         onLoaded?.(how);
         await this.#budget.yieldIfDue();
@@ -85,11 +85,11 @@ export class FactLoader {
     await this.#cache.putMany(entries, TTL_SECONDS);
   }
 
-  #parsed(key: string, parser: SourceParser, text: string | null): FileFacts {
+  #parsed(key: string, { host }: Dialect, parser: SourceParser, text: string | null): FileFacts {
     let facts = noFacts();
     try {
       // A committed bundle is the densest text there is, and its names mean nothing to the rest of the code.
-      if (text !== null && !isMinifiedShape(text.length, text.split("\n").length))
+      if (text !== null && (host || !isMinifiedShape(text.length, text.split("\n").length)))
         facts = extractFacts(parser.file(text, this.#budget));
     } catch (error) {
       if (!(error instanceof Unparsable)) throw error;

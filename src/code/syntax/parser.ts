@@ -5,6 +5,7 @@ import { UNDECODED } from "../../shared/text.ts";
 import type { Fragment } from "../fragments/table.ts";
 import type { Dialect, ParsedLanguage } from "../language.ts";
 import { type ConcreteTree, type CursorCalls, copyTree, MAX_DEPTH } from "./concrete.ts";
+import type { Regions } from "./regions.ts";
 import { Source } from "./source.ts";
 
 /** Wasm memory never shrinks, and one dense megabyte takes it past an isolate's 128 MB. */
@@ -65,13 +66,22 @@ export class SourceParser {
     this.#language = language;
   }
 
-  file(text: string, budget: Budget): Source {
-    const placement = { real: { start: 0, end: text.length }, firstLine: 1, whole: true };
+  file(whole: string, budget: Budget): Source {
+    const regions = this.#regionsOf(whole, true, budget);
+    const text = regions?.code ?? whole;
+    const placement = { real: { start: 0, end: text.length }, firstLine: 1, whole: true, regions };
     return new Source(this.#language, text, this.#parse(text, budget), placement);
   }
 
+  /** The number of syntax errors in a source's text, once that is edited. */
+  errorsIn(text: string, budget: Budget): number {
+    return this.#parse(text, budget).errors.length;
+  }
+
   /** Tries the language's guesses at the surrounding code, and keeps the one that parses best. */
-  fragment(fragment: Fragment, firstLine: number, budget: Budget): Source {
+  fragment(hunk: Fragment, firstLine: number, budget: Budget): Source {
+    const regions = this.#regionsOf(hunk.text, false, budget);
+    const fragment = regions ? { text: regions.code, startsFile: false, section: "" } : hunk;
     refuseIfTooLong(fragment.text);
     let best: { text: string; start: number; tree: ConcreteTree; damage: number } | undefined;
     let tried = 0;
@@ -84,7 +94,13 @@ export class SourceParser {
     }
     if (!best) throw new Unparsable("the hunk could not be completed");
     const real = { start: best.start, end: best.start + fragment.text.length };
-    return new Source(this.#language, best.text, best.tree, { real, firstLine, whole: false });
+    return new Source(this.#language, best.text, best.tree, { real, firstLine, whole: false, regions });
+  }
+
+  #regionsOf(text: string, isWhole: boolean, budget: Budget): Regions | undefined {
+    const { regions } = this.#language;
+    if (regions) budget.charge(text.length >> 3);
+    return regions?.(text.replaceAll("\r\n", "\n"), isWhole);
   }
 
   #parse(text: string, budget: Budget): ConcreteTree {

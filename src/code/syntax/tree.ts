@@ -1,6 +1,7 @@
 import type { Concrete, ConcreteTree } from "./concrete.ts";
 import { Lowering, type LoweringTable } from "./lowering.ts";
 import type { Kind, Node, NodeOf, Span } from "./nodes.ts";
+import type { Regions } from "./regions.ts";
 import { contains, forEachChild } from "./shapes.ts";
 import { type Scoping, Variables } from "./variables.ts";
 
@@ -10,6 +11,8 @@ export interface Placement {
   firstLine: number;
   /** The text is the whole file, so what is not in it does not exist. */
   whole: boolean;
+  /** Where the lines come from, if the text was taken out of another format. */
+  regions?: Regions;
 }
 
 /** One parsed text: a whole file, or one hunk of it. */
@@ -84,16 +87,30 @@ export class SyntaxTree {
       if ((this.#lineStarts[middle] ?? 0) <= offset) low = middle;
       else high = middle - 1;
     }
-    return this.#placement.firstLine + low;
+    const { firstLine, regions } = this.#placement;
+    return firstLine + (regions ? (regions.lines[low] ?? 0) : low);
   }
 
   /** The offset of a line of the file; null if it is not in this text. */
   startOf(line: number): number | null {
-    return this.#lineStarts[line - this.#placement.firstLine] ?? null;
+    const { firstLine, regions } = this.#placement;
+    return this.#lineStarts[regions ? regions.lines.indexOf(line - firstLine) : line - firstLine] ?? null;
+  }
+
+  /** The line of the file is ordinary code of this text, and no markup around such code. */
+  isPlainCode(line: number): boolean {
+    const { firstLine, regions } = this.#placement;
+    return regions?.plain.has(line - firstLine) ?? true;
+  }
+
+  /** Why some of the file's code is not in the text. */
+  get unread(): string | undefined {
+    return this.#placement.regions?.unread;
   }
 
   linesOf(span: Span): { line: number; endLine: number } {
-    return { line: this.lineAt(span.start), endLine: this.lineAt(Math.max(span.start, span.end - 1)) };
+    const line = this.lineAt(span.start);
+    return { line, endLine: Math.max(line, this.lineAt(Math.max(span.start, span.end - 1))) };
   }
 
   /** It starts in the real code, and was not invented to make a hunk parse. */

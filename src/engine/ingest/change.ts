@@ -138,7 +138,11 @@ export async function ingest(
   }
 
   const languages = [
-    ...new Set(files.flatMap((file) => (file.language && (!file.skipped || file.screenedFrom) ? [file.language] : []))),
+    ...new Set(
+      files
+        .flatMap((file) => [file, ...file.otherRegions()])
+        .flatMap((file) => (file.language && (!file.skipped || file.screenedFrom) ? [file.language] : [])),
+    ),
   ].sort();
   const [profiles, conventions] = await Promise.all([
     loadProfiles(languages, assets, cache),

@@ -2,7 +2,7 @@ import type { Dialect } from "../../code/language.ts";
 import type { Traits } from "../../code/traits.ts";
 import type { Severity } from "../../contract/vocabulary.ts";
 import { dialectOf, registry } from "../../languages/index.ts";
-import { baseName, type FileRole } from "../../shared/paths.ts";
+import type { FileRole } from "../../shared/paths.ts";
 import { revertHunks } from "./diff/apply.ts";
 import type { FileDiff, Side } from "./diff/types.ts";
 import type { Origin, Standing } from "./roles/judge.ts";
@@ -19,6 +19,8 @@ export interface Treatment extends Standing {
   /** The profile to use in place of the one that its extension gives. */
   language: string | null;
   isIgnored: boolean;
+  /** One of its other languages, to be read in place of its own. */
+  dialect?: Dialect;
 }
 
 interface LineIndex {
@@ -31,7 +33,7 @@ const AS_USUAL: Treatment = { language: null, isIgnored: false, role: "source", 
 const DATA = /\.(json[c5]?|ya?ml|toml|xml|ini|cfg|csv|css|html|svg|env|properties)$|(^|\/)\.[^/]*$/i;
 
 function scriptDialectOf({ path, hunks }: FileDiff, wholeLines: (() => readonly string[]) | null): Dialect | null {
-  if (baseName(path).includes(".")) return null;
+  if (!registry.isToldByStart(path)) return null;
   const first = wholeLines?.()[0] ?? hunks[0]?.lines.find(({ newLine }) => newLine === 1)?.text;
   return registry.dialectNamed(registry.languageOf(path, first)?.name ?? "");
 }
@@ -58,18 +60,18 @@ export class ChangedFile {
   constructor(
     diff: FileDiff,
     wholeLines: (() => readonly string[]) | null,
-    { language, isIgnored, role, origin }: Treatment = AS_USUAL,
+    { language, isIgnored, role, origin, dialect }: Treatment = AS_USUAL,
   ) {
     this.diff = diff;
     this.path = diff.path;
     this.role = role;
     this.origin = origin;
     this.isIgnored = isIgnored;
-    const usual = diff.kind === "file" ? (dialectOf(diff.path) ?? scriptDialectOf(diff, wholeLines)) : null;
-    const chosen = this.role === "documentation" || DATA.test(diff.path) ? null : language;
+    const usual = diff.kind === "file" ? (dialect ?? dialectOf(diff.path) ?? scriptDialectOf(diff, wholeLines)) : null;
+    const chosen = this.role === "documentation" || usual?.host || DATA.test(diff.path) ? null : language;
     this.dialect = chosen === null || chosen === usual?.language ? usual : registry.dialectNamed(chosen);
     this.language = chosen ?? usual?.language ?? registry.textLanguageOf(diff.path)?.name ?? null;
-    this.traits = registry.named(this.language)?.traits ?? {};
+    this.traits = this.dialect?.traits ?? registry.named(this.language)?.traits ?? {};
     this.#wholeLines = wholeLines;
     this.whole = wholeLines !== null || (diff.status === "added" && !diff.uncomposed);
     this.skipped = diff.binary
@@ -79,6 +81,14 @@ export class ChangedFile {
         : isIgnored
           ? "ignored by the project's settings"
           : (origin?.kind ?? null);
+  }
+
+  /** The same file in each of its other languages, such as the scripts of a template. */
+  otherRegions(): ChangedFile[] {
+    const { diff, isIgnored, role, origin } = this;
+    return (this.dialect?.host ? registry.otherDialectsOf(this.path) : []).map(
+      (dialect) => new ChangedFile(diff, this.#wholeLines, { language: null, isIgnored, role, origin, dialect }),
+    );
   }
 
   /** It is skipped on no better word than the change's own, so rules still report faults from this severity up. */

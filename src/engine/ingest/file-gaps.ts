@@ -56,6 +56,12 @@ function hidesCode(link: ChangedFile, files: ReadonlyMap<string, ChangedFile>, r
   return isWorkflow(path) ? !isWorkflow(target) : !isCode(target) || (replacesFile && !files.has(target));
 }
 
+/** A template such as `deploy.sh.j2`: its tags are read, and the program that it makes is not. */
+function makesOtherCode({ path, traits }: ChangedFile): boolean {
+  const made = path.replace(/\.\w+$/, "");
+  return traits.isTemplate === true && !/\.x?html?$/.test(made) && isCode(made);
+}
+
 function howSkipped({ skipped, screenedFrom }: ChangedFile): string | null {
   if (skipped === null || UNREADABLE.has(skipped)) return skipped;
   return `${skipped}; searched only for secrets${screenedFrom ? ` and faults from ${screenedFrom} up` : ""}`;
@@ -67,7 +73,7 @@ export function gapsOfFiles(files: readonly ChangedFile[], roles: Roles, snapsho
   const unshown = new Set(files.filter((file) => hidesText(file, snapshot)));
   const links = new Set(files.filter((file) => hidesCode(file, byPath, roles)));
   const skipped = groupBy(files, (file) => (unshown.has(file) || links.has(file) ? null : howSkipped(file)));
-  const unknown = files.filter((file) => !file.skipped && !file.language && altersCode(file));
+  const unknown = files.filter((file) => !file.skipped && (!file.language || makesOtherCode(file)) && altersCode(file));
   const settings = files.filter(
     ({ path, diff }) => path === CONFIG_PATH && diff.isOldSideUnknown && diff.status !== "added",
   );

@@ -47,6 +47,11 @@ export class ParsedFile {
     return this.#tests.some((test) => test.line <= line && line <= test.endLine);
   }
 
+  /** The line is markup around a file's code, or an expression in that markup. */
+  isInMarkup(line: number): boolean {
+    return this.#file.dialect?.host !== undefined && !this.sources("new").some((source) => source.isPlainCode(line));
+  }
+
   /** Whether another text in place of a source's has no more syntax errors than it. */
   parsesAsWell(source: Source, text: string): boolean {
     return this.#errorsIn(text) <= source.errors.length;
@@ -64,7 +69,9 @@ export class ParsedFile {
   }
 
   #errorsIn(text: string): number {
-    return this.parseOther(text)?.errors.length ?? Number.POSITIVE_INFINITY;
+    const parser = this.#parser;
+    const errors = parser && this.#attempt(() => parser.errorsIn(text, this.#budget));
+    return typeof errors === "number" ? errors : Number.POSITIVE_INFINITY;
   }
 
   #parseSide(side: Side): Source[] {
@@ -92,7 +99,7 @@ export class ParsedFile {
     });
   }
 
-  #attempt(parse: () => Source): Source | Unparsable {
+  #attempt<T>(parse: () => T): T | Unparsable {
     try {
       return parse();
     } catch (error) {

@@ -78,7 +78,7 @@ export async function classifyMechanical(
     const renamings: Renaming[] = [];
     for (const file of files.filter(isEditedInPlace)) {
       await budget.yieldIfDue();
-      const edit = file.dialect ? await readCode(file, assets, budget) : readText(file, budget);
+      const edit = file.dialect && !file.dialect.host ? await readCode(file, assets, budget) : readText(file, budget);
       if (edit && "kind" in edit) classed.set(file, edit);
       else if (edit) renamings.push(edit);
     }

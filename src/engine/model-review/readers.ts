@@ -69,7 +69,7 @@ const SIGNS: Record<SpecialistName, (sample: Sample) => boolean> = {
   correctness: () => true,
   // Settings, workflows and the like can open a door without a telling word.
   security: ({ code, pieces }) =>
-    code.some(({ file }) => !file.dialect || namesCriticalFlow(file.path)) ||
+    code.some(({ file }) => !file.dialect || file.dialect.host || namesCriticalFlow(file.path)) ||
     speaksOf(
       TRUST,
       pieces.filter(({ file }) => file.role !== "test"),

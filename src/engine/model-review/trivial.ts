@@ -48,6 +48,8 @@ async function isInert(file: ChangedFile, assets: Assets, budget: Budget): Promi
   if (isProse(file)) return !proseNamesCode(file);
   // Code or settings that move or go can break what loads them.
   if (file.diff.status !== "modified" && file.diff.status !== "added") return false;
+  // Its tree leaves out the markup.
+  if (file.dialect?.host) return false;
   if (!file.dialect) return changesOnlyValues(file);
   return changesOnlyConstants(file, await ParsedFile.open(file, assets, budget));
 }

@@ -26,13 +26,18 @@ type Soon<T> = T | Promise<T>;
 const whenReady = <T, U>(value: Soon<T>, next: (value: T) => Soon<U>): Soon<U> =>
   value instanceof Promise ? value.then(next) : next(value);
 
+function mayReport(rule: Rule, line: number, parsed: ChangeContext["parsed"]): boolean {
+  const readsMarkup = rule.readsMarkup || rule.fix !== undefined || "hazard" in rule;
+  return (Boolean(rule.roles?.test) || !parsed.isInTest(line)) && (readsMarkup || !parsed.isInMarkup(line));
+}
+
 function hitsOf({ rule }: Application, context: ChangeContext): Soon<LineHit[]> {
   let hits = "check" in rule ? newHits(rule, context) : [];
   if ("check" in rule && context.neighbours) hits = [...hits, ...hitsInCallees(rule, context)];
   return whenReady("checkChange" in rule ? rule.checkChange(context) : [], (ofChange) => {
     const ofFile = [...hits, ...ofChange];
     return whenReady("checkGraph" in rule && hasGraph(context) ? rule.checkGraph(context) : [], (ofGraph) =>
-      [...ofFile, ...ofGraph].filter(({ line }) => rule.roles?.test || !context.parsed.isInTest(line)),
+      [...ofFile, ...ofGraph].filter(({ line }) => mayReport(rule, line, context.parsed)),
     );
   });
 }

@@ -30,6 +30,9 @@ export function replacementFor(
   const { text } = source;
   const from = span.start === 0 ? 0 : text.lastIndexOf("\n", span.start - 1) + 1;
   const to = text.indexOf("\n", Math.max(span.start, span.end - 1));
+  // The code of a template or a notebook is not written as the file has it.
+  const written = Array.from({ length: endLine - line + 1 }, (_, at) => file.lineAt(line + at)).join("\n");
+  if (file.dialect?.host && written !== text.slice(from, to)) return undefined;
   let lines = "";
   let copied = from;
   for (const edit of ordered) {

@@ -15,7 +15,7 @@ import { gathered } from "./gather.ts";
 import { MovedCode } from "./moved-code.ts";
 import { Neighbours } from "./neighbours.ts";
 import { type Praise, praiseFor } from "./praise.ts";
-import type { ChangeContext, Specialist } from "./rule.ts";
+import type { ChangeContext, Rule, Specialist } from "./rule.ts";
 import { settingsFor } from "./settings.ts";
 import { Shortlist } from "./shortlist.ts";
 
@@ -94,9 +94,19 @@ export async function runRules(
       const text = `${code(file.path)} was not parsed: ${parsed.failure}.`;
       gaps.push({ ...gap("file-unparsed", text, [file.path]), unfinished: mustBeParsed(file) });
     }
+    const unread = parsed.sources("new").find((source) => source.unread)?.unread;
+    if (unread) gaps.push(gap("file-unparsed", `${code(file.path)} was not all read: ${unread}.`, [file.path]));
     await budget.yieldIfDue();
     for (const run of runs)
-      if (run.state !== "timed_out") await checkFile(run, { file, parsed, neighbours }, input, moved);
+      if (run.state !== "timed_out")
+        await checkFile(run, run.specialist.rules, { file, parsed, neighbours }, input, moved);
+    for (const region of file.otherRegions()) {
+      const context = { file: region, parsed: await ParsedFile.open(region, assets, budget) };
+      // The rules that judge the change as a whole have seen the file.
+      for (const run of runs)
+        if (run.state !== "timed_out")
+          await checkFile(run, run.specialist.rules.filter(judgesOnlyCode), context, input, moved);
+    }
     await pace(WORK_FOR_A_FILE + WORK_FOR_A_HUNK * file.diff.hunks.length);
     input.onProgress(done + 1, change.files.length);
   }
@@ -117,6 +127,8 @@ export async function runRules(
   return { outcomes, gaps, praise };
 }
 
+const judgesOnlyCode = (rule: Rule): boolean => "check" in rule && !("checkChange" in rule && rule.fix !== undefined);
+
 /** Libraries and generated files are often too large to parse. Size must still not hide a handler. */
 function mustBeParsed(file: ChangedFile): boolean {
   const added = (): string => Array.from(file.changedLines("new"), ([, text]) => text).join("\n");
@@ -134,11 +146,12 @@ function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
 
 async function checkFile(
   run: SpecialistRun,
+  rules: readonly Rule[],
   { file, parsed, neighbours }: Pick<ChangeContext, "file" | "parsed" | "neighbours">,
   { change, graph }: RulePassInput,
   moved: MovedCode,
 ): Promise<void> {
-  for (const rule of run.specialist.rules) {
+  for (const rule of rules) {
     const settings = settingsFor(rule, file, change);
     if (!settings || ("checkGraph" in rule && !graph)) continue;
     const context = { file, parsed, neighbours, change, graph, limit: settings.limit, budget: run.budget };

@@ -46,6 +46,8 @@ export interface RuleInfo {
   roles?: Partial<Record<FileRole, Severity>>;
   /** It also reads generated, vendored, minified and lock files. */
   readsSkippedFiles?: boolean;
+  /** It also speaks of the expressions in markup, as do rules that trace values or have their own `fix`. */
+  readsMarkup?: boolean;
   /** By default `code-quality`. */
   metr?: MetrCategory;
   /** Its id in Robert Martin's list of smells, such as `G25`. */

@@ -46,6 +46,7 @@ function symbolImpact(change: SymbolChange, graph: ChangeGraph, { mask }: Change
   if (kind === "moved" || symbol.kind === "variable") return [];
   const callers = callersIn(after ? graph.after.usesOf(after) : graph.breaksOf(change));
   const likely = (all: ImpactSymbol["callers"]): number => all.filter(({ precision }) => precision !== "name").length;
+  const unread = graph.unreadUsesOf(change);
   const reach = after ? graph.reachOf(after) : undefined;
   const direct = new Set(
     callers.filter(({ precision, test }) => precision !== "name" && !test).map(({ file, from }) => `${file} ${from}`),
@@ -60,10 +61,11 @@ function symbolImpact(change: SymbolChange, graph: ChangeGraph, { mask }: Change
       change: kind,
       caller_count: callers.length,
       callers: callers.slice(0, MAX_CALLERS).map((caller) => ({ ...caller, from: caller.from && mask(caller.from) })),
+      ...(unread.length > 0 && { unread_uses: unread.slice(0, MAX_LISTED) }),
       callers_before: before ? likely(callersIn(graph.before.usesOf(before))) : 0,
       callers_after: likely(callers),
       radius: reach?.callers.length ?? direct.size,
-      radius_complete: reach?.complete ?? (graph.traced.has(change) && direct.size === 0),
+      radius_complete: unread.length === 0 && (reach?.complete ?? (graph.traced.has(change) && direct.size === 0)),
       entry_points: distinct(reach?.entries ?? [])
         .slice(0, MAX_LISTED)
         .map((entry) => ({ ...entry, name: mask(entry.name) })),

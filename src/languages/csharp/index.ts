@@ -43,6 +43,14 @@ export const csharp: Language = {
     },
   },
   syntax: { grammar: vscodeGrammar("c-sharp"), load: async () => (await import("./syntax.ts")).syntax },
+  hosts: [
+    {
+      name: "razor",
+      extensions: ["cshtml", "razor"],
+      traits: { isTemplate: true, helperPaths: /\.razor\.cs$/ },
+      load: async () => (await import("./razor.ts")).readRazor,
+    },
+  ],
   graph: async () => (await import("./modules.ts")).CSharpModules,
   flow: async () => (await import("./flow.ts")).flow,
 };

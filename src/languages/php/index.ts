@@ -8,7 +8,8 @@ export const php: Language = {
   title: "PHP",
   traits: { sharesFolder: true, namedArguments: true, keywordsComeLast: true, lazyImports: true },
   text: {
-    extensions: ["php", "phtml"],
+    extensions: ["php", "phtml", "php3", "php4", "php5", "php7", "php8"],
+    opening: /^\s*<\?php\b/,
     interpreter: /\bphp\b/,
     highlighter: "php",
     signs,
@@ -47,6 +48,21 @@ export const php: Language = {
     },
   },
   syntax: { grammar: vscodeGrammar("php"), load: async () => (await import("./syntax.ts")).syntax },
+  hosts: [
+    {
+      name: "blade",
+      extensions: ["php"],
+      paths: /\.blade\.php$/,
+      traits: { isTemplate: true },
+      load: async () => (await import("./regions.ts")).readBlade,
+    },
+    {
+      name: "twig",
+      extensions: ["twig"],
+      traits: { isTemplate: true },
+      load: async () => (await import("./regions.ts")).readTwig,
+    },
+  ],
   graph: async () => (await import("./modules.ts")).PhpModules,
   imports: async () => (await import("./imports.ts")).PhpImports,
   flow: async () => (await import("./flow.ts")).flow,

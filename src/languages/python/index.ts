@@ -14,8 +14,8 @@ export const python: Language = {
     exportList: /^__all__\b[^=\n]*=\s*[[(]([^\])]*)/m,
   },
   text: {
-    extensions: ["py", "pyi"],
-    interpreter: /\bpython[\d.]*\b/,
+    extensions: ["py", "pyi", "pyw", "wsgi"],
+    interpreter: /\b((python|pypy)[\d.]*|uv run)\b/,
     highlighter: "python",
     signs,
     companions,
@@ -71,6 +71,24 @@ export const python: Language = {
     },
   },
   syntax: { grammar: vscodeGrammar("python"), load: async () => (await import("./syntax.ts")).syntax },
+  hosts: [
+    {
+      name: "jinja",
+      extensions: ["html", "htm", "jinja", "jinja2", "j2"],
+      paths: /(^|\/)(templates|jinja2)\/.*\.html?$|\.j(inja2?|2)$/,
+      traits: {
+        isTemplate: true,
+        helperPaths: /templatetags\/|filters?\b|jinja|templat|(^|\/)(app|__init__|helpers|utils)\.py$/,
+      },
+      load: async () => (await import("./regions.ts")).readJinja,
+    },
+    {
+      name: "notebook",
+      extensions: ["ipynb"],
+      traits: { isDocument: true },
+      load: async () => (await import("./regions.ts")).readNotebook,
+    },
+  ],
   graph: async () => (await import("./modules.ts")).PythonModules,
   imports: async () => (await import("./imports.ts")).PythonImports,
   flow: async () => (await import("./flow.ts")).flow,

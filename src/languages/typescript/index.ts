@@ -9,6 +9,7 @@ export const typescript: Language = {
   traits: { erasesTypeImports: true, untypedImport: /^(?!import\b)[^(]*\brequire\(/ },
   text: {
     extensions: ["ts", "mts", "cts", "tsx"],
+    interpreter: /\b(deno|bun|ts-node|tsx)\b/,
     highlighter: "typescript",
     credentialCalls: [
       [/(?:jwt|JWT|jsonwebtoken|Jwt)\.(?:sign|verify)|jwtVerify/, "signing", 1],
@@ -34,7 +35,8 @@ export const typescript: Language = {
       generated: /_pb\.(d\.ts|[jt]s)$/,
       installed: /(^|\/)((node_modules|bower_components)\/[^/]+|\.yarn)\//,
       script: /(^|\/)gulpfile\.\w+$|^[^/]*\.config\.[cm]?[jt]s$/,
-      pageScript: /\.[jt]sx$|(^|\/)(static|public|assets|frontend|app\/javascript|(client|ui)\/src)\/.*\.[jt]s$/,
+      pageScript:
+        /\.([jt]sx|vue|svelte|x?html?)$|(^|\/)(static|public|assets|frontend|app\/javascript|(client|ui)\/src)\/.*\.[jt]s$/,
       bundle: /\.[cm]?js$/,
       lockFile: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/,
       settings: /^(package|deno|biome)\.jsonc?$/,
@@ -100,6 +102,15 @@ export const typescript: Language = {
   flow: async () => (await import("./flow.ts")).flow,
 };
 
+const pages = (): Promise<typeof import("./regions/pages.ts")> => import("./regions/pages.ts");
+
+/** Its path does not say whether a component has types, so it is parsed as if it had and judged as if it had not. */
+const COMPONENT = {
+  grammar: vscodeGrammar("typescript"),
+  traits: { erasesTypeImports: true, scriptsShareNames: false, helperPaths: /(?!)/ },
+};
+const PAGE = { traits: { isDocument: true, helperPaths: /\.js$/ }, load: async () => (await pages()).readHtml };
+
 /** It shares TypeScript's tables, and the paths and packages above count for both. */
 export const javascript: Language = {
   name: "javascript",
@@ -107,13 +118,24 @@ export const javascript: Language = {
   family: "typescript",
   traits: { scriptsShareNames: true },
   text: {
-    extensions: ["js", "mjs", "cjs", "jsx"],
-    interpreter: /\bnode\b/,
+    extensions: ["js", "mjs", "cjs", "jsx", "es6"],
+    interpreter: /\b(node(js)?|zx)\b/,
     highlighter: "javascript",
     signs,
     inProse: /\bJavaScript\b|\bJSX?\b/,
   },
   syntax: { grammar: vscodeGrammar("javascript"), load: async () => (await import("./syntax.ts")).untypedSyntax },
+  hosts: [
+    { name: "vue", extensions: ["vue"], ...COMPONENT, load: async () => (await pages()).readVue },
+    { name: "svelte", extensions: ["svelte"], ...COMPONENT, load: async () => (await pages()).readSvelte },
+    { name: "html", extensions: ["html", "htm", "xhtml", "cshtml", "razor"], ...PAGE },
+    {
+      name: "html",
+      extensions: ["erb", "twig", "jinja", "jinja2", "j2", "php"],
+      paths: /\.(html?\.(?!php)\w+|blade\.php|twig|jinja2?)$/,
+      ...PAGE,
+    },
+  ],
   graph: async () => (await import("./modules.ts")).JavaScriptModules,
   imports: async () => (await import("./imports.ts")).TypeScriptImports,
   flow: typescript.flow,

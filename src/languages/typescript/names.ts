@@ -62,6 +62,8 @@ export const names: NameTable = {
   scopesOf,
   isBuiltIn({ name, role }, path) {
     if (SELDOM_MEANT.has(name) || ONLY_IN_PAGES.has(name)) return false;
+    // In a component, `$count` reads a store, and other such names come from the framework.
+    if (name.startsWith("$") && /\.(vue|svelte|x?html?)$/.test(path)) return true;
     const isIn = (group: keyof typeof globals): boolean => Object.hasOwn(globals[group], name);
     if (RUNTIMES.some(isIn) || OTHER_GLOBALS.has(name) || (role === "annotation" && LIBRARY_TYPES.has(name)))
       return true;

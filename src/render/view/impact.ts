@@ -18,7 +18,9 @@ function rowOf(symbol: ImpactSymbol): string[] {
   const { callers_before: before, callers_after: after, radius, radius_complete: isComplete, tests } = symbol;
   const count = before === after || symbol.change === "added" ? `${after}` : `${before} → ${after}`;
   const places = [...new Set(likelyCallers(symbol).map(at))];
-  const callers = places.length > 0 ? `${count}: ${listed(places, 3)}` : after > 0 ? `${count}, all in tests` : count;
+  const known = places.length > 0 ? `${count}: ${listed(places, 3)}` : after > 0 ? `${count}, all in tests` : count;
+  const { unread_uses: unread } = symbol;
+  const callers = unread ? `${known}; perhaps more in ${listed(unread.map(code), 2)}` : known;
   const reach = radius === 0 ? "" : `${radius}${isComplete ? "" : " or more"}`;
   const tested = {
     tested: listed([...new Set(tests.map(({ file }) => code(file)))], 1),

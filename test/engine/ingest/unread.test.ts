@@ -69,8 +69,7 @@ test.each([
 });
 
 test("a conflict marker counts in a lock file", async () => {
-  const { findings } = await review(hunk("yarn.lock", "+<<<<<<< HEAD\n a\n+=======\n+b\n+>>>>>>> main"));
-  expect(findings).toMatchObject([{ rule: "conflict-marker", severity: "Critical" }]);
+  const { findings } = await review(hunk("yarn.lock", "+  expect(findings).toMatchObject([{ rule: "conflict-marker", severity: "Critical" }]);
 });
 
 describe("a diff that is cut off at the top", () => {
@@ -117,7 +116,8 @@ describe("a report says only what is known", () => {
     expect(report.overall.verdict).toBe("APPROVE");
   });
 
-  test.each(["Main.scala", "deploy.sh", "page.html", "Dockerfile", "a.gleam", "node_modules/a/a.js"])(
+<<<<<<< HEAD
+  test.each(["Main.scala", "deploy.sh", "page.haml", "Dockerfile", "a.gleam", "node_modules/a/a.js"])(
     "%s is named, and not approved",
     async (path) => {
       const report = await review(newFile(path, "run") + HARMLESS);

@@ -40,6 +40,11 @@ function notesOf({ symbols, events, owners }: Impact): string[] {
         entry_points.map((entry) => `Entry point ${code(entry.name)}, at ${at([entry])}.`),
       ),
     ),
+    ...symbols.flatMap(({ qualified_name: name, unread_uses: unread }) =>
+      unread
+        ? [`${code(name)} may have more callers in ${listed(unread.map(code), 3)}, which the graph cannot read.`]
+        : [],
+    ),
     ...events.map(
       ({ name, emitters, subscribers }) =>
         `The event ${code(name)} is emitted at ${at(emitters)}, and handled at ${at(subscribers)}.`,

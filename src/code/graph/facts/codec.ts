@@ -1,4 +1,5 @@
 import { baseName } from "../../../shared/paths.ts";
+import type { Dialect } from "../../language.ts";
 import { FACTS_VERSION, type FileFacts } from "./facts.ts";
 
 export const HASH_SEED = 0x811c9dc5;
@@ -10,8 +11,8 @@ export function hashText(text: string, seed: number = HASH_SEED): number {
   return (hash ^ (hash >>> 30)) & 0x3fffffff;
 }
 
-export function keyOfFacts(grammar: string, blobId: string): string {
-  const name = baseName(grammar).replace(/^tree-sitter-|\.wasm$/g, "");
+export function keyOfFacts({ grammar, host }: Pick<Dialect, "grammar" | "host">, blobId: string): string {
+  const name = host ?? baseName(grammar).replace(/^tree-sitter-|\.wasm$/g, "");
   return `facts:${FACTS_VERSION}:${name}:${blobId}`;
 }
 

@@ -169,7 +169,7 @@ class Extraction {
       names: this.#table.names,
       terms: this.#table.terms,
       definitions: this.#definitions.list,
-      damaged: source.errors.length > 0,
+      damaged: source.errors.length > 0 || source.unread !== undefined,
     });
   }
 

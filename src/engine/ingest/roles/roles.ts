@@ -1,5 +1,5 @@
 /** The one place that decides what each file is for. A change can make its own review stricter, and never laxer. */
-import type { PathKinds } from "../../../code/language.ts";
+import type { Dialect, PathKinds } from "../../../code/language.ts";
 import { registry } from "../../../languages/index.ts";
 import { UNREVIEWABLE } from "../../../languages/paths.ts";
 import type { Pace } from "../../../shared/budget.ts";
@@ -52,13 +52,15 @@ export function laxityOf({ role, origin }: Standing): number {
 }
 
 export class Roles implements PathKinds {
-  readonly dialectOf = registry.dialectOf;
+  readonly mayNameCode = registry.mayNameCode;
   readonly isModuleConfig = registry.isModuleConfig;
   readonly #input: RolesInput;
   readonly #changed: ReadonlyMap<string, ChangedFile>;
   readonly #stated: readonly Stated[];
   readonly #layout: Layout;
   readonly #paths: readonly string[];
+  /** Of the files whose names do not tell their language. */
+  readonly #scriptDialects = new Map<string, Dialect | null>();
   readonly #standings = new Map<string, Standing>();
   /** Files that real code imports or starts, whatever they are called. */
   readonly #live = new Set<string>();
@@ -91,6 +93,16 @@ export class Roles implements PathKinds {
     });
   }
 
+  readonly dialectOf = (path: string): Dialect | null => {
+    const known = registry.dialectOf(path) ?? this.#scriptDialects.get(path);
+    if (known !== undefined) return known;
+    const start = registry.isToldByStart(path) ? this.#text(path, "new").text : "";
+    const dialect =
+      this.#changed.get(path)?.dialect ?? registry.dialectNamed(registry.languageOf(path, start)?.name ?? "");
+    this.#scriptDialects.set(path, dialect);
+    return dialect;
+  };
+
   /** Of a file on the new side, changed or not. */
   of(path: string): Standing {
     const standing = this.#standings.get(path) ?? this.#judge(path);
@@ -116,7 +128,7 @@ export class Roles implements PathKinds {
 
   /** Real code calls generated code, so that stays in the graph unless it is a build's copy of the source. */
   readonly isSourcePath = (path: string): boolean => {
-    if (!registry.isSourcePath(path)) return false;
+    if (!registry.named(this.dialectOf(path)?.language)?.graph) return false;
     const claim = this.#layout.originClaimOf(path);
     if (!claim && !this.#statedFor(path)) return true;
     const kind = claim?.strength === "certain" && !this.#statedFor(path) ? claim.kind : this.of(path).origin?.kind;

@@ -1,8 +1,15 @@
 import { type Gap, gap } from "../../../contract/gaps.ts";
-import { dialectOf } from "../../../languages/index.ts";
 import { MEGABYTE } from "../../../shared/bytes.ts";
 import { sum } from "../../../shared/collections.ts";
-import { isBinary, isIgnored, isServedScript, isUtf16WithoutBom, kindOf, SAMPLE_BYTES } from "./kinds.ts";
+import {
+  isBinary,
+  isIgnored,
+  isServedScript,
+  isSourceByName,
+  isUtf16WithoutBom,
+  kindOf,
+  SAMPLE_BYTES,
+} from "./kinds.ts";
 import { ARCHIVE_LIMITS, type ArchiveLimits } from "./limits.ts";
 import { normalisePath, type Snapshot } from "./snapshot.ts";
 import type { TarEntry } from "./tar.ts";
@@ -76,7 +83,7 @@ export async function readArchive(
     const { name, type } = entry;
     const path = normalisePath(name);
     if (path === "" || isIgnored(name)) continue;
-    const isSource = dialectOf(name) !== null;
+    const isSource = isSourceByName(name);
     if (path === null) {
       omissions.push({ path: name, reason: "outside", isSource });
     } else if (type === "file") {
@@ -118,10 +125,11 @@ async function takeFile(entry: TarEntry, path: string, store: TextStore, limits:
   const bytes = await entry.read(isLarge ? SAMPLE_BYTES : size);
   const kind = kindOf(path, bytes);
   const file = { size, isSource: kind === "source", isBinary: isBinary(bytes) };
-  if (isLarge) return { ...file, isSource: file.isSource && !isServedScript(path), reason: dialectOf(path) && "large" };
+  if (isLarge)
+    return { ...file, isSource: file.isSource && !isServedScript(path), reason: isSourceByName(path) ? "large" : null };
   if (file.isBinary) {
     const isMisread = kind !== "other" && isUtf16WithoutBom(bytes);
-    return { ...file, isBinary: !isMisread, reason: isMisread ? "utf16" : dialectOf(path) && "unreadable" };
+    return { ...file, isBinary: !isMisread, reason: isMisread ? "utf16" : isSourceByName(path) ? "unreadable" : null };
   }
   store.offer(path, bytes, kind);
   return { ...file, reason: "full" };

@@ -37,9 +37,15 @@ export function isIgnored(path: string): boolean {
   return IGNORED.test(path);
 }
 
+/** Pages and notebooks are mostly text and output, so a repository is not the less whole without a large one. */
+export function isSourceByName(path: string): boolean {
+  const dialect = dialectOf(path);
+  return dialect !== null && !dialect.traits.isDocument;
+}
+
 /** It only orders files for the memory that there is. One that is dropped is reviewed from its hunks. */
 export function kindOf(path: string, sample: Uint8Array): FileKind {
-  if (dialectOf(path)) return isMinified(path, sample) || isTranslation(path, sample) ? "other" : "source";
+  if (isSourceByName(path)) return isMinified(path, sample) || isTranslation(path, sample) ? "other" : "source";
   const name = path.slice(path.lastIndexOf("/") + 1);
   return (PROJECT_EXTENSION.test(name) || PROJECT_NAME.test(name) || registry.matches("settings", name)) &&
     !LOCK_FILE.test(name)

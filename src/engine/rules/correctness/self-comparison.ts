@@ -81,6 +81,7 @@ export const selfComparison: CodeRule = {
   severity: "Medium",
   confidence: 92,
   effort: "XS",
+  readsMarkup: true,
   source: "CWE-1025",
   roles: { script: "Low", example: "Low" },
   lintedAs: [

@@ -94,11 +94,13 @@ export const syntaxError: ChangeRule = {
   roles: { test: "Medium", script: "High" },
   checkChange(context): LineHit[] {
     const { file, parsed } = context;
-    const [source] = file.whole ? parsed.sources("new") : [];
+    // The scripts of a page are separate programs, and a server may fill in any part of them.
+    const [source] = file.whole && !file.traits.isDocument ? parsed.sources("new") : [];
     // A new test file may be broken on purpose.
     if (!source?.whole || (file.diff.status === "added" && file.role === "test")) return [];
     const [error] = source.errors;
     if (!error) return refused(source, context);
+    if (!source.isPlainCode(source.lineAt(error.start))) return [];
     if (NOT_PLAIN_CODE.test(source.text) || parsed.sources("old").some(({ errors }) => errors.length > 0)) return [];
     const lines = suspectLines(source, file, error);
     const brackets = unpaired(source, file);

@@ -53,6 +53,8 @@ function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, pa
     const [removed = null] = bound
       .filter((one) => file.isRemoved(one))
       .sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
+    // Markup sees names that no script shows: props, loop variables and what the framework supplies.
+    if (removed === null && !uses.some(({ start }) => source.isPlainCode(source.lineAt(start)))) return [];
     const [elsewhere = null] = bindingsOf(scopes, name).sort(
       (a, b) => Math.abs(a.start - use.start) - Math.abs(b.start - use.start),
     );
@@ -192,10 +194,11 @@ export const unknownName: ChangeRule = {
   severity: "High",
   confidence: 92,
   effort: "S",
+  readsMarkup: true,
   roles: { test: "Medium", example: "Medium", script: "High" },
   async checkChange(context) {
     const { file, parsed, change, budget } = context;
-    const [source] = file.whole ? parsed.sources("new") : [];
+    const [source] = file.whole && !file.traits.isTemplate ? parsed.sources("new") : [];
     const table = source?.language.names;
     const scopes = table?.onlyRemoved && file.diff.deletions === 0 ? null : scopesOf(source);
     if (!source || !table || !scopes) return [];

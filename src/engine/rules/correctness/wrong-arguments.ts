@@ -164,6 +164,7 @@ export const wrongArguments: GraphRule = {
   severity: "High",
   confidence: 92,
   effort: "S",
+  readsMarkup: true,
   source: "graph:callers",
   roles: { script: "High", example: "Medium" },
   async checkGraph(context) {

@@ -86,12 +86,17 @@ async function hitFor(change: SymbolChange, breaks: readonly Break[], context: G
   const outcome = mismatch
     ? `${places.length > 1 ? `At ${code(places.find(([, left]) => left.mismatch)?.[0] ?? "")}` : "There"}, ${describeMismatch(mismatch)}.`
     : "There it will fail to build or to run.";
+  const unread = context.graph.unreadUsesOf(change);
+  const mayBeShort =
+    unread.length > 0
+      ? ` This list may be short: the name is also in ${listed(unread.map(code), 3)}, where the graph cannot follow it.`
+      : "";
   const { renamed, symbol } = change;
   return {
     line: declaration.line,
     symbol: symbol.path,
     title: `${whatHappened(change, Boolean(mismatch))}, but ${users} ${one ? "is" : "are"} not updated`,
-    detail: `It is still used the old way at ${where}. ${outcome}${isCertain ? "" : " The graph could not prove this. Does that code still work?"}`,
+    detail: `It is still used the old way at ${where}. ${outcome}${isCertain ? "" : " The graph could not prove this. Does that code still work?"}${mayBeShort}`,
     fix:
       renamed && !mismatch
         ? `Use ${code(renamed.name)} in those places, or keep ${code(symbol.name)} as an alias.`
@@ -126,6 +131,7 @@ export const brokenCaller: GraphRule = {
   severity: "Critical",
   confidence: 97,
   effort: "S",
+  readsMarkup: true,
   praises: [callersUpdated],
   source: "graph:callers",
   metr: "collateral-effects",

@@ -1,0 +1,13 @@
+import { type RegionReader, RegionWriter } from "../../code/syntax/regions.ts";
+
+const TAG = /<%(?!%)(==|[=#-]?)([\s\S]*?)(?:-?%>|$)/g;
+
+/** The Ruby of an ERB template. Its tags form a program as they stand. */
+export const readErb: RegionReader = (text) => {
+  const writer = new RegionWriter(text);
+  for (const { 1: mark, 2: code = "", index } of text.matchAll(TAG)) {
+    if (mark === "#") continue;
+    writer.markup(index, mark === "==" && !/\bdo\b(\s*\|.*\|)?\s*$/.test(code) ? `raw(${code})` : code);
+  }
+  return writer.finish();
+};
