@@ -3,6 +3,8 @@ import { REPO } from "../shared/repo-name.ts";
 
 const text = z.string({ error: "must be text" }).nullish();
 
+const sarifLog = z.union([z.string(), z.looseObject({})]);
+
 /** What to review. */
 export const contentSchema = z.object({
   diff: z.union([z.string(), z.instanceof(Uint8Array)], { error: "must be text" }).nullish(),
@@ -22,6 +24,10 @@ export const contentSchema = z.object({
     )
     .nullish(),
   archive: z.never({ error: "must be a file in a multipart body: `-F archive=@repo.tgz`" }).optional(),
+  sarif: z
+    .union([sarifLog, z.array(sarifLog)], { error: "must be a SARIF log, its text, or a list of these" })
+    .nullish()
+    .describe("Other tools' results as SARIF 2.1.0: a log or a list of logs. In a multipart body, a part for each."),
   conventions: text,
   title: text,
   description: text,

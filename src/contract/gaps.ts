@@ -33,6 +33,8 @@ export const GAP_CODES = [
   "explanation-missing",
   "editor-missing",
   "conventions-unchecked",
+  "tool-unfinished",
+  "tool-results-unplaced",
   "report-cut",
   "not-saved",
   "decisions-damaged",

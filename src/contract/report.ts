@@ -49,7 +49,7 @@ const finding = z.object({
   id: z.string().describe("The specialist's letter and a number, such as S1. It may differ between runs."),
   fingerprint: z.string().describe("Names the same finding across pushes and rebases."),
   rule: z.string(),
-  origin: z.enum(["rule", "graph", "model"]),
+  origin: z.enum(["rule", "graph", "model", "tool"]),
   category: z.enum(Object.values(CATEGORIES).map(({ category }) => category)),
   severity: z.enum(SEVERITIES),
   lead: z.boolean().default(false).describe("One of the few that the report opens with, and that are posted inline."),
@@ -99,6 +99,10 @@ const finding = z.object({
     .int()
     .optional()
     .describe("A checksum of a secret, below 251: enough to notice another value, and too little to test guesses."),
+  tools: z
+    .array(z.object({ name: z.string(), rule: z.string() }))
+    .optional()
+    .describe("The other tools that reported it, each with its own id for the rule."),
   edge_case: z.boolean().optional().describe("It counts under the dimension Edge cases, not Correctness."),
   discussed: z
     .object({ by: z.string(), url: z.string(), resolved: z.boolean() })
@@ -143,6 +147,17 @@ const specialist = z.object({
   model: z.enum(PASS_STATES),
   reason: z.string().nullable(),
   ms: count,
+});
+
+const toolAccount = z.object({
+  name: z.string(),
+  finished: z.boolean().describe("False if its log says that a run failed, or has no list of results."),
+  results: count.describe("The sum of the five counts below."),
+  kept: count.describe("On lines that the change adds, and so triaged."),
+  elsewhere: count.describe("On other lines, or in files that the project ignores."),
+  set_aside: count.describe("Suppressed in the tool, in its baseline, or checks that passed."),
+  unplaced: count.describe("With no file or line that could be found."),
+  left_out: count.describe("On added lines, but past the most that one review weighs."),
 });
 
 const triageRow = z.object({
@@ -201,6 +216,7 @@ export const reportSchema = z.object({
   files: z.array(file),
   complexity,
   specialists: z.array(specialist),
+  tools: z.array(toolAccount).optional().describe("What became of the results that were sent as `sarif`."),
   graph: z.object({
     scope: z.enum(["whole", "focused", "none"]),
     files: count,
@@ -260,6 +276,7 @@ export type Evidence = z.infer<typeof evidence>;
 export type Complexity = z.infer<typeof complexity>;
 export type Overall = z.infer<typeof overall>;
 export type SpecialistReport = z.infer<typeof specialist>;
+export type ToolAccount = z.infer<typeof toolAccount>;
 export type TriageRow = z.infer<typeof triageRow>;
 export type Replacement = z.infer<typeof replacement>;
 

@@ -33,7 +33,10 @@ function gapsOf({ change, survey, dispatched, options }: ReportParts, leftOut: r
   const gaps = [...leftOut, ...dispatched.gaps, ...change.gaps];
   if (change.files.length === 0) return gaps;
   if (dispatched.specialists.every(({ rules }) => rules === "off"))
-    return [gap("not-asked-for", "The code itself: only the change's size was analysed."), ...change.gaps];
+    return [
+      gap("not-asked-for", "The code itself: only the change's size was analysed."),
+      ...gaps.filter((one) => one.code !== "not-asked-for"),
+    ];
   if (dispatched.specialists.every(({ model }) => model === "off")) {
     const cause = options.model === "off" ? "the model was switched off" : "no model is set up";
     gaps.push(gap("model-off", `Logic, edge cases and design: only rules ran, because ${cause}.`));
@@ -88,6 +91,7 @@ export function assemble(parts: ReportParts): Report {
     }),
     complexity: change.size,
     specialists,
+    tools: dispatched.tools,
     graph: {
       scope: graph?.scope ?? "none",
       files: graph?.after.side.corpus.loadedCount ?? 0,

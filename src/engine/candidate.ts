@@ -36,6 +36,17 @@ export interface Verification {
   claimed: Severity;
 }
 
+/** The other tool that a result comes from. */
+export interface ToolCredit {
+  name: string;
+  /** The tool's own id. */
+  rule: string;
+  /** Our rule for the same fault. */
+  kin: string | undefined;
+  /** Such as `CWE-89`. */
+  weaknesses: readonly string[];
+}
+
 /** What a specialist claims, before synthesis has checked, merged and weighed it. */
 export interface Candidate {
   specialist: SpecialistName;
@@ -75,6 +86,7 @@ export interface Candidate {
   discussed?: Discussion;
   /** The candidate that it repeats, as the verifier or the rule sees it. */
   sameAs?: Candidate;
+  tool?: ToolCredit;
   /** The rest is for a model's claim. */
   verification?: Verification;
   isEdgeCase?: boolean;

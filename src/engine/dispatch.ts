@@ -1,6 +1,6 @@
 import type { ChangeGraph } from "../code/graph/change-graph.ts";
 import { type Gap, gap, unfinished } from "../contract/gaps.ts";
-import type { SpecialistReport } from "../contract/report.ts";
+import type { SpecialistReport, ToolAccount } from "../contract/report.ts";
 import { isUnfinished, type SpecialistName } from "../contract/vocabulary.ts";
 import type { Assets } from "../shared/assets.ts";
 import type { Budget } from "../shared/budget.ts";
@@ -13,6 +13,7 @@ import type { Pass } from "./model-review/coverage.ts";
 import type { Model } from "./model-review/model.ts";
 import { type ChangeReading, type ReadingInput, readChange } from "./model-review/read-change.ts";
 import type { ReviewOptions } from "./options.ts";
+import type { ToolRun } from "./other-tools/sarif.ts";
 import { SPECIALISTS } from "./rules/index.ts";
 import type { Praise } from "./rules/praise.ts";
 import { type RuleOutcome, runRules } from "./rules/rule-pass.ts";
@@ -26,6 +27,7 @@ export interface DispatchInput {
   change: Change;
   graph: ChangeGraph | null;
   options: ReviewOptions;
+  toolRuns?: readonly ToolRun[];
   /** Null when only rules are to run. */
   model: Model | null;
   allowance?: ReadingInput["allowance"];
@@ -49,6 +51,7 @@ export interface DispatchListener {
 export interface Dispatched {
   specialists: SpecialistReport[];
   candidates: Candidate[];
+  tools?: ToolAccount[];
   praise: Praise[];
   examined: Examined;
   /** Null when only rules ran. */
@@ -70,7 +73,11 @@ export async function dispatch(input: DispatchInput): Promise<Dispatched> {
     onProgress: (done, total) => listener.progressed("Running rules", done, total),
   });
   const found = [...rules.outcomes.values()].flatMap(({ candidates }) => candidates);
-  await listener.found(found);
+  // The model is never shown these, so nothing in them can sway what it finds.
+  const tools =
+    input.toolRuns && (await (await import("./other-tools/candidates.ts")).weighToolRuns(input.toolRuns, input.change));
+  const known = [...found, ...(tools?.candidates ?? [])];
+  await listener.found(known);
 
   const reports = new Map<SpecialistName, SpecialistReport>();
   const examined = new Map<SpecialistName, Pass["examined"]>();
@@ -84,7 +91,7 @@ export async function dispatch(input: DispatchInput): Promise<Dispatched> {
   for (const { name } of SPECIALISTS) if (!model || !rules.outcomes.has(name)) onPass(name, NO_PASS);
   const onRead = async (candidates: readonly Candidate[], done: number, total: number): Promise<void> => {
     // With the rules' findings, so that a claim which repeats one is not sent as a finding of its own.
-    if (candidates.length > 0) await listener.found([...found, ...candidates]);
+    if (candidates.length > 0) await listener.found([...known, ...candidates]);
     listener.progressed("Reading and verifying groups of files", done, total);
   };
   const read = model && chosen.length > 0 ? await readChange({ ...input, model, found, onPass, onRead }) : null;
@@ -94,10 +101,11 @@ export async function dispatch(input: DispatchInput): Promise<Dispatched> {
   return {
     specialists,
     praise: rules.praise,
-    candidates: [...found, ...(read?.candidates ?? [])],
+    tools: tools?.accounts,
+    candidates: [...known, ...(read?.candidates ?? [])],
     examined,
     read,
-    gaps: [...gapsOfRules(specialists), ...rules.gaps, ...(read?.gaps ?? [])],
+    gaps: [...gapsOfRules(specialists), ...rules.gaps, ...(read?.gaps ?? []), ...(tools?.gaps ?? [])],
   };
 }
 

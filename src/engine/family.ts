@@ -25,7 +25,14 @@ export const modelRuleId = (specialist: SpecialistName): string => `model-${spec
 
 export const isFromModel = ({ rule }: { rule: string }): boolean => rule.startsWith("model-");
 
-/** Undefined for a model's claim. */
+/** Such as `tool:ruff/S608`. No tool can take one of our ids, or put markup into a post's marker. */
+export function toolRuleId(tool: string, rule: string): string {
+  return `tool:${tool.toLowerCase().replace(/[^\p{L}\d.]+/gu, "-")}/${rule.replace(/[^\p{L}\d_.@/:]+/gu, "-")}`;
+}
+
+export const isFromTool = ({ rule }: { rule: string }): boolean => rule.startsWith("tool:");
+
+/** Undefined for a model's claim or another tool's result. */
 export const ruleOf = ({ rule }: { rule: string }): RuleInfo | undefined => BY_ID.get(rule)?.rule;
 
 export function specialistOf({ rule }: { rule: string }): SpecialistName | undefined {

@@ -80,7 +80,8 @@ export async function review(
   const dispatched = await emitter.phase("dispatch", () => {
     const model = options.model === "off" || !services.model ? null : maskedModel(services.model, change);
     const listener = emitter.specialists(change, graph);
-    return dispatch({ ...services, change, graph, options, model, budget, deadlineAt, signal, listener });
+    const { toolRuns } = submission;
+    return dispatch({ ...services, toolRuns, change, graph, options, model, budget, deadlineAt, signal, listener });
   });
 
   const { report, triaged } = await emitter.phase("synthesize", async () => {

@@ -33,8 +33,9 @@ function linesAround({ file, line }: Finding, change: Change): string[] {
 
 function textsOfFinding(finding: Finding, origins: readonly Candidate[], change: Change): string[] {
   if (finding.origin === "model") return linesAround(finding, change);
+  // Another tool's agreement comes and goes with its log, and must not undo a decision.
   return origins
-    .filter(({ origin }) => origin !== "model")
+    .filter(({ origin }, at) => origin !== "model" && (origin !== "tool" || at === 0))
     .flatMap(({ title, basis = [], evidence }) => [
       title.replace(/(:|\blines? )\d+/g, ""),
       ...evidence.map(({ file }) => file),

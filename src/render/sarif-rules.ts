@@ -47,6 +47,8 @@ function summaryOf(finding: Finding): string {
   const kind = finding.category.toLowerCase();
   if (finding.origin === "model")
     return isUnverified(finding) ? `A model's ${kind} claim that was not verified.` : `A model's ${kind} finding.`;
+  const [tool] = finding.origin === "tool" ? (finding.tools ?? []) : [];
+  if (tool) return `A ${kind} finding of ${tool.name}.`;
   const rule = ruleOf(finding);
   return rule?.summary ?? `A ${kind} finding.`;
 }

@@ -11,6 +11,7 @@ const ANY_REVIEW = 2 * MEGABYTE;
 export const UNKNOWN_FOOTPRINT = 16 * MEGABYTE;
 const FOR_A_BYTE = { text: 5, upload: 3 };
 const FOR_A_CHANGED_FILE = 1024;
+const FOR_A_TOOL_RESULT = 512;
 const FOR_A_FILE_IN_THE_GRAPH = 12 * 1024;
 
 export function footprintOfRequest(headers: Headers): number {
@@ -28,14 +29,17 @@ export function heldForChange(size: TextSize): number {
 }
 
 /** All but the graph. Without a diff, the snapshot's files are the change. */
-export function heldBy({ diff, snapshot }: Pick<Submission, "diff" | "snapshot">): number {
+export function heldBy({ diff, snapshot, toolRuns = [] }: Pick<Submission, "diff" | "snapshot" | "toolRuns">): number {
   const hunks = diff?.files.flatMap((file) => file.hunks) ?? [];
   const size = {
     lines: sum(hunks, ({ lines }) => lines.length),
     bytes: sum(hunks, ({ lines }) => sum(lines, ({ text }) => text.length)),
   };
   const files = (diff?.files.length ?? 0) * FOR_A_CHANGED_FILE;
-  return heldForChange(size) + files + (snapshot?.heldBytes ?? 0) * (diff ? 1 : FOR_A_BYTE.text);
+  const results = sum(toolRuns, (run) =>
+    sum(run.results, ({ message }) => FOR_A_TOOL_RESULT + Math.min(message.length, FOR_A_TOOL_RESULT)),
+  );
+  return heldForChange(size) + files + results + (snapshot?.heldBytes ?? 0) * (diff ? 1 : FOR_A_BYTE.text);
 }
 
 /** How many files the graph can take, beside what the submission holds. */

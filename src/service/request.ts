@@ -54,6 +54,13 @@ export interface RequestBody {
   archive: Snapshot | null;
 }
 
+async function toolRunsIn(fields: Fields, roomBytes: number): Promise<Submission["toolRuns"]> {
+  const logs = fields.flatMap(([name, value]) => (name === "sarif" ? (value ?? []) : []));
+  if (logs.length === 0) return undefined;
+  const { readSarif } = await import("../engine/other-tools/sarif.ts");
+  return readSarif(logs, roomBytes);
+}
+
 /** It may take the archive out of `body`, so that its memory is free before the diff is parsed. */
 export async function readRequest(
   connections: Connections & { limits: RuntimeLimits },
@@ -65,7 +72,9 @@ export async function readRequest(
     fields.filter(([name]) => !CONTENT_FIELDS.includes(name)),
     CONTENT_FIELDS,
   );
-  const repeated = CONTENT_FIELDS.find((field) => fields.filter(([name]) => name === field).length > 1);
+  const repeated = CONTENT_FIELDS.find(
+    (field) => field !== "sarif" && fields.filter(([name]) => name === field).length > 1,
+  );
   if (repeated) throw new Problem("invalid_field", `${code(repeated)} is sent twice. Send it once.`);
   const content = parseFields(fields, contentSchema);
   const { files = null, conventions = null, title = null, description = null } = content;
@@ -83,6 +92,7 @@ export async function readRequest(
   if (content.history && diff === null)
     throw new Problem("invalid_field", "`history` goes with `diff`, the net change of its commits.");
 
+  const toolRuns = await toolRunsIn(fields, connections.limits.memoryBytes);
   const roomBytes =
     connections.limits.memoryBytes - 2 * sum([conventions, title, description], (text) => text?.length ?? 0);
   const fitted = diff === null ? null : fitDiff(diff, roomBytes);
@@ -97,6 +107,7 @@ export async function readRequest(
     diff: fitted && withLog(readDiff(fitted.diff), fitLog(content.history ?? "", restBytes)),
     snapshot: texts ? await snapshotOfFiles(texts.files) : body.archive,
     ...(gaps.length > 0 && { gaps }),
+    ...(toolRuns && { toolRuns }),
     conventions,
     title,
     description,

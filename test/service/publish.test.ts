@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { marked } from "../../src/service/publish/markers.ts";
 import { INJECTION } from "../support/diffs.ts";
+import { logOf, resultAt } from "../support/sarif.ts";
 import { DROP, INJECTED, orders, SAFE, SWALLOWED } from "../support/shop.ts";
 import { withGitHub } from "./support.ts";
 
@@ -83,6 +84,23 @@ test("a review that did not look for a finding neither resolves its thread nor l
   await rig.call(`${partial.id}/publish`, { confirm: true });
   await rig.publish(pull);
   expect(threadsOf(pull)).toEqual(["sql-injection open"]);
+});
+
+test("another tool's thread is resolved only by a review that has all of that tool's results", async () => {
+  const pull = rig.repo.openPull({ edits: { "src/rate.ts": "export const rate = 1;\n" } });
+  const publish = async (sarif) => {
+    const { id } = await rig.service.review({ pr: pull.ref, sarif });
+    await rig.call(`${id}/publish`, { confirm: true });
+    return pull.threads.map(({ isResolved }) => isResolved);
+  };
+  const found = logOf([resultAt("src/rate.ts", 1, { properties: { "security-severity": "8" } })]);
+  expect([await publish(found), rig.stateOf(pull)]).toEqual([[false], "failure"]);
+  expect(pull.threads[0].comments[0].body).toContain("Reported by `Lint R1`");
+  const failed = logOf([], { invocations: [{ executionSuccessful: false }] });
+  const another = logOf([], { tool: { driver: { name: "Other" } } });
+  for (const sarif of [undefined, another, failed, logOf([resultAt("lost.ts", 1)]), found])
+    expect(await publish(sarif)).toEqual([false]);
+  expect(await publish(logOf([]))).toEqual([true]);
 });
 
 test("somebody else's copy of our marker hides nothing", async () => {

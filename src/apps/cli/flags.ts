@@ -52,6 +52,7 @@ const REVIEW = [
   new Option("--title <TEXT>", "What the change is meant to do"),
   new Option("--description <TEXT>", "More about it"),
   new Option("--conventions <FILE>", "A file to read as the project's CLAUDE.md"),
+  new Option("--sarif <FILE>", "Another tool's results, to merge with the review's. Give it once for each file"),
   ...OUTPUT,
   ...(Object.keys(MIRRORED) as Array<keyof typeof MIRRORED>).filter((name) => name !== "format").map(flagOf),
   ...BUDGETS.map((name) => new Option(`--${flagNameOf(name)} <MS>`).hideHelp()),

@@ -36,12 +36,20 @@ function optionsOf(flags: Flags): ReviewInput {
   return Object.fromEntries(given.map(([name]) => [name, values(name)]));
 }
 
-function conventionsOf(file: string | undefined): string | undefined {
+function textOfFile(flag: string, file: string): string {
   try {
-    return file && decodeText(readFileSync(file));
+    return decodeText(readFileSync(file));
   } catch (error) {
-    throw refusal(`\`--conventions\` takes a file, which cannot be read. ${messageOf(error)}`);
+    throw refusal(`${code(`--${flag}`)} takes a file, which cannot be read. ${messageOf(error)}`);
   }
+}
+
+function filesOf(flags: Flags): Pick<ReviewInput, "conventions" | "sarif"> {
+  const conventions = flags.text("conventions");
+  return {
+    conventions: conventions && textOfFile("conventions", conventions),
+    sarif: flags.given.flatMap(([name, file]) => (name === "sarif" && file ? [textOfFile(name, file)] : [])),
+  };
 }
 
 async function contentOf(
@@ -97,7 +105,7 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
     ...optionsOf(flags),
     title: flags.text("title"),
     description: flags.text("description"),
-    conventions: conventionsOf(flags.text("conventions")),
+    ...filesOf(flags),
     model: flags.has("model") ? "auto" : "off",
     format: format && !isBinaryFormat(format) ? format : "json",
     patches: showsTerminalReport || isBinaryFormat(format),

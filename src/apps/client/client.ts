@@ -28,6 +28,8 @@ export interface ClientSettings {
   fetch?(request: Request): Response | Promise<Response>;
 }
 
+type SarifLog = string | Blob | { runs: readonly unknown[] };
+
 export interface ReviewInput extends OptionValues {
   diff?: string | Blob;
   /** The commits behind `diff`, as `git log -p` prints them. */
@@ -36,6 +38,8 @@ export interface ReviewInput extends OptionValues {
   archive?: Blob;
   /** `false` stands for a file that is too large to send, which is named in a gap. */
   files?: Record<string, string | false>;
+  /** Other tools' results: a SARIF log as text, a file or parsed JSON, or a list of such logs. */
+  sarif?: SarifLog | readonly SarifLog[];
   conventions?: string;
   title?: string;
   description?: string;
@@ -62,12 +66,14 @@ export class ServiceError extends Error {
 }
 
 /** The archive goes last, so that a server with too little room for it knows what is near the change. */
-function formOf({ archive, ...rest }: ReviewInput): FormData {
+function formOf({ archive, sarif = [], ...rest }: ReviewInput): FormData {
   const form = new FormData();
-  for (const [name, value] of Object.entries({ ...rest, archive })) {
+  const logs = [sarif].flat().map((log) => ["sarif", log] as const);
+  for (const [name, value] of [...Object.entries(rest), ...logs, ["archive", archive] as const]) {
     if (value === undefined) continue;
     // As a file, because a form turns each line break of a text field into CRLF.
-    const text = name === "files" ? JSON.stringify(value) : String(value);
+    const text =
+      name === "files" || (name === "sarif" && typeof value !== "string") ? JSON.stringify(value) : String(value);
     form.append(name, value instanceof Blob ? value : new Blob([text]), "blob");
   }
   return form;

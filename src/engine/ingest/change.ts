@@ -6,6 +6,7 @@ import { sum } from "../../shared/collections.ts";
 import type { Cache } from "../../shared/store.ts";
 import { refuseMisreadUtf16 } from "../../shared/text.ts";
 import { code, listed } from "../../shared/wording.ts";
+import type { ToolRun } from "../other-tools/sarif.ts";
 import { withBinaryText } from "./binary-text.ts";
 import type { ChangedFile } from "./changed-file.ts";
 import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
@@ -47,6 +48,8 @@ export interface Submission {
   pullRequest?: PullRequest;
   /** The caller sent files or conventions in place of the pull request's own. */
   hasOwnFiles?: boolean;
+  /** What other tools found in the same change. */
+  toolRuns?: readonly ToolRun[];
   /** What could not be fetched. */
   gaps?: readonly Gap[];
   /** How many files the graph has memory for. By default, any number. */

@@ -43,9 +43,11 @@ function countsBy<T>(items: readonly T[], nameOf: (item: T) => string): string {
   return tally(Array.from(groupBy(items, nameOf), ([name, { length }]) => [name, length] as const));
 }
 
-/** `findings` come the most severe first. */
+/** `findings` come the most severe first. Other tools' never take the room of ours. */
 export function boundedFindings(findings: readonly Finding[]): Parted<Finding> {
-  return within(findings, BOUNDS.findings, (finding) => Number(!finding.lead) + Number(!isRequired(finding)));
+  const rankOf = (one: Finding): number =>
+    Number(!one.lead) + Number(!isRequired(one)) + (one.origin === "tool" ? 3 : 0);
+  return within(findings, BOUNDS.findings, rankOf);
 }
 
 function gapOfFindings({ kept, left }: Parted<Finding>): Gap {

@@ -57,6 +57,19 @@ export function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number 
 
 const isAlike = (a: string, b: string): boolean => overlap(keywordsOf(a), keywordsOf(b)) >= SAME_FAULT_OVERLAP;
 
+/** Another tool's result, on the lines of a known candidate, reports the same fault. */
+export function isSameAsResult(known: Candidate, { tool, rule, title, line }: Candidate): boolean {
+  if (!tool) return false;
+  if (known.tool?.name === tool.name) return known.rule === rule && known.line === line && known.title === title;
+  const weaknesses = known.tool?.weaknesses ?? [known.source];
+  if (tool.kin === (known.tool?.kin ?? known.rule) || tool.weaknesses.some((one) => weaknesses.includes(one)))
+    return true;
+  const [ours, theirs] = [keywordsOf(known.rule), keywordsOf(`${tool.rule} ${title}`)];
+  if (known.origin !== "model" && !known.tool) return ours.size > 1 && [...ours].every((word) => theirs.has(word));
+  const nameOf = (id: string): string => id.slice(id.search(/[^/.]*$/));
+  return isAlike(known.title, title) || isAlike(nameOf(known.tool?.rule ?? ""), nameOf(tool.rule).replace(/\d/g, ""));
+}
+
 /** Within one review and one file: two candidates report one fault. */
 export function isSameFault(head: Candidate, other: Candidate): boolean {
   if (head.line > other.endLine || other.line > head.endLine) return false;

@@ -80,8 +80,14 @@ function byWeight({ head: a }: Fault, { head: b }: Fault): number {
   return weightOf(b) - weightOf(a) || b.score - a.score;
 }
 
+/** Other tools' findings take only the places that ours leave. */
+function oursFirst(a: Fault, b: Fault): number {
+  return Number(a.head.origin === "tool") - Number(b.head.origin === "tool");
+}
+
 /** The findings that lead, each with its rank. */
-function leadersOf(faults: readonly Fault[]): Map<Finding, number> {
+function leadersOf(all: readonly Fault[]): Map<Finding, number> {
+  const faults = all.toSorted(oursFirst);
   const blocking = faults.filter(({ head }) => shutsGate(head));
   const rest = faults.filter(({ head }) => !shutsGate(head));
   // No reply can fold away what a rule requires.
@@ -89,7 +95,7 @@ function leadersOf(faults: readonly Fault[]): Map<Finding, number> {
     [head, ...others].some((one) => one.origin !== "model" && isRequired(one)),
   );
   const wanted = rest.filter(({ head, edit }) => edit?.leads ?? weightOf(head) >= LEAST_WEIGHT);
-  const chosen = new Set([...new Set([...required, ...wanted])].slice(0, MAX_LEADING));
+  const chosen = new Set([...new Set([...required, ...wanted])].sort(oursFirst).slice(0, MAX_LEADING));
   return new Map([...blocking, ...rest.filter((fault) => chosen.has(fault))].map(({ head }, at) => [head, at + 1]));
 }
 

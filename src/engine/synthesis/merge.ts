@@ -2,7 +2,7 @@ import { EFFORTS, foremost, isAtLeast, PRIORITIES, SEVERITIES } from "../../cont
 import { addTo, groupBy } from "../../shared/collections.ts";
 import { ruleOf } from "../family.ts";
 import type { Calibrated } from "./calibrate.ts";
-import { isSameFault } from "./identity.ts";
+import { isSameAsResult, isSameFault } from "./identity.ts";
 
 /** One finding to be, with the candidates that were folded into it. */
 export interface Merged<T extends Calibrated> {
@@ -17,11 +17,20 @@ export function byRank(a: Calibrated, b: Calibrated): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.score - a.score;
 }
 
+/** For each line of a result, since a log may put thousands on one. */
+const MAX_COMPARED = 20;
+/** Ours lead other tools' results, which can so neither reword nor hide one. */
+const TURNS: Record<Calibrated["origin"], number> = { rule: 0, graph: 0, model: 1, tool: 2 };
+
+/** A result is not put under a claim that is milder, and a serious one keeps its own place. */
+function mayJoin(result: Calibrated, known: Calibrated, { head }: Merged<Calibrated>): boolean {
+  if (isAtLeast(result.severity, "High") && known !== head) return false;
+  return (head.origin !== "model" || isAtLeast(head.severity, result.severity)) && isSameAsResult(known, result);
+}
+
 function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
   // A rule's wording and place are checked by the program, so it leads a model's claim of the same fault.
-  const ordered = candidates.toSorted(
-    (a, b) => Number(a.origin === "model") - Number(b.origin === "model") || byRank(a, b) || a.line - b.line,
-  );
+  const ordered = candidates.toSorted((a, b) => TURNS[a.origin] - TURNS[b.origin] || byRank(a, b) || a.line - b.line);
   const merged: Merged<T>[] = [];
   const byLine = new Map<number, Array<{ known: T; group: Merged<T> }>>();
   const byWording = new Map<string, Merged<T>>();
@@ -32,8 +41,12 @@ function mergeFile<T extends Calibrated>(candidates: T[]): Merged<T>[] {
     const isMeasure = ruleOf(candidate)?.measuresFunctions && candidate.severity !== "Info";
     const wording = `${candidate.line} ${isMeasure ? "size" : candidate.title.toLowerCase()}`;
     const twin =
-      candidate.origin === "model"
-        ? lines.flatMap((line) => byLine.get(line) ?? []).find(({ known }) => isSameFault(known, candidate))?.group
+      TURNS[candidate.origin] > 0
+        ? lines
+            .flatMap((line) => byLine.get(line)?.slice(0, candidate.tool && MAX_COMPARED) ?? [])
+            .find(({ known, group }) =>
+              candidate.tool ? mayJoin(candidate, known, group) : isSameFault(known, candidate),
+            )?.group
         : byWording.get(wording);
     if (twin) {
       twin.duplicates.push(candidate);

@@ -40,7 +40,12 @@ async function surroundingsOf({ file, line }: Candidate, graph: ChangeGraph | nu
 
 const MAX_QUOTE_LENGTH = 240;
 const WORK_FOR_A_CANDIDATE = 300;
-const VERIFIERS: Record<Candidate["origin"], string> = { rule: "rule", graph: "code graph", model: "quote check" };
+const VERIFIERS: Record<Candidate["origin"], string> = {
+  rule: "rule",
+  graph: "code graph",
+  model: "quote check",
+  tool: "another tool",
+};
 
 export interface Triaged {
   /** The most severe first. */
@@ -227,6 +232,13 @@ function placesOf({ head, duplicates, repeats }: Merged<Calibrated>): Place[] {
   );
 }
 
+function toolsOf({ head, duplicates }: Merged<Calibrated>): Finding["tools"] {
+  const credits = [head, ...duplicates].flatMap(({ rule, tool }) =>
+    tool ? [[rule, { name: tool.name, rule: tool.rule }] as const] : [],
+  );
+  return credits.length > 0 ? [...new Map(credits).values()] : undefined;
+}
+
 function findingOf(group: Merged<Calibrated>, id: string, fingerprint: string, change: Change): Finding {
   const { head } = group;
   return {
@@ -264,6 +276,7 @@ function findingOf(group: Merged<Calibrated>, id: string, fingerprint: string, c
     verification: verificationOf(head),
     secret_check: head.secretCheck,
     edge_case: head.isEdgeCase || undefined,
+    tools: toolsOf(group),
     places: placesOf(group),
   };
 }

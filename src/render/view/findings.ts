@@ -79,10 +79,17 @@ export function otherPlacesOf({ line: own, places }: Finding): string {
   return [near, listed([...far], MAX_PLACES_SHOWN)].filter(Boolean).join(", and ");
 }
 
+function creditOf({ origin, tools = [] }: Finding): string {
+  const names = listed(tools.map(({ name, rule }) => code(`${name} ${rule}`)));
+  return names && `${origin === "tool" ? "Reported" : "Also reported"} by ${names}.`;
+}
+
 /** The detail, with what follows from it and where else it is. */
 export function accountOf(finding: Finding): string {
   const elsewhere = otherPlacesOf(finding);
-  return [finding.detail, finding.consequence, elsewhere && `Also at ${elsewhere}.`].filter(Boolean).join(" ");
+  return [finding.detail, finding.consequence, elsewhere && `Also at ${elsewhere}.`, creditOf(finding)]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function toneOf(finding: Finding): Tone {
@@ -133,6 +140,7 @@ function noteOf(finding: Finding): Note {
     isExplained && detail,
     consequence,
     severity !== "Info" && suggested_fix,
+    creditOf(finding),
     doubt && `Not verified. ${doubt}`,
     finding.discussed && `Already raised by ${code(finding.discussed.by)}.`,
   ];

@@ -2,7 +2,7 @@
 
 import type { Payload } from "../../contract/answers.ts";
 import type { Finding, Patches, Report, Review } from "../../contract/report.ts";
-import { isFromModel, specialistOf } from "../../engine/family.ts";
+import { isFromModel, isFromTool, specialistOf, toolRuleId } from "../../engine/family.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { isSameFinding } from "../../engine/synthesis/identity.ts";
 import { type Posting, renderComment, renderReviewBody } from "../../render/pull-request.ts";
@@ -66,6 +66,18 @@ function isAbout({ fingerprint, rule, path, line, isOutdated }: OwnThread, findi
   return isSameFinding({ fingerprint, rule, file: path, line: isOutdated ? null : line }, finding);
 }
 
+/** The tool has looked again, none of its results was lost, and this one has not become part of another finding. */
+function hasToolLooked({ rule, path }: OwnThread, { tools = [], findings, overall }: Report): boolean {
+  const tool = tools.find(({ name }) => rule.startsWith(toolRuleId(name, "")));
+  const isMerged = findings.some(
+    (one) =>
+      one.file === path &&
+      one.rule !== rule &&
+      one.tools?.some((credit) => toolRuleId(credit.name, credit.rule) === rule),
+  );
+  return overall.complete && tool?.finished === true && tool.unplaced + tool.left_out === 0 && !isMerged;
+}
+
 /** A finding's absence shows a fix only if what found it has looked again. A model's silence also needs changed code. */
 function wasLookedFor(thread: OwnThread, { overall, specialists, graph, pull_request: pull }: Report): boolean {
   const ran = specialists.find(({ name }) => name === specialistOf(thread));
@@ -86,7 +98,11 @@ export function planOf(
 ): PostingPlan {
   const { findings, pull_request: pull } = report;
   const open = earlier.threads.filter(({ isResolved }) => !isResolved);
-  const fixed = open.filter((thread) => wasLookedFor(thread, report) && !findings.some((one) => isAbout(thread, one)));
+  const fixed = open.filter(
+    (thread) =>
+      (isFromTool(thread) ? hasToolLooked : wasLookedFor)(thread, report) &&
+      !findings.some((one) => isAbout(thread, one)),
+  );
   if (earlier.reviews.some(({ id }) => id === report.id)) return { payload: null, fixed };
 
   const last = earlier.reviews.at(-1);

@@ -62,6 +62,7 @@ test("each mistake is named, with status 2", async () => {
     "--output no/such.md": "cannot be written",
     "--output a.doc": "gives no format",
     "--conventions none.md": "takes a file",
+    "--sarif none.sarif": "`--sarif` takes a file",
     publsh: "Did you mean `publish`?",
     gate: "No review has been kept",
     "--staged": "needs git and a repository",

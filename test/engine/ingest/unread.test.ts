@@ -116,7 +116,6 @@ describe("a report says only what is known", () => {
     expect(report.overall.verdict).toBe("APPROVE");
   });
 
-<<<<<<< HEAD
   test.each(["Main.scala", "deploy.sh", "page.haml", "Dockerfile", "a.gleam", "node_modules/a/a.js"])(
     "%s is named, and not approved",
     async (path) => {
