@@ -69,7 +69,8 @@ test.each([
 });
 
 test("a conflict marker counts in a lock file", async () => {
-  const { findings } = await review(hunk("yarn.lock", "+  expect(findings).toMatchObject([{ rule: "conflict-marker", severity: "Critical" }]);
+  const { findings } = await review(hunk("yarn.lock", "+<<<<<<< HEAD\n a\n+=======\n+b\n+>>>>>>> main"));
+  expect(findings).toMatchObject([{ rule: "conflict-marker", severity: "Critical" }]);
 });
 
 describe("a diff that is cut off at the top", () => {
