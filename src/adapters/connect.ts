@@ -32,7 +32,7 @@ export function connect(
     admission: new Admission(sharedBytes, (usedBytes) => store.makeRoom?.(memoryBytes - usedBytes)),
     limits: { ...limits, memoryBytes },
     model: modelFor(settings),
-    platform: createGitHub(settings),
+    platforms: [createGitHub(settings)],
     openTracker: linearKey
       ? (signal) => new Linear({ apiKey: linearKey, apiUrl: settings.LINEAR_API_URL, signal })
       : null,

@@ -33,6 +33,7 @@ const commitStatus = z.object({
   state: z.enum(["success", "failure", "pending", "error"]),
   context: z.literal("deep-review"),
   description: z.string(),
+  target_url: z.string().optional().describe("The review's page, if PUBLIC_URL is set."),
 });
 
 export const rulingSchema = gateSchema.extend({
@@ -40,7 +41,7 @@ export const rulingSchema = gateSchema.extend({
   commit_status: z
     .union([commitStatus, z.object({ error: z.string() })])
     .nullable()
-    .describe("Null unless the change has been published. The decision stands even if GitHub could not be told."),
+    .describe("Null unless the change has been published. The decision stands even if the host could not be told."),
   durable,
 });
 
@@ -74,7 +75,9 @@ export const publicationSchema = z.object({
   dry_run: z.boolean(),
   posted: z.boolean().describe("This request posted a review."),
   url: z.string().nullable().describe("Where the review is, or the last one that says the same."),
-  payload: payload.nullable().describe("What was sent to GitHub, or would be. Null when there is nothing new to say."),
+  payload: payload
+    .nullable()
+    .describe("What was sent to the host, or would be. Null when there is nothing new to say."),
   commit_status: commitStatus.nullable().describe("Null for a narrowed review, or another team's repository."),
   resolved_threads: z.array(z.string()).describe("The ids of the threads that were resolved, or would be."),
   notes: z.array(z.string()),
@@ -85,6 +88,8 @@ export const publicationSchema = z.object({
   durable,
 });
 
+const hostHealth = z.object({ credentials: z.enum(["app", "token", "none"]), webhook: z.boolean() });
+
 export const healthSchema = z.object({
   status: z.enum(["ok", "degraded"]),
   store: z.object({
@@ -94,7 +99,8 @@ export const healthSchema = z.object({
     detail: z.string().nullable(),
   }),
   model: z.object({ configured: z.boolean(), name: z.string().nullable() }),
-  github: z.object({ credentials: z.enum(["app", "token", "none"]), webhook: z.boolean() }),
+  github: hostHealth,
+  gitlab: hostHealth.optional(),
   linear: z.object({ configured: z.boolean() }),
   access: z.enum(["keys", "anonymous", "closed"]),
 });

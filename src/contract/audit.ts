@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { gapSchema } from "./gaps.ts";
 import { reportSchema } from "./report.ts";
+import { CLEARING_REASONS } from "./vocabulary.ts";
 
 const finding = reportSchema.shape.findings.element
   .pick({
@@ -23,11 +24,17 @@ const entry = z.object({
   review_id: z.string(),
   key: z.string().nullable().describe("The name of the API key that was used."),
   by: z.string().nullable().describe("Who the caller says decided. Nothing checks it."),
+  login: z.string().optional().describe("Whose comment on the pull request decided, as the host vouches."),
 });
 
 /** An entry of the audit trail, as it is served. */
 export const auditEntrySchema = z.discriminatedUnion("action", [
-  entry.extend({ action: z.literal("clear"), finding, rationale: z.string() }),
+  entry.extend({
+    action: z.literal("clear"),
+    finding,
+    rationale: z.string(),
+    reason: z.enum(CLEARING_REASONS).optional(),
+  }),
   entry.extend({
     action: z.literal("accept-gaps"),
     gaps: z.array(z.string()),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { REPO } from "../shared/repo-name.ts";
+import { CLEARING_REASONS } from "./vocabulary.ts";
 
 const text = z.string({ error: "must be text" }).nullish();
 
@@ -42,6 +42,7 @@ export const clearingSchema = z.object({
     .trim()
     .min(1, "is needed: say why, for the audit trail")
     .max(2000, "must be at most 2,000 characters"),
+  reason: z.enum(CLEARING_REASONS, { error: `must be one of ${CLEARING_REASONS.join(", ")}` }).nullish(),
   by,
 });
 export const acknowledgmentSchema = z.object({
@@ -49,19 +50,6 @@ export const acknowledgmentSchema = z.object({
   by,
 });
 export const publishingSchema = z.object({ confirm: flag, as_verdict: flag });
-
-/** What is read of a `pull_request` event. */
-export const deliverySchema = z.object({
-  action: z.string(),
-  changes: z.object({ base: z.unknown().optional() }).optional(),
-  repository: z.object({ full_name: z.string().regex(REPO) }),
-  pull_request: z.object({
-    number: z.int().positive(),
-    draft: z.boolean().default(false),
-    state: z.string().default("open"),
-    head: z.object({ sha: z.string().regex(/^[\da-f]{40,64}$/) }),
-  }),
-});
 
 export const commandSchema = z.object({
   text: z.string().default(""),

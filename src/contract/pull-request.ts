@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { HOST_NAMES } from "./vocabulary.ts";
 
 const count = z.int().nonnegative();
 
@@ -15,6 +16,7 @@ function part<Shape extends z.ZodRawShape>(shape: Shape) {
 const link = { title: z.string(), url: z.string() };
 
 export const pullRequestSchema = z.object({
+  host: z.enum(HOST_NAMES).optional().describe("Absent for GitHub."),
   repo: z.string(),
   number: z.int().positive(),
   ...link,
@@ -22,7 +24,7 @@ export const pullRequestSchema = z.object({
   draft: z.boolean(),
   head_sha: z.string().describe("The commit that was reviewed."),
   base_ref: z.string(),
-  unanchorable: z.array(z.string()).describe("Files in which GitHub takes no inline comment."),
+  unanchorable: z.array(z.string()).describe("Files in which the host takes no inline comment."),
   other_diff: z
     .boolean()
     .describe("The diff that was sent is not the pull request's, so the review cannot be published."),

@@ -5,6 +5,7 @@ import { explanationSchema, readingSchema } from "./model-review.ts";
 import { pullRequestSchema } from "./pull-request.ts";
 import {
   CATEGORIES,
+  CLEARING_REASONS,
   DASHBOARD_AREAS,
   DIMENSIONS,
   EFFORTS,
@@ -43,7 +44,14 @@ const place = z.object({
 });
 
 const signed = z.object({ by: z.string().nullable(), at: z.iso.datetime() });
-const clearing = signed.extend({ rationale: z.string() });
+const clearing = signed.extend({
+  rationale: z.string(),
+  reason: z.enum(CLEARING_REASONS).optional(),
+  key: z
+    .string()
+    .optional()
+    .describe("The name of the API key that was used, where `by` is only what its holder typed."),
+});
 
 const finding = z.object({
   id: z.string().describe("The specialist's letter and a number, such as S1. It may differ between runs."),
@@ -108,6 +116,10 @@ const finding = z.object({
     .object({ by: z.string(), url: z.string(), resolved: z.boolean() })
     .optional()
     .describe("Somebody else has raised it on the pull request."),
+  quieted: z
+    .object({ lesson: z.string(), why: z.string(), config: z.string().nullable() })
+    .optional()
+    .describe("The team has dismissed its like again and again, so it leads only if it shuts the gate."),
   cleared: clearing.optional().describe("A person has cleared it, so it counts for neither the decision nor the gate."),
   acknowledged: signed
     .extend({ answer: z.enum(["yes", "defer"]) })
@@ -201,6 +213,18 @@ export const reportSchema = z.object({
   target: z.string(),
   change_id: z.string().optional().describe("Reviews with the same one share their decisions and audit trail."),
   pull_request: pullRequestSchema.optional(),
+  since: z
+    .object({
+      review_id: z.string(),
+      fixed: z.array(
+        finding.pick({ fingerprint: true, rule: true, severity: true, file: true, line: true, title: true }),
+      ),
+      new: z.array(z.string()).describe("Findings' ids."),
+      remaining: z.array(z.string()),
+    })
+    .optional()
+    .describe("Against the change's review before this one."),
+  newer: z.string().optional().describe("In a stored review: the id of the change's newest, if that is another."),
   timestamp: z.iso.datetime(),
   mode: z.enum(["full", "degraded-no-graph", "degraded-no-gh"]),
   overall,

@@ -114,3 +114,14 @@ export function atMost(severity: Severity, cap: Severity): Severity {
 export function foremost<T>(order: readonly T[], values: readonly T[]): T | undefined {
   return order.find((value) => values.includes(value));
 }
+
+/** Where pull requests live. `mark` stands between a repository and a number. */
+export const HOSTS = {
+  github: { title: "GitHub", tokenHeader: "X-GitHub-Token", mark: "#" },
+  gitlab: { title: "GitLab", tokenHeader: "X-GitLab-Token", mark: "!" },
+} as const;
+export type HostName = keyof typeof HOSTS;
+export const HOST_NAMES = Object.keys(HOSTS) as [HostName, ...HostName[]];
+
+export const CLEARING_REASONS = ["false-positive", "accepted-risk", "not-worth-it"] as const;
+export type ClearingReason = (typeof CLEARING_REASONS)[number];

@@ -16,6 +16,7 @@ import explanationBrief from "../../templates/briefs/explanation.md";
 import patternBrief from "../../templates/briefs/pattern.md";
 import performanceBrief from "../../templates/briefs/performance.md";
 import proofreaderBrief from "../../templates/briefs/proofreader.md";
+import questionBrief from "../../templates/briefs/question.md";
 import riskBrief from "../../templates/briefs/risk.md";
 import securityBrief from "../../templates/briefs/security.md";
 import testsBrief from "../../templates/briefs/tests.md";
@@ -23,6 +24,7 @@ import verifierBrief from "../../templates/briefs/verifier.md";
 import editorSystem from "../../templates/editor-system.md";
 import pullRequestComment from "../../templates/pull-request-comment.md";
 import pullRequestReview from "../../templates/pull-request-review.md";
+import questionSystem from "../../templates/question-system.md";
 import report from "../../templates/report-template.md";
 import system from "../../templates/system.md";
 import type { Assets } from "../shared/assets.ts";
@@ -33,6 +35,8 @@ const TEMPLATES = {
   "pull-request-review": pullRequestReview,
   system,
   "editor-system": editorSystem,
+  "question-system": questionSystem,
+  "briefs/question": questionBrief,
   "briefs/editor": editorBrief,
   "briefs/proofreader": proofreaderBrief,
   "briefs/combined": combinedBrief,

@@ -51,8 +51,22 @@ export function prose(text: string): string {
   const line = pieces
     .map((piece) => (piece.isCode ? inlineCode(piece.text) : visible(piece.text).replace(PUNCTUATION, "\\$&")))
     .join("");
-  // At the start of a line these would begin a list, a rule or a heading's underline.
-  return line.replace(/^[-+=]/, "\\$&").replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+  // At the start of a line these would begin a list, a rule, a heading's underline or a host's command.
+  return line.replace(/^[-+=/]/, "\\$&").replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+/** Several paragraphs, each as `prose`. */
+export function paragraphs(text: string): string {
+  return text
+    .split(/\n\s*\n/)
+    .map(prose)
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** For the round brackets of a link. */
+export function addressOf(url: string): string {
+  return url.replaceAll("(", "%28").replaceAll(")", "%29");
 }
 
 /** In a table a pipe ends the cell even inside code, and whether a backslash before it counts differs by renderer. */

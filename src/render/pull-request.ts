@@ -6,7 +6,7 @@ import type { Assets } from "../shared/assets.ts";
 import { code, plural, shortened } from "../shared/wording.ts";
 import { headlineOf, nextStepOf } from "./headline.ts";
 import { excerptOf } from "./markdown.ts";
-import { codeBlock, fill, suggestionBlock } from "./markdown-text.ts";
+import { addressOf, codeBlock, fill, inlineCode, suggestionBlock } from "./markdown-text.ts";
 import {
   accountOf,
   actionOf,
@@ -34,6 +34,10 @@ export interface Posting {
   /** Earlier findings that are gone. */
   fixed: number;
   isFirst: boolean;
+  /** The review's page. */
+  link?: string;
+  /** The name by which comments can address the service, if it hears them. */
+  botName?: string;
 }
 
 /** Whole by itself, since it is pasted into a tool that has not seen the review. */
@@ -75,16 +79,20 @@ function viewOf(finding: Finding): object {
   };
 }
 
-export function renderComment(finding: Finding, takesSuggestion: boolean, assets: Assets): string {
+export function renderComment(finding: Finding, takesSuggestion: boolean, assets: Assets, link?: string): string {
   const text = takesSuggestion ? finding.replacement?.text : undefined;
   const suggestion = text !== undefined && text.length <= MAX_SUGGESTION_LENGTH && suggestionBlock(text);
-  return fill(assets.template("pull-request-comment"), { ...viewOf(finding), suggestion });
+  return fill(assets.template("pull-request-comment"), {
+    ...viewOf(finding),
+    suggestion,
+    link: link && addressOf(link),
+  });
 }
 
 /** Shows fewer findings, and then fewer of the other lists, until it fits. */
 export function renderReviewBody(
   report: Report,
-  { inline, others, fixed, isFirst }: Posting,
+  { inline, others, fixed, isFirst, link, botName }: Posting,
   maxLength: number,
   assets: Assets,
 ): string {
@@ -100,13 +108,19 @@ export function renderReviewBody(
   const line = (one: Finding): object => ({
     ...one,
     place: placeOf(one),
-    credit: one.discussed ? `raised by ${code(one.discussed.by)}` : doubtOf(one) && "not verified",
+    credit: one.discussed
+      ? `raised by ${code(one.discussed.by)}`
+      : one.quieted
+        ? "the team often dismisses these"
+        : doubtOf(one) && "not verified",
   });
   for (let count = Math.max(others.length, MAX_LISTED); ; count = Math.floor(count * 0.7)) {
     const shown = ordered.slice(0, count);
     const listed = Math.min(count, MAX_LISTED);
     const text = fill(assets.template("pull-request-review"), {
       id: report.id,
+      link: link && addressOf(link),
+      hint: botName && named[0] && inlineCode(`@${botName} clear ${named[0].id}: why`),
       headline: headlineOf(report),
       summary: report.overall.summary,
       nextStep: nextStepOf(report),

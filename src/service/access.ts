@@ -1,9 +1,10 @@
 /** Who is calling, who may spend the server's own credentials, and on what. */
 
+import { HOSTS, type HostName } from "../contract/vocabulary.ts";
 import { sha256 } from "../shared/hash.ts";
 import { Problem } from "../shared/problem.ts";
 import { code } from "../shared/wording.ts";
-import type { Connections, Repository, TicketTracker } from "./ports.ts";
+import { type Connections, hostOf, platformOf, type RepoRef, type Repository, type TicketTracker } from "./ports.ts";
 
 export const DEFAULT_TEAM = "default";
 
@@ -15,8 +16,8 @@ export interface Principal {
   account: string;
   /** It has an API key, is the person who ran `npm start`, or is a signed webhook speaking of its own repository. */
   isTrusted: boolean;
-  /** Its own. It is never stored. */
-  githubToken: string | null;
+  /** Its own, for each host. They are never stored. */
+  tokens?: Partial<Record<HostName, string>>;
 }
 
 type KeyHolder = Pick<Principal, "team" | "name">;
@@ -44,7 +45,7 @@ export async function identify(
   { settings }: Connections,
   key: string | undefined,
   isLocal: boolean,
-): Promise<Omit<Principal, "githubToken">> {
+): Promise<Principal> {
   if (settings.API_KEYS.length === 0) {
     const isTrusted = settings.LOCAL_USER === true && isLocal;
     if (settings.ALLOW_ANONYMOUS) return { team: DEFAULT_TEAM, name: null, account: "anonymous", isTrusted };
@@ -60,21 +61,25 @@ export async function identify(
   return { ...holder, isTrusted: true };
 }
 
-/** The entry that names the repository most closely. One is `owner/name`, `owner/*` or `*`, and may start with `team=`. */
-function entryFor(entries: readonly string[], repo: string): string | undefined {
-  const name = repo.toLowerCase();
-  const patterns = [name, `${name.split("/")[0]}/*`, "*"];
+/**
+ * The entry that names the repository most closely. One is `owner/name`, `owner/*` or `*`. It may start with `team=`,
+ * and then with a host, as in `gitlab:`; without one it counts on every host.
+ */
+function entryFor(entries: readonly string[], ref: RepoRef): string | undefined {
+  const parts = ref.repo.toLowerCase().split("/");
+  const groups = parts.map((_, at) => [...parts.slice(0, -1 - at), "*"].join("/"));
+  const patterns = [parts.join("/"), ...groups].flatMap((pattern) => [`${hostOf(ref)}:${pattern}`, pattern]);
   return patterns.flatMap((pattern) =>
     entries.filter((entry) => entry.replace(/^.*=/, "").toLowerCase() === pattern),
   )[0];
 }
 
-export function isListed(entries: readonly string[], repo: string): boolean {
-  return entryFor(entries, repo) !== undefined;
+export function isListed(entries: readonly string[], ref: RepoRef): boolean {
+  return entryFor(entries, ref) !== undefined;
 }
 
 /** The one team that may use the server's credentials on a repository, and whose decisions its commit statuses follow. */
-export function teamOf({ settings }: Connections, repo: string | null): string {
+export function teamOf({ settings }: Connections, repo: RepoRef | null): string {
   const given =
     repo &&
     entryFor(
@@ -86,58 +91,67 @@ export function teamOf({ settings }: Connections, repo: string | null): string {
 }
 
 /** Why the server's credentials are not for this caller and repository; null if they are. */
-function refusalOf(connections: Connections, { isTrusted, team }: Principal, repo: string): string | null {
+function refusalOf(connections: Connections, { isTrusted, team }: Principal, ref: RepoRef): string | null {
   const allowed = connections.settings.ALLOWED_REPOS;
-  if (allowed.length > 0 && !isListed(allowed, repo)) return `${repo} is not in its ALLOWED_REPOS`;
+  if (allowed.length > 0 && !isListed(allowed, ref)) return `${ref.repo} is not in its ALLOWED_REPOS`;
   if (allowed.length === 0 && !isTrusted) return "it is only for callers with an API key";
-  return teamOf(connections, repo) === team ? null : `ALLOWED_REPOS does not give ${repo} to the team ${code(team)}`;
+  return teamOf(connections, ref) === team ? null : `ALLOWED_REPOS does not give ${ref.repo} to the team ${code(team)}`;
 }
 
-function usesServerToken({ platform }: Connections, { githubToken }: Principal): boolean {
-  return githubToken === null && platform.credentials !== "none";
+export function usesServerToken(connections: Connections, { tokens }: Principal, ref: Pick<RepoRef, "host">): boolean {
+  return tokens?.[hostOf(ref)] === undefined && platformOf(connections, ref).credentials !== "none";
 }
 
-function notAllowed(cause: string): Problem {
+function notAllowed(ref: RepoRef, cause: string): Problem {
+  const { title, tokenHeader } = HOSTS[hostOf(ref)];
   return new Problem(
     "repo_not_allowed",
-    `The server's GitHub token is not used here: ${cause}. Send your own in \`X-GitHub-Token\`.`,
+    `The server's ${title} token is not used here: ${cause}. Send your own in ${code(tokenHeader)}.`,
     403,
   );
 }
 
 /** Throws unless the caller may read the repository: by its own token, by the server's, or as anyone could. */
-export function checkAccess(connections: Connections, principal: Principal, repo: string): void {
-  const cause = usesServerToken(connections, principal) && refusalOf(connections, principal, repo);
-  if (cause) throw notAllowed(cause);
+export function checkAccess(connections: Connections, principal: Principal, ref: RepoRef): void {
+  const cause = usesServerToken(connections, principal, ref) && refusalOf(connections, principal, ref);
+  if (cause) throw notAllowed(ref, cause);
 }
 
-export function checkMayWrite(connections: Connections, principal: Principal, repo: string): void {
+export function checkMayWrite(connections: Connections, principal: Principal, ref: RepoRef): void {
   const listed = connections.settings.PUBLISH_REPOS;
-  if (usesServerToken(connections, principal) && listed.length > 0 && !isListed(listed, repo))
-    throw notAllowed(`${repo} is not in its PUBLISH_REPOS`);
+  if (usesServerToken(connections, principal, ref) && listed.length > 0 && !isListed(listed, ref))
+    throw notAllowed(ref, `${ref.repo} is not in its PUBLISH_REPOS`);
+}
+
+/** Among anonymous callers, a review's id is all that keeps it private. */
+export function checkMayBrowse({ isTrusted }: Principal): void {
+  if (isTrusted) return;
+  const detail =
+    "Anyone can call this server, so it shows no list of what was reviewed. Its operator can set API_KEYS.";
+  throw new Problem("key_required", detail, 403);
 }
 
 /** Without a signal, what is asked of it goes on after the caller has left. */
 export function openRepository(
   connections: Connections,
   principal: Principal,
-  repo: string,
+  ref: RepoRef,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Repository> {
-  checkAccess(connections, principal, repo);
-  return connections.platform.open(repo, principal.githubToken, signal);
+  checkAccess(connections, principal, ref);
+  return platformOf(connections, ref).open(ref.repo, principal.tokens?.[hostOf(ref)] ?? null, signal);
 }
 
-/** The tracker's key is used on the same terms as the host's token. With no `repo`, check again once there is one. */
+/** The tracker's key is used on the same terms as the host's token. With no `ref`, check again once there is one. */
 export function trackerFor(
   connections: Connections,
   principal: Principal,
-  repo: string | null,
+  ref: RepoRef | null,
   signal: AbortSignal,
 ): TicketTracker | null {
   const isAllowed =
-    repo === null
+    ref === null
       ? principal.isTrusted || connections.settings.ALLOWED_REPOS.length > 0
-      : refusalOf(connections, principal, repo) === null;
+      : refusalOf(connections, principal, ref) === null;
   return (isAllowed && connections.openTracker?.(signal)) || null;
 }

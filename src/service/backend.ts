@@ -9,7 +9,7 @@ import type { Meter, Records, Store, StoreSession } from "../shared/store.ts";
 import type { Admission } from "./admission.ts";
 import { type ReviewStore, saveReview } from "./history/stored-review.ts";
 import { leavingConnectionsFree } from "./model-turns.ts";
-import type { Connections } from "./ports.ts";
+import { type Connections, type Platform, platformOf } from "./ports.ts";
 import type { Job } from "./request.ts";
 import type { RuntimeLimits } from "./runtime-limits.ts";
 
@@ -64,25 +64,37 @@ export function reviewStoreOf(backend: Backend, team: string): ReviewStore {
 }
 
 /** What the pipeline works with, for one review of one team. */
-export function servicesFor(backend: Backend, team: string): Services {
+export function servicesFor(backend: Backend, team: string): Services & { records: Records } {
   const { assets, model, limits } = backend;
   const session = openSession(backend, team);
   return {
     assets,
     model: model && leavingConnectionsFree(keptApart(model, team), limits.connections),
     cache: session.cache,
+    records: session.records,
     save: keepsReviews(backend) ? (review, seals) => saveReview(session, review, seals) : undefined,
   };
 }
 
-export async function healthOf({ store, model, settings, platform, openTracker }: Backend): Promise<Health> {
+/** The page of a review, if the operator has said where the service is. */
+export function linkTo({ settings: { PUBLIC_URL: address } }: Backend, id: string): string | undefined {
+  return address && new URL(`reviews/${id}`, address.replace(/\/*$/, "/")).href;
+}
+
+export async function healthOf(backend: Backend): Promise<Health> {
+  const { store, model, settings, platforms, openTracker } = backend;
+  const stateOf = ({ credentials, takesWebhooks }: Platform): Health["github"] => ({
+    credentials,
+    webhook: takesWebhooks,
+  });
   const storeHealth = await store.health();
   const access = settings.API_KEYS.length > 0 ? "keys" : settings.ALLOW_ANONYMOUS ? "anonymous" : "closed";
   return {
     status: storeHealth.status === "ok" && access !== "closed" ? "ok" : "degraded",
     store: storeHealth,
     model: { configured: model !== null, name: model?.name ?? null },
-    github: { credentials: platform.credentials, webhook: settings.GITHUB_WEBHOOK_SECRET !== undefined },
+    ...Object.fromEntries(platforms.map((one) => [one.name, stateOf(one)])),
+    github: stateOf(platformOf(backend, {})),
     linear: { configured: openTracker !== null },
     access,
   };

@@ -3,8 +3,10 @@
 import type { Gate, RulingAnswer } from "../contract/answers.ts";
 import { unfinishedIn } from "../contract/gaps.ts";
 import type { Finding, Report } from "../contract/report.ts";
+import type { ClearingReason } from "../contract/vocabulary.ts";
 import { createMasker } from "../engine/ingest/secrets/mask.ts";
 import { shutsGate } from "../engine/synthesis/decide.ts";
+import { logFailure } from "../shared/log.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
 import { code, listed, shortened } from "../shared/wording.ts";
 import type { Principal } from "./access.ts";
@@ -13,12 +15,13 @@ import { type AuditAction, recordAction, type StoredEntry, served, type Trail } 
 import { audited, sealsOn } from "./history/decisions.ts";
 import { finishedReview, lookUp } from "./history/lookup.ts";
 import { type StoredReview, withTrail } from "./history/stored-review.ts";
+import { learnFromDecision } from "./learning.ts";
 import { followGate } from "./publish/commit-status.ts";
 
 const mask = createMasker([]);
 
-export type Ruling = { by?: string | null } & (
-  | { action: "clear" | "reopen"; rationale: string }
+export type Ruling = { by?: string | null; login?: string } & (
+  | { action: "clear" | "reopen"; rationale: string; reason?: ClearingReason | null }
   | { action: "acknowledge"; answer: "yes" | "defer" }
 );
 
@@ -42,7 +45,7 @@ export async function readGate(backend: Backend, { team }: Principal, id: string
   return found instanceof Problem ? { ...shut, status: "failed", gaps: [found.message] } : gateOf(found.report);
 }
 
-function findingIn({ findings }: Report, name: string): Finding {
+export function findingIn({ findings }: Report, name: string): Finding {
   const finding = findings.find(
     ({ id, fingerprint }) => id.toLowerCase() === name.toLowerCase() || fingerprint === name,
   );
@@ -73,7 +76,8 @@ function actionOf(
   ruling: Ruling,
   key: string | null,
 ): AuditAction {
-  const actor = { key, by: ruling.by ? mask(ruling.by) : null };
+  const { by, login } = ruling;
+  const actor = { key, by: login ?? (by ? mask(by) : null), ...(login && { login }) };
   if (ruling.action === "acknowledge") {
     const finding = findingIn(report, name);
     if (finding.effort !== "XL")
@@ -87,7 +91,13 @@ function actionOf(
   if (name !== "incomplete") {
     const finding = findingIn(report, name);
     if (ruling.action === "clear")
-      return { ...said, action: "clear", finding: audited(finding), seals: sealsOn(finding, record.seals) };
+      return {
+        ...said,
+        action: "clear",
+        finding: audited(finding),
+        reason: ruling.reason ?? undefined,
+        seals: sealsOn(finding, record.seals),
+      };
     refuseUnlessCleared(
       finding.cleared !== undefined,
       trail,
@@ -119,6 +129,8 @@ export async function decide(
   const action = actionOf(before, finding, ruling, principal.name);
   const { entry, trail } = await recordAction(reviews.reconnect, before.report, before.trail, action);
   const after = await withTrail(reviews.reconnect(), before.record, trail);
+  // The decision stands without it, and sending it again makes up for it.
+  await learnFromDecision(reviews.reconnect(), before.report, entry).catch((error) => logFailure("learning", error));
   const status =
     action.action === "acknowledge"
       ? null

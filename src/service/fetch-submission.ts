@@ -9,7 +9,7 @@ import { openRepository, trackerFor } from "./access.ts";
 import type { Backend } from "./backend.ts";
 import { LEAST_GRAPH_BYTES, REPOSITORY_LEFT_OUT } from "./fit.ts";
 import { heldBy } from "./footprint.ts";
-import { nameOf, type PullRef, type Target } from "./ports.ts";
+import { nameOf, type Platform, type PullRef, platformOf, type Target } from "./ports.ts";
 import type { ReviewRequest } from "./request.ts";
 
 const NO_DIFF = { files: [], commits: [], unread: [] };
@@ -23,23 +23,26 @@ async function resolve(
   if ("number" in target) return target;
   if ("head" in target)
     return {
+      host: target.host,
       repo: target.repo,
-      number: await (await openRepository(backend, principal, target.repo, signal)).pullNumberOf(target.head),
+      number: await (await openRepository(backend, principal, target, signal)).pullNumberOf(target.head),
     };
   const tracker = trackerFor(backend, principal, null, signal);
   if (!tracker) {
     const cause = backend.openTracker ? "is only for callers with an API key" : "needs LINEAR_API_KEY on the server";
     throw new Problem("linear_required", `A Linear id ${cause}. Name the pull request as \`owner/repo#12\`.`, 403);
   }
-  const refs = (await tracker.attachedUrls(target.ticket)).flatMap((url) => backend.platform.pullRefOfUrl(url) ?? []);
-  const ref = refs.find(({ repo }) => trackerFor(backend, principal, repo, signal));
+  const refs = (await tracker.attachedUrls(target.ticket)).flatMap((url) =>
+    backend.platforms.flatMap((one) => one.pullRefOfUrl(url) ?? []),
+  );
+  const ref = refs.find((one) => trackerFor(backend, principal, one, signal));
   if (ref) return ref;
   throw new Problem("no_linked_pr", `${target.ticket} has no pull request attached that this server may review.`, 404);
 }
 
 /** Aborts the work at the deadline, which is then a `Problem`. */
 async function inTime<T>(
-  { platform }: Backend,
+  platform: Platform,
   ms: number,
   signal: AbortSignal,
   work: (signal: AbortSignal) => Promise<T>,
@@ -62,18 +65,23 @@ export async function submissionOf(
   if (!target) return sent;
   let ref: PullRef | undefined;
   try {
-    const { pullRequest, ...read } = await inTime(backend, deadlineAt - Date.now(), signal, async (limited) => {
-      ref = await resolve(target, request, backend, limited);
-      const repository = await openRepository(backend, principal, ref.repo, limited);
-      return repository.read(ref.number, {
-        tracker: trackerFor(backend, principal, ref.repo, limited),
-        sent,
-        wantsSnapshot: options.specialists.length > 0 && !sent.gaps?.includes(REPOSITORY_LEFT_OUT),
-        roomBytes: backend.limits.memoryBytes - heldBy({ ...sent, diff: sent.diff ?? NO_DIFF }) - LEAST_GRAPH_BYTES,
-        deadlineAt,
-        onProgress,
-      });
-    });
+    const { pullRequest, ...read } = await inTime(
+      platformOf(backend, "repo" in target ? target : {}),
+      deadlineAt - Date.now(),
+      signal,
+      async (limited) => {
+        ref = await resolve(target, request, backend, limited);
+        const repository = await openRepository(backend, principal, ref, limited);
+        return repository.read(ref.number, {
+          tracker: trackerFor(backend, principal, ref, limited),
+          sent,
+          wantsSnapshot: options.specialists.length > 0 && !sent.gaps?.includes(REPOSITORY_LEFT_OUT),
+          roomBytes: backend.limits.memoryBytes - heldBy({ ...sent, diff: sent.diff ?? NO_DIFF }) - LEAST_GRAPH_BYTES,
+          deadlineAt,
+          onProgress,
+        });
+      },
+    );
     const description = sent.description ?? contentOf(pullRequest.context.description) ?? null;
     return {
       ...sent,
@@ -88,7 +96,11 @@ export async function submissionOf(
   } catch (error) {
     // A diff that was sent can still be reviewed.
     if (!sent.diff || !(error instanceof Problem)) throw error;
-    const reference = ref ? nameOf(ref) : Object.values(target).join(" ");
+    const reference = ref
+      ? nameOf(ref)
+      : "head" in target
+        ? `${target.repo} ${target.head}`
+        : Object.values(target).join(" ");
     return {
       ...sent,
       reference,

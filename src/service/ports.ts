@@ -2,6 +2,7 @@
 
 import type { CommitStatus, Payload } from "../contract/answers.ts";
 import type { Gap } from "../contract/gaps.ts";
+import { HOSTS, type HostName } from "../contract/vocabulary.ts";
 import type { Submission } from "../engine/ingest/change.ts";
 import type { Diff } from "../engine/ingest/diff/types.ts";
 import type { PullRequest, Ticket } from "../engine/ingest/pull-request.ts";
@@ -11,34 +12,64 @@ import type { Settings } from "./settings.ts";
 /** The outside services that the settings name. */
 export interface Connections {
   settings: Settings;
-  platform: Platform;
+  /** GitHub comes last, and takes what no other claims. */
+  platforms: readonly Platform[];
   openTracker: ((signal: AbortSignal) => TicketTracker) | null;
 }
 
-export interface PullRef {
+export interface RepoRef {
+  /** Absent for GitHub, as in all that release 0.1 stored. */
+  host?: HostName;
   repo: string;
+}
+
+export const hostOf = ({ host = "github" }: Pick<RepoRef, "host">): HostName => host;
+
+export interface PullRef extends RepoRef {
   number: number;
 }
 
 /** A pull request by its number, by its branch as `owner:branch`, or by its ticket. */
-export type Target = PullRef | { repo: string; head: string } | { ticket: string };
+export type Target = PullRef | (RepoRef & { head: string }) | { ticket: string };
 
 export interface Push extends PullRef {
   headSha: string;
 }
 
-export function nameOf({ repo, number }: PullRef): string {
-  return `${repo}#${number}`;
+export function nameOf(ref: PullRef): string {
+  return `${ref.repo}${HOSTS[hostOf(ref)].mark}${ref.number}`;
 }
 
-/** A webhook's delivery: a push to review, or why there is none. */
-export type PlatformEvent = { push: Push; deliveryId: string } | { ignored: string };
+export interface Person {
+  login: string;
+  /** For a host that looks people up by number. */
+  id?: number;
+}
+
+/** A person's comment on a pull request. */
+export interface Remark extends PullRef {
+  kind: "remark";
+  id: string;
+  author: Person;
+  body: string;
+  /** The `replyId` of the thread that it is in; null for one that stands alone. */
+  thread: string | null;
+}
+
+/** What happens to a pull request between pushes. `sha` is the commit that a merge queue is about to merge. */
+export type FollowUp = Remark | (PullRef & ({ kind: "queued"; sha: string } | { kind: "closed" }));
+
+/** A webhook's delivery: a push to review, something to follow up, or why there is neither. */
+export type PlatformEvent = (({ push: Push } | { followUp: FollowUp }) & { deliveryId: string }) | { ignored: string };
 
 /** A code host. What deserves a comment is decided above it, in `publish/plan.ts`. */
 export interface Platform {
+  name: HostName;
+  takesWebhooks: boolean;
   /** What the server itself can sign in with. */
   credentials: "app" | "token" | "none";
-  /** Reads the options `pr` and `repo`. */
+  /** Whether the options `pr` and `repo` are meant for this host. */
+  claims(pr: string, repo: string | null): boolean;
   targetOf(pr: string, repo: string | null): Target;
   pullRefOfUrl(url: string): PullRef | null;
   /** Checks the delivery's signature, and reads it. */
@@ -49,6 +80,17 @@ export interface Platform {
   tooSlow(): Error;
 }
 
+export function platformOf({ platforms }: Connections, ref: Pick<RepoRef, "host">): Platform {
+  const platform = platforms.find(({ name }) => name === hostOf(ref));
+  if (!platform) throw new Error(`No platform is connected for ${hostOf(ref)}.`);
+  return platform;
+}
+
+export function targetOf(connections: Connections, pr: string, repo: string | null): Target {
+  const platform = connections.platforms.find((one) => one.claims(pr, repo)) ?? platformOf(connections, {});
+  return platform.targetOf(pr, repo);
+}
+
 export interface Repository {
   /** The open pull request from `owner:branch`. */
   pullNumberOf(head: string): Promise<number>;
@@ -57,6 +99,10 @@ export interface Repository {
   earlierPosts(number: number): Promise<EarlierPosts>;
   post(number: number, payload: Payload): Promise<PostOutcome>;
   resolveThread(id: string): Promise<void>;
+  /** In the remark's thread, if it has one. */
+  reply(remark: Remark, body: string): Promise<void>;
+  /** `admin` may change the repository's settings, and `write` may push to it. */
+  rightsOf(person: Person): Promise<"admin" | "write" | "none">;
   /** The statuses that this service has given the commit, the newest first. */
   statusesOf(sha: string): Promise<CommitStatus[]>;
   setStatus(sha: string, status: CommitStatus): Promise<void>;
@@ -85,18 +131,24 @@ export interface FetchedPullRequest {
 /** A thread that this service opened. */
 export interface OwnThread {
   id: string;
+  /** What a reply in it names. */
+  replyId: string;
   path: string;
   line: number | null;
   isResolved: boolean;
   isOutdated: boolean;
   fingerprint: string;
   rule: string;
+  /** Those who gave our comment a thumbs-down. */
+  votesAgainst: Person[];
 }
 
 /** What this service has said on a pull request. The host is asked, so that it holds after a crash or a lost store. */
 export interface EarlierPosts {
   headSha: string;
   baseRef: string;
+  /** The login of whoever opened it; null if that account is gone. */
+  author: string | null;
   /** The token's user wrote the pull request. */
   isOwn: boolean;
   /** Oldest first. */

@@ -13,7 +13,7 @@ import { code } from "../shared/wording.ts";
 import { checkAccess, type Principal } from "./access.ts";
 import type { MemoryLease } from "./admission.ts";
 import { fitDiff, fitFiles, fitLog, LEAST_GRAPH_BYTES, REPOSITORY_LEFT_OUT } from "./fit.ts";
-import type { Connections, Push, Target } from "./ports.ts";
+import { type Connections, type FollowUp, type Push, type Target, targetOf } from "./ports.ts";
 import { type RequestOptions, readOptions } from "./request-options.ts";
 import type { RuntimeLimits } from "./runtime-limits.ts";
 
@@ -42,6 +42,8 @@ export interface Job {
   lease?: MemoryLease;
   /** Set by a webhook. A newer push ends the job. */
   push?: Push;
+  /** Set by a webhook for which nothing is reviewed. */
+  followUp?: FollowUp;
   /** The operator has asked for its result to be posted. */
   publishes?: boolean;
   /** Where to answer a Slack command, and where its review can be read. */
@@ -119,7 +121,7 @@ export async function readRequest(
       "The diff is empty, which usually means that `git diff` failed. If that is expected, add `allow_empty=true`.",
     );
   }
-  const target = options.pr === null ? null : connections.platform.targetOf(options.pr, options.repo);
-  if (target && "repo" in target && !sent.diff) checkAccess(connections, principal, target.repo);
+  const target = options.pr === null ? null : targetOf(connections, options.pr, options.repo);
+  if (target && "repo" in target && !sent.diff) checkAccess(connections, principal, target);
   return { principal, sent, target, options };
 }

@@ -14,6 +14,7 @@ import { submissionOf } from "./fetch-submission.ts";
 import { footprintOf, graphRoomOf, UNKNOWN_FOOTPRINT } from "./footprint.ts";
 import { Journal } from "./history/journal.ts";
 import { saveReview } from "./history/stored-review.ts";
+import { lessonsFor } from "./learning.ts";
 import { allowanceOf, checkRate } from "./quota.ts";
 import { type RequestBody, type ReviewRequest, readRequest } from "./request.ts";
 
@@ -91,22 +92,24 @@ export async function runReview(
   const ms: Partial<Record<Phase, number>> = {};
   const log = (summary: object): void =>
     backend.log(JSON.stringify({ event: "review", id, team: principal.team, key: principal.name, ms, ...summary }));
+  const services = servicesFor(backend, principal.team);
   const source = async (onProgress: (message: string) => void): Promise<Submission> => {
     const read = await submissionOf(request, backend, startedAt + options.deadlineMs, signal, onProgress);
-    const submission = { ...read, graphRoom: graphRoomOf(read, backend.limits.memoryBytes) };
+    const lessons = await lessonsFor(services.records, read, options.changeId);
+    const submission = { ...read, lessons, graphRoom: graphRoomOf(read, backend.limits.memoryBytes) };
     lease.resize(footprintOf(submission, options.graph === "build"));
     run.onRead?.(submission);
     return submission;
   };
   try {
-    const services = {
-      ...servicesFor(backend, principal.team),
+    const own = {
+      ...services,
       ...(run.mustSave && {
         save: (done: Review, seals: Seals) => saveReview(reviewStoreOf(backend, principal.team), done, seals),
       }),
       allowance: (usd: number) => allowanceOf(backend, principal, usd),
     };
-    const done = await review(source, options, services, {
+    const done = await review(source, options, own, {
       id,
       signal,
       emit,

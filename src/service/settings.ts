@@ -13,19 +13,12 @@ const list = text.transform(
       .map((item) => item.trim())
       .filter((item) => item !== "") ?? [],
 );
+const REPOS = /((github|gitlab):)?(\*|[\w.-]+(\/[\w.-]+)*\/(\*|[\w.-]+))$/.source;
+const REPO_FORMS = "each must be owner/name, owner/* or *";
 const allowedRepos = list.pipe(
-  z.array(
-    z
-      .string()
-      .regex(
-        /^([^=/]+=)?(\*|[\w-]+\/(\*|[\w.-]+))$/,
-        "each must be owner/name, owner/* or *, with or without team= before it",
-      ),
-  ),
+  z.array(z.string().regex(new RegExp(`^([^=/]+=)?${REPOS}`), `${REPO_FORMS}, with or without team= before it`)),
 );
-const repos = list.pipe(
-  z.array(z.string().regex(/^(\*|[\w-]+\/(\*|[\w.-]+))$/, "each must be owner/name, owner/* or *")),
-);
+const repos = list.pipe(z.array(z.string().regex(new RegExp(`^${REPOS}`), REPO_FORMS)));
 /** `ci=$UNSET` must not make a key of `ci=`. Only a base64 key may end in `=`. */
 const hasKey = (entry: string): boolean => !/^[^=]*=$/.test(entry) || (entry.length >= 16 && entry.length % 4 === 0);
 const amount = z.preprocess(
@@ -55,6 +48,13 @@ const settingsSchema = z
     GITHUB_WEBHOOK_SECRET: text,
     ALLOWED_REPOS: allowedRepos,
     PUBLISH_REPOS: repos,
+    PUBLIC_URL: url,
+    BOT_NAME: text.pipe(
+      z
+        .string()
+        .regex(/^@?\w[\w.-]*$/, "must be a login")
+        .default("deep-review"),
+    ),
     LINEAR_API_KEY: text,
     LINEAR_API_URL: url,
     SLACK_SIGNING_SECRET: text,

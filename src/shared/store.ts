@@ -8,6 +8,19 @@ export interface Cache {
 /** Starts the key of a record that holds people's decisions. A store that is short of room refuses it, and never drops it. */
 export const DECISIONS_PREFIX = "audit:";
 
+export interface ListPart {
+  entries: string[];
+  /** The position of the first of them, counted from 0. */
+  start: number;
+}
+
+/** `Records.tail`, for a store that has the whole list at hand. */
+export function tailOf(all: readonly string[], count: number, before = all.length): ListPart {
+  const end = Math.min(before, all.length);
+  const start = Math.max(0, end - count);
+  return { entries: all.slice(start, end), start };
+}
+
 /** What users rely on. The cache never evicts it, and a write that did not arrive throws a 503 `Problem`. */
 export interface Records {
   /** Stores the value unless the key exists, atomically. Repeating it renews the expiry. True if the key now holds this value. */
@@ -17,6 +30,10 @@ export interface Records {
   append(key: string, entryId: string, value: string, ttlSeconds: number): Promise<void>;
   /** The appended entries, oldest first. */
   list(key: string): Promise<string[]>;
+  /** The last `count` entries of a list, oldest first, or those before the position `before`. */
+  tail(key: string, count: number, before?: number): Promise<ListPart>;
+  /** For each key, whether it has a value or a list. */
+  holds(keys: readonly string[]): Promise<boolean[]>;
   /** Forgets the value and the list under the key. True if there was one. */
   delete(key: string): Promise<boolean>;
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../../shared/bytes.ts";
 import { Problem } from "../../shared/problem.ts";
-import { type Cache, DECISIONS_PREFIX, type Records, type Store } from "../../shared/store.ts";
+import { type Cache, DECISIONS_PREFIX, type Records, type Store, tailOf } from "../../shared/store.ts";
 import { storageKey } from "./keys.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "./limits.ts";
 
@@ -87,6 +87,12 @@ function memoryRecords(): Records {
       save(key, { value, list: { entries, expiresAt: Date.now() + lifetimeMs(ttlSeconds) } });
     },
     list: async (key) => [...(load(key).list?.entries.values() ?? [])],
+    tail: async (key, count, before) => tailOf([...(load(key).list?.entries.values() ?? [])], count, before),
+    // Being listed is no use of a review, and must not keep an old one in place of a newer.
+    holds: async (keys) =>
+      keys
+        .map((key) => roomOf(key).peek(key))
+        .map((slot) => Boolean(unlessExpired(slot?.value) ?? unlessExpired(slot?.list))),
     async delete(key) {
       const { value, list } = load(key);
       roomOf(key).delete(key);

@@ -1,6 +1,6 @@
 /** Every flag and subcommand, declared for commander, which parses them and writes the help. */
 import { Command, Option } from "commander";
-import { SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
+import { CLEARING_REASONS, SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
 import { OPTIONS } from "../../service/options.ts";
 import { code } from "../../shared/wording.ts";
 
@@ -61,6 +61,7 @@ const REVIEW = [
 const json = new Option("--json", "Answer in JSON");
 const by = new Option("--by <NAME>", "Who decides; by default, git's user.name");
 const rationale = new Option("--rationale <TEXT>", "Why, for the audit trail");
+const reason = new Option("--reason <NAME>", `What kind of clearing it is: ${CLEARING_REASONS.join(", ")}`);
 const confirm = new Option("--confirm", "Really post it");
 const asVerdict = new Option("--as-verdict", "Approve or request changes, in place of a comment");
 
@@ -77,9 +78,15 @@ function subcommand(name: string, words: string[], description: string, flags: r
   return made.argument("[REVIEW]", "Its id; by default, this repository's last");
 }
 
-export const SUBCOMMANDS = {
+/** These act on one stored review. */
+export const REVIEW_SUBCOMMANDS = {
   gate: subcommand("gate", [], "Say whether a review may ship, and exit with 1 if not", [json]),
-  clear: subcommand("clear", ["<FINDING>"], "Clear a finding, or incomplete, with --rationale", [rationale, by, json]),
+  clear: subcommand("clear", ["<FINDING>"], "Clear a finding, or incomplete, with --rationale", [
+    rationale,
+    reason,
+    by,
+    json,
+  ]),
   reopen: subcommand("reopen", ["<FINDING>"], "Take a clearing back, with --rationale", [rationale, by, json]),
   acknowledge: subcommand("acknowledge", ["<FINDING>", "<yes|defer>"], "Answer an XL effort", [by, json]),
   audit: subcommand("audit", [], "Show who decided what", [json]),
@@ -87,6 +94,24 @@ export const SUBCOMMANDS = {
   publish: subcommand("publish", [], "Post a review to its pull request; a dry run without --confirm", [
     confirm,
     asVerdict,
+    json,
+  ]),
+};
+
+const repo = new Option("--repo <NAME>", "A repository, as owner/name");
+
+export const SUBCOMMANDS = {
+  ...REVIEW_SUBCOMMANDS,
+  list: command("list", "List reviews, newest first", [
+    repo,
+    new Option("--change-id <NAME>", "Only those of this change"),
+    new Option("--limit <COUNT>", "How many, up to 100"),
+    new Option("--cursor <NEXT>", "Go on from an earlier page"),
+    json,
+  ]),
+  feedback: command("feedback", "Show what became of this repository's findings, and what was learnt", [
+    repo,
+    new Option("--forget <LESSON>", "Forget a lesson, so that its findings lead again"),
     json,
   ]),
 };

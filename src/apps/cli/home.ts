@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import envPaths from "env-paths";
 import * as z from "zod";
 import { createDiskStore } from "../../adapters/stores/disk/store.ts";
-import { RETENTION_SECONDS } from "../../service/history/stored-review.ts";
+import { RETENTION_SECONDS } from "../../service/history/retention.ts";
 import type { Records, Store } from "../../shared/store.ts";
 import { refusal } from "./failure.ts";
 

@@ -5,14 +5,19 @@ import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
 import { ServiceError } from "../client/client.ts";
 import { commandOf, readArguments } from "./arguments.ts";
-import { messageOf } from "./failure.ts";
-import { withFlagNames } from "./flags.ts";
+import { messageOf, refusal } from "./failure.ts";
+import { REVIEW_SUBCOMMANDS, withFlagNames } from "./flags.ts";
+import { feedback, list } from "./history.ts";
 import { runReview } from "./review.ts";
 import { runSubcommand } from "./subcommands.ts";
 import { ProgressLine } from "./terminal/progress.ts";
 import { harmless } from "./terminal/style.ts";
 
 const ERROR_STATUS = 2;
+
+const OTHER_SUBCOMMANDS = { list, feedback };
+
+const actsOnReview = (name: string): name is keyof typeof REVIEW_SUBCOMMANDS => name in REVIEW_SUBCOMMANDS;
 
 function explanationOf(error: unknown): string {
   if (error instanceof ServiceError || error instanceof Problem) {
@@ -32,7 +37,11 @@ async function run(argv: string[], progress: ProgressLine, assets: Assets): Prom
     );
     return 0;
   }
-  return args.subcommand ? runSubcommand(args.subcommand, args, assets) : runReview(args, progress, assets);
+  const { subcommand, words, flags } = args;
+  if (subcommand === null) return runReview(args, progress, assets);
+  if (actsOnReview(subcommand)) return runSubcommand(subcommand, args, assets);
+  if (words.length > 0) throw refusal(`Usage: deep-review ${subcommand} ${commandOf(subcommand).usage()}`);
+  return OTHER_SUBCOMMANDS[subcommand](flags, assets);
 }
 
 function flushed(stream: NodeJS.WriteStream): Promise<unknown> {

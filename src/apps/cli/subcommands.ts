@@ -1,14 +1,15 @@
 /** What can be done with a review that has been stored. */
 
-import { acknowledgmentSchema } from "../../contract/bodies.ts";
+import { acknowledgmentSchema, clearingSchema } from "../../contract/bodies.ts";
 import type { Review } from "../../contract/report.ts";
 import type { Assets } from "../../shared/assets.ts";
+import { parseFields } from "../../shared/fields.ts";
 import { code } from "../../shared/wording.ts";
 import type { Client } from "../client/client.ts";
 import type { Arguments, Flags } from "./arguments.ts";
 import { connectTo, type ServiceConnection, serverOf } from "./connection.ts";
 import { refusal } from "./failure.ts";
-import { SUBCOMMANDS, type SubcommandName } from "./flags.ts";
+import { REVIEW_SUBCOMMANDS } from "./flags.ts";
 import { Git } from "./git/git.ts";
 import { findRepository } from "./git/repository.ts";
 import { LastReview, openHome } from "./home.ts";
@@ -23,7 +24,7 @@ interface SubcommandCall extends ServiceConnection {
   flags: Flags;
 }
 
-function show<T>(answer: T, linesOf: (answer: T, style: TerminalStyle) => string[], flags: Flags): void {
+export function show<T>(answer: T, linesOf: (answer: T, style: TerminalStyle) => string[], flags: Flags): void {
   if (flags.has("json")) deliver(`${JSON.stringify(answer)}\n`);
   else process.stdout.write(`${linesOf(answer, new TerminalStyle(process.stdout)).join("\n")}\n`);
 }
@@ -47,13 +48,18 @@ async function rule(action: "clear" | "reopen", call: SubcommandCall): Promise<n
   const { id, words, flags } = call;
   const rationale = flags.text("rationale");
   if (!rationale?.trim()) throw refusal("Say why with `--rationale`, for the audit trail.");
+  const { reason } = parseFields([["reason", flags.text("reason")]], clearingSchema.pick({ reason: true }));
   const client = await clientFor(call);
-  show(await client[action](id, words[0] ?? "", { rationale, by: await deciderOf(flags) }), rulingLines, flags);
+  show(
+    await client[action](id, words[0] ?? "", { rationale, reason: reason ?? undefined, by: await deciderOf(flags) }),
+    rulingLines,
+    flags,
+  );
   return 0;
 }
 
 /** Each resolves to the exit status. */
-const ACTIONS: Record<SubcommandName, (call: SubcommandCall) => Promise<number>> = {
+const ACTIONS: Record<keyof typeof REVIEW_SUBCOMMANDS, (call: SubcommandCall) => Promise<number>> = {
   async gate({ client, id, flags }) {
     const answer = await client.gate(id);
     show(answer, gateLines, flags);
@@ -86,13 +92,13 @@ const ACTIONS: Record<SubcommandName, (call: SubcommandCall) => Promise<number>>
 };
 
 export async function runSubcommand(
-  name: SubcommandName,
+  name: keyof typeof ACTIONS,
   { words, flags }: Arguments,
   assets: Assets,
 ): Promise<number> {
-  const needed = SUBCOMMANDS[name].registeredArguments.length - 1;
+  const needed = REVIEW_SUBCOMMANDS[name].registeredArguments.length - 1;
   if (words.length < needed || words.length > needed + 1)
-    throw refusal(`Usage: deep-review ${name} ${SUBCOMMANDS[name].usage()}`);
+    throw refusal(`Usage: deep-review ${name} ${REVIEW_SUBCOMMANDS[name].usage()}`);
   const server = serverOf(flags);
   const store = openHome();
   const folder = async (): Promise<string> => (await findRepository(process.cwd()))?.git.folder ?? process.cwd();

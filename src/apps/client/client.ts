@@ -17,9 +17,16 @@ import {
   runningSchema,
 } from "../../contract/answers.ts";
 import { EVENTS, type EventName, type EventOf } from "../../contract/events.ts";
+import {
+  type Feedback,
+  feedbackSchema,
+  type ListQuery,
+  type ReviewList,
+  reviewListSchema,
+} from "../../contract/history.ts";
 import type { OptionValues } from "../../contract/options.ts";
 import { type Report, reportSchema } from "../../contract/report.ts";
-import type { FormatName } from "../../contract/vocabulary.ts";
+import type { ClearingReason, FormatName } from "../../contract/vocabulary.ts";
 
 export interface ClientSettings {
   url: string;
@@ -134,7 +141,11 @@ export class Client {
   }
 
   /** `finding` is an id, a fingerprint, or `incomplete`. */
-  clear(id: string, finding: string, fields: { rationale: string; by?: string }): Promise<RulingAnswer> {
+  clear(
+    id: string,
+    finding: string,
+    fields: { rationale: string; reason?: ClearingReason; by?: string },
+  ): Promise<RulingAnswer> {
     return this.#post(pathOf(id, `/findings/${encodeURIComponent(finding)}/clear`), fields, rulingSchema);
   }
 
@@ -153,6 +164,20 @@ export class Client {
   /** A dry run, unless `confirm` is true. */
   publish(id: string, fields: { confirm?: boolean; as_verdict?: boolean } = {}): Promise<Publication> {
     return this.#post(pathOf(id, "/publish"), fields, publicationSchema);
+  }
+
+  /** The team's reviews, newest first. Pass `next` as `cursor` for more. */
+  async list(query: Partial<ListQuery> = {}, call: CallOptions = {}): Promise<ReviewList> {
+    return this.#json(await this.#send(`/v1/reviews?${queryOf(query)}`, call), reviewListSchema);
+  }
+
+  /** What became of a repository's findings, and what has been learnt from that. */
+  async feedback(repo: string, call: CallOptions = {}): Promise<Feedback> {
+    return this.#json(await this.#send(`/v1/feedback?${queryOf({ repo })}`, call), feedbackSchema);
+  }
+
+  async forget(repo: string, lesson: string): Promise<void> {
+    await this.#send(`/v1/feedback/lessons/${encodeURIComponent(lesson)}?${queryOf({ repo })}`, { method: "DELETE" });
   }
 
   async health(): Promise<Health> {
@@ -247,6 +272,12 @@ function jsonOf(text: string): unknown {
   } catch {
     return null;
   }
+}
+
+function queryOf(values: object): URLSearchParams {
+  return new URLSearchParams(
+    Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
+  );
 }
 
 function pathOf(id: string, rest: string): string {

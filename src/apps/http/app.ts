@@ -7,6 +7,7 @@ import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
 import { slackRoute } from "../slack/route.ts";
 import { type AppEnv, checkOrigin, requireKey } from "./caller.ts";
+import { historyRoutes } from "./history-routes.ts";
 import { openRoutes } from "./open-routes.ts";
 import { answer, openApiDocument, route } from "./openapi.ts";
 import { page } from "./page.ts";
@@ -36,8 +37,8 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
     },
     checkOrigin,
   );
-  app.use("/v1/reviews/*", requireKey);
-  for (const routes of [page, reviewRoute, storedRoutes, openRoutes, slackRoute]) app.route("/", routes);
+  for (const path of ["/v1/reviews/*", "/v1/feedback/*"]) app.use(path, requireKey);
+  for (const routes of [page, historyRoutes, reviewRoute, storedRoutes, openRoutes, slackRoute]) app.route("/", routes);
   app.openapi(
     route("get /openapi.json", "getOpenApi", "This document", {
       security: [],

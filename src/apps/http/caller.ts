@@ -1,6 +1,7 @@
 /** Who may call: the page's origin, and the API key. */
 import type { MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
+import { HOST_NAMES, HOSTS } from "../../contract/vocabulary.ts";
 import { identify, type Principal } from "../../service/access.ts";
 import type { Backend } from "../../service/backend.ts";
 import { Problem } from "../../shared/problem.ts";
@@ -35,9 +36,17 @@ export const requireKey: MiddlewareHandler<AppEnv> = async (c, next) => {
   // A web page can point a name of its own at 127.0.0.1, so the local user is known by an address, not by a name.
   const isLocal = /^(localhost|[\d.]+|\[.*\])$/.test(new URL(c.req.url).hostname);
   const caller = await identify(c.var.backend, key, isLocal);
-  const githubToken = c.req.header("x-github-token")?.trim() || null;
-  if (githubToken !== null && !/^[!-~]+$/.test(githubToken))
-    throw new Problem("invalid_github_token", "`X-GitHub-Token` must be the token alone, with no `Bearer` before it.");
-  c.set("principal", { ...caller, githubToken });
+  const tokens: NonNullable<Principal["tokens"]> = {};
+  for (const host of HOST_NAMES) {
+    const { tokenHeader } = HOSTS[host];
+    const token = c.req.header(tokenHeader)?.trim();
+    if (token && !/^[!-~]+$/.test(token))
+      throw new Problem(
+        `invalid_${host}_token`,
+        `\`${tokenHeader}\` must be the token alone, with no \`Bearer\` before it.`,
+      );
+    if (token) tokens[host] = token;
+  }
+  c.set("principal", { ...caller, tokens });
   return next();
 };

@@ -2,12 +2,14 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import * as z from "zod";
 import { reportSchema } from "../../contract/report.ts";
+import { HOST_NAMES, HOSTS } from "../../contract/vocabulary.ts";
 import { catalogue } from "../../engine/rules/catalogue.ts";
 import { healthOf } from "../../service/backend.ts";
-import { startForPush } from "../../service/jobs/webhook.ts";
+import { startFollowUp, startForPush, TAKEN_ALREADY } from "../../service/jobs/webhook.ts";
+import { platformOf } from "../../service/ports.ts";
 import { readBytes } from "./body.ts";
 import type { AppEnv } from "./caller.ts";
-import { answer, body, RUNNING, route } from "./openapi.ts";
+import { answer, RUNNING, route } from "./openapi.ts";
 import { respondRunning } from "./respond.ts";
 
 export const openRoutes = new OpenAPIHono<AppEnv>()
@@ -32,20 +34,25 @@ export const openRoutes = new OpenAPIHono<AppEnv>()
     }),
     // As input, objects stay open: later versions add fields, and a report must still fit the schema that a user saved.
     (c) => c.json(z.toJSONSchema(reportSchema, { io: "input" })),
-  )
-  .openapi(
-    route("post /v1/github/webhook", "githubWebhook", "Take a signed delivery from GitHub", {
+  );
+
+for (const host of HOST_NAMES)
+  openRoutes.openapi(
+    route(`post /v1/${host}/webhook`, `${host}Webhook`, `Take a delivery from ${HOSTS[host].title}`, {
       security: [],
-      request: body("Delivery"),
-      responses: { 200: { description: "It is ignored." }, 202: RUNNING },
+      request: { body: answer("The event, as the host sends it.") },
+      responses: { 200: { description: "It is ignored, or taken without a review." }, 202: RUNNING },
     }),
     async (c) => {
       const { backend } = c.var;
-      const event = await backend.platform.eventOf(c.req.raw.headers, (limit) => readBytes(c.req.raw, limit));
+      const { raw } = c.req;
+      const event = await platformOf(backend, { host }).eventOf(raw.headers, (limit) => readBytes(raw, limit));
       if ("ignored" in event) return c.json({ status: "ignored", reason: event.ignored });
+      if ("followUp" in event) {
+        const reason = await startFollowUp(backend, event.followUp);
+        return c.json(reason ? { status: "ignored", reason } : { status: "taken" });
+      }
       const id = await startForPush(backend, event.push, event.deliveryId);
-      return id
-        ? respondRunning(c, id)
-        : c.json({ status: "ignored", reason: "This delivery has been taken already." });
+      return id ? respondRunning(c, id) : c.json({ status: "ignored", reason: TAKEN_ALREADY });
     },
   );

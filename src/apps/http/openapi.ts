@@ -4,6 +4,7 @@ import * as z from "zod";
 import * as answers from "../../contract/answers.ts";
 import * as bodies from "../../contract/bodies.ts";
 import { EVENTS } from "../../contract/events.ts";
+import * as history from "../../contract/history.ts";
 import { reportSchema } from "../../contract/report.ts";
 import { SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
 import { FORMATS } from "../../render/formats.ts";
@@ -24,7 +25,8 @@ const SCHEMAS = {
   Clearing: bodies.clearingSchema,
   Acknowledgment: bodies.acknowledgmentSchema,
   Publishing: bodies.publishingSchema,
-  Delivery: bodies.deliverySchema,
+  Reviews: history.reviewListSchema,
+  Feedback: history.feedbackSchema,
   SlackCommand: bodies.commandSchema,
   Event: z.union(Object.entries(EVENTS).map(([event, data]) => z.object({ event: z.literal(event), data }))),
 };
@@ -55,7 +57,7 @@ export function body(name: SchemaName, required = true, type?: string): RouteCon
   return { body: { required, content: contentOf(name, type) } };
 }
 
-export function parameter(where: "path" | "header", name: string, description: string): Parameter {
+export function parameter(where: Parameter["in"], name: string, description: string): Parameter {
   return { name, in: where, description, required: where === "path", schema: { type: "string" } };
 }
 

@@ -89,7 +89,7 @@ reviewRoute.openapi(
 );
 
 reviewRoute.all("/v1/reviews", (c) => {
-  c.header("allow", "POST");
+  c.header("allow", "GET, POST");
   throw new Problem(
     "method_not_allowed",
     "Ask for a review with POST: `git diff | curl --data-binary @- <this address>`.",

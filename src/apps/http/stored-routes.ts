@@ -4,7 +4,7 @@ import type { Context } from "hono";
 import { acknowledgmentSchema, clearingSchema, publishingSchema } from "../../contract/bodies.ts";
 import { reviewStoreOf } from "../../service/backend.ts";
 import { decide, type Ruling, readGate } from "../../service/decide.ts";
-import { forgetReview, lookUp, readTrail, replay } from "../../service/history/lookup.ts";
+import { forgetReview, lookUp, readTrail, replay, withNewer } from "../../service/history/lookup.ts";
 import type { ReviewStore } from "../../service/history/stored-review.ts";
 import { publish } from "../../service/publish/publish.ts";
 import { type Presentation, readPresentation, refuseUnknown } from "../../service/request-options.ts";
@@ -44,7 +44,9 @@ export const storedRoutes = new OpenAPIHono<AppEnv>()
       const format = formatFor(c, presentationOf(c).format);
       const found = await lookUp(reviewsOf(c), idOf(c));
       if (found instanceof Problem) throw found;
-      return found === "running" ? respondRunning(c, idOf(c)) : respond(c, found, format, 200);
+      return found === "running"
+        ? respondRunning(c, idOf(c))
+        : respond(c, await withNewer(reviewsOf(c), found), format, 200);
     },
   )
   .openapi(

@@ -1,4 +1,5 @@
 import { type Gap, gap, unfinished } from "../../contract/gaps.ts";
+import type { Lesson } from "../../contract/history.ts";
 import type { Complexity } from "../../contract/report.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { type Pace, paceOf } from "../../shared/budget.ts";
@@ -50,6 +51,8 @@ export interface Submission {
   hasOwnFiles?: boolean;
   /** What other tools found in the same change. */
   toolRuns?: readonly ToolRun[];
+  /** What the team has dismissed again and again in this repository. */
+  lessons?: readonly Lesson[];
   /** What could not be fetched. */
   gaps?: readonly Gap[];
   /** How many files the graph has memory for. By default, any number. */
@@ -80,6 +83,7 @@ export interface Change {
   oldText(path: string): Promise<string | null>;
   intent: { title: string | null; description: string | null; commits: readonly Commit[] };
   pullRequest: PullRequest | null;
+  lessons: readonly Lesson[];
   profiles: ReadonlyMap<string, Profile>;
   /** These three come from the old side, so that a change cannot switch off its own review. */
   conventions: Conventions;
@@ -166,6 +170,7 @@ export async function ingest(
     oldText,
     intent: { title: submission.title, description: submission.description, commits: diff.commits },
     pullRequest: submission.pullRequest ?? null,
+    lessons: submission.lessons ?? [],
     profiles,
     conventions,
     config,

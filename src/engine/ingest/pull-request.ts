@@ -1,4 +1,5 @@
 /** What is known of a pull request beyond its diff, in terms that belong to no host. Its text is not yet masked. */
+import type { HostName } from "../../contract/vocabulary.ts";
 
 /** `empty` means that it was looked for and there is none; `unavailable`, that it could not be looked for. */
 export type ContextPart<T> =
@@ -59,6 +60,8 @@ export interface Staleness {
 }
 
 export interface PullRequest {
+  /** Absent for GitHub. */
+  host?: HostName;
   /** `owner/name`, as the host spells it. */
   repo: string;
   number: number;

@@ -2,6 +2,7 @@
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { contentOf, type PullRequestComment, type Thread } from "../ingest/pull-request.ts";
+import { covers } from "../synthesis/lessons.ts";
 import { quoted, section } from "./quoting.ts";
 
 const MAX_THREADS = 20;
@@ -33,7 +34,16 @@ export function backgroundOf(files: readonly ChangedFile[], change: Change): str
       .map((one) => said(one, change, 500));
     return `${id} ${quoted(mask(path))}:${line ?? 1} (${isResolved ? "resolved" : "open"}) ${shown.join("; ")}`;
   });
-  return [section("The ticket", asked ?? []), section("Review threads on these files", threads)];
+  const dismissed = change.lessons
+    .filter((lesson) => files.some(({ path }) => covers(lesson, path)))
+    .flatMap(({ examples }) => examples)
+    .slice(0, MAX_LISTED)
+    .map(({ file, title, rationale }) => `${quoted(mask(title))} in ${quoted(mask(file))}: ${quoted(mask(rationale))}`);
+  return [
+    section("The ticket", asked ?? []),
+    section("Review threads on these files", threads),
+    section("Findings that the team dismissed in earlier changes, and why", dismissed),
+  ];
 }
 
 /** The parts that any push may alter. Empty outside a pull request. */

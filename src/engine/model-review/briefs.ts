@@ -81,3 +81,7 @@ export function verifierBrief(assets: Assets, statements: { claims: string[]; ot
 export function editorPrompt(assets: Assets, most: number): { system: string; brief: string } {
   return { system: filled(assets, "editor-system"), brief: filled(assets, "briefs/editor", { most }) };
 }
+
+export function questionPrompt(assets: Assets, rounds: number): { system: string; brief: string } {
+  return { system: filled(assets, "question-system"), brief: filled(assets, "briefs/question", { rounds }) };
+}

@@ -1,4 +1,5 @@
 import { atMost, type EvidenceTier, isAtLeast, type Severity } from "../../contract/vocabulary.ts";
+import { matchesPath } from "../../shared/globs.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import { CONFIG_PATH } from "../ingest/conventions/config.ts";
@@ -20,13 +21,18 @@ export interface RuleSettings {
   override: { source: string; profileLimit: number; allowsAll: boolean } | null;
 }
 
+function isOffFor({ id }: Rule, { path }: ChangedFile, { config: { off } }: Change): boolean {
+  for (const pattern in off) if (off[pattern]?.includes(id) && matchesPath(pattern, path)) return true;
+  return false;
+}
+
 /** Null when the rule does not apply. */
 export function settingsFor(rule: Rule, file: ChangedFile, change: Change): RuleSettings | null {
   const cap = file.role === "source" ? "Critical" : rule.roles?.[file.role];
   const configured = change.config.severities[rule.id];
   const isScreened = file.screenedFrom !== undefined && rule.severity === "Critical" && !rule.readsSkippedFiles;
   const isRead = file.skipped === null || isScreened;
-  if (!cap || configured === "off" || !(isRead || rule.readsSkippedFiles)) return null;
+  if (!cap || configured === "off" || isOffFor(rule, file, change) || !(isRead || rule.readsSkippedFiles)) return null;
   const profile = file.language !== null && isRead ? change.profiles.get(file.language) : undefined;
   const entry = profile?.[rule.id];
   const fix = profile ? entry?.fix : rule.fix;

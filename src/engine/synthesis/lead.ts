@@ -39,10 +39,11 @@ export function weightOf(finding: Finding): number {
   return Math.max((WEIGHTS[severity] * confidence) / 100, isAskedFor && severity !== "Info" ? LEAST_WEIGHT : 0);
 }
 
-/** Not a claim that nothing confirmed, a measure that nobody asked for, or what someone else has already said. */
+/** Not a claim that nothing confirmed, a measure that nobody asked for, what someone else has said, or what the team dismisses. */
 export function mayLead(finding: Finding): boolean {
   const { severity, evidence_tier: tier, discussed } = finding;
   const limit = ruleOf(finding)?.leads;
+  if (finding.quieted) return false;
   if (isRequired(finding)) return true;
   if (discussed || limit === "never" || tier === "self-assessment" || !isAtLeast(severity, "Low")) return false;
   return limit !== "if-convention" || tier === "project-historical";

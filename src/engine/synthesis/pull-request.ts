@@ -21,9 +21,10 @@ function summary<T, Summary>(part: ContextPart<T>, summarise: (value: T) => Summ
 }
 
 export function describePullRequest(pull: PullRequest, mask: (text: string) => string): PullRequestReport {
-  const { repo, number, url, state, context } = pull;
+  const { host, repo, number, url, state, context } = pull;
   const text = (value: string): string => shortened(mask(value), 500);
   return {
+    host,
     repo,
     number,
     url,

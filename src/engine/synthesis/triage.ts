@@ -15,6 +15,7 @@ import { isRequired, shutsGate } from "./decide.ts";
 import { discussionOf } from "./discussion.ts";
 import { fingerprints } from "./identity.ts";
 import { placeIn } from "./lead.ts";
+import { quieted } from "./lessons.ts";
 import { byRank, type Merged, merge } from "./merge.ts";
 import { suppress } from "./suppress.ts";
 
@@ -99,7 +100,10 @@ export async function triage(
     const { prefix } = CATEGORIES[group.head.specialist];
     counts.set(prefix, (counts.get(prefix) ?? 0) + 1);
     const id = `${prefix}${counts.get(prefix)}`;
-    const finding = { ...findingOf(group, id, names.get(group.head) ?? "", change), discussed };
+    const finding = quieted(
+      { ...findingOf(group, id, names.get(group.head) ?? "", change), discussed },
+      change.lessons,
+    );
     findings.push(finding);
     origins.set(finding.fingerprint, [group.head, ...group.duplicates]);
     for (const row of rowsOf(group, finding)) rows.push(row);

@@ -126,6 +126,13 @@ function cardOf(finding: Finding): ViewBlock {
   return { kind: "finding", id, grade: gradeOf(finding), tone: toneOf(finding), title, blocks };
 }
 
+export function quietNoteOf({ quieted }: Finding): string {
+  if (!quieted) return "";
+  return quieted.config
+    ? `${quieted.why} To make that permanent, add ${code(quieted.config)} to \`.deep-review.json\`.`
+    : quieted.why;
+}
+
 function noteOf(finding: Finding): Note {
   const { id, line, title, places, detail, consequence, suggested_fix, severity, source, evidence_tier, origin } =
     finding;
@@ -142,6 +149,7 @@ function noteOf(finding: Finding): Note {
     severity !== "Info" && suggested_fix,
     creditOf(finding),
     doubt && `Not verified. ${doubt}`,
+    quietNoteOf(finding),
     finding.discussed && `Already raised by ${code(finding.discussed.by)}.`,
   ];
   const grade = finding.cleared ? `${gradeOf(finding)}, cleared` : gradeOf(finding);

@@ -60,6 +60,15 @@ export function viewOf(report: Report): ReportView {
       ...notesOf(others),
       ...list(questionsOf(report, others)),
     ]),
+    folded(
+      "Fixed since the last review",
+      list(
+        firstItems(
+          (report.since?.fixed ?? []).map(({ file, title }) => ({ text: `${code(file)}: ${title}` })),
+          MAX_STATEMENTS,
+        ),
+      ),
+    ),
     folded("What was not looked at, in full", list(unread.routine.map(({ text }) => text))),
     folded("The project's written rules", statementBlocks(report)),
     folded("Impact", impactBlocks(report)),
@@ -81,12 +90,22 @@ export function viewOf(report: Report): ReportView {
     timestamp,
     opening: [
       ...paragraph(phrase`${overall.summary} ${nextStepOf(report)}`),
+      ...paragraph(report.newer && `This change has a newer review: ${code(report.newer)}.`),
       ...paragraph(whatChanged(report)),
+      ...paragraph(sinceOf(report)),
       ...paragraph(pull?.name),
       factsOf(report),
     ],
     sections: sections.filter(({ blocks }) => blocks.length > 0),
   };
+}
+
+/** Nothing for a change that had no finding then and has none now. */
+export function sinceOf({ since }: Report): string {
+  if (!since || since.fixed.length + since.new.length + since.remaining.length === 0) return "";
+  const counted = (ids: readonly string[], word: string): string =>
+    `${ids.length} ${word}${ids.length > 0 ? ` (${listed(ids, 5)})` : ""}`;
+  return `Since the last review: ${since.fixed.length} fixed, ${counted(since.new, "new")}, ${counted(since.remaining, "as before")}.`;
 }
 
 function unreadBlocks({ pressing, summary }: Unread): ViewBlock[] {

@@ -6,9 +6,7 @@ import { decodeCached } from "../../shared/cached.ts";
 import { sha256 } from "../../shared/hash.ts";
 import { Problem } from "../../shared/problem.ts";
 import { DECISIONS_PREFIX, type Records } from "../../shared/store.ts";
-
-/** Counted from its newest entry, and so longer than any of its reviews is kept. */
-const RETENTION_SECONDS = 400 * 24 * 60 * 60;
+import { DECISIONS_SECONDS } from "./retention.ts";
 
 /** Format 1. `seals` are those of what was decided on. An entry of release 0.1 has none. */
 const storedSchema = z.intersection(auditEntrySchema, z.object({ seals: z.array(z.string()).optional() }));
@@ -35,12 +33,16 @@ export function trailKeyOf({
   id,
   change_id: change,
   pull_request: pull,
-}: Pick<Report, "id" | "change_id" | "pull_request">): string {
+}: Pick<Report, "id" | "change_id"> & { pull_request?: object }): string {
   return DECISIONS_PREFIX + (change ? `${pull ? "pr" : "change"}:${change}` : `review:${id}`);
 }
 
-export async function readAudit(records: Records, report: Report): Promise<Trail> {
-  const read = (await records.list(trailKeyOf(report))).map((text) => decodeCached(text, storedSchema)?.value ?? null);
+export function readAudit(records: Records, report: Parameters<typeof trailKeyOf>[0]): Promise<Trail> {
+  return readTrailAt(records, trailKeyOf(report));
+}
+
+export async function readTrailAt(records: Records, key: string): Promise<Trail> {
+  const read = (await records.list(key)).map((text) => decodeCached(text, storedSchema)?.value ?? null);
   const entries = read.filter((entry) => entry !== null);
   const standing = read.slice(read.lastIndexOf(null) + 1).filter((entry) => entry !== null);
   return { entries, damaged: read.length - entries.length, standing };
@@ -60,7 +62,15 @@ function subjectOf(action: AuditAction): string {
 async function idOf(report: Report, action: AuditAction, { standing, damaged }: Trail): Promise<string> {
   const contentOf = (one: AuditAction, reviewId: string): string => {
     const said = "rationale" in one ? one.rationale : "answer" in one ? one.answer : one.url;
-    return JSON.stringify([reviewId, one.action, subjectOf(one), said, one.key, one.by]);
+    return JSON.stringify([
+      reviewId,
+      one.action,
+      subjectOf(one),
+      said,
+      one.key,
+      one.by,
+      ...("reason" in one && one.reason ? [one.reason] : []),
+    ]);
   };
   const content = contentOf(action, report.id);
   const follows = standing.findLast(
@@ -83,7 +93,7 @@ export async function recordAction(
   const id = await idOf(report, action, trail);
   const added: StoredEntry = { version: 1, id, at: new Date().toISOString(), review_id: report.id, ...action };
   const failure = await open()
-    .append(trailKeyOf(report), id, JSON.stringify(added), RETENTION_SECONDS)
+    .append(trailKeyOf(report), id, JSON.stringify(added), DECISIONS_SECONDS)
     .catch((error: unknown) =>
       error instanceof Problem && error.code === "store_unavailable" ? error : Promise.reject(error),
     );

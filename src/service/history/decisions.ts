@@ -29,6 +29,12 @@ export function audited(finding: Finding): AuditedFinding {
 
 const signatureOf = ({ by, key, at }: StoredEntry): { by: string | null; at: string } => ({ by: by ?? key, at });
 
+function clearingOf(entry: StoredEntry & { rationale: string }): Finding["cleared"] {
+  const { by, key, login, rationale } = entry;
+  const reason = "reason" in entry ? entry.reason : undefined;
+  return { ...signatureOf(entry), rationale, ...(reason && { reason }), ...(by && key && !login && { key }) };
+}
+
 /** The entry was made on this review, or on one where these seals were the same. */
 function coversAll(entry: StoredEntry, report: Report, seals: readonly string[] | undefined): boolean {
   return entry.review_id === report.id || (seals?.every((seal) => entry.seals?.includes(seal)) ?? false);
@@ -51,7 +57,7 @@ function decided(
     else if (entry.action === "reopen") result = { ...result, cleared: undefined };
     // Dismissing a doubt does not dismiss the proof that a later push brings.
     else if (coversAll(entry, report, seals) && isAtLeast(entry.finding.severity, finding.severity))
-      result = { ...result, cleared: { ...signatureOf(entry), rationale: entry.rationale } };
+      result = { ...result, cleared: clearingOf(entry) };
   }
   return result;
 }
@@ -79,8 +85,7 @@ export function withDecisions(
         (entry) =>
           entry.action === "reopen-gaps" || (entry.action === "accept-gaps" && coversAll(entry, report, seals?.gaps)),
       );
-  const accepted =
-    acceptance?.action === "accept-gaps" ? { ...signatureOf(acceptance), rationale: acceptance.rationale } : undefined;
+  const accepted = acceptance?.action === "accept-gaps" ? clearingOf(acceptance) : undefined;
   const standing = {
     complete,
     areGapsAccepted: accepted !== undefined,

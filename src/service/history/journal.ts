@@ -3,7 +3,7 @@ import * as z from "zod";
 import { decodeRecord } from "../../shared/decode-record.ts";
 import { PROBLEM_STATUSES, Problem } from "../../shared/problem.ts";
 import type { Records } from "../../shared/store.ts";
-import { RETENTION_SECONDS, reviewKeyOf } from "./stored-review.ts";
+import { RETENTION_SECONDS, reviewKeyOf } from "./retention.ts";
 
 /** A running review writes a page at least this often, even with nothing to say. */
 export const HEARTBEAT_MS = 5000;

@@ -1,11 +1,18 @@
+import pLimit from "p-limit";
 import type { Audit } from "../../contract/answers.ts";
+import type { ListQuery, ReviewList } from "../../contract/history.ts";
 import { Problem } from "../../shared/problem.ts";
 import { pause } from "../../shared/time-limit.ts";
-import { served, trailKeyOf } from "./audit.ts";
+import { readTrailAt, served, trailKeyOf } from "./audit.ts";
 import { type JournalEvent, readJournal } from "./journal.ts";
-import { findReview, RETENTION_DAYS, type ReviewStore, reviewKeyOf, type StoredReview } from "./stored-review.ts";
+import { RETENTION_DAYS, reviewKeyOf } from "./retention.ts";
+import { findReview, type ReviewStore, type StoredReview } from "./stored-review.ts";
+
+import { newestOfChange, readTimeline } from "./timeline.ts";
 
 const POLL_MS = 500;
+/** A Worker may have six connections open. */
+const READS_AT_ONCE = 4;
 
 function notFound(): Problem {
   return new Problem(
@@ -25,6 +32,33 @@ export async function lookUp(reviews: ReviewStore, id: string): Promise<StoredRe
   const late = run && (await findReview(reviews, id));
   if (late) return late;
   throw notFound();
+}
+
+/** For someone who reads it: an old review says so. */
+export async function withNewer({ records }: ReviewStore, stored: StoredReview): Promise<StoredReview> {
+  const newest = await newestOfChange(records, stored.report);
+  return newest && newest !== stored.report.id ? { ...stored, report: { ...stored.report, newer: newest } } : stored;
+}
+
+/** Only a review on whose change something was decided is opened, to see where it stands now. */
+export async function listReviews(reviews: ReviewStore, query: ListQuery): Promise<ReviewList> {
+  const { records } = reviews;
+  const { entries, next } = await readTimeline(records, query);
+  const trails = [...new Set(entries.map(({ trail }) => trail))];
+  const held = await records.holds(trails);
+  const limit = pLimit(READS_AT_ONCE);
+  const decided = new Set<string>();
+  await limit.map(
+    trails.filter((_, at) => held[at]),
+    async (key) => {
+      if ((await readTrailAt(records, key)).entries.some(({ action }) => action !== "publish")) decided.add(key);
+    },
+  );
+  const listed = await limit.map(entries, async ({ version: _version, trail, ...entry }) => {
+    const overall = decided.has(trail) ? (await findReview(reviews, entry.id))?.report.overall : undefined;
+    return overall ? { ...entry, decision: overall.decision, gate: overall.gate } : entry;
+  });
+  return { reviews: listed, next };
 }
 
 export async function finishedReview(reviews: ReviewStore, id: string): Promise<StoredReview> {
@@ -63,7 +97,7 @@ export async function replay(
   const stored = await findReview(reviews, id);
   if (!stored) throw run?.state instanceof Problem ? run.state : notFound();
   if (!run) for (const data of stored.report.findings) send({ event: "finding", data });
-  return stored;
+  return withNewer(reviews, stored);
 }
 
 /** The trail of a named change stays, since its other reviews rest on it. */

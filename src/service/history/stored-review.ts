@@ -9,9 +9,10 @@ import { Problem } from "../../shared/problem.ts";
 import type { Records, StoreSession } from "../../shared/store.ts";
 import { EMPTY_TRAIL, readAudit, type StoredEntry, type Trail } from "./audit.ts";
 import { withDecisions } from "./decisions.ts";
-
-export const RETENTION_DAYS = 30;
-export const RETENTION_SECONDS = RETENTION_DAYS * 24 * 60 * 60;
+import { noteFixes } from "./feedback.ts";
+import { RETENTION_SECONDS, reviewKeyOf } from "./retention.ts";
+import { comparedWith } from "./since.ts";
+import { addToTimeline, newestOfChange } from "./timeline.ts";
 
 /** Where one team's reviews are kept. */
 export interface ReviewStore extends Pick<StoreSession, "records" | "failure"> {
@@ -33,11 +34,6 @@ type ReviewRecord = z.infer<typeof storedSchema>;
 export interface StoredReview extends Review {
   record: ReviewRecord;
   trail: Trail;
-}
-
-/** The review is the value under this key, and its events are the list. */
-export function reviewKeyOf(id: string): string {
-  return `review:${id}`;
 }
 
 async function readRecord(records: Records, id: string): Promise<ReviewRecord | null> {
@@ -84,25 +80,39 @@ export async function withTrail(records: Records, record: ReviewRecord, trail: T
   return { report, patches: record.patches, record, trail };
 }
 
+/** A record that is damaged costs only the comparison. */
+async function earlierRecord(records: Records, report: Report): Promise<ReviewRecord | null> {
+  const id = await newestOfChange(records, report);
+  return id && id !== report.id ? readRecord(records, id).catch(() => null) : null;
+}
+
 /** Saves the review, and applies earlier decisions on its change. If the store fails, the report says so. */
 export async function saveReview(
   { records, durable, failure, reconnect }: ReviewStore,
   { report, patches }: Review,
   seals: Seals,
 ): Promise<Report> {
-  const record: ReviewRecord = {
-    version: 1,
-    report: { ...report, stored: durable ? "durable" : "memory" },
-    patches,
-    seals,
-  };
   let decided: Report | null = null;
   let wasSent = false;
   try {
-    decided = (await withTrail(records, record, report.change_id ? await readAudit(records, report) : EMPTY_TRAIL))
-      .report;
+    const [trail, earlier] = await Promise.all([
+      report.change_id ? readAudit(records, report) : EMPTY_TRAIL,
+      earlierRecord(records, report),
+    ]);
+    const since = earlier ? comparedWith((await withTrail(records, earlier, trail)).report, report) : undefined;
+    const record: ReviewRecord = {
+      version: 1,
+      report: { ...report, since, stored: durable ? "durable" : "memory" },
+      patches,
+      seals,
+    };
+    decided = (await withTrail(records, record, trail)).report;
     wasSent = failure() === null;
-    await records.create(reviewKeyOf(report.id), asciiJson(record), RETENTION_SECONDS);
+    await Promise.all([
+      records.create(reviewKeyOf(report.id), asciiJson(record), RETENTION_SECONDS),
+      addToTimeline(records, record.report),
+      noteFixes(records, record.report),
+    ]);
     return decided;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;

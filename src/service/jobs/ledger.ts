@@ -1,5 +1,6 @@
 /** The jobs that owe a commit its final status. One whose process was killed is found here, and run again. */
 import * as z from "zod";
+import { HOST_NAMES } from "../../contract/vocabulary.ts";
 import { decodeCached } from "../../shared/cached.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { type Backend, commonRecords } from "../backend.ts";
@@ -14,7 +15,9 @@ const entrySchema = z.object({
   version: z.literal(1),
   id: z.string(),
   at: z.number(),
-  push: z.object({ repo: z.string(), number: z.int(), headSha: z.string() }).optional(),
+  push: z
+    .object({ host: z.enum(HOST_NAMES).optional(), repo: z.string(), number: z.int(), headSha: z.string() })
+    .optional(),
 });
 
 export interface UnsettledJob {
@@ -24,6 +27,8 @@ export interface UnsettledJob {
   /** Since it last ended. */
   starts: number;
 }
+
+export const runningKeyOf = (id: string): string => `running:${id}`;
 
 const keyOf = (periodsAgo: number): string => `jobs:${Math.floor(Date.now() / PERIOD_MS) - periodsAgo}`;
 

@@ -30,14 +30,14 @@ export async function isSuperseded({ push, request }: Job, backend: Backend): Pr
   if (!push) return false;
   const latest = (await reviewStoreOf(backend, request.principal.team).records.list(keyOf(push))).at(-1);
   if (!latest || decodeRecord(latest, entrySchema).head === push.headSha) return false;
-  const repository = await openRepository(backend, request.principal, push.repo);
+  const repository = await openRepository(backend, request.principal, push);
   return (await repository.headOf(push.number)) !== push.headSha;
 }
 
 /** GitHub can deliver a webhook a moment before its API shows the push. */
 export async function waitForHead(job: Job, backend: Backend, signal: AbortSignal): Promise<void> {
   if (!job.push) return;
-  const repository = await openRepository(backend, job.request.principal, job.push.repo, signal);
+  const repository = await openRepository(backend, job.request.principal, job.push, signal);
   for (const waitMs of HEAD_WAITS_MS) {
     if ((await repository.headOf(job.push.number)) === job.push.headSha) return;
     if (await isSuperseded(job, backend)) throw superseded();

@@ -14,7 +14,8 @@ import { announce, followGate } from "../publish/commit-status.ts";
 import { publish } from "../publish/publish.ts";
 import type { Job } from "../request.ts";
 import { runReview } from "../review.ts";
-import { noteSettled } from "./ledger.ts";
+import { followUp } from "./follow-up.ts";
+import { noteSettled, runningKeyOf } from "./ledger.ts";
 import { isSuperseded, superseded, waitForHead } from "./pushes.ts";
 import { journalOf } from "./start.ts";
 
@@ -28,8 +29,6 @@ const TAKEOVER_MS = 1.5 * LOCK_SECONDS * 1000;
 
 /** Runs one part of a job. A durable runner remembers the result, and runs the part again if its process dies. */
 export type JobStep = <T extends string | null>(name: string, work: () => Promise<T>) => Promise<T>;
-
-export const runningKeyOf = (id: string): string => `running:${id}`;
 
 async function reviewAndSave(job: Job, backend: Backend, journal: Journal, signal: AbortSignal): Promise<void> {
   const { id, request, push } = job;
@@ -103,7 +102,7 @@ async function runUnlessSaved(job: Job, backend: Backend, shutdown?: AbortSignal
       .catch(() => undefined);
     return null;
   }
-  if (push && publishes) await announce(backend, request.principal, push, "pending", "The review is running.");
+  if (push && publishes) await announce(backend, request.principal, push, "pending", "The review is running.", id);
   return run(job, backend, shutdown);
 }
 
@@ -116,7 +115,7 @@ async function conclude(
 ): Promise<boolean> {
   // A commit that is left pending would hold its pull request up for ever, should it be the head after all.
   const sayFailed = async (text: string, code: string): Promise<boolean> =>
-    (await announce(backend, principal, push, "error", `${text}: ${code}.`)) &&
+    (await announce(backend, principal, push, "error", `${text}: ${code}.`, id)) &&
     !/unavailable|rate_limited|busy|died/.test(code);
   if (failure) return sayFailed("The review failed", failure);
   try {
@@ -133,7 +132,9 @@ async function conclude(
 
 /** `shutdown` ends the review with its reason, and leaves the job to tell those who wait for it. */
 export async function runJob(job: Job, backend: Backend, step: JobStep, shutdown?: AbortSignal): Promise<void> {
-  const { id, push, publishes, slack } = job;
+  const { id, push, publishes, slack, followUp: event } = job;
+  if (event)
+    return void (await step("follow up", () => followUp(backend, job.request, event, shutdown).then(() => null)));
   const work = (): Promise<string | null> => runUnlessSaved(job, backend, shutdown);
   const alone = (): Promise<string | null> =>
     withLock(() => commonRecords(backend), runningKeyOf(id), work, TAKEOVER_MS).catch(

@@ -1,31 +1,35 @@
 /** Starting a review that goes on without its client: by `Prefer: respond-async`, or from Slack. */
 
+import { HOSTS } from "../../contract/vocabulary.ts";
 import { Problem } from "../../shared/problem.ts";
 import { code } from "../../shared/wording.ts";
-import { isListed, type Principal, teamOf } from "../access.ts";
+import { isListed, type Principal, teamOf, usesServerToken } from "../access.ts";
 import { type Backend, reviewStoreOf } from "../backend.ts";
 import { Journal } from "../history/journal.ts";
-import { RETENTION_SECONDS } from "../history/stored-review.ts";
+import { RETENTION_SECONDS } from "../history/retention.ts";
+import { hostOf, targetOf } from "../ports.ts";
 import { checkRate } from "../quota.ts";
 import { type Job, NOTHING_SENT } from "../request.ts";
 import type { RequestOptions } from "../request-options.ts";
 import type { Admitted } from "../review.ts";
 
 /** Anyone in the workspace may ask, so it is trusted with nothing beyond ALLOWED_REPOS. */
-const SLACK: Omit<Principal, "team"> = { name: "slack", account: "slack", isTrusted: false, githubToken: null };
+const SLACK: Omit<Principal, "team"> = { name: "slack", account: "slack", isTrusted: false };
 
 export function journalOf({ id, request }: Job, backend: Backend): Journal {
   return new Journal(id, () => reviewStoreOf(backend, request.principal.team).records);
 }
 
 function refuseUnlessReferences({ request: { principal, sent, target } }: Job, backend: Backend): void {
+  const host = target && "repo" in target ? target : {};
+  const { title, tokenHeader } = HOSTS[hostOf(host)];
   const needs = [
     target && Object.values(sent).every((value) => value === null)
       ? []
       : "a `pr` with no diff, files or text beside it",
-    backend.platform.credentials !== "none" && !principal.githubToken
+    usesServerToken(backend, principal, host) && Object.keys(principal.tokens ?? {}).length === 0
       ? []
-      : "the server's own GitHub credentials, not `X-GitHub-Token`",
+      : `the server's own ${title} credentials, not ${code(tokenHeader)}`,
     backend.store.durable ? [] : "Redis",
   ].flat();
   if (needs.length === 0) return;
@@ -79,10 +83,10 @@ export async function startForSlack(
     allowed.length === 1 && !allowed[0]?.includes("*") && /^#?\d+$/.test(options.pr ?? "")
       ? allowed[0]?.replace(/^.*=/, "")
       : null;
-  const target = backend.platform.targetOf(options.pr ?? "", options.repo ?? onlyRepo ?? null);
-  if ("repo" in target && !isListed(allowed, target.repo))
+  const target = targetOf(backend, options.pr ?? "", options.repo ?? onlyRepo ?? null);
+  if ("repo" in target && !isListed(allowed, target))
     throw new Problem("repo_not_allowed", `${code(target.repo)} is not in the server's ALLOWED_REPOS.`);
-  const principal = { ...SLACK, team: teamOf(backend, "repo" in target ? target.repo : null) };
+  const principal = { ...SLACK, team: teamOf(backend, "repo" in target ? target : null) };
   await checkRate(backend, principal);
   const id = crypto.randomUUID();
   const { records } = reviewStoreOf(backend, principal.team);

@@ -13,10 +13,11 @@ import { logFailure } from "../../shared/log.ts";
 import { asProblem } from "../../shared/problem.ts";
 import { plural, shortened } from "../../shared/wording.ts";
 import { checkMayWrite, openRepository, type Principal, teamOf } from "../access.ts";
-import { type Backend, commonRecords, reviewStoreOf } from "../backend.ts";
+import { type Backend, commonRecords, linkTo, reviewStoreOf } from "../backend.ts";
+import { readAudit } from "../history/audit.ts";
 import { findReview, type StoredReview } from "../history/stored-review.ts";
 import { withLock } from "../lock.ts";
-import type { Push, Repository } from "../ports.ts";
+import { nameOf, type PullRef, type Push, type Repository } from "../ports.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
 const TAG = /\[#(\d+)( model)?( open)?\]$/;
@@ -28,9 +29,19 @@ interface StatusTag {
   isOpen: boolean;
 }
 
-function statusOf(state: CommitStatus["state"], text: string, { number, hasModel, isOpen }: StatusTag): CommitStatus {
+function statusOf(
+  state: CommitStatus["state"],
+  text: string,
+  { number, hasModel, isOpen }: StatusTag,
+  link?: string,
+): CommitStatus {
   const tag = ` [#${number}${hasModel ? " model" : ""}${isOpen ? " open" : ""}]`;
-  return { state, context: "deep-review", description: shortened(text, MAX_DESCRIPTION_LENGTH - tag.length) + tag };
+  return {
+    state,
+    context: "deep-review",
+    description: shortened(text, MAX_DESCRIPTION_LENGTH - tag.length) + tag,
+    ...(link && { target_url: link }),
+  };
 }
 
 function describeGate({ overall, findings, gaps_accepted: accepted }: Report): string {
@@ -60,7 +71,7 @@ export async function settleStatus(
   repository: Repository,
   report: Report,
   { number, head_sha: sha }: PullRequestReport,
-  isSent: boolean,
+  { isSent, link }: { isSent: boolean; link: string | undefined },
 ): Promise<CommitStatus> {
   // A model that was on offer counts even if the change gave it nothing to read.
   const own = { number, hasModel: report.reading !== undefined, isOpen: report.overall.gate === "open" };
@@ -69,8 +80,8 @@ export async function settleStatus(
     other &&
     (other.number === number ? "for the review that a model took part in" : `for #${other.number}, on the same commit`);
   const status = holder
-    ? statusOf("failure", `Gate open here, but shut ${holder}.`, own)
-    : statusOf(own.isOpen ? "success" : "failure", describeGate(report), own);
+    ? statusOf("failure", `Gate open here, but shut ${holder}.`, own, link)
+    : statusOf(own.isOpen ? "success" : "failure", describeGate(report), own, link);
   if (isSent) await repository.setStatus(sha, status);
   return status;
 }
@@ -82,11 +93,12 @@ export async function announce(
   push: Push,
   state: "pending" | "error",
   text: string,
+  reviewId: string,
 ): Promise<boolean> {
   try {
-    const repository = await openRepository(backend, principal, push.repo);
+    const repository = await openRepository(backend, principal, push);
     const tag = { number: push.number, hasModel: backend.model !== null, isOpen: false };
-    await repository.setStatus(push.headSha, statusOf(state, text, tag));
+    await repository.setStatus(push.headSha, statusOf(state, text, tag, linkTo(backend, reviewId)));
     return true;
   } catch (error) {
     logFailure(`commit status: ${asProblem(error).code}`, error);
@@ -103,7 +115,7 @@ export function withCommitLock<T>(
   return withLock(() => commonRecords(backend), `publishing:${repo.toLowerCase()}@${sha}`, work);
 }
 
-function lastPublishedId({ trail }: StoredReview, sha?: string): string | undefined {
+function lastPublishedId({ trail }: Pick<StoredReview, "trail">, sha?: string): string | undefined {
   const isWhole = (entry: AuditEntry): boolean =>
     entry.action === "publish" && !entry.narrowed && entry.head_sha === (sha ?? entry.head_sha);
   return trail.entries.findLast(isWhole)?.review_id;
@@ -118,12 +130,44 @@ export async function followGate(
   const reviews = reviewStoreOf(backend, principal.team);
   const find = async (id: string | undefined): Promise<StoredReview | null> => (id ? findReview(reviews, id) : null);
   const pull = (await find(lastPublishedId(decided)))?.report.pull_request;
-  if (!pull || teamOf(backend, pull.repo) !== principal.team) return null;
-  checkMayWrite(backend, principal, pull.repo);
-  const repository = await openRepository(backend, principal, pull.repo);
+  if (!pull || teamOf(backend, pull) !== principal.team) return null;
+  checkMayWrite(backend, principal, pull);
+  const repository = await openRepository(backend, principal, pull);
   return withCommitLock(backend, pull, async () => {
     // Read again under the lock, so that of two requests at once the staler cannot have the last word.
     const last = await find(lastPublishedId((await find(decided.report.id)) ?? decided, pull.head_sha));
-    return last && settleStatus(repository, last.report, pull, true);
+    return last && settleStatus(repository, last.report, pull, { isSent: true, link: linkTo(backend, last.report.id) });
   });
+}
+
+/** The pull request's last published review, or its last of one commit, with the decisions on it. */
+export async function lastPublished(
+  backend: Backend,
+  { team }: Principal,
+  ref: PullRef,
+  sha?: string,
+): Promise<StoredReview | null> {
+  const reviews = reviewStoreOf(backend, team);
+  const trail = await readAudit(reviews.records, { id: "", change_id: nameOf(ref).toLowerCase(), pull_request: ref });
+  const id = lastPublishedId({ trail }, sha);
+  return id ? findReview(reviews, id) : null;
+}
+
+/** A merge queue tests a commit of its own making, which gets the gate of the pull request's head. */
+export async function answerQueue(
+  backend: Backend,
+  principal: Principal,
+  queued: PullRef & { sha: string },
+): Promise<void> {
+  const repository = await openRepository(backend, principal, queued);
+  const last = await lastPublished(backend, principal, queued, await repository.headOf(queued.number));
+  const pull = last?.report.pull_request;
+  const status = pull
+    ? await settleStatus(repository, last.report, pull, { isSent: false, link: linkTo(backend, last.report.id) })
+    : statusOf("failure", "The pull request's head has no review. Ask for one, and queue it again.", {
+        number: queued.number,
+        hasModel: false,
+        isOpen: false,
+      });
+  await repository.setStatus(queued.sha, status);
 }

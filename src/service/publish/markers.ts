@@ -1,4 +1,4 @@
-/** Hidden comments by which this service knows its own posts again. They are stored on GitHub, so they have a version. */
+/** Hidden comments by which this service knows its own posts again. They are stored on the host, so they have a version. */
 import * as z from "zod";
 
 const MARKER = /^<!-- deep-review (\{.*\}) -->/;
@@ -7,6 +7,8 @@ const markerSchema = z.union([
   /** On a review: every finding that stood, posted then or earlier. */
   z.object({ v: z.literal(1), review: z.string(), findings: z.array(z.string()) }),
   z.object({ v: z.literal(1), finding: z.string(), rule: z.string() }),
+  /** On an answer: the comment that it answers. */
+  z.object({ v: z.literal(1), reply: z.string() }),
 ]);
 
 export type Marker = z.infer<typeof markerSchema>;

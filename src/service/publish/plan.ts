@@ -11,7 +11,7 @@ import type { Assets } from "../../shared/assets.ts";
 import type { EarlierPosts, OwnThread } from "../ports.ts";
 import { marked } from "./markers.ts";
 
-// Where GitHub takes a comment: on lines that one hunk of the diff shows.
+// Where a host takes a comment: on lines that one hunk of the diff shows.
 
 type CommentAnchor = Omit<Payload["comments"][number], "body">;
 
@@ -56,13 +56,15 @@ export interface PublishMode {
   asVerdict: boolean;
   /** False once the host has refused an anchor. */
   isInline: boolean;
+  link?: Posting["link"];
+  botName?: Posting["botName"];
 }
 
 const keyOf = ({ fingerprint }: { fingerprint: string }): string => fingerprint.slice(0, KEY_LENGTH);
 /** Remembered apart, so that a finding is posted again when it comes to shut the gate. */
 const keysOf = (finding: Finding): string[] => [keyOf(finding), ...(shutsGate(finding) ? [`${keyOf(finding)}!`] : [])];
 
-function isAbout({ fingerprint, rule, path, line, isOutdated }: OwnThread, finding: Finding): boolean {
+export function isAbout({ fingerprint, rule, path, line, isOutdated }: OwnThread, finding: Finding): boolean {
   return isSameFinding({ fingerprint, rule, file: path, line: isOutdated ? null : line }, finding);
 }
 
@@ -129,7 +131,7 @@ export function planOf(
     if (!placed) continue;
     const body = marked(
       { v: 1, finding: finding.fingerprint, rule: finding.rule },
-      renderComment(finding, placed.takesSuggestion, assets),
+      renderComment(finding, placed.takesSuggestion, assets, mode.link),
     );
     comments.set(finding, { ...placed.anchor, body });
   }
@@ -139,6 +141,8 @@ export function planOf(
     others: fresh.filter((one) => !comments.has(one)),
     fixed: fixed.length,
     isFirst: !last,
+    link: mode.link,
+    botName: mode.botName,
   };
   const body = head + renderReviewBody(report, posting, MAX_BODY_LENGTH - head.length, assets);
   return { payload: { commit_id: pull?.head_sha ?? "", event, body, comments: [...comments.values()] }, fixed };

@@ -1,13 +1,16 @@
 import type { CommitStatus, Publication } from "../../contract/answers.ts";
 import type { PullRequestReport } from "../../contract/pull-request.ts";
 import type { Report } from "../../contract/report.ts";
+import { logFailure } from "../../shared/log.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
 import { code, plural } from "../../shared/wording.ts";
 import { checkMayWrite, openRepository, type Principal, teamOf } from "../access.ts";
-import { type Backend, reviewStoreOf } from "../backend.ts";
+import { type Backend, linkTo, reviewStoreOf } from "../backend.ts";
+import { botNameOf, hearsComments } from "../conversation/commands.ts";
 import { recordAction } from "../history/audit.ts";
 import { finishedReview } from "../history/lookup.ts";
 import type { StoredReview } from "../history/stored-review.ts";
+import { learnFromVotes } from "../learning.ts";
 import type { EarlierPosts, Repository } from "../ports.ts";
 import { settleStatus, withCommitLock } from "./commit-status.ts";
 import { type PostingPlan, type PublishMode, planOf } from "./plan.ts";
@@ -124,14 +127,16 @@ async function record(
 async function attempt(publishing: Publishing, { confirm, asVerdict }: PublishRequest): Promise<Publication> {
   const { stored, pull, repository, backend, principal } = publishing;
   const { report, trail } = stored;
-  const whyNoStatus = teamOf(backend, pull.repo) !== principal.team ? FOREIGN : pull.narrowed ? NARROWED : null;
-  const mode = { asVerdict: asVerdict && !whyNoStatus, isInline: true };
+  const whyNoStatus = teamOf(backend, pull) !== principal.team ? FOREIGN : pull.narrowed ? NARROWED : null;
+  const link = linkTo(backend, report.id);
+  const botName = !whyNoStatus && hearsComments(backend, pull) ? botNameOf(backend) : undefined;
+  const mode = { asVerdict: asVerdict && !whyNoStatus, isInline: true, link, botName };
   const earlier = await earlierOn(publishing);
   const planned = planOf(stored, earlier, mode, backend.assets);
   const notes = [...notesOn(report, earlier, planned, mode), ...(whyNoStatus ? [whyNoStatus] : [])];
   const before = (earlier.reviews.find(({ id }) => id === report.id) ?? earlier.reviews.at(-1))?.url ?? null;
   const settle = async (): Promise<CommitStatus | null> =>
-    whyNoStatus ? null : settleStatus(repository, report, pull, confirm);
+    whyNoStatus ? null : settleStatus(repository, report, pull, { isSent: confirm, link });
   const common = { dry_run: !confirm, notes, durable: backend.store.durable };
   if (!confirm)
     return {
@@ -147,6 +152,9 @@ async function attempt(publishing: Publishing, { confirm, asVerdict }: PublishRe
   const url = done.url ?? before;
   const isOnTrail = !done.url && trail.entries.findLast(({ action }) => action === "publish")?.review_id === report.id;
   const recorded = isOnTrail || (await record(publishing, url, !whyNoStatus, notes));
+  await learnFromVotes(reviewStoreOf(backend, principal.team).records, pull, repository, earlier).catch((error) =>
+    logFailure("votes", error),
+  );
   const resolved = await resolveAll(repository, done, notes);
   const status = await settle().catch((error: unknown) => {
     const { code, message, status } = asProblem(error);
@@ -178,8 +186,8 @@ export async function publish(
   const reviews = reviewStoreOf(backend, principal.team);
   const stored = await finishedReview(reviews, id);
   const pull = pullRequestOf(stored.report);
-  if (request.confirm) checkMayWrite(backend, principal, pull.repo);
-  const repository = await openRepository(backend, principal, pull.repo, request.confirm ? undefined : signal);
+  if (request.confirm) checkMayWrite(backend, principal, pull);
+  const repository = await openRepository(backend, principal, pull, request.confirm ? undefined : signal);
   const publishing = { stored, pull, backend, principal, repository };
   if (!request.confirm) return attempt(publishing, request);
   // Whoever held the lock may have published it, or somebody may have cleared a finding.

@@ -69,6 +69,23 @@ export function storeContract(getStore) {
     expect(await records.list("r")).toEqual(["A", "B", "A"]);
   });
 
+  test("a list's tail is read by position, and keys are asked after without reading them", async () => {
+    const { records } = open();
+    for (const text of "ABCDE") await records.append("l", text, text, HOUR);
+    await records.create("v", "1", HOUR);
+    const parts = [
+      ["l", 2],
+      ["l", 2, 3],
+      ["l", 9, 1],
+      ["l", 2, 99],
+      ["l", 2, 0],
+      ["none", 2],
+    ];
+    const read = await Promise.all(parts.map((part) => records.tail(...part)));
+    expect(read.map(({ start, entries }) => start + entries.join(""))).toEqual(["3DE", "1BC", "0A", "3DE", "0", "0"]);
+    expect([await records.holds(["l", "none", "v"]), await records.holds([])]).toEqual([[true, false, true], []]);
+  });
+
   test("concurrent appends lose nothing and repeat nothing", async () => {
     const team = crypto.randomUUID();
     const ids = [..."abcdefghij"];

@@ -39,6 +39,10 @@ const placeOf = (thread) => ({
 const threadCommentNode = (viewer, pull, thread, comment) => ({
   ...postNode(viewer, pull, "PRRC", comment),
   ...placeOf(thread),
+  reactions: ({ content }) =>
+    (comment.reactions ?? [])
+      .filter((one) => !content || one.content === content)
+      .map(({ login }) => ({ user: { login } })),
   outdated: () => thread.isOutdated,
   state: thread.review?.state === "PENDING" ? "PENDING" : "SUBMITTED",
   originalCommit: () => commitAt(viewer, pull.repo, thread.commitId),

@@ -50,6 +50,14 @@ export const pullOperations = {
     return pageOf(call.url, comments);
   },
 
+  "pulls/create-reply-for-review-comment"({ pull, viewer, params, body: { body } }) {
+    checkLength(body);
+    // A reply to a reply is not supported.
+    const thread = found(pull.threads.find(({ comments }) => comments[0].id === params.comment_id));
+    thread.reply({ body, author: viewer.login });
+    return { status: 201, body: threadCommentsJson(pull, thread).at(-1) };
+  },
+
   "issues/get"({ repo, params }) {
     const item = found([...repo.issues, ...repo.pulls].find(({ number }) => number === params.issue_number));
     const { number, title, body, state, url: html_url } = item;

@@ -10,6 +10,7 @@ import { readEarlier, resolveThread, sendReview } from "./post.ts";
 import { readPullRequest } from "./read/index.ts";
 import { pullSchema } from "./read/pull.ts";
 import { tooSlow } from "./read/requests.ts";
+import { Refusal } from "./refusal.ts";
 import { pullRefOfUrl, readTarget } from "./target.ts";
 import { readDelivery } from "./webhook.ts";
 
@@ -34,6 +35,18 @@ async function readStatuses(github: GitHub, sha: string): Promise<CommitStatus[]
   return own;
 }
 
+/** GitHub gives `maintain` as `write` and `triage` as `read`, and knows nobody who is no user. */
+async function readRights(github: GitHub, login: string): ReturnType<Repository["rightsOf"]> {
+  try {
+    const path = `collaborators/${encodeURIComponent(login)}/permission`;
+    const { permission } = await github.get(path, z.object({ permission: z.string() }));
+    return permission === "admin" || permission === "write" ? permission : "none";
+  } catch (error) {
+    if (error instanceof Refusal && error.githubStatus === 404) return "none";
+    throw error;
+  }
+}
+
 export function repositoryOf(github: GitHub): Repository {
   return {
     async pullNumberOf(head) {
@@ -49,6 +62,11 @@ export function repositoryOf(github: GitHub): Repository {
     earlierPosts: (number) => readEarlier(github, number),
     post: (number, payload) => sendReview(github, number, payload),
     resolveThread: (id) => resolveThread(github, id),
+    async reply({ number, thread }, body) {
+      const path = thread ? `pulls/${number}/comments/${thread}/replies` : `issues/${number}/comments`;
+      await github.post(path, { body }, z.object({ id: z.number() }));
+    },
+    rightsOf: ({ login }) => readRights(github, login),
     statusesOf: (sha) => readStatuses(github, sha),
     async setStatus(sha, status) {
       await github.post(`statuses/${sha}`, status, z.object({ state: z.literal(status.state) }));
@@ -61,6 +79,9 @@ export function createGitHub(settings: Settings): Platform {
   const isForOwnerOnly = settings.ALLOWED_REPOS.length === 0;
   const appToken = appId && privateKey ? createAppTokens({ apiUrl, appId, privateKey, isForOwnerOnly }) : null;
   return {
+    name: "github",
+    takesWebhooks: settings.GITHUB_WEBHOOK_SECRET !== undefined,
+    claims: () => true,
     credentials: appToken ? "app" : settings.GITHUB_TOKEN ? "token" : "none",
     targetOf: (pr, repo) => readTarget(pr, repo, apiUrl),
     pullRefOfUrl: (url) => pullRefOfUrl(url, apiUrl),

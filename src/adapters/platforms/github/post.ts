@@ -12,16 +12,24 @@ const QUERY = `query($owner: String!, $name: String!, $number: Int!, $threads: S
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
     headRefOid
     baseRefName
+    author { login }
     viewerDidAuthor
     reviews(first: 100, after: $reviews) { pageInfo { hasNextPage endCursor } nodes { body url state viewerDidAuthor } }
     reviewThreads(first: 100, after: $threads) {
       pageInfo { hasNextPage endCursor }
-      nodes { id path line isResolved isOutdated comments(first: 1) { nodes { body viewerDidAuthor } } }
+      nodes { id path line isResolved isOutdated comments(first: 1) { nodes {
+        fullDatabaseId body viewerDidAuthor reactions(content: THUMBS_DOWN, first: 5) { nodes { user { login } } }
+      } } }
     }
   } }
 }`;
 
 const post = z.object({ body: z.string(), viewerDidAuthor: z.boolean() });
+const person = z.object({ login: z.string() }).nullable();
+const comment = post.extend({
+  fullDatabaseId: z.coerce.string(),
+  reactions: z.object({ nodes: z.array(z.object({ user: person })) }),
+});
 const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
 const thread = z.object({
   id: z.string(),
@@ -35,18 +43,19 @@ const pageSchema = z.object({
     pullRequest: z.object({
       headRefOid: z.string(),
       baseRefName: z.string(),
+      author: person,
       viewerDidAuthor: z.boolean(),
       reviews: z.object({ pageInfo, nodes: z.array(post.extend({ url: z.string(), state: z.string() })) }),
       reviewThreads: z.object({
         pageInfo,
-        nodes: z.array(thread.extend({ comments: z.object({ nodes: z.array(post) }) })),
+        nodes: z.array(thread.extend({ comments: z.object({ nodes: z.array(comment) }) })),
       }),
     }),
   }),
 });
 
 export async function readEarlier(github: GitHub, number: number): Promise<EarlierPosts> {
-  const earlier: EarlierPosts = { headSha: "", baseRef: "", isOwn: false, reviews: [], threads: [] };
+  const earlier: EarlierPosts = { headSha: "", baseRef: "", author: null, isOwn: false, reviews: [], threads: [] };
   const cursors: { threads: string | null; reviews: string | null } = { threads: null, reviews: null };
   for (let page = 0; page < MAX_PAGES; page++) {
     const { pullRequest } = (await github.graphql(QUERY, { number, ...cursors }, pageSchema)).repository;
@@ -54,6 +63,7 @@ export async function readEarlier(github: GitHub, number: number): Promise<Earli
     Object.assign(earlier, {
       headSha: pullRequest.headRefOid,
       baseRef: pullRequest.baseRefName,
+      author: pullRequest.author?.login ?? null,
       isOwn: pullRequest.viewerDidAuthor,
     });
     for (const { body, url, state, viewerDidAuthor } of reviews.nodes) {
@@ -63,8 +73,10 @@ export async function readEarlier(github: GitHub, number: number): Promise<Earli
     for (const { comments, ...one } of threads.nodes) {
       const [first] = comments.nodes;
       const marker = first?.viewerDidAuthor ? markerIn(first.body) : null;
-      if (marker && "finding" in marker)
-        earlier.threads.push({ ...one, fingerprint: marker.finding, rule: marker.rule });
+      if (!first || !marker || !("finding" in marker)) continue;
+      const votesAgainst = first.reactions.nodes.flatMap(({ user }) => user ?? []);
+      const about = { fingerprint: marker.finding, rule: marker.rule };
+      earlier.threads.push({ ...one, ...about, replyId: first.fullDatabaseId, votesAgainst });
     }
     if (!reviews.pageInfo.hasNextPage && !threads.pageInfo.hasNextPage) break;
     cursors.reviews = reviews.pageInfo.endCursor ?? cursors.reviews;

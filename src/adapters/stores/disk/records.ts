@@ -5,7 +5,7 @@
 import { linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Records } from "../../../shared/store.ts";
+import { type Records, tailOf } from "../../../shared/store.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "../limits.ts";
 import {
   claimDailyTurn,
@@ -104,6 +104,15 @@ export function diskRecords(root: string, team: string, attempt: Attempt): Recor
         add(folderOf(key), "list", entryId, value, ttlSeconds);
       }),
     list: (key) => attempt(() => readLog(folderOf(key), "list").live.map(({ text }) => text)),
+    tail: (key, count, before) =>
+      attempt(() =>
+        tailOf(
+          readLog(folderOf(key), "list").live.map(({ text }) => text),
+          count,
+          before,
+        ),
+      ),
+    holds: (keys) => attempt(() => keys.map((key) => isLive(folderOf(key)))),
     delete: (key) =>
       attempt(() => {
         const wasLive = isLive(folderOf(key));

@@ -4,7 +4,7 @@ import type { Cache, Records, Store } from "../../../shared/store.ts";
 import { storageKey } from "../keys.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "../limits.ts";
 import { CACHE_BYTES, MAKE_ROOM, SET_ALL } from "./cache-room.ts";
-import { type RedisConnection, type RedisSettings, redisConnector, wireBytes } from "./connection.ts";
+import { type Command, type RedisConnection, type RedisSettings, redisConnector, wireBytes } from "./connection.ts";
 
 // With its allowance, the time limit of a full batch stays under a second.
 const BATCH_BYTES = 2 * MEGABYTE;
@@ -101,6 +101,18 @@ redis.call("PEXPIRE", KEYS[1], ARGV[3])
 redis.call("PEXPIRE", KEYS[2], ARGV[3])
 return 1`;
 
+const TAIL = `
+local length = redis.call("LLEN", KEYS[1])
+local stop = math.min(tonumber(ARGV[2]), length)
+local start = math.max(0, stop - tonumber(ARGV[1]))
+if stop == 0 then return {0, {}} end
+return {start, redis.call("LRANGE", KEYS[1], start, stop - 1)}`;
+
+const HOLDS = `
+local held = {}
+for index = 1, #KEYS / 2 do held[index] = redis.call("EXISTS", KEYS[2 * index - 1], KEYS[2 * index]) end
+return held`;
+
 const zeroOrOne = z.literal([0, 1]);
 const valueOrNone = z.string().nullable();
 const entries = z.array(z.string());
@@ -127,6 +139,17 @@ function redisRecords(redis: RedisConnection, team: string): Records {
       await redis.send(["EVAL", APPEND, 2, ...args], zeroOrOne, sizeWithinLimit(value));
     },
     list: (key) => redis.send(["LRANGE", listKey(key), 0, -1], entries, READ_BYTES),
+    async tail(key, most, before = 2 ** 31) {
+      const command: Command = ["EVAL", TAIL, 1, listKey(key), most, before];
+      const [start, found] = await redis.send(command, z.tuple([count, entries]), READ_BYTES);
+      return { entries: found, start };
+    },
+    async holds(keys) {
+      const names = keys.flatMap((key) => [valueKey(key), listKey(key)]);
+      if (names.length === 0) return [];
+      const held = await redis.send(["EVAL", HOLDS, names.length, ...names], z.array(count).length(keys.length));
+      return held.map((found) => found > 0);
+    },
     delete: async (key) => (await redis.send(["DEL", valueKey(key), listKey(key), idsKey(key)], count)) > 0,
   };
 }

@@ -14,8 +14,9 @@ import {
   fixCodeOf,
   leadingOf,
   othersThan,
+  quietNoteOf,
 } from "../../../render/view/findings.ts";
-import { addedSuppressions, methodOf, splitOf, unansweredEfforts } from "../../../render/view/report.ts";
+import { addedSuppressions, methodOf, sinceOf, splitOf, unansweredEfforts } from "../../../render/view/report.ts";
 import { sum } from "../../../shared/collections.ts";
 import { shortened } from "../../../shared/wording.ts";
 import { withFlagNames } from "../flags.ts";
@@ -122,6 +123,9 @@ function verdictOf(report: Report, style: TerminalStyle): string[] {
   ];
   return [
     style.wrapped(`${headline} ${style.prose(overall.summary)} ${bold(style.prose(nextStepOf(report)))}`),
+    ...[sinceOf(report), report.newer && `This change has a newer review: ${report.newer}`].flatMap((text) =>
+      text ? [style.wrapped(style.prose(text))] : [],
+    ),
     style.wrapped(dim(oneLine(facts.join(" · ")))),
     ...(report.stored === "no" ? [] : [dim(`Review ${oneLine(report.id)}`)]),
   ];
@@ -138,6 +142,12 @@ export function terminalReport(review: Review, style: TerminalStyle): string {
   const blocks = [
     ...detailed.map((finding) => detailOf(finding, review, style)),
     section(detailed.length > 0 ? "Also found" : "Minor", lines(others), style, MAX_LISTED),
+    section(
+      "Not led with",
+      prose(open.flatMap((one) => (one.quieted ? [`${one.id}: ${quietNoteOf(one)}`] : []))),
+      style,
+      MAX_LISTED,
+    ),
     section("A possible split", prose(splitOf(report)), style, MAX_LISTED),
     section("Suppressions that this change adds", prose(addedSuppressions(report)), style),
     section("Decided", prose(decisionsOf(report)), style),

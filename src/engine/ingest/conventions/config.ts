@@ -26,6 +26,7 @@ function schemaFor(ruleIds: readonly string[]) {
     $schema: z.string().optional(),
     ignore: z.array(glob).default([]),
     severities: z.record(rule, level).default({}),
+    off: z.record(glob, z.array(rule)).default({}),
     thresholds: z.record(rule, z.int().positive()).default({}),
     instructions: z.record(glob, z.string()).default({}),
     roles: z.record(glob, z.enum(STATED_ROLES)).default({}),
@@ -38,6 +39,7 @@ export type Config = z.infer<ReturnType<typeof schemaFor>>;
 export const DEFAULT_CONFIG: Config = {
   ignore: [],
   severities: {},
+  off: {},
   thresholds: {},
   instructions: {},
   roles: {},

@@ -4,6 +4,7 @@ import { Use } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
 import type { Evidence } from "../../../contract/report.ts";
 import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
+import { distinctBy } from "../../../shared/collections.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit, Merit } from "../rule.ts";
@@ -145,6 +146,16 @@ export const brokenCaller: GraphRule = {
     // With a type gone, its members need no findings of their own.
     const gone = new Set(broken.flatMap(({ kind, before }) => (kind === "removed" && before?.isType ? [before] : [])));
     const own = broken.filter(({ before }) => !(before?.parent && gone.has(before.parent)));
-    return Promise.all(own.map((change) => hitFor(change, graph.breaksOf(change), context)));
+    // Overloads that go together leave the same callers behind.
+    const placesOf = (change: SymbolChange): string =>
+      graph
+        .breaksOf(change)
+        .map(({ reference }) => `${reference.file.path}:${reference.line}`)
+        .join();
+    return Promise.all(
+      distinctBy(own, (change) => `${change.symbol.path} ${placesOf(change)}`).map((change) =>
+        hitFor(change, graph.breaksOf(change), context),
+      ),
+    );
   },
 };
