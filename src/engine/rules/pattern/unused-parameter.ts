@@ -78,7 +78,7 @@ function wordsAfter(func: Func, from: number, source: Source): Set<string> {
   return new Set((text + source.text.slice(copied, func.end)).replace(/\\\w/g, " ").match(WORD));
 }
 
-function unusedIn(func: Func, source: Source): Parameter[] {
+export function unusedIn(func: Func, source: Source): Parameter[] {
   const last = func.parameters.at(-1);
   if (!last) return [];
   const used = wordsAfter(func, last.end, source);

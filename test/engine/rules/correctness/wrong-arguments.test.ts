@@ -322,6 +322,12 @@ changeCases("wrong-arguments", {
   ],
   safe: [
     ["an option that is handed on", SORTS, listing("return sort(rows, order=order)")],
+    ["an option that is given another value", SORTS, listing('return sort(rows, order="desc")')],
+    [
+      "what a framework hands to every handler",
+      { "find.py": "def find(request=None):\n    return request\n" },
+      { "a.py": "from find import find\ndef index(request):\n    return find()\n" },
+    ],
     ["an option that is used in another way", SORTS, listing("return sort(rows), order")],
   ],
 });

@@ -5,30 +5,26 @@ import type { Call } from "../../../../code/syntax/nodes.ts";
 import { declaredName, enclosing, positionalArguments, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { hasText } from "../../../../code/syntax/usage.ts";
-import { code, identifiersIn } from "../../../../shared/wording.ts";
+import { code } from "../../../../shared/wording.ts";
+import { unusedIn } from "../../pattern/unused-parameter.ts";
 import { signatureOf } from "../../signatures.ts";
 import type { Misfit } from "./order.ts";
-
-const unmarked = (name: string): string => name.replace(/^\$/, "");
 
 export function withheldFrom(call: Call, target: CodeSymbol, source: Source): Misfit | null {
   const func = enclosing(call, "function");
   const { readsAllParameters } = source.language.style;
-  // An override may hold an option back from its base on purpose.
+  // A function that calls its namesake may hold an option back on purpose.
   if (!func?.body || declaredName(func) === target.name) return null;
   if (call.args.some((one) => /^(\*|\.\.\.)/.test(source.textOf(one)))) return null;
   if (readsAllParameters && hasText(source, func, readsAllParameters)) return null;
-  const own = func.parameters
-    .filter(({ modifiers, decorators }) => !modifiers.includes("field") && decorators.length === 0)
-    .map(({ target: name }) => unmarked(simpleName(name) ?? "_"));
   const omitted = (target.definition.parameters ?? [])
     .slice(positionalArguments(call).length)
     .filter((one) => one.endsWith("?"))
-    .map((one) => unmarked(bare(one)))
-    .filter((name) => !name.startsWith("_") && own.includes(name));
+    .map(bare)
+    .filter((name) => !call.args.some((one) => one.kind === "pair" && one.key === name));
   if (omitted.length === 0) return null;
-  const read = new Set(identifiersIn(source.textOf(func.body)).map(unmarked));
-  const name = omitted.find((one) => !read.has(one));
+  const unused = unusedIn(func, source).map((one) => simpleName(one.target)?.replace(/^\$/, ""));
+  const name = omitted.find((one) => unused.includes(one));
   if (name === undefined) return null;
   return {
     title: `${code(name)} is not handed on to ${code(target.name)}`,
