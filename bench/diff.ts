@@ -28,7 +28,7 @@ export async function benchDiff(runtime) {
     const withModel = async () => {
       // A new title each time, or the answers would come from the cache.
       const body = JSON.stringify({ diff: USUAL_DIFF, title: crypto.randomUUID() });
-      const { specialists } = JSON.parse(await ask(server, "format=json", body));
+      const { specialists } = JSON.parse(await ask(server, "format=json&depth=deep", body));
       if (specialists.some(({ model }) => model !== "done")) throw new Error("A model pass did not finish");
     };
     show(

@@ -4,6 +4,7 @@
 //        npm run bench -- --page     Measures the web page on diffs of 10,000 lines, in Chromium.
 //        npm run bench -- --command CLONE     Times the command on the clone's last commit.
 //        npm run bench -- --scaling     Time and memory as the diff and the repository grow.
+//        npm run bench -- --list     The list of reviews, at 100 and at 10,000.
 //        npm run bench -- --hostile     Inputs that are built to be slow or large.
 //        npm run bench -- --heaviest     Requests that together pass a Worker's memory.
 //        npm run bench -- --load [REVIEWS]     Mixed reviews from 32 clients.
@@ -15,6 +16,7 @@ import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
 import { benchHeaviest } from "./heaviest.ts";
 import { benchHostile } from "./hostile.ts";
+import { benchList } from "./list.ts";
 import { benchLoad } from "./load.ts";
 import { benchPage } from "./page.ts";
 import { benchPullRequests } from "./pull-requests.ts";
@@ -30,6 +32,7 @@ const BENCHES: Record<string, (rest: string[]) => Promise<void>> = {
   "--page": benchPage,
   "--command": ([clone = "."]) => benchCommand(clone),
   "--scaling": () => benchScaling(),
+  "--list": benchList,
   "--hostile": benchHostile,
   "--heaviest": benchHeaviest,
   "--load": ([reviews = "2000"]) => benchLoad(Number(reviews)),
