@@ -5,6 +5,7 @@
 //        npm run bench -- --command CLONE     Times the command on the clone's last commit.
 //        npm run bench -- --scaling     Time and memory as the diff and the repository grow.
 //        npm run bench -- --list     The list of reviews, at 100 and at 10,000.
+//        npm run bench -- --grammars     Memory once the six largest grammars are loaded.
 //        npm run bench -- --hostile     Inputs that are built to be slow or large.
 //        npm run bench -- --heaviest     Requests that together pass a Worker's memory.
 //        npm run bench -- --load [REVIEWS]     Mixed reviews from 32 clients.
@@ -14,6 +15,7 @@ import { benchColdStart } from "./cold-start.ts";
 import { benchCommand } from "./command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
+import { benchGrammars } from "./grammars.ts";
 import { benchHeaviest } from "./heaviest.ts";
 import { benchHostile } from "./hostile.ts";
 import { benchList } from "./list.ts";
@@ -32,6 +34,7 @@ const BENCHES: Record<string, (rest: string[]) => Promise<void>> = {
   "--page": benchPage,
   "--command": ([clone = "."]) => benchCommand(clone),
   "--scaling": () => benchScaling(),
+  "--grammars": benchGrammars,
   "--list": benchList,
   "--hostile": benchHostile,
   "--heaviest": benchHeaviest,

@@ -38,6 +38,8 @@ export interface Traits {
   platformTwins?: boolean;
   /** A macro may define a name that no declaration shows. */
   macrosDefineNames?: boolean;
+  /** Macros can stand anywhere, so a slight error in the tree is usual and hides nothing. */
+  isPreprocessed?: boolean;
   /** An import loads nothing until other code uses the name. */
   lazyImports?: boolean;
   /** The compiler drops an import whose names are only used as types. */

@@ -1,3 +1,5 @@
+import { c } from "./c/index.ts";
+import { cpp } from "./cpp/index.ts";
 import { csharp } from "./csharp/index.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
@@ -9,6 +11,7 @@ import { Registry } from "./registry.ts";
 import { ruby } from "./ruby/index.ts";
 import { rust } from "./rust/index.ts";
 import { sql } from "./sql/index.ts";
+import { swift } from "./swift/index.ts";
 import { javascript, typescript } from "./typescript/index.ts";
 
 /** The one list of languages. The options, the Worker's bundle and the page's colours all follow from it. */
@@ -23,6 +26,9 @@ export const LANGUAGES: readonly Language[] = [
   csharp,
   php,
   ruby,
+  c,
+  cpp,
+  swift,
   sql,
 ];
 

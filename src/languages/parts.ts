@@ -98,8 +98,10 @@ export function loopVariable(target: Node, type: Type | null): Node {
   return type ? build.assign(between(type, target), target, null, { declares: true, type }) : target;
 }
 
-/** Some grammars read `!a.b()` as `(!a).b()`. This builds on the operand, and puts the operator back outside. */
+/** Some grammars read `!a.b()` as `(!a).b()`, and `a + b.c` as `(a + b).c`. This builds on the operand, and puts the operator back outside. */
 export function postfix(span: Span, inner: Node, make: (span: Span, operand: Node) => Node): Node {
+  if (inner.kind === "binary" && inner.start === span.start && inner.right.end === inner.end)
+    return build.binary(span, inner.operator, inner.left, postfix(between(inner.right, span), inner.right, make));
   if (inner.kind !== "unary" || inner.start !== span.start || inner.operand.start === inner.start)
     return make(span, inner);
   return build.unary(span, inner.operator, postfix(between(inner.operand, span), inner.operand, make));

@@ -9,8 +9,8 @@ const OTHER_MEANINGS = {
   "code/flow/sources.ts": "php:",
   "engine/rules/security/workflow-injection.ts": "python3",
 };
-/** `go` is also a verb and `sql` a hazard, so they count only on a line about languages. */
-const COMMON_WORDS = ["go", "sql"];
+/** `c` is also a letter, `go` a verb and `sql` a hazard, so they count only on a line about languages. */
+const COMMON_WORDS = ["c", "go", "sql"];
 
 const anyOf = (names) => new RegExp(String.raw`(?<![\w@-])(${names.join("|")})(?![\w-])`);
 const PLAIN = anyOf(LANGUAGE_NAMES.filter((name) => !COMMON_WORDS.includes(name)));

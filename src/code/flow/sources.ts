@@ -22,7 +22,7 @@ export function valueByTable(tracing: Tracing, node: Node): Value | null {
     if (isSetByServer && isSpelt(source, node, /^\$_(FILES|SERVER)|META|^\$\w*file/i)) return HARMLESS;
   }
   if (node.kind === "call" && asksForNumber(node)) return HARMLESS;
-  if (node.kind === "call" && readsUpload(node)) return tainted("input", node);
+  if (node.kind === "call" && (readsUpload(node) || table.isInput?.(node))) return tainted("input", node);
   const bindings = node.kind === "name" ? source.variables.of(node)?.bindings : undefined;
   // A variable is followed to its assignment instead, so that the path starts where the input does.
   if (bindings?.some(({ value, path }) => value && path.length === 0)) return null;
@@ -32,8 +32,8 @@ export function valueByTable(tracing: Tracing, node: Node): Value | null {
   if (isSpelt(source, node, table.sources)) return tainted("input", node);
   if (isSpelt(source, node, table.messageSources)) return tainted("message", node);
   if (tracing.hazard === "path" && isSpelt(source, node, table.entryNames)) return tainted("archive", node);
-  if (!bindings && isSetting(source, node) && !isGiven(source, node)) return HARMLESS;
-  return isSpelt(source, node, table.localSources) ? tainted("local", node) : null;
+  if (isSpelt(source, node, table.localSources)) return tainted("local", node);
+  return !bindings && isSetting(source, node) && !isGiven(source, node) ? HARMLESS : null;
 }
 
 /** A parameter or a local that is merely called `config` may hold anything. */

@@ -2,7 +2,7 @@ import type { Call, Func, Parameter } from "../syntax/nodes.ts";
 import type { SyntaxTree } from "../syntax/tree.ts";
 
 /** The ways in which text from outside does harm: what it is taken for. */
-export type Hazard = "sql" | "shell" | "code" | "object" | "html" | "path" | "url";
+export type Hazard = "sql" | "shell" | "code" | "object" | "html" | "path" | "url" | "format" | "length";
 
 /**
  * Where values come from and go to in one language. Patterns are tested against each spelling of an expression (see
@@ -13,6 +13,8 @@ export type Hazard = "sql" | "shell" | "code" | "object" | "html" | "path" | "ur
 export interface FlowTable {
   /** Expressions whose value a client supplies. Whatever is read from one is input too. */
   sources: RegExp[];
+  /** Calls that give such a value only with some arguments. */
+  isInput?(call: Call): boolean;
   /** What a link or another window supplies to a script in a browser. */
   pageSources?: RegExp[];
   /** Reads of a parsed URL's query, which are as trusted as the URL. One that is out of view is the request's. */
@@ -42,6 +44,9 @@ export interface FlowTable {
   writers?: RegExp;
   /** Calls that put what they read into an argument, such as `json.Unmarshal(body, &order)`. */
   fillers?: RegExp;
+  copiers?: Copier[];
+  /** What `>>` reads from. */
+  streams?: RegExp;
   /** Calls that start a program from separate arguments, with no shell unless the program is one. */
   launchers: RegExp;
   /** Calls that write their arguments to a log. */
@@ -50,6 +55,20 @@ export interface FlowTable {
   printers?: RegExp;
   sinks: Partial<Record<Hazard, Sink[]>>;
   switches: WeakChoice[];
+}
+
+/** A call that writes text into a buffer that it is given. */
+export interface Copier {
+  pattern: RegExp;
+  /** The position of the buffer; `...` for all arguments but the first. */
+  into: number | "...";
+  /** The position of the text, or of a format and its values. Without one, the call itself is the source. */
+  from?: number;
+  /** It keeps what the buffer held. */
+  appends?: boolean;
+  /** It is not told the buffer's size. */
+  isUnbounded?: boolean;
+  when?(call: Call): boolean;
 }
 
 /** Parameters that a framework fills. */

@@ -29,6 +29,7 @@ import {
   type Value,
 } from "./value.ts";
 import { asTyped, elementsVisitedBy, entryOf, valueOfVariable } from "./variable-values.ts";
+import { filledBuffer } from "./writes.ts";
 
 // Go's methods stand apart from their type, so its fields are not variables of a class.
 
@@ -188,7 +189,8 @@ export class Tracer implements Tracing {
   }
 
   #name(node: Name | Member): Value {
-    const variable = this.source.variables.of(node) ?? fieldBehindReader(this.source, node);
+    const variable =
+      this.source.variables.of(node) ?? fieldBehindReader(this.source, node) ?? filledBuffer(this.source, node);
     if (!variable) return /^[A-Z]/.test(node.name) || isConstantName(node.name) ? HARMLESS : tainted("unknown", node);
 
     return valueOfVariable(this, variable, node, (parameter) => this.#parameter(parameter, variable.name));
@@ -196,7 +198,8 @@ export class Tracer implements Tracing {
 
   /** The key only chooses: looking input up in a constant table gives a constant. */
   #part(node: Member | Index): Value {
-    if (node.kind === "member" && this.source.variables.isSelf(node.object)) return this.#name(node);
+    if (node.kind === "member" && (this.source.variables.isSelf(node.object) || filledBuffer(this.source, node)))
+      return this.#name(node);
     const key = node.kind === "member" ? node.name : stringValue(node.index);
     const entry = key === null ? null : entryOf(this.source, node.object, key);
     if (entry) return this.trace(entry);

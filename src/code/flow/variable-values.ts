@@ -41,8 +41,8 @@ function isConstrainedPart(source: Source, { path, type }: Binding): boolean {
 }
 
 function added(tracing: Tracing, { node, values, fills }: Addition): Value {
-  if (fills) return valueByTable(tracing, node) ?? either(values.map(tracing.trace));
   const formats = node.kind === "call" && /printf$|Format$|^write(ln)?!$/.test(simpleName(node) ?? "");
+  if (fills && !formats) return valueByTable(tracing, node) ?? either(values.map(tracing.trace));
   return formats ? valueOfFormat(tracing, values, node, null) : joined(values.map(tracing.trace));
 }
 

@@ -3,8 +3,9 @@ import { contains, enclosing, receiverOf, simpleName, unwrapped } from "../synta
 import type { Source } from "../syntax/source.ts";
 import type { Binding, Variable } from "../syntax/variables.ts";
 import { exits } from "./exits.ts";
-import { countBefore } from "./memo.ts";
+import { countBefore, memoised } from "./memo.ts";
 import { isSpelt } from "./spellings.ts";
+import type { Copier } from "./table.ts";
 
 export const APPENDS =
   /^(append|Append(Line|Format|Join)?|appendleft|push|push_str|push_back|unshift|add|Add|AddRange|addAll|extend|insert|Insert|write|Write|WriteString|write_str|prepend)$/;
@@ -19,18 +20,45 @@ export interface Addition {
 
 const additionsBySource = new WeakMap<Source, Map<Variable, Addition[]>>();
 
+const unseenBuffers = memoised((_source: Source) => new Map<string, Variable>());
+
+/** Stands for a field, or a buffer that is declared out of view, so that what one function copies into it is known. */
+function unseenBuffer(source: Source, node: Node): Variable | null {
+  if (!source.language.flow.copiers || (node.kind !== "name" && node.kind !== "member")) return null;
+  const scope = enclosing(node, "function") ?? source.root;
+  const name = `${scope.start} ${source.textOf(node)}`;
+  const variable = unseenBuffers(source).get(name) ?? { name, scope, bindings: [] };
+  unseenBuffers(source).set(name, variable);
+  return variable;
+}
+
+/** Such a buffer, if something has been copied into it by the time of this use. */
+export function filledBuffer(source: Source, use: Node): Variable | null {
+  const variable = unseenBuffer(source, use);
+  return variable && writesReaching(source, variable, use).additions.length > 0 ? variable : null;
+}
+
 function indexAdditions(source: Source): Map<Variable, Addition[]> {
   const additions = new Map<Variable, Addition[]>();
   const note = (target: Node | null | undefined, node: Node, values: Node[], fills = false): void => {
-    const variable = target && source.variables.of(builderOf(target));
+    const variable = target && (source.variables.of(builderOf(target)) ?? unseenBuffer(source, builderOf(target)));
     if (!variable) return;
     const earlier = additions.get(variable);
     if (earlier) earlier.push({ node, values, fills });
     else additions.set(variable, [{ node, values, fills }]);
   };
-  const { writers, fillers } = source.language.flow;
+  const { writers, fillers, copiers, streams } = source.language.flow;
   for (const call of source.all("call")) {
-    if (isSpelt(source, call, writers)) note(call.args[0], call, call.args.slice(1));
+    const copier = copiers?.find(({ pattern, when }) => isSpelt(source, call, pattern) && when?.(call) !== false);
+    if (copier)
+      for (const target of buffersOf(call, copier))
+        note(
+          target.kind === "binary" ? target.left : target,
+          call,
+          copiedBy(call, copier),
+          !copier.appends && target.kind !== "binary",
+        );
+    else if (isSpelt(source, call, writers)) note(call.args[0], call, call.args.slice(1));
     else if (APPENDS.test(simpleName(call) ?? "")) note(receiverOf(call), call, call.args);
     else if (isSpelt(source, call, fillers)) {
       const target = call.args.find(({ kind }) => kind === "unary" || kind === "assign") ?? call.args.at(-1);
@@ -38,10 +66,27 @@ function indexAdditions(source: Source): Map<Variable, Addition[]> {
     }
   }
   for (const node of source.all("binary")) if (node.operator === "<<") note(node.left, node, [node.right]);
+  for (const node of streams ? source.all("binary") : []) {
+    const stream = streamOf(node);
+    if (stream !== node && isSpelt(source, stream, streams)) note(node.right, node, [stream], true);
+  }
   for (const node of source.all("assign")) {
     if (node.target.kind === "index" && node.value) note(node.target.object, node, [node.value]);
   }
   return additions;
+}
+
+function buffersOf({ args }: Call, { into }: Copier): Node[] {
+  return into === "..." ? args.slice(1) : args.slice(into, into + 1);
+}
+
+function copiedBy(call: Call, { from }: Copier): Node[] {
+  return from === undefined ? [] : call.args.slice(from, simpleName(call)?.endsWith("printf") ? undefined : from + 1);
+}
+
+/** The `in` of `in >> a >> b`. */
+function streamOf(node: Node): Node {
+  return node.kind === "binary" && node.operator === ">>" ? streamOf(node.left) : node;
 }
 
 /** The key of a look-up, as in `table.TryGetValue(key, out value)`, only chooses. */
@@ -81,13 +126,19 @@ export function writesReaching(source: Source, variable: Variable, use: Node): W
   const all = nearest(variable.bindings, use).filter(canReach);
   const appends = ({ node }: Binding): boolean => node.kind === "assign" && APPENDING_OPERATORS.has(node.operator);
   const sets = all.filter((binding) => !appends(binding));
-  const from = sets.length > 1 ? startOfLastCertainWrite(sets, use) : 0;
+  const added = nearest(indexed.get(variable) ?? [], use).filter(canReach);
+  // A buffer that is written anew no longer holds what it did.
+  const refill =
+    source.language.flow.copiers &&
+    added.findLast(
+      ({ fills, node }) =>
+        fills && node.parent?.kind === "block" && contains(node.parent, use) && node.end <= use.start,
+    );
+  const from = Math.max(sets.length > 1 ? startOfLastCertainWrite(sets, use) : 0, refill?.node.start ?? 0);
   const appended = all.filter(appends).map(({ node, value }) => ({ node, values: value ? [value] : [] }));
   return {
     bindings: sets.filter(({ node }) => node.start >= from),
-    additions: [...appended, ...nearest(indexed.get(variable) ?? [], use).filter(canReach)]
-      .filter(({ node }) => node.start >= from)
-      .sort((a, b) => a.node.end - b.node.end),
+    additions: [...appended, ...added].filter(({ node }) => node.start >= from).sort((a, b) => a.node.end - b.node.end),
   };
 }
 

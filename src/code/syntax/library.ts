@@ -1,4 +1,5 @@
 import type { BuiltIns } from "./built-ins.ts";
+
 import type { Vocabulary } from "./migrations.ts";
 import type { Call } from "./nodes.ts";
 import type { SyntaxTree } from "./tree.ts";
@@ -13,6 +14,7 @@ export interface LibraryTable {
   builtIns?: BuiltIns;
   errors: Errors;
   resources: Resources;
+  memory?: Memory;
   futures?: Futures;
   defaults?: Defaults;
   /** Calls that compare their receiver with their argument, or their first two arguments. */
@@ -92,12 +94,27 @@ export interface Resources {
   chained?: RegExp;
   /** Methods that release their receiver, or may, although their names do not say so. */
   closers?: RegExp;
+  /** Functions that neither keep nor release what they are given. */
+  onlyUse?: RegExp;
   /** Wrappers whose own closing leaves open what they were given. */
   borrowers?: RegExp;
   /** How bad a release is that an exception would skip. Without it, that is not reported. */
   unguarded?: "Medium" | "Low";
   /** The keyword that puts a statement off until the function ends. */
   defer?: string;
+}
+
+export interface Memory {
+  /** Calls after which their first argument must not be used. */
+  frees: Api[];
+  /** Calls that give memory of the size that they are asked for. */
+  allocates: Api[];
+  /** Calls that fill a buffer, and cannot be told its size. */
+  unbounded: Api[];
+  /** Calls that read by a format, with its position. */
+  scans: Array<Api & { format: number }>;
+  /** Calls that take a buffer and a number of bytes, with their positions. */
+  sized: Array<Api & { buffer: number; size: number; onlyReads?: boolean }>;
 }
 
 export interface Futures {

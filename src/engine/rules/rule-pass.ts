@@ -139,6 +139,7 @@ function hasErrorInChange(parsed: ParsedFile, file: ChangedFile): boolean {
   return parsed.sources("new").some((source) =>
     source.errors.some((error) => {
       const { line, endLine } = source.linesOf(error);
+      if (source.language.traits.isPreprocessed && endLine - line < 2) return false;
       return error.end > error.start && source.textOf(error).trim() !== "" && file.firstTouched(line, endLine) !== null;
     }),
   );

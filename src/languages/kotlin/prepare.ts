@@ -1,9 +1,9 @@
 /** Rewrites, at the same length, the Kotlin that the grammar misreads. */
 
-import { blank, maskedBy } from "../masking.ts";
+import { blank, maskedBy, rewritten } from "../masking.ts";
 
 const TEXT =
-  /\/\/.*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"{3,}|"(?:\$\{[^}\n]{0,200}\}|[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.[^'\n]{0,4})'|`[^`\n]+`/g;
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|"""[\s\S]*?"{3,}|"(?:\$\{[^}\n]{0,200}\}|[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.[^'\n]{0,4})'|`[^`\n]+`/g;
 /** The grammar takes `f<A>(b)` and `f<A> {}` for comparisons. */
 const TYPE_ARGUMENTS =
   /(?<=\w)<[A-Z*][\w.,<>?* ]{0,200}>(?:(?=\((?!\)))(?<!(?:class|:) [\w.]+<.{0,200})|(?= ?\{)(?<=(?:\b[a-z]\w*|(?:= |\()\w+)<[^(=:]{0,200}))/g;
@@ -43,24 +43,19 @@ function plainString(found: string, at: number, text: string): string {
 
 export function prepare(text: string): string {
   const code = maskedBy(TEXT, text);
-  const letters = text.replace(TEXT, plainString).split("");
-  const rewrite = (pattern: RegExp, replacement: (found: string, at: number) => string): void => {
-    for (const { 0: found, index } of code.matchAll(pattern))
-      for (const [at, letter] of replacement(found, index).split("").entries())
-        if (letter !== found[at]) letters[index + at] = letter;
-  };
-  rewrite(TYPE_ARGUMENTS, blank);
-  rewrite(DOLLAR_PREFIX, blank);
-  rewrite(CONTEXT, blank);
-  rewrite(ANNOTATION_CLASS, blank);
-  rewrite(ANNOTATION, (found) => `${found.slice(0, -2)},)`);
-  rewrite(EMPTY_LIST, () => "__");
-  rewrite(ACCESSOR_ANNOTATION, blank);
-  rewrite(NOT_KEYWORD, () => "_");
-  rewrite(GUARD, () => ", ");
-  rewrite(CLOSING_MEMBER, () => "\n");
-  rewrite(SOFT_KEYWORD, (word, at) => (isKeyword(word, code, at) ? word : "_"));
-  return letters.join("");
+  return rewritten(text.replace(TEXT, plainString), code, [
+    [TYPE_ARGUMENTS, blank],
+    [DOLLAR_PREFIX, blank],
+    [CONTEXT, blank],
+    [ANNOTATION_CLASS, blank],
+    [ANNOTATION, (found) => `${found.slice(0, -2)},)`],
+    [EMPTY_LIST, () => "__"],
+    [ACCESSOR_ANNOTATION, blank],
+    [NOT_KEYWORD, () => "_"],
+    [GUARD, () => ", "],
+    [CLOSING_MEMBER, () => "\n"],
+    [SOFT_KEYWORD, (word, at) => (isKeyword(word, code, at) ? word : "_")],
+  ]);
 }
 
 function isKeyword(word: string, code: string, at: number): boolean {

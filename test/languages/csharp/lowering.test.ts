@@ -77,3 +77,12 @@ describe("lowering C#", () => {
     await expectSoundWhenCut("A.cs", inFunction(code));
   });
 });
+
+it.each([
+  "var a = b\n#if NET8\n  .C()\n#else\n  .D()\n#endif\n  .E();",
+  "F(a,\n#if NET8\n  b\n#else\n  c\n#endif\n);",
+  "var a = new[] {\n#if DEBUG\n  1,\n#endif\n  2 };",
+  "#if A\nif (a) {\n#else\nif (b) {\n#endif\n}",
+])("reads an #if that cuts through %s", async (code) => {
+  expect((await parse("a.cs", `class A { void F() {\n${code}\n} }`)).errors).toEqual([]);
+});

@@ -45,6 +45,7 @@ reviewsAs("src/A.kt", [
   ],
   ["tls-verification-off", `fun a() = OkHttpClient.Builder().hostnameVerifier { _, _ -> true }.build()`],
   ["swallowed-error", `fun a() {\n  try {\n    save()\n  } catch (e: Exception) {\n  }\n}`],
+  ["", `fun a(all: List<B>) = all.filter { it.c != null }`],
   ["blocking-in-async", `suspend fun a() {\n  Thread.sleep(1000)\n}`],
   ["resource-leak", `fun a(p: String): Int {\n  val s = FileInputStream(p)\n  return s.read()\n}`],
   ["", `fun a(p: String) = FileInputStream(p).use { it.read() }`],

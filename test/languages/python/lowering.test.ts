@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { lowered } from "../../support/syntax.ts";
+import { lowered, parse } from "../../support/syntax.ts";
 import { expectSoundWhenCut } from "../soundness.ts";
 
 const CASES = [
@@ -36,4 +36,12 @@ describe("lowering Python", () => {
     expect(await lowered("a.py", code)).toBe(expected);
     await expectSoundWhenCut("a.py", code);
   });
+});
+
+it.each([
+  "class Box[T = int, *Ts = *tuple[int, str]]: pass",
+  "def f[T: (int, str) = str, **P = [int]](a=1): pass",
+  "type Pair[\n    T = dict[str, int],\n] = tuple[T, T]",
+])("reads the defaults of type parameters in %s", async (code) => {
+  expect((await parse("a.py", code)).errors).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { type Foreign, foreign, type Meaning, UNKNOWN } from "./meaning.ts";
 
 /** Types through which the members of what they hold are reached directly. */
 const TRANSPARENT =
-  /^(Box|Arc|Rc|Pin|Cow|Ref|RefMut|MutexGuard|Readonly|Partial|Required|NonNullable|Pick|Omit|Awaited|Mocked|MockedObject|Annotated|Final|ClassVar|Nullable|Expression|MaybePromise|Mock)$/;
+  /^(Box|Arc|Rc|Pin|Cow|Ref|RefMut|MutexGuard|Readonly|Partial|Required|NonNullable|Pick|Omit|Awaited|Mocked|MockedObject|Annotated|Final|ClassVar|Nullable|Expression|MaybePromise|Mock|unique_ptr|shared_ptr)$/;
 const HOLDS_ONE =
   /^(Promise|PromiseLike|Task|ValueTask|Awaitable|Future|CompletableFuture|Result|Option|Optional|Mutex|RwLock|RefCell|Lazy|Supplier|ThreadLocal|AtomicReference|Iterator|AsyncIterator|(Async)?Generator|\w*ContextManager)$/;
 const KEYED = /^(map|dict|Dict|Record|Mapping|MutableMapping|defaultdict)$|(Map|Dictionary)$/;

@@ -118,6 +118,7 @@ class Follower {
     const constructs =
       call.form === "new" || (/^[A-Z]/.test(name) && this.#source.language.scoping.variables === "function");
     const mayRelease = this.#resource.isReleasedByHelpers && argument.kind === "name" && !ONLY_USES.test(name);
+    if (this.#source.language.library.resources.onlyUse?.test(name)) return;
     if (RELEASES.test(name)) this.fate.releases.push(call);
     else if (isDetached || call.callee.kind === "function" || steps > MAX_STEPS) this.#handOn();
     else if (callee && variable && this.#source.isComplete(callee)) this.#followHelper(variable, callee, steps);

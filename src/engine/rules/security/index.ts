@@ -1,6 +1,8 @@
 export { accessCheckRemoved } from "./access-check-removed.ts";
+export { bufferOverflow } from "./buffer-overflow.ts";
 export { codeInjection } from "./code-injection.ts";
 export { commandInjection } from "./command-injection.ts";
+export { formatInjection } from "./format-injection.ts";
 export { hardcodedSecret } from "./hardcoded-secret.ts";
 export { insecureConfig } from "./insecure-config.ts";
 export { newDependency } from "./new-dependency.ts";

@@ -26,6 +26,8 @@ function blindPredicate(call: Call, { source, show }: CodeContext): CodeHit | nu
   if (!func?.body || another || target?.kind !== "name" || /^\$?_/.test(target.name) || !source.isComplete(func))
     return null;
   if (descendants(func.body, "name").length === 0 || timesNamed(source, func, target.name) > 1) return null;
+  // A parameter that the code only implies is there because it is used.
+  if (target.start === target.end) return null;
   if (/rand/i.test(source.textOf(func))) return null;
   return {
     at: target,

@@ -1,0 +1,38 @@
+import { ruleCases } from "../../../support/rule-cases.ts";
+
+const main = (body) => `#define SIZE 64\nint main(int argc, char **argv) {\n  char buf[SIZE];\n${body}\n}\n`;
+
+ruleCases("buffer-overflow", {
+  faulty: [
+    ["gets", "a.c", main("»gets(buf);")],
+    ["a word of any length", "a.c", main('»scanf("%d %s", &n, buf);')],
+    ["a copy of an argument", "a.c", main("»strcpy(buf, argv[1]);"), { severity: "High" }],
+    [
+      "a formatted variable",
+      "a.cpp",
+      main('const char *home = std::getenv("HOME");\n»std::sprintf(buf, "%s/.rc", home);'),
+    ],
+    [
+      "a larger buffer from a socket",
+      "a.c",
+      main("char line[512];\nrecv(fd, line, sizeof line - 1, 0);\n»strcat(buf, line);"),
+    ],
+    ["a limit that is the input's own length", "a.c", main("»memcpy(buf, argv[1], strlen(argv[1]));")],
+    ["a size beyond the buffer", "a.c", main("»read(fd, buf, 128);")],
+    [
+      "a field",
+      "a.c",
+      "struct user { char name[8]; };\nvoid f(struct user *u, const char *name) {\n»strcpy(u->name, name);\n}",
+      { severity: "Medium" },
+    ],
+  ],
+  safe: [
+    ["a width", "a.c", main('scanf("%63s", buf);')],
+    ["a precision and a number", "a.c", main('sprintf(buf, "%.10s %d %.*s", argv[1], atoi(argv[2]), 3, argv[3]);')],
+    ["a checked length", "a.c", main("if (strlen(argv[1]) >= sizeof buf) return 1;\nstrcpy(buf, argv[1]);")],
+    ["a smaller buffer", "a.c", main("char line[32];\nfgets(line, sizeof line, stdin);\nstrcpy(buf, line);")],
+    ["a constant", "a.c", main('strcpy(buf, argc > 1 ? "a" : "b");')],
+    ["memory made to fit", "a.c", main("char *copy = malloc(strlen(argv[1]) + 1);\nstrcpy(copy, argv[1]);")],
+    ["an array of wider elements", "a.c", main("int counts[4];\nmemset(counts, 0, 16);")],
+  ],
+});
