@@ -32,6 +32,7 @@ export interface ClientSettings {
   url: string;
   apiKey?: string;
   githubToken?: string;
+  gitlabToken?: string;
   fetch?(request: Request): Response | Promise<Response>;
 }
 
@@ -194,15 +195,22 @@ export class Client {
   }
 
   async #send(path: string, init: RequestInit & { headers?: Record<string, string> }): Promise<Response> {
-    const { url, apiKey, githubToken, fetch: send = (request: Request) => fetch(request) } = this.#settings;
+    const {
+      url,
+      apiKey,
+      githubToken,
+      gitlabToken,
+      fetch: send = (request: Request) => fetch(request),
+    } = this.#settings;
     const headers = {
       ...init.headers,
       ...(apiKey && { authorization: `Bearer ${apiKey}` }),
       ...(githubToken && { "x-github-token": githubToken }),
+      ...(gitlabToken && { "x-gitlab-token": gitlabToken }),
     };
     let response: Response;
     try {
-      // A followed redirect would take the GitHub token along.
+      // A followed redirect would take a host's token along.
       response = await send(new Request(url.replace(/\/+$/, "") + path, { ...init, headers, redirect: "manual" }));
     } catch {
       init.signal?.throwIfAborted();
