@@ -9,6 +9,7 @@ const caller = place.extend({
     .describe("By scope, import or type; very likely; or only spelt alike."),
   from: z.string().nullable().describe("The function that makes the call."),
   test: z.boolean(),
+  broken: z.boolean().optional().describe("The change leaves it behind."),
 });
 
 const symbol = place.extend({

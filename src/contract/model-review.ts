@@ -11,7 +11,7 @@ export const readingSchema = z.object({
   groups: count.describe("The groups of related files that the change was split into."),
   cached_groups: count.describe("Those that cost nothing, because nothing they rest on had changed."),
   lines: count.describe("Changed lines that were there for the model to read."),
-  lines_read: count.describe("Those that every specialist concerned did read."),
+  lines_read: count.describe("Those that at least one specialist read."),
   unread: z.array(z.string()).describe("Files that were left, wholly or in part, for lack of money or time."),
   not_asked: z
     .array(z.object({ specialist: z.enum(SPECIALIST_NAMES), files: z.array(z.string()) }))

@@ -78,7 +78,7 @@ test("HTML shows a finding among its hunk's lines, under its own policy", async 
 
 test("a PDF numbers its pages, and keeps long paths and lines inside the margins", async () => {
   const path = `src/${"W".repeat(200)}.ts`;
-  const diff = Array.from({ length: 8 }, (_, at) => newFile(`${at}/${path}`, `try { ${"a".repeat(250)}(); } catch {}`));
+  const diff = Array.from({ length: 8 }, (_, at) => newFile(`${at}/${path}`, `eval(req.query.${"a".repeat(250)});`));
   const { pages, text, right, bottom } = await readPdf(await render("pdf", await reviewOf(diff.join(""))));
   expect(pages.length).toBeGreaterThan(2);
   for (const [at, page] of pages.entries()) expect(page).toContain(`Page ${at + 1} of ${pages.length}`);

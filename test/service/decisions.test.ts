@@ -148,7 +148,7 @@ describeWith("redis-server", "a decision whose answer is lost", () => {
   }
 
   test("is read back, as is a review", async () => {
-    const { review, call } = await withFault((request) => /RPUSH.*audit:|NX.*review:/s.test(request));
+    const { review, call } = await withFault((request) => /RPUSH.*:audit:|NX.*review:/s.test(request));
     const { id, stored } = await review(INJECTION);
     expect([stored, (await call(`${id}/findings/S1/clear`, WHY)).gate]).toEqual(["durable", "open"]);
   });
@@ -156,7 +156,7 @@ describeWith("redis-server", "a decision whose answer is lost", () => {
   test("is called unknown if it cannot be, and its retry is recorded once", async () => {
     let state = "up";
     const { review, call } = await withFault((request) => {
-      if (state === "up" && /RPUSH.*audit:/s.test(request)) state = "down";
+      if (state === "up" && /RPUSH.*:audit:/s.test(request)) state = "down";
       return state === "down";
     });
     const { id } = await review(INJECTION);

@@ -39,6 +39,9 @@ function serve(name: PageFile, mediaType: string): (c: Context<AppEnv>) => Respo
 export const page = new Hono<AppEnv>()
   .get("/", serve("index.html", "text/html"))
   .get("/reviews/:id", serve("index.html", "text/html"))
+  .get("/reviews/:id/", (c) => c.redirect(`/reviews/${encodeURIComponent(c.req.param("id"))}`, 308))
+  .get("/reviews", (c) => c.redirect("/"))
+  .get("/reviews/", (c) => c.redirect("/"))
   .get("/web/app.js", etag(), serve("app.js", "text/javascript"))
   .get("/web/style.css", etag(), serve("style.css", "text/css"))
   .get("/web/icon.svg", etag(), serve("icon.svg", "image/svg+xml"));

@@ -2,6 +2,8 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Health } from "../../contract/answers.ts";
 import { clientWith, useCredentials } from "./credentials.ts";
+import { Recent } from "./history/recent.tsx";
+import { Repository } from "./history/repository.tsx";
 import { EMPTY_DRAFT } from "./input/draft.ts";
 import { ReviewForm } from "./input/review-form.tsx";
 import { Unopened } from "./input/unopened.tsx";
@@ -44,12 +46,25 @@ export function App(): JSX.Element {
   useEffect(() => void clientWith().health().then(setHealth, setHealthFailure), []);
 
   const access = { credentials, onCredentials };
+  const hasKeys = health?.access === "keys";
+  // The last change's repository must not be sent with the next one's diff.
+  const startAfresh = (): void => {
+    onDraft({ ...EMPTY_DRAFT, source: draft.source, depth: draft.depth });
+    leave();
+  };
   return (
     <>
-      <TopBar health={health} onNew={view.kind === "done" || view.kind === "unopened" ? leave : null} />
+      <TopBar health={health} onNew={["done", "unopened", "repository"].includes(view.kind) ? startAfresh : null} />
       <main>
         {view.kind === "form" && (
-          <ReviewForm {...access} health={health} draft={draft} onDraft={onDraft} onStart={start}>
+          <ReviewForm
+            {...access}
+            health={health}
+            draft={draft}
+            onDraft={onDraft}
+            onStart={start}
+            recent={<Recent client={client} />}
+          >
             {view.wasCancelled && (
               <p class="notice" role="status">
                 The review was cancelled. Your input is still here.
@@ -67,10 +82,12 @@ export function App(): JSX.Element {
             Opening the review…
           </p>
         )}
-        {view.kind === "unopened" && <Unopened {...access} failure={view.failure} onRetry={open} />}
+        {view.kind === "unopened" && <Unopened {...access} hasKeys={hasKeys} failure={view.failure} onRetry={open} />}
+        {view.kind === "repository" && <Repository {...access} repo={view.repo} client={client} hasKeys={hasKeys} />}
         {view.kind === "running" && <Running progress={view.progress} isOwn={view.isOwn} onLeave={leave} />}
         {view.kind === "done" && (
           <Result
+            {...access}
             key={view.review.report.id}
             review={view.review}
             input={view.input}

@@ -4,6 +4,7 @@ import { Client } from "../client/client.ts";
 export interface Credentials {
   apiKey: string;
   githubToken: string;
+  gitlabToken: string;
 }
 
 function recall(name: keyof Credentials): string {
@@ -24,7 +25,11 @@ function remember(credentials: Credentials): void {
 
 /** They are kept for this tab alone. */
 export function useCredentials(): [Credentials, (credentials: Credentials) => void] {
-  const [credentials, set] = useState(() => ({ apiKey: recall("apiKey"), githubToken: recall("githubToken") }));
+  const [credentials, set] = useState(() => ({
+    apiKey: recall("apiKey"),
+    githubToken: recall("githubToken"),
+    gitlabToken: recall("gitlabToken"),
+  }));
   return [
     credentials,
     (next) => {

@@ -1,6 +1,6 @@
-/** The page's state, and its address: `/` for the form, and `/reviews/<id>` for a stored review. */
+/** The page's state, and its address: `/` for the form, `/?repo=` for a repository, and `/reviews/<id>` for a stored review. */
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { EventOf, Phase, ReviewEvent } from "../../contract/events.ts";
 import type { Finding, Report, Review } from "../../contract/report.ts";
 import type { SpecialistName } from "../../contract/vocabulary.ts";
@@ -45,6 +45,7 @@ const REDRAW_MS = 80;
 
 type Screen =
   | { kind: "form"; failure?: unknown; wasCancelled?: boolean }
+  | { kind: "repository"; repo: string }
   | { kind: "opening" }
   | { kind: "unopened"; failure: unknown }
   | { kind: "running"; progress: RunProgress; isOwn: boolean }
@@ -64,8 +65,16 @@ function idInAddress(): string | undefined {
   return /^\/reviews\/([^/]+)$/.exec(location.pathname)?.[1];
 }
 
+function screenInAddress(): Screen {
+  const repo = new URLSearchParams(location.search).get("repo");
+  return idInAddress() ? { kind: "opening" } : repo ? { kind: "repository", repo } : { kind: "form" };
+}
+
+/** A run has an entry of its own in the history, so that Back leads to the form and never to an earlier verdict. */
+const RUNNING = "running";
+
 export function useReview(client: Client): ReviewControls {
-  const [view, setView] = useState<Screen>({ kind: idInAddress() ? "opening" : "form" });
+  const [view, setView] = useState<Screen>(screenInAddress);
   const run = useRef<AbortController>(null);
 
   async function follow(
@@ -81,13 +90,14 @@ export function useReview(client: Client): ReviewControls {
       redraw = undefined;
       if (!signal.aborted) setView({ kind: "running", progress: { ...progress }, isOwn: input !== null });
     };
+    if (input && history.state !== RUNNING) history.pushState(RUNNING, "", "/");
     if (input) draw();
     else setView({ kind: "opening" });
     try {
       for await (const event of eventsOf(signal)) {
         if (event.event === "report") {
           const { report, patches = [] } = event.data;
-          if (input && report.stored !== "no") history.pushState(null, "", `/reviews/${report.id}`);
+          if (input && report.stored !== "no") history.replaceState(null, "", `/reviews/${report.id}`);
           setView({ kind: "done", review: { report, patches }, input });
         } else {
           advance(progress, event);
@@ -105,27 +115,35 @@ export function useReview(client: Client): ReviewControls {
     const id = idInAddress();
     run.current?.abort();
     if (id) void follow((signal) => client.events(id, { patches: true, signal }), null);
-    else setView({ kind: "form" });
+    else setView(screenInAddress());
   }
 
   useEffect(() => {
     if (idInAddress()) open();
   }, []);
-  useEffect(() => {
-    addEventListener("popstate", open);
-    return () => removeEventListener("popstate", open);
-  }, [client]);
+  const isOwnRun = view.kind === "running" && view.isOwn;
+  function leave(): void {
+    run.current?.abort();
+    if (location.pathname + location.search !== "/") history.pushState(null, "", "/");
+    setView({ kind: "form", wasCancelled: isOwnRun });
+  }
+
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+    const goBack = (): void =>
+      confirm("Stop the review that is running?") ? leave() : history.pushState(RUNNING, "", "/");
+    addEventListener("popstate", isOwnRun ? goBack : open, { signal });
+    if (isOwnRun) addEventListener("beforeunload", (event) => event.preventDefault(), { signal });
+    return () => listening.abort();
+  }, [client, isOwnRun]);
 
   return {
     view,
     open,
     start: (input) =>
       void follow((signal) => client.stream({ ...input, format: "json", patches: true }, { signal }), input),
-    leave() {
-      run.current?.abort();
-      if (idInAddress()) history.pushState(null, "", "/");
-      setView({ kind: "form", wasCancelled: view.kind === "running" && view.isOwn });
-    },
+    leave,
     replaceReport: (report) =>
       setView((now) =>
         now.kind === "done" && now.review.report.id === report.id ? { ...now, review: { ...now.review, report } } : now,

@@ -59,11 +59,11 @@ export class Coverage {
     return first && first.state !== "done" && all.every(({ state }) => state !== "done") ? first : null;
   }
 
-  /** Changed lines that all their specialists read, and all that were there to be read. */
+  /** Changed lines that at least one specialist read, and all that were there to be read. */
   get lines(): { read: number; total: number } {
     const groups = [...this.#readers.keys()];
     const isRead = (group: Group): boolean =>
-      [...(this.#conclusions.get(group)?.values() ?? [])].every(({ state }) => state === "done");
+      [...(this.#conclusions.get(group)?.values() ?? [])].some(({ state }) => state === "done");
     return { read: sum(groups.filter(isRead), changedLinesIn), total: sum(groups, changedLinesIn) };
   }
 

@@ -26,8 +26,12 @@ function distinct<T extends CallSite>(places: readonly T[]): T[] {
   return distinctBy(places, ({ file, line }) => `${file}:${line}`);
 }
 
-function callersIn(uses: readonly IncomingCall[] | undefined): ImpactSymbol["callers"] {
+function callersIn(
+  uses: readonly IncomingCall[] | undefined,
+  breaks: readonly IncomingCall[] = [],
+): ImpactSymbol["callers"] {
   const calls = (uses ?? []).filter(({ reference }) => isCall(reference));
+  const broken = new Set(breaks.map(({ reference }) => `${reference.file.path}:${reference.line}`));
   return distinct(
     calls.map(({ reference, precision }) => {
       const { owner, file } = reference;
@@ -36,6 +40,7 @@ function callersIn(uses: readonly IncomingCall[] | undefined): ImpactSymbol["cal
         precision,
         from: owner?.path || null,
         test: file.isTest || owner?.isTest === true,
+        ...(broken.has(`${file.path}:${reference.line}`) && { broken: true }),
       };
     }),
   );
@@ -44,7 +49,7 @@ function callersIn(uses: readonly IncomingCall[] | undefined): ImpactSymbol["cal
 function symbolImpact(change: SymbolChange, graph: ChangeGraph, { mask }: Change): ImpactSymbol[] {
   const { symbol, before, after, kind } = change;
   if (kind === "moved" || symbol.kind === "variable") return [];
-  const callers = callersIn(after ? graph.after.usesOf(after) : graph.breaksOf(change));
+  const callers = callersIn(after ? graph.after.usesOf(after) : graph.breaksOf(change), graph.breaksOf(change));
   const likely = (all: ImpactSymbol["callers"]): number => all.filter(({ precision }) => precision !== "name").length;
   const unread = graph.unreadUsesOf(change);
   const reach = after ? graph.reachOf(after) : undefined;

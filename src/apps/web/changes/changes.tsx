@@ -58,24 +58,33 @@ export function Changes({ review, filter, jump, onFilter, onShow }: Props): JSX.
   const search = useRef<HTMLInputElement>(null);
   const at = findings.findIndex(({ fingerprint }) => fingerprint === jump?.fingerprint);
   const current = findings[at];
-  const showAt = (index: number): void => {
-    const finding = findings.at(index % findings.length);
+  const showAt = (place: number): void => {
+    const finding = findings.at(place % findings.length);
     if (finding) onShow(finding);
   };
   useShortcuts({ j: () => showAt(at + 1), k: () => showAt(Math.max(at, 0) - 1), "/": () => search.current?.focus() });
+  const index = useRef<HTMLElement>(null);
+  // Only the list is scrolled, since the page is on its way to the finding itself.
+  useLayoutEffect(() => {
+    const list = index.current;
+    const entry = list?.querySelector('[aria-current="true"]')?.getBoundingClientRect();
+    if (!list || !entry) return;
+    const { top, bottom } = list.getBoundingClientRect();
+    list.scrollTop += Math.min(0, entry.top - top) + Math.max(0, entry.bottom - bottom);
+  }, [current]);
 
   return (
     <>
       <FilterBar findings={all} filter={filter} searchRef={search} onFilter={onFilter} />
       <div class={all.length > 0 ? "changes with-index" : "changes"}>
         {all.length > 0 && (
-          <nav class="index" aria-label="Findings">
+          <nav ref={index} class="index" aria-label="Findings">
             <p class="hint" role="status">
               {findings.length === all.length
                 ? plural(all.length, "finding")
                 : `${findings.length} of ${plural(all.length, "finding")}`}
             </p>
-            <Capped items={findings} first={30}>
+            <Capped items={findings} first={Math.max(30, at + 1)}>
               {(shown) =>
                 shown.map((finding) => (
                   <button
@@ -104,9 +113,9 @@ export function Changes({ review, filter, jump, onFilter, onShow }: Props): JSX.
         )}
         {/* A new filter starts afresh, so that what has been scrolled past is not drawn again. */}
         <div class="files" key={JSON.stringify(filter)}>
-          {files.map((shown, index) => (
-            <Lazy key={shown.path} height={shown.height} isWanted={index === 0 || shown.path === current?.file}>
-              {() => <FileView shown={shown} jump={shown.path === current?.file ? jump : null} isFirst={index === 0} />}
+          {files.map((shown, place) => (
+            <Lazy key={shown.path} height={shown.height} isWanted={place === 0 || shown.path === current?.file}>
+              {() => <FileView shown={shown} jump={shown.path === current?.file ? jump : null} isFirst={place === 0} />}
             </Lazy>
           ))}
           {files.length === 0 && (

@@ -4,7 +4,7 @@ import { SEVERITIES, type Severity } from "../../../contract/vocabulary.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { Icon } from "../ui/icon.tsx";
 import { Select } from "../ui/select.tsx";
-import { SEVERITY_TONES } from "../ui/text.tsx";
+import { placeOf, SEVERITY_TONES } from "../ui/text.tsx";
 
 export interface Filter {
   /** None means all. */
@@ -24,11 +24,11 @@ function hasWords(haystack: string, text: string): boolean {
 }
 
 export function matches(finding: Finding, { severities, category, text }: Filter): boolean {
-  const { id, file, title, detail, rule } = finding;
+  const { id, title, detail, rule } = finding;
   return (
     (severities.length === 0 || severities.includes(finding.severity)) &&
     (!category || category === finding.category) &&
-    hasWords(`${id} ${file} ${title} ${detail} ${rule}`, text)
+    hasWords(`${id} ${placeOf(finding)} ${finding.severity} ${finding.category} ${title} ${detail} ${rule}`, text)
   );
 }
 
@@ -65,6 +65,12 @@ export function FilterBar({ findings, filter, searchRef, onFilter }: Props): JSX
           aria-label="Filter by file or text"
           placeholder="Filter by file or text"
           value={filter.text}
+          onKeyDown={(event) => {
+            if (event.key !== "Escape") return;
+            // The browser would empty it, and the filter is wanted for the keys that follow.
+            event.preventDefault();
+            event.currentTarget.blur();
+          }}
           onInput={({ currentTarget }) => onFilter({ ...filter, text: currentTarget.value })}
         />
       </div>

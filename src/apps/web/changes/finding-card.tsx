@@ -1,6 +1,7 @@
-import type { ComponentChildren, JSX } from "preact";
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
 import type { Finding } from "../../../contract/report.ts";
-import { otherPlacesOf } from "../../../render/view/findings.ts";
+import { otherPlacesOf, quietNoteOf } from "../../../render/view/findings.ts";
 import { RulingButton, Signed } from "../rulings/ruling-dialog.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Badge, Prose, placeOf, SEVERITY_TONES, toneOf, WebLink } from "../ui/text.tsx";
@@ -12,6 +13,9 @@ interface Props {
   isOutside: boolean;
   language: string | null;
 }
+
+/** The ids of those that the change's earlier review did not have. */
+export const NewFindings = createContext<readonly string[]>([]);
 
 export function cardIdOf(fingerprint: string): string {
   return `finding-${fingerprint}`;
@@ -107,6 +111,7 @@ function Parts({ finding, isOutside, language }: Props): JSX.Element {
         }
       />
       <Part name="Also at" text={otherPlacesOf(finding)} />
+      <Part name="Learnt" text={quietNoteOf(finding)} />
       <Part name="Credit">
         {discussed && (
           <WebLink
@@ -121,6 +126,7 @@ function Parts({ finding, isOutside, language }: Props): JSX.Element {
 export function FindingCard(props: Props): JSX.Element {
   const { finding, isOutside } = props;
   const { id, severity, cleared, acknowledged, verification } = finding;
+  const isNew = useContext(NewFindings).includes(id);
   return (
     <article
       id={cardIdOf(finding.fingerprint)}
@@ -132,13 +138,16 @@ export function FindingCard(props: Props): JSX.Element {
         <Badge tone={SEVERITY_TONES[severity]}>{severity}</Badge>
         {finding.label === "BLOCKED" && <Badge tone="accent">Needs a decision</Badge>}
         {verification && verification.result !== "upheld" && <Badge tone="warn">Unverified</Badge>}
+        {isNew && <Badge tone="accent">New</Badge>}
         <h3>
           <Prose text={finding.title} />
         </h3>
         <span class="place">{id}</span>
       </header>
-      {cleared && <Signed verb="Cleared" {...cleared} />}
-      {acknowledged && <Signed verb={acknowledged.answer === "yes" ? "Acknowledged" : "Deferred"} {...acknowledged} />}
+      {cleared && <Signed verb="Cleared" decision={cleared} />}
+      {acknowledged && (
+        <Signed verb={acknowledged.answer === "yes" ? "Acknowledged" : "Deferred"} decision={acknowledged} />
+      )}
       {isOutside && (
         <p class="hint">{`Line ${finding.line}${finding.side === "old" ? " of the old file" : ""} is not in the diff shown here.`}</p>
       )}
@@ -161,7 +170,7 @@ export function FindingCard(props: Props): JSX.Element {
           {!cleared && !acknowledged && finding.effort === "XL" && (
             <RulingButton ruling={{ kind: "acknowledge", finding }} />
           )}
-          {!cleared && <RulingButton ruling={{ kind: "clear", finding }} />}
+          <RulingButton ruling={{ kind: cleared ? "reopen" : "clear", finding }} />
         </div>
       </footer>
     </article>

@@ -56,22 +56,33 @@ export function drawnSymbols({ impact, files }: Report): ImpactSymbol[] {
 
 function capped(all: Neighbour[], noun: string, symbol: ImpactSymbol): Neighbour[] {
   if (all.length <= MAX_NEIGHBOURS) return all;
-  const name = plural(all.length - MAX_NEIGHBOURS + 1, `more ${noun}`);
+  const rest = all.slice(MAX_NEIGHBOURS - 1);
+  const broken = rest.filter(({ isBroken }) => isBroken).length;
+  const name = plural(rest.length, `more ${noun}`);
+  const note = broken === 0 ? "" : `${broken === rest.length ? "all" : broken} left behind`;
   const key = `more ${noun} ${placeOf(symbol)}`;
+  const isBroken = broken > 0;
   return [
     ...all.slice(0, MAX_NEIGHBOURS - 1),
-    { key, name, note: "", tone: "plain", precision: "summary", isSummary: true },
+    { key, name, note, tone: isBroken ? "bad" : "plain", precision: "summary", isSummary: true, isBroken },
   ];
 }
 
-function callersOf(symbol: ImpactSymbol, broken: ReadonlySet<string>): Neighbour[] {
+/** A finding quotes only the first of the calls that are left behind, and older reviews mark no others. */
+function leftBehind(symbol: ImpactSymbol, { findings }: Report): ImpactSymbol["callers"] {
+  const own = findings.filter(({ rule, file }) => rule === BROKEN_CALLER && file === symbol.file);
+  const quoted = new Set(own.flatMap(({ evidence }) => evidence.map(placeOf)));
+  const mayBreak = own.length > 0 && (symbol.change === "signature" || symbol.change === "removed");
+  return symbol.callers.filter((call) => mayBreak && (call.broken ?? quoted.has(placeOf(call))));
+}
+
+function callersOf(symbol: ImpactSymbol, broken: ImpactSymbol["callers"]): Neighbour[] {
   const byFunction = groupBy(
     symbol.callers.filter(({ test }) => !test),
     ({ file, from }) => `caller ${file} ${from}`,
   );
-  const mayBreak = symbol.change === "signature" || symbol.change === "removed";
   const all = [...byFunction].flatMap(([key, calls]): Neighbour[] => {
-    const left = calls.find((call) => mayBreak && broken.has(placeOf(call)));
+    const left = calls.find((call) => broken.includes(call));
     const call = left ?? calls[0];
     if (!call) return [];
     return [
@@ -98,15 +109,17 @@ function callersOf(symbol: ImpactSymbol, broken: ReadonlySet<string>): Neighbour
   );
 }
 
-function testsOf(symbol: ImpactSymbol): Neighbour[] {
-  const files = [...new Set(symbol.tests.map(({ file }) => file))];
+function testsOf(symbol: ImpactSymbol, broken: ImpactSymbol["callers"]): Neighbour[] {
+  const failing = new Set(broken.filter(({ test }) => test).map(({ file }) => file));
+  const files = [...new Set([...failing, ...symbol.tests.map(({ file }) => file)])];
   const all = files.map(
     (file): Neighbour => ({
       key: `test ${file}`,
       name: file.split("/").at(-1) ?? file,
       note: file,
-      tone: "good",
+      tone: failing.has(file) ? "bad" : "good",
       precision: "test",
+      isBroken: failing.has(file),
     }),
   );
   if (all.length > 0 || symbol.change === "removed") return capped(all, "test file", symbol);
@@ -124,16 +137,14 @@ function testsOf(symbol: ImpactSymbol): Neighbour[] {
   ];
 }
 
-export function layOut(symbols: readonly ImpactSymbol[], { findings }: Report): GraphLayout {
-  const broken = new Set(
-    findings.filter(({ rule }) => rule === BROKEN_CALLER).flatMap(({ evidence }) => evidence.map(placeOf)),
-  );
+export function layOut(symbols: readonly ImpactSymbol[], report: Report): GraphLayout {
   const placed = new Map<string, GraphNode>();
   const layout: GraphLayout = { nodes: [], edges: [], rows: 0 };
   for (const symbol of symbols) {
+    const broken = leftBehind(symbol, report);
     const sides = [
       { column: 0 as const, neighbours: callersOf(symbol, broken) },
-      { column: 2 as const, neighbours: testsOf(symbol) },
+      { column: 2 as const, neighbours: testsOf(symbol, broken) },
     ].map((side) => ({ ...side, fresh: side.neighbours.filter(({ key }) => !placed.has(key)).length }));
     const height = Math.max(1, ...sides.map(({ fresh }) => fresh));
     const note = CHANGES[symbol.change];
@@ -149,6 +160,8 @@ export function layOut(symbols: readonly ImpactSymbol[], { findings }: Report): 
       let row = layout.rows + (height - fresh) / 2;
       for (const { key, precision, isBroken, ...look } of neighbours) {
         const from = placed.get(key) ?? { ...look, column, row: row++ };
+        // One node can serve several symbols, and is broken if any of them breaks it.
+        if (isBroken) from.tone = "bad";
         placed.set(key, from);
         layout.edges.push({ from, to, precision, isBroken });
       }

@@ -119,6 +119,18 @@ export function DiffSource({ draft, onDraft }: DraftProps): JSX.Element {
             onRemove={() => onDraft({ ...draft, files: undefined })}
           />
         )}
+        <input
+          class="change-id"
+          type="text"
+          aria-label="Change id"
+          placeholder="Change id, as owner/repo:branch"
+          title="Reviews with the same id share their decisions and their history"
+          spellcheck={false}
+          autocapitalize="off"
+          maxLength={300}
+          value={draft.changeId}
+          onInput={({ currentTarget }) => onDraft({ ...draft, changeId: currentTarget.value })}
+        />
       </div>
     </>
   );

@@ -1,4 +1,6 @@
 /** What the form holds. It outlives a run, so that a failure or a cancel loses nothing. */
+import { groupBy } from "../../../shared/collections.ts";
+import { listed } from "../../../shared/wording.ts";
 import type { ReviewInput } from "../../client/client.ts";
 
 /** Set by scripts/build-web.mjs, from samples/checkout. */
@@ -13,12 +15,13 @@ export interface FormDraft extends Pick<ReviewInput, "depth" | "focus" | "files"
   diffFile?: File;
   archive?: File;
   pr: string;
+  changeId: string;
 }
 
-export const EMPTY_DRAFT: FormDraft = { source: "Diff", text: "", pr: "", depth: "standard" };
+export const EMPTY_DRAFT: FormDraft = { source: "Diff", text: "", pr: "", changeId: "", depth: "standard" };
 
 export function withSample({ depth, pr }: FormDraft): FormDraft {
-  return { source: "Diff", depth, pr, text: BUNDLED_SAMPLE.diff, files: BUNDLED_SAMPLE.files };
+  return { source: "Diff", depth, pr, changeId: "", text: BUNDLED_SAMPLE.diff, files: BUNDLED_SAMPLE.files };
 }
 
 /** The sample's files belong to the sample's diff alone. */
@@ -31,11 +34,32 @@ export function withArchive(draft: FormDraft, archive: File): FormDraft {
 }
 
 /** A zip counts as an archive, so that the service says which kinds it reads. */
-export function withDropped(draft: FormDraft, file: File): FormDraft {
-  return /\.(tar|tgz|tar\.\w+|zip)$/i.test(file.name) ? withArchive(draft, file) : withDiff(draft, { diffFile: file });
+const isArchive = ({ name }: File): boolean => /\.(tar|tgz|tar\.\w+|zip)$/i.test(name);
+
+/** Why these files cannot all be taken; null if they can. */
+export function refusalOfDrop(files: readonly File[]): string | null {
+  const [kind, all] =
+    [...groupBy(files, (file) => (isArchive(file) ? "archive" : "diff"))].find(([, own]) => own.length > 1) ?? [];
+  return all
+    ? `A review takes one ${kind}, and these are ${all.length}: ${listed(all.map(({ name }) => name))}. Drop them one at a time.`
+    : null;
 }
 
-export function inputOf({ source, text, diffFile, archive, files, pr, depth, focus }: FormDraft): ReviewInput {
-  const change = source === "Diff" ? { diff: diffFile ?? text, archive, files } : { pr: pr.trim() };
-  return { ...change, depth, focus };
+export function withDropped(draft: FormDraft, file: File): FormDraft {
+  return isArchive(file) ? withArchive(draft, file) : withDiff(draft, { diffFile: file });
+}
+
+export function inputOf({
+  source,
+  text,
+  diffFile,
+  archive,
+  files,
+  pr,
+  changeId,
+  depth,
+  focus,
+}: FormDraft): ReviewInput {
+  const diff = { diff: diffFile ?? text, archive, files, change_id: changeId.trim() || undefined };
+  return { ...(source === "Diff" ? diff : { pr: pr.trim() }), depth, focus };
 }

@@ -1,13 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Health } from "../../../contract/answers.ts";
-import { DEPTHS } from "../../../contract/vocabulary.ts";
+import { DEPTHS, HOSTS } from "../../../contract/vocabulary.ts";
 import type { ReviewInput } from "../../client/client.ts";
 import { Select } from "../ui/select.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { ViewHeading } from "../ui/text.tsx";
+import { Failure, ViewHeading } from "../ui/text.tsx";
 import { DiffSource, type DraftProps } from "./diff-source.tsx";
-import { inputOf, SOURCES, withDropped, withSample } from "./draft.ts";
+import { inputOf, refusalOfDrop, SOURCES, withDropped, withSample } from "./draft.ts";
 import { type CredentialProps, SecretField } from "./secret-field.tsx";
 
 /** Takes files dropped anywhere in the window, where a near miss would leave the page. True while some are held over it. */
@@ -50,7 +50,7 @@ function Tips({ health }: { health: Health | null }): JSX.Element {
       {health && (
         <dd>
           {health.model.configured
-            ? "Eight specialists also read the change with a model, and a verifier tries to refute each claim."
+            ? "Specialists also read the change with a model, and a verifier tries to refute each claim."
             : "This server has no model, so it finds known kinds of fault, and does not judge logic or design."}
         </dd>
       )}
@@ -65,14 +65,17 @@ interface Props extends CredentialProps, DraftProps {
   onStart(input: ReviewInput): void;
   /** What became of the last try. */
   children: ComponentChildren;
+  recent: ComponentChildren;
 }
 
 function PullRequestSource({
   draft,
   onDraft,
-  hasToken,
+  health,
   ...access
-}: CredentialProps & DraftProps & { hasToken: boolean }): JSX.Element {
+}: CredentialProps & DraftProps & { health: Health | null }): JSX.Element {
+  const host = /!|\/-\/merge_requests\//.test(draft.pr) ? "gitlab" : "github";
+  const hasToken = (health?.[host]?.credentials ?? "none") !== "none";
   return (
     <div class="pull-source stack">
       <label class="field">
@@ -82,23 +85,28 @@ function PullRequestSource({
           required
           spellcheck={false}
           autocapitalize="off"
-          placeholder="owner/repo#12, or its URL"
+          placeholder="owner/repo#12, group/project!12, or its URL"
           value={draft.pr}
           onInput={({ currentTarget }) => onDraft({ ...draft, pr: currentTarget.value })}
         />
       </label>
       <SecretField
         {...access}
-        name="githubToken"
+        name={`${host}Token`}
         hint={hasToken ? "Optional: the server has its own." : "Needed for a private repository."}
       />
-      <p class="hint">The diff, the repository and the discussion are read from GitHub. Nothing is posted.</p>
+      <p class="hint">{`The diff, the repository and the discussion are read from ${HOSTS[host].title}. Nothing is posted until you publish.`}</p>
     </div>
   );
 }
 
-export function ReviewForm({ health, draft, onDraft, onStart, children, ...access }: Props): JSX.Element {
-  const isDropping = useDrop((files) => onDraft(files.reduce(withDropped, draft)));
+export function ReviewForm({ health, draft, onDraft, onStart, children, recent, ...access }: Props): JSX.Element {
+  const [dropRefusal, setDropRefusal] = useState<string | null>(null);
+  const isDropping = useDrop((files) => {
+    const refusal = refusalOfDrop(files);
+    setDropRefusal(refusal);
+    if (!refusal) onDraft(files.reduce(withDropped, draft));
+  });
 
   function trySample(): void {
     // What the user has typed is not given up for the sample.
@@ -123,6 +131,7 @@ export function ReviewForm({ health, draft, onDraft, onStart, children, ...acces
         <p>Each finding on its line, with its evidence. Anything that was not looked at is named.</p>
       </div>
       {children}
+      <Failure title="Nothing was taken" failure={dropRefusal} />
       {health?.access === "closed" && (
         <p class="notice tone-warn">
           This server takes no reviews until its operator sets <code>API_KEYS</code>, or{" "}
@@ -140,12 +149,7 @@ export function ReviewForm({ health, draft, onDraft, onStart, children, ...acces
           {draft.source === "Diff" ? (
             <DiffSource draft={draft} onDraft={onDraft} />
           ) : (
-            <PullRequestSource
-              {...access}
-              draft={draft}
-              onDraft={onDraft}
-              hasToken={health !== null && health.github.credentials !== "none"}
-            />
+            <PullRequestSource {...access} draft={draft} onDraft={onDraft} health={health} />
           )}
         </Tabs>
         <div class="composer-foot">
@@ -174,6 +178,7 @@ export function ReviewForm({ health, draft, onDraft, onStart, children, ...acces
           </div>
         </div>
       </div>
+      {recent}
       <Tips health={health} />
     </form>
   );

@@ -7,7 +7,11 @@ export interface CredentialProps {
   onCredentials(credentials: Credentials): void;
 }
 
-const LABELS: Record<keyof Credentials, string> = { apiKey: "API key", githubToken: "GitHub token" };
+const LABELS: Record<keyof Credentials, string> = {
+  apiKey: "API key",
+  githubToken: "GitHub token",
+  gitlabToken: "GitLab token",
+};
 
 export function SecretField({
   name,

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Finding, Report, TriageRow } from "../../../contract/report.ts";
-import { isUnfinished, type PassState } from "../../../contract/vocabulary.ts";
+import { HOSTS, isUnfinished, type PassState } from "../../../contract/vocabulary.ts";
 import { pullRequestNotes } from "../../../render/view/pull-request.ts";
 import { statementsBy } from "../../../render/view/report.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
@@ -19,12 +19,21 @@ function Pass({ state }: { state: PassState }): JSX.Element {
   return <Badge tone={state === "done" ? "good" : isUnfinished(state) ? "bad" : "plain"}>{sentenceCase(state)}</Badge>;
 }
 
-function methodNotes({ reading, usage, graph, complexity, convention_sources: sources }: Report): string[] {
+function methodNotes({
+  reading,
+  specialists,
+  usage,
+  graph,
+  complexity,
+  convention_sources: sources,
+}: Report): string[] {
+  const late = specialists.filter(({ model }) => isUnfinished(model)).map(({ name }) => name);
   const tokens = plural(usage.input_tokens + usage.output_tokens, "token");
   return [
     reading &&
       (reading.skipped ??
         `${code(reading.model)} read ${reading.lines_read} of ${plural(reading.lines, "changed line")} at ${reading.depth} depth, in ${tokens}.`),
+    late.length > 0 && `Its pass did not finish for ${listed(late, 8)}.`,
     graph.scope !== "none" && `The ${graph.scope} graph was built from a repository of ${plural(graph.files, "file")}.`,
     sources.language_profiles.length > 0 && `Language profiles: ${listed(sources.language_profiles, 10)}.`,
     sources.files.length > 0 && `Conventions: ${listed(sources.files.map(code))}.`,
@@ -77,7 +86,10 @@ export function Details({ report }: { report: Report }): JSX.Element {
       </div>
       <div class="stack">
         {context && (
-          <Panel title="Pull request" aside={<WebLink url={pull.url}>Open on GitHub</WebLink>}>
+          <Panel
+            title="Pull request"
+            aside={<WebLink url={pull.url}>{`Open on ${HOSTS[pull.host ?? "github"].title}`}</WebLink>}
+          >
             <Notes notes={[context.name, ...context.notes]} />
           </Panel>
         )}

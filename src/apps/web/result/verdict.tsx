@@ -5,14 +5,17 @@ import { isRequired } from "../../../engine/synthesis/decide.ts";
 import { headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
 import { leadingOf, othersThan } from "../../../render/view/findings.ts";
 import { whatChanged } from "../../../render/view/opening.ts";
+import { sinceOf } from "../../../render/view/report.ts";
 import { sum } from "../../../shared/collections.ts";
+import { code } from "../../../shared/wording.ts";
 import { RulingButton, Signed } from "../rulings/ruling-dialog.tsx";
 import { Capped } from "../ui/capped.tsx";
 import { Icon, type IconName } from "../ui/icon.tsx";
-import { Panel } from "../ui/panel.tsx";
+import { Notes, Panel } from "../ui/panel.tsx";
 import {
   Badge,
   type BadgeTone,
+  forThePage,
   Grade,
   LineCounts,
   Prose,
@@ -23,9 +26,12 @@ import {
   WebLink,
 } from "../ui/text.tsx";
 
+/** An empty diff usually means that `git diff` was given the wrong range, so it must not look like a pass. */
+const isEmpty = ({ files, overall }: Report): boolean => files.length === 0 && overall.complete;
+
 function lookOf(report: Report): [BadgeTone, IconName] {
   const { decision, complete, verdict } = report.overall;
-  if (isSizeOnly(report) || verdict === "CLOSE") return ["plain", "dash"];
+  if (isEmpty(report) || isSizeOnly(report) || verdict === "CLOSE") return ["plain", "dash"];
   if (decision === "BLOCK") return ["bad", "cross"];
   return decision === "APPROVE" && complete ? ["good", "check"] : ["warn", "alert"];
 }
@@ -46,11 +52,16 @@ export function Verdict({ report, children }: { report: Report; children: Compon
       </span>
       <div>
         <div class="verdict-title">
-          <ViewHeading text={sentenceCase(headlineOf(report))} />
-          {!isSizeOnly(report) && <Badge tone={overall.gate === "open" ? "good" : "bad"}>Gate {overall.gate}</Badge>}
+          <ViewHeading text={isEmpty(report) ? "Nothing to review" : sentenceCase(headlineOf(report))} />
+          {!isSizeOnly(report) && !isEmpty(report) && (
+            <Badge tone={overall.gate === "open" ? "good" : "bad"}>Gate {overall.gate}</Badge>
+          )}
         </div>
         <p aria-live="polite">
-          <strong>{nextStepOf(report)}</strong> {!isSizeOnly(report) && <Prose text={overall.summary} />}
+          <strong>
+            {isEmpty(report) ? "The diff is empty. Check the range that it was made from." : nextStepOf(report)}
+          </strong>{" "}
+          {!isSizeOnly(report) && !isEmpty(report) && <Prose text={overall.summary} />}
         </p>
         <p class="hint">
           <Prose text={whatChanged(report)} />
@@ -58,10 +69,11 @@ export function Verdict({ report, children }: { report: Report; children: Compon
         <ul class="facts">
           {pull && (
             <li>
-              <WebLink url={pull.url}>{`${pull.repo}#${pull.number} ${pull.title}`}</WebLink>
+              <WebLink url={pull.url}>{`${report.target} ${pull.title}`}</WebLink>
             </li>
           )}
           {!pull && report.target !== "diff" && <li>{report.target}</li>}
+          {!pull && report.change_id && <li>{report.change_id}</li>}
           <li>
             <LineCounts
               additions={sum(files, (file) => file.additions)}
@@ -123,21 +135,36 @@ export function Gaps({ report }: { report: Report }): JSX.Element {
     <Panel
       title="Not looked at"
       count={gaps.length}
-      aside={!overall.complete && !accepted && <RulingButton ruling={{ kind: "accept" }} />}
+      aside={!overall.complete && <RulingButton ruling={{ kind: accepted ? "unaccept" : "accept" }} />}
     >
-      {accepted && <Signed verb="Accepted" {...accepted} />}
+      {accepted && <Signed verb="Accepted" decision={accepted} />}
       {gaps.length === 0 && <p class="empty">Nothing was left out.</p>}
       <Capped items={gaps} first={3}>
         {(shown) => (
           <ul class="rows gaps">
             {shown.map((gap) => (
               <li key={gap.text}>
-                {gap.unfinished && <Badge tone="warn">Unfinished</Badge>} <Prose text={gap.text} />
+                {gap.unfinished && <Badge tone="warn">Unfinished</Badge>} <Prose text={forThePage(gap.text)} />
               </li>
             ))}
           </ul>
         )}
       </Capped>
+    </Panel>
+  );
+}
+
+export function Since({ report }: { report: Report }): JSX.Element | null {
+  const { since } = report;
+  if (!since || sinceOf(report) === "") return null;
+  return (
+    <Panel
+      title={sinceOf(report).replace(/\.$/, "")}
+      aside={<a href={`/reviews/${since.review_id}`}>Open that review</a>}
+    >
+      {since.fixed.length > 0 && (
+        <Notes first={3} notes={since.fixed.map(({ file, title }) => `Fixed in ${code(file)}: ${title}`)} />
+      )}
     </Panel>
   );
 }

@@ -34,7 +34,8 @@ export function AuditTrail({ report, client }: { report: Report; client: Client 
           rows={entries.toReversed()}
           columns={{
             When: ({ at }) => <Time at={at} />,
-            Who: ({ by, key }) => [by, key && `key ${key}`].filter(Boolean).join(", ") || "Not named",
+            Who: ({ by, key, login }) =>
+              [by, login ? "by comment" : key && `key ${key}`].filter(Boolean).join(", ") || "Not named",
             What: actionOf,
             Why: (entry) => "rationale" in entry && entry.rationale,
           }}

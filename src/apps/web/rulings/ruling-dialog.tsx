@@ -1,12 +1,15 @@
 /** The decisions that go on the audit trail. */
 import { createContext, type JSX } from "preact";
-import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useState } from "preact/hooks";
 import type { RulingAnswer } from "../../../contract/answers.ts";
 import type { Finding, Report } from "../../../contract/report.ts";
+import { CLEARING_REASONS, type ClearingReason } from "../../../contract/vocabulary.ts";
 import { type Client, ServiceError } from "../../client/client.ts";
-import { Failure, Prose, Time } from "../ui/text.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Failure, Prose, sentenceCase, Time } from "../ui/text.tsx";
 
-export type RulingPrompt = { kind: "accept" } | { kind: "clear" | "acknowledge"; finding: Finding };
+export type RulingPrompt =
+  { kind: "accept" | "unaccept" } | { kind: "clear" | "reopen" | "acknowledge"; finding: Finding };
 
 /** Null for a review that was not stored, which has no trail. */
 export const AskRuling = createContext<((ruling: RulingPrompt) => void) | null>(null);
@@ -17,6 +20,8 @@ const WORDS: Record<RulingPrompt["kind"], { action: string; effect: string }> = 
     action: "Clear finding",
     effect: "It stays in the report, and counts for neither the decision nor the gate.",
   },
+  unaccept: { action: "Take it back", effect: "What the review did not finish will shut the gate again." },
+  reopen: { action: "Reopen finding", effect: "It will count for the decision and the gate again." },
   acknowledge: { action: "Acknowledge effort", effect: "This fix is an XL effort. The answer does not move the gate." },
 };
 
@@ -31,20 +36,27 @@ export function RulingButton({ ruling }: { ruling: RulingPrompt }): JSX.Element 
   );
 }
 
-export function Signed({
-  verb,
-  by,
-  at,
-  rationale,
-}: {
-  verb: string;
+interface Decision {
   by: string | null;
   at: string;
+  key?: string;
   rationale?: string;
+  reason?: ClearingReason;
+}
+
+/** Anyone with a key can type any name, so the key's own is shown beside it. */
+export function Signed({
+  verb,
+  decision: { by, at, key, rationale, reason },
+}: {
+  verb: string;
+  decision: Decision;
 }): JSX.Element {
   return (
     <p class="signed tone-good">
-      <strong>{by ? `${verb} by ${by}` : verb}</strong> on <Time at={at} />
+      <strong>{by ? `${verb} by ${by}` : verb}</strong>
+      {key && ` with the key ${key}`} on <Time at={at} />
+      {reason && ` (${sentenceCase(reason).toLowerCase()})`}
       {rationale && `: ${rationale}`}
     </p>
   );
@@ -52,10 +64,12 @@ export function Signed({
 
 function send(client: Client, id: string, ruling: RulingPrompt, form: FormData): Promise<RulingAnswer> {
   const by = String(form.get("by")).trim() || undefined;
-  const subject = ruling.kind === "accept" ? "incomplete" : ruling.finding.fingerprint;
-  return ruling.kind === "acknowledge"
-    ? client.acknowledge(id, subject, { answer: form.get("answer") === "defer" ? "defer" : "yes", by })
-    : client.clear(id, subject, { rationale: String(form.get("rationale")), by });
+  const subject = "finding" in ruling ? ruling.finding.fingerprint : "incomplete";
+  if (ruling.kind === "acknowledge")
+    return client.acknowledge(id, subject, { answer: form.get("answer") === "defer" ? "defer" : "yes", by });
+  const said = { rationale: String(form.get("rationale")), by };
+  if (ruling.kind === "reopen" || ruling.kind === "unaccept") return client.reopen(id, subject, said);
+  return client.clear(id, subject, { ...said, reason: CLEARING_REASONS.find((one) => one === form.get("reason")) });
 }
 
 /** Only a refusal shows that nothing was written. */
@@ -69,22 +83,15 @@ interface Props {
   id: string;
   client: Client;
   onReport(report: Report): void;
+  /** What became of the commit's status, after a decision that can move the gate. */
+  onStatus(status: RulingAnswer["commit_status"]): void;
   onClose(): void;
 }
 
-export function RulingDialog({ ruling, id, client, onReport, onClose }: Props): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
+export function RulingDialog({ ruling, id, client, onReport, onStatus, onClose }: Props): JSX.Element {
   const [stage, setStage] = useState<"asking" | "sending" | "recorded">("asking");
   const [failure, setFailure] = useState<unknown>(null);
   const { action, effect } = WORDS[ruling.kind];
-  useLayoutEffect(() => {
-    const around = document.activeElement?.closest("article") ?? document.querySelector("h1");
-    dialog.current?.showModal();
-    // The button that opened it is gone once the decision is taken.
-    return () => {
-      if (!document.activeElement?.closest("button:not(dialog *)")) around?.focus({ preventScroll: true });
-    };
-  }, []);
 
   async function submit(form: FormData): Promise<void> {
     let isRecorded = false;
@@ -92,10 +99,10 @@ export function RulingDialog({ ruling, id, client, onReport, onClose }: Props): 
     try {
       const { commit_status: status } = await send(client, id, ruling, form);
       isRecorded = true;
+      if (ruling.kind !== "acknowledge") onStatus(status);
       const report = await client.get(id);
       if (report) onReport(report);
-      if (status && "error" in status) setFailure(status.error);
-      else dialog.current?.close();
+      onClose();
     } catch (error) {
       setFailure(error);
     }
@@ -103,54 +110,52 @@ export function RulingDialog({ ruling, id, client, onReport, onClose }: Props): 
   }
 
   return (
-    <dialog ref={dialog} aria-label={action} onClose={onClose}>
-      <form
-        class="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (stage === "asking") void submit(new FormData(event.currentTarget));
-        }}
-      >
-        <div>
-          <h2>{action}</h2>
-          {"finding" in ruling && (
-            <p>
-              <Prose text={ruling.finding.title} />
-            </p>
-          )}
-          <p class="hint">{effect} It goes on the audit trail.</p>
-        </div>
-        {ruling.kind === "acknowledge" ? (
-          <label class="field">
-            Answer
-            <select name="answer">
-              <option value="yes">Yes, it will be done</option>
-              <option value="defer">Defer it</option>
-            </select>
-          </label>
-        ) : (
-          <label class="field">
-            Rationale
-            <textarea name="rationale" rows={3} required maxLength={2000} />
-          </label>
+    <Dialog action={action} stage={stage === "recorded" ? "over" : stage} onSubmit={submit} onClose={onClose}>
+      <div>
+        <h2>{action}</h2>
+        {"finding" in ruling && (
+          <p>
+            <Prose text={ruling.finding.title} />
+          </p>
         )}
+        <p class="hint">{effect} It goes on the audit trail.</p>
+      </div>
+      {ruling.kind === "acknowledge" ? (
         <label class="field">
-          Your name (optional)
-          <input type="text" name="by" maxLength={200} autocomplete="name" />
+          Answer
+          <select name="answer">
+            <option value="yes">Yes, it will be done</option>
+            <option value="defer">Defer it</option>
+          </select>
         </label>
-        <Failure
-          title={stage === "recorded" ? "It was recorded, but then a step failed" : titleOf(failure)}
-          failure={failure}
-        />
-        <div class="aside">
-          <button type="button" class="button" onClick={() => dialog.current?.close()}>
-            {stage === "recorded" ? "Close" : "Cancel"}
-          </button>
-          <button type="submit" class="button primary" aria-disabled={stage !== "asking"}>
-            {action}
-          </button>
-        </div>
-      </form>
-    </dialog>
+      ) : (
+        <label class="field">
+          Rationale
+          <textarea name="rationale" rows={3} required maxLength={2000} />
+        </label>
+      )}
+      <label class="field">
+        Your name (optional)
+        <input type="text" name="by" maxLength={200} autocomplete="name" />
+      </label>
+      {ruling.kind === "clear" && (
+        <label class="field">
+          Kind (optional)
+          <select name="reason">
+            <option value="">Not stated</option>
+            {CLEARING_REASONS.map((reason) => (
+              <option key={reason} value={reason}>
+                {sentenceCase(reason)}
+              </option>
+            ))}
+          </select>
+          <span class="hint">After three that are false or not worth it, their like stops leading.</span>
+        </label>
+      )}
+      <Failure
+        title={stage === "recorded" ? "It was recorded, but the report could not be read again" : titleOf(failure)}
+        failure={failure}
+      />
+    </Dialog>
   );
 }

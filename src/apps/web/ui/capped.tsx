@@ -11,7 +11,8 @@ interface Props<T> {
 
 /** The start of a list that may be very long, and a button for more of it. */
 export function Capped<T>({ items, first, children }: Props<T>): JSX.Element {
-  const [limit, setLimit] = useState(first);
+  const [asked, setLimit] = useState(0);
+  const limit = Math.max(first, asked);
   const left = items.length - limit;
   return (
     <>

@@ -2,7 +2,6 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Finding } from "../../../contract/report.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
-import { ServiceError } from "../../client/client.ts";
 
 /** Backticks mark code. All else is plain text. */
 export function Prose({ text }: { text: string }): JSX.Element {
@@ -89,18 +88,25 @@ export function Grade({ finding }: { finding: Finding }): JSX.Element {
   return <Badge tone={SEVERITY_TONES[finding.severity]}>{finding.severity}</Badge>;
 }
 
-/** The service words these for callers who set headers. */
-const FOR_THE_PAGE: Record<string, string> = { missing_api_key: "This server needs an API key. Enter yours below." };
+/** The service words its messages for callers who set fields and headers. */
+export function forThePage(text: string): string {
+  return text
+    .replace(/Send (?:it|the repository) as `archive`/g, "Choose “Add the repository” on the form")
+    .replace(/`archive`/g, "the repository")
+    .replace(/Send (your own|one|a token|it) in `X-(Git\w+)-Token`/g, "Enter $1 under “$2 token”")
+    .replace(/`X-(Git\w+)-Token`/g, "“$1 token”")
+    .replace(/`pr`/g, "The pull request")
+    .replace(/^Send your API key as .*/, "This server needs an API key. Enter yours below.");
+}
 
 export function Failure({ title, failure }: { title: string; failure: unknown }): JSX.Element | null {
   if (!failure) return null;
-  const code = failure instanceof ServiceError ? failure.code : "";
   const detail = failure instanceof Error ? failure.message : String(failure);
   return (
     <div class="notice tone-bad" role="alert">
       <strong>{title}</strong>
       <p>
-        <Prose text={FOR_THE_PAGE[code] ?? detail} />
+        <Prose text={forThePage(detail)} />
       </p>
     </div>
   );
