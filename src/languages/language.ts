@@ -5,6 +5,7 @@ import type { ImportCheckerClass } from "../code/names/imports.ts";
 import type { RegionReader } from "../code/syntax/regions.ts";
 import type { Traits } from "../code/traits.ts";
 import type { Companions } from "./companions.ts";
+import type { FaultFinder } from "./faults.ts";
 import type { Ecosystem } from "./manifests.ts";
 
 /**
@@ -49,6 +50,12 @@ export interface Host {
 interface TextTier {
   /** In lower case. A language with a grammar may also list whole names, such as `rakefile`. */
   extensions: readonly string[];
+  /** The paths of its files that no extension tells. Only for a language with no grammar, as are the next two. */
+  fileNames?: RegExp;
+  /** A file with such a path is in this language if what is in view of it shows the sign. */
+  content?: { paths: RegExp; sign: RegExp };
+  /** Its own search for faults, in place of the rules that need a common tree. */
+  faults?(): Promise<FaultFinder>;
   /** The program that a `#!` line names, in a file whose name does not tell its language. */
   interpreter?: RegExp;
   /** How else such a file may start. */

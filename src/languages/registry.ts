@@ -6,7 +6,7 @@ import type { LibraryTable } from "../code/syntax/library.ts";
 import type { StyleTable } from "../code/syntax/style.ts";
 import type { Scoping } from "../code/syntax/variables.ts";
 import { groupBy } from "../shared/collections.ts";
-import { baseName, type FileRole } from "../shared/paths.ts";
+import { baseName, type FileRole, isWorkflow } from "../shared/paths.ts";
 import type { Language, SyntaxDefinition } from "./language.ts";
 import {
   formatOf,
@@ -160,7 +160,17 @@ export class Registry implements PathKinds {
   /** The language of a file that is not parsed. */
   textLanguageOf(path: string): Language | undefined {
     const extension = /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
-    return this.#languages.find(({ syntax, text }) => !syntax && text.extensions.includes(extension));
+    return (
+      this.#languages.find(({ syntax, text }) => !syntax && text.extensions.includes(extension)) ??
+      this.#languages.find(({ text }) => text.fileNames?.test(path) && !isWorkflow(path))
+    );
+  }
+
+  /** The language of a file in a format that many share, such as YAML. The text is read only for such a file. */
+  languageByContent(path: string, read: () => string): Language | undefined {
+    const possible = this.#languages.filter(({ text }) => text.content?.paths.test(path));
+    const content = possible.length > 0 && !isWorkflow(path) && !this.isNeverReviewed(path) ? read() : "";
+    return possible.find(({ text }) => text.content?.sign.test(content));
   }
 
   readonly matches: PathMatcher = (kind, path) => this.#languages.some(({ text }) => text.paths?.[kind]?.test(path));

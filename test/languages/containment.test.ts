@@ -3,14 +3,15 @@ import { join, sep } from "node:path";
 import { expect, test } from "vitest";
 import { LANGUAGE_NAMES } from "../../src/languages/index.ts";
 
-/** Here the word is something else: a media type, a stream's address or a command. */
+/** Here the word is something else: a media type, a stream's address, a folder or a command. */
 const OTHER_MEANINGS = {
   "apps/http/page.ts": "text/javascript",
+  "engine/model-review/trivial.ts": "|terraform|",
   "code/flow/sources.ts": "php:",
-  "engine/rules/security/workflow-injection.ts": "python3",
+  "engine/rules/security/workflow-injection.ts": /python3|"shell"/g,
 };
-/** `c` is also a letter, `go` a verb and `sql` a hazard, so they count only on a line about languages. */
-const COMMON_WORDS = ["c", "go", "sql"];
+/** These are also a letter, verbs and hazards, so they count only on a line about languages. */
+const COMMON_WORDS = ["c", "go", "compose", "sql", "shell"];
 
 const anyOf = (names) => new RegExp(String.raw`(?<![\w@-])(${names.join("|")})(?![\w-])`);
 const PLAIN = anyOf(LANGUAGE_NAMES.filter((name) => !COMMON_WORDS.includes(name)));

@@ -32,10 +32,14 @@ interface LineIndex {
 const AS_USUAL: Treatment = { language: null, isIgnored: false, role: "source", origin: null };
 const DATA = /\.(json[c5]?|ya?ml|toml|xml|ini|cfg|csv|css|html|svg|env|properties)$|(^|\/)\.[^/]*$/i;
 
-function scriptDialectOf({ path, hunks }: FileDiff, wholeLines: (() => readonly string[]) | null): Dialect | null {
-  if (!registry.isToldByStart(path)) return null;
-  const first = wholeLines?.()[0] ?? hunks[0]?.lines.find(({ newLine }) => newLine === 1)?.text;
-  return registry.dialectNamed(registry.languageOf(path, first)?.name ?? "");
+/** The language of a file whose name gives no dialect. */
+function languageByText({ path, hunks }: FileDiff, wholeLines: (() => readonly string[]) | null): string | null {
+  if (registry.isToldByStart(path)) {
+    const first = wholeLines?.()[0] ?? hunks[0]?.lines.find(({ newLine }) => newLine === 1)?.text;
+    return registry.languageOf(path, first)?.name ?? null;
+  }
+  const read = (): string => (wholeLines?.() ?? hunks.flatMap(({ lines }) => lines.map(({ text }) => text))).join("\n");
+  return (registry.textLanguageOf(path) ?? registry.languageByContent(path, read))?.name ?? null;
 }
 
 /** One file of the change, with as much of its text as came with it. */
@@ -67,10 +71,12 @@ export class ChangedFile {
     this.role = role;
     this.origin = origin;
     this.isIgnored = isIgnored;
-    const usual = diff.kind === "file" ? (dialect ?? dialectOf(diff.path) ?? scriptDialectOf(diff, wholeLines)) : null;
+    const named = diff.kind === "file" ? (dialect ?? dialectOf(diff.path)) : null;
+    const told = diff.kind === "file" && !named ? languageByText(diff, wholeLines) : null;
+    const usual = named ?? (told === null ? null : registry.dialectNamed(told));
     const chosen = this.role === "documentation" || usual?.host || DATA.test(diff.path) ? null : language;
     this.dialect = chosen === null || chosen === usual?.language ? usual : registry.dialectNamed(chosen);
-    this.language = chosen ?? usual?.language ?? registry.textLanguageOf(diff.path)?.name ?? null;
+    this.language = chosen ?? usual?.language ?? told ?? registry.textLanguageOf(diff.path)?.name ?? null;
     this.traits = this.dialect?.traits ?? registry.named(this.language)?.traits ?? {};
     this.#wholeLines = wholeLines;
     this.whole = wholeLines !== null || (diff.status === "added" && !diff.uncomposed);

@@ -1,5 +1,5 @@
 import type { Complexity } from "../../contract/report.ts";
-import { isMigration } from "../../languages/index.ts";
+import { isMigration, registry } from "../../languages/index.ts";
 import { sum } from "../../shared/collections.ts";
 import { namesCriticalFlow } from "../../shared/paths.ts";
 import { wordsOf } from "../../shared/wording.ts";
@@ -35,7 +35,10 @@ export function analyseSize(all: readonly ChangedFile[]): Complexity {
     changedLineCount,
   );
   const codeLines = sum(
-    files.filter(({ role, language }) => role === "source" && language !== null),
+    // Scripts and infrastructure seldom have tests to change.
+    files.filter(
+      ({ role, language }) => role === "source" && language !== null && !registry.named(language)?.text.faults,
+    ),
     changedLineCount,
   );
   const score =

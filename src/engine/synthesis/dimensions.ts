@@ -4,6 +4,7 @@ import { type Gap, hasUnreadSource } from "../../contract/gaps.ts";
 import type { Impact } from "../../contract/impact.ts";
 import type { Finding, Report, SpecialistReport } from "../../contract/report.ts";
 import { DIMENSIONS, isUnfinished, type SpecialistName } from "../../contract/vocabulary.ts";
+import { registry } from "../../languages/index.ts";
 import { code, listed, plural, shortened } from "../../shared/wording.ts";
 import { dimensionOf } from "../family.ts";
 import type { Change } from "../ingest/change.ts";
@@ -94,8 +95,13 @@ function clearedByRules(
     3,
   );
   if (unsure.length > 0) return unassessed(`The graph cannot tell whether a test reaches ${names}.`);
-  const coded = change.files.filter(({ skipped, language }) => skipped === null && language !== null);
-  if (coded.length === 0) return unassessed("No changed file is in a language that the rules know.");
+  const known = change.files.filter(({ skipped, language }) => skipped === null && language !== null);
+  if (known.length === 0) return unassessed("No changed file is in a language that the rules know.");
+  const coded = known.filter(({ language }) => !registry.named(language)?.text.faults);
+  if (coded.length === 0)
+    return unassessed(
+      `In scripts and infrastructure, rules look only for a few grave faults of security and data loss. ${cause}`,
+    );
   const looked = `Rules looked in ${plural(coded.length, "file")} for ${examined}.`;
   if (beyondRules) return unassessed(`${looked} They cannot see ${beyondRules}. ${cause}`);
   return hasUnreadSource(gaps)

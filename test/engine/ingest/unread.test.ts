@@ -117,7 +117,7 @@ describe("a report says only what is known", () => {
     expect(report.overall.verdict).toBe("APPROVE");
   });
 
-  test.each(["Main.scala", "deploy.sh", "page.haml", "Dockerfile", "a.gleam", "node_modules/a/a.js"])(
+  test.each(["Main.scala", "deploy.ps1", "page.haml", "Makefile", "a.gleam", "node_modules/a/a.js"])(
     "%s is named, and not approved",
     async (path) => {
       const report = await review(newFile(path, "run") + HARMLESS);

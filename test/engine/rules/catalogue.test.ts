@@ -51,11 +51,13 @@ test("rule ids are unique, and each is spelt in one source file", () => {
 });
 
 function scopeOf({ languages, other_files, needs_graph }) {
-  const code = languages.filter((name) => name !== "sql");
+  const parsed = LANGUAGES.filter(({ syntax }) => syntax).map(({ name }) => name);
+  const hasAllParsed = parsed.every((name) => languages.includes(name));
+  const listed = languages.filter((name) => !hasAllParsed || !parsed.includes(name)).map((name) => SHORT[name]);
   const names =
-    code.length === LANGUAGES.length - 1
-      ? [languages.includes("sql") ? "all languages" : "all but SQL"]
-      : languages.map((name) => SHORT[name] ?? name);
+    languages.length === LANGUAGES.length
+      ? ["all languages"]
+      : [...(hasAllParsed ? ["all parsed languages"] : []), ...listed];
   return [...names, ...(other_files ? ["other files"] : [])].join(", ") + (needs_graph ? "; needs the repository" : "");
 }
 
@@ -72,7 +74,8 @@ test("docs/rules.md is the reference that the rules' metadata gives", async () =
 
 This page is generated from the rules' metadata by \`npm run docs\`; \`GET /v1/rules\` serves the same list. Each
 language's reasons and fixes are in [its profile](../profiles). "At most" is the severity before
-[calibration](policy.md#calibration), and a rule may report less where it is less sure.
+[calibration](policy.md#calibration), and a rule may report less where it is less sure. The parsed languages are all
+but SQL and those of [scripts and infrastructure](infrastructure.md).
 `;
   await expect([introduction, ...sections].join("\n")).toMatchFileSnapshot("../../../docs/rules.md");
 });

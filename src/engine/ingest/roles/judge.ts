@@ -42,7 +42,8 @@ function testSignsIn(path: string, text: string): number {
 }
 
 function isTest(path: string, { strength, folder }: Claim<FileRole>, side: FileText, layout: Layout): boolean {
-  if (!isCode(path)) return (strength === "usual" || registry.matches("plainTest", path)) && !isWorkflow(path);
+  if (!isCode(path) || formatOf(path) === "data")
+    return (strength === "usual" || registry.matches("plainTest", path)) && !isWorkflow(path);
   const signs = testSignsIn(path, side.text);
   const hasRunnerName = strength === "usual" && folder === null;
   const home = layout.testFolderOf(path);

@@ -4,5 +4,7 @@ export { importCycle } from "./import-cycle.ts";
 export { lockFileDrift } from "./lock-file-drift.ts";
 export { missingMigration } from "./missing-migration.ts";
 export { publicApiRemoved } from "./public-api-removed.ts";
+export { resourceDestroyed } from "./resource-destroyed.ts";
 export { staleBase } from "./stale-base.ts";
 export { staleReference } from "./stale-reference.ts";
+export { unguardedDelete } from "./unguarded-delete.ts";

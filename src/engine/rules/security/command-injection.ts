@@ -3,7 +3,8 @@ import { sinkUses } from "../../../code/flow/sinks.ts";
 import { HOLE, type Taint } from "../../../code/flow/value.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { wordsOf } from "../../../shared/wording.ts";
-import type { CodeRule } from "../rule.ts";
+import type { ChangeRule, CodeRule } from "../rule.ts";
+import { textFaults } from "../text-faults.ts";
 import { type Injection, injections } from "./injection.ts";
 
 const COMMAND = /^(?!(select|insert|update|delete|create|drop|alter|pragma) )[a-z./][\w./-]* \S/;
@@ -34,7 +35,7 @@ const program: Injection = {
   looksThePart: ({ value }) => value.text === HOLE,
 };
 
-export const commandInjection: CodeRule = {
+export const commandInjection: CodeRule & ChangeRule = {
   id: "command-injection",
   summary: "Request input, or a value of unknown origin, becomes part of a command that a shell parses.",
   severity: "Critical",
@@ -43,6 +44,7 @@ export const commandInjection: CodeRule = {
   source: "OWASP:A03",
   lintedAs: ["S602", "S605", "B602", "B605", "G204", "security/detect-child-process"],
   roles: { example: "Medium", script: "Medium" },
+  checkChange: (context) => textFaults("injection", context),
   hazard: "shell",
   *check(context) {
     const launches = [...shellScripts(context.source)];

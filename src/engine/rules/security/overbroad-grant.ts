@@ -13,6 +13,7 @@ import type { SqlStatement } from "../../../languages/sql/statements.ts";
 import type { TextHit } from "../fresh-hits.ts";
 import type { ChangeContext, ChangeRule, RuleMessage } from "../rule.ts";
 import { newSqlHits, shown } from "../sql-files.ts";
+import { textFaults } from "../text-faults.ts";
 
 const TOP_ROLES = keywords(
   "accountadmin securityadmin orgadmin dba sysdba super rds_superuser cloudsqlsuperuser postgres " +
@@ -116,7 +117,7 @@ function hitsIn({ head, tokens }: SqlStatement, context: ChangeContext): TextHit
 
 export const overbroadGrant: ChangeRule = {
   id: "overbroad-grant",
-  summary: "A grant gives all privileges or an administrator's role, or gives rights to everyone.",
+  summary: "A grant or a policy gives all privileges or an administrator's role, or gives rights to everyone.",
   severity: "High",
   confidence: 85,
   effort: "S",
@@ -124,5 +125,7 @@ export const overbroadGrant: ChangeRule = {
   source: "CWE-269",
   roles: { script: "High", example: "Low" },
   checkChange: (context) =>
-    newSqlHits(context, ({ statements }) => statements.flatMap((statement) => hitsIn(statement, context))),
+    context.file.traits.isDatabaseScript
+      ? newSqlHits(context, ({ statements }) => statements.flatMap((statement) => hitsIn(statement, context)))
+      : textFaults("grant", context),
 };

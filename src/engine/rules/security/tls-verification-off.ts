@@ -1,5 +1,6 @@
 import type { TlsWeakness } from "../../../code/flow/table.ts";
-import type { CodeRule } from "../rule.ts";
+import type { ChangeRule, CodeRule } from "../rule.ts";
+import { textFaults } from "../text-faults.ts";
 import { isForDevelopment, isOptional } from "./intent.ts";
 import { settingsFound } from "./weak-settings.ts";
 
@@ -16,7 +17,7 @@ const ADVICE: Record<TlsWeakness, { off: string; accepts: string; probe: string 
   },
 };
 
-export const tlsVerificationOff: CodeRule = {
+export const tlsVerificationOff: CodeRule & ChangeRule = {
   id: "tls-verification-off",
   summary: "A TLS client is told, on no condition, not to verify the server.",
   severity: "High",
@@ -25,6 +26,7 @@ export const tlsVerificationOff: CodeRule = {
   source: "CWE-295",
   lintedAs: ["S501", "S323", "B501", "B323", "G402", "CA5359"],
   roles: { example: "Medium", script: "Medium" },
+  checkChange: (context) => textFaults("tls", context),
   *check(context) {
     if (isForDevelopment(context.file.path)) return;
     for (const { node, advice, shown, place } of settingsFound(ADVICE, context)) {

@@ -1,9 +1,9 @@
+import { child, itemsOf, textOf, type YamlEntry } from "../../../languages/yaml/outline.ts";
 import { isWorkflow } from "../../../shared/paths.ts";
 import type { Side } from "../../ingest/diff/types.ts";
 import { freshHits, type TextHit } from "../fresh-hits.ts";
-import type { ChangeContext, ChangeRule } from "../rule.ts";
+import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { shown } from "../sql-files.ts";
-import { child, outlineOf, textOf, type YamlEntry } from "./workflows/outline.ts";
 
 // Which `${{ }}` expressions give text that an outsider wrote.
 
@@ -112,7 +112,7 @@ function checksOutHead(step: YamlEntry, untrusted: RegExp, expand: (text: string
 
 /** An environment's reviewers, or a condition on the author or a label, put a person in the way. */
 function isGuarded(job: YamlEntry | null, steps: readonly YamlEntry[]): boolean {
-  const needed = textOf(child(job, "needs")).match(/[\w-]+/g) ?? [];
+  const needed = itemsOf(child(job, "needs")).map(({ text }) => text);
   const jobs = [job, ...needed.map((name) => child(job?.parent, name))];
   const asksAccess = (step: YamlEntry): boolean =>
     [child(step, "uses"), child(step, "run"), child(child(step, "with"), "script")].some((one) =>
@@ -168,6 +168,15 @@ function* untrustedCheckouts(entries: readonly YamlEntry[], { file }: ChangeCont
   }
 }
 
+async function hitsIn(context: ChangeContext): Promise<LineHit[]> {
+  const { file } = context;
+  const { entriesOf } = await import("../../../languages/yaml/document.ts");
+  return freshHits(file, (side) => {
+    const entries = file.excerpts(side).flatMap((excerpt) => entriesOf(excerpt, file.whole));
+    return [...injections(entries, context), ...untrustedCheckouts(entries, context, side)];
+  });
+}
+
 export const workflowInjection: ChangeRule = {
   id: "workflow-injection",
   summary: "A GitHub Actions workflow runs text or code that an outsider controls.",
@@ -183,9 +192,6 @@ export const workflowInjection: ChangeRule = {
     // Below the top a workflow never runs, but an action can be used from any folder.
     const isFixture = file.role === "test" && /\/\.\w+\/workflows\/|(^|\/)(testdata|fixtures?)\//.test(file.path);
     if (!isWorkflow(file.path) || isFixture || file.isIgnored || file.origin?.kind === "vendored") return [];
-    return freshHits(file, (side) => {
-      const entries = file.excerpts(side).flatMap(outlineOf);
-      return [...injections(entries, context), ...untrustedCheckouts(entries, context, side)];
-    });
+    return hitsIn(context);
   },
 };

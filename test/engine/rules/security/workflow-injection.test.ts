@@ -15,6 +15,7 @@ const COMMENTED = RUN_HEAD.replace(/\$\{\{.*/, "refs/pull/${{ github.event.issue
 
 ruleCases("workflow-injection", {
   faulty: [
+    ["an escape that only a parser sees", ...job("[issues]", '»- run: "echo \\x24{{ github.event.issue.title }}"')],
     [
       "a title in a command",
       ...job("[issues]", '»- run: echo "${{ github.event.issue.title }}"'),

@@ -1,5 +1,5 @@
 /** Reads YAML by its indentation, which works on a hunk where a parser would refuse the text. */
-import type { Excerpt } from "../../../ingest/changed-file.ts";
+import type { Passage } from "../faults.ts";
 
 /** A key, or with the key `-` an item of a list. */
 export interface YamlEntry {
@@ -23,7 +23,7 @@ const DASH = /^-(?:\s+|$)/;
 const PROPERTIES = /^(?:[&!]\S*(?:\s+|$)){1,2}/;
 const FLOW_TOKEN = /"(?:[^"\\]|\\.)*"|'[^']*'|[{}[\],]|:(?=\s|$)|(?:\$\{\{[^}]{0,400}\}\}|:(?=\S)|[^\s{}[\],:])+/g;
 
-export function outlineOf({ firstLine, lines }: Excerpt): YamlEntry[] {
+export function outlineOf({ firstLine, lines }: Passage): YamlEntry[] {
   const entries: YamlEntry[] = [];
   let current: YamlEntry | null = null;
   const open = (key: string, line: number, indent: number): YamlEntry => {
@@ -66,12 +66,7 @@ export function outlineOf({ firstLine, lines }: Excerpt): YamlEntry[] {
     if (rest.trim() !== "") current?.value.push({ line, text: rest });
   }
   const all = entries.flatMap((entry) => [entry, ...unfolded(entry)]);
-  let aliased = 0;
-  for (const entry of all) {
-    aliased += followAlias(entry, anchors);
-    // The rule then counts as unfinished, so a flood of aliases can neither stall a review nor hide a step.
-    if (aliased > MAX_ALIASED) throw new RangeError("The workflow's aliases expand too far");
-  }
+  followAliases(all.map((entry) => [entry, anchors.get(/^\*(\S+)\s*$/.exec(textOf(entry))?.[1] ?? "")]));
   return all;
 }
 
@@ -110,15 +105,20 @@ function unfolded(top: YamlEntry): YamlEntry[] {
   return made;
 }
 
-/** An alias takes on what its anchor holds, placed where it is put to use. Gives the size of that. */
-function followAlias(entry: YamlEntry, anchors: ReadonlyMap<string, YamlEntry>): number {
-  const anchor = anchors.get(/^\*(\S+)\s*$/.exec(textOf(entry))?.[1] ?? "");
-  if (!anchor || anchor === entry) return 0;
-  const holder = (entry.key === "<<" && entry.parent) || entry;
-  const text = textOf(anchor);
-  entry.value = text === "" ? [] : [{ line: entry.line, text }];
-  holder.children = [...holder.children, ...anchor.children];
-  return text.length + holder.children.length * LINE_LENGTH;
+/** Each alias takes on what its anchor holds, placed where it is put to use. */
+export function followAliases(aliases: ReadonlyArray<[alias: YamlEntry, anchor: YamlEntry | undefined]>): void {
+  let size = 0;
+  for (const [entry, anchor] of aliases) {
+    if (!anchor || anchor === entry) continue;
+    const merge = entry.key === "-" && entry.parent?.key === "<<" ? entry.parent : entry;
+    const holder = (merge.key === "<<" && merge.parent) || entry;
+    const text = textOf(anchor);
+    entry.value = text === "" ? [] : [{ line: entry.line, text }];
+    holder.children = [...holder.children, ...anchor.children];
+    size += text.length + holder.children.length * LINE_LENGTH;
+    // The rule then counts as unfinished, so a flood of aliases can neither stall a review nor hide a step.
+    if (size > MAX_ALIASED) throw new RangeError("The file's aliases expand too far");
+  }
 }
 
 export function child(entry: YamlEntry | null | undefined, key: string): YamlEntry | undefined {
@@ -127,4 +127,22 @@ export function child(entry: YamlEntry | null | undefined, key: string): YamlEnt
 
 export function textOf(entry: YamlEntry | undefined): string {
   return entry?.value.map(({ text }) => text).join("\n") ?? "";
+}
+
+const unquoted = (text: string): string => text.trim().replace(/^(["'])(.*)\1$/, "$2");
+
+/** A value on one line, without the quotes that an outline keeps. */
+export function scalarOf(entry: YamlEntry | undefined): string {
+  return unquoted(textOf(entry));
+}
+
+/** The plain items of a list, however it is written. A lone value counts as a list of one. */
+export function itemsOf(entry: YamlEntry | undefined): YamlEntry["value"] {
+  if (!entry) return [];
+  const isFlow = entry.value[0]?.text.startsWith("[");
+  const own = entry.value.flatMap(({ line, text }) =>
+    (isFlow ? (text.match(/"[^"]*"|'[^']*'|[^\s,[\]]+/g) ?? []) : [text]).map((one) => ({ line, text: one })),
+  );
+  const items = entry.children.flatMap(({ key, value }) => (key === "-" ? value : []));
+  return [...own, ...items].map(({ line, text }) => ({ line, text: unquoted(text) }));
 }
