@@ -69,14 +69,14 @@ export class CModules extends ModuleSystem {
     const symbols = this.#nearest(meaning.symbols, file);
     const homes = [
       ...groupBy(
-        symbols.filter((one) => one.isCallable && !isPrototype(one)),
+        symbols.filter((one) => one.isCallable && !isPrototype(one) && one.file !== file),
         (one) => one.file,
       ).values(),
     ];
     if (homes.length < 2) return { is: "named", symbols };
     // Each platform or program has its own, and only the build says which is linked.
-    const prototypes = symbols.filter(isPrototype);
-    return { is: "either", options: homes.map((own) => ({ is: "named", symbols: [...own, ...prototypes] })) };
+    const common = symbols.filter((one) => isPrototype(one) || one.file === file);
+    return { is: "either", options: homes.map((own) => ({ is: "named", symbols: [...own, ...common] })) };
   }
 
   override namespace({ name: key, file }: CodeSymbol): Module {
@@ -111,9 +111,11 @@ export class CModules extends ModuleSystem {
     if (all.length === 1) return all;
     const headers = new Set(file.facts.imports.flatMap((fact) => this.#included(file, fact)));
     const own = all.filter((one) => one.file === file);
-    if (own.some((one) => one.has(Flag.Private))) return own;
+
     const declared = all.filter((one) => headers.has(one.file.path));
-    if (own.some((one) => !isPrototype(one))) return [...own, ...declared];
+    // A `static` function beside a header's namesake is an overload of it.
+    const isOverload = declared.length > 0 && own.some((one) => one.has(Flag.Private));
+    if (!isOverload && own.some((one) => !isPrototype(one))) return [...own, ...declared];
     const declaring = new Set([...declared, ...own.filter(() => HEADER.test(file.path))].map((one) => one.file.path));
     const sharing = all.filter((one) =>
       one.file.facts.imports.some((fact) => this.#included(one.file, fact).some((path) => declaring.has(path))),

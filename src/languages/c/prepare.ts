@@ -67,7 +67,10 @@ const DECORATIONS = [
 const LOOP = new RegExp(String.raw`\b${LOOP_NAME}\w*(?= ?${ARGUMENTS}\s*[{\w])(?<=^[ \t]{1,80}\w+)`, "gm");
 
 /** Inside a function, any other macro before a block decides whether that runs. */
-const CONDITION = macro(String.raw`^[ \t]{1,80}(?!(?:TYPED_)?TEST)`, String.raw` ?${ARGUMENTS}\s*\{`);
+const CONDITION = macro(
+  String.raw`^[ \t]{1,80}(?!(?:TYPED_)?TEST)(?=[A-Z]+_|SECTION)`,
+  String.raw` ?${ARGUMENTS}\s*\{`,
+);
 
 export function prepare(text: string): string {
   const masked = maskedBy(TEXT, text);

@@ -22,6 +22,9 @@ const ANNOTATION =
   /(?<![\w@])@(?!file:)[\w.:]+\((?:[^()]|\((?:[^()]|\([^()]{0,500}\)){0,2000}\)){1,2000}(?<![(,]\s{0,80})\)\s(?=\s*(?:@|(?:[a-z]+ )*(?:class|interface|object|fun|va[lr])\b))/g;
 /** Its three words may be read as one infix call. */
 const ANNOTATION_CLASS = /\bannotation(?= class )/g;
+const TYPE_ANNOTATION =
+  /@(?<=\w<[^<>{};]{0,200}@)[\w.:]+(?:\([^()]{0,200}\))?(?=(?:\s+@\w+){0,4}\s+[A-Z]\w*\??\s*[,>])/g;
+const LAST_TYPE_COMMA = /,(?=\s{0,80}>)/g;
 const EMPTY_LIST = /(?<=[=(,]\s{0,80})\[\]/g;
 const ACCESSOR_ANNOTATION = /@\w+(?=\s+[gs]et\()/g;
 /** Names that start like an operator, and `get` or `set` as a variable. */
@@ -47,6 +50,8 @@ export function prepare(text: string): string {
     [TYPE_ARGUMENTS, blank],
     [DOLLAR_PREFIX, blank],
     [CONTEXT, blank],
+    [LAST_TYPE_COMMA, blank],
+    [TYPE_ANNOTATION, blank],
     [ANNOTATION_CLASS, blank],
     [ANNOTATION, (found) => `${found.slice(0, -2)},)`],
     [EMPTY_LIST, () => "__"],

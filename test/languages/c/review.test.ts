@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { hunk } from "../../support/diffs.ts";
+import { review } from "../../support/service.ts";
 import { parse } from "../../support/syntax.ts";
 import { resolves } from "../resolution-cases.ts";
 import { leftBehind, reviewsAs, reviewsHunksAs } from "../reviews.ts";
@@ -49,6 +51,7 @@ reviewsHunksAs("src/a.c", [
 ]);
 
 const MACROS = [
+  ["a.h", "struct URL {\n  URL(int a) {}\n  void f() {\n    IF_SET(a) {\n      return;\n    }\n  }\n};"],
   ["a.c", "API int WINAPI f(__unused int a) {\n  TAILQ_FOREACH(b, &c, d)\n    g(va_arg(e, const char *));\n}"],
   ["a.c", "int f(void) {\n#ifdef A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n#if 0\n  it's prose\n#endif\n}"],
   [
@@ -114,4 +117,17 @@ test.each([
 ])("%s leaves behind %s", async (now, paths) => {
   const files = { "money.c": `${now}\n`, "a.c": "int a(void) { return total(1); }\n" };
   expect(await leftBehind(files, "money.c", "int total(int n) { return n * 2 + 1; }")).toEqual(paths);
+});
+
+test("a function and its prototype are one finding", async () => {
+  const files = {
+    "m.h": "int total(int n, int m);\n",
+    "m.c": "int total(int n, int m) { return n * m; }\n",
+    "a.c": '#include "m.h"\nint a(void) { return total(1); }\n',
+  };
+  const diff =
+    hunk("m.h", `-int total(int n);\n+${files["m.h"].trim()}`, 1) +
+    hunk("m.c", `-int total(int n) { return n; }\n+${files["m.c"].trim()}`, 1);
+  const { findings } = await review({ diff, files });
+  expect(findings.map(({ rule, file }) => `${rule} ${file}`)).toEqual(["broken-caller m.c"]);
 });

@@ -25,6 +25,7 @@ reviewsAs("Sources/A.swift", [
   ["self-comparison", "func same(lhs: A, rhs: A) -> Bool {\n  return lhs.id == lhs.id\n}"],
   ["unreachable-code", "func a() -> Int {\n  return 1\n  save()\n}"],
   ["", "func a() -> Int {\n#if os(iOS)\n  return 1\n#else\n  return 2\n#endif\n}"],
+  ["weak-crypto", "func hashPassword(password: String) -> Digest {\n  Insecure.MD5.hash(data: Data(password.utf8))\n}"],
   ["blocking-in-async", "func a() async {\n  Thread.sleep(forTimeInterval: 1)\n}"],
   [
     "sql-injection",

@@ -1,6 +1,6 @@
 import type { Break } from "../../../code/graph/breaks.ts";
 import type { SymbolChange } from "../../../code/graph/changes.ts";
-import { Use } from "../../../code/graph/facts/facts.ts";
+import { Flag, Use } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
 import type { Evidence } from "../../../contract/report.ts";
 import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
@@ -56,6 +56,15 @@ function mayBeUnparsed({ symbol, renamed, kind }: SymbolChange, { file, graph }:
       return true;
   }
   return false;
+}
+
+/** A prototype changes along with its function, and one finding covers both. */
+function isToldByDefinition({ symbol }: SymbolChange, { graph }: GraphContext): boolean {
+  if (!symbol.file.traits.isPreprocessed || !symbol.has(Flag.Bodiless)) return false;
+  return graph.changes.some(
+    (other) =>
+      other.symbol.path === symbol.path && !other.symbol.has(Flag.Bodiless) && graph.breaksOf(other).length > 0,
+  );
 }
 
 /** PHP does not load what a `use` line names until other code needs it. */
@@ -142,7 +151,10 @@ export const brokenCaller: GraphRule = {
     const { graph, file } = context;
     const broken = [...graph.changesIn(file.path), ...graph.lostFieldsIn(file.path)]
       .filter((change) => !graph.breaksOf(change).every(isHarmless))
-      .filter((change) => !mayBeRedefined(change, context) && !mayBeUnparsed(change, context));
+      .filter(
+        (change) =>
+          !mayBeRedefined(change, context) && !isToldByDefinition(change, context) && !mayBeUnparsed(change, context),
+      );
     // With a type gone, its members need no findings of their own.
     const gone = new Set(broken.flatMap(({ kind, before }) => (kind === "removed" && before?.isType ? [before] : [])));
     const own = broken.filter(({ before }) => !(before?.parent && gone.has(before.parent)));

@@ -1,12 +1,12 @@
 import type { SinkUse } from "../../../code/flow/sinks.ts";
 import { isSpelt } from "../../../code/flow/spellings.ts";
 import type { Memory } from "../../../code/syntax/library.ts";
-import { callsOf } from "../../../code/syntax/library-calls.ts";
+import { apiOf, callsOf } from "../../../code/syntax/library-calls.ts";
 import { fixedBuffer, numberOf } from "../../../code/syntax/memory.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
 import { descendants, enclosing, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { soleValue, startingIn } from "../../../code/syntax/usage.ts";
+import { mentionsOf, soleValue, startingIn } from "../../../code/syntax/usage.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
 
@@ -41,13 +41,28 @@ function* unboundedReads(memory: Memory, { source, show }: CodeContext): Iterabl
   }
 }
 
+/** The most that a size can be, or NaN. What a read gives back is as large as the read allows, unless it is tested. */
+function mostOf(size: Node, memory: Memory, source: Source): number {
+  if (size.kind === "unary" && size.operator === "sizeof")
+    return fixedBuffer(source, size.operand)?.bytes ?? Number.NaN;
+  const read = soleValue(source, size);
+  const entry = apiOf(source, read, memory.sized);
+  const limit = read.kind === "call" && entry?.buffer === 1 ? read.args[entry.size] : undefined;
+  const variable = source.variables.of(size);
+  if (!limit || !variable || soleValue(source, limit).kind === "call") return numberOf(source, source.textOf(size));
+  const isTested = mentionsOf(source, variable).some(
+    ({ parent }) =>
+      parent?.kind === "cast" || (parent?.kind === "binary" && !/^(0|-1)$/.test(source.textOf(parent.right))),
+  );
+  return isTested ? Number.NaN : mostOf(limit, memory, source);
+}
+
 function* wrongSizes(memory: Memory, { source, show }: CodeContext): Iterable<CodeHit> {
   for (const [call, entry] of callsOf(source, memory.sized)) {
     const [target, size] = [call.args[entry.buffer], call.args[entry.size]];
     const buffer = fixedBuffer(source, target);
     if (!target || !size || !buffer) continue;
-    const measured = size.kind === "unary" && size.operator === "sizeof" ? fixedBuffer(source, size.operand) : null;
-    const bytes = measured?.bytes ?? numberOf(source, source.textOf(size));
+    const bytes = mostOf(size, memory, source);
     if (!(bytes > buffer.bytes)) continue;
     yield {
       at: call,

@@ -18,6 +18,11 @@ ruleCases("buffer-overflow", {
       main("char line[512];\nrecv(fd, line, sizeof line - 1, 0);\n»strcat(buf, line);"),
     ],
     ["a limit that is the input's own length", "a.c", main("»memcpy(buf, argv[1], strlen(argv[1]));")],
+    [
+      "as much as was read",
+      "a.c",
+      main("char in[512];\nint n = read(fd, in, sizeof in);\nif (n < 0) return 1;\n»memcpy(buf, in, n);"),
+    ],
     ["a size beyond the buffer", "a.c", main("»read(fd, buf, 128);")],
     [
       "a field",
@@ -27,6 +32,11 @@ ruleCases("buffer-overflow", {
     ],
   ],
   safe: [
+    [
+      "a tested count",
+      "a.c",
+      main("char in[512];\nint n = read(fd, in, sizeof in);\nif (n > SIZE) return 1;\nmemcpy(buf, in, n);"),
+    ],
     ["a width", "a.c", main('scanf("%63s", buf);')],
     ["a precision and a number", "a.c", main('sprintf(buf, "%.10s %d %.*s", argv[1], atoi(argv[2]), 3, argv[3]);')],
     ["a checked length", "a.c", main("if (strlen(argv[1]) >= sizeof buf) return 1;\nstrcpy(buf, argv[1]);")],
