@@ -9,6 +9,7 @@ import { MEGABYTE } from "../shared/bytes.ts";
 import { Linear } from "./linear/linear.ts";
 import { modelFor } from "./models/index.ts";
 import { createGitHub } from "./platforms/github/platform.ts";
+import { createGitLab } from "./platforms/gitlab/platform.ts";
 import { reply } from "./slack/reply.ts";
 import { createMemoryStore } from "./stores/memory.ts";
 import { createMemoryMeter, createRedisMeter } from "./stores/meter.ts";
@@ -32,7 +33,7 @@ export function connect(
     admission: new Admission(sharedBytes, (usedBytes) => store.makeRoom?.(memoryBytes - usedBytes)),
     limits: { ...limits, memoryBytes },
     model: modelFor(settings),
-    platforms: [createGitHub(settings)],
+    platforms: [createGitLab(settings), createGitHub(settings)],
     openTracker: linearKey
       ? (signal) => new Linear({ apiKey: linearKey, apiUrl: settings.LINEAR_API_URL, signal })
       : null,

@@ -61,8 +61,11 @@ function about<T>(option: Option<T>, description: string): Option<T> & { descrip
 }
 
 const FIXED_OPTIONS = {
-  pr: about(shortText, "A pull request: owner/repo#12, its URL, a Linear id; or, with `repo`, 12 or branch:NAME"),
-  repo: about(shortText, "The repository of `pr`, as owner/name"),
+  pr: about(
+    shortText,
+    "A pull request: owner/repo#12, group/project!12, its URL, a Linear id; or, with `repo`, 12, !12 or branch:NAME",
+  ),
+  repo: about(shortText, "The repository of `pr`, as owner/name, or gitlab:group/project"),
   change_id: about(shortText, "A name under which decisions carry over to later reviews"),
   format: about(oneOf(FORMAT_NAMES), "The report's format"),
   patches: about(yesOrNo, "Whether a stream's last event also holds the masked hunks"),

@@ -82,6 +82,7 @@ const FILES = {
   json: { label: "JSON", extensions: ["json"] },
   sarif: { label: "SARIF", extensions: ["sarif", "sarif.json"] },
   rdjson: { label: "reviewdog", extensions: ["rdjson", "rdjson.json"] },
+  codequality: { label: "GitLab Code Quality", extensions: ["codequality.json", "codequality"] },
   html: { label: "HTML", extensions: ["html", "htm"] },
   pdf: { label: "PDF", extensions: ["pdf"], isBinary: true },
   slack: { label: "Slack message", extensions: ["slack.json", "slack"] },

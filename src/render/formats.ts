@@ -1,6 +1,7 @@
 import type { Review } from "../contract/report.ts";
 import { FORMAT_FILES, FORMAT_NAMES, type FormatFile, type FormatName } from "../contract/vocabulary.ts";
 import type { Assets } from "../shared/assets.ts";
+import { renderCodeQuality } from "./codequality.ts";
 import { documentOf } from "./document.ts";
 import { renderHtml } from "./html.ts";
 import { renderMarkdown } from "./markdown.ts";
@@ -36,6 +37,7 @@ const RENDERERS: Record<FormatName, Renderer> = {
   },
   sarif: { mediaType: "application/sarif+json", isNegotiated: true, mayStartBlank: true, render: renderSarif },
   rdjson: { mediaType: "application/json", mayStartBlank: true, render: renderRdjson },
+  codequality: { mediaType: "application/json", mayStartBlank: true, render: renderCodeQuality },
   // By name only: `Accept: text/html` is answered with Markdown.
   html: { mediaType: "text/html", mayStartBlank: true, render: (review) => renderHtml(documentOf(review)) },
   pdf: {

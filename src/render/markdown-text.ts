@@ -4,10 +4,11 @@ import Mustache from "mustache";
 const INVISIBLE =
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to make visible
   /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\p{Cs}]/gu;
-const PUNCTUATION = /[\\`*_[\]<>|~$&#!]/g;
-/** What GitHub and chat tools link even after a backslash: mentions, issues, addresses, commits and emoji. */
+/** A backslash also keeps GitLab from linking `!1`, `~label`, `&1`, `$1` and `%milestone`. */
+const PUNCTUATION = /[\\`*_[\]<>|~$&#!]|%(?![.,;:)]?(?: |$))/g;
+/** What hosts and chat tools link even after a backslash: mentions, issues, addresses, commits, emoji, `[epic:1]`. */
 const AUTOLINKED =
-  /@|#\d|:\/\/|\w\.[a-z]{2}|\bgh-\d|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|:[\w+-]+:|^\W*(mailto|xmpp):|\/\//i;
+  /@|#\d|:\/\/|\w\.[a-z]{2}|\bgh-\d|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|:[\w+-]+:|^\W*(mailto|xmpp):|\/\/|[*[][a-z_]+:./i;
 
 export function visible(text: string): string {
   return text.replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -24,9 +25,18 @@ export function inlineCode(text: string): string {
   return content.includes("`") ? `${fence} ${content} ${fence}` : `${fence}${content}${fence}`;
 }
 
+/**
+ * GitLab runs a line such as `/merge`, and its older releases lose track of fences. Markdown takes a fence's own indent
+ * off the lines within it, so the text is the same and no line starts with a slash.
+ */
+function fenced(info: string, lines: readonly string[]): string {
+  const fence = fenceFor(lines.join("\n"), 3);
+  const indent = lines.some((line) => /^\/\w/.test(line)) ? " " : "";
+  return [fence + info, ...lines, fence].map((line) => indent + line).join("\n");
+}
+
 export function codeBlock(text: string, language = ""): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}${language}\n${visible(text)}\n${fence}`;
+  return fenced(language, visible(text).split("\n"));
 }
 
 /** A sentence on one line. Its backticks mark code; everything else is literal. */
@@ -74,10 +84,9 @@ export function cell(text: string): string {
   return prose(text.replaceAll("|", "¦"));
 }
 
-/** GitHub commits this text as it is, so one that cannot be shown exactly is not suggested. */
-export function suggestionBlock(text: string): string | null {
-  const fence = fenceFor(text, 3);
-  return visible(text) === text ? `${fence}suggestion\n${text === "" ? "" : `${text}\n`}${fence}` : null;
+/** The host commits this text as it is, so one that cannot be shown exactly is not suggested. */
+export function suggestionBlock(text: string, info: string): string | null {
+  return visible(text) === text ? fenced(info, text === "" ? [] : text.split("\n")) : null;
 }
 
 /** In a template, `{{text}}` is always escaped, and `{{{text}}}` is only for what the view has made safe. */

@@ -79,9 +79,11 @@ function viewOf(finding: Finding): object {
   };
 }
 
-export function renderComment(finding: Finding, takesSuggestion: boolean, assets: Assets, link?: string): string {
-  const text = takesSuggestion ? finding.replacement?.text : undefined;
-  const suggestion = text !== undefined && text.length <= MAX_SUGGESTION_LENGTH && suggestionBlock(text);
+/** `fence` is the word that opens a suggestion, or null if the comment can take none. */
+export function renderComment(finding: Finding, fence: string | null, assets: Assets, link?: string): string {
+  const text = finding.replacement?.text;
+  const suggestion =
+    fence && text !== undefined && text.length <= MAX_SUGGESTION_LENGTH && suggestionBlock(text, fence);
   return fill(assets.template("pull-request-comment"), {
     ...viewOf(finding),
     suggestion,

@@ -30,7 +30,11 @@ async function resolve(
   const tracker = trackerFor(backend, principal, null, signal);
   if (!tracker) {
     const cause = backend.openTracker ? "is only for callers with an API key" : "needs LINEAR_API_KEY on the server";
-    throw new Problem("linear_required", `A Linear id ${cause}. Name the pull request as \`owner/repo#12\`.`, 403);
+    throw new Problem(
+      "linear_required",
+      `A Linear id ${cause}. Name the pull request as \`owner/repo#12\` or \`group/project!12\`.`,
+      403,
+    );
   }
   const refs = (await tracker.attachedUrls(target.ticket)).flatMap((url) =>
     backend.platforms.flatMap((one) => one.pullRefOfUrl(url) ?? []),

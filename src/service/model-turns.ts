@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Model } from "../engine/model-review/model.ts";
 
-/** One is for Redis, whose time limit would run out in the runtime's queue, and one for a job's look at GitHub. */
+/** One is for Redis, whose time limit would run out in the runtime's queue, and one for a job's look at its host. */
 const KEPT_FREE = 2;
 
 /**

@@ -98,14 +98,15 @@ export interface Repository {
   read(number: number, options: ReadOptions): Promise<FetchedPullRequest>;
   earlierPosts(number: number): Promise<EarlierPosts>;
   post(number: number, payload: Payload): Promise<PostOutcome>;
-  resolveThread(id: string): Promise<void>;
+  resolveThread(number: number, id: string): Promise<void>;
   /** In the remark's thread, if it has one. */
   reply(remark: Remark, body: string): Promise<void>;
   /** `admin` may change the repository's settings, and `write` may push to it. */
   rightsOf(person: Person): Promise<"admin" | "write" | "none">;
   /** The statuses that this service has given the commit, the newest first. */
-  statusesOf(sha: string): Promise<CommitStatus[]>;
-  setStatus(sha: string, status: CommitStatus): Promise<void>;
+  statusesOf(number: number, sha: string): Promise<CommitStatus[]>;
+  /** GitLab keeps a status in a pipeline, which it finds by the number. */
+  setStatus(number: number, sha: string, status: CommitStatus): Promise<void>;
 }
 
 export interface ReadOptions {
@@ -156,7 +157,7 @@ export interface EarlierPosts {
   threads: OwnThread[];
 }
 
-/** The review's address; or the part for which the host refused all of it, with a note for the user. */
+/** The review's address; or the part that the host refused, with a note for the user. */
 export type PostOutcome = { url: string } | { refused: "verdict" | "anchors"; note: string };
 
 export interface TicketTracker {

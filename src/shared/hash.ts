@@ -7,6 +7,11 @@ export async function sha256(content: string | Uint8Array): Promise<string> {
   return toHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
 }
 
+/** For names that another system makes this way. */
+export async function sha1(text: string): Promise<string> {
+  return toHex(new Uint8Array(await crypto.subtle.digest("SHA-1", encoder.encode(text))));
+}
+
 const SLOW_HASH_ROUNDS = 10_000;
 
 /** For text that may hold a password: whoever reads the store must not be able to test guesses cheaply. */

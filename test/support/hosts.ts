@@ -2,6 +2,8 @@
 
 import { commentDeliveryOf } from "./github/webhook.ts";
 import { startGitHub } from "./github.ts";
+import { noteHook, requestHook } from "./gitlab/webhook.ts";
+import { startGitLab } from "./gitlab.ts";
 
 const secret = "a-secret-for-this-test";
 const RULE = /"rule":"([\w-]+)"/;
@@ -19,7 +21,7 @@ async function gitHubHost(files) {
     /** `admin`, `write` or `read`. By default anyone may write. */
     grant: (login, rights) => Object.assign(repo.permissions, { [login]: rights }),
     /** Its author is "author". It has `ref`, `headSha` and `push(edits)`. */
-    open: (edits) => repo.openPull({ edits }),
+    open: (edits, options) => repo.openPull({ edits, ...options }),
     opened: (pull) => pull.webhook("opened", { secret }),
     pushed: (pull) => pull.webhook("synchronize", { secret }),
     closed: (pull) => pull.webhook("closed", { secret }),
@@ -47,8 +49,66 @@ async function gitHubHost(files) {
         .filter((body) => /^<!--.*"reply"/.test(body)),
     /** The head's last status: `state` in GitHub's words, and `target_url`. */
     status: (pull) => repo.statusesOf(pull.headSha).at(-1),
-    standIn: { github, repo, secret },
+    /** A person's thread on a new line, or their comment on the whole. */
+    discuss: (pull, body, path, line) =>
+      path ? pull.addThread({ path, line, comments: [{ author: "colleague", body }] }) : pull.addComment({ body }),
+    failCheck: (pull, name) => pull.addCheck({ name, conclusion: "failure" }),
+    /** Where our threads are, each as `path:line`. */
+    places: (pull) => pull.threads.map(({ path, line }) => `${path}:${line}`),
+    isApproved: (pull) => pull.reviews.at(-1)?.state === "APPROVED",
+    tokenHeader: "x-github-token",
+    tokenFor: github.addUser,
+    /** Its `limits` has `patchBytes`, and its repository `commit` and `addIssue`. */
+    standIn: { github, server: github, repo, secret },
   };
 }
 
-export const HOSTS = [{ name: "GitHub", start: gitHubHost }];
+async function gitLabHost(files) {
+  const gitlab = await startGitLab();
+  const repo = gitlab.addProject("acme/web/shop", files);
+  const ruleOf = ({ notes }) => RULE.exec(notes[0].body)?.[1];
+  const threadsOf = (pull) => pull.discussions.filter(ruleOf);
+  const threadOn = (pull, rule) => threadsOf(pull).findLast((one) => ruleOf(one) === rule);
+  const bodiesIn = (discussions, marker) =>
+    discussions.flatMap(({ notes }) => notes.map(({ body }) => body)).filter((body) => marker.test(body));
+  const alone = (pull) => pull.discussions.filter(({ position }) => !position);
+  return {
+    repo: repo.path,
+    webhook: "/v1/gitlab/webhook",
+    settings: { GITLAB_URL: gitlab.url, GITLAB_TOKEN: gitlab.token, GITLAB_WEBHOOK_SECRET: secret },
+    violations: gitlab.violations,
+    stop: gitlab.stop,
+    grant: (login, rights) =>
+      Object.assign(repo.roles, { [login]: { admin: "maintainer", write: "developer", read: "reporter" }[rights] }),
+    open: (edits, options) => repo.openPull({ edits, ...options }),
+    opened: (pull) => requestHook(pull, "open", { secret }),
+    pushed: (pull) => requestHook(pull, "push", { secret }),
+    closed: (pull) => requestHook(pull, "close", { secret }),
+    say(pull, author, body, rule) {
+      const thread = rule && threadOn(pull, rule);
+      if (thread) pull.addNote(thread, { author, body });
+      return noteHook(pull, thread || pull.addDiscussion({ author, body }), { secret });
+    },
+    voteDown: (pull, login, rule) =>
+      threadOn(pull, rule).notes[0].awards.push({ name: "thumbsdown", user: gitlab.accounts.user(login) }),
+    threads: (pull) => threadsOf(pull).map((one) => `${ruleOf(one)}${one.resolved ? " resolved" : ""}`),
+    posts: (pull) => bodiesIn(alone(pull), /^<!--.*"review"/),
+    answers: (pull, rule) => bodiesIn(rule ? [threadOn(pull, rule)] : alone(pull), /^<!--.*"reply"/),
+    status: ({ status }) =>
+      status && { ...status, state: { failed: "failure", canceled: "error" }[status.status] ?? status.status },
+    discuss: (pull, body, path, line) =>
+      pull.addDiscussion({ body, position: path && { ...pull.refs, old_path: path, new_path: path, new_line: line } }),
+    failCheck: (pull, name) =>
+      repo.addPipeline({ sha: pull.headSha, ref: pull.branch, jobs: [{ name, status: "failed" }] }),
+    places: (pull) => threadsOf(pull).map(({ position }) => `${position.new_path}:${position.new_line}`),
+    isApproved: (pull) => pull.approvers.length > 0,
+    tokenHeader: "x-gitlab-token",
+    tokenFor: (login) => gitlab.accounts.tokenFor(login),
+    standIn: { gitlab, server: gitlab, repo, secret },
+  };
+}
+
+export const HOSTS = [
+  { name: "GitHub", start: gitHubHost },
+  { name: "GitLab", start: gitLabHost },
+];

@@ -1,3 +1,4 @@
+import type { HostName } from "../../contract/vocabulary.ts";
 import { Client } from "../client/client.ts";
 import type { Flags } from "./arguments.ts";
 import { refusal } from "./failure.ts";
@@ -5,8 +6,8 @@ import type { Local } from "./local-service.ts";
 
 export interface ServiceConnection {
   client: Client;
-  /** Carries the user's GitHub token, so it is only for calls that reach GitHub. */
-  withGitHub(): Client;
+  /** Carries the user's tokens for these hosts, so it is only for calls that reach them. */
+  withTokens(hosts: readonly HostName[]): Client;
 }
 
 /** Null for a review in this process. */
@@ -36,5 +37,11 @@ export async function connectTo(server: string | null, local: Local, usesModel: 
     throw refusal(
       `\`--model\` needs a model, and the service at ${server} has no ANTHROPIC_API_KEY or OPENAI_* setting.`,
     );
-  return { client, withGitHub: () => new Client({ ...settings, githubToken: secretIn("GITHUB_TOKEN", "GH_TOKEN") }) };
+  const withTokens = (hosts: readonly HostName[]): Client =>
+    new Client({
+      ...settings,
+      githubToken: hosts.includes("github") ? secretIn("GITHUB_TOKEN", "GH_TOKEN") : undefined,
+      gitlabToken: hosts.includes("gitlab") ? secretIn("GITLAB_TOKEN") : undefined,
+    });
+  return { client, withTokens };
 }

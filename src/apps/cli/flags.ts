@@ -21,7 +21,8 @@ export function withFlagNames(text: string): string {
     .reduce((said, name) => said.replaceAll(code(name), code(`--${flagNameOf(name)}`)), text)
     .replaceAll("`allow_empty=true`", "`--allow-empty`")
     .replaceAll("`graph=build`", "`--graph build`")
-    .replaceAll("`X-GitHub-Token`", "GITHUB_TOKEN");
+    .replaceAll("`X-GitHub-Token`", "GITHUB_TOKEN")
+    .replaceAll("`X-GitLab-Token`", "GITLAB_TOKEN");
 }
 
 function flagOf(name: keyof typeof MIRRORED): Option {
@@ -121,7 +122,7 @@ export const SUBCOMMAND_NAMES = Object.keys(SUBCOMMANDS) as SubcommandName[];
 
 const ABOUT = `Reviews a change. It exits with 0, with 1 when --fail-on is met, and with 2 for an error.
 --budget-ms.SPECIALIST gives one specialist its own time.`;
-const TARGETS = `Files and folders, whole; - for a diff on standard input; or a pull request: 12, owner/repo#12, ENG-123 \
+const TARGETS = `Files and folders, whole; - for a diff on standard input; or a pull request: 12, owner/repo#12, group/project!12, ENG-123 \
 or its URL. By default, the working tree against HEAD, with untracked files`;
 
 export const PROGRAM = command("deep-review", ABOUT, REVIEW)

@@ -11,7 +11,7 @@ import type { ClientSettings } from "../client/client.ts";
 import { createApp } from "../http/app.ts";
 import { refusal } from "./failure.ts";
 
-const ALWAYS = ["GITHUB_API_URL", "LINEAR_API_KEY", "LINEAR_API_URL"];
+const ALWAYS = ["GITHUB_API_URL", "GITLAB_URL", "LINEAR_API_KEY", "LINEAR_API_URL"];
 
 export interface Local {
   store: Store;

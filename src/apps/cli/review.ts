@@ -18,7 +18,7 @@ import { LastReview, openHome } from "./home.ts";
 import { materialOf } from "./material.ts";
 import { deliver, destinationOf, isBinaryFormat } from "./output.ts";
 import { diffToSend, textsToSend } from "./oversized.ts";
-import { type LocalTarget, pullRequestOf, targetOf } from "./target.ts";
+import { hostsOf, type LocalTarget, pullRequestOf, targetOf } from "./target.ts";
 import type { ProgressLine } from "./terminal/progress.ts";
 import { terminalReport } from "./terminal/report.ts";
 import { TerminalStyle } from "./terminal/style.ts";
@@ -123,7 +123,7 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
         : contentOf(target, found, server !== null, progress),
     ),
   ]);
-  const client = target.kind === "pull" ? connection.withGitHub() : connection.client;
+  const client = connection.withTokens(target.kind === "pull" ? hostsOf(content) : []);
   const last = await follow(client.stream({ ...content, ...asked }), progress);
   const { report, patches = [], failed = [] } = last;
   const isStored = report.stored !== "no";

@@ -34,8 +34,9 @@ async function deciderOf(flags: Flags): Promise<string | undefined> {
 }
 
 /** The token goes along only where there is a pull request to tell. */
-async function clientFor({ client, withGitHub, id }: SubcommandCall): Promise<Client> {
-  return (await client.get(id))?.pull_request ? withGitHub() : client;
+async function clientFor({ client, withTokens, id }: SubcommandCall): Promise<Client> {
+  const pull = (await client.get(id))?.pull_request;
+  return pull ? withTokens([pull.host ?? "github"]) : client;
 }
 
 async function reviewOf({ client, id }: SubcommandCall): Promise<Review> {

@@ -1,7 +1,9 @@
 import { lstatSync } from "node:fs";
 import { closest, distance } from "fastest-levenshtein";
-import { REPO } from "../../shared/repo-name.ts";
+import { HOST_NAMES, type HostName } from "../../contract/vocabulary.ts";
+import { meansGitLab, PROJECT, REPO, TICKET } from "../../shared/repo-name.ts";
 import { code, listed } from "../../shared/wording.ts";
+import type { ReviewInput } from "../client/client.ts";
 import type { Arguments } from "./arguments.ts";
 import { refusal } from "./failure.ts";
 import { SUBCOMMAND_NAMES } from "./flags.ts";
@@ -16,10 +18,36 @@ function isOnGitHub({ host, path }: Remote): boolean {
   return REPO.test(path) && (PUBLIC_HOST.test(host) || host === enterprise);
 }
 
-function repoOf(repository: GitRepository | null): string {
-  const remote = repository?.remotes.find(isOnGitHub);
-  if (remote) return remote.path;
-  throw refusal("No git remote here is on GitHub, so the repository is not known. Add `--repo owner/name`.");
+const PUBLIC_GITLAB = /^(((alt)?ssh\.|www\.)?gitlab\.com([-_][\w-]+)?|gitlab[^.]*)$/;
+
+/** The remote's project, if it is on the GitLab that GITLAB_URL names. An address over HTTP repeats that one's path. */
+function projectOf({ host, path }: Remote): string | null {
+  const address = process.env.GITLAB_URL?.trim() ?? "";
+  const { hostname, pathname } = new URL(URL.canParse(address) ? address : "https://gitlab.com");
+  const isThere = host === hostname || (PUBLIC_GITLAB.test(host) && (hostname === "gitlab.com" || !host.includes(".")));
+  const prefix = pathname.replace(/(\/api\/v4)?\/*$/, "/").slice(1);
+  const project = path.startsWith(prefix) && PROJECT.test(path.slice(prefix.length)) ? path.slice(prefix.length) : path;
+  return isThere && PROJECT.test(project) ? project : null;
+}
+
+/** As the option `repo` takes it. */
+function repoAt(remote: Remote): string | null {
+  const project = projectOf(remote);
+  return project ? `gitlab:${project}` : isOnGitHub(remote) ? remote.path : null;
+}
+
+function repoOf(repository: GitRepository | null, pr: string): string {
+  const repos = repository?.remotes.flatMap((remote) => repoAt(remote) ?? []) ?? [];
+  const repo = repos.find((one) => !meansGitLab(pr) || one.startsWith("gitlab:"));
+  if (repo) return repo;
+  throw refusal(
+    "No git remote here is on GitHub or on the GitLab that GITLAB_URL names, so the repository is not known. Add `--repo owner/name`.",
+  );
+}
+
+/** The hosts that a pull request may be on. A ticket can lead to either. */
+export function hostsOf({ pr, repo }: Pick<ReviewInput, "pr" | "repo">): readonly HostName[] {
+  return TICKET.test(pr ?? "") ? HOST_NAMES : [meansGitLab(pr ?? "", repo) ? "gitlab" : "github"];
 }
 
 async function nameOfBranch({ git, branch, remotes }: GitRepository): Promise<string> {
@@ -29,11 +57,13 @@ async function nameOfBranch({ git, branch, remotes }: GitRepository): Promise<st
       (name) => git.line(["config", "--get", name]),
     ),
   );
-  const number = /^refs\/pull\/(\d+)\/head$/.exec(merge ?? "")?.[1];
+  const number = /^refs\/(?:pull|merge-requests)\/(\d+)\/head$/.exec(merge ?? "")?.[1];
   if (number) return number;
   // A branch that tracks another, such as upstream's main, is not pushed there.
   const home = pushRemote ?? pushDefault ?? (merge === `refs/heads/${branch}` ? tracked : "origin");
-  const owner = remotes.find((remote) => remote.name === home && isOnGitHub(remote))?.path.split("/")[0];
+  const owner = remotes
+    .flatMap((remote) => (remote.name === home && repoAt(remote)) || [])[0]
+    ?.replace(/^gitlab:|\/.*/g, "");
   return owner ? `branch:${owner}:${branch}` : `branch:${branch}`;
 }
 
@@ -44,7 +74,7 @@ export async function pullRequestOf(
   repository: GitRepository | null,
 ): Promise<{ pr: string; repo?: string }> {
   const pr = name ?? (await nameOfBranch(needRepository(repository, "`--pr`")));
-  return { pr, repo: repo ?? (/^(#?\d+$|branch:)/.test(pr) ? repoOf(repository) : undefined) };
+  return { pr, repo: repo ?? (/^([#!]?\d+$|branch:)/.test(pr) ? repoOf(repository, pr) : undefined) };
 }
 
 export type LocalTarget =
@@ -55,7 +85,8 @@ export type LocalTarget =
   | { kind: "pull"; name: string | null }
   | { kind: "paths"; paths: [string, ...string[]] };
 
-const PULL_REQUEST = /^(#?\d+|[\w-]+\/[\w.-]+#\d+|https?:\/\/.*|.*\/pull\/\d+.*|[a-z][a-z\d]{0,9}-\d+)$/i;
+const PULL_REQUEST =
+  /^([#!]?\d+|[\w-]+\/[\w.-]+#\d+|[\w.-]+(\/[\w.-]+)+!\d+|https?:\/\/.*|.*\/(pull|merge_requests)\/\d+.*|[a-z][a-z\d]{0,9}-\d+)$/i;
 
 function exists(path: string): boolean {
   try {

@@ -6,7 +6,7 @@ import * as bodies from "../../contract/bodies.ts";
 import { EVENTS } from "../../contract/events.ts";
 import * as history from "../../contract/history.ts";
 import { reportSchema } from "../../contract/report.ts";
-import { SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
+import { HOSTS, SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
 import { FORMATS } from "../../render/formats.ts";
 import { OPTIONS } from "../../service/options.ts";
 import type { AppEnv } from "./caller.ts";
@@ -62,7 +62,9 @@ export function parameter(where: Parameter["in"], name: string, description: str
 }
 
 export const ID = parameter("path", "id", "The review's id");
-export const TOKEN = parameter("header", "X-GitHub-Token", "Used in place of the server's own");
+export const TOKENS = Object.values(HOSTS).map(({ tokenHeader }) =>
+  parameter("header", tokenHeader, "Used in place of the server's own"),
+);
 export const RUNNING = answer("It goes on without the client.", "Running");
 export const STREAM: Content = {
   "text/event-stream": { schema: { type: "string", description: "Server-sent events, each of which fits `Event`" } },

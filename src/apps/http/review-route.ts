@@ -11,7 +11,7 @@ import { readOptions } from "../../service/request-options.ts";
 import { type Admitted, admit, runReview, streamReview } from "../../service/review.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { AppEnv } from "./caller.ts";
-import { parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKEN } from "./openapi.ts";
+import { parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKENS } from "./openapi.ts";
 import {
   acceptedType,
   addressOf,
@@ -58,7 +58,7 @@ export const reviewRoute = new OpenAPIHono<AppEnv>();
 
 reviewRoute.openapi(
   route("post /v1/reviews", "review", "Review a diff, files or a pull request", {
-    parameters: [...query(), TOKEN, parameter("header", "Prefer", "`respond-async` for a 202")],
+    parameters: [...query(), ...TOKENS, parameter("header", "Prefer", "`respond-async` for a 202")],
     request: reviewBody(),
     responses: {
       200: { ...REPORT, content: { ...REPORT.content, ...STREAM } },

@@ -11,12 +11,12 @@ import { type Presentation, readPresentation, refuseUnknown } from "../../servic
 import { Problem } from "../../shared/problem.ts";
 import { readFields } from "./body.ts";
 import type { AppEnv } from "./caller.ts";
-import { answer, body, ID, parameter, query, REPORT, RUNNING, route, STREAM, TOKEN } from "./openapi.ts";
+import { answer, body, ID, parameter, query, REPORT, RUNNING, route, STREAM, TOKENS } from "./openapi.ts";
 import { formatFor, lastEventOf, outliving, respond, respondRunning } from "./respond.ts";
 import { eventStream } from "./streaming.ts";
 
 const RULING = {
-  parameters: [ID, parameter("path", "finding", "A finding's id or fingerprint"), TOKEN],
+  parameters: [ID, parameter("path", "finding", "A finding's id or fingerprint"), ...TOKENS],
   responses: { 200: answer("It is on the audit trail.", "Ruling") },
 };
 
@@ -127,7 +127,7 @@ export const storedRoutes = new OpenAPIHono<AppEnv>()
       "publish",
       "Post the review to its pull request; a dry run unless confirmed",
       {
-        parameters: [ID, TOKEN],
+        parameters: [ID, ...TOKENS],
         request: body("Publishing", false),
         responses: { 200: answer("What was posted, or would be.", "Publication") },
       },

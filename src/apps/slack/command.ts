@@ -1,6 +1,7 @@
 import { Problem } from "../../shared/problem.ts";
 
-export const USAGE = "Use `/review owner/repo#12`, with options such as `depth=quick` or `focus=security` after it.";
+export const USAGE =
+  "Use `/review owner/repo#12` or `/review group/project!12`, with options such as `depth=quick` or `focus=security` after it.";
 
 /** The text after `/review`, as the API's options. Slack wraps a link in brackets and escapes three characters. */
 export function optionsIn(text: string): Array<[name: string, value: string]> {

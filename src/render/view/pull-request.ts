@@ -1,4 +1,5 @@
 import type { PullRequestReport } from "../../contract/pull-request.ts";
+import { HOSTS } from "../../contract/vocabulary.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
 
 function note(name: string, { status }: { status: string }, text: string): string {
@@ -13,9 +14,10 @@ export function pullRequestNotes(pull: PullRequestReport): { name: string; notes
   const criteria = ticket.acceptance_criteria?.length
     ? `. Acceptance criteria: ${ticket.acceptance_criteria.join("; ")}`
     : "";
-  const similarOnes = (similar.pull_requests ?? []).map(({ number, title }) => `#${number} ${title}`);
+  const { mark } = HOSTS[pull.host ?? "github"];
+  const similarOnes = (similar.pull_requests ?? []).map(({ number, title }) => `${mark}${number} ${title}`);
   return {
-    name: `${code(`${pull.repo}#${pull.number}`)} "${pull.title}" at ${code(pull.head_sha.slice(0, 7))}${distance}`,
+    name: `${code(`${pull.repo}${mark}${pull.number}`)} "${pull.title}" at ${code(pull.head_sha.slice(0, 7))}${distance}`,
     notes: [
       note(
         "Author",

@@ -34,7 +34,7 @@ export async function isSuperseded({ push, request }: Job, backend: Backend): Pr
   return (await repository.headOf(push.number)) !== push.headSha;
 }
 
-/** GitHub can deliver a webhook a moment before its API shows the push. */
+/** A host can deliver a webhook a moment before its API shows the push. */
 export async function waitForHead(job: Job, backend: Backend, signal: AbortSignal): Promise<void> {
   if (!job.push) return;
   const repository = await openRepository(backend, job.request.principal, job.push, signal);

@@ -80,7 +80,7 @@ export async function startForSlack(
       "The server's operator must list the repositories for Slack in ALLOWED_REPOS.",
     );
   const onlyRepo =
-    allowed.length === 1 && !allowed[0]?.includes("*") && /^#?\d+$/.test(options.pr ?? "")
+    allowed.length === 1 && !allowed[0]?.includes("*") && /^[#!]?\d+$/.test(options.pr ?? "")
       ? allowed[0]?.replace(/^.*=/, "")
       : null;
   const target = targetOf(backend, options.pr ?? "", options.repo ?? onlyRepo ?? null);

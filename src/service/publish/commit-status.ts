@@ -8,6 +8,7 @@ import type { CommitStatus } from "../../contract/answers.ts";
 import type { AuditEntry } from "../../contract/audit.ts";
 import type { PullRequestReport } from "../../contract/pull-request.ts";
 import type { Report } from "../../contract/report.ts";
+import { HOSTS } from "../../contract/vocabulary.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { logFailure } from "../../shared/log.ts";
 import { asProblem } from "../../shared/problem.ts";
@@ -17,7 +18,7 @@ import { type Backend, commonRecords, linkTo, reviewStoreOf } from "../backend.t
 import { readAudit } from "../history/audit.ts";
 import { findReview, type StoredReview } from "../history/stored-review.ts";
 import { withLock } from "../lock.ts";
-import { nameOf, type PullRef, type Push, type Repository } from "../ports.ts";
+import { hostOf, nameOf, type PullRef, type Push, type Repository } from "../ports.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
 const TAG = /\[#(\d+)( model)?( open)?\]$/;
@@ -55,7 +56,7 @@ function describeGate({ overall, findings, gaps_accepted: accepted }: Report): s
 /** Another gate on this commit that is still shut. A review by rules alone does not answer for one with a model. */
 async function otherShutGate(repository: Repository, sha: string, own: StatusTag): Promise<StatusTag | null> {
   const later = [own];
-  for (const { state, description } of await repository.statusesOf(sha)) {
+  for (const { state, description } of await repository.statusesOf(own.number, sha)) {
     const [, number, model, open] = TAG.exec(description) ?? [];
     const tag = { number: Number(number), hasModel: model !== undefined, isOpen: open !== undefined };
     if (!number || later.some((one) => one.number === tag.number && (one.hasModel || !tag.hasModel))) continue;
@@ -70,7 +71,7 @@ async function otherShutGate(repository: Repository, sha: string, own: StatusTag
 export async function settleStatus(
   repository: Repository,
   report: Report,
-  { number, head_sha: sha }: PullRequestReport,
+  { host, number, head_sha: sha }: PullRequestReport,
   { isSent, link }: { isSent: boolean; link: string | undefined },
 ): Promise<CommitStatus> {
   // A model that was on offer counts even if the change gave it nothing to read.
@@ -78,11 +79,13 @@ export async function settleStatus(
   const other = own.isOpen && (await otherShutGate(repository, sha, own));
   const holder =
     other &&
-    (other.number === number ? "for the review that a model took part in" : `for #${other.number}, on the same commit`);
+    (other.number === number
+      ? "for the review that a model took part in"
+      : `for ${HOSTS[hostOf({ host })].mark}${other.number}, on the same commit`);
   const status = holder
     ? statusOf("failure", `Gate open here, but shut ${holder}.`, own, link)
     : statusOf(own.isOpen ? "success" : "failure", describeGate(report), own, link);
-  if (isSent) await repository.setStatus(sha, status);
+  if (isSent) await repository.setStatus(number, sha, status);
   return status;
 }
 
@@ -98,7 +101,7 @@ export async function announce(
   try {
     const repository = await openRepository(backend, principal, push);
     const tag = { number: push.number, hasModel: backend.model !== null, isOpen: false };
-    await repository.setStatus(push.headSha, statusOf(state, text, tag, linkTo(backend, reviewId)));
+    await repository.setStatus(push.number, push.headSha, statusOf(state, text, tag, linkTo(backend, reviewId)));
     return true;
   } catch (error) {
     logFailure(`commit status: ${asProblem(error).code}`, error);
@@ -169,5 +172,5 @@ export async function answerQueue(
         hasModel: false,
         isOpen: false,
       });
-  await repository.setStatus(queued.sha, status);
+  await repository.setStatus(queued.number, queued.sha, status);
 }

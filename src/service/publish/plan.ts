@@ -2,6 +2,7 @@
 
 import type { Payload } from "../../contract/answers.ts";
 import type { Finding, Patches, Report, Review } from "../../contract/report.ts";
+import type { HostName } from "../../contract/vocabulary.ts";
 import { isFromModel, isFromTool, specialistOf, toolRuleId } from "../../engine/family.ts";
 import { shutsGate } from "../../engine/synthesis/decide.ts";
 import { isSameFinding } from "../../engine/synthesis/identity.ts";
@@ -37,6 +38,17 @@ function place({ file, line, end_line: end, side, replacement }: Finding, patche
   const suggested = replacement && side === "new" ? anchorAt(replacement.line, replacement.end_line) : null;
   const anchor = suggested ?? anchorAt(line, end) ?? anchorAt(line, line);
   return anchor && { anchor, takesSuggestion: suggested !== null };
+}
+
+/** How far above its comment GitLab lets a suggestion reach. */
+const MAX_LINES_ABOVE = 100;
+
+/** GitHub replaces the lines that a comment is on. GitLab must be told them, counted from the last. */
+function fenceOf({ anchor, takesSuggestion }: Placed, host: HostName | undefined): string | null {
+  if (!takesSuggestion) return null;
+  if (host !== "gitlab") return "suggestion";
+  const above = anchor.line - (anchor.start_line ?? anchor.line);
+  return above <= MAX_LINES_ABOVE ? `suggestion:-${above}+0` : null;
 }
 
 const MAX_INLINE = 10;
@@ -131,7 +143,7 @@ export function planOf(
     if (!placed) continue;
     const body = marked(
       { v: 1, finding: finding.fingerprint, rule: finding.rule },
-      renderComment(finding, placed.takesSuggestion, assets, mode.link),
+      renderComment(finding, fenceOf(placed, pull?.host), assets, mode.link),
     );
     comments.set(finding, { ...placed.anchor, body });
   }

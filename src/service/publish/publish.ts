@@ -65,7 +65,7 @@ function notesOn(
 ): string[] {
   if (earlier.reviews.some(({ id }) => id === report.id)) return ["This review has been posted already."];
   if (!payload) return ["Every finding has been posted already, so no review is."];
-  return asVerdict && earlier.isOwn ? ["GitHub takes no verdict on one's own pull request, so it is a comment."] : [];
+  return asVerdict && earlier.isOwn ? ["No verdict is given on one's own pull request, so it is a comment."] : [];
 }
 
 /** Each refusal drops one part (the verdict, then the anchors), so the recursion ends. */
@@ -85,11 +85,15 @@ async function post(
   return post(publishing, await earlierOn(publishing), lesser, notes);
 }
 
-async function resolveAll(repository: Repository, { fixed }: PostingPlan, notes: string[]): Promise<string[]> {
+async function resolveAll(
+  { repository, pull }: Publishing,
+  { fixed }: PostingPlan,
+  notes: string[],
+): Promise<string[]> {
   const resolved: string[] = [];
   try {
     // One at a time, as GitHub asks of writes.
-    for (const { id } of fixed) resolved.push(await repository.resolveThread(id).then(() => id));
+    for (const { id } of fixed) resolved.push(await repository.resolveThread(pull.number, id).then(() => id));
   } catch (error) {
     notes.push(
       `${plural(fixed.length - resolved.length, "thread")} on fixed findings stayed open. ${asProblem(error).message}`,
@@ -155,7 +159,7 @@ async function attempt(publishing: Publishing, { confirm, asVerdict }: PublishRe
   await learnFromVotes(reviewStoreOf(backend, principal.team).records, pull, repository, earlier).catch((error) =>
     logFailure("votes", error),
   );
-  const resolved = await resolveAll(repository, done, notes);
+  const resolved = await resolveAll(publishing, done, notes);
   const status = await settle().catch((error: unknown) => {
     const { code, message, status } = asProblem(error);
     throw new Problem(

@@ -5,8 +5,8 @@ import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { concatenated } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
+import { Refusal } from "../common/refusal.ts";
 import { GitHub } from "./client.ts";
-import { Refusal } from "./refusal.ts";
 
 /** A token lasts an hour, and must outlast the review that takes it. */
 const REUSE_MS = 40 * 60 * 1000;
@@ -76,7 +76,7 @@ export function createAppTokens({
       const only = { repositories: [repo.split("/")[1]] };
       return (await github.post(`/app/installations/${id}/access_tokens`, only, z.object({ token: z.string() }))).token;
     } catch (error) {
-      const status = error instanceof Refusal ? error.githubStatus : 0;
+      const status = error instanceof Refusal ? error.hostStatus : 0;
       if (status === 404)
         throw new Problem("github_app_not_installed", `The server's GitHub App is not installed on ${repo}.`, 403);
       if (status === 401)

@@ -4,13 +4,13 @@ import type { Platform, Repository } from "../../../service/ports.ts";
 import type { Settings } from "../../../service/settings.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { code } from "../../../shared/wording.ts";
+import { PAGE_SIZE } from "../common/api.ts";
+import { isRefusal, tooSlow } from "../common/refusal.ts";
 import { createAppTokens } from "./app-token.ts";
-import { GitHub, PAGE_SIZE } from "./client.ts";
+import { GitHub } from "./client.ts";
 import { readEarlier, resolveThread, sendReview } from "./post.ts";
 import { readPullRequest } from "./read/index.ts";
 import { pullSchema } from "./read/pull.ts";
-import { tooSlow } from "./read/requests.ts";
-import { Refusal } from "./refusal.ts";
 import { pullRefOfUrl, readTarget } from "./target.ts";
 import { readDelivery } from "./webhook.ts";
 
@@ -42,7 +42,7 @@ async function readRights(github: GitHub, login: string): ReturnType<Repository[
     const { permission } = await github.get(path, z.object({ permission: z.string() }));
     return permission === "admin" || permission === "write" ? permission : "none";
   } catch (error) {
-    if (error instanceof Refusal && error.githubStatus === 404) return "none";
+    if (isRefusal(error, 404)) return "none";
     throw error;
   }
 }
@@ -61,14 +61,14 @@ export function repositoryOf(github: GitHub): Repository {
     read: (number, options) => readPullRequest(github, number, options),
     earlierPosts: (number) => readEarlier(github, number),
     post: (number, payload) => sendReview(github, number, payload),
-    resolveThread: (id) => resolveThread(github, id),
+    resolveThread: (_number, id) => resolveThread(github, id),
     async reply({ number, thread }, body) {
       const path = thread ? `pulls/${number}/comments/${thread}/replies` : `issues/${number}/comments`;
       await github.post(path, { body }, z.object({ id: z.number() }));
     },
     rightsOf: ({ login }) => readRights(github, login),
-    statusesOf: (sha) => readStatuses(github, sha),
-    async setStatus(sha, status) {
+    statusesOf: (_number, sha) => readStatuses(github, sha),
+    async setStatus(_number, sha, status) {
       await github.post(`statuses/${sha}`, status, z.object({ state: z.literal(status.state) }));
     },
   };
@@ -90,6 +90,6 @@ export function createGitHub(settings: Settings): Platform {
       const token = callersToken ?? (await appToken?.(repo, signal)) ?? settings.GITHUB_TOKEN ?? null;
       return repositoryOf(new GitHub({ apiUrl, repo, token, signal }));
     },
-    tooSlow,
+    tooSlow: () => tooSlow("github"),
   };
 }

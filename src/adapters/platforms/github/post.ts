@@ -3,8 +3,8 @@ import type { Payload } from "../../../contract/answers.ts";
 import type { EarlierPosts, PostOutcome } from "../../../service/ports.ts";
 import { markerIn } from "../../../service/publish/markers.ts";
 import { Problem } from "../../../shared/problem.ts";
+import { Refusal } from "../common/refusal.ts";
 import type { GitHub } from "./client.ts";
-import { Refusal } from "./refusal.ts";
 
 const MAX_PAGES = 10;
 
@@ -94,7 +94,7 @@ const resolvedSchema = z.object({
 
 /** GitHub answers 422 to the whole review for one bad anchor, and does not say which. */
 function fallbackFor422(error: unknown, { event, comments }: Payload): PostOutcome {
-  if (!(error instanceof Refusal) || error.githubStatus !== 422) throw error;
+  if (!(error instanceof Refusal) || error.hostStatus !== 422) throw error;
   if (/pending review/i.test(error.words))
     throw new Problem(
       "pending_review",

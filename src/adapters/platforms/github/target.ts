@@ -1,9 +1,10 @@
 import type { PullRef, Target } from "../../../service/ports.ts";
 import { Problem } from "../../../shared/problem.ts";
-import { REPO } from "../../../shared/repo-name.ts";
+import { REPO, TICKET } from "../../../shared/repo-name.ts";
 import { code, shortened } from "../../../shared/wording.ts";
 
-const FORMS = "`owner/repo#12`, the pull request's URL, `12` with `repo`, or a Linear id such as `ENG-123`";
+const FORMS =
+  "`owner/repo#12`, GitLab's `group/project!12`, the pull request's URL, `12` with `repo`, or a Linear id such as `ENG-123`";
 
 /** The hosts whose pull requests this API serves. One that is not shaped like an enterprise's is a proxy to github.com. */
 function hostsOf(apiUrl: string): string[] {
@@ -36,10 +37,11 @@ function pullRefOf(text: string, repo: string | null, apiUrl: string): PullRef {
   throw new Problem("invalid_pr", `\`pr\` cannot be ${code(shortened(text))}: it must be ${FORMS}.${hint}`);
 }
 
-export function readTarget(pr: string, repo: string | null, apiUrl: string): Target {
+export function readTarget(pr: string, named: string | null, apiUrl: string): Target {
   const text = pr.trim();
+  const repo = named?.replace(/^github:/, "") ?? null;
   if (repo !== null && !REPO.test(repo)) throw new Problem("invalid_pr", "`repo` must be `owner/name`.");
-  if (/^[a-z][a-z\d]{0,9}-\d{1,9}$/i.test(text)) return { ticket: text.toUpperCase() };
+  if (TICKET.test(text)) return { ticket: text.toUpperCase() };
   const [, owner, branch] = /^branch:(?:([\w-]+):)?([^\s:]+)$/.exec(text) ?? [];
   if (branch && repo === null) throw new Problem("invalid_pr", "A branch needs `repo`, as `owner/name`.");
   if (branch && repo) return { repo, head: `${owner ?? repo.split("/")[0]}:${branch}` };

@@ -1,3 +1,4 @@
+import { HOSTS } from "../../../contract/vocabulary.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { contentOf } from "../../ingest/pull-request.ts";
 import type { ChangeRule } from "../rule.ts";
@@ -24,7 +25,9 @@ export const staleBase: ChangeRule = {
     if (first !== file) return [];
     const line = file.firstTouched(1, Number.POSITIVE_INFINITY) ?? 1;
     const base = code(pull.baseRef);
-    const outcome = hasConflicts ? "GitHub reports a conflict" : "They may merge cleanly and still not work together";
+    const outcome = hasConflicts
+      ? `${HOSTS[pull.host ?? "github"].title} reports a conflict`
+      : "They may merge cleanly and still not work together";
     return [
       {
         line,

@@ -1,17 +1,19 @@
+import * as z from "zod";
 import type { PullRequest } from "../../../../engine/ingest/pull-request.ts";
 import type { FetchedPullRequest, ReadOptions } from "../../../../service/ports.ts";
-import { Problem } from "../../../../shared/problem.ts";
+import { readChange } from "../../common/change.ts";
+import { found } from "../../common/context.ts";
+import { keepsMoving, READING_ATTEMPTS, shaSchema } from "../../common/reading.ts";
+import { orNull, Requests } from "../../common/requests.ts";
+import { roomFor } from "../../common/room.ts";
 import type { GitHub } from "../client.ts";
-import { readChange } from "./change.ts";
+import { changeSourceOf } from "./change.ts";
 import { readContext } from "./context/context.ts";
-import { type PullReading, pullSchema, readTree, stateOf, type Tree } from "./pull.ts";
-import { found, Requests } from "./requests.ts";
-import { roomFor } from "./room.ts";
+import { filesOf } from "./files.ts";
+import { type PullReading, pullSchema, stateOf } from "./pull.ts";
 import { readDrift } from "./staleness.ts";
 
-const ATTEMPTS = 2;
-/** The rest is kept for checking the head again, and for the review. */
-const SHARE_OF_TIME_LEFT = 0.6;
+const mergeBaseSchema = z.object({ merge_base_commit: z.object({ sha: shaSchema }) });
 
 /** Reads everything at one head. GitHub's diff cannot be asked for by commit, so the head is checked again afterwards. */
 export async function readPullRequest(
@@ -19,22 +21,26 @@ export async function readPullRequest(
   number: number,
   options: ReadOptions,
 ): Promise<FetchedPullRequest> {
-  const { tracker, sent, wantsSnapshot, deadlineAt, roomBytes, onProgress } = options;
+  const { tracker, deadlineAt, roomBytes, onProgress } = options;
   let pull = await github.get(`pulls/${number}`, pullSchema);
-  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+  for (let attempt = 1; attempt <= READING_ATTEMPTS; attempt++) {
     const { sha } = pull.head;
     onProgress(`${attempt > 1 ? "The head has moved. " : ""}Reading ${github.repo}#${number} at ${sha.slice(0, 7)}.`);
-    const requests = new Requests(github, deadlineAt && (deadlineAt - Date.now()) * SHARE_OF_TIME_LEFT);
-    let tree: Promise<Tree> | undefined;
-    const room = roomFor(pull.additions + pull.deletions, roomBytes);
+    const requests = new Requests(github, deadlineAt);
+    const files = filesOf(requests);
+    const comparison = `compare/${pull.base.sha}...${sha}?per_page=1`;
     const reading: PullReading = {
       requests,
+      files,
       pull,
-      room,
-      headTree: () => (tree ??= readTree(requests, sha)),
+      headSha: sha,
+      room: roomFor(pull.additions + pull.deletions, roomBytes),
+      countsLines: true,
+      headTree: () => files.treeAt(sha, []),
+      mergeBase: async () => (await orNull(requests.get(comparison, mergeBaseSchema)))?.merge_base_commit.sha ?? null,
       onProgress,
     };
-    const { own, reviewed, change } = readChange(reading, sent, wantsSnapshot);
+    const { own, reviewed, change } = readChange(reading, changeSourceOf(reading), options);
     const [{ diff, snapshot, gaps, unanchorable, hasOtherDiff }, drift, context] = await Promise.all([
       change,
       readDrift(reading, own),
@@ -63,9 +69,5 @@ export async function readPullRequest(
     };
     return { pullRequest, diff, snapshot, gaps };
   }
-  throw new Problem(
-    "head_moved",
-    "The pull request changed twice while it was being read. Try again once the pushes have stopped.",
-    409,
-  );
+  throw keepsMoving();
 }

@@ -2,10 +2,15 @@ import * as z from "zod";
 import type { FileDiff, Hunk } from "../../../../engine/ingest/diff/types.ts";
 import type { ContextPart, Staleness } from "../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../shared/problem.ts";
-import { hunksOf, type ListedFile, listedFileSchema } from "./diff/listed-file.ts";
-import type { PullDiff } from "./diff/pull-diff.ts";
-import { type PullReading, readTree, shaSchema, type Tree } from "./pull.ts";
-import { encoded, found, orProblem, reasonOf, unavailable } from "./requests.ts";
+import { found, reasonOf, unavailable } from "../../common/context.ts";
+import { hunksOf } from "../../common/diff/listing.ts";
+import { namesOf, type PullDiff } from "../../common/diff/pull-diff.ts";
+import { isSameIn, shaSchema, type Tree } from "../../common/reading.ts";
+import { orProblem } from "../../common/requests.ts";
+import { encoded } from "../client.ts";
+import { type ListedFile, listedFileSchema } from "./diff/listed-file.ts";
+import { readTree } from "./files.ts";
+import type { PullReading } from "./pull.ts";
 
 /** A comparison lists no more. */
 const MAX_FILES = 300;
@@ -57,21 +62,12 @@ export async function readDrift(reading: PullReading, pending: Promise<PullDiff 
   return found({ behind: comparison.ahead_by, moved, isRedundant });
 }
 
-function namesOf({ path, oldPath, status }: FileDiff): string[] {
-  return status === "renamed" && oldPath ? [path, oldPath] : [path];
-}
-
-function isSameIn(one: Tree, other: Tree, path: string): boolean {
-  const [a, b] = [one.entries.get(path), other.entries.get(path)];
-  return a?.sha === b?.sha && a?.mode === b?.mode;
-}
-
 /** Both diffs start from the merge base, so the same change stands at the same old lines. */
 function hasHunksIn(file: FileDiff, onBase: ListedFile | undefined): boolean {
   const changesMode = file.oldMode !== null && file.oldMode !== file.newMode;
   if (!onBase || changesMode || file.hunks.length === 0) return false;
   if (file.oldPath !== (onBase.previous_filename ?? null)) return false;
-  const theirs = (hunksOf(onBase) ?? []).map(textOf);
+  const theirs = (hunksOf(onBase.patch) ?? []).map(textOf);
   return file.hunks.map(textOf).every((ours) => theirs.some((text) => text.includes(ours)));
 }
 

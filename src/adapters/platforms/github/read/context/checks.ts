@@ -3,11 +3,10 @@ import * as z from "zod";
 import type { Check, ContextPart } from "../../../../../engine/ingest/pull-request.ts";
 import { Problem } from "../../../../../shared/problem.ts";
 import { capped } from "../../../../linear/ticket.ts";
+import { found, MAX_LENGTH, OWN_STATUS, reasonOf, unavailable } from "../../../common/context.ts";
+import { orProblem } from "../../../common/requests.ts";
 import type { PullReading } from "../pull.ts";
-import { found, orProblem, reasonOf, unavailable } from "../requests.ts";
 
-const OWN_STATUS = "deep-review";
-const MAX_LENGTH = 300;
 const RESULTS: Record<string, Check["result"]> = {
   success: "passed",
   pending: "pending",
@@ -50,8 +49,8 @@ export async function readChecks({ requests, pull }: PullReading): Promise<Conte
 
 function checkOf(name: string, outcome: string, summary: string | null): Check {
   return {
-    name: capped(name, MAX_LENGTH),
+    name: capped(name, MAX_LENGTH.line),
     result: RESULTS[outcome] ?? "failed",
-    summary: capped(summary ?? "", MAX_LENGTH),
+    summary: capped(summary ?? "", MAX_LENGTH.line),
   };
 }

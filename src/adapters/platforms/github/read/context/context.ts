@@ -8,16 +8,22 @@ import type {
 } from "../../../../../engine/ingest/pull-request.ts";
 import type { TicketTracker } from "../../../../../service/ports.ts";
 import { capped, ticketOf, withoutComments } from "../../../../linear/ticket.ts";
+import {
+  found,
+  MAX_LENGTH,
+  MAX_REMARKS,
+  needsToken,
+  partOf,
+  readTicket,
+  unavailable,
+} from "../../../common/context.ts";
 import type { PullReading } from "../pull.ts";
-import { found, partOf, unavailable } from "../requests.ts";
 import { readChecks } from "./checks.ts";
-import { MAX_REMARKS, type Overview, readOverview } from "./overview.ts";
+import { type Overview, readOverview } from "./overview.ts";
 import { readSimilar } from "./similar.ts";
 import { GHOST, readThreads, remarksOf, restRemarkSchema } from "./threads.ts";
 
-const MAX_DESCRIPTION_LENGTH = 16_000;
-const MAX_SUBJECT_LENGTH = 300;
-const NEEDS_TOKEN = unavailable("GitHub does not show this without a token.");
+const NEEDS_TOKEN = needsToken("github");
 
 const commitsSchema = z.array(z.object({ sha: z.string(), commit: z.object({ message: z.string() }) }));
 
@@ -29,7 +35,7 @@ export async function readContext(
   const { hasToken } = reading.requests;
   const overview = readOverview(reading);
   const [ticket, commits, checks, reviews, threads, similar, authorship] = await Promise.all([
-    readTicket(reading, tracker, overview),
+    ticketFor(reading, tracker, overview),
     overview.then((known) => partOf(readCommits(reading, known))),
     readChecks(reading),
     overview.then((known) => partOf(readReviews(reading, known))),
@@ -37,7 +43,7 @@ export async function readContext(
     diff.then((known) => (hasToken ? partOf(readSimilar(reading, known)) : NEEDS_TOKEN)),
     overview.then((known) => authorshipOf(reading, known)),
   ]);
-  const description = found(capped(withoutComments(reading.pull.body ?? ""), MAX_DESCRIPTION_LENGTH));
+  const description = found(capped(withoutComments(reading.pull.body ?? ""), MAX_LENGTH.description));
   return { description, ticket, commits, checks, reviews, threads, similar, authorship };
 }
 
@@ -50,7 +56,7 @@ async function readCommits(
     (await requests.page(`pulls/${pull.number}/commits`, 1, commitsSchema));
   return commits.map(({ sha, commit }) => ({
     id: sha,
-    subject: capped(commit.message.split(/\r?\n/, 1)[0] ?? "", MAX_SUBJECT_LENGTH),
+    subject: capped(commit.message.split(/\r?\n/, 1)[0] ?? "", MAX_LENGTH.line),
   }));
 }
 
@@ -81,29 +87,20 @@ const issueSchema = z.object({
   pull_request: z.unknown().optional(),
 });
 
-/** A branch's name can link any ticket, and what the model is shown it may quote. */
-async function readTrackedTicket(
-  { requests, pull }: PullReading,
-  tracker: TicketTracker,
-): Promise<ContextPart<Ticket>> {
-  if (!pull.base.repo.private) return unavailable("Linear is not read for a public repository.");
-  const path = `collaborators/${encodeURIComponent(pull.user?.login ?? GHOST)}/permission`;
-  const access = await partOf(requests.get(path, z.object({ permission: z.string() })));
-  if (access.status !== "ok") return access;
-  if (!["admin", "write"].includes(access.value.permission))
-    return unavailable("Linear is read only for an author with write access.");
-  return partOf(tracker.ticketFor({ url: pull.html_url, branch: pull.head.ref }));
-}
-
-async function readTicket(
+function ticketFor(
   reading: PullReading,
   tracker: TicketTracker | null,
   overview: Promise<Overview | null>,
 ): Promise<ContextPart<Ticket>> {
-  const tracked = tracker && (await readTrackedTicket(reading, tracker));
-  if (tracked?.status === "ok") return tracked;
-  const issue = await partOf(readClosedIssue(reading, await overview));
-  return issue.status === "empty" ? (tracked ?? issue) : issue;
+  const { requests, pull } = reading;
+  const path = `collaborators/${encodeURIComponent(pull.user?.login ?? GHOST)}/permission`;
+  return readTicket(tracker, {
+    pull: { url: pull.html_url, branch: pull.head.ref },
+    isPrivate: async () => pull.base.repo.private,
+    mayAuthorWrite: async () =>
+      ["admin", "write"].includes((await requests.get(path, z.object({ permission: z.string() }))).permission),
+    closedIssue: async () => readClosedIssue(reading, await overview),
+  });
 }
 
 /** Only one of this repository: the token may see others that the review's readers may not. */

@@ -1,12 +1,9 @@
 /** The one query that holds most of the context. A part that it fails to give is null, and is then asked for alone. */
 import * as z from "zod";
+import { MAX_COMMITS, MAX_REMARKS } from "../../../common/context.ts";
+import { orNull } from "../../../common/requests.ts";
 import type { PullReading } from "../pull.ts";
-import { orNull } from "../requests.ts";
 import { nodesOf, REMARK_FIELDS, remarkSchema, THREAD_PAGE_FIELDS, threadPageSchema } from "./threads.ts";
-
-export const MAX_COMMITS = 100;
-/** Of reviews, and again of comments. */
-export const MAX_REMARKS = 50;
 
 const QUERY = `query Overview($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {

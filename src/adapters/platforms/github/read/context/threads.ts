@@ -2,9 +2,9 @@ import * as z from "zod";
 import type { PullRequestComment, Thread } from "../../../../../engine/ingest/pull-request.ts";
 import { markerIn } from "../../../../../service/publish/markers.ts";
 import { capped, withoutComments } from "../../../../linear/ticket.ts";
+import { MAX_LENGTH } from "../../../common/context.ts";
 import type { PullReading } from "../pull.ts";
 
-const MAX_REMARK_LENGTH = 4000;
 /** GitHub's own name for a deleted account. */
 export const GHOST = "ghost";
 
@@ -42,7 +42,7 @@ export function remarksOf(nodes: readonly RemarkNode[]): PullRequestComment[] {
     .map(({ author, body, url }) => ({
       author: author?.login ?? GHOST,
       isBot: author?.__typename === "Bot",
-      body: capped(withoutComments(body), MAX_REMARK_LENGTH),
+      body: capped(withoutComments(body), MAX_LENGTH.remark),
       url,
     }))
     .filter(({ body }) => body !== "");

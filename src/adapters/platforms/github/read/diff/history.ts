@@ -1,9 +1,9 @@
 /** The single commits of a pull request, for what they add and remove again. */
 import * as z from "zod";
-import type { Gap } from "../../../../../contract/gaps.ts";
 import { commitsUnread, type History, readCommits } from "../../../../../engine/ingest/diff/history.ts";
-import { type PullReading, shaSchema } from "../pull.ts";
-import { orNull } from "../requests.ts";
+import { type CommitHistory, shaSchema } from "../../../common/reading.ts";
+import { orNull } from "../../../common/requests.ts";
+import type { PullReading } from "../pull.ts";
 
 /** GitHub shows no more of a pull request. */
 const MAX_COMMITS = 250;
@@ -11,11 +11,6 @@ const MAX_COMMITS = 250;
 const MAX_SINGLE_COMMITS = 100;
 
 const commitsSchema = z.array(z.object({ sha: shaSchema, parents: z.array(z.object({ sha: shaSchema })) }));
-
-export interface CommitHistory {
-  commits: History;
-  gaps: Gap[];
-}
 
 export async function readHistory(reading: PullReading): Promise<CommitHistory> {
   const { pull } = reading;

@@ -1,9 +1,7 @@
 /** A file as GitHub lists it for a pull request or a comparison. */
 import * as z from "zod";
 import { kindOf } from "../../../../../engine/ingest/diff/patch.ts";
-import { readDiff } from "../../../../../engine/ingest/diff/read-diff.ts";
 import type { FileDiff, Hunk } from "../../../../../engine/ingest/diff/types.ts";
-import { Problem } from "../../../../../shared/problem.ts";
 
 export const listedFileSchema = z.object({
   filename: z.string(),
@@ -18,17 +16,6 @@ export const listedFileSchema = z.object({
 export type ListedFile = z.infer<typeof listedFileSchema>;
 
 const SUBMODULE_PATCH = /^@@[^\n]*(?:\n[-+]Subproject commit [\da-f]{40,64}){1,2}\n?$/;
-
-/** Null if there is no patch, or it is cut off. The header names no real file, so no path needs quoting. */
-export function hunksOf({ patch }: ListedFile): Hunk[] | null {
-  if (!patch) return null;
-  try {
-    return readDiff(`diff --git a/file b/file\n--- a/file\n+++ b/file\n${patch}\n`).files[0]?.hunks ?? null;
-  } catch (error) {
-    if (error instanceof Problem) return null;
-    throw error;
-  }
-}
 
 /** The list has no modes, so the new one comes from the head's tree and the old one is unknown. */
 export function fileDiffOf(file: ListedFile, hunks: Hunk[], newMode: string | null): FileDiff {

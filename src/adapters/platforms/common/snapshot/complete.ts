@@ -1,20 +1,20 @@
 /** Makes the head's files out of its tarball, which `git archive` may have thinned out or rewritten. */
 
-import { type Gap, gap, unfinished } from "../../../../../contract/gaps.ts";
-import { matchesSide } from "../../../../../engine/ingest/diff/apply.ts";
-import type { Diff, FileDiff } from "../../../../../engine/ingest/diff/types.ts";
-import { snapshotOfTexts } from "../../../../../engine/ingest/snapshot/files.ts";
-import { isIgnored, kindOf } from "../../../../../engine/ingest/snapshot/kinds.ts";
-import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
-import { type ContentOrigin, originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
-import { dialectOf, unreviewableByName } from "../../../../../languages/index.ts";
-import { baseName, folderOf } from "../../../../../shared/paths.ts";
-import { Problem } from "../../../../../shared/problem.ts";
-import { splitLines } from "../../../../../shared/text.ts";
-import { code, listed, wordsOf } from "../../../../../shared/wording.ts";
+import { type Gap, gap, unfinished } from "../../../../contract/gaps.ts";
+import { matchesSide } from "../../../../engine/ingest/diff/apply.ts";
+import type { Diff, FileDiff } from "../../../../engine/ingest/diff/types.ts";
+import { snapshotOfTexts } from "../../../../engine/ingest/snapshot/files.ts";
+import { isIgnored, kindOf } from "../../../../engine/ingest/snapshot/kinds.ts";
+import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
+import { type ContentOrigin, originsOf, viewOf } from "../../../../engine/ingest/snapshot/view.ts";
+import { dialectOf, unreviewableByName } from "../../../../languages/index.ts";
+import { baseName, folderOf } from "../../../../shared/paths.ts";
+import { Problem } from "../../../../shared/problem.ts";
+import { splitLines } from "../../../../shared/text.ts";
+import { code, listed, wordsOf } from "../../../../shared/wording.ts";
 import { type RequestAllowance, readBlobs } from "../blobs.ts";
-import { isRegular, type PullReading, type Tree } from "../pull.ts";
-import { reasonOf } from "../requests.ts";
+import { reasonOf } from "../context.ts";
+import { type Reading, type Tree, type TreeEntry, treeOf } from "../reading.ts";
 import { exactBytes } from "./archive.ts";
 
 // Which of the files that an archive lacks are worth a request, and in what order.
@@ -69,12 +69,17 @@ function stemOf(path: string): string {
 const NEEDED: RequestAllowance = { batches: 8, singles: 25 };
 const NEARBY: RequestAllowance = { batches: 4, singles: 0 };
 
+const isRegular = ({ mode }: TreeEntry): boolean => mode.startsWith("100");
+
+/** `expected` is null if nothing can have been left out of the archive. */
 export async function completeSnapshot(
-  reading: PullReading,
+  reading: Reading,
   archive: Snapshot | Problem,
   diff: Diff,
+  expected: Tree | null,
 ): Promise<{ snapshot: Snapshot; gaps: Gap[] }> {
-  const tree = await reading.headTree();
+  const tree = expected ?? treeOf([], false);
+  const isKnown = expected?.isWhole ?? true;
   const held = archive instanceof Problem ? null : archive;
   const origins = held ? originsOf(held) : new Map<string, ContentOrigin>();
   const absent = [...tree.entries.values()]
@@ -92,7 +97,7 @@ export async function completeSnapshot(
   ]);
   const fetched = await snapshotOfTexts(new Map(texts.flat()));
   if (archive instanceof Problem) {
-    const text = `The repository's archive could not be read, so callers and tests outside the changed files were not looked for. ${causeOf(archive)}`;
+    const text = `The repository's archive could not be read, so callers and tests outside the changed files were not looked for. ${causeOf(archive, reading)}`;
     return { snapshot: { ...fetched, hasAllSource: false }, gaps: [unfinished("snapshot-partial", text)] };
   }
 
@@ -103,13 +108,19 @@ export async function completeSnapshot(
   const sizes: Snapshot = { ...fetched, size: (path) => tree.entries.get(path)?.size ?? archive.size(path) };
   for (const path of unread) origins.set(path, { snapshot: sizes, path, isWithheld: true });
   for (const [path, origin] of originsOf(fetched)) origins.set(path, origin);
-  const hasAllSource = archive.hasAllSource && tree.isWhole && !unread.some((path) => dialectOf(path));
-  return { snapshot: viewOf(origins, { gaps: [...archive.gaps, ...gapsOf(unread, tree)], hasAllSource }), gaps: [] };
+  const hasAllSource = archive.hasAllSource && isKnown && !unread.some((path) => dialectOf(path));
+  return {
+    snapshot: viewOf(origins, {
+      gaps: [...archive.gaps, ...gapsOf(reading.requests.title, unread, isKnown)],
+      hasAllSource,
+    }),
+    gaps: [],
+  };
 }
 
 /** The archive reader's own messages tell an uploader what to send instead. */
-function causeOf(failure: Problem): string {
-  if (failure.code.startsWith("github_")) return reasonOf(failure);
+function causeOf(failure: Problem, { requests }: Reading): string {
+  if (failure.code.startsWith(`${requests.host}_`)) return reasonOf(failure);
   return failure.status === 413 ? "It is too large." : "It arrived damaged or cut off.";
 }
 
@@ -123,31 +134,33 @@ async function needsFetching(file: FileDiff, archive: Snapshot | null, tree: Tre
 }
 
 async function readTexts(
-  { requests, pull }: PullReading,
+  { files, headSha }: Reading,
   tree: Tree,
   paths: readonly string[],
   allowance: RequestAllowance,
 ): Promise<Array<[string, Uint8Array]>> {
-  const wanted = paths.map((path) => ({ commit: pull.head.sha, path, size: tree.entries.get(path)?.size }));
-  return [...(await readBlobs(requests, wanted, allowance))].flatMap(([{ path }, content]) =>
+  const wanted = paths.map((path) => ({ commit: headSha, path, size: tree.entries.get(path)?.size }));
+  return [...(await readBlobs(files, wanted, allowance))].flatMap(([{ path }, content]) =>
     content === "binary" ? [] : [[path, content] as [string, Uint8Array]],
   );
 }
 
-function gapsOf(unread: readonly string[], tree: Tree): Gap[] {
+function gapsOf(title: string, unread: readonly string[], isKnown: boolean): Gap[] {
   const names = unread.toSorted((a, b) => Number(!dialectOf(a)) - Number(!dialectOf(b))).map(code);
   return [
     ...(names.length > 0
       ? [
           gap(
             "snapshot-partial",
-            `Not read, since \`.gitattributes\` keeps them out of GitHub's archive or alters them there: ${listed(names)}.`,
+            `Not read, since \`.gitattributes\` keeps them out of ${title}'s archive or alters them there: ${listed(names)}.`,
             unread.slice(0, 100),
           ),
         ]
       : []),
-    ...(tree.isWhole
+    ...(isKnown
       ? []
-      : [gap("snapshot-partial", "GitHub did not list all of the repository's files, so its archive may lack some.")]),
+      : [
+          gap("snapshot-partial", `${title} did not list all of the repository's files, so its archive may lack some.`),
+        ]),
   ];
 }

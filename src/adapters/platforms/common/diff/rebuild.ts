@@ -1,15 +1,13 @@
-/** Makes the patches that GitHub leaves out, from the files before and after. */
+/** Makes the patches that a host leaves out, from the files before and after. */
 import { structuredPatch } from "diff";
-import * as z from "zod";
-import type { DiffLine, FileDiff, Hunk } from "../../../../../engine/ingest/diff/types.ts";
-import { ARCHIVE_LIMITS } from "../../../../../engine/ingest/snapshot/limits.ts";
-import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
-import { dialectOf } from "../../../../../languages/index.ts";
-import { sum } from "../../../../../shared/collections.ts";
-import { decodeText, splitLines } from "../../../../../shared/text.ts";
-import { type Content, type RequestAllowance, readBlobs, type WantedBlob } from "../blobs.ts";
-import { type PullReading, readTree, shaSchema } from "../pull.ts";
-import { orNull } from "../requests.ts";
+import type { DiffLine, FileDiff, Hunk } from "../../../../engine/ingest/diff/types.ts";
+import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
+import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
+import { dialectOf } from "../../../../languages/index.ts";
+import { sum } from "../../../../shared/collections.ts";
+import { decodeText, splitLines } from "../../../../shared/text.ts";
+import { type Content, type RequestAllowance, readBlobs } from "../blobs.ts";
+import type { Reading, WantedBlob } from "../reading.ts";
 import { exactBytes } from "../snapshot/archive.ts";
 
 /** The search takes time with the square of this. */
@@ -56,11 +54,9 @@ const ALLOWANCE: RequestAllowance = { batches: 4, singles: 10 };
 const NOTHING = new Uint8Array(0);
 const BINARY_NAME = /\.(png|jpe?g|gif|webp|avif|ico|pdf|zip|gz|jar|woff2?|ttf|otf|eot|mp[34]|mov|wasm|so|dll|exe)$/i;
 
-const mergeBaseSchema = z.object({ merge_base_commit: z.object({ sha: shaSchema }) });
-
 /** By path. A file that is not in the result could not be rebuilt, or not within `room` bytes. */
 export async function rebuild(
-  reading: PullReading,
+  reading: Reading,
   files: readonly FileDiff[],
   archive: () => Promise<Snapshot | null>,
   room: number,
@@ -70,10 +66,19 @@ export async function rebuild(
     if (countsNoLines(file) && BINARY_NAME.test(file.path)) rebuilt.set(file.path, { ...file, binary: true });
   if (rebuilt.size === files.length) return rebuilt;
 
-  const head = await reading.headTree();
   const rest = files.filter(({ path }) => !rebuilt.has(path));
-  const base = rest.some(({ status }) => status !== "added") ? await mergeBaseOf(reading) : null;
-  const baseTree = base === null ? null : await readTree(reading.requests, base);
+  const head = await reading.files.treeAt(
+    reading.headSha,
+    rest.map(({ path }) => path),
+  );
+  const base = rest.some(({ status }) => status !== "added") ? await reading.mergeBase() : null;
+  const baseTree =
+    base === null
+      ? null
+      : await reading.files.treeAt(
+          base,
+          rest.map(({ path, oldPath }) => oldPath ?? path),
+        );
   const oldSides = new Map<FileDiff, WantedBlob>();
   const newSides = new Map<FileDiff, WantedBlob>();
   const changed: FileDiff[] = [];
@@ -82,13 +87,14 @@ export async function rebuild(
     const [before, after] = [baseTree?.entries.get(oldPath), head.entries.get(file.path)];
     const isHuge = Math.max(before?.size ?? 0, after?.size ?? 0) > ARCHIVE_LIMITS.fileBytes;
     if (before && before.sha === after?.sha) rebuilt.set(file.path, { ...file, oldMode: before.mode });
-    // GitHub counts no lines in a binary file, and one of this size is not fetched to make sure.
-    else if (isHuge && countsNoLines(file) && !dialectOf(file.path)) rebuilt.set(file.path, { ...file, binary: true });
+    // No lines are counted in a binary file, and one of this size is not fetched to make sure.
+    else if (isHuge && reading.countsLines && countsNoLines(file) && !dialectOf(file.path))
+      rebuilt.set(file.path, { ...file, binary: true });
     else if (!isHuge) {
       changed.push(file);
       if (file.status !== "added" && base) oldSides.set(file, { commit: base, path: oldPath, size: before?.size });
       if (file.status !== "deleted")
-        newSides.set(file, { commit: reading.pull.head.sha, path: file.path, size: after?.size });
+        newSides.set(file, { commit: reading.headSha, path: file.path, size: after?.size });
     }
   }
 
@@ -109,21 +115,16 @@ export async function rebuild(
   return rebuilt;
 }
 
-/** True of binary files, but also of text that comes after GitHub has stopped counting. */
+/** True of binary files, but also of text that comes after the host has stopped counting. */
 function countsNoLines({ additions, deletions }: FileDiff): boolean {
   return additions + deletions === 0;
 }
 
-async function mergeBaseOf({ requests, pull }: PullReading): Promise<string | null> {
-  const path = `compare/${pull.base.sha}...${pull.head.sha}?per_page=1`;
-  return (await orNull(requests.get(path, mergeBaseSchema)))?.merge_base_commit.sha ?? null;
-}
-
 async function readSides(
-  { requests }: PullReading,
+  { files }: Reading,
   sides: ReadonlyMap<FileDiff, WantedBlob>,
 ): Promise<Map<FileDiff, Content | undefined>> {
-  const contents = await readBlobs(requests, [...sides.values()], ALLOWANCE);
+  const contents = await readBlobs(files, [...sides.values()], ALLOWANCE);
   return new Map([...sides].map(([file, wanted]) => [file, contents.get(wanted)]));
 }
 

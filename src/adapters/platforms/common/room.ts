@@ -1,6 +1,6 @@
 /** A pull request's parts are fetched at once, so its memory is shared out beforehand, by the lines that it changes. */
-import { memoryOfDiff } from "../../../../engine/ingest/limits.ts";
-import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
+import { memoryOfDiff } from "../../../engine/ingest/limits.ts";
+import { ARCHIVE_LIMITS } from "../../../engine/ingest/snapshot/limits.ts";
 
 import { MAX_DIFF_BYTES } from "./diff/pull-diff.ts";
 

@@ -1,11 +1,11 @@
-import type { Gap } from "../../../../../contract/gaps.ts";
-import type { Diff, FileDiff } from "../../../../../engine/ingest/diff/types.ts";
-import { MEGABYTE } from "../../../../../shared/bytes.ts";
-import { Problem } from "../../../../../shared/problem.ts";
+import type { Gap } from "../../../../contract/gaps.ts";
+import type { Diff, FileDiff } from "../../../../engine/ingest/diff/types.ts";
+import { MEGABYTE } from "../../../../shared/bytes.ts";
+import { Problem } from "../../../../shared/problem.ts";
 
 export const MAX_DIFF_BYTES = 16 * MEGABYTE;
 
-/** The pull request's own diff, as far as GitHub gave it. */
+/** The pull request's own diff, as far as the host gave it. */
 export interface PullDiff {
   diff: Diff;
   unanchorable: string[];
@@ -45,4 +45,9 @@ function changedLines({ hunks }: FileDiff): string {
 /** A series also lists the files that it changes and then restores. */
 function isUndone({ hunks, additions, status }: FileDiff): boolean {
   return hunks.length === 0 && additions > 0 && (status === "modified" || status === "deleted");
+}
+
+/** A file's names on both sides. */
+export function namesOf({ path, oldPath, status }: FileDiff): string[] {
+  return status === "renamed" && oldPath ? [path, oldPath] : [path];
 }

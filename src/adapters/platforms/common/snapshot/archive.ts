@@ -1,21 +1,22 @@
-import { readArchive } from "../../../../../engine/ingest/snapshot/archive.ts";
-import { ARCHIVE_LIMITS } from "../../../../../engine/ingest/snapshot/limits.ts";
-import type { Snapshot } from "../../../../../engine/ingest/snapshot/snapshot.ts";
-import { originsOf, viewOf } from "../../../../../engine/ingest/snapshot/view.ts";
-import { MEGABYTE } from "../../../../../shared/bytes.ts";
-import { blobIdOf } from "../../../../../shared/hash.ts";
-import type { PullReading, TreeEntry } from "../pull.ts";
+import { readArchive } from "../../../../engine/ingest/snapshot/archive.ts";
+import { ARCHIVE_LIMITS } from "../../../../engine/ingest/snapshot/limits.ts";
+import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
+import { originsOf, viewOf } from "../../../../engine/ingest/snapshot/view.ts";
+import { MEGABYTE } from "../../../../shared/bytes.ts";
+import { blobIdOf } from "../../../../shared/hash.ts";
+import type { Reading, TreeEntry } from "../reading.ts";
 
 const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
 
-/** The head's tarball, without the folder that GitHub wraps it in. */
+/** The head's tarball, without the folder that the host wraps it in. */
 export async function readTarball(
-  { requests, pull, room }: PullReading,
+  { requests, room }: Reading,
+  path: string,
   changedPaths: () => Promise<string[]>,
 ): Promise<Snapshot> {
   const limits = { ...ARCHIVE_LIMITS, keptBytes: Math.floor(room.archive / MEGABYTE) * MEGABYTE };
-  const archive = await requests.stream(`tarball/${pull.head.sha}`, (body) => readArchive(body, limits, changedPaths));
+  const archive = await requests.stream(path, (body) => readArchive(body, limits, changedPaths));
   const folder = /^[^/]*\//.exec(archive.list()[0] ?? "")?.[0] ?? "";
   const gaps = archive.gaps.map((gap) => ({
     ...gap,

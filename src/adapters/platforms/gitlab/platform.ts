@@ -1,0 +1,24 @@
+import type { Platform } from "../../../service/ports.ts";
+import type { Settings } from "../../../service/settings.ts";
+import { meansGitLab } from "../../../shared/repo-name.ts";
+import { tooSlow } from "../common/refusal.ts";
+import { pullRefOfUrl, readTarget } from "./target.ts";
+
+/** All but the reading of names is loaded at its first use, so a server that has no GitLab starts without it. */
+export function createGitLab(settings: Settings): Platform {
+  const { GITLAB_URL: address, GITLAB_TOKEN: ownToken } = settings;
+  return {
+    name: "gitlab",
+    takesWebhooks: settings.GITLAB_WEBHOOK_SECRET !== undefined,
+    credentials: ownToken ? "token" : "none",
+    claims: meansGitLab,
+    targetOf: (pr, repo) => readTarget(pr, repo, address),
+    pullRefOfUrl: (url) => pullRefOfUrl(url, address),
+    eventOf: async (headers, readBody) => (await import("./webhook.ts")).readDelivery(settings, headers, readBody),
+    async open(repo, callersToken, signal) {
+      const connection = { apiUrl: `${address}/api/v4`, repo, token: callersToken ?? ownToken ?? null, signal };
+      return (await import("./repository.ts")).repositoryOf(connection);
+    },
+    tooSlow: () => tooSlow("gitlab"),
+  };
+}
