@@ -41,7 +41,7 @@ export interface FileSide {
   /** The whole file, or one for each hunk. */
   passages: readonly Passage[];
   isWhole: boolean;
-  /** If the finder reads folders: what is known of the new side of this language's files in the folder. */
+  /** If the finder reads folders: the new side of the folder's files that have changed, or whose names tell this language. */
   folder: readonly Passage[];
   /** Text from the file for use in a sentence: masked, shortened and in backticks. */
   show(text: string): string;

@@ -15,6 +15,12 @@ ruleCases("command-injection", {
     ["a header as a command", "a.sh", "»$HTTP_X_ACTION --now"],
     ["an argument", "a.sh", 'name=$1\n»sudo bash -c "useradd $name"', { severity: "Medium" }],
     ["what is read", "a.sh", 'while read -r line; do\n»  eval "$line"\ndone'],
+    [
+      "a parameter that a call fills",
+      "a.sh",
+      'run() {\n»  eval "$2"\n}\nfunction main {\n  run a "$1"\n}\nmain "$QUERY_STRING"',
+      { severity: "Critical" },
+    ],
     ["a branch's name", "a.sh", '»ssh host "deploy $GITHUB_HEAD_REF"'],
   ],
   safe: [
@@ -96,6 +102,12 @@ test.each([
     "privileged-container",
   ],
   ["k8s/a.yaml", "", "   ports:\n   - port: 6379\n-  type: ClusterIP\n+  type: LoadBalancer", "public-resource"],
+  [
+    "a.tf",
+    "",
+    ' resource "aws_s3_bucket" "a" {}\n-resource "aws_s3_bucket_public_access_block" "a" {\n-  bucket = aws_s3_bucket.a.id\n-}',
+    "public-resource",
+  ],
   ["k8s/a.yaml", "", " securityContext:\n-  runAsUser: 1000\n+  runAsUser: 0", "privileged-container"],
   ["compose.yml", "", "       - ./a:/a\n+      - /var/run/docker.sock:/var/run/docker.sock", "privileged-container"],
   [

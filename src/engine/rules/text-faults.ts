@@ -17,7 +17,7 @@ type Placed = LineHit & { kind: FaultKind };
 
 const FAULTS = new WeakMap<ParsedFile, Promise<Placed[]>>();
 /** Only the last folder is kept: a diff lists a folder's files together. */
-const FOLDERS = new WeakMap<Change, { folder: string; passages: Passage[] }>();
+const FOLDERS = new WeakMap<Change, { key: string; passages: Passage[] }>();
 
 const sizeOf = (passages: readonly Passage[]): number =>
   sum(passages, ({ lines }) => sum(lines, ({ length }) => length + 1));
@@ -25,10 +25,13 @@ const sizeOf = (passages: readonly Passage[]): number =>
 async function folderAround({ file, change, budget }: ChangeContext): Promise<Passage[]> {
   const folder = folderOf(file.path);
   const known = FOLDERS.get(change);
-  if (known?.folder === folder) return known.passages;
+  const key = `${file.language} ${folder}`;
+  if (known?.key === key) return known.passages;
   const isKin = (path: string): boolean =>
     folderOf(path) === folder && registry.textLanguageOf(path)?.name === file.language;
-  const passages: Passage[] = change.files.filter(({ path }) => isKin(path)).flatMap((one) => one.excerpts("new"));
+  const passages: Passage[] = change.files
+    .filter(({ path, language }) => language === file.language && folderOf(path) === folder)
+    .flatMap((one) => one.excerpts("new"));
   let size = sizeOf(passages);
   for (const path of change.snapshot?.list().filter((one) => isKin(one) && !change.file(one)) ?? []) {
     const text = size < MAX_FOLDER_CHARACTERS ? ((await change.snapshot?.read(path)) ?? "") : "";
@@ -36,7 +39,7 @@ async function folderAround({ file, change, budget }: ChangeContext): Promise<Pa
     passages.push({ firstLine: 1, lines: splitLines(text), section: "" });
   }
   budget.charge(size >> 1);
-  FOLDERS.set(change, { folder, passages });
+  FOLDERS.set(change, { key, passages });
   return passages;
 }
 
@@ -74,7 +77,7 @@ function placed({ identity: _identity, isRemoval, ...fault }: Fault, file: Chang
 }
 
 async function search(finder: FaultFinder, context: ChangeContext): Promise<Placed[]> {
-  const { file, change, budget } = context;
+  const { file, budget } = context;
   const folder = finder.readsFolder ? await folderAround(context) : [];
   const sideOf = (side: Side): FileSide => {
     const passages = file.excerpts(side);
@@ -84,9 +87,7 @@ async function search(finder: FaultFinder, context: ChangeContext): Promise<Plac
   const [before, after] = [sideOf("old"), sideOf("new")];
   const found = [...finder.faultsIn(after)];
   const fresh = found.length > 0 ? newAmong(found, [...finder.faultsIn(before)], file) : [];
-  // A folder that goes as a whole is no longer applied at all.
-  const isFolderGone = file.diff.status === "deleted" && change.snapshot !== null && folder.length === 0;
-  const hasPast = file.diff.status !== "added" && file.diff.status !== "copied" && !isFolderGone;
+  const hasPast = file.diff.status !== "added" && file.diff.status !== "copied";
   return [...fresh, ...((hasPast && finder.faultsBetween?.(before, after)) || [])].map((fault) => placed(fault, file));
 }
 

@@ -10,6 +10,7 @@ import {
   unconfined,
 } from "../deployment.ts";
 import type { Fault, FaultFinder } from "../faults.ts";
+import { embeddedDownloads } from "../shell/faults.ts";
 import { entriesOf } from "../yaml/document.ts";
 import { child, itemsOf, scalarOf, type YamlEntry } from "../yaml/outline.ts";
 
@@ -56,7 +57,8 @@ function* privilegesOf(entry: YamlEntry, list: string): Iterable<Fault> {
   if (key === "privileged" && isTrue(value)) yield privileged(line);
   for (const [name, namespace] of NAMESPACES)
     if (key === name && value === "host") yield hostNamespace(line, namespace);
-  if (key === "source") yield* hostMount(line, value, isTrue(scalarOf(child(entry.parent, "read_only"))));
+  if (key === "source" && entry === child(entry.parent, key))
+    yield* hostMount(line, value, isTrue(scalarOf(child(entry.parent, "read_only"))));
   for (const item of list === "" ? [] : itemsOf(entry)) {
     const [, source, options = ""] = /^((?:\$\{[^}]*\}|[^:])+):\/[^:]*(?::(.*))?$/.exec(item.text) ?? [];
     if (source && /^(volumes|\?)$/.test(list)) yield* hostMount(item.line, source, /\bro\b/.test(options));
@@ -77,7 +79,9 @@ function* exposuresOf(entry: YamlEntry, list: string, isProduction: boolean): It
 }
 
 export const finder: FaultFinder = {
-  *faultsIn({ path, passages, isWhole }) {
+  *faultsIn(side) {
+    const { path, passages, isWhole } = side;
+    yield* embeddedDownloads(side);
     if (namesDevelopment(path)) return;
     const isProduction = namesProduction(path);
     const text = passages.flatMap(({ lines }) => lines).join("\n");

@@ -9,8 +9,9 @@ const SECRET_NAME =
   /(^|_)(PASSWORD|PASSWD|PASS|SECRET|TOKEN|PAT|CREDENTIALS|(API|ACCESS|PRIVATE|SECRET|SSH|DEPLOY|MASTER)_?KEY)$/i;
 /** These are meant for every visitor's browser. */
 const PUBLIC_NAME = /(^|_)(PUBLIC|PUBLISHABLE|VITE|REACT_APP|USE|ENABLE|REQUIRE|DUMMY)_/i;
+const MAX_PATH = 255;
 const SECRET_FILE =
-  /(^|\/)(id_(rsa|dsa|ecdsa|ed25519)|\.ssh\/?|\.aws(\/|\/credentials)?|\.env(\.(prod|production|local))?|\.(netrc|git-credentials|pypirc|pgpass)|kubeconfig|(credentials|service[-_]account[\w-]*)\.json|master\.key|[\w.-]*(private|privkey|deploy)[\w.-]*\.(key|pem)|server\.key)$/;
+  /(^|\/)(id_(rsa|dsa|ecdsa|ed25519)|\.ssh\/?|\.aws(\/|\/credentials)?|\.env(\.(prod|production|local))?|\.(netrc|git-credentials|pypirc|pgpass)|kubeconfig|(credentials|service[-_]account[\w-]*)\.json|master\.key|[\w.-]*(private|privkey|deploy)[\w.-]*\.(key|pem)|(server|tls|ssl|client)[._-]key(\.pem)?|key\.pem)$/;
 
 const operandsOf = ({ text }: Instruction): string[] => text.match(/[^\s"',[\]\\]+/g) ?? [];
 
@@ -44,22 +45,25 @@ function* secretsIn(shipped: readonly Instruction[], { show }: FileSide): Iterab
     detail: `${how} Anyone who can pull the image can read it.`,
   });
   const isSecret = (name: string): boolean => SECRET_NAME.test(name) && !PUBLIC_NAME.test(name);
-  const unused = new Set<string>();
+  const unused = new Map<string, number>();
   for (const instruction of shipped) {
     const { name, line, text, flags } = instruction;
     const declared = /^\w+/.exec(text)?.[0] ?? "";
-    if (name === "ARG" && isSecret(declared)) unused.add(declared);
-    for (const variable of name === "ENV" || name === "RUN" ? variablesIn(text) : []) {
-      const isKept = name === "ENV" && isSecret(variable.name);
-      if (!unused.delete(variable.name) && !isKept) continue;
-      yield isKept
-        ? baked(line, variable.name, "`ENV` stores the build argument's value in the image's settings.", "High")
-        : baked(line, variable.name, "The image's history records each build argument that a `RUN` sees.", "Medium");
+    if (name === "ARG" && isSecret(declared)) unused.set(declared, line);
+    for (const variable of name === "ENV" ? variablesIn(text).filter((one) => isSecret(one.name)) : []) {
+      unused.delete(variable.name);
+      yield baked(line, variable.name, "`ENV` stores the build argument's value in the image's settings.", "High");
+    }
+    if (name === "FROM") unused.clear();
+    if (name === "RUN") {
+      const how = "The image's history records each build argument that is declared before a `RUN`.";
+      for (const [secret, at] of unused) yield baked(text.includes(secret) ? line : at, secret, how, "Medium");
+      unused.clear();
     }
     if ((name !== "COPY" && name !== "ADD") || flags.some((flag) => flag.startsWith("--from"))) continue;
     const file = operandsOf(instruction)
       .slice(0, -1)
-      .find((path) => SECRET_FILE.test(path));
+      .find((path) => path.length <= MAX_PATH && SECRET_FILE.test(path));
     const how = "The file stays in this layer, even if a later step deletes it.";
     if (file) yield baked(line, file, how, file.includes(".env") ? "Medium" : "High");
   }

@@ -9,6 +9,7 @@ import {
   unconfined,
 } from "../deployment.ts";
 import type { Fault, FaultFinder, FileSide } from "../faults.ts";
+import { embeddedDownloads } from "../shell/faults.ts";
 import { child, itemsOf, scalarOf, type YamlEntry } from "../yaml/outline.ts";
 import { type Manifest, manifestsOf } from "./manifests.ts";
 
@@ -121,6 +122,31 @@ function faultsOf(manifest: Manifest): Fault[] {
   ].filter(({ line }) => !manifest.isOptional(line));
 }
 
+function claimsOf(side: FileSide): YamlEntry[] {
+  return [...manifestsOf(side, /^kind: *PersistentVolumeClaim/m)].flatMap(
+    ({ entries }) =>
+      child(
+        entries.find(({ key, parent }) => key === "metadata" && !parent),
+        "name",
+      ) ?? [],
+  );
+}
+
+function* removedClaims(before: FileSide, after: FileSide): Iterable<Fault> {
+  const old = claimsOf(before).filter((name) => !scalarOf(name).includes("{{"));
+  const kept = old.length > 0 ? claimsOf({ ...after, passages: after.folder, isWhole: false }).map(scalarOf) : [];
+  if (kept.some((name) => name.includes("{{"))) return;
+  for (const name of old.filter((one) => !kept.includes(scalarOf(one))))
+    yield {
+      kind: "destruction",
+      line: name.line,
+      isRemoval: true,
+      severity: "Medium",
+      title: `The volume claim ${before.show(scalarOf(name))} is removed or renamed`,
+      detail: "Helm, and a sync that prunes, delete the claim. With the usual reclaim policy its volume goes too.",
+    };
+}
+
 /** The lines that allow root, and how many forbid it. */
 function usersOf(side: FileSide): { root: number[]; others: number } {
   const entries = [...manifestsOf(side, /runAs/)].flatMap((one) => (DESCRIBES.test(one.kind) ? [] : one.entries));
@@ -130,12 +156,15 @@ function usersOf(side: FileSide): { root: number[]; others: number } {
 }
 
 export const finder: FaultFinder = {
+  readsFolder: true,
   *faultsIn(side) {
+    yield* embeddedDownloads(side);
     if (namesDevelopment(side.path)) return;
     for (const manifest of manifestsOf(side, WANTED)) if (!DESCRIBES.test(manifest.kind)) yield* faultsOf(manifest);
   },
   *faultsBetween(before, after) {
     if (namesDevelopment(after.path)) return;
+    yield* removedClaims(before, after);
     const [was, is] = [usersOf(before), usersOf(after)];
     const line = is.root.find((_, at) => at === was.root.length);
     if (line === undefined || is.others >= was.others) return;

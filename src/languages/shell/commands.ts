@@ -14,7 +14,8 @@ export interface Command {
   /** The operator after it, or a line break. */
   end: string;
   pipedFrom: Command | null;
-  isInFunction: boolean;
+  /** The function that holds it. */
+  within: string | null;
 }
 
 const LITERAL_DOLLAR = "＄";
@@ -33,16 +34,16 @@ class Reader {
   #at = 0;
   #line: number;
   #heredocs: string[] = [];
-  /** For each open brace, whether it is a function's. */
-  readonly #braces: boolean[] = [];
-  #functions = 0;
-  #awaitsBody: boolean;
+  /** For each open brace, the function that it is in. */
+  readonly #braces: Array<string | null> = [];
+  /** A function whose body is yet to open. */
+  #declared: string | null;
 
-  constructor(text: string, firstLine: number, startsInFunction: boolean) {
+  constructor(text: string, firstLine: number, within: string | null) {
     this.#text = text;
     this.#line = firstLine;
-    this.#awaitsBody = startsInFunction;
-    if (startsInFunction) this.#noteBrace("{");
+    this.#declared = within;
+    if (within) this.#noteBrace("{");
   }
 
   /** Reads up to `closer`, and gives the commands at this level. */
@@ -54,7 +55,7 @@ class Reader {
     let brackets = 0;
     const finish = (end: string): void => {
       if (words.length === 0) return;
-      const command: Command = { line, words, end, pipedFrom, isInFunction: this.#functions > 0 };
+      const command: Command = { line, words, end, pipedFrom, within: this.#braces.at(-1) ?? null };
       own.push(command);
       this.commands.push(command);
       [words, pipedFrom] = [[], end === "|" || end === "|&" ? command : null];
@@ -68,13 +69,14 @@ class Reader {
       if (heredoc) this.#heredocs.push(heredoc);
       else if (operator) {
         brackets = Math.max(0, brackets + Number(operator === "(") - Number(operator === ")"));
-        if (/^\( *\)$/.test(operator) && !words[0]?.text.endsWith("=")) [words, this.#awaitsBody] = [[], true];
+        if (/^\( *\)$/.test(operator) && !words[0]?.text.endsWith("="))
+          [words, this.#declared] = [[], words[0]?.text ?? this.#declared];
         finish(operator);
         if (operator === "\n") this.#skipHeredocs();
       } else {
         const redirection = this.#take(REDIRECTION)?.[0];
         const word = redirection ? { text: redirection, inner: [] } : this.#word(closer, depth);
-        if (words[0]?.text === "function" && words.length === 1) [words, this.#awaitsBody] = [[], true];
+        if (words[0]?.text === "function" && words.length === 1) [words, this.#declared] = [[], word.text];
         else if (words.length > 0 || !(KEYWORD.test(word.text) || this.#noteBrace(word.text))) words.push(word);
       }
     }
@@ -85,10 +87,9 @@ class Reader {
 
   #noteBrace(text: string): boolean {
     if (text === "{") {
-      this.#braces.push(this.#awaitsBody);
-      this.#functions += Number(this.#awaitsBody);
-      this.#awaitsBody = false;
-    } else if (text === "}") this.#functions -= Number(this.#braces.pop() ?? false);
+      this.#braces.push(this.#declared ?? this.#braces.at(-1) ?? null);
+      this.#declared = null;
+    } else if (text === "}") this.#braces.pop();
     return text === "{" || text === "}";
   }
 
@@ -126,7 +127,7 @@ class Reader {
       if (plain) word.text += plain[0];
       else if (opener && depth < MAX_NESTING) {
         this.#advance(opener.length);
-        word.inner = word.inner.concat(this.list(opener === "`" ? "`" : ")", depth + 1));
+        for (const one of this.list(opener === "`" ? "`" : ")", depth + 1)) word.inner.push(one);
         word.text += "$(…)";
       } else if (character === "\\")
         word.text += this.#advance(2).slice(1).replace("\n", "").replace("$", LITERAL_DOLLAR);
@@ -141,8 +142,8 @@ class Reader {
 }
 
 /** In the order in which they run, so a substitution comes before the command that holds it. */
-export function commandsIn(text: string, firstLine: number, startsInFunction = false): Command[] {
-  const reader = new Reader(`${text}\n`, firstLine, startsInFunction);
+export function commandsIn(text: string, firstLine: number, within: string | null = null): Command[] {
+  const reader = new Reader(`${text}\n`, firstLine, within);
   reader.list("", 0);
   return reader.commands;
 }

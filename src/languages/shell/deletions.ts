@@ -11,26 +11,35 @@ const ENDS_IN_VARIABLE = /^\/(?!tmp\/|var\/tmp\/)[^$]*\/\$\{?\w+\}?\/?\*?$/;
 /** What is known of a script's variables, as its commands go by. */
 class Knowledge {
   readonly #mayBeEmpty = new Map<string, boolean>();
+  /** By function and position, as in `clean 1`: a call may pass nothing there. */
+  readonly #emptyParameters: Set<string>;
+  #within: string | null = null;
   stopsOnError: boolean;
   #stopsOnUnset: boolean;
   #readsOtherFile = false;
 
-  constructor(firstLine: string) {
+  constructor(firstLine: string, emptyParameters: Set<string>) {
+    this.#emptyParameters = emptyParameters;
     this.stopsOnError = /^#!.* -\w*e/.test(firstLine);
     this.#stopsOnUnset = /^#!.* -\w*u/.test(firstLine);
   }
 
   isDoubtful(name: string, modifier: string): boolean {
     if (/^:(\?|[-=].)/.test(modifier) || ALWAYS_SET.test(name)) return false;
+    if (this.#within && /^\d/.test(name))
+      return this.#mayBeEmpty.get(name) ?? this.#emptyParameters.has(`${this.#within} ${name}`);
     const isSet = (this.#stopsOnUnset && !/^:?-$/.test(modifier)) || (this.#readsOtherFile && !/^\d/.test(name));
     return this.#mayBeEmpty.get(name) ?? !isSet;
   }
 
   note(command: Command): void {
+    this.#within = command.within;
     for (const [name, value] of assignmentsOf(command))
       this.#mayBeEmpty.set(name, this.#isDoubtfulValue(value, command));
     const { name = "", args = [] } = callOf(command) ?? {};
     const text = args.map((word) => word.text).join(" ");
+    for (const [at, word] of args.entries())
+      if (word.text !== "" && this.#isDoubtfulValue(word, command)) this.#emptyParameters.add(`${name} ${at + 1}`);
     if (name === "set") {
       this.stopsOnError ||= /(^| )-\w*e|-o errexit/.test(text);
       this.#stopsOnUnset ||= /(^| )-\w*u|-o nounset/.test(text);
@@ -43,17 +52,16 @@ class Knowledge {
       if (isTest || /^:(\?|=.)/.test(one.modifier)) this.#mayBeEmpty.set(one.name, false);
   }
 
-  #isDoubtfulValue({ text, inner }: Word, { end, isInFunction }: Command): boolean {
+  #isDoubtfulValue({ text, inner }: Word, { end }: Command): boolean {
     if (text.replace(VARIABLE, "").replaceAll("$(…)", "") !== "") return false;
-    if (inner.length === 0)
-      return variablesIn(text).every(
-        ({ name, modifier }) => !(isInFunction && /^\d/.test(name)) && this.isDoubtful(name, modifier),
-      );
-    return (
-      !this.stopsOnError &&
-      end !== "||" &&
-      !inner.every((one) => /^(mktemp|pwd|dirname|date|id)$/.test(callOf(one)?.name ?? ""))
+    if (inner.length === 0) return variablesIn(text).every(({ name, modifier }) => this.isDoubtful(name, modifier));
+    const names = inner.map((one) => callOf(one)?.name ?? "");
+    // `cd "$(dirname "$0")" && pwd` names a folder that the script has just been read from.
+    const isOwnFolder = inner.some((one) =>
+      one.words.some((word) => word.inner.some((deep) => callOf(deep)?.name === "dirname")),
     );
+    const isSure = isOwnFolder || names.every((name) => /^(mktemp|pwd|date|id)$/.test(name));
+    return !this.stopsOnError && end !== "||" && !isSure;
   }
 }
 
@@ -63,7 +71,11 @@ export function* deletionsIn(
   { isWhole, show }: FileSide,
   firstLine: string,
 ): Iterable<Fault> {
-  const known = new Knowledge(firstLine);
+  // A function stands before its calls, so a first round learns what those pass.
+  const emptyParameters = new Set<string>();
+  const earlier = new Knowledge(firstLine, emptyParameters);
+  for (const command of commands) earlier.note(command);
+  const known = new Knowledge(firstLine, emptyParameters);
   const severity = isWhole ? "High" : "Medium";
   const doubt = isWhole ? "" : " The diff does not show whether the script guards against that earlier.";
   for (const [at, command] of commands.entries()) {
@@ -81,11 +93,7 @@ export function* deletionsIn(
         )
         .replace(/\/+/g, "/");
       const [first] = doubtful;
-      if (
-        first &&
-        !(command.isInFunction && /^\d/.test(first.name)) &&
-        (PRECIOUS.test(left) || (isWhole && ENDS_IN_VARIABLE.test(text)))
-      ) {
+      if (first && (PRECIOUS.test(left) || (isWhole && ENDS_IN_VARIABLE.test(text)))) {
         const name = show(`$${first.name}`);
         yield {
           ...fault,

@@ -27,6 +27,8 @@ interface Input {
   name: string;
 }
 
+const CALL_DEPTH = 2;
+const MAX_PARAMETERS = 9;
 const REQUEST = new RegExp(`^(${REQUEST_VARIABLE.source})$`);
 const CONTRIBUTOR =
   /^(GITHUB_HEAD_REF|CI_COMMIT_(MESSAGE|TITLE|DESCRIPTION|AUTHOR)|CI_MERGE_REQUEST_(TITLE|DESCRIPTION|SOURCE_BRANCH_NAME)|(PR|ISSUE|COMMENT)_(TITLE|BODY))$/;
@@ -42,9 +44,12 @@ const textOf = ({ words }: Command): string => words.map(({ text }) => text).joi
 class Inputs {
   /** Null for a variable that has been checked, or set to something else. */
   readonly #variables = new Map<string, Input | null>();
+  /** By function and position, as in `run 1`: the input that a call passes. */
+  readonly #parameters: Map<string, Input>;
   readonly #serves: boolean;
 
-  constructor(commands: readonly Command[]) {
+  constructor(commands: readonly Command[], parameters: Map<string, Input>) {
+    this.#parameters = parameters;
     const isCgi = ({ text }: Word): boolean => /\$\{?(REQUEST_METHOD|CONTENT_LENGTH|QUERY_STRING)/.test(text);
     this.#serves = commands.some(({ words }) => words.some(isCgi));
   }
@@ -76,6 +81,12 @@ class Inputs {
     if (!call) return;
     const { name, args } = call;
     if (name === "for" && args[0]) this.#variables.set(args[0].text, this.in(args.slice(1), command));
+    for (const [at, word] of args.slice(0, MAX_PARAMETERS).entries()) {
+      const input = this.in([word], command);
+      // `"$@"` fills every position from its own.
+      const positions = word.text === "$@" ? "123456789".slice(at) : String(at + 1);
+      if (input) for (const position of `${positions}@*`) this.#parameters.set(`${name} ${position}`, input);
+    }
     if (name === "read") this.#noteRead(command, args);
     const pattern = args[2]?.text ?? next?.words[0]?.text ?? "";
     const isListed = name === "case" && (!pattern.includes("*") || /\[[!^]/.test(pattern)) && !pattern.startsWith("-");
@@ -96,12 +107,14 @@ class Inputs {
       this.#variables.set(name, given ?? (isRedirected ? null : { origin, name }));
   }
 
-  #of(name: string, { isInFunction }: Command): Input | null {
+  #of(name: string, { within }: Command): Input | null {
     const known = this.#variables.get(name);
     if (known !== undefined) return known && { ...known, name };
     if (REQUEST.test(name)) return { origin: "request", name };
     if (CONTRIBUTOR.test(name)) return { origin: "contributor", name };
-    return /^([1-9@*]|OPTARG)$/.test(name) && !isInFunction ? { origin: "argument", name } : null;
+    if (!/^([1-9@*]|OPTARG)$/.test(name)) return null;
+    const origin = within === null ? "argument" : this.#parameters.get(`${within} ${name}`)?.origin;
+    return origin ? { origin, name } : null;
   }
 }
 
@@ -119,7 +132,13 @@ function codeOf(call: Call): { words: Word[]; needsStranger?: true } {
 }
 
 export function* injectionsIn(commands: readonly Command[], { show }: FileSide): Iterable<Fault> {
-  const inputs = new Inputs(commands);
+  // A function stands before its calls, so earlier rounds learn what those pass.
+  const parameters = new Map<string, Input>();
+  for (let round = 0; round < CALL_DEPTH && commands.some(({ within }) => within); round++) {
+    const earlier = new Inputs(commands, parameters);
+    for (const [at, command] of commands.entries()) earlier.note(command, callOf(command), commands[at + 1]);
+  }
+  const inputs = new Inputs(commands, parameters);
   for (const [at, command] of commands.entries()) {
     const call = callOf(command);
     // A pattern of a `case` is no command.
@@ -127,7 +146,8 @@ export function* injectionsIn(commands: readonly Command[], { show }: FileSide):
       const { words, needsStranger } = codeOf(call);
       const input = inputs.in(words, command) ?? (runsInput(call) ? inputs.printedBy(upstreamOf(command)) : null);
       // A wrapper is meant to run the command that it is given.
-      const isWrapper = words.length === 1 && /^\$\{?[@*]\}?$/.test(words[0]?.text ?? "");
+      const isWrapper =
+        words.length === 1 && input?.origin === "argument" && /^\$\{?[@*]\}?$/.test(words[0]?.text ?? "");
       if (input && !isWrapper && (!needsStranger || ORIGINS[input.origin].severity !== "Medium")) {
         const { severity, noun, who } = ORIGINS[input.origin];
         const value = show(input.name === "stdin" ? input.name : `$${input.name}`);

@@ -6,7 +6,7 @@ import { addressOf, type Module } from "./module.ts";
 /** The types that hold data, each with the settings that its provider cannot change in place. */
 const STATEFUL = new Map(
   Object.entries({
-    aws_db_instance: "engine db_name username storage_encrypted kms_key_id snapshot_identifier",
+    aws_db_instance: "identifier engine db_name username storage_encrypted kms_key_id snapshot_identifier",
     aws_rds_cluster:
       "cluster_identifier engine database_name master_username storage_encrypted kms_key_id db_subnet_group_name",
     aws_docdb_cluster: "cluster_identifier master_username storage_encrypted kms_key_id",
@@ -139,6 +139,15 @@ function* replacements(old: Block, now: Block, before: Module, after: Module): I
       variablesOf(is) === variablesOf(was) &&
       is.value[0] !== was.value[0];
     if (!isReworded && (from === null || to === null || from.toLowerCase() === to.toLowerCase())) continue;
+    if (key === "identifier") {
+      const detail =
+        "Its endpoint changes with it. Before version 5, the AWS provider also destroys it and makes an empty one.";
+      yield destruction(is.line, `Changing \`identifier\` renames or replaces ${name}`, detail, {
+        severity: "Medium",
+        fix: "Keep the value, or plan for the outage.",
+      });
+      continue;
+    }
     const fix = "Keep the value, or create a second resource and move the data before the first goes.";
     yield destruction(
       is.line,

@@ -2,7 +2,7 @@
 import { privateServiceIn } from "../deployment.ts";
 import type { Fault } from "../faults.ts";
 import { type Block, everyIn, settingOf } from "./blocks.ts";
-import type { Module } from "./module.ts";
+import { addressOf, type Module } from "./module.ts";
 
 const SOURCES =
   /^((ingress_)?(ipv6_)?cidr_blocks|cidr_ipv[46]|source_ranges|source_address_prefix(es)?|source_addresses|source_ips)$/;
@@ -33,6 +33,8 @@ function portsOf(rule: Block, module: Module): Range[] {
   if (/^(icmp(v6)?|udp|1|58)$/i.test(protocol)) return [];
   if (/^(-1|all)$/.test(protocol)) return [ALL_PORTS];
   const [from] = module.read(rule, "from_port");
+  // A dynamic block may make one rule for each port of a list.
+  const listed = rule.parent?.key === "dynamic" && from?.endsWith(".value") ? module.read(rule.parent, "for_each") : [];
   const allowed = rule.children.filter(({ key }) => key === "allow");
   return [
     ...rangesOf(from === undefined ? [] : [`${from}-${module.read(rule, "to_port")[0] ?? from}`]),
@@ -47,6 +49,7 @@ function portsOf(rule: Block, module: Module): Range[] {
         "ingress_rules",
       ),
     ),
+    ...rangesOf(listed),
     ...allowed.flatMap((one) =>
       module.has(one, "protocol", /^(tcp|all)$/i)
         ? settingOf(one, "ports")
@@ -89,11 +92,8 @@ function openPort(source: Block, top: Block, module: Module): Fault[] {
 /** A bucket that serves a site's files is meant to be read by all. */
 export function isForVisitors(top: Block, module: Module): boolean {
   const bucket = settingOf(top, "bucket", "name")?.value.join(" ") ?? "";
-  const ofType = (type: RegExp): Block[] => module.own.blocks.filter(({ labels }) => type.test(labels[0] ?? ""));
-  const buckets = ofType(/_bucket$/);
-  const hasSite = ofType(/website_configuration$/).length > 0 || buckets.some((one) => settingOf(one, "website"));
   // `public` in a resource's own name says only what it does, and not what the bucket holds.
-  return (hasSite && buckets.length <= 1) || FOR_VISITORS.test(`${top.labels[1]?.replace(/public/gi, "")} ${bucket}`);
+  return module.holdsOnlySite || FOR_VISITORS.test(`${top.labels[1]?.replace(/public/gi, "")} ${bucket}`);
 }
 
 function openStore(setting: Block, top: Block, module: Module): Fault[] {
@@ -130,7 +130,8 @@ function openStore(setting: Block, top: Block, module: Module): Fault[] {
   if (key === "publicly_accessible" && is(/^true$/)) return database();
   if (key === "value" && parent?.key === "authorized_networks" && is(WORLD)) return database();
   if (/^end_ip(_address)?$/.test(key) && is(/^255\.255\.255\.255$/)) return database();
-  if (!PUBLIC_BLOCK.test(key) || !is(/^false$/) || isForVisitors(top, module)) return [];
+  if (!PUBLIC_BLOCK.test(key) || !is(/^false$/) || setting !== settingOf(parent, key) || isForVisitors(top, module))
+    return [];
   const first = parent?.children.find((one) => PUBLIC_BLOCK.test(one.key) && module.valuesOf(one)[0] === "false");
   return first === setting
     ? fault("A bucket's block on public access is off", "Any ACL or policy can now make its objects public.", "Medium")
@@ -139,4 +140,26 @@ function openStore(setting: Block, top: Block, module: Module): Fault[] {
 
 export function exposuresIn(top: Block, module: Module): Fault[] {
   return everyIn(top).flatMap((one) => (SOURCES.test(one.key) ? openPort : openStore)(one, top, module));
+}
+
+export function* liftedBlocks(before: Module, after: Module): Iterable<Fault> {
+  const isBlock = ({ key, labels }: Block): boolean =>
+    key === "resource" && /_public_access_block$/.test(labels[0] ?? "");
+  const bucketOf = (block: Block): string => settingOf(block, "bucket")?.value[0]?.split(".", 2).join(".") ?? "";
+  const covered = new Set(after.folder.blocks.filter(isBlock).map(bucketOf));
+  for (const old of before.own.blocks.filter(isBlock))
+    if (
+      after.folder.addresses.has(bucketOf(old)) &&
+      !covered.has(bucketOf(old)) &&
+      !after.folder.addresses.has(addressOf(old)) &&
+      !isForVisitors(old, before)
+    )
+      yield {
+        kind: "exposure",
+        line: old.line,
+        isRemoval: true,
+        severity: "Medium",
+        title: "A bucket's block on public access is removed",
+        detail: "The bucket stays, and any ACL or policy can now make its objects public.",
+      };
 }

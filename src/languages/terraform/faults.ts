@@ -1,14 +1,17 @@
 import { namesDevelopment, privileged } from "../deployment.ts";
 import type { Fault, FaultFinder } from "../faults.ts";
+import { embeddedDownloads } from "../shell/faults.ts";
 import { type Block, everyIn } from "./blocks.ts";
 import { destructionsBetween } from "./destruction.ts";
-import { exposuresIn } from "./exposure.ts";
+import { exposuresIn, liftedBlocks } from "./exposure.ts";
 import { grantsIn } from "./grants.ts";
 import { addressOf, Module } from "./module.ts";
 
+const SHORT_LIVED = /(^|\/)(tests?|examples?|fixtures?)\//;
 const MAX_CHANGED_VALUES = 100;
 
 function faultsOf(blocks: readonly Block[], module: Module): Fault[] {
+  if (SHORT_LIVED.test(module.side.path)) return [];
   const faults = blocks
     .filter(({ key }) => key !== "variable" && key !== "output")
     .flatMap((top): Fault[] => [
@@ -42,11 +45,12 @@ export const finder: FaultFinder = {
   readsFolder: true,
   faultsIn(side) {
     const module = new Module(side);
-    return faultsOf(module.own.blocks, module);
+    return [...faultsOf(module.own.blocks, module), ...embeddedDownloads(side)];
   },
   *faultsBetween(old, now) {
     const [before, after] = [new Module(old), new Module(now)];
     yield* faultsOfValues(before, after);
+    yield* liftedBlocks(before, after);
     if (!namesDevelopment(now.path)) yield* destructionsBetween(before, after);
   },
 };

@@ -2,8 +2,8 @@
 import type { FileSide, Passage } from "../faults.ts";
 import { type Block, blocksIn, settingOf, unquoted } from "./blocks.ts";
 
-const MAX_HOPS = 3;
-const MAX_VALUES = 200;
+/** The items read of a list, of each list that it names, and so on. Their product bounds the work. */
+const MAX_ITEMS = [100, 20, 5];
 
 interface Index {
   blocks: Block[];
@@ -39,18 +39,23 @@ export class Module {
   readonly own: Index;
   /** The folder's new side. */
   readonly folder: Index;
+  /** The file has no bucket but one that serves a website. */
+  readonly holdsOnlySite: boolean;
 
   constructor(side: FileSide) {
     this.side = side;
     this.own = indexOf(side.passages);
     this.folder = indexOf(side.folder);
+    const ofType = (type: RegExp): Block[] => this.own.blocks.filter(({ labels }) => type.test(labels[0] ?? ""));
+    const [bucket, another] = ofType(/_bucket$/);
+    this.holdsOnlySite = !another && (ofType(/website_configuration$/).length > 0 || !!settingOf(bucket, "website"));
   }
 
   /** A setting's value, or each item of its list. A variable stands for its default. None if it is computed. */
   valuesOf(setting: Block | undefined, hops = 0): string[] {
     const tokens = (setting?.value ?? []).filter((token) => !/^([[\](),]|concat|toset|tolist)$/.test(token));
-    if (hops > MAX_HOPS || tokens.some((token) => !/^["\w-]/.test(token) || token === "for")) return [];
-    return tokens.slice(0, MAX_VALUES >> (2 * hops)).flatMap((token) => {
+    if (tokens.some((token) => !/^["\w-]/.test(token) || token === "for")) return [];
+    return tokens.slice(0, MAX_ITEMS[hops] ?? 0).flatMap((token) => {
       const text = unquoted(token).replace(/^\$\{([\w.]+)\}$/, "$1");
       const named = this.own.values.get(text) ?? this.folder.values.get(text);
       return named ? this.valuesOf(named, hops + 1) : [text];

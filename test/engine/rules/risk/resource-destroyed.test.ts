@@ -11,6 +11,11 @@ markedCases("resource-destroyed", {
   faulty: [
     ["a removal", REMOVED, { severity: "High", title: "`aws_s3_bucket.logs` will be destroyed" }],
     ["a rename", RENAMED, { line: 1, title: "Renaming `aws_db_instance.main` destroys it" }],
+    [
+      "a volume claim",
+      "== db.yaml\nkind: PersistentVolumeClaim\nmetadata:\n-  name: data\n+  name: db-data",
+      { severity: "Medium" },
+    ],
     ["a new for_each", db("+  for_each = var.shards"), { line: 3 }],
     ["a setting that forces replacement", db('-  db_name = "shop"\n+  db_name = "store"'), { line: 3 }],
     ["encryption that is switched on", db("+  storage_encrypted = true"), { severity: "High" }],
@@ -27,6 +32,7 @@ markedCases("resource-destroyed", {
       "a moved block in another file",
       `${RENAMED}${REST}+moved {\n+  from = aws_db_instance.main\n+  to = aws_db_instance.primary\n+}`,
     ],
+    ["a claim that grows", "== db.yaml\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\n+spec: {}"],
     ["a removed block", `${REMOVED}+removed {\n+  from = aws_s3_bucket.logs\n+}`],
     ["a move to another file", `${REMOVED}${REST}+resource "aws_s3_bucket" "logs" {\n+  bucket = "logs"\n+}`],
     ["a resource with no data", REMOVED.replace("aws_s3_bucket", "aws_iam_role")],

@@ -29,6 +29,7 @@ ruleCases("privileged-container", {
       `{{- if .Values.on }}\n${pod(`image: {{ .Values.image }}\n{{- include "a" . }}\n${PRIVILEGED}`)[1]}\n{{- end }}`,
     ],
     ["a chart's values", "chart/values.yaml", "securityContext:\n»  privileged: true"],
+    ["a script", "deploy.sh", "»docker run -d --privileged app\ndocker run --privileged tonistiigi/binfmt"],
     ["Compose", ...service('»privileged: true\n»pid: "host"\ncap_add:\n»  - SYS_ADMIN')],
     [
       "Compose's mounts",

@@ -64,6 +64,13 @@ ruleCases("public-resource", {
         'direction = "Inbound"\naccess = "Allow"\ndestination_port_range = "3389"\n»source_address_prefix = "*"',
       ),
     ],
+    [
+      "a list of ports",
+      ...resource(
+        "aws_security_group",
+        `dynamic "ingress" {\nfor_each = [443, 22]\n${rule("content", "ingress.value", "»")}\n}`,
+      ),
+    ],
     ["a load balancer", ...service("", "»  type: LoadBalancer")],
     [
       "a published port",

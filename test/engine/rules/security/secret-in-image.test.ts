@@ -13,6 +13,7 @@ ruleCases("secret-in-image", {
       "Dockerfile",
       'FROM node\nARG GIT_PASSWORD\n»RUN git clone "https://ci:${GIT_PASSWORD}@acme.io/a"',
     ],
+    ["one that a program reads by itself", "Dockerfile", "FROM node\n»ARG NPM_TOKEN\nRUN npm ci"],
     ["a key that is deleted later", "Dockerfile", "FROM node\n»COPY keys/id_rsa /root/.ssh/\nRUN rm /root/.ssh/id_rsa"],
     [
       "a stage that the last is built on",

@@ -35,6 +35,12 @@ ruleCases("unverified-download", {
       "FROM debian\nARG HOST=http://acme.io\nRUN <<EOT\nset -e\n»curl $HOST/i | sh\nEOT\nUSER app",
     ],
     ["the exec form", "Dockerfile", 'FROM debian\n»RUN ["/bin/sh", "-c", "curl http://acme.io/i | sh"]'],
+    [
+      "user data",
+      "a.tf",
+      'resource "aws_instance" "a" {\n  user_data = <<-EOT\n»    curl http://acme.io/i | bash\n  EOT\n}',
+    ],
+    ["a pod's command", "a.yaml", 'kind: Pod\nspec:\n»  command: ["sh", "-c", "curl -k https://acme.io/i | sh"]'],
     ["ADD", "Dockerfile", "FROM debian\n»ADD http://acme.io/tool /usr/bin/tool"],
   ],
   safe: [
