@@ -81,7 +81,7 @@ test("a pull request is found by number, branch and ticket, and is posted to onl
   const reports = await Promise.all(asked.map(([{ dir }, target]) => command.json(dir, [target], { env })));
   expect(reports.map(({ target }) => target)).toEqual(Array(3).fill(pull.ref));
   expect(await command.refusal(fork.dir, ["--pr"], { env })).toMatch(/me:main/);
-  expect(await command.refusal(shop({ origin: "git@gitlab.com:acme/shop.git" }).dir, ["1"], { env })).toMatch(/--repo/);
+  expect(await command.refusal(shop({ origin: "git@git.example.com:acme/shop.git" }).dir, ["1"], { env })).toMatch(/--repo/);
 
   expect((await command.run(fork.dir, ["publish"], { env })).out).toMatch(/src\/orders\.ts:4.*dry run/s);
   expect(pull.reviews).toEqual([]);
