@@ -9,23 +9,29 @@ import { makeFolder } from "../support/git.ts";
 import { describeWith } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
 import { upload } from "../support/repository.ts";
+import { logOf, resultAt } from "../support/sarif.ts";
 import { startServer } from "../support/server.ts";
 import { review } from "../support/service.ts";
 
 const run = promisify(execFile);
 
 const EVERY_GRAMMAR = Object.entries({
-  "a.ts": "try { a(); } catch {}",
-  "a.tsx": "try { a(<B />); } catch {}",
-  "a.js": "try { a(); } catch {}",
-  "a.py": "try:\n    a()\nexcept Exception:\n    pass",
+  "a.ts": "try { save(); } catch {}",
+  "a.tsx": "try { save(<B />); } catch {}",
+  "a.js": "try { save(); } catch {}",
+  "a.py": "try:\n    save()\nexcept Exception:\n    pass",
   "a.go": "package a\nfunc f() { _ = err }",
-  "A.java": "class A { void f() { try { a(); } catch (Exception e) {} } }",
+  "A.java": "class A { void f() { try { save(); } catch (Exception e) {} } }",
   "a.rs": "fn f() { if let Err(_) = a() {} }",
-  "A.cs": "class A { void F() { try { B(); } catch {} } }",
-  "a.php": "<?php try { a(); } catch (Exception $e) {}",
-  "a.rb": "begin\n  a\nrescue\nend",
+  "A.cs": "class A { void F() { try { Save(); } catch {} } }",
+  "a.php": "<?php try { save(); } catch (Exception $e) {}",
+  "a.rb": "begin\n  a.save\nrescue\nend",
   "a.sql": "SELECT 1;",
+  "a.sh": "chmod 777 a",
+  Dockerfile: "FROM a\nRUN chmod 777 a",
+  "a.tf": 'resource "aws_db_instance" "a" { publicly_accessible = true }',
+  "a.yaml": "kind: Pod\nspec: { hostPID: true }",
+  "compose.yaml": "services: { a: { privileged: true } }",
 })
   .map(([path, code]) => newFile(path, code))
   .join("");
@@ -49,7 +55,7 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
   });
 
   test("every language gives the same findings as in Node, and every model pass runs", async () => {
-    const report = await (await post(EVERY_GRAMMAR, "format=json")).json();
+    const report = await (await post(EVERY_GRAMMAR, "format=json&depth=deep")).json();
     expect(report.findings.filter(({ rule }) => rule === "swallowed-error")).toHaveLength(10);
     expect(report.findings).toEqual((await review(EVERY_GRAMMAR)).findings);
     expect(report.specialists.map(({ model }) => model)).toEqual(Array(8).fill("done"));
@@ -82,6 +88,11 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
     }
     expect(await (await post(Buffer.alloc(17_000_000), "")).json()).toMatchObject({ code: "body_too_large" });
     expect((await post(INJECTION, "model=off")).status).toBe(200);
+  });
+
+  test("it takes another tool's results", async () => {
+    const body = JSON.stringify({ diff: INJECTION, sarif: logOf([resultAt("file:///ci/src/%6frders.ts", 1)]) });
+    expect((await (await post(body, "format=json&model=off")).json()).tools).toMatchObject([{ kept: 1 }]);
   });
 
   test("its own page may call it", async () => {
