@@ -56,8 +56,11 @@ export interface Remark extends PullRef {
   thread: string | null;
 }
 
-/** What happens to a pull request between pushes. `sha` is the commit that a merge queue is about to merge. */
-export type FollowUp = Remark | (PullRef & ({ kind: "queued"; sha: string } | { kind: "closed" }));
+/**
+ * What happens to a pull request between pushes. `sha` is the commit that a merge queue is about to merge. `pipeline`
+ * tells that its checks are running, perhaps anew.
+ */
+export type FollowUp = Remark | (PullRef & ({ kind: "queued"; sha: string } | { kind: "closed" | "pipeline" }));
 
 /** A webhook's delivery: a push to review, something to follow up, or why there is neither. */
 export type PlatformEvent = (({ push: Push } | { followUp: FollowUp }) & { deliveryId: string }) | { ignored: string };
@@ -107,6 +110,8 @@ export interface Repository {
   statusesOf(number: number, sha: string): Promise<CommitStatus[]>;
   /** GitLab keeps a status in a pipeline, which it finds by the number. */
   setStatus(number: number, sha: string, status: CommitStatus): Promise<void>;
+  /** Whether the commit's present pipeline has no status of ours. Only a host that keeps them in pipelines has this. */
+  lacksStatus?(number: number, sha: string): Promise<boolean>;
 }
 
 export interface ReadOptions {

@@ -9,6 +9,6 @@ export const TICKET = /^[a-z][a-z\d]{0,9}-\d{1,9}$/i;
 
 /** Whether the options `pr` and `repo` can only mean GitLab. */
 export function meansGitLab(pr: string, repo: string | null = null): boolean {
-  if (/\/merge_requests\/\d|!\d+$/.test(pr.trim())) return true;
+  if (/\/merge_requests\/\d|^[^:]*!\d+$/.test(pr.trim())) return true;
   return repo !== null && (repo.startsWith("gitlab:") || (PROJECT.test(repo) && !REPO.test(repo)));
 }

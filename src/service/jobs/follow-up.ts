@@ -3,7 +3,7 @@ import { type Backend, reviewStoreOf } from "../backend.ts";
 import { answerRemark } from "../conversation/answer.ts";
 import { learnFromVotes } from "../learning.ts";
 import type { FollowUp } from "../ports.ts";
-import { answerQueue } from "../publish/commit-status.ts";
+import { answerQueue, restoreStatus } from "../publish/commit-status.ts";
 import type { ReviewRequest } from "../request.ts";
 
 /** Does what a webhook asks for that is no review. */
@@ -16,6 +16,7 @@ export async function followUp(
   const { principal } = request;
   if (event.kind === "remark") return answerRemark(backend, request, event, signal);
   if (event.kind === "queued") return answerQueue(backend, principal, event);
+  if (event.kind === "pipeline") return restoreStatus(backend, principal, event);
   const repository = await openRepository(backend, principal, event);
   const { records } = reviewStoreOf(backend, principal.team);
   await learnFromVotes(records, event, repository, await repository.earlierPosts(event.number));

@@ -112,7 +112,7 @@ export async function announce(
 /** Posts and statuses of one commit are made one at a time, whatever the team or the pull request. */
 export function withCommitLock<T>(
   backend: Backend,
-  { repo, head_sha: sha }: PullRequestReport,
+  { repo, head_sha: sha }: Pick<PullRequestReport, "repo" | "head_sha">,
   work: () => Promise<T>,
 ): Promise<T> {
   return withLock(() => commonRecords(backend), `publishing:${repo.toLowerCase()}@${sha}`, work);
@@ -173,4 +173,22 @@ export async function answerQueue(
         isOpen: false,
       });
   await repository.setStatus(queued.number, queued.sha, status);
+}
+
+/** A new pipeline starts without our status, so running one again would get round a shut gate. */
+export async function restoreStatus(backend: Backend, principal: Principal, ref: PullRef): Promise<void> {
+  const repository = await openRepository(backend, principal, ref);
+  const sha = await repository.headOf(ref.number);
+  await withCommitLock(backend, { repo: ref.repo, head_sha: sha }, async () => {
+    if (!(await repository.lacksStatus?.(ref.number, sha))) return;
+    const last = await lastPublished(backend, principal, ref, sha);
+    const pull = last?.report.pull_request;
+    if (pull)
+      await settleStatus(repository, last.report, pull, { isSent: true, link: linkTo(backend, last.report.id) });
+    else {
+      // The review is running, or has failed. A gate that was open may have been another pull request's.
+      const [latest] = await repository.statusesOf(ref.number, sha);
+      if (latest && latest.state !== "success") await repository.setStatus(ref.number, sha, latest);
+    }
+  });
 }

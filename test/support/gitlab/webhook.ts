@@ -42,3 +42,15 @@ export function noteHook(request, discussion, { action = "create", ...options })
   };
   return delivery("Note Hook", request, fields, options);
 }
+
+/** Only a pipeline on a merge request's own refs names it. */
+export function pipelineHook(request, { id, ref, sha }, options) {
+  const named = ref.startsWith("refs/merge-requests/") ? { iid: request.number } : null;
+  const attributes = { id, sha, ref: named ? request.branch : ref, tag: false, status: "running" };
+  return delivery(
+    "Pipeline Hook",
+    request,
+    { object_kind: "pipeline", merge_request: named, object_attributes: attributes },
+    options,
+  );
+}

@@ -7,6 +7,10 @@ import { pullRefOfUrl, readTarget } from "./target.ts";
 /** All but the reading of names is loaded at its first use, so a server that has no GitLab starts without it. */
 export function createGitLab(settings: Settings): Platform {
   const { GITLAB_URL: address, GITLAB_TOKEN: ownToken } = settings;
+  const open: Platform["open"] = async (repo, callersToken, signal) => {
+    const connection = { apiUrl: `${address}/api/v4`, repo, token: callersToken ?? ownToken ?? null, signal };
+    return (await import("./repository.ts")).repositoryOf(connection);
+  };
   return {
     name: "gitlab",
     takesWebhooks: settings.GITLAB_WEBHOOK_SECRET !== undefined,
@@ -14,11 +18,9 @@ export function createGitLab(settings: Settings): Platform {
     claims: meansGitLab,
     targetOf: (pr, repo) => readTarget(pr, repo, address),
     pullRefOfUrl: (url) => pullRefOfUrl(url, address),
-    eventOf: async (headers, readBody) => (await import("./webhook.ts")).readDelivery(settings, headers, readBody),
-    async open(repo, callersToken, signal) {
-      const connection = { apiUrl: `${address}/api/v4`, repo, token: callersToken ?? ownToken ?? null, signal };
-      return (await import("./repository.ts")).repositoryOf(connection);
-    },
+    eventOf: async (headers, readBody) =>
+      (await import("./webhook.ts")).readDelivery(settings, open, headers, readBody),
+    open,
     tooSlow: () => tooSlow("gitlab"),
   };
 }

@@ -9,7 +9,7 @@ import { mergeRequestSchema } from "./merge-request.ts";
 import { readRights } from "./people.ts";
 import { sendReview } from "./post.ts";
 import { readPullRequest } from "./read/index.ts";
-import { readStatuses, sendStatus } from "./status.ts";
+import { lacksStatus, readStatuses, sendStatus } from "./status.ts";
 
 const listedSchema = mergeRequestSchema.pick({ iid: true, project_id: true, source_project_id: true, author: true });
 
@@ -42,6 +42,7 @@ export function repositoryOf(connection: Connection): Repository {
     },
     rightsOf: (person) => readRights(gitlab, person),
     statusesOf: (number, sha) => readStatuses(gitlab, number, sha),
+    lacksStatus: (number, sha) => lacksStatus(gitlab, number, sha),
     setStatus: (number, sha, status) => sendStatus(gitlab, number, sha, status),
   };
 }

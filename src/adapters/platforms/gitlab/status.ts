@@ -57,6 +57,12 @@ export async function readStatuses(gitlab: GitLab, number: number, sha: string):
     }));
 }
 
+export async function lacksStatus(gitlab: GitLab, number: number, head: string): Promise<boolean> {
+  const { sha, pipeline_id: id } = await placeOf(gitlab, number, head);
+  const path = `repository/commits/${sha}/statuses?name=${OWN_STATUS}&pipeline_id=${id}`;
+  return id !== undefined && (await listOf(gitlab, path, jobSchema)).items.length === 0;
+}
+
 export async function sendStatus(gitlab: GitLab, number: number, head: string, status: CommitStatus): Promise<void> {
   const { sha, ...place } = await placeOf(gitlab, number, head);
   const { description, target_url: link } = status;

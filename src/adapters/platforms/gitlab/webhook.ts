@@ -2,7 +2,7 @@ import { toHex } from "@exodus/bytes/hex.js";
 import { decodeBase64 } from "hono/utils/encode";
 import * as z from "zod";
 import { isListed } from "../../../service/access.ts";
-import type { FollowUp, PlatformEvent, Push, RepoRef } from "../../../service/ports.ts";
+import type { FollowUp, Platform, PlatformEvent, Push, RepoRef } from "../../../service/ports.ts";
 import type { Settings } from "../../../service/settings.ts";
 import { type Fields, jsonObject, parseFields } from "../../../shared/fields.ts";
 import { sha256 } from "../../../shared/hash.ts";
@@ -15,6 +15,8 @@ import { isBotName, personOf, userSchema } from "./people.ts";
 
 const MAX_DELIVERY_BYTES = 4 * 1024 * 1024;
 const MAX_AGE_SECONDS = 300;
+/** GitLab waits 10 s for the answer to a delivery. */
+const LOOK_UP_MS = 4000;
 const SIGNING_TOKEN = /^whsec_([A-Za-z\d+/]{43}=)$/;
 const SIGNATURE = /\bv1,([A-Za-z\d+/]{43}=)/g;
 
@@ -48,6 +50,11 @@ const noteEvent = z.object({
   }),
 });
 
+const pipelineEvent = z.object({
+  merge_request: z.object({ iid: number }).nullish(),
+  object_attributes: z.object({ ref: z.string(), status: z.string(), tag: z.boolean().default(false) }),
+});
+
 type Happening = { push: Push } | { followUp: FollowUp } | { ignored: string };
 
 function readRequest(fields: Fields, project: RepoRef): Happening {
@@ -75,7 +82,22 @@ function readNote(fields: Fields, project: RepoRef): Happening {
   return { followUp: { ...project, kind: "remark", number: request.iid, ...remark } };
 }
 
-const READERS = new Map([
+/** A branch's pipeline names no merge request, so that is looked up. */
+async function readPipeline(fields: Fields, project: RepoRef, open: Platform["open"]): Promise<Happening> {
+  const { merge_request: request, object_attributes: pipeline } = parseFields(fields, pipelineEvent);
+  if (pipeline.tag || !["pending", "running", "success"].includes(pipeline.status))
+    return { ignored: "This pipeline lets nothing be merged." };
+  const head = `${project.repo.split("/")[0]}:${pipeline.ref}`;
+  const iid =
+    request?.iid ??
+    (await (await open(project.repo, null, AbortSignal.timeout(LOOK_UP_MS))).pullNumberOf(head).catch(() => null));
+  return iid
+    ? { followUp: { ...project, kind: "pipeline", number: iid } }
+    : { ignored: "No open merge request was found for this pipeline." };
+}
+
+const READERS = new Map<string, (...given: Parameters<typeof readPipeline>) => Happening | Promise<Happening>>([
+  ["Pipeline Hook", readPipeline],
   ["Merge Request Hook", readRequest],
   ["Note Hook", readNote],
 ]);
@@ -95,6 +117,7 @@ async function isAuthentic(secret: string, headers: Headers, body: Uint8Array): 
 
 export async function readDelivery(
   { GITLAB_WEBHOOK_SECRET: secret, ALLOWED_REPOS: allowed }: Settings,
+  open: Platform["open"],
   headers: Headers,
   readBody: (limit: number) => Promise<Uint8Array>,
 ): Promise<PlatformEvent> {
@@ -112,13 +135,13 @@ export async function readDelivery(
       401,
     );
   const read = READERS.get(headers.get("x-gitlab-event") ?? "");
-  if (!read) return { ignored: "Only events of merge requests and their comments are read." };
+  if (!read) return { ignored: "Only events of merge requests, their comments and pipelines are read." };
 
   const fields = Object.entries(jsonObject(decodeText(bytes), "The delivery"));
   const project: RepoRef = { host: "gitlab", repo: parseFields(fields, projectEvent).project.path_with_namespace };
   // A refusal would count against a whole group's hook, which GitLab pauses after four.
   if (allowed.length > 0 && !isListed(allowed, project)) return { ignored: "The project is not in ALLOWED_REPOS." };
-  const happening = read(fields, project);
+  const happening = await read(fields, project, open);
   if ("ignored" in happening) return happening;
   // Releases before 17.4 send no id that a retry keeps.
   const id = headers.get("webhook-id") ?? headers.get("idempotency-key") ?? (await sha256(bytes));

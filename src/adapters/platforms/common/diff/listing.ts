@@ -6,6 +6,7 @@ import type { FileDiff, Hunk } from "../../../../engine/ingest/diff/types.ts";
 import { memoryOfDiff, sizeOfText } from "../../../../engine/ingest/limits.ts";
 import type { Snapshot } from "../../../../engine/ingest/snapshot/snapshot.ts";
 import { isNeverReviewed } from "../../../../languages/index.ts";
+import { sum } from "../../../../shared/collections.ts";
 import { Problem } from "../../../../shared/problem.ts";
 import { code, listed, plural } from "../../../../shared/wording.ts";
 import type { Reading } from "../reading.ts";
@@ -50,6 +51,11 @@ export class PatchRoom {
     return !this.leftOut.has(path);
   }
 
+  /** Counts a rebuilt patch, for a room that several lists share. */
+  hold({ hunks }: FileDiff): void {
+    this.#freeBytes -= sum(hunks, ({ lines }) => sum(lines, ({ text }) => text.length + 2)) * MEMORY_FOR_A_BYTE;
+  }
+
   get bytesForRebuilding(): number {
     return Math.min(MAX_DIFF_BYTES - this.#size, this.#freeBytes / MEMORY_FOR_A_BYTE);
   }
@@ -76,7 +82,10 @@ export async function diffOfListing(
   const lacking = patchless.filter(({ kind, path }) => kind === "file" && !blank?.has(path));
   const wanted = lacking.filter(({ path }) => !isNeverReviewed(path) && !room.leftOut.has(path));
   const rebuilt = await rebuild(reading, wanted, archive, room.bytesForRebuilding);
-  for (const file of rebuilt.values()) files.set(file.path, file);
+  for (const file of rebuilt.values()) {
+    files.set(file.path, file);
+    room.hold(file);
+  }
   const unread = lacking.map(({ path }) => path).filter((path) => !rebuilt.has(path));
   const ungiven = unread.filter((path) => !room.leftOut.has(path));
   return {

@@ -1,7 +1,9 @@
+import pLimit from "p-limit";
 import * as z from "zod";
 import { commitsUnread } from "../../../../engine/ingest/diff/history.ts";
 import { changeOf, type Patch } from "../../../../engine/ingest/diff/patch.ts";
 import type { FileDiff } from "../../../../engine/ingest/diff/types.ts";
+import { sum } from "../../../../shared/collections.ts";
 import type { ChangeSource } from "../../common/change.ts";
 import { diffOfListing, type Listing, PatchRoom } from "../../common/diff/listing.ts";
 import { type CommitHistory, type Reading, shaSchema } from "../../common/reading.ts";
@@ -12,8 +14,8 @@ import { fileDiffOf, isBlank, listedFileSchema, MAX_DIFF_PAGES } from "../listed
 import { readExpectedFiles } from "./files.ts";
 import type { RequestReading } from "./reading.ts";
 
-/** GitLab's default limit. It does not say when it has cut a commit's list there. */
-const MAX_COMMIT_FILES = 1000;
+/** GitLab does not say when it has cut a commit's diff. By default it does at 1,000 files, or a file short of 50,000 lines. */
+const MAYBE_CUT = { files: 1000, lines: 40_000 };
 
 const commitSchema = z.object({ id: shaSchema, title: z.string(), parent_ids: z.array(shaSchema) });
 
@@ -48,11 +50,15 @@ async function readHistory(reading: Reading, pending: Promise<Commits>): Promise
   if (commits && commits.items.length <= 1) return { commits: [], gaps: [] };
   const room = new PatchRoom(reading.room.historyBytes * MEMORY_FOR_A_BYTE);
   let isWhole = commits?.isWhole === true;
+  // Rebuilding holds both sides of each file, so it is for one commit at a time.
+  const inTurn = pLimit(1);
   const readOne = async ({ id, parent_ids: [parent] }: Commits["items"][number]): Promise<Patch> => {
     const listing = await readListing(reading, `repository/commits/${id}/diff`, room);
     const step = { ...reading, headSha: id, mergeBase: async () => parent ?? null };
-    const { diff, gaps } = await diffOfListing(step, listing, async () => null);
-    if (gaps.some((gap) => gap.unfinished) || listing.files.length >= MAX_COMMIT_FILES) isWhole = false;
+    const { diff, gaps } = await inTurn(() => diffOfListing(step, listing, async () => null));
+    const lines = sum(listing.files, ({ hunks }) => sum(hunks, (hunk) => hunk.lines.length));
+    const mayBeCut = listing.files.length >= MAYBE_CUT.files || lines >= MAYBE_CUT.lines;
+    if (mayBeCut || gaps.some((gap) => gap.unfinished)) isWhole = false;
     const changes = diff.files.map(({ path, status, hunks }) => changeOf(path, { status, hunks }));
     return { commit: { id, subject: "", body: "" }, fromLog: false, time: null, changes };
   };
