@@ -7,6 +7,7 @@ import { render } from "./support.ts";
 const TYPES = {
   sarif: "application/sarif+json",
   rdjson: "application/json",
+  codequality: "application/json",
   html: "text/html",
   pdf: "application/pdf",
 };

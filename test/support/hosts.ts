@@ -50,12 +50,12 @@ async function gitHubHost(files) {
     /** The head's last status: `state` in GitHub's words, and `target_url`. */
     status: (pull) => repo.statusesOf(pull.headSha).at(-1),
     /** A person's thread on a new line, or their comment on the whole. */
-    discuss: (pull, body, path, line) =>
-      path ? pull.addThread({ path, line, comments: [{ author: "colleague", body }] }) : pull.addComment({ body }),
+    discuss: (pull, body, path, line) => (path ? pull.addThread({ path, line, body }) : pull.addComment({ body })),
     failCheck: (pull, name) => pull.addCheck({ name, conclusion: "failure" }),
     /** Where our threads are, each as `path:line`. */
     places: (pull) => pull.threads.map(({ path, line }) => `${path}:${line}`),
     isApproved: (pull) => pull.reviews.at(-1)?.state === "APPROVED",
+    moveTo: (pull, headSha) => Object.assign(pull, { headSha }),
     tokenHeader: "x-github-token",
     tokenFor: github.addUser,
     /** Its `limits` has `patchBytes`, and its repository `commit` and `addIssue`. */
@@ -102,6 +102,7 @@ async function gitLabHost(files) {
       repo.addPipeline({ sha: pull.headSha, ref: pull.branch, jobs: [{ name, status: "failed" }] }),
     places: (pull) => threadsOf(pull).map(({ position }) => `${position.new_path}:${position.new_line}`),
     isApproved: (pull) => pull.approvers.length > 0,
+    moveTo: (pull, headSha) => Object.assign(pull, { headSha, refs: { ...pull.refs, head_sha: headSha } }),
     tokenHeader: "x-gitlab-token",
     tokenFor: (login) => gitlab.accounts.tokenFor(login),
     standIn: { gitlab, server: gitlab, repo, secret },

@@ -4,6 +4,7 @@ import { startAnthropic } from "../../support/anthropic.ts";
 import { makeRepository } from "../../support/git.ts";
 import { listen } from "../../support/github/http.ts";
 import { startGitHub } from "../../support/github.ts";
+import { startGitLab } from "../../support/gitlab.ts";
 import { startLinear } from "../../support/linear.ts";
 import { script } from "../../support/model-script.ts";
 import { startOpenAi } from "../../support/openai.ts";
@@ -81,12 +82,39 @@ test("a pull request is found by number, branch and ticket, and is posted to onl
   const reports = await Promise.all(asked.map(([{ dir }, target]) => command.json(dir, [target], { env })));
   expect(reports.map(({ target }) => target)).toEqual(Array(3).fill(pull.ref));
   expect(await command.refusal(fork.dir, ["--pr"], { env })).toMatch(/me:main/);
-  expect(await command.refusal(shop({ origin: "git@git.example.com:acme/shop.git" }).dir, ["1"], { env })).toMatch(/--repo/);
+  expect(await command.refusal(shop({ origin: "git@git.example.com:acme/shop.git" }).dir, ["1"], { env })).toMatch(
+    /--repo/,
+  );
 
   expect((await command.run(fork.dir, ["publish"], { env })).out).toMatch(/src\/orders\.ts:4.*dry run/s);
   expect(pull.reviews).toEqual([]);
   const posted = await command.run(fork.dir, ["publish", "--confirm"], { env });
   expect(posted.out).toContain(`Posted: ${pull.reviews[0].url}`);
+});
+
+test("a merge request is found by a GitLab remote, and GitHub's token is not sent for it", async () => {
+  const gitlab = await started(startGitLab());
+  const pull = gitlab.addProject("acme/shop", SHOP).openPull({ edits: orders(SWALLOWED), branch: "topic" });
+  // Reading a token with a space in it would be refused.
+  const env = { GITLAB_URL: gitlab.url, GITLAB_TOKEN: gitlab.token, GITHUB_TOKEN: "not read" };
+  const [overHttp, overSsh] = [`${gitlab.url}/acme/shop.git`, "git@127.0.0.1:acme/shop.git"].map((origin) =>
+    shop({ origin }),
+  );
+  overSsh.git("switch", "--quiet", "--create", "topic");
+  const asked = [
+    [overHttp, "1"],
+    [overSsh, "--pr"],
+    [overSsh, pull.ref],
+  ];
+  const reports = await Promise.all(asked.map(([{ dir }, target]) => command.json(dir, [target], { env })));
+  expect(reports.map(({ target }) => target)).toEqual(Array(3).fill(pull.ref));
+  expect((await command.run(overHttp.dir, ["publish", "--confirm"], { env })).out).toContain(
+    `Posted: ${pull.url}#note_`,
+  );
+  expect(await command.refusal(overHttp.dir, ["!1"], { env: { GITLAB_URL: gitlab.url } })).toMatch(
+    /token in GITLAB_TOKEN/,
+  );
+  expect(gitlab.violations).toEqual([]);
 });
 
 test("--model asks a local Chat Completions server, which needs no key", async () => {

@@ -3,7 +3,8 @@ import { Problem } from "../../../src/shared/problem.ts";
 import { watchedService } from "../../faults/support.ts";
 import { withGitHub } from "../../service/support.ts";
 import { newFile } from "../../support/diffs.ts";
-import { INJECTED, orders } from "../../support/shop.ts";
+import { startGitLab } from "../../support/gitlab.ts";
+import { INJECTED, orders, SHOP } from "../../support/shop.ts";
 import { faultsOf, startSlack } from "../../support/slack.ts";
 
 const rig = withGitHub();
@@ -105,4 +106,18 @@ test("format=slack keeps within Block Kit's limits, and users' text is never mar
   expect(JSON.stringify(message)).toMatch(/<!channel>.*62 more findings/);
   expect(JSON.stringify(message)).not.toContain("mrkdwn");
   expect(message.text).not.toContain("<");
+});
+
+test("a number is enough for the one GitLab project that is allowed", async ({ onTestFinished }) => {
+  const gitlab = await startGitLab();
+  onTestFinished(() => gitlab.stop());
+  gitlab.addProject("acme/shop", SHOP).openPull({ edits: orders(INJECTED) });
+  const service = serviceWith({
+    GITLAB_URL: gitlab.url,
+    GITLAB_TOKEN: gitlab.token,
+    ALLOWED_REPOS: "gitlab:acme/shop",
+  });
+  expect(await send(slack.command("acme/shop#1"), service)).toMatch(/not in the server's ALLOWED_REPOS/);
+  await send(slack.command("1"), service);
+  expect((await replies(1))[0].text).toMatch(/^BLOCK/);
 });
