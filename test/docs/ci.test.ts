@@ -168,6 +168,10 @@ describeWith("curl", "the jobs in docs/ci.md", () => {
       expect(shut.log).toContain("deep-review: The gate is shut.");
       expect(shut.status).toBe(1);
       expect(shut.report).toMatch(/S1.*reaches a SQL statement/);
+      if (system !== actions) {
+        const [issue] = JSON.parse(readFileSync(join(shut.cwd, gitlabJob.artifacts.reports.codequality), "utf8"));
+        expect(issue).toMatchObject({ check_name: "sql-injection", severity: "blocker" });
+      }
 
       const line = /^curl .*$/m.exec(shut.log)[0].replace("…", "A proxy allows only known statuses.");
       const cleared = await run("sh", ["-c", line], { env: { PATH: process.env.PATH, DEEP_REVIEW_KEY: KEY } });
