@@ -1,4 +1,5 @@
 import { createRedisStore } from "../src/adapters/stores/redis/store.ts";
+import { overUpstash } from "../src/adapters/stores/redis/upstash.ts";
 import { RETENTION_SECONDS, reviewKeyOf } from "../src/service/history/retention.ts";
 import { addToTimeline } from "../src/service/history/timeline.ts";
 import { startRedis } from "../test/support/redis.ts";
@@ -21,7 +22,7 @@ export async function benchList() {
     const report = JSON.parse(
       await fetchOk(`${server.url}/v1/reviews?format=json`, { method: "POST", body: USUAL_DIFF }),
     );
-    const store = createRedisStore(redis);
+    const store = createRedisStore(overUpstash(redis));
     async function add(number) {
       const copy = { ...report, id: crypto.randomUUID(), change_id: `acme/app${number % 4}:branch${number % 500}` };
       const { records } = store.open("default");

@@ -52,7 +52,7 @@ const localDefaults = Object.entries({ ALLOW_ANONYMOUS: "true", SINGLE_PROCESS: 
 
 // Settings never come from the shell: a key that is exported for some other tool must not be spent here.
 const SETTING =
-  /^(ANTHROPIC_|OPENAI_|UPSTASH_|GITHUB_|GITLAB_|LINEAR_|SLACK_|(ALLOWED|PUBLISH)_REPOS$|LOCAL_USER$|API_KEYS$|(MAX_COST|DAILY_SPEND)_USD$|REVIEWS_PER_MINUTE$|REVIEW_MEMORY_MB$|ALLOW_ANONYMOUS$|CORS_ORIGINS$|SINGLE_PROCESS$)/;
+  /^(ANTHROPIC_|OPENAI_|UPSTASH_|GITHUB_|GITLAB_|LINEAR_|SLACK_|(ALLOWED|PUBLISH)_REPOS$|LOCAL_USER$|(REDIS|PUBLIC)_URL$|BOT_NAME$|API_KEYS$|(MAX_COST|DAILY_SPEND)_USD$|REVIEWS_PER_MINUTE$|REVIEW_MEMORY_MB$|ALLOW_ANONYMOUS$|CORS_ORIGINS$|SINGLE_PROCESS$)/;
 const shell = Object.fromEntries(Object.entries(process.env).filter(([name]) => !SETTING.test(name)));
 
 const commands = {

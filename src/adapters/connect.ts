@@ -14,6 +14,7 @@ import { reply } from "./slack/reply.ts";
 import { createMemoryStore } from "./stores/memory.ts";
 import { createMemoryMeter, createRedisMeter } from "./stores/meter.ts";
 import { createRedisStore } from "./stores/redis/store.ts";
+import { overUpstash } from "./stores/redis/upstash.ts";
 
 export function connect(
   settings: Settings,
@@ -22,14 +23,15 @@ export function connect(
   limits: RuntimeLimits = WORKER_LIMITS,
 ): Backend {
   const { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, LINEAR_API_KEY: linearKey } = settings;
-  const store = url && token ? createRedisStore({ url, token }) : createMemoryStore();
+  const upstash = url && token ? overUpstash({ url, token }) : null;
+  const store = upstash ? createRedisStore(upstash) : createMemoryStore();
   const sharedBytes = settings.REVIEW_MEMORY_MB * MEGABYTE;
   const memoryBytes = Math.max(limits.memoryBytes, sharedBytes);
   return {
     settings,
     assets,
     store,
-    meter: url && token ? createRedisMeter({ url, token }) : createMemoryMeter(),
+    meter: upstash ? createRedisMeter(upstash) : createMemoryMeter(),
     admission: new Admission(sharedBytes, (usedBytes) => store.makeRoom?.(memoryBytes - usedBytes)),
     limits: { ...limits, memoryBytes },
     model: modelFor(settings),

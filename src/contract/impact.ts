@@ -65,3 +65,13 @@ export const architectureSchema = z.object({
 export type Impact = z.infer<typeof impactSchema>;
 export type ImpactSymbol = z.infer<typeof symbol>;
 export type ArchitectureReport = z.infer<typeof architectureSchema>;
+
+export const graphAnswerSchema = z.object({
+  symbols: z.array(symbol.partial({ change: true }).omit({ callers_before: true, callers_after: true })),
+  notes: z.array(z.string()).describe("Other symbols of that name, and what the graph could not see."),
+});
+export type GraphAnswer = z.infer<typeof graphAnswerSchema>;
+
+const words = z.string().trim().max(400, "must be at most 400 characters");
+export const graphQuerySchema = z.object({ symbol: words.optional(), file: words.optional() });
+export type GraphQuery = z.infer<typeof graphQuerySchema>;

@@ -1,12 +1,12 @@
 import { parseArgs } from "node:util";
 import { serve } from "@hono/node-server";
-import { connect } from "../adapters/connect.ts";
+import { connectProcess } from "../adapters/connect-process.ts";
 import { createApp } from "../apps/http/app.ts";
 import type { Backend } from "../service/backend.ts";
-import { InProcessRunner } from "../service/jobs/in-process.ts";
 import { RESUME_EVERY_MS, resumeJobs } from "../service/jobs/webhook.ts";
 import { DENO_LIMITS } from "../service/runtime-limits.ts";
 import { readSettings } from "../service/settings.ts";
+import { asProblem, Problem } from "../shared/problem.ts";
 import { pause } from "../shared/time-limit.ts";
 import { diskAssets } from "./disk-assets.ts";
 
@@ -28,19 +28,19 @@ const LAST_WORDS_MS = 4000;
 const { values } = parseArgs({ args: Deno.args, options: { ip: { type: "string" }, port: { type: "string" } } });
 const address = { hostname: values.ip, port: Number(values.port ?? 8000) };
 const environment = Deno.env.toObject();
-const runner = new InProcessRunner();
-let shared: Backend | undefined;
+/** Only faulty settings can make it fail, and each request is told of those. */
+const connected = await Promise.resolve()
+  .then(() => connectProcess(readSettings(environment), diskAssets, DENO_LIMITS))
+  .catch(asProblem);
+const runner = connected instanceof Problem ? null : connected.runner;
 
 function backend(): Backend {
-  shared ??= { ...connect(readSettings(environment), diskAssets, console.log, DENO_LIMITS), runner };
-  return shared;
+  if (connected instanceof Problem) throw connected;
+  return connected;
 }
 
-/** Only faulty settings can make it fail, and each request is told of those. */
-function resume(): Promise<void> {
-  return Promise.resolve()
-    .then(backend)
-    .then(resumeJobs, () => undefined);
+async function resume(): Promise<void> {
+  if (runner) await resumeJobs(backend());
 }
 
 const app = createApp(diskAssets, { connect: backend });
@@ -49,12 +49,14 @@ const app = createApp(diskAssets, { connect: backend });
 function serveOnDeploy(): void {
   let origin: string | undefined;
   setInterval(() => {
-    if (!origin || !runner.isBusy) return;
+    if (!origin || !runner?.isBusy) return;
     fetch(origin, { method: "HEAD", redirect: "manual", signal: AbortSignal.timeout(STAY_AWAKE_MS) }).catch(
       () => undefined,
     );
   }, STAY_AWAKE_MS);
-  Deno.cron?.("resume jobs", `*/${RESUME_EVERY_MS / 60_000} * * * *`, () => resume().then(() => runner.settled()));
+  Deno.cron?.("resume jobs", `*/${RESUME_EVERY_MS / 60_000} * * * *`, () =>
+    resume().then(() => (runner?.isBusy ? runner.settled() : undefined)),
+  );
   Deno.serve(address, (request) => {
     // Deno Deploy routes by this name, so it is one of the service's own.
     origin = new URL(request.url).origin;
@@ -72,7 +74,7 @@ function serveAlone(): void {
 }
 
 for (const signal of ["SIGINT", "SIGTERM"])
-  process.on(signal, () => Promise.race([runner.shutDown(), pause(LAST_WORDS_MS)]).then(() => process.exit(0)));
+  process.on(signal, () => Promise.race([runner?.shutDown(), pause(LAST_WORDS_MS)]).then(() => process.exit(0)));
 
 if (environment.DENO_DEPLOY) serveOnDeploy();
 else serveAlone();

@@ -6,11 +6,14 @@ import type { Backend } from "../service/backend.ts";
 import { resumeJobs } from "../service/jobs/webhook.ts";
 import type { Job } from "../service/request.ts";
 import { readSettings } from "../service/settings.ts";
+import { Problem } from "../shared/problem.ts";
 import { bundledAssets } from "./bundled-assets.ts";
 
 let shared: Backend | undefined;
 
 function backend(): Backend {
+  if ("REDIS_URL" in env && env.REDIS_URL)
+    throw new Problem("bad_settings", "REDIS_URL is for Node and Deno. On Workers, set UPSTASH_REDIS_REST_URL.", 503);
   shared ??= { ...connect(readSettings(env), bundledAssets, console.log), runner: workflowRunner(env.REVIEWS) };
   return shared;
 }

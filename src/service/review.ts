@@ -1,7 +1,9 @@
 /** Running a review. Every app comes through here, so each review is counted, held to its memory and logged. */
 
 import type { Phase } from "../contract/events.ts";
+import type { GraphAnswer, GraphQuery } from "../contract/impact.ts";
 import type { Report, Review } from "../contract/report.ts";
+import { askGraph } from "../engine/ask-graph.ts";
 import type { Submission } from "../engine/ingest/change.ts";
 import { type Caller, review } from "../engine/pipeline.ts";
 import type { Seals } from "../engine/seals.ts";
@@ -122,6 +124,24 @@ export async function runReview(
     const problem = signal.aborted ? null : asProblem(error);
     log({ outcome: "failed", cause: problem?.code ?? "stopped" });
     throw problem ?? error;
+  } finally {
+    lease.release();
+  }
+}
+
+/** Reads what a review would, to ask the graph about it. Nothing is stored but the cache. */
+export async function runGraphQuery(
+  backend: Backend,
+  { request, lease, startedAt }: Admitted,
+  query: GraphQuery,
+  signal: AbortSignal,
+): Promise<GraphAnswer> {
+  try {
+    const { principal, options } = request;
+    const read = await submissionOf(request, backend, startedAt + options.deadlineMs, signal, () => undefined);
+    const submission = { ...read, graphRoom: graphRoomOf(read, backend.limits.memoryBytes) };
+    lease.resize(footprintOf(submission, options.graph === "build"));
+    return await askGraph(submission, query, options, servicesFor(backend, principal.team), signal);
   } finally {
     lease.release();
   }

@@ -41,6 +41,7 @@ const settingsSchema = z
     REVIEW_MEMORY_MB: amount.transform((megabytes) => megabytes ?? 32),
     UPSTASH_REDIS_REST_URL: url,
     UPSTASH_REDIS_REST_TOKEN: text,
+    REDIS_URL: text.pipe(z.url({ protocol: /^rediss?$/, error: "must start with redis:// or rediss://" }).optional()),
     GITHUB_TOKEN: text,
     GITHUB_APP_ID: z.preprocess((value) => (typeof value === "number" ? String(value) : value), text),
     GITHUB_APP_PRIVATE_KEY: text,
@@ -71,6 +72,10 @@ const settingsSchema = z
   .refine((all) => !all.UPSTASH_REDIS_REST_URL === !all.UPSTASH_REDIS_REST_TOKEN, {
     path: ["UPSTASH_REDIS_REST_URL"],
     message: "set it together with UPSTASH_REDIS_REST_TOKEN",
+  })
+  .refine((all) => !all.REDIS_URL || !all.UPSTASH_REDIS_REST_URL, {
+    path: ["REDIS_URL"],
+    message: "set it or UPSTASH_REDIS_REST_URL, not both",
   })
   .refine((all) => !all.GITHUB_APP_ID === !all.GITHUB_APP_PRIVATE_KEY, {
     path: ["GITHUB_APP_ID"],

@@ -53,6 +53,7 @@ export async function startRedisServer({ folder, persist }) {
   await client.connect();
   return {
     client,
+    port,
     async stop() {
       if (client.isOpen) client.destroy();
       process.off("exit", kill);

@@ -36,6 +36,8 @@ export async function startRedis({ port = 0, token = crypto.randomUUID(), folder
   return {
     url: bridge.url,
     token,
+    /** Of redis-server itself. */
+    socketUrl: `redis://127.0.0.1:${server.port}`,
     /** HTTP requests so far, failed ones included. */
     get requests() {
       return bridge.state.requests;

@@ -3,15 +3,15 @@ import * as z from "zod";
 import type { Meter } from "../../shared/store.ts";
 import { storageKey } from "./keys.ts";
 import { lifetimeMs } from "./limits.ts";
-import { type RedisSettings, redisConnector } from "./redis/connection.ts";
+import { type RedisTransport, redisConnector } from "./redis/connection.ts";
 
 const ADD = `
 local total = redis.call("INCRBY", KEYS[1], ARGV[1])
 redis.call("PEXPIRE", KEYS[1], ARGV[2])
 return total`;
 
-export function createRedisMeter(settings: RedisSettings): Meter {
-  const connect = redisConnector(settings);
+export function createRedisMeter(transport: RedisTransport): Meter {
+  const connect = redisConnector(transport);
   return {
     add: (team, key, amount, ttlSeconds) =>
       connect().send(["EVAL", ADD, 1, storageKey("meter", team, key), amount, lifetimeMs(ttlSeconds)], z.int()),

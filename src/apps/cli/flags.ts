@@ -44,11 +44,15 @@ const COMMON = [
   new Option("-h, --help", "Show this help"),
   new Option("--version", "Show the version"),
 ];
+const MODEL = new Option(
+  "--model",
+  "Also read the change with a model. It costs money, and needs ANTHROPIC_API_KEY or OPENAI_*",
+);
 const REVIEW = [
   new Option("--diff [REF]", "Review what HEAD has added since REF; without one, the working tree"),
   new Option("--staged", "Review the index against HEAD"),
   new Option("--pr [NAME]", "Review a pull request; by default, the current branch's"),
-  new Option("--model", "Also read the change with a model. It costs money, and needs ANTHROPIC_API_KEY or OPENAI_*"),
+  MODEL,
   ...FOCUSES.map((name) => new Option(`--${name}`, `The same as --focus ${name}`)),
   new Option("--title <TEXT>", "What the change is meant to do"),
   new Option("--description <TEXT>", "More about it"),
@@ -71,7 +75,10 @@ const WORDS: Record<string, string> = { "<FINDING>": "Its id, such as S1", "<yes
 function command(name: string, description: string, flags: readonly Option[]): Command {
   const made = new Command(name).description(description).helpOption(false).helpCommand(false);
   made.configureHelp({ helpWidth: Math.min(process.stdout.columns ?? 100, 100), subcommandTerm: (one) => one.name() });
-  return [...flags, ...COMMON].reduce((all, flag) => all.addOption(flag), made);
+  return [...flags, ...COMMON.filter(({ long }) => name !== "serve" || long !== "--server")].reduce(
+    (all, flag) => all.addOption(flag),
+    made,
+  );
 }
 
 function subcommand(name: string, words: string[], description: string, flags: readonly Option[]): Command {
@@ -109,6 +116,11 @@ export const SUBCOMMANDS = {
     new Option("--limit <COUNT>", "How many, up to 100"),
     new Option("--cursor <NEXT>", "Go on from an earlier page"),
     json,
+  ]),
+  mcp: command("mcp", "Serve a coding agent over standard input and output", [MODEL]),
+  serve: command("serve", "Run the service, with its settings from the environment", [
+    new Option("--port <NUMBER>", "By default PORT, or 8787"),
+    new Option("--host <ADDRESS>", "By default 127.0.0.1; for other machines, 0.0.0.0"),
   ]),
   feedback: command("feedback", "Show what became of this repository's findings, and what was learnt", [
     repo,

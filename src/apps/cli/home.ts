@@ -7,12 +7,13 @@ import { RETENTION_SECONDS } from "../../service/history/retention.ts";
 import type { Records, Store } from "../../shared/store.ts";
 import { refusal } from "./failure.ts";
 
-export function openHome(): Store {
+/** A server keeps its reviews apart, since other people can list them. */
+export function openHome(records: "records" | "served" = "records"): Store {
   const home = process.env.DEEP_REVIEW_HOME;
   const { cache, data } = home
     ? { cache: resolve(home, "cache"), data: resolve(home) }
     : envPaths("deep-review", { suffix: "" });
-  return createDiskStore({ cacheFolder: cache, recordsFolder: join(data, "records") });
+  return createDiskStore({ cacheFolder: cache, recordsFolder: join(data, records) });
 }
 
 const lastSchema = z.object({ version: z.literal(1), id: z.string() });

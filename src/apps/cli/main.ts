@@ -4,7 +4,7 @@ import { codeOf } from "../../adapters/stores/disk/files.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
 import { ServiceError } from "../client/client.ts";
-import { commandOf, readArguments } from "./arguments.ts";
+import { commandOf, type Flags, readArguments } from "./arguments.ts";
 import { messageOf, refusal } from "./failure.ts";
 import { REVIEW_SUBCOMMANDS, withFlagNames } from "./flags.ts";
 import { feedback, list } from "./history.ts";
@@ -15,7 +15,13 @@ import { harmless } from "./terminal/style.ts";
 
 const ERROR_STATUS = 2;
 
-const OTHER_SUBCOMMANDS = { list, feedback };
+/** The two servers are large, so a review starts without them. */
+const OTHER_SUBCOMMANDS = {
+  list,
+  feedback,
+  mcp: async (flags: Flags, assets: Assets) => (await import("./mcp.ts")).mcp(flags, assets),
+  serve: async (flags: Flags, assets: Assets) => (await import("./serve.ts")).serve(flags, assets),
+};
 
 const actsOnReview = (name: string): name is keyof typeof REVIEW_SUBCOMMANDS => name in REVIEW_SUBCOMMANDS;
 

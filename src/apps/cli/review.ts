@@ -52,11 +52,13 @@ function filesOf(flags: Flags): Pick<ReviewInput, "conventions" | "sarif"> {
   };
 }
 
-async function contentOf(
+/** With `needsFiles`, the repository is sent even where nothing has changed. */
+export async function contentOf(
   target: Exclude<LocalTarget, { kind: "pull" }>,
   repository: GitRepository | null,
   isRemote: boolean,
-  progress: ProgressLine,
+  progress: Pick<ProgressLine, "note">,
+  needsFiles = false,
 ): Promise<ReviewInput> {
   const material = await (target.kind === "paths" ? wholeFiles(target.paths) : materialOf(target, repository));
   const { diff, history, files, changeId, nested = [] } = material;
@@ -67,7 +69,7 @@ async function contentOf(
   return {
     diff: diff && diffToSend(diff),
     history: history && new Blob([new Uint8Array(history)]),
-    archive: files && diff?.length ? await archiveOf(files, isRemote) : undefined,
+    archive: files && diff && (diff.length > 0 || needsFiles) ? await archiveOf(files, isRemote) : undefined,
     files: files && !diff ? textsToSend(files) : undefined,
     change_id: changeId,
     // A failure of the command's own git is an error, so its empty diff really is empty.

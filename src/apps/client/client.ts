@@ -24,6 +24,7 @@ import {
   type ReviewList,
   reviewListSchema,
 } from "../../contract/history.ts";
+import { type GraphAnswer, type GraphQuery, graphAnswerSchema } from "../../contract/impact.ts";
 import type { OptionValues } from "../../contract/options.ts";
 import { type Report, reportSchema } from "../../contract/report.ts";
 import type { ClearingReason, FormatName } from "../../contract/vocabulary.ts";
@@ -165,6 +166,12 @@ export class Client {
   /** A dry run, unless `confirm` is true. */
   publish(id: string, fields: { confirm?: boolean; as_verdict?: boolean } = {}): Promise<Publication> {
     return this.#post(pathOf(id, "/publish"), fields, publicationSchema);
+  }
+
+  /** A symbol's callers, reach and tests; with no `symbol`, those of all that the change alters. */
+  async graph(input: ReviewInput, query: GraphQuery = {}, call: CallOptions = {}): Promise<GraphAnswer> {
+    const init = { ...call, method: "POST", body: formOf(input) };
+    return this.#json(await this.#send(`/v1/graph?${queryOf(query)}`, init), graphAnswerSchema);
   }
 
   /** The team's reviews, newest first. Pass `next` as `cursor` for more. */

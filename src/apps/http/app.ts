@@ -5,6 +5,7 @@ import type { Backend } from "../../service/backend.ts";
 import { readSettings } from "../../service/settings.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
+import { answerMcp } from "../mcp/route.ts";
 import { slackRoute } from "../slack/route.ts";
 import { type AppEnv, checkOrigin, requireKey } from "./caller.ts";
 import { historyRoutes } from "./history-routes.ts";
@@ -37,8 +38,9 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
     },
     checkOrigin,
   );
-  for (const path of ["/v1/reviews/*", "/v1/feedback/*"]) app.use(path, requireKey);
+  for (const path of ["/v1/reviews/*", "/v1/feedback/*", "/v1/graph", "/mcp"]) app.use(path, requireKey);
   for (const routes of [page, historyRoutes, reviewRoute, storedRoutes, openRoutes, slackRoute]) app.route("/", routes);
+  app.all("/mcp", (c) => answerMcp(c, (request) => app.fetch(request, c.env)));
   app.openapi(
     route("get /openapi.json", "getOpenApi", "This document", {
       security: [],

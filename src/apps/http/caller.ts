@@ -1,5 +1,5 @@
 /** Who may call: the page's origin, and the API key. */
-import type { MiddlewareHandler } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
 import { cors } from "hono/cors";
 import { HOST_NAMES, HOSTS } from "../../contract/vocabulary.ts";
 import { identify, type Principal } from "../../service/access.ts";
@@ -31,10 +31,16 @@ export const checkOrigin: MiddlewareHandler<AppEnv> = (c, next) => {
   })(c, next);
 };
 
+/** A proxy on the same machine calls by address on behalf of anyone. */
+const isProxied = (c: Context): boolean =>
+  [c.req.header("x-forwarded-for"), c.req.header("forwarded")].some(
+    (from) => from && !/^(for=)?(127\.0\.0\.1|::1|::ffff:127\.0\.0\.1)$/.test(from),
+  );
+
 export const requireKey: MiddlewareHandler<AppEnv> = async (c, next) => {
   const key = /^Bearer +(\S+) *$/i.exec(c.req.header("authorization") ?? "")?.[1];
   // A web page can point a name of its own at 127.0.0.1, so the local user is known by an address, not by a name.
-  const isLocal = /^(localhost|[\d.]+|\[.*\])$/.test(new URL(c.req.url).hostname);
+  const isLocal = /^(localhost|[\d.]+|\[.*\])$/.test(new URL(c.req.url).hostname) && !isProxied(c);
   const caller = await identify(c.var.backend, key, isLocal);
   const tokens: NonNullable<Principal["tokens"]> = {};
   for (const host of HOST_NAMES) {

@@ -5,6 +5,7 @@ import * as answers from "../../contract/answers.ts";
 import * as bodies from "../../contract/bodies.ts";
 import { EVENTS } from "../../contract/events.ts";
 import * as history from "../../contract/history.ts";
+import { graphAnswerSchema } from "../../contract/impact.ts";
 import { reportSchema } from "../../contract/report.ts";
 import { HOSTS, SPECIALIST_NAMES } from "../../contract/vocabulary.ts";
 import { FORMATS } from "../../render/formats.ts";
@@ -25,6 +26,7 @@ const SCHEMAS = {
   Clearing: bodies.clearingSchema,
   Acknowledgment: bodies.acknowledgmentSchema,
   Publishing: bodies.publishingSchema,
+  GraphAnswer: graphAnswerSchema,
   Reviews: history.reviewListSchema,
   Feedback: history.feedbackSchema,
   SlackCommand: bodies.commandSchema,

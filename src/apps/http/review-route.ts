@@ -2,16 +2,18 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { conditionsMet } from "../../contract/fail-on.ts";
+import { graphQuerySchema } from "../../contract/impact.ts";
 import type { Review } from "../../contract/report.ts";
 import { keepsReviews } from "../../service/backend.ts";
 import { footprintOfRequest } from "../../service/footprint.ts";
 import { startReview } from "../../service/jobs/start.ts";
 import { CONTENT_FIELDS } from "../../service/request.ts";
 import { readOptions } from "../../service/request-options.ts";
-import { type Admitted, admit, runReview, streamReview } from "../../service/review.ts";
+import { type Admitted, admit, runGraphQuery, runReview, streamReview } from "../../service/review.ts";
+import { parseFields } from "../../shared/fields.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { AppEnv } from "./caller.ts";
-import { parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKENS } from "./openapi.ts";
+import { answer, parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKENS } from "./openapi.ts";
 import {
   acceptedType,
   addressOf,
@@ -35,11 +37,11 @@ async function answerPlainly(c: Context<AppEnv>, admitted: Admitted): Promise<Re
   // With `fail_on` the status depends on the result, so nothing can be sent before it.
   const canStartEarly =
     format.mayStartBlank && backend.model !== null && options.model !== "off" && options.failOn.length === 0;
-  const answer = canStartEarly
+  const outcome = canStartEarly
     ? await answerSlowly(c, headersOf(format), work, async (done) => String(await format.render(done, backend.assets)))
     : await work(c.req.raw.signal);
-  if (answer instanceof Response) return answer;
-  return respond(c, answer, format, conditionsMet(options.failOn, answer.report.overall).length > 0 ? 422 : 200);
+  if (outcome instanceof Response) return outcome;
+  return respond(c, outcome, format, conditionsMet(options.failOn, outcome.report.overall).length > 0 ? 422 : 200);
 }
 
 function answerWithEvents(c: Context<AppEnv>, admitted: Admitted): Response {
@@ -85,6 +87,36 @@ reviewRoute.openapi(
     const id = await startReview(backend, admitted);
     c.header("preference-applied", "respond-async");
     return respondRunning(c, id);
+  },
+);
+
+reviewRoute.openapi(
+  route("post /v1/graph", "askGraph", "Ask for a symbol's callers, reach and tests, or for those of a change", {
+    parameters: [
+      parameter("query", "symbol", "A name, or `Type.method`. Without it, all that the change alters"),
+      parameter("query", "file", "The file that defines it, if several do"),
+      ...TOKENS,
+    ],
+    request: reviewBody(),
+    responses: { 200: answer("The symbols.", "GraphAnswer") },
+  }),
+  async (c) => {
+    const { backend, principal } = c.var;
+    const { headers, signal } = c.req.raw;
+    const asked = parseFields(Object.entries(c.req.query()), graphQuerySchema);
+    async function read(): ReturnType<typeof readReviewBody> {
+      const body = await readReviewBody(c.req.raw, backend.limits.memoryBytes);
+      return { ...body, fields: body.fields.filter(([name]) => !(name in graphQuerySchema.shape)) };
+    }
+    const { deadlineMs } = readOptions([], []);
+    const admitted = await admit(backend, principal, {
+      bytes: footprintOfRequest(headers),
+      isForLater: false,
+      deadlineMs,
+      signal,
+      read,
+    });
+    return c.json(await runGraphQuery(backend, admitted, asked, signal));
   },
 );
 

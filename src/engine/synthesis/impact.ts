@@ -4,7 +4,8 @@ import type { SymbolChange } from "../../code/graph/changes.ts";
 import type { Edge } from "../../code/graph/edges.ts";
 import { type CodeSymbol, isCall, type Reference } from "../../code/graph/file.ts";
 import { CODEOWNERS_PATHS, readOwners } from "../../code/graph/owners.ts";
-import type { ArchitectureReport, Impact, ImpactSymbol } from "../../contract/impact.ts";
+import type { Reach } from "../../code/graph/reach.ts";
+import type { ArchitectureReport, GraphAnswer, Impact, ImpactSymbol } from "../../contract/impact.ts";
 import { addTo, byText, distinctBy } from "../../shared/collections.ts";
 import type { Change } from "../ingest/change.ts";
 
@@ -26,7 +27,7 @@ function distinct<T extends CallSite>(places: readonly T[]): T[] {
   return distinctBy(places, ({ file, line }) => `${file}:${line}`);
 }
 
-function callersIn(
+export function callersIn(
   uses: readonly IncomingCall[] | undefined,
   breaks: readonly IncomingCall[] = [],
 ): ImpactSymbol["callers"] {
@@ -46,48 +47,59 @@ function callersIn(
   );
 }
 
-function symbolImpact(change: SymbolChange, graph: ChangeGraph, { mask }: Change): ImpactSymbol[] {
+export function symbolImpact(change: SymbolChange, graph: ChangeGraph, { mask }: Change): ImpactSymbol[] {
   const { symbol, before, after, kind } = change;
   if (kind === "moved" || symbol.kind === "variable") return [];
   const callers = callersIn(after ? graph.after.usesOf(after) : graph.breaksOf(change), graph.breaksOf(change));
   const likely = (all: ImpactSymbol["callers"]): number => all.filter(({ precision }) => precision !== "name").length;
-  const unread = graph.unreadUsesOf(change);
   const reach = after ? graph.reachOf(after) : undefined;
-  const direct = new Set(
-    callers.filter(({ precision, test }) => precision !== "name" && !test).map(({ file, from }) => `${file} ${from}`),
-  );
+  const tests = after && reach ? graph.testStatusOf(after) : undefined;
+  const known = { callers, reach, tests, unread: graph.unreadUsesOf(change), isTraced: graph.traced.has(change) };
   return [
     {
-      name: mask(symbol.name),
-      qualified_name: mask(symbol.path),
-      kind: symbol.isType ? "type" : symbol.kind === "method" || symbol.kind === "constructor" ? "method" : "function",
+      ...describeSymbol(symbol, known, mask),
       file: change.path,
-      line: symbol.definition.line,
       change: kind,
-      caller_count: callers.length,
-      callers: callers.slice(0, MAX_CALLERS).map((caller) => ({ ...caller, from: caller.from && mask(caller.from) })),
-      ...(unread.length > 0 && { unread_uses: unread.slice(0, MAX_LISTED) }),
       callers_before: before ? likely(callersIn(graph.before.usesOf(before))) : 0,
       callers_after: likely(callers),
-      radius: reach?.callers.length ?? direct.size,
-      radius_complete: unread.length === 0 && (reach?.complete ?? (graph.traced.has(change) && direct.size === 0)),
-      entry_points: distinct(reach?.entries ?? [])
-        .slice(0, MAX_LISTED)
-        .map((entry) => ({ ...entry, name: mask(entry.name) })),
-      test_status:
-        after && reach
-          ? graph.testStatusOf(after)
-          : callers.some(({ test, precision }) => test && precision !== "name")
-            ? "tested"
-            : "unknown",
-      tests: distinct(
-        reach?.tests.map(placeOf) ??
-          callers
-            .filter(({ test, precision }) => test && precision !== "name")
-            .map(({ file, line }) => ({ file, line })),
-      ).slice(0, MAX_LISTED),
     },
   ];
+}
+
+interface KnownUses {
+  callers: ImpactSymbol["callers"];
+  reach: Reach | undefined;
+  /** Undefined where only its direct callers can tell. */
+  tests: ImpactSymbol["test_status"] | undefined;
+  unread: readonly string[];
+  isTraced: boolean;
+}
+
+export function describeSymbol(
+  symbol: CodeSymbol,
+  { callers, reach, tests, unread, isTraced }: KnownUses,
+  mask: Change["mask"],
+): Omit<GraphAnswer["symbols"][number], "change"> {
+  const likely = callers.filter(({ precision }) => precision !== "name");
+  const direct = new Set(likely.filter(({ test }) => !test).map(({ file, from }) => `${file} ${from}`));
+  const inTests = likely.filter(({ test }) => test).map(({ file, line }) => ({ file, line }));
+  return {
+    name: mask(symbol.name),
+    qualified_name: mask(symbol.path),
+    kind: symbol.isType ? "type" : symbol.kind === "method" || symbol.kind === "constructor" ? "method" : "function",
+    file: symbol.file.path,
+    line: symbol.definition.line,
+    caller_count: callers.length,
+    callers: callers.slice(0, MAX_CALLERS).map((caller) => ({ ...caller, from: caller.from && mask(caller.from) })),
+    ...(unread.length > 0 && { unread_uses: unread.slice(0, MAX_LISTED) }),
+    radius: reach?.callers.length ?? direct.size,
+    radius_complete: unread.length === 0 && (reach?.complete ?? (isTraced && direct.size === 0)),
+    entry_points: distinct(reach?.entries ?? [])
+      .slice(0, MAX_LISTED)
+      .map((entry) => ({ ...entry, name: mask(entry.name) })),
+    test_status: tests ?? (inTests.length > 0 ? "tested" : "unknown"),
+    tests: distinct(reach?.tests.map(placeOf) ?? inTests).slice(0, MAX_LISTED),
+  };
 }
 
 /** The events that changed functions emit or subscribe to, or that they are the handlers of, with all their ends. */

@@ -1,5 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
+import { openRedis, overSocket } from "../../../src/adapters/stores/redis/socket.ts";
 import { createRedisStore } from "../../../src/adapters/stores/redis/store.ts";
+import { overUpstash } from "../../../src/adapters/stores/redis/upstash.ts";
 import { describeWith } from "../../support/programs.ts";
 import { startRedis } from "../../support/redis.ts";
 import { NONSENSE } from "../../support/upstash-bridge.ts";
@@ -14,7 +16,7 @@ describeWith("redis-server", "the Redis store", () => {
   let store;
   beforeAll(async () => {
     redis = await startRedis();
-    store = createRedisStore(redis);
+    store = createRedisStore(overUpstash(redis));
   });
   afterEach(async () => {
     redis.fail(null);
@@ -148,7 +150,7 @@ describeWith("redis-server", "the Redis store", () => {
   };
 
   test("the cache of all teams is bounded, and its oldest entries go", async () => {
-    const bounded = createRedisStore(redis, 1_000_000);
+    const bounded = createRedisStore(overUpstash(redis), 1_000_000);
     const [first, second] = [bounded.open("first").cache, bounded.open("second").cache];
     await fill(first, 4);
     await fill(second, 4);
@@ -177,17 +179,37 @@ describeWith("redis-server", "the Redis store", () => {
   );
 
   test("a wrong token is named", () =>
-    expectOutage(createRedisStore({ url: redis.url, token: "wrong" }), "Redis refused the token"));
+    expectOutage(createRedisStore(overUpstash({ url: redis.url, token: "wrong" })), "Redis refused the token"));
 
   test("faulty settings are named, and nothing is sent", async () => {
-    const notRest = createRedisStore({ url: redis.url.replace("http", "redis"), token: redis.token });
+    const notRest = createRedisStore(overUpstash({ url: redis.url.replace("http", "redis"), token: redis.token }));
     await expectOutage(notRest, "The Redis URL is not a REST address, which starts with https:// or http://", 0);
-    const noToken = createRedisStore({ url: redis.url, token: "" });
+    const noToken = createRedisStore(overUpstash({ url: redis.url, token: "" }));
     await expectOutage(noToken, "The Redis token is empty, or holds a character that no token has", 0);
   });
 
   test("settings saved with CRLF work", async () => {
-    const padded = createRedisStore({ url: `${redis.url}/\r\n`, token: `${redis.token}\r\n` });
+    const padded = createRedisStore(overUpstash({ url: `${redis.url}/\r\n`, token: `${redis.token}\r\n` }));
     expect((await padded.health()).status).toBe("ok");
+  });
+});
+
+describeWith("redis-server", "the Redis store over a socket", () => {
+  let [redis, socket, store] = [];
+  beforeAll(async () => {
+    redis = await startRedis();
+    socket = openRedis(redis.socketUrl, 1);
+    store = createRedisStore(overSocket(socket));
+  });
+  afterAll(async () => {
+    socket.disconnect();
+    await redis.stop();
+  });
+
+  storeContract(() => store);
+
+  test("reads what was stored through Upstash's protocol", async () => {
+    await createRedisStore(overUpstash(redis)).open("team").records.create("r", "naïve", 60);
+    expect(await store.open("team").records.read("r")).toBe("naïve");
   });
 });

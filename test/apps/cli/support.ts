@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { afterAll, beforeAll, beforeEach, expect } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished } from "vitest";
 import { buildCommand } from "../../../scripts/build-package.mjs";
 import { makeFolder } from "../../support/git.ts";
 
@@ -16,6 +16,7 @@ export function withCommand() {
     root = mkdtempSync(join(tmpdir(), "deep-review-command-"));
     for (const name of ["profiles", "templates", "package.json"]) symlinkSync(resolve(name), join(root, name));
     await buildCommand(join(root, "dist"));
+    symlinkSync(resolve("dist/web"), join(root, "dist/web"));
   });
   afterAll(() => rmSync(root, { recursive: true, force: true }));
   beforeEach(() => {
@@ -34,6 +35,23 @@ export function withCommand() {
       child.stdout.setEncoding("utf8").on("data", (text) => (printed.out += text));
       child.stderr.setEncoding("utf8").on("data", (text) => (printed.err += text));
       return { child, ended: once(child, "close").then(([status]) => ({ status, ...printed })) };
+    },
+    /** For a client that starts the process itself. */
+    launch: (cwd, args, env) => ({
+      command: process.execPath,
+      args: [join(root, "dist/command/cli.js"), ...args],
+      cwd,
+      env: { PATH: process.env.PATH, HOME: command.home, TMPDIR: command.temporary, GIT_CONFIG_NOSYSTEM: "1", ...env },
+    }),
+    /** `serve`, once it listens. It is killed when the test ends. */
+    async serve(env) {
+      const { child, ended } = command.start(command.temporary, ["serve", "--port", "0"], { env });
+      onTestFinished(() => child.kill("SIGKILL"));
+      const [said] = await Promise.race([
+        once(child.stdout, "data"),
+        ended.then(({ err }) => Promise.reject(new Error(err))),
+      ]);
+      return { url: /http:[^,]+/.exec(said)[0], child, ended };
     },
     run: (...args) => command.start(...args).ended,
     async json(cwd, args = [], options) {

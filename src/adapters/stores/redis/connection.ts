@@ -1,6 +1,4 @@
-// This entry of the SDK is plain `fetch` and reads no environment, so it suits Deno and Node as well.
-
-import { errors, Redis } from "@upstash/redis/cloudflare";
+/** Commands to Redis, with a time limit and a checked reply, however they travel. */
 import * as z from "zod";
 import { MEGABYTE } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
@@ -8,13 +6,17 @@ import { Problem } from "../../../shared/problem.ts";
 const TIME_LIMIT_MS = 700;
 const ALLOWANCE_MS_PER_MEGABYTE = 100;
 const TICK_MS = 100;
-const NONSENSE = "Redis gave a reply that could not be understood";
+export const NONSENSE = "Redis gave a reply that could not be understood";
 
 export type Command = [name: string, ...args: (string | number)[]];
 
-export interface RedisSettings {
-  url: string;
-  token: string;
+/** One way to reach Redis. */
+export interface RedisTransport {
+  /** Why its settings cannot work. */
+  fault: string | null;
+  execute(command: Command, signal: AbortSignal): Promise<unknown>;
+  /** In words that quote no command and no value. */
+  causeOf(error: unknown): string;
 }
 
 export interface RedisConnection {
@@ -40,52 +42,10 @@ function startTimeLimit(limitMs: number): { signal: AbortSignal; cancel(): void 
   return { signal: controller.signal, cancel: () => clearTimeout(timer) };
 }
 
-/** The SDK's messages quote the command and its values, so none of their text is passed on. */
-function causeOf(error: unknown): string {
-  if (error instanceof z.ZodError || error instanceof errors.UpstashJSONParseError) return NONSENSE;
-  const message = error instanceof Error ? error.message : "";
-  if (error instanceof errors.UpstashError) {
-    const [refusal = ""] = message.split(", command was:", 1);
-    if (/WRONGPASS|NOAUTH|NOPERM|unauthorized/i.test(refusal)) return "Redis refused the token";
-    if (/^OOM|exceeded/i.test(refusal)) return "Redis is full or over its quota";
-    return "Redis refused the request";
-  }
-  // For JSON of the wrong shape the SDK throws a TypeError, as `fetch` does for a lost connection.
-  return /\bresult\b/.test(message) ? NONSENSE : "Redis could not be reached, or broke off its reply";
-}
-
-function faultInSettings({ url, token }: RedisSettings): string | null {
-  if (!z.url({ protocol: /^https?$/ }).safeParse(url).success) {
-    return "The Redis URL is not a REST address, which starts with https:// or http://";
-  }
-  return /^[!-~]+$/.test(token) ? null : "The Redis token is empty, or holds a character that no token has";
-}
-
 /** Returns a function that opens connections. Each sends nothing more after its first failure. */
-export function redisConnector(settings: RedisSettings): () => RedisConnection {
-  const credentials = { url: settings.url.trim(), token: settings.token.trim() };
-  const settingsFault = faultInSettings(credentials);
-  // Shared by all connections, so that an Upstash replica waits for what an earlier request wrote.
-  let syncToken: string | undefined = "";
-
-  async function execute(command: Command, signal: AbortSignal): Promise<unknown> {
-    // The SDK takes its signal for each client, not for each command.
-    const redis = new Redis({
-      ...credentials,
-      signal: () => signal,
-      retry: false,
-      automaticDeserialization: false,
-      enableAutoPipelining: false,
-      enableTelemetry: false,
-    });
-    redis.readYourWritesSyncToken = syncToken;
-    const result = await redis.exec(command);
-    syncToken = redis.readYourWritesSyncToken;
-    return result;
-  }
-
+export function redisConnector({ fault, execute, causeOf }: RedisTransport): () => RedisConnection {
   return () => {
-    let failure = settingsFault;
+    let failure = fault;
     const unavailable = () => new Problem("store_unavailable", `${failure}.`, 503);
     return {
       failure: () => failure,
@@ -95,7 +55,11 @@ export function redisConnector(settings: RedisSettings): () => RedisConnection {
         try {
           return reply.parse(await execute(command, limit.signal));
         } catch (error) {
-          failure ??= limit.signal.aborted ? "Redis did not answer in time" : causeOf(error);
+          failure ??= limit.signal.aborted
+            ? "Redis did not answer in time"
+            : error instanceof z.ZodError
+              ? NONSENSE
+              : causeOf(error);
           throw unavailable();
         } finally {
           limit.cancel();

@@ -4,7 +4,7 @@ import type { Cache, Records, Store } from "../../../shared/store.ts";
 import { storageKey } from "../keys.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "../limits.ts";
 import { CACHE_BYTES, MAKE_ROOM, SET_ALL } from "./cache-room.ts";
-import { type Command, type RedisConnection, type RedisSettings, redisConnector, wireBytes } from "./connection.ts";
+import { type Command, type RedisConnection, type RedisTransport, redisConnector, wireBytes } from "./connection.ts";
 
 // With its allowance, the time limit of a full batch stays under a second.
 const BATCH_BYTES = 2 * MEGABYTE;
@@ -154,9 +154,9 @@ function redisRecords(redis: RedisConnection, team: string): Records {
   };
 }
 
-/** A store on Upstash's REST protocol. Faulty settings show as an outage that names them, so reviews still run. */
-export function createRedisStore(settings: RedisSettings, cacheBytes = CACHE_BYTES): Store {
-  const connect = redisConnector(settings);
+/** Faulty settings show as an outage that names them, so reviews still run. */
+export function createRedisStore(transport: RedisTransport, cacheBytes = CACHE_BYTES): Store {
+  const connect = redisConnector(transport);
   return {
     durable: true,
     open(team) {

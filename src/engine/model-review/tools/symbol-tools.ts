@@ -50,7 +50,7 @@ function answersTo(symbol: CodeSymbol, parts: readonly string[]): boolean {
   return symbol.kind !== "method" && symbol.file.path.split(/[/.]/).includes(qualifier);
 }
 
-function removals({ name, file }: Query, { graph }: SymbolToolContext): SymbolChange[] {
+export function removals({ name, file }: Query, { graph }: SymbolToolContext): SymbolChange[] {
   const parts = partsOf(name);
   return graph.changes.filter(
     ({ kind, symbol, path }) =>
@@ -63,7 +63,10 @@ function titleOf({ file, definition, kind, path }: CodeSymbol, { writer }: Symbo
 }
 
 /** The likeliest symbol of that name, and lines that tell of the others. */
-async function lookUp(query: Query, context: SymbolToolContext): Promise<{ symbol?: CodeSymbol; notes: string[] }> {
+export async function lookUp(
+  query: Query,
+  context: SymbolToolContext,
+): Promise<{ symbol?: CodeSymbol; notes: string[] }> {
   const { change, files, inquiry } = context;
   const parts = partsOf(query.name);
   const name = parts.at(-1);

@@ -1,0 +1,67 @@
+/** MCP over standard input and output, for the repository that the agent works in. */
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import pLimit from "p-limit";
+import * as z from "zod";
+import type { Assets } from "../../shared/assets.ts";
+import { code, listed } from "../../shared/wording.ts";
+import { mcpServer, type Workspace } from "../mcp/server.ts";
+import type { Flags } from "./arguments.ts";
+import { connectTo, serverOf } from "./connection.ts";
+import { messageOf, refusal } from "./failure.ts";
+import { findRepository } from "./git/repository.ts";
+import { LastReview, openHome } from "./home.ts";
+import { contentOf } from "./review.ts";
+import { clearScratch } from "./scratch.ts";
+import { hostsOf, pullRequestOf } from "./target.ts";
+
+const SHAPE = {
+  base: z.string().optional().describe("A branch or commit, such as `main`: read what HEAD has committed since it."),
+  staged: z.boolean().optional().describe("Read only what is staged."),
+  pr: z.string().optional().describe("A pull request: its number, `owner/repo#12`, `group/project!12` or its URL."),
+  folder: z.string().optional().describe("The repository, if it is not the folder in which this server was started."),
+};
+
+export async function mcp(flags: Flags, assets: Assets): Promise<number> {
+  const server = serverOf(flags);
+  const store = openHome();
+  const connection = await connectTo(server, { store, assets }, flags.has("model"));
+  const model = flags.has("model") ? "auto" : "off";
+  // Calls share the scratch folders, and one thread would only slow both down.
+  const inTurn = pLimit(1);
+  let root = process.cwd();
+  const workspace: Workspace<typeof SHAPE> = {
+    about: "With no other argument it reads the working tree against HEAD, untracked files included.",
+    shape: SHAPE,
+    open: ({ base, staged, pr, folder = "." }, work) =>
+      inTurn(async () => {
+        const given = Object.entries({ base, staged, pr }).flatMap(([name, value]) => (value ? [code(name)] : []));
+        if (given.length > 1) throw refusal(`${listed(given)} each say what to read. Give one of them.`);
+        const repository = await findRepository(resolve(folder));
+        root = repository?.git.folder ?? process.cwd();
+        if (pr) {
+          const named = await pullRequestOf(pr, undefined, repository);
+          return work(connection.withTokens(hostsOf(named)), { ...named, model });
+        }
+        if (!repository)
+          throw refusal(`${code(resolve(folder))} is in no git repository. Give its path as \`folder\`.`);
+        const target = base
+          ? ({ kind: "ref", ref: base } as const)
+          : ({ kind: staged ? "staged" : "working-tree" } as const);
+        const content = await contentOf(target, repository, server !== null, { note: console.error }, true).finally(
+          clearScratch,
+        );
+        return work(connection.client, { ...content, model });
+      }),
+    // So that `deep-review fix` and the other subcommands act on it.
+    onReview: ({ id, stored }) =>
+      new LastReview(store, root, server).set(stored === "no" ? null : id).catch(console.error),
+    explain: messageOf,
+  };
+  const handle = serveStdio(() => mcpServer(McpServer, workspace));
+  await once(process.stdin, "end");
+  await inTurn(() => handle.close());
+  return 0;
+}
