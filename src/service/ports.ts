@@ -79,6 +79,8 @@ export interface Platform {
   eventOf(headers: Headers, readBody: (limit: number) => Promise<Uint8Array>): Promise<PlatformEvent>;
   /** With no token of the caller's, the server's own credentials are used, if it has any. */
   open(repo: string, token: string | null, signal: AbortSignal): Promise<Repository>;
+  /** Throws unless the host accepts the server's own credentials. */
+  signIn(signal: AbortSignal): Promise<void>;
   /** What to throw when the deadline passes before the host has answered. */
   tooSlow(): Error;
 }
@@ -97,6 +99,8 @@ export function targetOf(connections: Connections, pr: string, repo: string | nu
 export interface Repository {
   /** The open pull request from `owner:branch`. */
   pullNumberOf(head: string): Promise<number>;
+  /** Of those that are open. */
+  newestPull(): Promise<number | null>;
   headOf(number: number): Promise<string>;
   read(number: number, options: ReadOptions): Promise<FetchedPullRequest>;
   earlierPosts(number: number): Promise<EarlierPosts>;
@@ -110,6 +114,8 @@ export interface Repository {
   statusesOf(number: number, sha: string): Promise<CommitStatus[]>;
   /** GitLab keeps a status in a pipeline, which it finds by the number. */
   setStatus(number: number, sha: string, status: CommitStatus): Promise<void>;
+  /** Sends writes that cannot succeed, and throws if they are refused for a permission. Says what it may do. */
+  tryWriting(number: number | null): Promise<string>;
   /** Whether the commit's present pipeline has no status of ours. Only a host that keeps them in pipelines has this. */
   lacksStatus?(number: number, sha: string): Promise<boolean>;
 }

@@ -122,6 +122,7 @@ export const SUBCOMMANDS = {
     new Option("--port <NUMBER>", "By default PORT, or 8787"),
     new Option("--host <ADDRESS>", "By default 127.0.0.1; for other machines, 0.0.0.0"),
   ]),
+  doctor: command("doctor", "Try each service that is set up, and exit with 1 if one fails", [repo, json]),
   feedback: command("feedback", "Show what became of this repository's findings, and what was learnt", [
     repo,
     new Option("--forget <LESSON>", "Forget a lesson, so that its findings lead again"),

@@ -15,10 +15,11 @@ import { harmless } from "./terminal/style.ts";
 
 const ERROR_STATUS = 2;
 
-/** The two servers are large, so a review starts without them. */
+/** The large ones are loaded when asked for, so that a review starts without them. */
 const OTHER_SUBCOMMANDS = {
   list,
   feedback,
+  doctor: async (flags: Flags, assets: Assets) => (await import("./doctor.ts")).doctor(flags, assets),
   mcp: async (flags: Flags, assets: Assets) => (await import("./mcp.ts")).mcp(flags, assets),
   serve: async (flags: Flags, assets: Assets) => (await import("./serve.ts")).serve(flags, assets),
 };

@@ -31,7 +31,7 @@ function projectOf({ host, path }: Remote): string | null {
 }
 
 /** As the option `repo` takes it. */
-function repoAt(remote: Remote): string | null {
+export function repoAt(remote: Remote): string | null {
   const project = projectOf(remote);
   return project ? `gitlab:${project}` : isOnGitHub(remote) ? remote.path : null;
 }

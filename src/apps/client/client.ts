@@ -16,6 +16,7 @@ import {
   rulingSchema,
   runningSchema,
 } from "../../contract/answers.ts";
+import { type Diagnosis, diagnosisSchema } from "../../contract/diagnosis.ts";
 import { EVENTS, type EventName, type EventOf } from "../../contract/events.ts";
 import {
   type Feedback,
@@ -186,6 +187,11 @@ export class Client {
 
   async forget(repo: string, lesson: string): Promise<void> {
     await this.#send(`/v1/feedback/lessons/${encodeURIComponent(lesson)}?${queryOf({ repo })}`, { method: "DELETE" });
+  }
+
+  /** Has the server make one small real call to each service that it is set up for. */
+  async doctor(repo?: string): Promise<Diagnosis> {
+    return this.#json(await this.#send(`/v1/doctor?${queryOf({ repo })}`, { method: "POST" }), diagnosisSchema);
   }
 
   async health(): Promise<Health> {

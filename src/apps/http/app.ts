@@ -8,6 +8,7 @@ import { Problem } from "../../shared/problem.ts";
 import { answerMcp } from "../mcp/route.ts";
 import { slackRoute } from "../slack/route.ts";
 import { type AppEnv, checkOrigin, requireKey } from "./caller.ts";
+import { doctorRoute } from "./doctor-route.ts";
 import { historyRoutes } from "./history-routes.ts";
 import { openRoutes } from "./open-routes.ts";
 import { answer, openApiDocument, route } from "./openapi.ts";
@@ -38,8 +39,9 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
     },
     checkOrigin,
   );
-  for (const path of ["/v1/reviews/*", "/v1/feedback/*", "/v1/graph", "/mcp"]) app.use(path, requireKey);
-  for (const routes of [page, historyRoutes, reviewRoute, storedRoutes, openRoutes, slackRoute]) app.route("/", routes);
+  for (const path of ["/v1/reviews/*", "/v1/feedback/*", "/v1/graph", "/v1/doctor", "/mcp"]) app.use(path, requireKey);
+  for (const routes of [page, historyRoutes, reviewRoute, storedRoutes, doctorRoute, openRoutes, slackRoute])
+    app.route("/", routes);
   app.all("/mcp", (c) => answerMcp(c, (request) => app.fetch(request, c.env)));
   app.openapi(
     route("get /openapi.json", "getOpenApi", "This document", {

@@ -20,7 +20,7 @@ function reviewsOf({ var: { backend, principal } }: Context<AppEnv>): ReviewStor
   return reviewStoreOf(backend, principal.team);
 }
 
-function queryOf<T>(c: Context, schema: z.ZodType<T> & { shape: object }): T {
+export function queryOf<T>(c: Context, schema: z.ZodType<T> & { shape: object }): T {
   const fields = [...new URL(c.req.url).searchParams];
   refuseUnknown(fields, Object.keys(schema.shape));
   return parseFields(fields, schema);

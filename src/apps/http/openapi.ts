@@ -3,6 +3,7 @@ import { createRoute, type OpenAPIHono, type RouteConfig } from "@hono/zod-opena
 import * as z from "zod";
 import * as answers from "../../contract/answers.ts";
 import * as bodies from "../../contract/bodies.ts";
+import { diagnosisSchema } from "../../contract/diagnosis.ts";
 import { EVENTS } from "../../contract/events.ts";
 import * as history from "../../contract/history.ts";
 import { graphAnswerSchema } from "../../contract/impact.ts";
@@ -22,6 +23,7 @@ const SCHEMAS = {
   Audit: answers.auditSchema,
   Publication: answers.publicationSchema,
   Health: answers.healthSchema,
+  Diagnosis: diagnosisSchema,
   Rules: answers.rulesSchema,
   Clearing: bodies.clearingSchema,
   Acknowledgment: bodies.acknowledgmentSchema,

@@ -66,7 +66,7 @@ describeWith("chromium", "the page, with a model and keys", () => {
         verifier: verdicts((line) => (line.includes(":12") ? { result: "unsettled" } : {})),
       }),
     );
-    const { id } = await new Client({ url: server.url, apiKey: KEY }).start({ diff: PAGE });
+    const { id } = await new Client({ url: server.url, apiKey: KEY }).start({ diff: PAGE, depth: "deep" });
     const page = await open(`${server.url}/reviews/${id}`);
     await page.getByLabel("API key").fill(KEY);
     await button(page, "Open review").click();

@@ -19,6 +19,7 @@ export const pullOperations = {
   "pulls/list"({ repo, url }) {
     const { head, state = "open" } = Object.fromEntries(url.searchParams);
     const pulls = repo.pulls
+      .toReversed()
       .map(pullJson)
       .filter((pull) => pull.state === state && (!head || pull.head.label === head));
     return pageOf(url, pulls);

@@ -19,6 +19,10 @@ export function answerRest(world, { method, headers, authorization, body }, url:
     world.accounts.requireApp(authorization);
     return appOperations[id](call);
   }
+  if (id === "rate-limit/get") {
+    world.accounts.viewerOf(authorization);
+    return { body: { resources: {} } };
+  }
   if (!repositoryOperations[id]) throw new Violation(`The stand-in does not support ${id}`, 501);
 
   const viewer = world.accounts.viewerOf(authorization);

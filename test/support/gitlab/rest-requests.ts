@@ -124,7 +124,7 @@ export const REQUEST_ROUTES = [
     "GET /merge_requests",
     "anyone",
     ({ project, query, url }) => {
-      const fits = ({ state, branch }) => state === query.state && branch === query.source_branch;
+      const fits = ({ state, branch }) => state === query.state && branch === (query.source_branch ?? branch);
       return pageOf(url, project.requests.filter(fits).reverse().map(summaryOf), 20);
     },
   ],

@@ -88,6 +88,21 @@ export function isRefusal(error: unknown, ...statuses: number[]): error is Refus
   return error instanceof Refusal && statuses.includes(error.hostStatus);
 }
 
+/** No commit has this id, so a write that names it changes nothing. */
+export const NO_COMMIT = "0".repeat(40);
+
+/** A host checks a write's permission before its content. So one that is refused with `status` was permitted. */
+export async function permitted(write: Promise<unknown>, status: number, permission: string): Promise<void> {
+  try {
+    await write;
+  } catch (error) {
+    if (isRefusal(error, status)) return;
+    // GitHub hides from a classic token what it may not write to.
+    if (!isRefusal(error, 403, 404) || error.status === 429) throw error;
+    throw new Problem("write_forbidden", `It lacks ${permission}.`, 403);
+  }
+}
+
 /** `text` follows the host's name. */
 export function outage(host: HostName, text: string): Problem {
   return new Problem(`${host}_unavailable`, `${HOSTS[host].title} ${text}`, 502);

@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { concatenated } from "../../../shared/bytes.ts";
 import { Problem } from "../../../shared/problem.ts";
-import { Refusal } from "../common/refusal.ts";
+import { isRefusal, outage } from "../common/refusal.ts";
 import { GitHub } from "./client.ts";
 
 /** A token lasts an hour, and must outlast the review that takes it. */
@@ -49,19 +49,28 @@ async function importKey(pem: string): Promise<CryptoKey> {
   }
 }
 
-export function createAppTokens({
-  apiUrl,
-  appId,
-  privateKey,
-  isForOwnerOnly,
-}: AppSettings): (repo: string, signal: AbortSignal) => Promise<string> {
+export interface App {
+  signIn(signal: AbortSignal): Promise<void>;
+  tokenFor(repo: string, signal: AbortSignal): Promise<string>;
+}
+
+function explained(error: unknown): unknown {
+  const detail = "GitHub refused the App's id or private key. The server's operator must correct them.";
+  return isRefusal(error, 401) ? new Problem("bad_settings", detail, 503) : error;
+}
+
+export function createApp({ apiUrl, appId, privateKey, isForOwnerOnly }: AppSettings): App {
   const tokens = new LRUCache<string, string>({ max: 500, ttl: REUSE_MS, ttlResolution: 0 });
 
-  async function issue(repo: string, signal: AbortSignal): Promise<string> {
+  async function asApp(repo: string, signal: AbortSignal): Promise<GitHub> {
     // Backdated, in case GitHub's clock is behind ours.
     const iat = Math.floor(Date.now() / 1000) - 60;
     const jwt = await sign({ iat, exp: iat + 540, iss: appId }, await importKey(privateKey), "RS256");
-    const github = new GitHub({ apiUrl, repo, token: jwt, signal });
+    return new GitHub({ apiUrl, repo, token: jwt, signal });
+  }
+
+  async function issue(repo: string, signal: AbortSignal): Promise<string> {
+    const github = await asApp(repo, signal);
     try {
       const [{ id, account }, app] = await Promise.all([
         github.get("installation", z.object({ id: z.int(), account: accountSchema })),
@@ -76,25 +85,24 @@ export function createAppTokens({
       const only = { repositories: [repo.split("/")[1]] };
       return (await github.post(`/app/installations/${id}/access_tokens`, only, z.object({ token: z.string() }))).token;
     } catch (error) {
-      const status = error instanceof Refusal ? error.hostStatus : 0;
-      if (status === 404)
-        throw new Problem("github_app_not_installed", `The server's GitHub App is not installed on ${repo}.`, 403);
-      if (status === 401)
-        throw new Problem(
-          "bad_settings",
-          "GitHub refused the App's id or private key. The server's operator must correct them.",
-          503,
-        );
-      throw error;
+      if (!isRefusal(error, 404)) throw explained(error);
+      throw new Problem("github_app_not_installed", `The server's GitHub App is not installed on ${repo}.`, 403);
     }
   }
 
-  return async (repo, signal) => {
-    const key = repo.toLowerCase();
-    const known = tokens.get(key);
-    if (known) return known;
-    const token = await issue(repo, signal);
-    tokens.set(key, token);
-    return token;
+  return {
+    async signIn(signal) {
+      await (await asApp("", signal)).get("/app", z.object({ owner: accountSchema })).catch((error: unknown) => {
+        throw isRefusal(error, 404) ? outage("github", "has no API at that address.") : explained(error);
+      });
+    },
+    async tokenFor(repo, signal) {
+      const key = repo.toLowerCase();
+      const known = tokens.get(key);
+      if (known) return known;
+      const token = await issue(repo, signal);
+      tokens.set(key, token);
+      return token;
+    },
   };
 }

@@ -5,8 +5,8 @@ import type { Settings } from "../../../service/settings.ts";
 import { Problem } from "../../../shared/problem.ts";
 import { code } from "../../../shared/wording.ts";
 import { PAGE_SIZE } from "../common/api.ts";
-import { isRefusal, tooSlow } from "../common/refusal.ts";
-import { createAppTokens } from "./app-token.ts";
+import { isRefusal, NO_COMMIT, outage, permitted, tooSlow } from "../common/refusal.ts";
+import { createApp } from "./app-token.ts";
 import { GitHub } from "./client.ts";
 import { readEarlier, resolveThread, sendReview } from "./post.ts";
 import { readPullRequest } from "./read/index.ts";
@@ -57,6 +57,16 @@ export function repositoryOf(github: GitHub): Repository {
       if (pull) return pull.number;
       throw new Problem("no_branch_pr", `${github.repo} has no open pull request from ${code(head)}.`, 404);
     },
+    newestPull: async () =>
+      (await github.get("pulls?state=open&per_page=1", z.array(z.object({ number: z.int() }))))[0]?.number ?? null,
+    async tryWriting(number) {
+      const status = github.post(`statuses/${NO_COMMIT}`, { state: "pending" }, z.unknown());
+      await permitted(status, 422, "write access to commit statuses");
+      if (number === null) return "set a commit status";
+      const review = github.post(`pulls/${number}/reviews`, { commit_id: NO_COMMIT, event: "COMMENT" }, z.unknown());
+      await permitted(review, 422, "write access to pull requests");
+      return "post a review and set a commit status";
+    },
     headOf: async (number) => (await github.get(`pulls/${number}`, pullSchema)).head.sha,
     read: (number, options) => readPullRequest(github, number, options),
     earlierPosts: (number) => readEarlier(github, number),
@@ -77,18 +87,27 @@ export function repositoryOf(github: GitHub): Repository {
 export function createGitHub(settings: Settings): Platform {
   const { GITHUB_API_URL: apiUrl, GITHUB_APP_ID: appId, GITHUB_APP_PRIVATE_KEY: privateKey } = settings;
   const isForOwnerOnly = settings.ALLOWED_REPOS.length === 0;
-  const appToken = appId && privateKey ? createAppTokens({ apiUrl, appId, privateKey, isForOwnerOnly }) : null;
+  const app = appId && privateKey ? createApp({ apiUrl, appId, privateKey, isForOwnerOnly }) : null;
   return {
     name: "github",
     takesWebhooks: settings.GITHUB_WEBHOOK_SECRET !== undefined,
     claims: () => true,
-    credentials: appToken ? "app" : settings.GITHUB_TOKEN ? "token" : "none",
+    credentials: app ? "app" : settings.GITHUB_TOKEN ? "token" : "none",
     targetOf: (pr, repo) => readTarget(pr, repo, apiUrl),
     pullRefOfUrl: (url) => pullRefOfUrl(url, apiUrl),
     eventOf: (headers, readBody) => readDelivery(settings.GITHUB_WEBHOOK_SECRET, headers, readBody),
     async open(repo, callersToken, signal) {
-      const token = callersToken ?? (await appToken?.(repo, signal)) ?? settings.GITHUB_TOKEN ?? null;
+      const token = callersToken ?? (await app?.tokenFor(repo, signal)) ?? settings.GITHUB_TOKEN ?? null;
       return repositoryOf(new GitHub({ apiUrl, repo, token, signal }));
+    },
+    async signIn(signal) {
+      if (app) return app.signIn(signal);
+      // Every kind of token may ask for this. An Enterprise Server without rate limits knows the token, but not the route.
+      const github = new GitHub({ apiUrl, repo: "", token: settings.GITHUB_TOKEN ?? null, signal });
+      await github.get("/rate_limit", z.object({ resources: z.object({}) })).catch((error: unknown) => {
+        if (!isRefusal(error, 404)) throw error;
+        if (!/rate limit/i.test(error.words)) throw outage("github", "has no API at that address.");
+      });
     },
     tooSlow: () => tooSlow("github"),
   };

@@ -21,6 +21,13 @@ export function createGitLab(settings: Settings): Platform {
     eventOf: async (headers, readBody) =>
       (await import("./webhook.ts")).readDelivery(settings, open, headers, readBody),
     open,
+    signIn: async (signal) =>
+      (await import("./repository.ts")).signIn({
+        apiUrl: `${address}/api/v4`,
+        repo: "",
+        token: ownToken ?? null,
+        signal,
+      }),
     tooSlow: () => tooSlow("gitlab"),
   };
 }
