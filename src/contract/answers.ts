@@ -24,6 +24,10 @@ export const gateSchema = z.object({
   status: z.enum(["done", "running", "failed"]),
   open_findings: reportSchema.shape.findings.describe("Those that keep the gate shut."),
   gaps: z.array(z.string()).describe("What keeps it shut by being unfinished."),
+  caveats: z
+    .array(z.string())
+    .optional()
+    .describe("What the review left out by its `paths` or `configs`. It then does not answer for the whole change."),
   unacknowledged: z
     .array(z.string())
     .describe("The ids of XL efforts that await an answer. They do not shut the gate."),

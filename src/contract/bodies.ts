@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { repositoryPath } from "./options.ts";
 import { CLEARING_REASONS } from "./vocabulary.ts";
 
 const text = z.string({ error: "must be text" }).nullish();
@@ -28,6 +29,18 @@ export const contentSchema = z.object({
     .union([sarifLog, z.array(sarifLog)], { error: "must be a SARIF log, its text, or a list of these" })
     .nullish()
     .describe("Other tools' results as SARIF 2.1.0: a log or a list of logs. In a multipart body, a part for each."),
+  paths: z
+    .array(repositoryPath, { error: "must be a list of files and folders" })
+    .min(1, "must not be empty")
+    .max(1000, "must hold at most 1,000")
+    .nullish()
+    .describe("Review only the changes in these files and folders. In a multipart body, a part for each."),
+  configs: z
+    .record(z.string().regex(/(^|\/)\.deep-review\.json$/), z.string({ error: "must be the file's text" }), {
+      error: "must map the path of each `.deep-review.json` to its text",
+    })
+    .nullish()
+    .describe("Previews these in place of all the repository's. In a multipart body, one JSON part."),
   conventions: text,
   title: text,
   description: text,

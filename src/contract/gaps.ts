@@ -10,7 +10,9 @@ export const GAP_CODES = [
   "file-unparsed",
   "language-unknown",
   "source-unread",
+  "outside-paths",
   "config-invalid",
+  "config-previewed",
   "snapshot-partial",
   "snapshot-mismatch",
   "pull-request-unread",
@@ -93,7 +95,12 @@ export function unfinishedIn(report: WithGaps): Gap[] {
 
 /** Some changed code was read by nobody, so the review cannot approve it. */
 export function hasUnreadSource(gaps: readonly Gap[]): boolean {
-  return gaps.some((one) => one.code === "source-unread");
+  return gaps.some((one) => one.code === "source-unread" || one.code === "outside-paths");
+}
+
+/** Why the review does not stand for the whole change: it was narrowed to paths, or previewed a config. */
+export function caveatsIn(report: Pick<GapFields, "gap_details">): Gap[] {
+  return report.gap_details?.filter((one) => one.code === "outside-paths" || one.code === "config-previewed") ?? [];
 }
 
 export function withGap<Report extends WithGaps>(report: Report, added: Gap): Report {

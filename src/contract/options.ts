@@ -24,7 +24,11 @@ export function wordsIn(value: unknown): unknown[] {
 
 function listOf<const T extends string>(choices: readonly [T, ...T[]]): Option<T[]> {
   return {
-    schema: z.preprocess(wordsIn, z.array(z.enum(choices)).min(1)),
+    // Reports write a severity as `High`.
+    schema: z.preprocess(
+      (value) => wordsIn(value).map((word) => (typeof word === "string" ? word.toLowerCase() : word)),
+      z.array(z.enum(choices)).min(1),
+    ),
     choices,
     expected: `a list of ${choices.join(", ")}`,
   };
@@ -50,6 +54,18 @@ const shortText: Option<string> = {
   schema: z.union([z.string(), z.int().transform(String)]).pipe(z.string().trim().min(1).max(300)),
   expected: "text of 1 to 300 characters",
 };
+/** A file or folder as from the root, for which it gives nothing. */
+export const repositoryPath = z
+  .string({ error: "must be text" })
+  .min(1, "must not be empty")
+  .refine((path) => !path.startsWith("/") && !path.split("/").includes(".."), "must lie inside the repository")
+  .overwrite((path) =>
+    path
+      .split("/")
+      .filter((name) => name !== "" && name !== ".")
+      .join("/"),
+  );
+const folder: Option<string> = { schema: repositoryPath, expected: "a folder inside the repository, such as apps/b" };
 const yesOrNo: Option<boolean> = {
   schema: z.union([z.boolean(), z.stringbool()]),
   choices: ["true", "false"],
@@ -67,9 +83,10 @@ const FIXED_OPTIONS = {
   ),
   repo: about(shortText, "The repository of `pr`, as owner/name, or gitlab:group/project"),
   change_id: about(shortText, "A name under which decisions carry over to later reviews"),
+  directory: about(folder, "The folder at which the diff's paths start, if not at the root"),
   format: about(oneOf(FORMAT_NAMES), "The report's format"),
   patches: about(yesOrNo, "Whether a stream's last event also holds the masked hunks"),
-  fail_on: about(listOf(FAIL_CONDITIONS), "What makes the review fail"),
+  fail_on: about(listOf(FAIL_CONDITIONS), "What makes the review fail; a severity means that one or worse"),
   allow_empty: about(yesOrNo, "Whether an empty diff passes `fail_on`"),
   graph: about(oneOf(["auto", "build", "skip"]), "How much of the code graph to build"),
   model: about(oneOf(["auto", "off"]), "Whether to use the model, where there is a key"),

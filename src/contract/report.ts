@@ -212,6 +212,7 @@ export const reportSchema = z.object({
   id: z.string(),
   target: z.string(),
   change_id: z.string().optional().describe("Reviews with the same one share their decisions and audit trail."),
+  narrowed_to: z.array(z.string()).optional().describe("The `paths` that were reviewed, if the change has more."),
   pull_request: pullRequestSchema.optional(),
   since: z
     .object({

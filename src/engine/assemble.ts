@@ -2,6 +2,7 @@ import { type Gap, gap, gapFields, hasUnreadSource } from "../contract/gaps.ts";
 import type { Report } from "../contract/report.ts";
 import { SPECIALIST_NAMES } from "../contract/vocabulary.ts";
 import { baseName } from "../shared/paths.ts";
+import { listed } from "../shared/wording.ts";
 import type { Dispatched } from "./dispatch.ts";
 import type { Change, Submission } from "./ingest/change.ts";
 import { contentOf } from "./ingest/pull-request.ts";
@@ -31,7 +32,7 @@ interface ReportParts {
 
 function gapsOf({ change, survey, dispatched, options }: ReportParts, leftOut: readonly Gap[]): Gap[] {
   const gaps = [...leftOut, ...dispatched.gaps, ...change.gaps];
-  if (change.files.length === 0) return gaps;
+  if (change.reviewed.length === 0) return gaps;
   if (dispatched.specialists.every(({ rules }) => rules === "off"))
     return [
       gap("not-asked-for", "The code itself: only the change's size was analysed."),
@@ -45,11 +46,11 @@ function gapsOf({ change, survey, dispatched, options }: ReportParts, leftOut: r
   return gaps.sort((a, b) => Number(b.unfinished) - Number(a.unfinished));
 }
 
-function isNarrowed({ submission, options, hasModel }: ReportParts): boolean {
+function isNarrowed({ submission, options, hasModel, change }: ReportParts): boolean {
   const isPartial = options.specialists.length < SPECIALIST_NAMES.length || options.graph === "skip";
-  return (
-    isPartial || (hasModel && options.model === "off") || options.language !== null || submission.hasOwnFiles === true
-  );
+  const hasOwnInput =
+    submission.hasOwnFiles === true || submission.configs !== undefined || change.narrowing.paths !== null;
+  return isPartial || (hasModel && options.model === "off") || options.language !== null || hasOwnInput;
 }
 
 export function assemble(parts: ReportParts): Report {
@@ -62,13 +63,19 @@ export function assemble(parts: ReportParts): Report {
   const { specialists, examined, read } = dispatched;
   const usage = read?.usage ?? NO_USAGE;
   const written = writtenRules(change, dispatched);
-  const gaps = [...gapsOf(parts, leftOut), ...gapsOfUnreadSource(change, dispatched), ...written.gaps];
+  const gaps = change.narrowing.gapsAmong([
+    ...gapsOf(parts, leftOut),
+    ...gapsOfUnreadSource(change, dispatched),
+    ...written.gaps,
+  ]);
+  const narrowedTo = change.narrowing.paths ? [...change.narrowing.paths] : undefined;
   const complete = !gaps.some(({ unfinished }) => unfinished);
   return {
     schema_version: 1,
     id,
-    target: reference ?? (submission.diff ? "diff" : "files"),
+    target: reference ?? `${submission.diff ? "diff" : "files"}${narrowedTo ? ` in ${listed(narrowedTo, 3)}` : ""}`,
     change_id: (pullRequest ? reference?.toLowerCase() : options.changeId) ?? undefined,
+    narrowed_to: narrowedTo,
     pull_request: pullRequest && { ...describePullRequest(pullRequest, change.mask), narrowed: isNarrowed(parts) },
     timestamp: new Date().toISOString(),
     mode: reference && !pullRequest ? "degraded-no-gh" : graph ? "full" : "degraded-no-graph",
@@ -77,7 +84,8 @@ export function assemble(parts: ReportParts): Report {
       areGapsAccepted: false,
       hasUnreadSource: hasUnreadSource(gaps),
       isRedundant: contentOf(pullRequest?.staleness)?.isRedundant === true,
-      fileCount: change.files.length,
+      fileCount: change.reviewed.length,
+      narrowedTo,
     }),
     convention_sources: {
       claude_md_present: change.conventions.files.some(({ path }) => baseName(path) === "CLAUDE.md"),
@@ -85,7 +93,7 @@ export function assemble(parts: ReportParts): Report {
       language_profiles: [...change.profiles.keys()],
       statements: written.statements,
     },
-    files: change.files.map(({ path, language, role, skipped, diff }) => {
+    files: change.reviewed.map(({ path, language, role, skipped, diff }) => {
       const { oldPath, status, additions, deletions, binary } = diff;
       return { path, old_path: oldPath, status, language, role, additions, deletions, binary, skipped };
     }),
@@ -103,7 +111,7 @@ export function assemble(parts: ReportParts): Report {
     reading: read?.reading,
     explanation: read?.explanation,
     findings: triaged.findings,
-    positives: change.files.length > 0 ? positivesOf(dispatched.praise, findings, change) : [],
+    positives: change.reviewed.length > 0 ? positivesOf(dispatched.praise, findings, change) : [],
     actions: actionsFor(triaged.findings, complete),
     questions: questionsOf(triaged.findings),
     suppressions: triaged.suppressions,

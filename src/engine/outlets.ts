@@ -9,7 +9,17 @@ import type { Change } from "./ingest/change.ts";
 import type { Model } from "./model-review/model.ts";
 
 /** Programs look things up by these. */
-const ADDRESSES = new Set(["file", "files", "path", "paths", "old_path", "location", "change_id", "target"]);
+const ADDRESSES = new Set([
+  "file",
+  "files",
+  "path",
+  "paths",
+  "old_path",
+  "location",
+  "change_id",
+  "target",
+  "narrowed_to",
+]);
 const MAX_DETAIL = 300;
 const REMEMBERED_CHARACTERS = 1_000_000;
 

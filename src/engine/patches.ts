@@ -35,7 +35,7 @@ function digestOf(patches: Patches): Promise<string> {
 
 /** Adds the masked hunks, as many as can be stored with the report and masked in time. Files with the worst findings go first. */
 export async function withPatches(report: Report, change: Change, pace: Pace, isLate: () => boolean): Promise<Review> {
-  const files = change.files.filter(({ skipped }) => skipped === null);
+  const files = change.reviewed.filter(({ skipped }) => skipped === null);
   const hunksOf = new Map(files.map(({ path }) => [path, [] as string[]]));
   let room = REVIEW_BYTES - BYTES_FOR_THE_GAP - asciiJson(report).length - asciiJson([...hunksOf.keys()]).length;
   const cut = new Set<string>();

@@ -1,5 +1,6 @@
 /** The words that every format opens with. */
 
+import { caveatsIn } from "../contract/gaps.ts";
 import type { Report } from "../contract/report.ts";
 import { blocks } from "../engine/synthesis/decide.ts";
 
@@ -7,11 +8,17 @@ export function isSizeOnly({ specialists }: Report): boolean {
   return specialists.every(({ rules }) => rules === "off");
 }
 
+export function hasNoChanges({ files, overall, pull_request: pull, narrowed_to: paths }: Report): boolean {
+  return files.length === 0 && overall.complete && !pull && !paths;
+}
+
 export function headlineOf(report: Report): string {
   const { overall } = report;
   const decision = overall.decision.replaceAll("_", " ");
   if (isSizeOnly(report)) return "SIZE ONLY";
   if (overall.verdict === "CLOSE") return "CLOSE";
+  if (overall.complete && caveatsIn(report).length > 0)
+    return `${decision} (${report.narrowed_to ? "in part" : "preview"})`;
   if (overall.complete) return decision;
   return overall.decision === "APPROVE" ? "INCOMPLETE" : `${decision} (incomplete)`;
 }
@@ -29,6 +36,8 @@ export function nextStepOf(report: Report): string {
   if (!overall.complete && !report.gaps_accepted)
     return "Do not rely on this review alone. Run it again, or check by hand what it did not finish.";
   if (overall.gate === "shut") return "Fix the P1 findings before merging: they keep the ship gate shut.";
+  if (report.narrowed_to) return "The rest of the change was not reviewed: review all of it before merging.";
+  if (caveatsIn(report).length > 0) return "This is a preview: the committed settings decide whether it may merge.";
   if (overall.decision === "APPROVE_WITH_CHANGES")
     return "Deal with the High findings, or say why they can wait, and then merge.";
   return "Nothing found stands in the way of merging.";

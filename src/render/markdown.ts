@@ -3,6 +3,7 @@ import type { Finding, Report } from "../contract/report.ts";
 import type { Assets } from "../shared/assets.ts";
 import { groupBy } from "../shared/collections.ts";
 import { code } from "../shared/wording.ts";
+import { hasNoChanges } from "./headline.ts";
 import { cell, codeBlock, fill, prose } from "./markdown-text.ts";
 import type { Sentence, ViewBlock } from "./view/blocks.ts";
 import { viewOf } from "./view/report.ts";
@@ -58,7 +59,7 @@ function linesOf(block: ViewBlock): string[] {
 }
 
 export function renderMarkdown(report: Report, assets: Assets): string {
-  if (report.files.length === 0 && report.overall.complete && !report.pull_request) return "No changes to review.\n";
+  if (hasNoChanges(report)) return "No changes to review.\n";
   const { title, opening, sections } = viewOf(report);
   // The template supplies the blank line above the first block.
   const draw = (blocks: ViewBlock[]): string => blocks.flatMap(linesOf).slice(1).join("\n");

@@ -1,7 +1,7 @@
 /** The ship gate, and the decisions by which people open it. */
 
 import type { Gate, RulingAnswer } from "../contract/answers.ts";
-import { unfinishedIn } from "../contract/gaps.ts";
+import { caveatsIn, unfinishedIn } from "../contract/gaps.ts";
 import type { Finding, Report } from "../contract/report.ts";
 import type { ClearingReason } from "../contract/vocabulary.ts";
 import { createMasker } from "../engine/ingest/secrets/mask.ts";
@@ -27,11 +27,13 @@ export type Ruling = { by?: string | null; login?: string } & (
 
 function gateOf(report: Report): Gate {
   const { overall, findings } = report;
+  const caveats = caveatsIn(report).map(({ text }) => text);
   return {
     gate: overall.gate,
     status: "done",
     open_findings: findings.filter(shutsGate),
     gaps: report.gaps_accepted ? [] : unfinishedIn(report).map(({ text }) => text),
+    ...(caveats.length > 0 && { caveats }),
     unacknowledged: findings
       .filter(({ effort, acknowledged, cleared }) => effort === "XL" && !acknowledged && !cleared)
       .map(({ id }) => id),

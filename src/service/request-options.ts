@@ -24,6 +24,7 @@ export interface Presentation {
 export interface RequestOptions extends ReviewOptions, Presentation {
   pr: string | null;
   repo: string | null;
+  directory: string | null;
   failOn: readonly FailCondition[];
   allowEmpty: boolean;
 }
@@ -37,7 +38,7 @@ function read<T>(name: string, option: Option<T>, given: Fields): T | undefined 
   const parsed = (LISTS.has(name) && values.length > 0 ? [values.flat()] : values).map((value) => {
     const result = option.schema.safeParse(value);
     if (result.success) return result.data;
-    const wrong = wordsIn(value).find((word) => !option.choices?.includes(String(word))) ?? value;
+    const wrong = wordsIn(value).find((word) => !option.choices?.includes(String(word).toLowerCase())) ?? value;
     const hint = option.choices
       ? ` Did you mean ${code(closest(shortened(String(wrong)).toLowerCase(), option.choices))}?`
       : "";
@@ -86,6 +87,7 @@ export function readOptions(given: Fields, bodyFields: readonly string[]): Reque
     pr: read("pr", OPTIONS.pr, given) ?? null,
     repo: read("repo", OPTIONS.repo, given) ?? null,
     changeId: read("change_id", OPTIONS.change_id, given) ?? null,
+    directory: read("directory", OPTIONS.directory, given) ?? null,
     ...readPresentation(given),
     failOn: read("fail_on", OPTIONS.fail_on, given) ?? [],
     allowEmpty: read("allow_empty", OPTIONS.allow_empty, given) ?? false,

@@ -2,6 +2,7 @@
 
 import { contentSchema } from "../contract/bodies.ts";
 import type { Submission } from "../engine/ingest/change.ts";
+import { inDirectory } from "../engine/ingest/diff/directory.ts";
 import { withLog } from "../engine/ingest/diff/history.ts";
 import { readDiff } from "../engine/ingest/diff/read-diff.ts";
 import { snapshotOfFiles } from "../engine/ingest/snapshot/files.ts";
@@ -93,6 +94,8 @@ export async function readRequest(
 
   if (content.history && diff === null)
     throw new Problem("invalid_field", "`history` goes with `diff`, the net change of its commits.");
+  if (options.directory !== null && diff === null)
+    throw new Problem("conflicting_option", "`directory` goes with a diff that is sent.");
 
   const toolRuns = await toolRunsIn(fields, connections.limits.memoryBytes);
   const roomBytes =
@@ -106,10 +109,14 @@ export async function readRequest(
     gaps.push(REPOSITORY_LEFT_OUT);
   }
   const sent: Submission = {
-    diff: fitted && withLog(readDiff(fitted.diff), fitLog(content.history ?? "", restBytes)),
+    diff:
+      fitted &&
+      inDirectory(withLog(readDiff(fitted.diff), fitLog(content.history ?? "", restBytes)), options.directory),
     snapshot: texts ? await snapshotOfFiles(texts.files) : body.archive,
     ...(gaps.length > 0 && { gaps }),
     ...(toolRuns && { toolRuns }),
+    ...(content.paths && { paths: content.paths }),
+    ...(content.configs && { configs: content.configs }),
     conventions,
     title,
     description,

@@ -30,7 +30,8 @@ function flagOf(name: keyof typeof MIRRORED): Option {
   const about = withFlagNames(description).replaceAll("`", "");
   // A switch that may also be written as `--name=false`.
   if (choices?.includes("true")) return Object.assign(new Option(`--${flagNameOf(name)}`, about), { optional: true });
-  const unit = /_(ms|usd)$/.exec(name)?.[1]?.toUpperCase() ?? (expected.startsWith("a list") ? "LIST" : "NAME");
+  const unit =
+    /(ms|usd|directory)$/.exec(name)?.[1]?.toUpperCase() ?? (expected.startsWith("a list") ? "LIST" : "NAME");
   return new Option(`--${flagNameOf(name)} <${unit}>`, choices ? `${about}: ${choices.join(", ")}` : about);
 }
 
@@ -57,6 +58,7 @@ const REVIEW = [
   new Option("--title <TEXT>", "What the change is meant to do"),
   new Option("--description <TEXT>", "More about it"),
   new Option("--conventions <FILE>", "A file to read as the project's CLAUDE.md"),
+  new Option("--preview-config", "Try each .deep-review.json as it stands in the working tree"),
   new Option("--sarif <FILE>", "Another tool's results, to merge with the review's. Give it once for each file"),
   ...OUTPUT,
   ...(Object.keys(MIRRORED) as Array<keyof typeof MIRRORED>).filter((name) => name !== "format").map(flagOf),
@@ -136,7 +138,7 @@ export const SUBCOMMAND_NAMES = Object.keys(SUBCOMMANDS) as SubcommandName[];
 const ABOUT = `Reviews a change. It exits with 0, with 1 when --fail-on is met, and with 2 for an error.
 --budget-ms.SPECIALIST gives one specialist its own time.`;
 const TARGETS = `Files and folders, whole; - for a diff on standard input; or a pull request: 12, owner/repo#12, group/project!12, ENG-123 \
-or its URL. By default, the working tree against HEAD, with untracked files`;
+or its URL. By default, the working tree against HEAD, with untracked files. After --diff, --staged or --pr, paths narrow the change`;
 
 export const PROGRAM = command("deep-review", ABOUT, REVIEW)
   .argument("[TARGET...]", TARGETS)

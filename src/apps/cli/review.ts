@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import type { LastEvent } from "../../contract/answers.ts";
 import type { FormatName } from "../../contract/vocabulary.ts";
+import { isConfig } from "../../engine/ingest/conventions/config.ts";
 import { readOptions } from "../../service/request-options.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { decodeText } from "../../shared/text.ts";
@@ -13,12 +14,14 @@ import type { Arguments, Flags } from "./arguments.ts";
 import { connectTo, serverOf } from "./connection.ts";
 import { messageOf, refusal } from "./failure.ts";
 import { API_OPTIONS, FOCUSES } from "./flags.ts";
-import { findRepository, type GitRepository } from "./git/repository.ts";
+import { directoryOf } from "./git/relative-diff.ts";
+import { findRepository, type GitRepository, needRepository } from "./git/repository.ts";
 import { LastReview, openHome } from "./home.ts";
 import { materialOf } from "./material.ts";
 import { deliver, destinationOf, isBinaryFormat } from "./output.ts";
 import { diffToSend, textsToSend } from "./oversized.ts";
-import { hostsOf, type LocalTarget, pullRequestOf, targetOf } from "./target.ts";
+import { pathsFromRoot, workingConfigs } from "./scope.ts";
+import { hostsOf, type LocalTarget, narrowingOf, pullRequestOf, targetOf } from "./target.ts";
 import type { ProgressLine } from "./terminal/progress.ts";
 import { terminalReport } from "./terminal/report.ts";
 import { TerminalStyle } from "./terminal/style.ts";
@@ -49,6 +52,16 @@ function filesOf(flags: Flags): Pick<ReviewInput, "conventions" | "sarif"> {
   return {
     conventions: conventions && textOfFile("conventions", conventions),
     sarif: flags.given.flatMap(([name, file]) => (name === "sarif" && file ? [textOfFile(name, file)] : [])),
+  };
+}
+
+async function scopeOf(args: Arguments, repository: GitRepository | null): Promise<ReviewInput> {
+  const paths = narrowingOf(args);
+  return {
+    paths: paths.length > 0 ? await pathsFromRoot(paths, needRepository(repository, "Narrowing to paths")) : undefined,
+    configs: args.flags.has("preview-config")
+      ? await workingConfigs(needRepository(repository, "`--preview-config`"))
+      : undefined,
   };
 }
 
@@ -116,17 +129,20 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
   const store = openHome();
   const finding = findRepository(process.cwd());
   // Git works while the service's code is loaded.
-  const [repository, connection, content] = await Promise.all([
+  const [repository, connection, scope, content] = await Promise.all([
     finding,
     connectTo(server, { store, assets }, flags.has("model")),
+    finding.then((found) => scopeOf(args, found)),
     finding.then((found) =>
       target.kind === "pull"
         ? pullRequestOf(target.name, asked.repo, found)
         : contentOf(target, found, server !== null, progress),
     ),
   ]);
+  if (target.kind === "input" && repository && "diff" in content && content.diff instanceof Blob)
+    asked.directory ??= await directoryOf(new Uint8Array(await content.diff.arrayBuffer()), repository);
   const client = connection.withTokens(target.kind === "pull" ? hostsOf(content) : []);
-  const last = await follow(client.stream({ ...content, ...asked }), progress);
+  const last = await follow(client.stream({ ...content, ...scope, ...asked }), progress);
   const { report, patches = [], failed = [] } = last;
   const isStored = report.stored !== "no";
   await new LastReview(store, repository?.git.folder ?? process.cwd(), server)
@@ -138,6 +154,8 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
   progress.clear();
   if (showsTerminalReport) process.stdout.write(terminalReport({ report, patches }, new TerminalStyle(process.stdout)));
   if (format) deliver(await renderingOf(last, format, assets), file);
+  if (!scope.configs && target.kind !== "paths" && report.files.some(({ path }) => isConfig(path)))
+    progress.note("A change to .deep-review.json counts only for later changes. To try it now, add --preview-config.");
   if (file) progress.note(`Wrote ${file}`);
   if (failed.length > 0 && !showsTerminalReport) progress.note(`--fail-on is met: ${failed.join(", ")}.`);
   return failed.length > 0 ? 1 : 0;

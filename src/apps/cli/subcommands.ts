@@ -61,8 +61,12 @@ async function rule(action: "clear" | "reopen", call: SubcommandCall): Promise<n
 
 /** Each resolves to the exit status. */
 const ACTIONS: Record<keyof typeof REVIEW_SUBCOMMANDS, (call: SubcommandCall) => Promise<number>> = {
-  async gate({ client, id, flags }) {
+  async gate({ client, id, words, flags }) {
     const answer = await client.gate(id);
+    if (answer.caveats && words.length === 0)
+      throw refusal(
+        `The last review was narrowed to paths or previewed a config, so it does not answer for the change. Review all of it, or use ${code(`gate ${id}`)}.`,
+      );
     show(answer, gateLines, flags);
     return answer.gate === "open" ? 0 : 1;
   },

@@ -88,6 +88,8 @@ export type LocalTarget =
 const PULL_REQUEST =
   /^([#!]?\d+|[\w-]+\/[\w.-]+#\d+|[\w.-]+(\/[\w.-]+)+!\d+|https?:\/\/.*|.*\/(pull|merge_requests)\/\d+.*|[a-z][a-z\d]{0,9}-\d+)$/i;
 
+const WAYS = ["diff", "staged", "pr"];
+
 function exists(path: string): boolean {
   try {
     lstatSync(path);
@@ -114,12 +116,18 @@ function targetOfWords([first, ...rest]: readonly string[]): LocalTarget | null 
   throw refusal(isTarget ? `${code(missing)} must be the only target.` : unknown(missing));
 }
 
+/** Beside `--diff`, `--staged` or `--pr`, the words are paths that narrow the change. */
+export function narrowingOf({ words, flags }: Arguments): readonly string[] {
+  return WAYS.some((name) => flags.has(name)) ? words : [];
+}
+
 export function targetOf({ words, flags }: Arguments): LocalTarget {
-  const ways = [...["diff", "staged", "pr"].filter((name) => flags.has(name)).map((name) => `--${name}`), words[0]];
-  const given = ways.filter((way) => way !== undefined);
+  const named = words.filter((word) => word === "-" || (!exists(word) && /^[#!]?\d+$|#\d+$|^https?:/.test(word)));
+  const given = [...WAYS.filter((name) => flags.has(name)).map((name) => `--${name}`), ...named.slice(0, 1)];
   if (given.length > 1) throw refusal(`${listed(given.map(code))} each say what to review. Give one of them.`);
   if (flags.has("staged")) return { kind: "staged" };
   if (flags.has("pr")) return { kind: "pull", name: flags.text("pr") ?? null };
   const ref = flags.text("diff");
-  return ref === undefined ? (targetOfWords(words) ?? { kind: "working-tree" }) : { kind: "ref", ref };
+  if (ref !== undefined) return { kind: "ref", ref };
+  return (!flags.has("diff") && targetOfWords(words)) || { kind: "working-tree" };
 }

@@ -1,6 +1,7 @@
 /** Files and folders that are reviewed whole. */
 import { lstatSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { isConfig } from "../../engine/ingest/conventions/config.ts";
 import { isBinary, isUtf16WithoutBom } from "../../engine/ingest/snapshot/kinds.ts";
 import { code, listed } from "../../shared/wording.ts";
 import { refusal } from "./failure.ts";
@@ -76,7 +77,10 @@ export async function wholeFiles(given: readonly [string, ...string[]]): Promise
     nested: others.filter((path) => isFolder(path) && isChosen(path)),
   };
   // With a diff, the rest of the repository gives callers, tests and conventions. Without one, all is reviewed.
-  if (repository && chosen.length < files.size)
-    return { ...known, files, diff: await diffOfWholeFiles(repository.git, chosen) };
+  if (repository && chosen.length < files.size) {
+    // A config that the diff adds would not govern its folder.
+    const added = chosen.filter((path) => !isConfig(path) || named.includes(path));
+    return { ...known, files, diff: await diffOfWholeFiles(repository.git, added) };
+  }
   return { ...known, files: wholeTexts(root, files) };
 }

@@ -50,6 +50,10 @@ export interface ReviewInput extends OptionValues {
   files?: Record<string, string | false>;
   /** Other tools' results: a SARIF log as text, a file or parsed JSON, or a list of such logs. */
   sarif?: SarifLog | readonly SarifLog[];
+  /** Review only the changes in these files and folders. */
+  paths?: readonly string[];
+  /** By path, each `.deep-review.json` to preview in place of the repository's. */
+  configs?: Record<string, string>;
   conventions?: string;
   title?: string;
   description?: string;
@@ -76,9 +80,11 @@ export class ServiceError extends Error {
 }
 
 /** The archive goes last, so that a server with too little room for it knows what is near the change. */
-function formOf({ archive, sarif = [], ...rest }: ReviewInput): FormData {
+function formOf({ archive, sarif = [], paths = [], configs, ...rest }: ReviewInput): FormData {
   const form = new FormData();
   const logs = [sarif].flat().map((log) => ["sarif", log] as const);
+  for (const path of paths) form.append("paths", new Blob([path]), "blob");
+  if (configs) form.append("configs", JSON.stringify(configs));
   for (const [name, value] of [...Object.entries(rest), ...logs, ["archive", archive] as const]) {
     if (value === undefined) continue;
     // As a file, because a form turns each line break of a text field into CRLF.

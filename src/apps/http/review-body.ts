@@ -43,8 +43,11 @@ async function readBody(request: Request, roomBytes: number): Promise<RequestBod
 function fieldsOfParts(parts: readonly FormPart[]): Fields {
   const fields: Array<[string, unknown]> = [];
   const files: Array<[string, unknown]> = [];
-  for (const { name, filename, bytes } of parts) {
-    if (name !== "files") fields.push([name, name === "diff" || name === "history" ? bytes : decodeText(bytes)]);
+  const paths = parts.flatMap(({ name, bytes }) => (name === "paths" ? [decodeText(bytes)] : []));
+  if (paths.length > 0) fields.push(["paths", paths]);
+  for (const { name, filename, bytes } of parts.filter((one) => one.name !== "paths")) {
+    if (name === "configs") fields.push([name, jsonObject(decodeText(bytes), "`configs`")]);
+    else if (name !== "files") fields.push([name, name === "diff" || name === "history" ? bytes : decodeText(bytes)]);
     else if (filename && !/^(-|blob|files\.json)$/.test(filename)) files.push([filename, bytes]);
     else for (const entry of Object.entries(jsonObject(decodeText(bytes), "`files`"))) files.push(entry);
   }

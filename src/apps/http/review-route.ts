@@ -41,7 +41,7 @@ async function answerPlainly(c: Context<AppEnv>, admitted: Admitted): Promise<Re
     ? await answerSlowly(c, headersOf(format), work, async (done) => String(await format.render(done, backend.assets)))
     : await work(c.req.raw.signal);
   if (outcome instanceof Response) return outcome;
-  return respond(c, outcome, format, conditionsMet(options.failOn, outcome.report.overall).length > 0 ? 422 : 200);
+  return respond(c, outcome, format, conditionsMet(options.failOn, outcome.report).length > 0 ? 422 : 200);
 }
 
 function answerWithEvents(c: Context<AppEnv>, admitted: Admitted): Response {
@@ -51,7 +51,7 @@ function answerWithEvents(c: Context<AppEnv>, admitted: Admitted): Response {
   return eventStream(c, async (emit, signal) => {
     const done = await outliving(c, streamReview(c.var.backend, admitted, { id, signal, emit }));
     // The status went out before the review began, so `fail_on` is answered here.
-    const failed = options.failOn.length > 0 ? conditionsMet(options.failOn, done.report.overall) : undefined;
+    const failed = options.failOn.length > 0 ? conditionsMet(options.failOn, done.report) : undefined;
     emit({ event: "report", data: { ...(await lastEventOf(c, done, options)), failed } });
   });
 }

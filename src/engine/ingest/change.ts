@@ -10,7 +10,7 @@ import { code, listed } from "../../shared/wording.ts";
 import type { ToolRun } from "../other-tools/sarif.ts";
 import { withBinaryText } from "./binary-text.ts";
 import type { ChangedFile } from "./changed-file.ts";
-import { CONFIG_PATH, type Config, readConfig } from "./conventions/config.ts";
+import { Configs } from "./conventions/configs.ts";
 import { Conventions } from "./conventions/conventions.ts";
 import { readLinters } from "./conventions/linters.ts";
 import { type Suppression, suppressionsIn } from "./conventions/suppressions.ts";
@@ -19,6 +19,7 @@ import { gapsOfLeftOut, withoutLines } from "./diff/leave-out.ts";
 import type { Commit, Diff, FileDiff } from "./diff/types.ts";
 import { gapsOfFiles } from "./file-gaps.ts";
 import { MAX_CHANGE_LINES, refuseTooManyLines } from "./limits.ts";
+import { Narrowing } from "./narrowing.ts";
 import { fileOpener, oldSideOf } from "./open-files.ts";
 import { loadProfiles, type Profile } from "./profiles.ts";
 import type { PullRequest } from "./pull-request.ts";
@@ -42,6 +43,10 @@ export interface Submission {
   snapshot: Snapshot | null;
   /** Read as the repository's CLAUDE.md. */
   conventions: string | null;
+  /** Only the changes in these files and folders are reviewed. */
+  paths?: readonly string[];
+  /** By path, each `.deep-review.json` to use in place of the repository's. */
+  configs?: Readonly<Record<string, string>>;
   title: string | null;
   description: string | null;
   /** The pull request that was named, as `owner/name#12`, whether or not it could be read. */
@@ -74,6 +79,9 @@ export interface IngestOptions {
 /** All that is known about the change once it has been read. */
 export interface Change {
   files: readonly ChangedFile[];
+  /** All of them, unless the review is narrowed. */
+  reviewed: readonly ChangedFile[];
+  narrowing: Narrowing;
   file(path: string): ChangedFile | undefined;
   /** What any file of the repository is for. */
   roles: Roles;
@@ -87,7 +95,7 @@ export interface Change {
   profiles: ReadonlyMap<string, Profile>;
   /** These three come from the old side, so that a change cannot switch off its own review. */
   conventions: Conventions;
-  config: Config;
+  configs: Configs;
   isLinted(linterRuleIds: readonly string[]): boolean;
   suppressions: readonly Suppression[];
   size: Complexity;
@@ -114,16 +122,21 @@ export async function ingest(
   const oldText = submission.diff
     ? oldSideOf(diff, snapshot)
     : async (path: string) => (await snapshot?.read(path)) ?? null;
-  const { config, gaps: configGaps } = readConfig(
-    await oldText(CONFIG_PATH),
-    rules.map(({ id }) => id),
-  );
+  const narrowing = new Narrowing(diff.files, submission.paths);
+  const configs = await Configs.read({
+    diff,
+    snapshot,
+    oldText,
+    previewed: submission.configs,
+    paths: diff.files.filter(narrowing.includes).flatMap(({ path, oldPath }) => [path, oldPath ?? path]),
+    ruleIds: rules.map(({ id }) => id),
+  });
   const opener = await fileOpener({
     diff,
     snapshot,
     hasOldSide: submission.diff !== null,
     oldText,
-    config,
+    configs,
     language,
     pace,
   });
@@ -140,13 +153,14 @@ export async function ingest(
     const file = await opener.open(one);
     files.push(file);
     secrets.push(hiddenIn(file));
-    suppressions.push(suppressionsIn(file));
+    if (narrowing.includes(file)) suppressions.push(suppressionsIn(file));
     await pace(WORK_FOR_A_FILE + WORK_FOR_A_LINE * lineCountOf(file.diff));
   }
 
+  const reviewed = files.filter(narrowing.includes);
   const languages = [
     ...new Set(
-      files
+      reviewed
         .flatMap((file) => [file, ...file.otherRegions()])
         .flatMap((file) => (file.language && (!file.skipped || file.screenedFrom) ? [file.language] : [])),
     ),
@@ -154,7 +168,7 @@ export async function ingest(
   const [profiles, conventions] = await Promise.all([
     loadProfiles(languages, assets, cache),
     Conventions.read(
-      files.map(({ path }) => path),
+      reviewed.map(({ path }) => path),
       submission.conventions,
       oldText,
       topicsOf(rules),
@@ -164,6 +178,8 @@ export async function ingest(
   const byPath = new Map(files.map((file) => [file.path, file]));
   return {
     files,
+    reviewed,
+    narrowing,
     file: (path) => byPath.get(path),
     roles,
     snapshot,
@@ -173,20 +189,20 @@ export async function ingest(
     lessons: submission.lessons ?? [],
     profiles,
     conventions,
-    config,
+    configs,
     isLinted: snapshot ? await readLinters(oldText) : () => false,
     suppressions: suppressions.flat(),
-    size: analyseSize(files),
+    size: analyseSize(reviewed),
     mask: createMasker(secrets.flat()),
     holdsCredentials: (path) => isCredentialFile(byPath.get(path)?.diff ?? { path, oldPath: null }),
     gaps: [
       ...(submission.gaps ?? []),
       ...diff.unread,
       ...gapsOfLeftOut(late, "The review's deadline came first"),
-      ...configGaps,
+      ...configs.gaps,
       ...gaps,
       ...opener.gaps(),
-      ...gapsOfFiles(files, roles, snapshot),
+      ...gapsOfFiles(reviewed, roles, snapshot),
     ],
   };
 }

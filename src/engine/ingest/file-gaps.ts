@@ -5,7 +5,7 @@ import { groupBy } from "../../shared/collections.ts";
 import { baseName, folderOf, isWorkflow } from "../../shared/paths.ts";
 import { code, listed } from "../../shared/wording.ts";
 import type { ChangedFile } from "./changed-file.ts";
-import { CONFIG_PATH } from "./conventions/config.ts";
+import { isConfig } from "./conventions/config.ts";
 import { isCode } from "./roles/judge.ts";
 import { laxityOf, type Roles } from "./roles/roles.ts";
 import { normalisePath, type Snapshot } from "./snapshot/snapshot.ts";
@@ -74,9 +74,7 @@ export function gapsOfFiles(files: readonly ChangedFile[], roles: Roles, snapsho
   const links = new Set(files.filter((file) => hidesCode(file, byPath, roles)));
   const skipped = groupBy(files, (file) => (unshown.has(file) || links.has(file) ? null : howSkipped(file)));
   const unknown = files.filter((file) => !file.skipped && (!file.language || makesOtherCode(file)) && altersCode(file));
-  const settings = files.filter(
-    ({ path, diff }) => path === CONFIG_PATH && diff.isOldSideUnknown && diff.status !== "added",
-  );
+  const settings = files.filter(({ path, diff }) => isConfig(path) && diff.isOldSideUnknown && diff.status !== "added");
   const cure = snapshot
     ? "the upload holds no text for it that can be read"
     : `there is no upload to read it from. Send the repository as ${code("archive")}`;

@@ -3,12 +3,11 @@ import { LRUCache } from "lru-cache";
 import { type Gap, unfinished } from "../../contract/gaps.ts";
 import { isMigration, registry } from "../../languages/index.ts";
 import type { Pace } from "../../shared/budget.ts";
-import { matchesPath } from "../../shared/globs.ts";
 import { isWorkflow } from "../../shared/paths.ts";
 import { decodeText, splitLines } from "../../shared/text.ts";
 import { code, listed } from "../../shared/wording.ts";
 import { ChangedFile, type Treatment } from "./changed-file.ts";
-import type { Config } from "./conventions/config.ts";
+import type { Configs } from "./conventions/configs.ts";
 import type { Diff, FileDiff } from "./diff/types.ts";
 import { isCode } from "./roles/judge.ts";
 import { laxityOf, Roles } from "./roles/roles.ts";
@@ -62,7 +61,7 @@ interface OpenInput {
   snapshot: Snapshot | null;
   hasOldSide: boolean;
   oldText: OldText;
-  config: Config;
+  configs: Configs;
   language: string | null;
   pace: Pace;
 }
@@ -75,11 +74,11 @@ interface FileOpener {
 }
 
 export async function fileOpener(input: OpenInput): Promise<FileOpener> {
-  const { diff, snapshot, config, language } = input;
+  const { diff, snapshot, configs, language } = input;
   const linesOf = recentLinesOf(snapshot);
-  const isIgnored = (path: string): boolean => config.ignore.some((pattern) => matchesPath(pattern, path));
+  const isIgnored = (path: string): boolean => configs.isIgnored(path);
   const unjudged = diff.files.map((file) => new ChangedFile(file, linesOf(file)));
-  const roles = await Roles.read({ ...input, files: unjudged, configured: config.roles });
+  const roles = await Roles.read({ ...input, files: unjudged, configured: (path) => configs.roleOf(path) });
   const unseen: string[] = [];
   const open = async (given: FileDiff): Promise<ChangedFile> => {
     const file = new ChangedFile(given, linesOf(given));

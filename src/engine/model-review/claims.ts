@@ -196,7 +196,8 @@ export async function candidatesOf(claims: readonly Claimed[], checker: Checker)
   const candidates: Candidate[] = [];
   for (const [path, own] of groupBy(claims, ({ claim }) => claim.file)) {
     const file = change.file(path);
-    const parsed = file?.skipped === null ? await ParsedFile.open(file, assets, budget) : null;
+    const parsed =
+      file?.skipped === null && change.narrowing.includes(file) ? await ParsedFile.open(file, assets, budget) : null;
     const excuse = "It names a file that is not in the reviewed change";
     for (const one of own)
       candidates.push(file && parsed ? await placed(one, file, parsed, checker) : { ...unplaced(one, change), excuse });

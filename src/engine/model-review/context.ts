@@ -1,12 +1,12 @@
 /** The material of one group. Nothing about another group goes in, so that its results outlast a push to the other. */
 
 import type { ChangeGraph } from "../../code/graph/change-graph.ts";
-import { matchesPath } from "../../shared/globs.ts";
 import { splitLines } from "../../shared/text.ts";
 import { shortened } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
+import type { Instruction } from "../ingest/conventions/configs.ts";
 import type { ConventionFile } from "../ingest/conventions/conventions.ts";
 import type { DiffLine } from "../ingest/diff/types.ts";
 import { backgroundOf } from "./background.ts";
@@ -116,15 +116,13 @@ export function intentOf({ intent, mask }: Change): string {
 /** The convention files and the config's instructions that cover any of these files. */
 export function conventionsFor(
   changed: readonly ChangedFile[],
-  { conventions, config }: Change,
-): { written: ConventionFile[]; wishes: Array<[pattern: string, text: string]> } {
+  { conventions, configs }: Change,
+): { written: ConventionFile[]; wishes: Instruction[] } {
   return {
     written: conventions.files.filter(({ folder }) =>
       changed.some(({ path }) => folder === "" || path.startsWith(`${folder}/`)),
     ),
-    wishes: Object.entries(config.instructions).filter(([pattern]) =>
-      changed.some(({ path }) => matchesPath(pattern, path)),
-    ),
+    wishes: configs.instructionsFor(changed.map(({ path }) => path)),
   };
 }
 
@@ -139,7 +137,7 @@ function conventionsOf(changed: readonly ChangedFile[], change: Change): string[
     ),
     section(
       "What the project asks reviewers to look for",
-      wishes.map(([pattern, text]) => `For ${quoted(mask(pattern))}: ${quoted(mask(text), MAX_INTENT_CHARACTERS)}`),
+      wishes.map(({ pattern, text }) => `For ${quoted(mask(pattern))}: ${quoted(mask(text), MAX_INTENT_CHARACTERS)}`),
     ),
   ];
 }

@@ -72,7 +72,7 @@ export async function classifyMechanical(
   budget: Budget,
 ): Promise<Map<ChangedFile, Mechanical>> {
   const classed = new Map<ChangedFile, Mechanical>();
-  const files = change.files.filter(({ skipped, diff }) => skipped === null && !diff.uncomposed);
+  const files = change.reviewed.filter(({ skipped, diff }) => skipped === null && !diff.uncomposed);
   for (const file of files.filter(isMove)) classed.set(file, { kind: "move", isChecked: true });
   try {
     const renamings: Renaming[] = [];

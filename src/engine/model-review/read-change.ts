@@ -198,7 +198,7 @@ export async function readChange(input: ReadingInput): Promise<ChangeReading> {
     ({ file }) => file,
   );
   const mechanical = await classifyMechanical(change, assets, budget);
-  const edited = change.files.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
+  const edited = change.reviewed.filter((file) => !file.skipped && file.diff.hunks.length > 0 && !mechanical.has(file));
   const files = edited.filter(({ diff }) => !isCredentialFile(diff));
   const skip = await skipOf(files, mechanical.size, input);
   const groups = skip ? [] : groupsOf(files, found, graph, THOROUGHNESS[options.depth].groupCharacters);

@@ -68,9 +68,13 @@ function severityOf(result: ToolResult): Severity {
   return score >= 9 ? "Critical" : score >= 7 ? "High" : score >= 4 ? "Medium" : "Low";
 }
 
-function placeAt({ line, endLine }: ToolLocation, file: Whereabouts): Placed | "elsewhere" | "unknown" {
+function placeAt(
+  { line, endLine }: ToolLocation,
+  file: Whereabouts,
+  { narrowing }: Change,
+): Placed | "elsewhere" | "unknown" {
   if (typeof file === "string") return file;
-  if (file.isIgnored || file.diff.additions === 0) return "elsewhere";
+  if (file.isIgnored || !narrowing.includes(file) || file.diff.additions === 0) return "elsewhere";
   const isNew = file.diff.status === "added";
   if (line === null) return isNew ? { file, line: 1, endLine: 1 } : "unknown";
   // The tool has read another version of the file.
@@ -138,7 +142,7 @@ export async function weighToolRuns(runs: readonly ToolRun[], change: Change): P
     for (const { results } of own) {
       const files = whereaboutsOf(new Set(results.flatMap(({ locations }) => locations.map(({ uri }) => uri))), change);
       for (const result of results) {
-        const places = result.locations.map((one) => placeAt(one, files.get(one.uri) ?? "unknown"));
+        const places = result.locations.map((one) => placeAt(one, files.get(one.uri) ?? "unknown", change));
         const place = places.find((one) => typeof one !== "string");
         account.results++;
         if (result.isSetAside) account.set_aside++;

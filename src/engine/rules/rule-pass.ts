@@ -66,7 +66,7 @@ export async function runRules(
   const moved = new MovedCode(change.files);
   const damaged: string[] = [];
   const pace = paceOf(input.signal);
-  for (const [done, file] of (runs.length > 0 ? change.files : []).entries()) {
+  for (const [done, file] of (runs.length > 0 ? change.reviewed : []).entries()) {
     const parsed = await ParsedFile.open(file, assets, budget);
     let neighbours: Neighbours | undefined;
     try {
@@ -79,7 +79,7 @@ export async function runRules(
       );
     } catch (error) {
       if (!(error instanceof BudgetSpent)) throw error;
-      const left = change.files.slice(done).map(({ path }) => path);
+      const left = change.reviewed.slice(done).map(({ path }) => path);
       gaps.push(
         unfinished(
           "rules-unfinished",
@@ -108,7 +108,7 @@ export async function runRules(
           await checkFile(run, run.specialist.rules.filter(judgesOnlyCode), context, input, moved);
     }
     await pace(WORK_FOR_A_FILE + WORK_FOR_A_HUNK * file.diff.hunks.length);
-    input.onProgress(done + 1, change.files.length);
+    input.onProgress(done + 1, change.reviewed.length);
   }
   if (damaged.length > 0)
     gaps.push(

@@ -1,8 +1,7 @@
 import { atMost, type EvidenceTier, isAtLeast, type Severity } from "../../contract/vocabulary.ts";
-import { matchesPath } from "../../shared/globs.ts";
 import type { Change } from "../ingest/change.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
-import { CONFIG_PATH } from "../ingest/conventions/config.ts";
+import type { RuleConfig } from "../ingest/conventions/configs.ts";
 import type { Rule } from "./rule.ts";
 
 /** How one rule applies to one file, once the project and the language's profile have had their say. */
@@ -21,18 +20,23 @@ export interface RuleSettings {
   override: { source: string; profileLimit: number; allowsAll: boolean } | null;
 }
 
-function isOffFor({ id }: Rule, { path }: ChangedFile, { config: { off } }: Change): boolean {
-  for (const pattern in off) if (off[pattern]?.includes(id) && matchesPath(pattern, path)) return true;
-  return false;
+/** Null when the rule does not apply. A file that moves is held to the stricter of its two places. */
+export function settingsFor(rule: Rule, file: ChangedFile, change: Change): RuleSettings | null {
+  const at = (path: string): RuleSettings | null =>
+    settingsBy(change.configs.forRule(rule.id, path), rule, file, change);
+  const now = at(file.path);
+  const before = file.diff.oldPath === null ? null : at(file.diff.oldPath);
+  if (!now || !before) return now ?? before;
+  const stricter = isAtLeast(now.severityOf(undefined), before.severityOf(undefined)) ? now : before;
+  return { ...(now.limit <= before.limit ? now : before), severityOf: stricter.severityOf };
 }
 
-/** Null when the rule does not apply. */
-export function settingsFor(rule: Rule, file: ChangedFile, change: Change): RuleSettings | null {
+function settingsBy(config: RuleConfig, rule: Rule, file: ChangedFile, change: Change): RuleSettings | null {
   const cap = file.role === "source" ? "Critical" : rule.roles?.[file.role];
-  const configured = change.config.severities[rule.id];
+  const configured = config.level;
   const isScreened = file.screenedFrom !== undefined && rule.severity === "Critical" && !rule.readsSkippedFiles;
   const isRead = file.skipped === null || isScreened;
-  if (!cap || configured === "off" || isOffFor(rule, file, change) || !(isRead || rule.readsSkippedFiles)) return null;
+  if (!cap || configured === "off" || !(isRead || rule.readsSkippedFiles)) return null;
   const profile = file.language !== null && isRead ? change.profiles.get(file.language) : undefined;
   const entry = profile?.[rule.id];
   const fix = profile ? entry?.fix : rule.fix;
@@ -40,7 +44,7 @@ export function settingsFor(rule: Rule, file: ChangedFile, change: Change): Rule
 
   const statement = change.conventions.on(rule.id, file);
   const demand = statement?.demand;
-  const threshold = change.config.thresholds[rule.id];
+  const threshold = config.threshold?.limit;
   const profileLimit = entry?.limit ?? Number.POSITIVE_INFINITY;
   const stated = demand?.kind === "limit" ? demand.limit : undefined;
   const isStated = demand !== undefined && demand.kind !== "allow" && threshold === undefined;
@@ -57,11 +61,8 @@ export function settingsFor(rule: Rule, file: ChangedFile, change: Change): Rule
     limit: threshold ?? stated ?? profileLimit,
     fix,
     source:
-      threshold !== undefined
-        ? CONFIG_PATH
-        : isStated && statement
-          ? statement.source
-          : (rule.source ?? `profile:${file.language}`),
+      config.threshold?.source ??
+      (isStated && statement ? statement.source : (rule.source ?? `profile:${file.language}`)),
     evidenceTier: isStated || threshold !== undefined ? "project-historical" : "reference",
     isDemanded: isStated || threshold !== undefined || configured !== undefined,
     override:

@@ -1,7 +1,7 @@
 import type { Finding, Overall, SpecialistReport } from "../../contract/report.ts";
 import { isAtLeast, SEVERITIES } from "../../contract/vocabulary.ts";
 import { sum } from "../../shared/collections.ts";
-import { code, plural } from "../../shared/wording.ts";
+import { code, listed, plural } from "../../shared/wording.ts";
 
 const RISKS = { Critical: "CRITICAL", High: "HIGH", Medium: "MEDIUM", Low: "LOW", Info: "INFO" } as const;
 
@@ -35,8 +35,9 @@ function confidenceOf(findings: readonly Finding[], specialists: readonly Specia
     : Math.round((100 * passes.filter((state) => state === "done").length) / passes.length);
 }
 
-function summaryOf(findings: readonly Finding[], complete: boolean, fileCount: number): string {
-  if (fileCount === 0 && complete) return "No changes to review.";
+function summaryOf(findings: readonly Finding[], { complete, fileCount, narrowedTo }: Standing): string {
+  const part = narrowedTo && listed(narrowedTo.map(code), 3);
+  if (fileCount === 0 && complete) return part ? `No changes in ${part}.` : "No changes to review.";
   const counts = SEVERITIES.map((severity) => ({
     severity,
     count: findings.filter((one) => one.severity === severity).length,
@@ -47,7 +48,7 @@ function summaryOf(findings: readonly Finding[], complete: boolean, fileCount: n
     found.length > 1
       ? `${findings.length} findings (${found.join(", ")})`
       : `${found[0] ?? "No"} ${findings.length === 1 ? "finding" : "findings"}`;
-  const result = `${kinds} in a change to ${files}.`;
+  const result = `${kinds} in a change to ${files}${part ? ` in ${part}` : ""}.`;
   return complete ? result : `${result} The review did not finish, so there may be more.`;
 }
 
@@ -58,11 +59,12 @@ export interface Standing {
   /** The base already holds the whole change. */
   isRedundant: boolean;
   fileCount: number;
+  narrowedTo?: readonly string[];
 }
 
 /** The decision is computed from the findings alone. Nothing in the change or in a model's reply can set it. */
 export function decide(all: readonly Finding[], specialists: readonly SpecialistReport[], standing: Standing): Overall {
-  const { complete, areGapsAccepted, hasUnreadSource, isRedundant, fileCount } = standing;
+  const { complete, areGapsAccepted, hasUnreadSource, isRedundant } = standing;
   const findings = all.filter(({ cleared }) => !cleared);
   const asksChanges = findings.some(({ severity }) => isAtLeast(severity, "High"));
   const decision = findings.some(blocks) ? "BLOCK" : asksChanges ? "APPROVE_WITH_CHANGES" : "APPROVE";
@@ -79,7 +81,7 @@ export function decide(all: readonly Finding[], specialists: readonly Specialist
     verdict: isRedundant ? "CLOSE" : verdict,
     complete,
     gate: (complete || areGapsAccepted) && !findings.some(shutsGate) ? "open" : "shut",
-    summary: summaryOf(findings, complete, fileCount) + cleared,
+    summary: summaryOf(findings, standing) + cleared,
   };
 }
 

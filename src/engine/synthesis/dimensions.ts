@@ -95,7 +95,7 @@ function clearedByRules(
     3,
   );
   if (unsure.length > 0) return unassessed(`The graph cannot tell whether a test reaches ${names}.`);
-  const known = change.files.filter(({ skipped, language }) => skipped === null && language !== null);
+  const known = change.reviewed.filter(({ skipped, language }) => skipped === null && language !== null);
   if (known.length === 0) return unassessed("No changed file is in a language that the rules know.");
   const coded = known.filter(({ language }) => !registry.named(language)?.text.faults);
   if (coded.length === 0)
@@ -116,7 +116,7 @@ function sweep(name: Dimension["name"], swept: Swept): Result {
     .filter((finding) => finding.severity !== "Info" && dimensionOf(finding) === name)
     .map(({ id }) => id);
   if (ids.length > 0) return { result: "FINDING", evidence: listed(ids, 8) };
-  const isOnlyProse = change.files.every(({ skipped, role }) => skipped !== null || role === "documentation");
+  const isOnlyProse = change.reviewed.every(({ skipped, role }) => skipped !== null || role === "documentation");
   const isAllSeen = !hasUnreadSource(gaps) && !gaps.some((one) => one.code === "diff-unread");
   if (isOnlyProse && isAllSeen && name !== "Documentation" && name !== "Security")
     return { result: "N/A", evidence: "No code changed." };

@@ -107,7 +107,7 @@ async function eventsOf(graph: ChangeGraph, change: Change): Promise<Impact["eve
   const { side } = graph.after;
   const changed = new Set<CodeSymbol | null>(graph.changes.flatMap(({ after }) => (after?.isCallable ? [after] : [])));
   const names = new Set<string>();
-  for (const file of change.files) {
+  for (const file of change.reviewed) {
     const facts = file.role === "test" ? null : side.loaded(file.path);
     for (const { name, line, owner } of facts?.facts.events ?? [])
       if (file.isAdded(line) || changed.has(facts?.symbol(owner) ?? null)) names.add(name);
@@ -154,7 +154,7 @@ async function ownersOf(change: Change, symbols: readonly ImpactSymbol[]): Promi
   const callers = symbols.flatMap((symbol) =>
     symbol.callers.filter(({ precision }) => precision !== "name").map(({ file }) => file),
   );
-  for (const path of new Set([...change.files.map((file) => file.path), ...callers])) {
+  for (const path of new Set([...change.reviewed.map((file) => file.path), ...callers])) {
     for (const owner of ownersOfPath(path)) addTo(change.file(path) ? changed : reached, owner, path);
   }
   return [...new Set([...changed.keys(), ...reached.keys()])].map((owner) => ({
@@ -165,7 +165,9 @@ async function ownersOf(change: Change, symbols: readonly ImpactSymbol[]): Promi
 }
 
 export async function impactOf(graph: ChangeGraph, change: Change): Promise<Impact> {
-  const symbols = graph.changes.flatMap((one) => symbolImpact(one, graph, change));
+  const symbols = graph.changes
+    .flatMap((one) => symbolImpact(one, graph, change))
+    .filter(({ file }) => change.narrowing.includes({ path: file }));
   return { symbols, events: await eventsOf(graph, change), owners: await ownersOf(change, symbols) };
 }
 

@@ -26,7 +26,7 @@ function isAbout({ from, through }: Suppression, candidate: Candidate): boolean 
  */
 export async function suppress(
   candidates: readonly Candidate[],
-  { suppressions, config, mask }: Change,
+  { suppressions, configs, mask, file: changed }: Change,
   shutsGate: (candidate: Candidate) => Promise<boolean>,
 ): Promise<Suppressed> {
   const bySubject = groupBy(candidates, ({ rule, file }) => `${rule} ${file}`);
@@ -38,7 +38,8 @@ export async function suppress(
       .get(`${rule} ${file}`)
       ?.find((one) => isAbout(suppression, one) && !result.reasons.has(one) && !result.notes.has(one));
     let outcome: SuppressionOutcome = "unused";
-    if (config.unsuppressible.includes(rule)) outcome = "forbidden";
+    if ([file, changed(file)?.diff.oldPath ?? file].some((path) => configs.isUnsuppressible(rule, path)))
+      outcome = "forbidden";
     else if (reason === "") outcome = "no-reason";
     else if (target && isAdded && (await shutsGate(target))) {
       outcome = "needs-clearing";

@@ -6,7 +6,7 @@ import type { ChangedFile } from "../ingest/changed-file.ts";
 import { altersCode } from "../ingest/file-gaps.ts";
 
 /** Names the changed code that neither rules nor a model read, other than what the project has set aside itself. */
-export function gapsOfUnreadSource({ files }: Change, { specialists, read }: Dispatched): Gap[] {
+export function gapsOfUnreadSource({ reviewed }: Change, { specialists, read }: Dispatched): Gap[] {
   const hasRules = specialists.some(({ rules }) => rules !== "off");
   const hasModel = specialists.some(({ model }) => model === "done");
   const passedOver = new Set([
@@ -15,7 +15,7 @@ export function gapsOfUnreadSource({ files }: Change, { specialists, read }: Dis
   ]);
   const isRead = ({ skipped, language, path }: ChangedFile): boolean =>
     skipped === null && ((hasRules && language !== null) || (hasModel && !passedOver.has(path)));
-  const paths = files
+  const paths = reviewed
     .filter((file) => altersCode(file) && !file.isIgnored && file.origin?.saidBy !== "project" && !isRead(file))
     .map(({ path }) => path);
   const text = `Neither rules nor a model reviewed ${listed(paths.map(code))}, so the change is not approved.`;

@@ -6,7 +6,6 @@ import { code, listed, shortened } from "../../shared/wording.ts";
 import type { Dispatched } from "../dispatch.ts";
 import { specialistOf } from "../family.ts";
 import type { Change } from "../ingest/change.ts";
-import { CONFIG_PATH } from "../ingest/conventions/config.ts";
 import type { ConventionFile } from "../ingest/conventions/conventions.ts";
 import { isDirective, sentencesIn } from "../ingest/conventions/sentences.ts";
 import type { Demand } from "../ingest/conventions/statements.ts";
@@ -22,7 +21,8 @@ function isEnforced(demand: Demand, change: Change, { specialists }: Dispatched)
   const rule = named && specialistOf({ rule: named }) ? named : projectConvention.id;
   const ran = specialists.some(({ name, rules }) => name === specialistOf({ rule }) && rules === "done");
   const applies = [...change.profiles.values()].some((profile) => rule in profile);
-  return demand.kind === "allow" || (ran && applies && change.config.severities[rule] !== "off");
+  const isOn = change.reviewed.some(({ path }) => change.configs.forRule(rule, path).level !== "off");
+  return demand.kind === "allow" || (ran && applies && isOn);
 }
 
 function statementsIn(
@@ -44,17 +44,17 @@ function statementsIn(
 }
 
 export function writtenRules(change: Change, dispatched: Dispatched): { statements: CheckedStatement[]; gaps: Gap[] } {
-  const reviewed = change.files.filter(({ skipped }) => skipped === null);
+  const reviewed = change.reviewed.filter(({ skipped }) => skipped === null);
   if (reviewed.length === 0) return { statements: [], gaps: [] };
   const { written, wishes } = conventionsFor(reviewed, change);
   const given = conventionsFor(dispatched.read?.heldToConventions ?? [], change);
   const all = [
     ...written.flatMap((file) => statementsIn(file, given.written.includes(file), change, dispatched)),
     ...wishes.map(
-      ([pattern, text]): CheckedStatement => ({
-        source: CONFIG_PATH,
-        text: `For ${code(pattern)}: ${text}`,
-        checked_by: given.wishes.some(([other]) => other === pattern) ? "model" : "nothing",
+      (wish): CheckedStatement => ({
+        source: wish.source,
+        text: `For ${code(wish.pattern)}: ${wish.text}`,
+        checked_by: given.wishes.includes(wish) ? "model" : "nothing",
       }),
     ),
   ];

@@ -92,6 +92,7 @@ export function withDecisions(
     hasUnreadSource: hasUnreadSource(report.gap_details ?? []),
     isRedundant: verdict === "CLOSE",
     fileCount: report.files.length,
+    narrowedTo: report.narrowed_to,
   };
   const cleared = new Map(findings.map(({ id, cleared }) => [id, cleared]));
   const settled = (row: TriageRow): TriageRow => {

@@ -1,5 +1,6 @@
 /** Which reviews a team has had, in order: all of them, those of a repository, and those of a change. */
 import * as z from "zod";
+import { caveatsIn } from "../../contract/gaps.ts";
 import { listedReviewSchema } from "../../contract/history.ts";
 import type { Report } from "../../contract/report.ts";
 import { decodeCached } from "../../shared/cached.ts";
@@ -12,8 +13,12 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const MAX_READS = 40;
 const LEAST_READ = 20;
 
-/** Format 1: the review as it was saved, and the key of its audit trail. */
-const entrySchema = listedReviewSchema.extend({ version: z.literal(1), trail: z.string() });
+/** Format 1: the review as it was saved, the key of its audit trail, and its `variantOf`. */
+const entrySchema = listedReviewSchema.extend({
+  version: z.literal(1),
+  trail: z.string(),
+  variant: z.string().optional(),
+});
 export type TimelineEntry = z.infer<typeof entrySchema>;
 
 export interface TimelineQuery {
@@ -32,6 +37,12 @@ export function repoOf({
   return (pull?.repo ?? /^([^:]+):/.exec(change ?? "")?.[1])?.toLowerCase() ?? null;
 }
 
+/** A narrowed review or a preview neither follows nor outdates a review of the whole. Undefined for the whole. */
+function variantOf(report: Report): string | undefined {
+  const caveats = caveatsIn(report).map(({ code }) => code);
+  return caveats.length > 0 ? JSON.stringify([caveats, report.narrowed_to?.toSorted()]) : undefined;
+}
+
 function scopeOf({ change_id: change, repo }: { change_id?: string | null; repo?: string | null }): string {
   return (change ? `change:${change}` : repo ? `repo:${repo}` : "all").toLowerCase();
 }
@@ -44,7 +55,12 @@ export async function addToTimeline(records: Records, report: Report): Promise<v
   const { decision, gate, complete } = overall;
   const repo = repoOf(report);
   const listed = { id, timestamp, target, change_id, repo, decision, gate, complete, findings: findings.length };
-  const text = JSON.stringify({ version: 1, ...listed, trail: trailKeyOf(report) } satisfies TimelineEntry);
+  const text = JSON.stringify({
+    version: 1,
+    ...listed,
+    trail: trailKeyOf(report),
+    variant: variantOf(report),
+  } satisfies TimelineEntry);
   const day = Math.floor(Date.parse(timestamp) / DAY_MS);
   const scopes = new Set([{}, { repo }, { change_id }].map(scopeOf));
   await Promise.all([...scopes].map((scope) => records.append(keyOf(scope, day), id, text, RETENTION_SECONDS)));
@@ -87,6 +103,7 @@ export async function readTimeline(
 /** The id of the newest review that shares this one's audit trail. */
 export async function newestOfChange(records: Records, report: Report): Promise<string | undefined> {
   if (!report.change_id) return undefined;
-  const keep = ({ trail }: TimelineEntry): boolean => trail === trailKeyOf(report);
+  const keep = ({ trail, variant }: TimelineEntry): boolean =>
+    trail === trailKeyOf(report) && variant === variantOf(report);
   return (await readTimeline(records, { change_id: report.change_id, limit: 1, keep })).entries[0]?.id;
 }

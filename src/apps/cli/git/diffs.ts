@@ -1,5 +1,5 @@
 /** The diff of each kind of target. None of them writes to the repository. */
-import { copyFileSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, existsSync, statSync, utimesSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { code, listed } from "../../../shared/wording.ts";
@@ -58,6 +58,8 @@ export async function diffOfIndex(repository: GitRepository): Promise<Buffer> {
 async function withoutBase(git: Git, ref: string, isKnown: boolean): Promise<string> {
   if (ref.includes(".."))
     return `\`--diff\` takes one ref, not the range ${code(ref)}. It reviews what HEAD has added since that ref.`;
+  if (!isKnown && existsSync(ref))
+    return `There is no commit ${code(ref)}. For the uncommitted changes in that path, use ${code(`--diff -- ${ref}`)}.`;
   const fault = isKnown ? `${code(ref)} and HEAD have no common ancestor` : `There is no commit ${code(ref)}`;
   if ((await git.line(["rev-parse", "--is-shallow-repository"])) !== "true") return `${fault} in this repository.`;
   const branch = /^(?!HEAD\b)(?:origin\/)?(\w[\w./-]*)$/.exec(ref)?.[1];

@@ -5,13 +5,23 @@ import { plural } from "../../../shared/wording.ts";
 import { findingLine, section } from "./report.ts";
 import { harmless, oneLine, type TerminalStyle } from "./style.ts";
 
-export function gateLines({ gate, open_findings: open, gaps, unacknowledged }: Gate, style: TerminalStyle): string[] {
+export function gateLines(answer: Gate, style: TerminalStyle): string[] {
+  const { gate, open_findings: open, gaps, caveats = [], unacknowledged } = answer;
   const { bold, green, red } = style.colours;
   const causes = [...open.map((finding) => findingLine(finding, style)), ...gaps.map((gap) => style.prose(gap))];
   return [
     ...section("Open", causes, style),
     ...section("XL efforts, to acknowledge with yes or defer", unacknowledged.map(oneLine), style),
-    bold((gate === "open" ? green : red)(`The gate is ${gate}.`)),
+    ...section(
+      "Not looked at",
+      caveats.map((text) => style.prose(text)),
+      style,
+    ),
+    bold(
+      (gate === "open" ? green : red)(
+        `The gate is ${gate}${caveats.length > 0 ? ", for this review and not for the whole change" : ""}.`,
+      ),
+    ),
   ];
 }
 

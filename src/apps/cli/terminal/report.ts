@@ -4,7 +4,7 @@ import { type Gap, gapsIn } from "../../../contract/gaps.ts";
 import type { Finding, Patches, Report, Review } from "../../../contract/report.ts";
 import { isAtLeast } from "../../../contract/vocabulary.ts";
 import { isRequired } from "../../../engine/synthesis/decide.ts";
-import { headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
+import { hasNoChanges, headlineOf, isSizeOnly, nextStepOf } from "../../../render/headline.ts";
 import { linesOfPatch } from "../../../render/patch-lines.ts";
 import {
   accountOf,
@@ -133,7 +133,7 @@ function verdictOf(report: Report, style: TerminalStyle): string[] {
 
 export function terminalReport(review: Review, style: TerminalStyle): string {
   const { report } = review;
-  if (report.files.length === 0 && report.overall.complete && !report.pull_request) return "No changes to review.\n";
+  if (hasNoChanges(report)) return "No changes to review.\n";
   const open = report.findings.filter(({ cleared }) => !cleared);
   const detailed = leadingOf(open).slice(0, MAX_DETAILED);
   const lines = (findings: readonly Finding[]): string[] => findings.map((one) => findingLine(one, style));

@@ -4,10 +4,13 @@ import * as z from "zod";
 import { type Gap, gap, unfinished } from "../../../contract/gaps.ts";
 import { SEVERITIES } from "../../../contract/vocabulary.ts";
 import { isUsableGlob } from "../../../shared/globs.ts";
+import { baseName } from "../../../shared/paths.ts";
 import { code, plural, shortened } from "../../../shared/wording.ts";
 import { STATED_ROLES } from "../roles/stated.ts";
 
 export const CONFIG_PATH = ".deep-review.json";
+export const isConfig = (path: string): boolean => baseName(path) === CONFIG_PATH;
+
 const MAX_CHARACTERS = 100_000;
 const MAX_FAULTS_NAMED = 20;
 const SYNTAX = { mode: "jsonc", allowTrailingCommas: true } as const;
@@ -36,7 +39,7 @@ function schemaFor(ruleIds: readonly string[]) {
 
 export type Config = z.infer<ReturnType<typeof schemaFor>>;
 
-export const DEFAULT_CONFIG: Config = {
+const DEFAULT_CONFIG: Config = {
   ignore: [],
   severities: {},
   off: {},
@@ -104,14 +107,14 @@ function without(value: unknown, bad: ReadonlySet<string>, path: EntryPath = [])
   return Array.isArray(value) ? kept.map(([, inner]) => inner) : Object.fromEntries(kept);
 }
 
-function gapsOf(faults: readonly Fault[], body: ValueNode): Gap[] {
+function gapsOf(file: string, faults: readonly Fault[], body: ValueNode): Gap[] {
   const texts = faults.slice(0, MAX_FAULTS_NAMED).map(({ path, message }) => {
-    const place = code(`${CONFIG_PATH}:${lineOf(body, path)}`);
+    const place = code(`${file}:${lineOf(body, path)}`);
     return `One of the project's settings, because ${place} is not valid: at ${code(shortened(path.join(".")))}, ${asSentence(message)} The others were used.`;
   });
   const more = faults.length - texts.length;
-  if (more > 0) texts.push(`${plural(more, "more setting")} in ${code(CONFIG_PATH)} that cannot be used.`);
-  return texts.map((text) => gap("config-invalid", text, [CONFIG_PATH]));
+  if (more > 0) texts.push(`${plural(more, "more setting")} in ${code(file)} that cannot be used.`);
+  return texts.map((text) => gap("config-invalid", text, [file]));
 }
 
 function asSentence(message: string): string {
@@ -124,33 +127,33 @@ interface ConfigReading {
 }
 
 /** The file may have asked for more than the defaults do, so the review is incomplete. */
-function unreadable(where: string, message: string): ConfigReading {
-  const text = `The project's settings, because ${code(where)} is not valid: ${asSentence(message)} Defaults were used.`;
-  return { config: DEFAULT_CONFIG, gaps: [unfinished("config-invalid", text, [CONFIG_PATH])] };
+function unreadable(file: string, message: string, line?: number): ConfigReading {
+  const where = line ? `${file}:${line}` : file;
+  const text = `The project's settings, because ${code(where)} is not valid: ${asSentence(message)} ${file === CONFIG_PATH ? "Defaults" : "The settings of the folders above"} were used.`;
+  return { config: DEFAULT_CONFIG, gaps: [unfinished("config-invalid", text, [file])] };
 }
 
 /** Keeps every valid entry, and names each of the others. */
-export function readConfig(text: string | null, ruleIds: readonly string[]): ConfigReading {
-  if (text === null) return { config: DEFAULT_CONFIG, gaps: [] };
-  if (text.length > MAX_CHARACTERS) return unreadable(CONFIG_PATH, "it is too large");
+export function readConfig(file: string, text: string, ruleIds: readonly string[]): ConfigReading {
+  if (text.length > MAX_CHARACTERS) return unreadable(file, "it is too large");
   try {
     if (tokenize(text, SYNTAX).every(({ type }) => type.endsWith("Comment")))
       return { config: DEFAULT_CONFIG, gaps: [] };
-    return validEntriesOf(parse(text, SYNTAX).body, ruleIds);
+    return validEntriesOf(file, parse(text, SYNTAX).body, ruleIds);
   } catch (error) {
     const { line = 1, message } = error as Error & { line?: number };
-    return unreadable(`${CONFIG_PATH}:${line}`, message.replace(/ \(\d+:\d+\)$/, ""));
+    return unreadable(file, message.replace(/ \(\d+:\d+\)$/, ""), line);
   }
 }
 
-function validEntriesOf(body: ValueNode, ruleIds: readonly string[]): ConfigReading {
-  if (body.type !== "Object") return unreadable(`${CONFIG_PATH}:${body.loc.start.line}`, "it must hold one object");
+function validEntriesOf(file: string, body: ValueNode, ruleIds: readonly string[]): ConfigReading {
+  if (body.type !== "Object") return unreadable(file, "it must hold one object", body.loc.start.line);
   const schema = schemaFor(ruleIds);
   const settings = evaluate(body);
   const faults = (schema.safeParse(settings).error?.issues ?? []).flatMap((issue) =>
     faultsOf(issue, Object.keys(schema.shape)),
   );
   const rest = schema.safeParse(without(settings, new Set(faults.map(({ path }) => JSON.stringify(path)))));
-  if (!rest.success) return unreadable(CONFIG_PATH, z.prettifyError(rest.error));
-  return { config: rest.data, gaps: gapsOf([...faults, ...repeatedKeys(body, [])], body) };
+  if (!rest.success) return unreadable(file, z.prettifyError(rest.error));
+  return { config: rest.data, gaps: gapsOf(file, [...faults, ...repeatedKeys(body, [])], body) };
 }

@@ -21,7 +21,7 @@ export interface RolesInput {
   /** False for files that are reviewed whole, which then speak for themselves. */
   hasOldSide: boolean;
   oldText(path: string): Promise<string | null>;
-  configured: Readonly<Record<string, StatedRole>>;
+  configured(path: string): StatedRole | undefined;
   pace: Pace;
 }
 
@@ -70,7 +70,7 @@ export class Roles implements PathKinds {
   readonly putToUse = new Set<string>();
 
   static async read(input: RolesInput): Promise<Roles> {
-    const stated = [...statedByAttributes(await input.oldText(".gitattributes")), ...Object.entries(input.configured)];
+    const stated = statedByAttributes(await input.oldText(".gitattributes"));
     const roles = new Roles(input, stated, await readTestFolders(input.oldText));
     const modules = new ClaimedModules(roles.#paths, roles.#layout);
     await roles.#findLive(modules);
@@ -161,7 +161,9 @@ export class Roles implements PathKinds {
   }
 
   #statedFor(path: string): StatedRole | null {
-    return this.#stated.findLast(([pattern]) => matchesPath(pattern, path))?.[1] ?? null;
+    return (
+      this.#input.configured(path) ?? this.#stated.findLast(([pattern]) => matchesPath(pattern, path))?.[1] ?? null
+    );
   }
 
   #oldSideOf(path: string): FileText | null {
