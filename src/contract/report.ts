@@ -29,7 +29,7 @@ const evidence = z.object({
   note: z.string().optional().describe("What this line shows, such as where a value enters."),
 });
 
-const replacement = z.object({
+export const replacementSchema = z.object({
   line,
   end_line: line,
   text: z.string().describe("The exact text for those whole lines, without a final newline. Empty to delete them."),
@@ -41,6 +41,7 @@ const place = z.object({
   end_line: line,
   title: z.string(),
   finding: z.string().optional().describe("The id of the finding there, if it is also listed by itself."),
+  replacement: replacementSchema.optional(),
 });
 
 const signed = z.object({ by: z.string().nullable(), at: z.iso.datetime() });
@@ -77,7 +78,7 @@ const finding = z.object({
   consequence: z.string().optional().describe("For a rule's finding: what the model says follows from it here."),
   source: z.string().describe("The standard, profile or convention line that the finding rests on."),
   suggested_fix: z.string(),
-  replacement: replacement.optional().describe("Present where the fix is mechanical."),
+  replacement: replacementSchema.optional().describe("Present where the fix is mechanical."),
   quick_check: z.string().optional().describe("A quick way to see that the finding is true."),
   why_human_judgment: z
     .string()
@@ -128,6 +129,11 @@ const finding = z.object({
   places: z.array(place).describe("Other places with the same fault."),
 });
 
+const textDigest = z.object({
+  sha256: z.string().describe("Of the new side's lines as UTF-8, each ended by LF, with no BOM."),
+  masked_lines: z.array(line).describe("These hold secrets, and count as empty."),
+});
+
 const file = z.object({
   path: z.string(),
   old_path: z.string().nullable(),
@@ -138,6 +144,7 @@ const file = z.object({
   deletions: count,
   binary: z.boolean(),
   skipped: z.string().nullable().describe("Why its code was not reviewed."),
+  text_digest: textDigest.optional().describe("If it has a replacement, and all of it was in view."),
 });
 
 const complexity = z.object({
@@ -303,7 +310,8 @@ export type Overall = z.infer<typeof overall>;
 export type SpecialistReport = z.infer<typeof specialist>;
 export type ToolAccount = z.infer<typeof toolAccount>;
 export type TriageRow = z.infer<typeof triageRow>;
-export type Replacement = z.infer<typeof replacement>;
+export type Replacement = z.infer<typeof replacementSchema>;
+export type TextDigest = z.infer<typeof textDigest>;
 
 export const patchesSchema = z.array(
   z.object({ path: z.string(), patch: z.string().describe("Its hunks, with secrets masked.") }),

@@ -17,6 +17,7 @@ import { RULES } from "./rules/index.ts";
 import { type Seals, sealsOf } from "./seals.ts";
 import { withLeads } from "./synthesis/lead.ts";
 import { triage } from "./synthesis/triage.ts";
+import { withTextDigests } from "./text-digest.ts";
 
 /** Of the time that is left when it starts. The rules need the rest to say anything of what was read. */
 const SHARE_FOR_READING = 0.4;
@@ -98,7 +99,7 @@ export async function review(
 
   return emitter.phase("output", async () => {
     await graph?.loader.save();
-    const done = await withPatches(report, change, pace, deadline.keeping(0));
+    const done = await withPatches(await withTextDigests(report, change), change, pace, deadline.keeping(0));
     if (!services.save) return done;
     return { ...done, report: await services.save(done, await sealsOf(report, triaged, change, pace)) };
   });

@@ -2,15 +2,15 @@
 
 import type { Gate, RulingAnswer } from "../contract/answers.ts";
 import { caveatsIn, unfinishedIn } from "../contract/gaps.ts";
-import type { Finding, Report } from "../contract/report.ts";
+import type { Report } from "../contract/report.ts";
 import type { ClearingReason } from "../contract/vocabulary.ts";
 import { createMasker } from "../engine/ingest/secrets/mask.ts";
 import { shutsGate } from "../engine/synthesis/decide.ts";
 import { logFailure } from "../shared/log.ts";
 import { asProblem, Problem } from "../shared/problem.ts";
-import { code, listed, shortened } from "../shared/wording.ts";
 import type { Principal } from "./access.ts";
 import { type Backend, reviewStoreOf } from "./backend.ts";
+import { findingIn } from "./finding-in.ts";
 import { type AuditAction, recordAction, type StoredEntry, served, type Trail } from "./history/audit.ts";
 import { audited, sealsOn } from "./history/decisions.ts";
 import { finishedReview, lookUp } from "./history/lookup.ts";
@@ -45,21 +45,6 @@ export async function readGate(backend: Backend, { team }: Principal, id: string
   const shut: Omit<Gate, "status" | "gaps"> = { gate: "shut", open_findings: [], unacknowledged: [] };
   if (found === "running") return { ...shut, status: "running", gaps: ["The review is still running."] };
   return found instanceof Problem ? { ...shut, status: "failed", gaps: [found.message] } : gateOf(found.report);
-}
-
-export function findingIn({ findings }: Report, name: string): Finding {
-  const finding = findings.find(
-    ({ id, fingerprint }) => id.toLowerCase() === name.toLowerCase() || fingerprint === name,
-  );
-  if (finding) return finding;
-  const known =
-    findings.length > 0
-      ? `It has ${listed(
-          findings.map(({ id }) => id),
-          12,
-        )}.`
-      : "It has none.";
-  throw new Problem("finding_not_found", `The review has no finding ${code(shortened(name))}. ${known}`, 404);
 }
 
 /** A reopening that was sent before is let through, so that its retry succeeds. */

@@ -112,6 +112,9 @@ const repo = new Option("--repo <NAME>", "A repository, as owner/name");
 
 export const SUBCOMMANDS = {
   ...REVIEW_SUBCOMMANDS,
+  fix: command("fix", "Apply a review's replacements to the working tree, and show the diff", [
+    new Option("--dry-run", "Only show the diff"),
+  ]).argument("[FINDING... [REVIEW]]", "Findings' ids, by default all; and a review's, by default the last"),
   list: command("list", "List reviews, newest first", [
     repo,
     new Option("--change-id <NAME>", "Only those of this change"),

@@ -47,6 +47,7 @@ async function run(argv: string[], progress: ProgressLine, assets: Assets): Prom
   const { subcommand, words, flags } = args;
   if (subcommand === null) return runReview(args, progress, assets);
   if (actsOnReview(subcommand)) return runSubcommand(subcommand, args, assets);
+  if (subcommand === "fix") return (await import("./fix/fix.ts")).fix(args, assets);
   if (words.length > 0) throw refusal(`Usage: deep-review ${subcommand} ${commandOf(subcommand).usage()}`);
   return OTHER_SUBCOMMANDS[subcommand](flags, assets);
 }

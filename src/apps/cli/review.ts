@@ -25,7 +25,7 @@ import { hostsOf, type LocalTarget, narrowingOf, pullRequestOf, targetOf } from 
 import type { ProgressLine } from "./terminal/progress.ts";
 import { terminalReport } from "./terminal/report.ts";
 import { TerminalStyle } from "./terminal/style.ts";
-import { wholeFiles } from "./whole-files.ts";
+import { locate, wholeFiles } from "./whole-files.ts";
 
 /** Checked as the service will check them, before anything is read or sent. They go as text, as in a query. */
 function optionsOf(flags: Flags): ReviewInput {
@@ -146,7 +146,7 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
   const { report, patches = [], failed = [] } = last;
   const isStored = report.stored !== "no";
   await new LastReview(store, repository?.git.folder ?? process.cwd(), server)
-    .set(isStored ? report.id : null)
+    .set(isStored ? report.id : null, target.kind === "paths" ? (await locate(target.paths)).root : undefined)
     .catch((error: unknown) => {
       if (isStored) progress.note(`${messageOf(error)} Give a subcommand this review's id: ${report.id}`);
     });

@@ -8,7 +8,7 @@ import { refusal } from "./failure.ts";
 import { diffOfWholeFiles } from "./git/diffs.ts";
 import { asGitPath, type Files, listUntracked, READ_BYTES, readWorkingFiles, readWorkingTree } from "./git/files.ts";
 import { Git } from "./git/git.ts";
-import { changeIdOf, findRepository, nameOfFolder } from "./git/repository.ts";
+import { changeIdOf, findRepository, type GitRepository, nameOfFolder } from "./git/repository.ts";
 import { isFolder, type Material } from "./material.ts";
 import { scratchFolder } from "./scratch.ts";
 
@@ -52,11 +52,19 @@ function wholeTexts(root: string, files: Files): Files {
   return new Map([...texts, ...readWorkingFiles(root, cut, Number.POSITIVE_INFINITY)]);
 }
 
-export async function wholeFiles(given: readonly [string, ...string[]]): Promise<Material> {
+/** `root` is where the paths of their review start. */
+export async function locate(
+  given: readonly [string, ...string[]],
+): Promise<{ places: NamedPath[]; repository: GitRepository | null; root: string }> {
   const places = given.map(placeOf);
   const common = commonFolder(folderOf(placeOf(given[0])), places);
   const repository = await findRepository(common);
   const root = repository?.git.folder ?? (places.every((one) => holds(process.cwd(), one)) ? process.cwd() : common);
+  return { places, repository, root };
+}
+
+export async function wholeFiles(given: readonly [string, ...string[]]): Promise<Material> {
+  const { places, repository, root } = await locate(given);
   const from = (wanted: readonly NamedPath[]): string[] =>
     wanted.map(({ path }) => relative(root, path).replaceAll(sep, "/") || ".");
   const folders = from(places.filter(({ isFile }) => !isFile));

@@ -124,7 +124,7 @@ function quoterOf({ mask }: Change): (line: string) => string {
 /** Applying it must not overwrite a secret with the mask, or a byte that could not be decoded with anything else. */
 function isSafeToApply({ line, end_line, text }: Replacement, path: string, { mask, file }: Change): boolean {
   const replaced = Array.from({ length: end_line - line + 1 }, (_, at) => file(path)?.lineAt(line + at) ?? "");
-  return mask(text) === text && ![text, ...replaced].some((one) => one.includes(UNDECODED));
+  return mask(text) === text && !text.includes(MASK) && ![text, ...replaced].some((one) => one.includes(UNDECODED));
 }
 
 function masked(candidate: Candidate, change: Change, quoted: (line: string) => string): Candidate {
@@ -231,9 +231,10 @@ function placesOf({ head, duplicates, repeats }: Merged<Calibrated>): Place[] {
     ({ file, line, endLine, verification }) =>
       verification?.result === "upheld" && (file !== head.file || endLine < head.line || line > head.endLine),
   );
-  return [...repeats.toSorted((a, b) => a.line - b.line), ...elsewhere].map((one) =>
-    placeIn(head, { ...one, end_line: one.endLine }),
-  );
+  return [...repeats.toSorted((a, b) => a.line - b.line), ...elsewhere].map((one) => ({
+    ...placeIn(head, { ...one, end_line: one.endLine }),
+    ...(one.replacement && one.origin !== "model" && one.file === head.file && { replacement: one.replacement }),
+  }));
 }
 
 function toolsOf({ head, duplicates }: Merged<Calibrated>): Finding["tools"] {

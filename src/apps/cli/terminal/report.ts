@@ -18,7 +18,8 @@ import {
 } from "../../../render/view/findings.ts";
 import { addedSuppressions, methodOf, sinceOf, splitOf, unansweredEfforts } from "../../../render/view/report.ts";
 import { sum } from "../../../shared/collections.ts";
-import { shortened } from "../../../shared/wording.ts";
+import { listed, shortened } from "../../../shared/wording.ts";
+import { isFixable } from "../fix/offers.ts";
 import { withFlagNames } from "../flags.ts";
 import { oneLine, type TerminalStyle } from "./style.ts";
 
@@ -111,6 +112,11 @@ function wordingOf({ code, text }: Gap): string {
   return code === "graph-focused" || code === "graph-over-limit" ? withFlagNames(text) : text;
 }
 
+function fixNoteOf({ findings, stored }: Report): string {
+  const ids = stored === "no" ? [] : findings.filter(isFixable).map(({ id }) => id);
+  return ids.length > 0 ? `\`deep-review fix\` mends ${listed(ids)}.` : "";
+}
+
 function verdictOf(report: Report, style: TerminalStyle): string[] {
   const { bold, dim, inverse, red, yellow, green, isColorSupported } = style.colours;
   const { overall, files, complexity } = report;
@@ -123,8 +129,8 @@ function verdictOf(report: Report, style: TerminalStyle): string[] {
   ];
   return [
     style.wrapped(`${headline} ${style.prose(overall.summary)} ${bold(style.prose(nextStepOf(report)))}`),
-    ...[sinceOf(report), report.newer && `This change has a newer review: ${report.newer}`].flatMap((text) =>
-      text ? [style.wrapped(style.prose(text))] : [],
+    ...[fixNoteOf(report), sinceOf(report), report.newer && `This change has a newer review: ${report.newer}`].flatMap(
+      (text) => (text ? [style.wrapped(style.prose(text))] : []),
     ),
     style.wrapped(dim(oneLine(facts.join(" · ")))),
     ...(report.stored === "no" ? [] : [dim(`Review ${oneLine(report.id)}`)]),
