@@ -1,17 +1,21 @@
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
 import type { Assets } from "../shared/assets.ts";
 
-/** Defined by scripts/build-package.mjs, which copies into it the few files of other packages that are needed. */
+/** Defined by scripts/build-package.mjs, which compresses into it the few files of other packages that are needed. */
 declare const VENDOR_FOLDER: string | undefined;
 
 const texts = new Map<string, string>();
 
-function resolve(specifier: string): string | URL {
-  return typeof VENDOR_FOLDER === "string"
-    ? new URL(VENDOR_FOLDER + specifier, import.meta.url)
-    : createRequire(import.meta.url).resolve(specifier);
+async function bytesOf(specifier: string): Promise<Uint8Array<ArrayBuffer>> {
+  return new Uint8Array(
+    typeof VENDOR_FOLDER === "string"
+      ? await promisify(gunzip)(await readFile(new URL(`${VENDOR_FOLDER}${specifier}.gz`, import.meta.url)))
+      : await readFile(createRequire(import.meta.url).resolve(specifier)),
+  );
 }
 
 function textOf(path: string): string {
@@ -21,7 +25,7 @@ function textOf(path: string): string {
 }
 
 async function compile(specifier: string): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(new Uint8Array(await readFile(resolve(specifier))));
+  return WebAssembly.compile(await bytesOf(specifier));
 }
 
 /** For runtimes with a file system. */
@@ -31,5 +35,5 @@ export const diskAssets: Assets = {
   page: (name) => textOf(`dist/web/${name}.txt`),
   parserRuntime: () => compile("web-tree-sitter/web-tree-sitter.wasm"),
   grammar: compile,
-  font: async (name) => new Uint8Array(await readFile(resolve(`dejavu-fonts-ttf/ttf/${name}.ttf`))),
+  font: (name) => bytesOf(`dejavu-fonts-ttf/ttf/${name}.ttf`),
 };

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 
-/** Installed whole, these two would take the package past 100 MB, so it holds the part that it uses. */
-const BUNDLED_ONLY = ["@cantoo/fontkit", "@cantoo/pdf-lib"];
+/** Installed whole, these would take the package past 100 MB, so it holds the part that it uses. */
+const BUNDLED_ONLY = ["@cantoo/fontkit", "@cantoo/pdf-lib", "bullmq", "openai"];
 
 test("`dependencies` holds what src imports at run time", async () => {
   const { metafile } = await build({

@@ -1,4 +1,5 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import {
   cpSync,
   existsSync,
@@ -13,9 +14,11 @@ import {
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { build } from "esbuild";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { writeFiles } from "../support/git.ts";
+import { makeRepository, writeFiles } from "../support/git.ts";
 import { startServer } from "../support/server.ts";
 
 const examples = [...readFileSync("docs/library.md", "utf8").matchAll(/^```js\n(.*?)^```$/gms)].map(([, text]) => text);
@@ -41,8 +44,8 @@ beforeAll(async () => {
   await run("npm", ["run", "prepare"], { cwd: "." });
   // The dependencies are copied from the checkout, so that no registry is needed.
   const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
-  for (const [path, { dev }] of Object.entries(packages))
-    if (path && !dev && existsSync(path)) cpSync(path, join(project, path), { recursive: true });
+  for (const [path, { dev, devOptional }] of Object.entries(packages))
+    if (path && !dev && !devOptional && existsSync(path)) cpSync(path, join(project, path), { recursive: true });
   const tarball = await run("npm", ["pack", "--ignore-scripts", "--silent", resolve(".")]);
   await run("tar", ["-xzf", tarball.trim()]);
   renameSync(join(project, "package"), join(project, "node_modules/deep-review"));
@@ -62,12 +65,29 @@ test("the install is under 100 MB, and has the notices of what it bundles", () =
 });
 
 test("the installed command has every grammar, and the fonts of a PDF", async () => {
-  const extensions = ["ts", "tsx", "js", "py", "go", "java", "rs", "cs", "php", "rb"];
+  const extensions = ["ts", "tsx", "js", "py", "go", "java", "rs", "cs", "php", "rb", "kt", "c", "cpp"];
   writeFiles(project, Object.fromEntries(extensions.map((extension) => [`code/a.${extension}`, "\n"])));
   const command = join(project, "node_modules/.bin/deep-review");
   const report = JSON.parse(await run(command, ["code", "--json"]));
   expect([report.graph.files, report.overall.complete]).toEqual([extensions.length, true]);
   expect(await run(command, ["export", "--format", "pdf"])).toMatch(/^%PDF-/);
+});
+
+test("the installed command serves reviews over HTTP and to an agent", async () => {
+  const [command, env] = [join(project, "node_modules/.bin/deep-review"), { PATH: process.env.PATH, HOME: project }];
+  const server = spawn(command, ["serve", "--port", "0"], { cwd: project, env });
+  onTestFinished(() => server.kill("SIGKILL"));
+  const [url] = /http:[^,]+/.exec(await once(server.stdout, "data"));
+  const answer = await fetch(`${url}/v1/reviews`, { method: "POST", body: readFileSync("samples/orders.diff") });
+  expect(await answer.text()).toContain("Review: BLOCK");
+
+  const { dir } = makeRepository({ "run.py": "print(1)\n", "other.py": "\n" });
+  writeFiles(dir, { "run.py": "def run():\n    return total\n" });
+  const agent = new Client({ name: "test", version: "1" });
+  await agent.connect(new StdioClientTransport({ command, args: ["mcp"], cwd: dir, env }));
+  onTestFinished(() => agent.close());
+  const { structuredContent } = await agent.callTool({ name: "review", arguments: {} });
+  expect(structuredContent.findings).toMatchObject([{ rule: "unknown-name" }]);
 });
 
 test("the docs' examples run", async () => {

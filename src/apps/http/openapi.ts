@@ -73,7 +73,7 @@ export const RUNNING = answer("It goes on without the client.", "Running");
 export const STREAM: Content = {
   "text/event-stream": { schema: { type: "string", description: "Server-sent events, each of which fits `Event`" } },
 };
-export const REPORT = {
+export const REPORT: ReturnType<typeof answer> = {
   description: "The report. `rdjson` and `slack` are JSON of their own shapes.",
   content: {
     ...Object.fromEntries(Object.values(FORMATS).map(({ mediaType }) => [mediaType, {}])),
