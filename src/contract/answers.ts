@@ -143,3 +143,5 @@ export type Publication = z.infer<typeof publicationSchema>;
 export type Health = z.infer<typeof healthSchema>;
 export type CatalogueEntry = z.infer<typeof rulesSchema>["rules"][number];
 export type LastEvent = z.infer<typeof lastEventSchema>;
+
+export const missingSchema = z.object({ missing: z.array(z.string()) });

@@ -25,6 +25,7 @@ export const contentSchema = z.object({
     )
     .nullish(),
   archive: z.never({ error: "must be a file in a multipart body: `-F archive=@repo.tgz`" }).optional(),
+  blobs: z.never({ error: "must be a part of a multipart body, before `archive`" }).optional(),
   sarif: z
     .union([sarifLog, z.array(sarifLog)], { error: "must be a SARIF log, its text, or a list of these" })
     .nullish()
@@ -45,6 +46,13 @@ export const contentSchema = z.object({
   title: text,
   description: text,
 });
+
+const blobId = z
+  .string({ error: "must be a git blob id" })
+  .regex(/^[\da-f]{40}$/, "must be a git blob id of 40 digits");
+
+export const offerSchema = z.object({ ids: z.array(blobId, { error: "must be a list of git blob ids" }).max(100_000) });
+export const blobListSchema = z.object({ blobs: z.array(z.tuple([z.string(), blobId])) });
 
 const by = z.string({ error: "must be text" }).trim().max(200, "must be at most 200 characters").nullish();
 const flag = z.union([z.boolean(), z.stringbool()], { error: "must be true or false" }).default(false);

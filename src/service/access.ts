@@ -29,6 +29,10 @@ function readEntry(entry: string): KeyHolder & { key: string } {
   return { team: slash === -1 ? DEFAULT_TEAM : holder.slice(0, slash), name: holder.slice(slash + 1) || null, key };
 }
 
+export function keysOfTeam(entries: readonly string[], team: string): string[] {
+  return entries.map(readEntry).flatMap((entry) => (entry.team === team ? entry.key : []));
+}
+
 async function holderOf(
   presented: string,
   entries: readonly string[],

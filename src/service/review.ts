@@ -31,7 +31,8 @@ export interface Arrival {
   /** As far as it is known before the body is read. */
   deadlineMs: number;
   signal: AbortSignal;
-  read(): Promise<RequestBody>;
+  /** `reserve` waits for so many bytes more. */
+  read(reserve: (bytes: number) => Promise<void>): Promise<RequestBody>;
 }
 
 /** Pass it on to `runReview`, `streamReview` or `startReview`, which release the lease. */
@@ -48,9 +49,13 @@ export async function admit(backend: Backend, principal: Principal, arrival: Arr
   await checkRate(backend, principal);
   const enter = (bytes: number, deadlineMs: number): Promise<MemoryLease> =>
     backend.admission.enter(bytes, Math.min(QUEUE_MS, startedAt + deadlineMs - Date.now()), arrival.signal);
-  const lease = await enter(arrival.bytes, arrival.deadlineMs);
+  let lease = await enter(arrival.bytes, arrival.deadlineMs);
+  const reserve = async (bytes: number): Promise<void> => {
+    lease.release();
+    lease = await enter(arrival.bytes + bytes, arrival.deadlineMs);
+  };
   try {
-    const request = await readRequest(backend, principal, await arrival.read());
+    const request = await readRequest(backend, principal, await arrival.read(reserve));
     if (!request.target || arrival.bytes >= UNKNOWN_FOOTPRINT || arrival.isForLater)
       return { request, lease, startedAt };
     // A short request can name a large pull request.

@@ -66,6 +66,7 @@ const settingsSchema = z
     API_KEYS: list.pipe(z.array(z.string().refine(hasKey, "an entry has a name and no key"))),
     ALLOW_ANONYMOUS: flag,
     CORS_ORIGINS: list,
+    KEEP_UPLOADS: flag,
     SINGLE_PROCESS: flag,
     LOCAL_USER: flag,
   })

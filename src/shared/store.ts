@@ -5,6 +5,27 @@ export interface Cache {
   putMany(entries: ReadonlyArray<readonly [key: string, value: string]>, ttlSeconds: number): Promise<void>;
 }
 
+/** For uploaded files. It is a cache with a room of its own, so that they never push out what was paid for. */
+export interface BlobCache extends Pick<Cache, "putMany"> {
+  holds(keys: readonly string[]): Promise<boolean[]>;
+  /** The values of the first keys, as many as fit in about `BLOB_BATCH_BYTES`, and at least one. */
+  getSome(keys: readonly string[]): Promise<(string | null)[]>;
+}
+
+export const BLOB_BATCH_BYTES = 2 * 1024 * 1024;
+
+/** `BlobCache.getSome`, for a store that has its values at hand. */
+export function someOf(keys: readonly string[], get: (key: string) => string | null): (string | null)[] {
+  const values: (string | null)[] = [];
+  let bytes = 0;
+  for (const key of keys) {
+    if (bytes >= BLOB_BATCH_BYTES) break;
+    values.push(get(key));
+    bytes += values.at(-1)?.length ?? 0;
+  }
+  return values;
+}
+
 /** Starts the key of a record that holds people's decisions. A store that is short of room refuses it, and never drops it. */
 export const DECISIONS_PREFIX = "audit:";
 
@@ -41,6 +62,7 @@ export interface Records {
 /** One request's view of one team's data. After a failure it stops asking, so an outage is waited for once. */
 export interface StoreSession {
   cache: Cache;
+  blobs: BlobCache;
   records: Records;
   /** Why the store could not be used, such as `Redis did not answer in time`. Never holds a command or a value. */
   failure(): string | null;

@@ -1,7 +1,15 @@
 import { LRUCache } from "lru-cache";
 import { MEGABYTE } from "../../shared/bytes.ts";
 import { Problem } from "../../shared/problem.ts";
-import { type Cache, DECISIONS_PREFIX, type Records, type Store, tailOf } from "../../shared/store.ts";
+import {
+  type BlobCache,
+  type Cache,
+  DECISIONS_PREFIX,
+  type Records,
+  type Store,
+  someOf,
+  tailOf,
+} from "../../shared/store.ts";
 import { storageKey } from "./keys.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "./limits.ts";
 
@@ -30,9 +38,12 @@ function unlessExpired<Part extends { expiresAt: number }>(part: Part | undefine
   return part && part.expiresAt > Date.now() ? part : undefined;
 }
 
-function memoryCache(values: LRUCache<string, string>, team: string, trim: () => void): Cache {
+function memoryCache(values: LRUCache<string, string>, team: string, trim: () => void): Cache & BlobCache {
+  const get = (key: string): string | null => values.get(storageKey("cache", team, key)) ?? null;
   return {
-    getMany: async (keys) => keys.map((key) => values.get(storageKey("cache", team, key)) ?? null),
+    getMany: async (keys) => keys.map(get),
+    getSome: async (keys) => someOf(keys, get),
+    holds: async (keys) => keys.map((key) => get(key) !== null),
     async putMany(entries, ttlSeconds) {
       for (const [key, value] of entries) {
         values.set(storageKey("cache", team, key), value, { ttl: lifetimeMs(ttlSeconds) });
@@ -103,15 +114,18 @@ function memoryRecords(): Records {
 
 /** The teams share the cache, and each has its own records. When a room is full, its least recently used entries go. */
 export function createMemoryStore(): Store {
-  const values = new LRUCache<string, string>({
+  const settings = {
     maxSize: CACHE_BYTES,
-    sizeCalculation: (value, key) => heapBytes(key, value),
+    sizeCalculation: (value: string, key: string) => heapBytes(key, value),
     // Any other resolution starts a timer, which on Workers may die with its request and stop the clock.
     ttlResolution: 0,
-  });
+  };
+  const values = new LRUCache<string, string>(settings);
+  // Uploaded files have what the rest leaves free.
+  const blobs = new LRUCache<string, string>(settings);
   let cacheBytes = CACHE_BYTES;
   const trim = (): void => {
-    while (values.calculatedSize > cacheBytes && values.pop() !== undefined);
+    while (values.calculatedSize + blobs.calculatedSize > cacheBytes && (blobs.pop() ?? values.pop()) !== undefined);
   };
   const teams = new Map<string, Records>();
   return {
@@ -119,7 +133,12 @@ export function createMemoryStore(): Store {
     open(team) {
       const records = teams.get(team) ?? memoryRecords();
       teams.set(team, records);
-      return { cache: memoryCache(values, team, trim), records, failure: () => null };
+      return {
+        cache: memoryCache(values, team, trim),
+        blobs: memoryCache(blobs, team, trim),
+        records,
+        failure: () => null,
+      };
     },
     makeRoom(freeBytes) {
       cacheBytes = LEAST_CACHE_BYTES + Math.max(0, freeBytes);

@@ -1,5 +1,5 @@
 import type { HostName } from "../../contract/vocabulary.ts";
-import { Client } from "../client/client.ts";
+import { Client, type ClientSettings } from "../client/client.ts";
 import type { Flags } from "./arguments.ts";
 import { refusal } from "./failure.ts";
 import type { Local } from "./local-service.ts";
@@ -27,19 +27,17 @@ function secretIn(...names: string[]): string | undefined {
   return secret;
 }
 
-/** One client serves both ways. Only its `fetch` differs. */
 export async function connectTo(server: string | null, local: Local, usesModel: boolean): Promise<ServiceConnection> {
-  const settings = server
-    ? { url: server, apiKey: secretIn("DEEP_REVIEW_KEY") }
-    : { url: "http://localhost", fetch: await (await import("./local-service.ts")).localService(local, usesModel) };
-  const client = new Client(settings);
+  const clientWith = server
+    ? (tokens: Partial<ClientSettings>) => new Client({ ...tokens, url: server, apiKey: secretIn("DEEP_REVIEW_KEY") })
+    : (await import("./local-service.ts")).localService(local, usesModel);
+  const client = clientWith({});
   if (server && usesModel && !(await client.health()).model.configured)
     throw refusal(
       `\`--model\` needs a model, and the service at ${server} has no ANTHROPIC_API_KEY or OPENAI_* setting.`,
     );
   const withTokens = (hosts: readonly HostName[]): Client =>
-    new Client({
-      ...settings,
+    clientWith({
       githubToken: hosts.includes("github") ? secretIn("GITHUB_TOKEN", "GH_TOKEN") : undefined,
       gitlabToken: hosts.includes("gitlab") ? secretIn("GITLAB_TOKEN") : undefined,
     });

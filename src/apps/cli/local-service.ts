@@ -7,9 +7,9 @@ import { readSettings, type Settings } from "../../service/settings.ts";
 import type { Assets } from "../../shared/assets.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { Store } from "../../shared/store.ts";
-import type { ClientSettings } from "../client/client.ts";
-import { createApp } from "../http/app.ts";
+import type { Client, ClientSettings } from "../client/client.ts";
 import { refusal } from "./failure.ts";
+import { LocalClient } from "./local-client.ts";
 
 const ALWAYS = ["GITHUB_API_URL", "GITLAB_URL", "LINEAR_API_KEY", "LINEAR_API_URL"];
 
@@ -30,10 +30,16 @@ function settingsOf(usesModel: boolean): Settings {
   }
 }
 
-export async function localService({ store, assets }: Local, usesModel: boolean): Promise<ClientSettings["fetch"]> {
+/** Gives a way to make its clients. */
+export function localService(
+  { store, assets }: Local,
+  usesModel: boolean,
+): (tokens: Partial<ClientSettings>) => Client {
   const settings = settingsOf(usesModel);
   if (usesModel && !modelFor(settings))
     throw refusal("`--model` needs ANTHROPIC_API_KEY, OPENAI_API_KEY or OPENAI_BASE_URL.");
-  const app = createApp(assets, { connect: () => ({ ...connect(settings, assets, undefined, NO_LIMITS), store }) });
-  return (request) => app.fetch(request);
+  const backend = { ...connect(settings, assets, undefined, NO_LIMITS), store };
+  const fetch = async (request: Request): Promise<Response> =>
+    (await import("../http/app.ts")).createApp(assets, { connect: () => backend }).fetch(request);
+  return (tokens) => new LocalClient(backend, { ...tokens, url: "http://localhost", fetch });
 }

@@ -2,15 +2,18 @@
 import { buffer } from "node:stream/consumers";
 import { refusal } from "./failure.ts";
 import { diffOfIndex, diffOfWorkingTree, diffSince } from "./git/diffs.ts";
-import { type Files, listCommit, listIndex, listUntracked, readBlobs, readWorkingTree } from "./git/files.ts";
+import { type Files, listCommit, listIndex, listUntracked } from "./git/files.ts";
 import { changeIdOf, type GitRepository, needRepository } from "./git/repository.ts";
 import type { LocalTarget } from "./target.ts";
+import { type Tree, treeInFolder, treeInGit } from "./tree.ts";
 
 export interface Material {
   diff?: Buffer;
   /** The single commits behind the diff. */
   history?: Buffer;
-  /** The new side. */
+  /** The new side, beside a diff. */
+  tree?: Tree;
+  /** What is reviewed whole, in place of a diff. */
   files?: Files;
   changeId?: string;
   /** Repositories inside the folder, whose files are not read. */
@@ -20,36 +23,33 @@ export interface Material {
 export const isFolder = (path: string): boolean => path.endsWith("/");
 
 async function workingTree(repository: GitRepository): Promise<Material> {
-  const others = await listUntracked(repository.git);
-  const untracked = others.filter((path) => !isFolder(path));
-  const [diff, files] = await Promise.all([
-    diffOfWorkingTree(repository, untracked),
-    readWorkingTree(repository.git, untracked),
+  const others = listUntracked(repository.git);
+  const untracked = others.then((paths) => paths.filter((path) => !isFolder(path)));
+  const [diff, tree] = await Promise.all([
+    untracked.then((paths) => diffOfWorkingTree(repository, paths)),
+    treeInFolder(repository.git, untracked),
   ]);
-  return { diff, files, nested: others.filter(isFolder) };
+  return { diff, tree, nested: (await others).filter(isFolder) };
 }
 
 async function staged(repository: GitRepository): Promise<Material> {
   const { git } = repository;
-  const [diff, files] = await Promise.all([diffOfIndex(repository), listIndex(git).then((all) => readBlobs(git, all))]);
-  return { diff, files };
+  const [diff, tree] = await Promise.all([diffOfIndex(repository), treeInGit(git, listIndex(git))]);
+  return { diff, tree };
 }
 
 async function since(repository: GitRepository, ref: string): Promise<Material> {
   const { git, head } = repository;
   if (!head) throw refusal("This branch has no commit yet. Leave out the ref to review the working tree.");
-  const [change, files] = await Promise.all([
-    diffSince(repository, ref, head),
-    listCommit(git, head).then((all) => readBlobs(git, all)),
-  ]);
-  return { ...change, files };
+  const [change, tree] = await Promise.all([diffSince(repository, ref, head), treeInGit(git, listCommit(git, head))]);
+  return { ...change, tree };
 }
 
 async function piped(repository: GitRepository | null): Promise<Material> {
   if (process.stdin.isTTY) throw refusal("`-` reads a diff from a pipe or a file: `git diff | deep-review -`.");
   const diff = await buffer(process.stdin);
   if (!repository) return { diff };
-  return { diff, files: await readWorkingTree(repository.git, await listUntracked(repository.git)) };
+  return { diff, tree: await treeInFolder(repository.git, await listUntracked(repository.git)) };
 }
 
 export async function materialOf(

@@ -50,9 +50,7 @@ export async function mcp(flags: Flags, assets: Assets): Promise<number> {
         const target = base
           ? ({ kind: "ref", ref: base } as const)
           : ({ kind: staged ? "staged" : "working-tree" } as const);
-        const content = await contentOf(target, repository, server !== null, { note: console.error }, true).finally(
-          clearScratch,
-        );
+        const content = await contentOf(target, repository, { note: console.error }, true).finally(clearScratch);
         return work(connection.client, { ...content, model });
       }),
     // So that `deep-review fix` and the other subcommands act on it.

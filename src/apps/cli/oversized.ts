@@ -4,8 +4,7 @@ import { largestToLeaveOut, MAX_CHANGE_LINES, sizeOfText, type TextSize } from "
 import { MEGABYTE } from "../../shared/bytes.ts";
 import { sum } from "../../shared/collections.ts";
 import { decodeText } from "../../shared/text.ts";
-import { textOfPath } from "./archive.ts";
-import type { Files } from "./git/files.ts";
+import { type Files, textOfPath } from "./git/files.ts";
 
 /** The service takes 16 MB of text, and the rest is for the other fields. */
 const MAX_BYTES = 15 * MEGABYTE;

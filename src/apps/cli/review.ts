@@ -9,11 +9,11 @@ import type { Assets } from "../../shared/assets.ts";
 import { decodeText } from "../../shared/text.ts";
 import { code, listed } from "../../shared/wording.ts";
 import type { ReviewInput, StreamEvent } from "../client/client.ts";
-import { archiveOf, textOfPath } from "./archive.ts";
 import type { Arguments, Flags } from "./arguments.ts";
 import { connectTo, serverOf } from "./connection.ts";
 import { messageOf, refusal } from "./failure.ts";
 import { API_OPTIONS, FOCUSES } from "./flags.ts";
+import { textOfPath } from "./git/files.ts";
 import { directoryOf } from "./git/relative-diff.ts";
 import { findRepository, type GitRepository, needRepository } from "./git/repository.ts";
 import { LastReview, openHome } from "./home.ts";
@@ -69,21 +69,23 @@ async function scopeOf(args: Arguments, repository: GitRepository | null): Promi
 export async function contentOf(
   target: Exclude<LocalTarget, { kind: "pull" }>,
   repository: GitRepository | null,
-  isRemote: boolean,
   progress: Pick<ProgressLine, "note">,
   needsFiles = false,
 ): Promise<ReviewInput> {
   const material = await (target.kind === "paths" ? wholeFiles(target.paths) : materialOf(target, repository));
-  const { diff, history, files, changeId, nested = [] } = material;
+  const { diff, history, tree, files, changeId, nested = [] } = material;
   const names = (paths: readonly string[]): string => listed(paths.map((path) => code(textOfPath(path))));
-  const unread = [...(files ?? [])].flatMap(([path, content]) => (content ? [] : [path]));
+  const unread = [...(tree ?? files ?? [])].flatMap(([path, content]) => (content ? [] : [path]));
   if (unread.length > 0) progress.note(`These files are missing from the clone or cannot be read: ${names(unread)}.`);
   if (nested.length > 0) progress.note(`These are repositories of their own, and are left out: ${names(nested)}.`);
   return {
     diff: diff && diffToSend(diff),
     history: history && new Blob([new Uint8Array(history)]),
-    archive: files && diff && (diff.length > 0 || needsFiles) ? await archiveOf(files, isRemote) : undefined,
-    files: files && !diff ? textsToSend(files) : undefined,
+    repository:
+      tree && (diff?.length || needsFiles)
+        ? new Map([...tree].map(([path, file]) => [textOfPath(path), file]))
+        : undefined,
+    files: files && textsToSend(files),
     change_id: changeId,
     // A failure of the command's own git is an error, so its empty diff really is empty.
     allow_empty: target.kind !== "input",
@@ -134,9 +136,7 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
     connectTo(server, { store, assets }, flags.has("model")),
     finding.then((found) => scopeOf(args, found)),
     finding.then((found) =>
-      target.kind === "pull"
-        ? pullRequestOf(target.name, asked.repo, found)
-        : contentOf(target, found, server !== null, progress),
+      target.kind === "pull" ? pullRequestOf(target.name, asked.repo, found) : contentOf(target, found, progress),
     ),
   ]);
   if (target.kind === "input" && repository && "diff" in content && content.diff instanceof Blob)

@@ -6,11 +6,12 @@ import { isBinary, isUtf16WithoutBom } from "../../engine/ingest/snapshot/kinds.
 import { code, listed } from "../../shared/wording.ts";
 import { refusal } from "./failure.ts";
 import { diffOfWholeFiles } from "./git/diffs.ts";
-import { asGitPath, type Files, listUntracked, READ_BYTES, readWorkingFiles, readWorkingTree } from "./git/files.ts";
+import { asGitPath, type Files, listUntracked, READ_BYTES, readWorkingFiles } from "./git/files.ts";
 import { Git } from "./git/git.ts";
 import { changeIdOf, findRepository, type GitRepository, nameOfFolder } from "./git/repository.ts";
 import { isFolder, type Material } from "./material.ts";
 import { scratchFolder } from "./scratch.ts";
+import { treeInFolder } from "./tree.ts";
 
 interface NamedPath {
   path: string;
@@ -77,7 +78,9 @@ export async function wholeFiles(given: readonly [string, ...string[]]): Promise
   if (repository) others = await listUntracked(repository.git);
   else if (folders.length > 0) others = await listUntracked(await gitOver(root), folders);
   const paths = [...others, ...named];
-  const files = repository ? await readWorkingTree(repository.git, paths) : readWorkingFiles(root, paths);
+  const tree = repository && (await treeInFolder(repository.git, paths));
+  const loose = tree ? [] : readWorkingFiles(root, paths);
+  const files = tree ?? new Map(loose);
   const chosen = [...files.keys()].filter(isChosen);
   if (chosen.length === 0) throw refusal(`There are no files in ${listed(given.map(code))} that git does not ignore.`);
   const known = {
@@ -85,10 +88,11 @@ export async function wholeFiles(given: readonly [string, ...string[]]): Promise
     nested: others.filter((path) => isFolder(path) && isChosen(path)),
   };
   // With a diff, the rest of the repository gives callers, tests and conventions. Without one, all is reviewed.
-  if (repository && chosen.length < files.size) {
+  if (repository && tree && chosen.length < tree.size) {
     // A config that the diff adds would not govern its folder.
     const added = chosen.filter((path) => !isConfig(path) || named.includes(path));
-    return { ...known, files, diff: await diffOfWholeFiles(repository.git, added) };
+    return { ...known, tree, diff: await diffOfWholeFiles(repository.git, added) };
   }
-  return { ...known, files: wholeTexts(root, files) };
+  const contents = [...(tree ?? [])].map(([path, file]) => [path, file && Buffer.from(file.content())] as const);
+  return { ...known, files: wholeTexts(root, new Map([...contents, ...loose])) };
 }

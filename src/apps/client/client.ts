@@ -8,6 +8,7 @@ import {
   gateSchema,
   type Health,
   healthSchema,
+  missingSchema,
   type Publication,
   problemSchema,
   publicationSchema,
@@ -29,6 +30,9 @@ import { type GraphAnswer, type GraphQuery, graphAnswerSchema } from "../../cont
 import type { OptionValues } from "../../contract/options.ts";
 import { type Report, reportSchema } from "../../contract/report.ts";
 import type { ClearingReason, FormatName } from "../../contract/vocabulary.ts";
+import type { Repository } from "./upload.ts";
+
+export type { IdentifiedFile, Repository } from "./upload.ts";
 
 export interface ClientSettings {
   url: string;
@@ -46,6 +50,8 @@ export interface ReviewInput extends OptionValues {
   history?: string | Blob;
   /** The repository, as tar or tar.gz. */
   archive?: Blob;
+  /** In place of `archive`. Only the files that the server lacks are sent. */
+  repository?: Repository;
   /** `false` stands for a file that is too large to send, which is named in a gap. */
   files?: Record<string, string | false>;
   /** Other tools' results: a SARIF log as text, a file or parsed JSON, or a list of such logs. */
@@ -66,6 +72,8 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
+type Init = RequestInit & { headers?: Record<string, string> };
+
 /** A problem that the service answered with; or, with status 0, a failure to get its answer. */
 export class ServiceError extends Error {
   readonly code: string;
@@ -80,7 +88,7 @@ export class ServiceError extends Error {
 }
 
 /** The archive goes last, so that a server with too little room for it knows what is near the change. */
-function formOf({ archive, sarif = [], paths = [], configs, ...rest }: ReviewInput): FormData {
+function formOf({ archive, sarif = [], paths = [], configs, ...rest }: ReviewInput & { blobs?: Blob }): FormData {
   const form = new FormData();
   const logs = [sarif].flat().map((log) => ["sarif", log] as const);
   for (const path of paths) form.append("paths", new Blob([path]), "blob");
@@ -177,8 +185,7 @@ export class Client {
 
   /** A symbol's callers, reach and tests; with no `symbol`, those of all that the change alters. */
   async graph(input: ReviewInput, query: GraphQuery = {}, call: CallOptions = {}): Promise<GraphAnswer> {
-    const init = { ...call, method: "POST", body: formOf(input) };
-    return this.#json(await this.#send(`/v1/graph?${queryOf(query)}`, init), graphAnswerSchema);
+    return this.#json(await this.#submit(`/v1/graph?${queryOf(query)}`, input, call), graphAnswerSchema);
   }
 
   /** The team's reviews, newest first. Pass `next` as `cursor` for more. */
@@ -205,15 +212,53 @@ export class Client {
   }
 
   #ask(input: ReviewInput, headers: Record<string, string>, call: CallOptions): Promise<Response> {
-    return this.#send("/v1/reviews", { ...call, method: "POST", headers, body: formOf(input) });
+    return this.#submit("/v1/reviews", input, { ...call, headers });
   }
 
-  async #post<T>(path: string, fields: object, schema: z.ZodType<T>): Promise<T> {
-    const init = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(fields) };
+  async #submit(path: string, { repository, ...input }: ReviewInput, init: Init): Promise<Response> {
+    const send = (parts: object): Promise<Response> =>
+      this.#send(path, { ...init, method: "POST", body: formOf({ ...input, ...parts }) });
+    if (!repository) return send({});
+    if (input.archive)
+      throw new ServiceError({
+        code: "invalid_field",
+        detail: "Give `archive` or `repository`, not both.",
+        status: 400,
+      });
+    const { filesOf, partsOf } = await import("./upload.ts");
+    const files = await filesOf(repository);
+    const held = await this.#heldAmong([...new Set(files.flatMap(([, file]) => file?.id ?? []))], init);
+    try {
+      return await send(await partsOf(files, held));
+    } catch (error) {
+      // The server may drop a file at any time.
+      if (error instanceof ServiceError && error.code === "blobs_missing") return send(await partsOf(files, new Set()));
+      throw error;
+    }
+  }
+
+  /** Null if the server keeps no files, or is too old to. If the fault is another, the review will name it. */
+  async #heldAmong(ids: readonly string[], { signal }: Init): Promise<Set<string> | null> {
+    try {
+      const missing = new Set((await this.#post("/v1/blobs/missing", { ids }, missingSchema, { signal })).missing);
+      return new Set(ids.filter((id) => !missing.has(id)));
+    } catch (error) {
+      if (error instanceof ServiceError) return null;
+      throw error;
+    }
+  }
+
+  async #post<T>(path: string, fields: object, schema: z.ZodType<T>, call: Init = {}): Promise<T> {
+    const init = {
+      ...call,
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(fields),
+    };
     return this.#json(await this.#send(path, init), schema);
   }
 
-  async #send(path: string, init: RequestInit & { headers?: Record<string, string> }): Promise<Response> {
+  async #send(path: string, init: Init): Promise<Response> {
     const {
       url,
       apiKey,

@@ -39,7 +39,8 @@ export function createApp(assets: Assets, host: Host = {}): Hono<AppEnv> {
     },
     checkOrigin,
   );
-  for (const path of ["/v1/reviews/*", "/v1/feedback/*", "/v1/graph", "/v1/doctor", "/mcp"]) app.use(path, requireKey);
+  for (const path of ["/v1/reviews/*", "/v1/feedback/*", "/v1/graph", "/v1/blobs/*", "/v1/doctor", "/mcp"])
+    app.use(path, requireKey);
   for (const routes of [page, historyRoutes, reviewRoute, storedRoutes, doctorRoute, openRoutes, slackRoute])
     app.route("/", routes);
   app.all("/mcp", (c) => answerMcp(c, (request) => app.fetch(request, c.env)));

@@ -1,8 +1,10 @@
 import { make, type PartInfo } from "multipasta";
 import { pathsNamedIn } from "../../engine/ingest/diff/paths.ts";
-import { readArchive } from "../../engine/ingest/snapshot/archive.ts";
+import { readEntries } from "../../engine/ingest/snapshot/archive.ts";
 import { ARCHIVE_LIMITS } from "../../engine/ingest/snapshot/limits.ts";
 import type { Snapshot } from "../../engine/ingest/snapshot/snapshot.ts";
+import type { TarEntry } from "../../engine/ingest/snapshot/tar.ts";
+import { entriesOf } from "../../engine/ingest/snapshot/unpack.ts";
 import { concatenated } from "../../shared/bytes.ts";
 import { Problem } from "../../shared/problem.ts";
 import { decodeText } from "../../shared/text.ts";
@@ -21,6 +23,9 @@ export interface Multipart {
   parts: FormPart[];
   archive: Snapshot | null;
 }
+
+/** Adds to an archive's entries the files that the part `blobs` lists. */
+export type Complete = (uploaded: AsyncIterable<TarEntry>, blobs: Uint8Array) => Promise<AsyncIterable<TarEntry>>;
 
 /** A piece of a part; `chunk` is null at its end. */
 interface PartChunk {
@@ -61,7 +66,8 @@ async function* piecesOf(body: ReadableStream<Uint8Array>, contentType: string):
 async function archiveFrom(
   first: PartChunk,
   pieces: AsyncIterator<PartChunk, void>,
-  earlier: readonly FormPart[],
+  earlier: FormPart[],
+  complete: Complete,
 ): Promise<Snapshot> {
   let next: PartChunk | null = first;
   let hasEnded = false;
@@ -79,7 +85,11 @@ async function archiveFrom(
     if (chunk) controller.enqueue(chunk);
     else controller.close();
   };
-  const snapshot = await readArchive(new ReadableStream({ pull }, { highWaterMark: 0 }), ARCHIVE_LIMITS, () =>
+  const uploaded = entriesOf(new ReadableStream({ pull }, { highWaterMark: 0 }), ARCHIVE_LIMITS);
+  // A second list, or one that comes too late, stays among the fields and is refused there.
+  const at = earlier.findIndex(({ name }) => name === "blobs");
+  const [blobs] = at < 0 ? [] : earlier.splice(at, 1);
+  const snapshot = await readEntries(blobs ? await complete(uploaded, blobs.bytes) : uploaded, ARCHIVE_LIMITS, () =>
     earlier.flatMap(({ name, bytes }) => (name === "diff" ? pathsNamedIn(decodeText(bytes)) : [])),
   );
   // Padding may follow the archive's last entry.
@@ -89,11 +99,11 @@ async function archiveFrom(
 }
 
 /** Reads the parts as they arrive, in any order. */
-export function readMultipart(request: Request): Promise<Multipart> {
-  return atPace(request, (body) => partsOf(piecesOf(body, request.headers.get("content-type") ?? "")));
+export function readMultipart(request: Request, complete: Complete): Promise<Multipart> {
+  return atPace(request, (body) => partsOf(piecesOf(body, request.headers.get("content-type") ?? ""), complete));
 }
 
-async function partsOf(pieces: AsyncIterator<PartChunk, void>): Promise<Multipart> {
+async function partsOf(pieces: AsyncIterator<PartChunk, void>, complete: Complete): Promise<Multipart> {
   const result: Multipart = { parts: [], archive: null };
   let chunks: Uint8Array[] = [];
   let size = 0;
@@ -101,7 +111,7 @@ async function partsOf(pieces: AsyncIterator<PartChunk, void>): Promise<Multipar
     const { info, chunk } = piece;
     if (info.name === "archive") {
       if (result.archive) throw new Problem("invalid_field", "`archive` is sent twice. Send it once.");
-      result.archive = await archiveFrom(piece, pieces, result.parts);
+      result.archive = await archiveFrom(piece, pieces, result.parts, complete);
     } else if (chunk) {
       size += chunk.length;
       if (size > MAX_TEXT_BYTES) throw tooLarge();

@@ -29,6 +29,8 @@ const SCHEMAS = {
   Acknowledgment: bodies.acknowledgmentSchema,
   Publishing: bodies.publishingSchema,
   GraphAnswer: graphAnswerSchema,
+  Offer: bodies.offerSchema,
+  Missing: answers.missingSchema,
   Reviews: history.reviewListSchema,
   Feedback: history.feedbackSchema,
   SlackCommand: bodies.commandSchema,
@@ -135,7 +137,7 @@ export function query(...names: string[]): Parameter[] {
 }
 
 function reviewFields(): object {
-  const { archive: _archive, ...fields } = bodies.contentSchema.shape;
+  const { archive: _archive, blobs: _blobs, ...fields } = bodies.contentSchema.shape;
   // Bytes, which a field may also be, have no place in JSON.
   const { properties } = z.toJSONSchema(z.object(fields), {
     unrepresentable: "any",
@@ -155,10 +157,14 @@ export function reviewBody(): RouteConfig["request"] {
     },
   });
   const archive = { ...BINARY, description: "The repository, as tar or tar.gz" };
+  const blobs = {
+    ...BINARY,
+    description: "The blob ids of the files left out of `archive`, by path: JSON, which may be gzipped",
+  };
   const content: Content = {
     "text/plain": { schema: { type: "string", description: "A diff" } },
     "application/json": object({}),
-    "multipart/form-data": object({ archive }),
+    "multipart/form-data": object({ blobs, archive }),
   };
   return { body: { content } };
 }

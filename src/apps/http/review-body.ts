@@ -5,11 +5,11 @@ import type { RequestBody } from "../../service/request.ts";
 import { type Fields, jsonObject } from "../../shared/fields.ts";
 import { decodeText } from "../../shared/text.ts";
 import { readBytes } from "./body.ts";
-import { type FormPart, readMultipart } from "./multipart.ts";
+import { type Complete, type FormPart, readMultipart } from "./multipart.ts";
 
-export async function readReviewBody(request: Request, roomBytes: number): Promise<RequestBody> {
+export async function readReviewBody(request: Request, roomBytes: number, complete: Complete): Promise<RequestBody> {
   const query = [...new URL(request.url).searchParams];
-  const { fields, archive } = await readBody(request, roomBytes);
+  const { fields, archive } = await readBody(request, roomBytes, complete);
   return { fields: [...query, ...fields], archive };
 }
 
@@ -20,10 +20,10 @@ function fieldsOfJson(bytes: Uint8Array, roomBytes: number): Fields {
   return Object.entries(jsonObject(decodeText(bytes), "The body"));
 }
 
-async function readBody(request: Request, roomBytes: number): Promise<RequestBody> {
+async function readBody(request: Request, roomBytes: number, complete: Complete): Promise<RequestBody> {
   const type = request.headers.get("content-type")?.toLowerCase() ?? "";
   if (type.startsWith("multipart/form-data")) {
-    const { parts, archive } = await readMultipart(request);
+    const { parts, archive } = await readMultipart(request, complete);
     return { fields: fieldsOfParts(parts), archive };
   }
   const bytes = await readBytes(request);

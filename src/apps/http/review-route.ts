@@ -1,19 +1,24 @@
 /** Asking for a review, and the three ways to answer: plainly, with events, or later. */
 import { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import { offerSchema } from "../../contract/bodies.ts";
 import { conditionsMet } from "../../contract/fail-on.ts";
 import { graphQuerySchema } from "../../contract/impact.ts";
 import type { Review } from "../../contract/report.ts";
 import { keepsReviews } from "../../service/backend.ts";
 import { footprintOfRequest } from "../../service/footprint.ts";
 import { startReview } from "../../service/jobs/start.ts";
-import { CONTENT_FIELDS } from "../../service/request.ts";
+import { CONTENT_FIELDS, type RequestBody } from "../../service/request.ts";
 import { readOptions } from "../../service/request-options.ts";
 import { type Admitted, admit, runGraphQuery, runReview, streamReview } from "../../service/review.ts";
-import { parseFields } from "../../shared/fields.ts";
+import { BlobStore } from "../../service/uploads/blob-store.ts";
+import { completed, footprintOfList, MAX_LIST_BYTES, readBlobList } from "../../service/uploads/partial-archive.ts";
+import { jsonObject, parseFields } from "../../shared/fields.ts";
 import { Problem } from "../../shared/problem.ts";
+import { decodeText } from "../../shared/text.ts";
+import { readBytes } from "./body.ts";
 import type { AppEnv } from "./caller.ts";
-import { answer, parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKENS } from "./openapi.ts";
+import { answer, body, parameter, query, REPORT, RUNNING, reviewBody, route, STREAM, TOKENS } from "./openapi.ts";
 import {
   acceptedType,
   addressOf,
@@ -27,6 +32,16 @@ import {
 } from "./respond.ts";
 import { readReviewBody } from "./review-body.ts";
 import { answerSlowly, eventStream } from "./streaming.ts";
+
+function bodyOf(c: Context<AppEnv>, reserve: (bytes: number) => Promise<void>): Promise<RequestBody> {
+  const { backend, principal } = c.var;
+  return readReviewBody(c.req.raw, backend.limits.memoryBytes, async (uploaded, blobs) => {
+    const store = await BlobStore.open(backend, principal);
+    const list = await readBlobList(blobs);
+    await reserve(footprintOfList(list));
+    return completed(uploaded, list, store);
+  });
+}
 
 async function answerPlainly(c: Context<AppEnv>, admitted: Admitted): Promise<Response> {
   const { options } = admitted.request;
@@ -74,13 +89,12 @@ reviewRoute.openapi(
     const isForLater = /\brespond-async\b/i.test(headers.get("prefer") ?? "");
     // A mistyped option is refused before the upload takes any room.
     const { deadlineMs } = readOptions([...new URL(c.req.url).searchParams], CONTENT_FIELDS);
-    const read = (): ReturnType<typeof readReviewBody> => readReviewBody(c.req.raw, backend.limits.memoryBytes);
     const admitted = await admit(backend, principal, {
       bytes: footprintOfRequest(headers),
       isForLater,
       deadlineMs,
       signal,
-      read,
+      read: (reserve) => bodyOf(c, reserve),
     });
     if (!isForLater)
       return acceptedType(c) === EVENT_STREAM ? answerWithEvents(c, admitted) : answerPlainly(c, admitted);
@@ -104,8 +118,8 @@ reviewRoute.openapi(
     const { backend, principal } = c.var;
     const { headers, signal } = c.req.raw;
     const asked = parseFields(Object.entries(c.req.query()), graphQuerySchema);
-    async function read(): ReturnType<typeof readReviewBody> {
-      const body = await readReviewBody(c.req.raw, backend.limits.memoryBytes);
+    async function read(reserve: (bytes: number) => Promise<void>): Promise<RequestBody> {
+      const body = await bodyOf(c, reserve);
       return { ...body, fields: body.fields.filter(([name]) => !(name in graphQuerySchema.shape)) };
     }
     const { deadlineMs } = readOptions([], []);
@@ -117,6 +131,18 @@ reviewRoute.openapi(
       read,
     });
     return c.json(await runGraphQuery(backend, admitted, asked, signal));
+  },
+);
+
+reviewRoute.openapi(
+  route("post /v1/blobs/missing", "findMissingBlobs", "Ask which of a repository's files have to be uploaded", {
+    request: body("Offer"),
+    responses: { 200: answer("The ids that the server does not have for your team.", "Missing") },
+  }),
+  async (c) => {
+    const store = await BlobStore.open(c.var.backend, c.var.principal);
+    const offer = jsonObject(decodeText(await readBytes(c.req.raw, MAX_LIST_BYTES)), "The body");
+    return c.json({ missing: await store.missing(parseFields(Object.entries(offer), offerSchema).ids) });
   },
 );
 

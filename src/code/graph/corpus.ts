@@ -9,6 +9,7 @@ export interface RepositoryFiles {
   list(): readonly string[];
   isKept(path: string): boolean;
   bytes(path: string): Uint8Array | null;
+  blobId?(path: string): string | null;
   size(path: string): number | null;
   read(path: string): Promise<string | null>;
   search(words: readonly string[], among: (path: string) => boolean): Promise<Map<string, string[]>>;
@@ -143,6 +144,7 @@ export class Corpus {
     if (missing.length === 0) return;
     const wanted = missing.map((path) => ({
       path,
+      id: repository.blobId?.(path),
       bytes: () => repository.bytes(path) ?? new Uint8Array(),
       read: () => repository.read(path),
     }));

@@ -19,6 +19,8 @@ const DECODING_WORK = 0.1;
 
 export interface WantedFile {
   path: string;
+  /** Its blob id, if that is known. */
+  id?: string | null;
   bytes(): Uint8Array;
   read(): Promise<string | null>;
 }
@@ -49,7 +51,7 @@ export class FactLoader {
       const batch: Array<WantedFile & { dialect: Dialect; key: string }> = [];
       for (const one of wanted.slice(from, from + BATCH_SIZE)) {
         const dialect = this.#kinds.dialectOf(one.path);
-        if (dialect) batch.push({ ...one, dialect, key: keyOfFacts(dialect, await blobIdOf(one.bytes())) });
+        if (dialect) batch.push({ ...one, dialect, key: keyOfFacts(dialect, one.id ?? (await blobIdOf(one.bytes()))) });
       }
       const stored = await this.#cache.getMany(batch.map(({ key }) => key));
       for (const [at, { path, dialect, key, read }] of batch.entries()) {

@@ -178,6 +178,16 @@ describeWith("redis-server", "the Redis store", () => {
     },
   );
 
+  test("uploaded files give way to the cache, and never push it out", async () => {
+    await redis.limit(6_000_000);
+    const { cache, blobs } = store.open("team");
+    await cache.putMany([["paid", "answer"]], 60);
+    await fill(blobs, 60);
+    expect(await blobs.holds(["0 key 0", "59 key 0"])).toEqual([false, true]);
+    await fill(cache, 15);
+    expect(await cache.getMany(["paid", "14 key 0"])).not.toContain(null);
+  });
+
   test("a wrong token is named", () =>
     expectOutage(createRedisStore(overUpstash({ url: redis.url, token: "wrong" })), "Redis refused the token"));
 

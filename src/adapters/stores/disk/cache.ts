@@ -2,7 +2,7 @@
 import { appendFileSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Cache } from "../../../shared/store.ts";
+import { type BlobCache, type Cache, someOf } from "../../../shared/store.ts";
 import { lifetimeMs, MAX_RECORD_BYTES } from "../limits.ts";
 import { claimDailyTurn, DAY_MS, draftIn, fileNameOf, makePrivateFolder, namesIn, PRIVATE_FILE } from "./files.ts";
 
@@ -39,8 +39,9 @@ function evict(folder: string, keptBlocks: number): void {
   }
 }
 
-export function diskCache(root: string, team: string, maxBytes: number): Cache {
+export function diskCache(root: string, team: string, maxBytes: number): Cache & BlobCache {
   const folder = join(root, "entries");
+  const pathOf = (key: string): string => join(folder, fileNameOf(team, key));
 
   /** The tally has a byte for each block written since the last sweep, so that few commands list the entries. */
   function keepWithinBounds(writtenBlocks: number): void {
@@ -55,8 +56,10 @@ export function diskCache(root: string, team: string, maxBytes: number): Cache {
   return {
     async getMany(keys) {
       const now = new Date();
-      return keys.map((key) => read(join(folder, fileNameOf(team, key)), now));
+      return keys.map((key) => read(pathOf(key), now));
     },
+    getSome: async (keys) => someOf(keys, (key) => read(pathOf(key), new Date())),
+    holds: async (keys) => keys.map((key) => read(pathOf(key), new Date()) !== null),
     async putMany(entries, ttlSeconds) {
       if (entries.length === 0) return;
       try {
@@ -67,7 +70,7 @@ export function diskCache(root: string, team: string, maxBytes: number): Cache {
           if (value.length > MAX_RECORD_BYTES) continue;
           const bytes = Buffer.from(JSON.stringify([Date.now() + lifetimeMs(ttlSeconds), value]));
           writeFileSync(draft, bytes, { mode: PRIVATE_FILE });
-          renameSync(draft, join(folder, fileNameOf(team, key)));
+          renameSync(draft, pathOf(key));
           blocks += blocksOf(bytes.length);
         }
         keepWithinBounds(blocks);

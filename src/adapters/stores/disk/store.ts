@@ -37,6 +37,7 @@ export function createDiskStore({ cacheFolder, recordsFolder, maxCacheBytes = 25
       };
       return {
         cache: diskCache(join(cacheFolder, LAYOUT), team, maxCacheBytes),
+        blobs: diskCache(join(cacheFolder, LAYOUT, "blobs"), team, maxCacheBytes),
         records: diskRecords(root, team, attempt),
         failure: () => failure,
       };

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { MEGABYTE } from "../../../shared/bytes.ts";
-import type { Cache, Records, Store } from "../../../shared/store.ts";
+import type { BlobCache, Cache, Records, Store } from "../../../shared/store.ts";
 import { storageKey } from "../keys.ts";
 import { lifetimeMs, MAX_RECORD_BYTES, recordTooLarge } from "../limits.ts";
-import { CACHE_BYTES, MAKE_ROOM, SET_ALL } from "./cache-room.ts";
+import { CACHE_BYTES, MAKE_ROOM, QUEUES, SET_ALL } from "./cache-room.ts";
 import { type Command, type RedisConnection, type RedisTransport, redisConnector, wireBytes } from "./connection.ts";
 
 // With its allowance, the time limit of a full batch stays under a second.
@@ -20,6 +20,11 @@ for index, key in ipairs(KEYS) do
   values[index] = value
 end
 return values`;
+
+const EXIST = `
+local held = {}
+for index, key in ipairs(KEYS) do held[index] = redis.call("EXISTS", key) end
+return held`;
 
 const someValues = z.array(z.string().nullable()).min(1);
 
@@ -47,31 +52,43 @@ function* batchesOf(entries: ReadonlyArray<readonly [string, string]>): Generato
 }
 
 /** Failures are swallowed here, and the connection remembers why. */
-function redisCache(redis: RedisConnection, team: string, cacheBytes: number): Cache {
-  const cacheKey = (key: string) => storageKey("cache", team, key);
+function redisCache(
+  redis: RedisConnection,
+  space: keyof typeof QUEUES,
+  team: string,
+  cacheBytes: number,
+): Cache & BlobCache {
+  const cacheKey = (key: string) => storageKey(space, team, key);
+  async function getSome(keys: readonly string[]): Promise<(string | null)[]> {
+    const wanted = keys.slice(0, BATCH_KEYS).map(cacheKey);
+    return redis
+      .send(["EVAL", GET_WHAT_FITS, wanted.length, ...wanted, BATCH_BYTES], someValues.max(wanted.length), BATCH_BYTES)
+      .catch(() => wanted.map(() => null));
+  }
   return {
+    getSome,
     async getMany(keys) {
       const values: (string | null)[] = [];
-      while (values.length < keys.length) {
-        const wanted = keys.slice(values.length, values.length + BATCH_KEYS).map(cacheKey);
+      while (values.length < keys.length) values.push(...(await getSome(keys.slice(values.length))));
+      return values;
+    },
+    async holds(keys) {
+      const held: boolean[] = [];
+      while (held.length < keys.length) {
+        const wanted = keys.slice(held.length, held.length + BATCH_KEYS).map(cacheKey);
         const found = await redis
-          .send(
-            ["EVAL", GET_WHAT_FITS, wanted.length, ...wanted, BATCH_BYTES],
-            someValues.max(wanted.length),
-            BATCH_BYTES,
-          )
+          .send(["EVAL", EXIST, wanted.length, ...wanted], z.array(zeroOrOne).length(wanted.length))
           .catch(() => null);
-        if (!found) break;
-        values.push(...found);
+        held.push(...wanted.map((_, at) => found?.[at] === 1));
       }
-      return keys.map((_, index) => values[index] ?? null);
+      return held;
     },
     async putMany(entries, ttlSeconds) {
       const lifetime = lifetimeMs(ttlSeconds);
       for (const { keys, values, bytes } of batchesOf(entries.map(([key, value]) => [cacheKey(key), value]))) {
         const stored = await redis
           .send(
-            ["EVAL", SET_ALL, keys.length, ...keys, cacheBytes, lifetime, ...values],
+            ["EVAL", SET_ALL, keys.length, ...keys, QUEUES[space], cacheBytes, lifetime, ...values],
             z.literal([0, keys.length]),
             bytes,
           )
@@ -161,7 +178,12 @@ export function createRedisStore(transport: RedisTransport, cacheBytes = CACHE_B
     durable: true,
     open(team) {
       const redis = connect();
-      return { cache: redisCache(redis, team, cacheBytes), records: redisRecords(redis, team), failure: redis.failure };
+      return {
+        cache: redisCache(redis, "cache", team, cacheBytes),
+        blobs: redisCache(redis, "blob", team, cacheBytes),
+        records: redisRecords(redis, team),
+        failure: redis.failure,
+      };
     },
     async health() {
       const redis = connect();

@@ -1,7 +1,8 @@
 /** Lists and reads the files of one side. Paths have one character for each byte, as `Git.rows` gives them. */
-import { closeSync, lstatSync, openSync, readSync } from "node:fs";
+import { closeSync, lstatSync, openSync, readSync, type Stats } from "node:fs";
 import { codeOf } from "../../../adapters/stores/disk/files.ts";
 import { ARCHIVE_LIMITS } from "../../../engine/ingest/snapshot/limits.ts";
+import { decodeText } from "../../../shared/text.ts";
 import { refusal } from "../failure.ts";
 import type { Git } from "./git.ts";
 
@@ -20,6 +21,8 @@ export interface TrackedFile {
 
 export const bytesOfPath = (path: string): Buffer => Buffer.from(path, "latin1");
 export const asGitPath = (text: string): string => Buffer.from(text).toString("latin1");
+const isAscii = (path: string): boolean => !/[\x80-\xff]/.test(path);
+export const textOfPath = (path: string): string => (isAscii(path) ? path : decodeText(bytesOfPath(path)));
 
 /** Regular files only, here and below: no links and no submodules. */
 export async function listCommit(git: Git, commit: string): Promise<TrackedFile[]> {
@@ -50,35 +53,35 @@ async function unfetchedIds(git: Git): Promise<Set<string>> {
 }
 
 /** Reads `git cat-file --batch`: a header line and, unless the object is missing, its content and a line break. */
-async function parseBatch(output: AsyncIterable<Buffer>): Promise<Map<string, Buffer>> {
-  const blobs = new Map<string, Buffer>();
-  let header = "";
-  let content = Buffer.alloc(0);
-  let filled = 0;
-  let left = 0;
-  for await (const chunk of output) {
+class BatchReader {
+  readonly blobs = new Map<string, Buffer>();
+  #header = "";
+  #content = Buffer.alloc(0);
+  #filled = 0;
+  #left = 0;
+
+  take(chunk: Buffer): void {
     for (let at = 0; at < chunk.length; ) {
-      if (left > 0) {
-        const count = Math.min(left, chunk.length - at);
-        filled += chunk.copy(content, filled, at, at + count);
-        left -= count;
+      if (this.#left > 0) {
+        const count = Math.min(this.#left, chunk.length - at);
+        this.#filled += chunk.copy(this.#content, this.#filled, at, at + count);
+        this.#left -= count;
         at += count;
         continue;
       }
       const end = chunk.indexOf("\n", at);
-      header += chunk.toString("latin1", at, end < 0 ? chunk.length : end);
+      this.#header += chunk.toString("latin1", at, end < 0 ? chunk.length : end);
       if (end < 0) break;
       at = end + 1;
-      const [id = "", , size] = header.split(" ");
-      header = "";
+      const [id = "", , size] = this.#header.split(" ");
+      this.#header = "";
       if (size === undefined) continue;
-      content = Buffer.alloc(Math.min(Number(size), READ_BYTES));
-      blobs.set(id, content);
-      filled = 0;
-      left = Number(size) + 1;
+      this.#content = Buffer.alloc(Math.min(Number(size), READ_BYTES));
+      this.blobs.set(id, this.#content);
+      this.#filled = 0;
+      this.#left = Number(size) + 1;
     }
   }
-  return blobs;
 }
 
 export async function readBlobs(git: Git, listed: readonly TrackedFile[]): Promise<Files> {
@@ -86,48 +89,79 @@ export async function readBlobs(git: Git, listed: readonly TrackedFile[]): Promi
   const unfetched = await unfetchedIds(git);
   const wanted = new Set(listed.filter(({ id }) => !unfetched.has(id)).map(({ id }) => `${id}\n`));
   const { output, end } = git.start(["cat-file", "--batch", "--buffer"], [...wanted].join(""));
-  const [blobs, { status, complaint }] = await Promise.all([parseBatch(output), end]);
+  const batch = new BatchReader();
+  output.on("data", (chunk: Buffer) => batch.take(chunk));
+  const { status, complaint } = await end;
   if (status !== 0) throw refusal(`Git failed. ${complaint}`);
-  return new Map(listed.map(({ path, id }) => [path, blobs.get(id) ?? null]));
+  return new Map(listed.map(({ path, id }) => [path, batch.blobs.get(id) ?? null]));
 }
 
-function readStart(path: Buffer, count: number): Buffer {
-  const bytes = Buffer.alloc(count);
-  const file = openSync(path, "r");
-  try {
-    return bytes.subarray(0, readSync(file, bytes));
-  } finally {
-    closeSync(file);
+/** For what has to be read in the middle of a review, which cannot wait. The objects must be in the clone. */
+export function readBlobsNow(git: Git, ids: readonly string[]): Map<string, Buffer> {
+  const batch = new BatchReader();
+  batch.take(git.bytesNow(["cat-file", "--batch", "--buffer"], ids.map((id) => `${id}\n`).join("")));
+  return batch.blobs;
+}
+
+/** The files of a working tree. What has been deleted is not among them, nor what is a link or lies behind one. */
+export class WorkingFolder {
+  readonly #prefix: string;
+  readonly #linked = new Map<string, boolean>([["", false]]);
+
+  constructor(root: string) {
+    this.#prefix = asGitPath(`${root}/`);
   }
-}
 
-/** Leaves out what has been deleted, and what is a link or lies behind one. */
-export function readWorkingFiles(root: string, paths: readonly string[], limit = READ_BYTES): Files {
-  const prefix = asGitPath(`${root}/`);
-  const linked = new Map<string, boolean>([["", false]]);
-  const isBehindLink = (path: string): boolean => {
+  /** Undefined if there is no such file, and null if that cannot be told. */
+  stats(path: string): Stats | null | undefined {
+    return unlessUnreadable(() => {
+      const stats = lstatSync(this.#placeOf(path));
+      return stats.isFile() && !this.#isBehindLink(path) ? stats : undefined;
+    });
+  }
+
+  /** Its first bytes. Undefined if there is no such file, and null if it cannot be read. */
+  read(path: string, limit = READ_BYTES, stats = this.stats(path)): Buffer | null | undefined {
+    if (!stats) return stats;
+    return unlessUnreadable(() => {
+      const bytes = Buffer.allocUnsafeSlow(Math.min(stats.size, limit));
+      const file = openSync(this.#placeOf(path), "r");
+      try {
+        return bytes.subarray(0, readSync(file, bytes));
+      } finally {
+        closeSync(file);
+      }
+    });
+  }
+
+  #placeOf(path: string): string | Buffer {
+    const place = this.#prefix + path;
+    return isAscii(place) ? place : bytesOfPath(place);
+  }
+
+  #isBehindLink(path: string): boolean {
     const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
     const answer =
-      linked.get(folder) ?? (isBehindLink(folder) || lstatSync(bytesOfPath(prefix + folder)).isSymbolicLink());
-    linked.set(folder, answer);
+      this.#linked.get(folder) ?? (this.#isBehindLink(folder) || lstatSync(this.#placeOf(folder)).isSymbolicLink());
+    this.#linked.set(folder, answer);
     return answer;
-  };
-  const files: Files = new Map();
-  for (const path of paths) {
-    try {
-      const place = bytesOfPath(prefix + path);
-      const stats = lstatSync(place);
-      if (stats.isFile() && !isBehindLink(path)) files.set(path, readStart(place, Math.min(stats.size, limit)));
-    } catch (error) {
-      if (codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR") files.set(path, null);
-    }
   }
-  return files;
 }
 
-export async function readWorkingTree(git: Git, untracked: readonly string[]): Promise<Files> {
-  const tracked = await listIndex(git);
-  const files = readWorkingFiles(git.folder, [...tracked.map(({ path }) => path), ...untracked]);
-  const absent = tracked.filter(({ path, isSparse }) => isSparse && !files.has(path));
-  return new Map([...files, ...(await readBlobs(git, absent))]);
+function unlessUnreadable<T>(read: () => T): T | null | undefined {
+  try {
+    return read();
+  } catch (error) {
+    return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR" ? undefined : null;
+  }
+}
+
+export function readWorkingFiles(root: string, paths: readonly string[], limit = READ_BYTES): Files {
+  const folder = new WorkingFolder(root);
+  const files: Files = new Map();
+  for (const path of paths) {
+    const content = folder.read(path, limit);
+    if (content !== undefined) files.set(path, content);
+  }
+  return files;
 }

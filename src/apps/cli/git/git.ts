@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import type { Readable } from "node:stream";
 import { refusal } from "../failure.ts";
 
@@ -29,13 +29,16 @@ export class Git {
     return new Git(this.folder, { ...this.#variables, ...variables });
   }
 
+  get #place(): { cwd: string; env: NodeJS.ProcessEnv } {
+    return { cwd: this.folder, env: { ...process.env, ...VARIABLES, ...this.#variables } };
+  }
+
   /** For output that is too large to hold. */
   start(
     args: readonly string[],
     input?: Buffer | string,
   ): { output: Readable; end: Promise<Omit<GitOutcome, "output">> } {
-    const env = { ...process.env, ...VARIABLES, ...this.#variables };
-    const child = spawn("git", [...SETTINGS, ...args], { cwd: this.folder, env });
+    const child = spawn("git", [...SETTINGS, ...args], this.#place);
     let complaint = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       complaint += text;
@@ -60,6 +63,13 @@ export class Git {
     const { status, output, complaint } = await this.attempt(args, input);
     if (status !== 0) throw refusal(`Git failed. ${complaint}`);
     return output;
+  }
+
+  bytesNow(args: readonly string[], input: string): Buffer {
+    const settings = { ...this.#place, input, maxBuffer: Number.POSITIVE_INFINITY };
+    const { status, stdout, stderr } = spawnSync("git", [...SETTINGS, ...args], settings);
+    if (status !== 0) throw refusal(`Git failed. ${stderr}`);
+    return stdout;
   }
 
   /** Rows that end in a zero byte, one character for each byte, so that a name in any encoding survives. */

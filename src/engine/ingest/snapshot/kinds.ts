@@ -10,7 +10,6 @@ const BINARY_SAMPLE_BYTES = 8000;
 const MAX_ODD_SHARE = 0.1;
 const LINE_FEED = 10;
 
-const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
 const PROJECT_EXTENSION = /\.(?:mdx?|mdc|rst|ya?ml|toml|ini|cfg|properties)$/i;
 const PROJECT_NAME = /^(?:\..*|CODEOWNERS|(?:Docker|Make)file.*|.*config.*\.jsonc?)$/;
 const SERVED_FOLDER = /(?:^|\/)(?:public|static|assets|vendor|dist)\//;
@@ -31,10 +30,6 @@ function isTranslation(path: string, sample: Uint8Array): boolean {
   if (!isTranslationPath(path)) return false;
   const lines = splitLines(decodeText(sample.subarray(0, SAMPLE_BYTES))).filter((line) => !NO_CODE.test(line));
   return lines.filter((line) => PHRASE.test(line)).length > lines.length * MIN_SHARE_OF_PHRASES;
-}
-
-export function isIgnored(path: string): boolean {
-  return IGNORED.test(path);
 }
 
 /** Pages and notebooks are mostly text and output, so a repository is not the less whole without a large one. */

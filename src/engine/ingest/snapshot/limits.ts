@@ -18,3 +18,10 @@ export const ARCHIVE_LIMITS: ArchiveLimits = {
   fileBytes: MEGABYTE,
   keptBytes: 24 * MEGABYTE,
 };
+
+const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
+
+/** It is no part of the repository, wherever it lies. */
+export function isIgnored(path: string): boolean {
+  return IGNORED.test(path);
+}

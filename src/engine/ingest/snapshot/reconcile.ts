@@ -3,7 +3,7 @@ import { decodeText, splitLines } from "../../../shared/text.ts";
 import { applyHunks, matchesSide } from "../diff/apply.ts";
 import type { Diff, FileDiff, Hunk, Side } from "../diff/types.ts";
 import { snapshotOfTexts } from "./files.ts";
-import { isIgnored } from "./kinds.ts";
+import { isIgnored } from "./limits.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { type ContentOrigin, originsOf, viewOf } from "./view.ts";
 

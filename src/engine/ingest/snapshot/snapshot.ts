@@ -24,6 +24,8 @@ export interface Snapshot {
   isBinary(path: string): boolean;
   /** Its exact bytes; null unless it is kept. */
   bytes(path: string): Uint8Array | null;
+  /** The git blob id of those bytes, if it is known without reading them. */
+  blobId?(path: string): string | null;
   /** The size in bytes; null if there is no such file. */
   size(path: string): number | null;
   /** Null for a file that is absent, binary or not kept. */

@@ -177,7 +177,7 @@ async function readEntryHeader(reader: ByteReader, isFirst: boolean): Promise<Ta
 }
 
 /** Goes by what the headers declare, so that an archive is refused before its bulk is unpacked. */
-function createMeter(limits: ArchiveLimits): (name: string, size: number) => void {
+export function createMeter(limits: ArchiveLimits): (name: string, size: number) => void {
   const spent = { entries: 0, bytes: 0, pathCharacters: 0 };
   return (name, size) => {
     spent.entries++;

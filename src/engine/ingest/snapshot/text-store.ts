@@ -2,63 +2,7 @@ import { decodeText } from "../../../shared/text.ts";
 import { compress, decompress } from "./codec.ts";
 import { type FileKind, isByteEncoded } from "./kinds.ts";
 import { rankingFor } from "./priority.ts";
-import { createWordFinder } from "./words.ts";
-
-/*
- * A Bloom filter of the runs of ASCII letters, digits and underscores in a file. It may claim a word that is not
- * there, but never denies one that is, so a search unpacks only the few files that can hold its words.
- */
-type WordFilter = Int32Array;
-
-/** Source has about one new word in 30 bytes, which leaves each some 15 bits. */
-const BYTES_PER_SLOT = 64;
-const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
-
-function filterOf(bytes: Uint8Array): WordFilter {
-  const filter = new Int32Array(2 + Math.floor(bytes.length / BYTES_PER_SLOT));
-  for (let at = 0; at < bytes.length; at++) {
-    let byte = bytes[at] ?? 0;
-    if (IS_WORD_BYTE[byte] === 0) continue;
-    let hash = 0;
-    do {
-      hash = extend(hash, byte);
-      at++;
-      byte = at < bytes.length ? (bytes[at] ?? 0) : 0;
-    } while (IS_WORD_BYTE[byte] === 1);
-    const key = mix(hash);
-    const slot = slotOf(key, filter);
-    filter[slot] = (filter[slot] ?? 0) | bitsOf(key);
-  }
-  return filter;
-}
-
-/** A word such as `valid?` or `größe` is looked up by its ASCII runs. */
-function keysOf(word: string): number[] {
-  return (word.match(/\w+/g) ?? []).map((run) =>
-    mix([...run].reduce((hash, part) => extend(hash, part.charCodeAt(0)), 0)),
-  );
-}
-
-function mayHold(filter: WordFilter, keys: readonly number[]): boolean {
-  return keys.every((key) => (bitsOf(key) & ~(filter[slotOf(key, filter)] ?? 0)) === 0);
-}
-
-function extend(hash: number, byte: number): number {
-  return (Math.imul(hash, 131) + byte) | 0;
-}
-
-function mix(hash: number): number {
-  const spread = Math.imul(hash, 0x9e3779b1);
-  return spread ^ (spread >>> 15);
-}
-
-function slotOf(key: number, filter: WordFilter): number {
-  return Math.imul(key >>> 16, filter.length) >>> 16;
-}
-
-function bitsOf(key: number): number {
-  return (1 << key) | (1 << (key >>> 5)) | (1 << (key >>> 10));
-}
+import { filterOf, searchFiles, type WordFilter } from "./word-filter.ts";
 
 interface Kept {
   kind: FileKind;
@@ -134,18 +78,7 @@ export class TextStore {
   }
 
   search(words: readonly string[], paths: readonly string[]): Map<string, string[]> {
-    const wanted = [...new Set(words)].map((word) => ({ keys: keysOf(word), find: createWordFinder([word]) }));
-    const found = new Map<string, string[]>();
-    for (const path of paths) {
-      const kept = this.#files.get(path);
-      if (!kept) continue;
-      const candidates = wanted.filter(({ keys }) => !kept.filter || mayHold(kept.filter, keys));
-      if (candidates.length === 0) continue;
-      const text = textOf(kept);
-      const held = candidates.flatMap(({ find }) => find(text));
-      if (held.length > 0) found.set(path, held);
-    }
-    return found;
+    return searchFiles(words, paths, this.#files, textOf);
   }
 
   #put(path: string, kept: Kept): void {

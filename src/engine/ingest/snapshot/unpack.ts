@@ -14,7 +14,7 @@ const MAX_PADDING = 1024 * 1024;
  * Inflates one slice at a time, and the next only when the last has been taken: workerd's DecompressionStream
  * has no back-pressure, so a pipe would inflate the whole upload into memory. A chunk is valid until the next is asked for.
  */
-async function* gunzip(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+export async function* gunzip(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   const { readable, writable } = new DecompressionStream("gzip");
   const writer = writable.getWriter();
   const output = createOutput(readable);

@@ -35,6 +35,10 @@ export function viewOf(
       const origin = readable(path);
       return origin ? origin.snapshot.bytes(origin.path) : null;
     },
+    blobId(path) {
+      const origin = readable(path);
+      return origin?.snapshot.blobId?.(origin.path) ?? null;
+    },
     size(path) {
       const origin = origins.get(path);
       return origin ? origin.snapshot.size(origin.path) : null;
