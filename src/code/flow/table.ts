@@ -1,3 +1,4 @@
+import type { QueryTable } from "../queries/table.ts";
 import type { Call, Func, Parameter } from "../syntax/nodes.ts";
 import type { SyntaxTree } from "../syntax/tree.ts";
 
@@ -54,6 +55,8 @@ export interface FlowTable {
   /** Calls that write to standard output, which is a log in a service and the result in a tool. */
   printers?: RegExp;
   sinks: Partial<Record<Hazard, Sink[]>>;
+  /** Without it, an injection gets no replacement. */
+  queries?: QueryTable;
   switches: WeakChoice[];
 }
 

@@ -1,6 +1,7 @@
 import type { FlowTable, InputParameters, WeakChoice } from "../../code/flow/table.ts";
 import { declaredName } from "../../code/syntax/shapes.ts";
 import { BROKEN_DIGEST, commonSwitches, FALSE, SHORT_KEY, WITH_CREDENTIALS } from "../switches.ts";
+import { queries } from "./queries.ts";
 
 const CALLBACKS =
   "ServerCertificateCustomValidationCallback ServerCertificateValidationCallback RemoteCertificateValidationCallback";
@@ -155,6 +156,7 @@ const byConvention: InputParameters["byConvention"] = ({ func }) => {
 };
 
 export const flow: FlowTable = {
+  queries,
   sources: [
     /(^|\.)(Request|request|req|HttpRequest(Base|Data)?)\.(Query|QueryString|Form|Files|Params|Headers|Cookies|Body|InputStream|RouteValues|Path|RawUrl|ReadFormAsync|ReadFromJsonAsync)$/,
     /(^|\.)Request\[\]$/,

@@ -5,6 +5,7 @@ import { simpleName } from "../../code/syntax/shapes.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { mayBeText, startsWithText } from "../arguments.ts";
 import { commonSwitches, FALSE, SHORT_KEY, TRUE } from "../switches.ts";
+import { queries } from "./queries.ts";
 
 const switches: WeakChoice[] = [
   ...commonSwitches,
@@ -145,6 +146,7 @@ const sinks: FlowTable["sinks"] = {
 };
 
 export const flow: FlowTable = {
+  queries,
   sources: [
     /(^(r|req|request)|\.Request(\(\))?)\.(URL|Form|PostForm|MultipartForm|MultipartReader|FormValue|PostFormValue|FormFile|PathValue|Header|Body|Cookies?|Host|RequestURI|Referer|UserAgent)$/,
     /^(c|ctx|gin\.Context|echo\.Context|fiber\.Ctx)\.(Params?|(Default|Get)?(Query|PostForm)(Array|Map)?|Queries|QueryParams?|QueryString|FormValue|FormParams|FormFile|MultipartForm|GetHeader|GetRawData|Cookies?|Body|OriginalURL|(Should|Must)?Bind\w*|(Body|Query)Parser)$/,

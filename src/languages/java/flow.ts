@@ -5,6 +5,7 @@ import { simpleName } from "../../code/syntax/shapes.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { mayBeText } from "../arguments.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, FAST_DIGEST, SHORT_KEY, TRUE } from "../switches.ts";
+import { queries } from "./queries.ts";
 
 const CIPHER = /(^|\.)(Cipher|KeyGenerator)\.getInstance$/;
 /** With no session cookie there is nothing for another site to ride on. */
@@ -218,6 +219,7 @@ const sinks: FlowTable["sinks"] = {
 };
 
 export const flow: FlowTable = {
+  queries,
   sources: [
     /(^|\.)(req|request|httpRequest|(Http)?ServletRequest|(Native)?WebRequest)\.(getParameter(Values|Map|Names)?|getHeaders?|getQueryString|getCookies|getPathInfo|getRequestUR[IL]|getInputStream|getReader|getParts?)$/,
     /(^|\.)(req|request|ServerRequest|ctx|RoutingContext)(\.request\(\))?\.(queryParams?|pathVariable|pathParam|formParam|getParam|params|body(AsBytes|AsClass|InputStream)?|uploadedFile)$/,

@@ -49,6 +49,8 @@ const also = (known: RegExp | undefined, more: RegExp): RegExp => anyOf(known ? 
 
 export const flow: FlowTable = {
   ...jvm,
+  // Java's are written in Java.
+  queries: undefined,
   sources: [
     ...jvm.sources,
     // Kotlin reads Java's getters as properties.

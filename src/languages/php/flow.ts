@@ -2,6 +2,7 @@ import type { FlowTable, InputParameters, WeakChoice } from "../../code/flow/tab
 import { declaredName } from "../../code/syntax/shapes.ts";
 import { mayBeText, startsWithText } from "../arguments.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, FAST_DIGEST, SHORT_KEY, TRUE } from "../switches.ts";
+import { queries } from "./queries.ts";
 
 const OFF = /^(false|0)$/i;
 const CIPHERS = "openssl_encrypt openssl_decrypt";
@@ -188,6 +189,7 @@ const byConvention: InputParameters["byConvention"] = ({ func, parameter, name, 
 };
 
 export const flow: FlowTable = {
+  queries,
   sources: [
     /^\$_(GET|POST|REQUEST|COOKIE|FILES|SERVER)$/,
     /^(filter_input(_array)?|getallheaders|request)$/,

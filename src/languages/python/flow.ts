@@ -1,5 +1,6 @@
 import type { FlowTable, InputParameters } from "../../code/flow/table.ts";
 import { declaredName, simpleName } from "../../code/syntax/shapes.ts";
+import { queries } from "./queries.ts";
 import { sinks } from "./sinks.ts";
 import { switches } from "./switches.ts";
 
@@ -24,6 +25,7 @@ const byConvention: InputParameters["byConvention"] = ({ func, parameter, source
 };
 
 export const flow: FlowTable = {
+  queries,
   sources: [
     /(^|\.)(request|req|(Http)?Request)\.(args|form|values|json|get_json|data|get_data|files|cookies|headers|view_args|query_string|path|full_path|get_full_path|url|rel_url|stream|read|GET|POST|FILES|COOKIES|META|body|query_params|path_params|query|match_info|params|post|text|media|get_param|arguments)$/,
     /^self\.(get_(query_|body_)?arguments?|get_cookie|rfile)$/,

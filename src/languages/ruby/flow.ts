@@ -3,6 +3,7 @@ import type { Call } from "../../code/syntax/nodes.ts";
 import { optionOf, positionalArguments } from "../../code/syntax/shapes.ts";
 import { mayBeText, startsWithText } from "../arguments.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, SHORT_KEY, TRUE, WORLD_WRITABLE } from "../switches.ts";
+import { queries } from "./queries.ts";
 
 const DIGESTS = "hexdigest digest base64digest new";
 const CIPHER = /OpenSSL\.Cipher(\.Cipher)?\.new$/;
@@ -184,6 +185,7 @@ const sinks: FlowTable["sinks"] = {
 };
 
 export const flow: FlowTable = {
+  queries,
   sources: [
     /^(params|cookies)$/,
     /^(request|req|Rack\.Request\.new\(\))\.(params|GET|POST|body|raw_post|headers|cookies|query_string|(query|request|path)_parameters|path|path_info|fullpath|url|referr?er|user_agent)$/,

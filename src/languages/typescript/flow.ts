@@ -6,6 +6,7 @@ import { declaredName, isBoolean, simpleName } from "../../code/syntax/shapes.ts
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { startsWithText } from "../arguments.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, FAST_DIGEST, SHORT_KEY, TRUE } from "../switches.ts";
+import { queries } from "./queries.ts";
 
 const CIPHERS = "createCipheriv createDecipheriv createCipher createDecipher";
 
@@ -203,6 +204,7 @@ const byConvention: InputParameters["byConvention"] = ({ func, parameter, name }
 };
 
 export const flow: FlowTable = {
+  queries,
   sources: [
     /(^|\.)_?(req|request|(Next|Fastify|NextApi)?Request|IncomingMessage)\.(query|queries|body|rawBody|params?|headers?|get|cookies|signedCookies|files?|payload|url|originalUrl|path|hostname|nextUrl|json|text|formData|arrayBuffer|parseBody|valid|input|qs)$/,
     /^(ctx|context)\.(query|params|headers|querystring|cookies\.get)$/,

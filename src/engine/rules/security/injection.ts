@@ -2,7 +2,7 @@ import type { SinkUse } from "../../../code/flow/sinks.ts";
 import type { Hazard } from "../../../code/flow/table.ts";
 import type { Taint } from "../../../code/flow/value.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import type { CodeContext, CodeHit } from "../rule.ts";
+import type { CodeContext, CodeHit, SpanEdit } from "../rule.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
 
 /** What sets one kind of injection apart from the others. */
@@ -18,11 +18,13 @@ export interface Injection {
   looksThePart(flow: Flow): boolean;
   /** Whether a spliced value of unknown origin is worth raising. */
   suspects(taint: Taint, source: Source): boolean;
+  /** A rewrite that keeps every value apart from the text. */
+  mend?(use: SinkUse, source: Source): SpanEdit[] | undefined;
 }
 
 export function* injections(kind: Injection, uses: Iterable<SinkUse>, context: CodeContext): Iterable<CodeHit> {
   for (const flow of flowsTo(kind.hazard, uses, context, (one) => matters(one, kind, context))) {
-    yield describe(flow, kind, context);
+    yield { ...describe(flow, kind, context), edits: kind.mend?.(flow.use, flow.source) };
   }
 }
 

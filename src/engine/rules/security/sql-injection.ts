@@ -3,6 +3,7 @@ import type { Taint } from "../../../code/flow/value.ts";
 import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 import type { ChangeRule, CodeRule, Merit } from "../rule.ts";
+import { boundQuery } from "./bound-query.ts";
 import { dynamicSql } from "./dynamic-sql.ts";
 import { type Injection, injections } from "./injection.ts";
 
@@ -29,6 +30,7 @@ const sql: Injection = {
   harm: "rewrite the statement, and read or change any data that this connection can",
   probe: { input: "`'`", sign: "the database reports a syntax error" },
   looksThePart: ({ value: { text } }) => STATEMENT.test(text) || CONDITION.test(text),
+  mend: boundQuery,
   suspects(taint) {
     const [origin] = taint.steps;
     if (!origin) return true;
