@@ -106,7 +106,10 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
   test("findings stream before the model answers, and hanging up stops the calls", async () => {
     api.respondWith(() => ({ hang: true }));
     const client = new AbortController();
-    const response = await post(unseen(), "", { headers: { accept: "text/event-stream" }, signal: client.signal });
+    const response = await post(unseen(), "depth=deep", {
+      headers: { accept: "text/event-stream" },
+      signal: client.signal,
+    });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let text = ""; !text.includes("event: finding"); ) text += (await reader.read()).value;
     await vi.waitFor(() => expect(api.open).toBe(9), 10_000);
@@ -117,8 +120,8 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
   test.each(["", "fail_on=gate"])("hanging up on a plain request with %j stops the calls too", async (query) => {
     api.respondWith(() => ({ hang: true }));
     const client = new AbortController();
-    const response = post(unseen() + " ".repeat(300_000), query, { signal: client.signal }).then((answer) =>
-      answer.text(),
+    const response = post(unseen() + " ".repeat(300_000), `depth=deep&${query}`, { signal: client.signal }).then(
+      (answer) => answer.text(),
     );
     await vi.waitFor(() => expect(api.open).toBe(9), 10_000);
     client.abort();

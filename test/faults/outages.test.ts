@@ -121,10 +121,11 @@ describeWith("redis-server", "a review whose servers fail", () => {
         server === "redis" ? watchedService(settingsFor(server, { ...urls, redis: servers.redis.url }, team)) : service;
       // Redis has a short limit of its own. The others' are minutes, so there only the deadline can end the wait.
       const isEndless = server !== "redis" && /hanging|trickling/.test(fault);
-      // On a busy machine a short deadline may come before the stage does.
+      // On a busy machine a short deadline may come before the stage does, or before the rules.
       let outcome;
       for (const deadline of isEndless ? [1500, 5000, 15_000] : [60_000]) {
         outcome = await outcomeOf(service, reader, way, deadline);
+        if (outcome.findings?.length === 0) continue;
         if (proxies[server].hits > 0 && STAGES[stage]?.[2].test(toldBy(outcome))) break;
       }
       // An async review can be read a moment before it has heard that it was saved.
