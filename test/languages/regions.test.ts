@@ -30,6 +30,16 @@ const CELLS = [
 /** `»` marks the line of the finding. */
 const FAULTS = [
   [
+    "xss",
+    "ui/A.svelte",
+    lines("<script>", "import { page } from '$app/stores';", "</script>", "{@html $page.url.searchParams.get('q')}»"),
+  ],
+  [
+    "xss",
+    "ui/A.svelte",
+    lines("<script>", "import { page } from '$app/state';", "</script>", "{@html page.params.name}»"),
+  ],
+  [
     "code-injection",
     "ui/A.vue",
     lines(
@@ -248,6 +258,28 @@ describe("rules run in regions, with the file's own lines", () => {
     expect(findingsOf(await reviewChange(before, { "A.vue": script("") }), "unknown-name")).toHaveLength(1);
   });
 
+  test("a misspelt name in markup is reported, unless something else may supply it", async () => {
+    const unknown = async (markup, { script = "", others = {} } = {}) => {
+      const text = lines(
+        "<script setup>",
+        script,
+        "function saveCart() {}",
+        "const items = [];",
+        "</script>",
+        `<template>${markup}</template>`,
+      );
+      const report = await reviewChange({ ...README, "main.js": "export {};\n", ...others }, { "A.vue": text });
+      return findingsOf(report, "unknown-name").map(({ line }) => line);
+    };
+    expect(await unknown('<a @click="saveCrat" />')).toEqual([6]);
+    expect(await unknown('<a v-for="item in items">{{ item }}</a>')).toEqual([]);
+    expect(await unknown("{{ item }}", { script: "defineProps(['item']);" })).toEqual([]);
+    expect(await unknown("{{ item }}", { others: { "props.ts": "export interface P { item: string }\n" } })).toEqual(
+      [],
+    );
+    expect(await unknown("{{ route('home') }}")).toEqual([]);
+  });
+
   test.each([
     ["a.ipynb", notebook([["code", "x <- 1"]], 1, "R"), "its cells are not in Python"],
     ["a.ipynb", "{", "it is not valid JSON"],
@@ -358,6 +390,13 @@ const CALLERS = [
     "GrandTotal",
     "Views/A.cshtml",
     lines("@model Order", "<b>@Model.GrandTotal()</b>"),
+  ],
+  [
+    "Models/Order.cs",
+    lines("namespace Shop.Models;", "public class Order {", "  public int GrandTotal() { return 1; }", "}"),
+    "GrandTotal",
+    "Views/A.cshtml",
+    lines("@model Shop.Models.Order", "<b>@Model.GrandTotal()</b>"),
   ],
 ];
 

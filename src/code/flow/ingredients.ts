@@ -12,7 +12,7 @@ const MAX_BINDINGS = 4;
 
 /** Members that are another view of the whole value. Any other member is a value of its own. */
 const VIEW =
-  /^(host(name)?|netloc|origin|authority|idnhost|dnssafehost|address|ip|parents?|parts|fullname|value|is_?[a-z_]+)$/i;
+  /^(host(name)?|netloc|origin|authority|idnhost|dnssafehost|address|ip|parents?|parts|fullname|value|utf8|is_?[a-z_]+)$/i;
 const READS_ENTRY = /^(get(?!Bytes)|fetch|dig$|require|input|query|param|header|post|cookie|(form|path)value)/i;
 
 const ingredientsIn = memoised((_source: Source) => new Map<Node, Node[]>());

@@ -35,7 +35,8 @@ export class CSharpModules extends NamespaceModules {
       () => this.#global(file, name, want),
     ]);
     if (isFound(meaning)) return meaning;
-    const unclaimed = this.unclaimed(name, want, meaning);
+    // Folders need not follow namespaces, so any unknown name may start a qualified type.
+    const unclaimed = want === "type" ? moduleMeaning(this.space(name)) : this.unclaimed(name, want, meaning);
     return unclaimed.is === "module" ? this.#relative(unclaimed.module, outward) : unclaimed;
   }
 

@@ -31,6 +31,7 @@ export const flow: Partial<FlowTable> = {
     ...commonSwitches,
     { weakness: "certificate", keys: "DisabledTrustEvaluator DisabledEvaluator" },
     { weakness: "certificate", keys: "certificateVerification", value: /^none$/ },
+    { weakness: "certificate", keys: "trust", owner: /URLCredential/, unless: /evaluate|certificate|pin|valid/i },
     { weakness: "broken-hash", keys: "CC_MD5 CC_SHA1" },
     { weakness: "broken-hash", keys: "hash", owner: /Insecure\.(MD5|SHA1)\./ },
   ],

@@ -217,6 +217,7 @@ export const flow: FlowTable = {
     /^((window\.|document\.)?location|useLocation\(\))\.(search|hash|href|pathname)$/,
     /^document\.(URL|documentURI|referrer|cookie)$|^window\.(name|location)$/,
     /(^|\.)(useSearchParams|useParams)(\(\)\.get(All)?)?$|useRoute(r)?\(\)\.(query|params)$|\$route\.(query|params)$/,
+    /^(\$page|\$app\/state\.page)\.(url|params)$/,
     /\.snapshot\.(queryParam|param)(s|Map)$|^(event|MessageEvent)\.data$/,
   ],
   queryReads: /(^|\.)searchParams\.(get|getAll)$|^url\.parse\(\)\.query$/,

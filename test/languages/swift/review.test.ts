@@ -26,6 +26,12 @@ reviewsAs("Sources/A.swift", [
   ["unreachable-code", "func a() -> Int {\n  return 1\n  save()\n}"],
   ["", "func a() -> Int {\n#if os(iOS)\n  return 1\n#else\n  return 2\n#endif\n}"],
   ["weak-crypto", "func hashPassword(password: String) -> Digest {\n  Insecure.MD5.hash(data: Data(password.utf8))\n}"],
+  ["weak-crypto", "func digest(of password: String) -> Digest {\n  Insecure.MD5.hash(data: Data(password.utf8))\n}"],
+  ["tls-verification-off", "func a(t: SecTrust) {\n  done(.useCredential, URLCredential(trust: t))\n}"],
+  [
+    "",
+    "func a(t: SecTrust) {\n  guard SecTrustEvaluateWithError(t, nil) else { return }\n  done(.useCredential, URLCredential(trust: t))\n}",
+  ],
   ["blocking-in-async", "func a() async {\n  Thread.sleep(forTimeInterval: 1)\n}"],
   [
     "sql-injection",

@@ -22,6 +22,7 @@ interface Unknown extends Suspect {
   uses: NameUse[];
   /** The line of the old side that bound it, if the change removes that. */
   removed: number | null;
+  isInMarkup: boolean;
 }
 
 const bindingsOf = ({ all }: Scopes, name: string): BoundName[] => all.flatMap(({ names }) => names.get(name) ?? []);
@@ -29,6 +30,15 @@ const bindingsOf = ({ all }: Scopes, name: string): BoundName[] => all.flatMap((
 function unboundIn({ uses }: Scopes, table: NameTable, path: string): Map<string, NameUse[]> {
   const unbound = uses.filter((use) => !use.scope.mayHave(use.name) && !table.isBuiltIn(use, path));
   return groupBy(unbound, ({ name }) => name);
+}
+
+/** Markup sees names that no script binds, such as props and loop variables. The file would name those elsewhere too. */
+function isOnlyUsed(name: string, uses: readonly NameUse[], file: ChangeContext["file"]): boolean {
+  const text = file
+    .excerpts("new")
+    .flatMap(({ lines }) => lines)
+    .join("\n");
+  return /^[a-z]\w{3}/.test(name) && text.match(new RegExp(wordPattern(name), "g"))?.length === uses.length;
 }
 
 /** The names that are unbound now, and were not before. */
@@ -53,8 +63,6 @@ function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, pa
     const [removed = null] = bound
       .filter((one) => file.isRemoved(one))
       .sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
-    // Markup sees names that no script shows: props, loop variables and what the framework supplies.
-    if (removed === null && !uses.some(({ start }) => source.isPlainCode(source.lineAt(start)))) return [];
     const [elsewhere = null] = bindingsOf(scopes, name).sort(
       (a, b) => Math.abs(a.start - use.start) - Math.abs(b.start - use.start),
     );
@@ -66,8 +74,11 @@ function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, pa
       name,
       inScope.map((one) => one.name),
     );
+    const isInMarkup = removed === null && !uses.some(({ start }) => source.isPlainCode(source.lineAt(start)));
+    if (isInMarkup && !(nearest && isOnlyUsed(name, all, file))) return [];
     return [
       {
+        isInMarkup,
         path: file.path,
         text: source.text,
         use,
@@ -92,7 +103,8 @@ async function search(
   let precedent: Evidence | undefined;
   for await (const other of ChangedRepository.of(change).mentioning(wordOf(unknown))) {
     budget.charge(other.text.length >> 7);
-    if (table.supplies(other, unknown)) return null;
+    // Any other file may give markup a name, as a mixin, a type of props or a plug-in.
+    if ((unknown.isInMarkup && other.path !== file.path) || table.supplies(other, unknown)) return null;
     const isKin = !precedent && other.path !== file.path && dialectOf(other.path)?.family === file.dialect?.family;
     const match = isKin ? importing?.exec(other.text) : null;
     if (!match) continue;
@@ -206,7 +218,8 @@ export const unknownName: ChangeRule = {
     const repository = ChangedRepository.of(change);
     const suspects: Array<{ unknown: Unknown; needsPrecedent: boolean }> = [];
     for (const unknown of unknownsIn(source, scopes, table, context)) {
-      const suspicion = isBrokenCaller(unknown, context) ? "none" : await table.suspicionOf(unknown, repository);
+      const isUnproven = (unknown.isInMarkup && !repository.isWhole) || isBrokenCaller(unknown, context);
+      const suspicion = isUnproven ? "none" : await table.suspicionOf(unknown, repository);
       if (suspicion !== "none") suspects.push({ unknown, needsPrecedent: suspicion === "if-imported" });
     }
     const removed = suspects.filter(({ unknown }) => unknown.wasBound);
