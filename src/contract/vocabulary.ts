@@ -83,6 +83,7 @@ const FILES = {
   sarif: { label: "SARIF", extensions: ["sarif", "sarif.json"] },
   rdjson: { label: "reviewdog", extensions: ["rdjson", "rdjson.json"] },
   codequality: { label: "GitLab Code Quality", extensions: ["codequality.json", "codequality"] },
+  github: { label: "GitHub Actions annotations", extensions: ["github.txt", "github"] },
   html: { label: "HTML", extensions: ["html", "htm"] },
   pdf: { label: "PDF", extensions: ["pdf"], isBinary: true },
   slack: { label: "Slack message", extensions: ["slack.json", "slack"] },

@@ -3,6 +3,7 @@ import { FORMAT_FILES, FORMAT_NAMES, type FormatFile, type FormatName } from "..
 import type { Assets } from "../shared/assets.ts";
 import { renderCodeQuality } from "./codequality.ts";
 import { documentOf } from "./document.ts";
+import { renderGitHub } from "./github.ts";
 import { renderHtml } from "./html.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { renderRdjson } from "./rdjson.ts";
@@ -38,6 +39,7 @@ const RENDERERS: Record<FormatName, Renderer> = {
   sarif: { mediaType: "application/sarif+json", isNegotiated: true, mayStartBlank: true, render: renderSarif },
   rdjson: { mediaType: "application/json", mayStartBlank: true, render: renderRdjson },
   codequality: { mediaType: "application/json", mayStartBlank: true, render: renderCodeQuality },
+  github: { mediaType: "text/plain", render: renderGitHub },
   // By name only: `Accept: text/html` is answered with Markdown.
   html: { mediaType: "text/html", mayStartBlank: true, render: (review) => renderHtml(documentOf(review)) },
   pdf: {

@@ -8,6 +8,7 @@ const TYPES = {
   sarif: "application/sarif+json",
   rdjson: "application/json",
   codequality: "application/json",
+  github: "text/plain",
   html: "text/html",
   pdf: "application/pdf",
 };
