@@ -24,7 +24,7 @@ export interface LibraryTable {
   /** Functions and types may be declared below the code that uses them. */
   hoists?: boolean;
   /** Calls that write an archive's entries wherever their names say. */
-  unpackers?: Array<Api & { fix: string }>;
+  unpackers?: Array<Api & { fix: string; safeArgument: string }>;
   signatures?: Signatures;
   queries: Queries;
   blocking?: Blocking;
@@ -154,8 +154,15 @@ export interface Queries {
   lazy?: { rows: RegExp; eager: RegExp };
 }
 
+/** What can be called in place of a blocking call, with the same arguments. */
+interface Substitute {
+  callee: string;
+  /** Text of the file that shows it to be in scope. */
+  needs: RegExp;
+}
+
 export interface Blocking {
-  calls: Array<Api & { instead: string; isBrief?: boolean }>;
+  calls: Array<Api & { instead: string; isBrief?: boolean; awaited?: Substitute }>;
   /** Owners with the same names that do not block. */
   except?: RegExp;
   /** Members that wait for the future that they belong to. */

@@ -120,7 +120,11 @@ export const library: LibraryTable = {
   },
   blocking: {
     calls: [
-      { ...api(/\bThread$/, "Sleep"), instead: "`Task.Delay`" },
+      {
+        ...api(/\bThread$/, "Sleep"),
+        instead: "`Task.Delay`",
+        awaited: { callee: "await Task.Delay", needs: /\basync Task\b/ },
+      },
       { ...api(/^Task$/, "WaitAll WaitAny"), instead: "`Task.WhenAll` or `Task.WhenAny`" },
       { ...api(/SemaphoreSlim(\(\))?$|[sS]emaphore$/, "Wait", withoutArguments), instead: "`WaitAsync`" },
       {

@@ -44,6 +44,7 @@ export const library: LibraryTable = {
     {
       ...api(/\btarfile\.(TarFile\.)?(open|TarFile)(\(\))?$/, "extract extractall", isUnfiltered),
       fix: 'Pass `filter="data"`, which is the default only from Python 3.14.',
+      safeArgument: 'filter="data"',
     },
   ],
   errors: {
@@ -179,7 +180,11 @@ export const library: LibraryTable = {
   },
   blocking: {
     calls: [
-      { ...api(/^time$/, "sleep"), instead: "`asyncio.sleep`" },
+      {
+        ...api(/^time$/, "sleep"),
+        instead: "`asyncio.sleep`",
+        awaited: { callee: "await asyncio.sleep", needs: /^import asyncio$/m },
+      },
       { ...api(REQUESTS, VERBS), instead: "`httpx.AsyncClient`" },
       { ...api(/^httpx(\.Client(\(\))?)?$/, VERBS), instead: "`httpx.AsyncClient`" },
       { ...api(/^(urllib\.request)?$/, "urlopen urlretrieve"), instead: "`httpx.AsyncClient`" },

@@ -54,12 +54,18 @@ function stalled(at: Node, name: string, func: Func, { show }: CodeContext, inst
   };
 }
 
+/** Under a lock, letting other tasks run can deadlock, and C# does not allow it. */
+function mayAwait(source: Source, call: Call, func: Func): boolean {
+  const isStatement = call.parent?.kind === "block" && enclosing(call, "function") === func;
+  return isStatement && !hasText(source, func, /lock|mutex|monitor|semaphore/i);
+}
+
 function* blockingCalls(blocking: Blocking, context: CodeContext): Iterable<CodeHit> {
   const { source, show, file } = context;
   const helpers = new Map<Func, Call>();
   const severityIn = (func: Func, isBrief = false): "Low" | undefined =>
     isBrief || (blocking.mattersInServers && !servesRequests(func, file.path)) ? "Low" : undefined;
-  for (const [call, { instead, isBrief }] of callsOf(source, blocking.calls)) {
+  for (const [call, { instead, isBrief, awaited }] of callsOf(source, blocking.calls)) {
     if (!blocks(source, call, blocking)) continue;
     const func = asyncRunner(source, call);
     const helper = enclosing(call, "function");
@@ -67,6 +73,10 @@ function* blockingCalls(blocking: Blocking, context: CodeContext): Iterable<Code
       yield {
         ...stalled(call, show(call.callee), func, context, `Using ${instead}`),
         severity: severityIn(func, isBrief),
+        edits:
+          awaited?.needs.test(source.text) && mayAwait(source, call, func)
+            ? [{ span: call.callee, text: awaited.callee }]
+            : undefined,
       };
     else if (helper?.id && !isBrief && !blocking.mattersInServers && helper.decorators.length === 0)
       helpers.set(helper, call);

@@ -1,7 +1,7 @@
 import { sinkUses } from "../../../code/flow/sinks.ts";
 import { isSpelt } from "../../../code/flow/spellings.ts";
 import { apiOf } from "../../../code/syntax/library-calls.ts";
-import { enclosing } from "../../../code/syntax/shapes.ts";
+import { enclosing, optionOf } from "../../../code/syntax/shapes.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { type Flow, flowsTo, tell, wordsAlong } from "./flows.ts";
 import { looksLikeUrl } from "./ssrf.ts";
@@ -31,8 +31,12 @@ function* blindUnpacking({ source, show }: CodeContext): Iterable<CodeHit> {
     const owner = enclosing(call, "function");
     const around = owner ? source.textOf(owner) : source.text;
     if (CHECKS_ENTRIES.test(around)) continue;
+    const last = call.args.at(-1);
+    const end = last?.end ?? call.end - 1;
+    const isOpen = !optionOf(call, "filter") && /^[\s,]*\)$/.test(source.textOf({ start: end, end: call.end }));
     yield {
       at: call,
+      edits: isOpen ? [{ span: { start: end, end }, text: (last ? ", " : "") + unpacker.safeArgument }] : undefined,
       title: `${show(call.callee)} writes wherever the archive says`,
       detail:
         "Nothing checks the entries first. One named `../x`, or a link, is written outside the target folder, so whoever made the archive can replace any file that this program can.",
