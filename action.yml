@@ -22,11 +22,7 @@ runs:
   steps:
     - name: Build
       shell: bash
-      # In the action's own folder, so that the reviewed repository's npm settings have no say.
-      run: |
-        cd "$GITHUB_ACTION_PATH"
-        npm ci --include=dev --ignore-scripts --no-audit --no-fund
-        node scripts/build-package.mjs
+      run: node "$GITHUB_ACTION_PATH/scripts/from-source.mjs" --version
     - name: Review
       id: review
       shell: bash

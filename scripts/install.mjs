@@ -16,8 +16,5 @@ const isInstalled = (name) => {
 if (!wanted.every(isInstalled)) {
   console.log("Installing dependencies…");
   const options = { cwd: fileURLToPath(root), stdio: "inherit", shell: process.platform === "win32" };
-  // For `npm install --global` from a git URL, as pre-commit runs it, npm builds in a clone that it installs nothing in.
-  const forBuildOnly = process.env.npm_config_global === "true" ? ["--global=false", "--ignore-scripts"] : [];
-  const words = ["ci", "--include=dev", "--no-audit", "--no-fund", ...forBuildOnly];
-  process.exitCode = spawnSync("npm", words, options).status ?? 1;
+  process.exitCode = spawnSync("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], options).status ?? 1;
 }
