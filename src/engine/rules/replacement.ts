@@ -21,6 +21,8 @@ export function replacementFor(
   const count = offered.get(source) ?? 0;
   if (!first || !last || count >= MAX_FOR_A_SOURCE || count * source.text.length > MAX_REPARSED_CHARACTERS)
     return undefined;
+  // Its source is elsewhere, so an edit here would be lost.
+  if (file.origin || /[.-]min\.\w+$/.test(file.path)) return undefined;
   const span = { start: first.span.start, end: last.span.end };
   const { line, endLine } = source.linesOf(span);
   if (!source.isReal(span) || source.textOf(span).length !== span.end - span.start || endLine - line >= MAX_LINES)

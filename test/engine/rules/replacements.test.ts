@@ -8,7 +8,21 @@ const tar = (call) => ["path-traversal", "a.py", `import tarfile\ndef f(p):\n   
 const py = (imports, body) => ["blocking-in-async", "a.py", `${imports}\nasync def f(m):\n    ${body}\n`];
 const cs = (body) => ["blocking-in-async", "A.cs", `class A {\nasync Task F() {\n${body}\n}\n}\n`];
 
+const loose = (code, path = "a.js") => ["loose-equality", path, code];
+
 test.each([
+  [...loose('go(field.value == "cron");'), 'go(field.value === "cron");'],
+  [...loose("const size = field.value;\ngo(size == 0);"), undefined],
+  [...loose("go(req.params.id == user.id);"), undefined],
+  [...loose('go(count == "1");'), undefined],
+  [...loose("go(a == b);", "a.min.js"), undefined],
+  ["leftover-debugger", "a.py", "a()\nimport pdb; pdb.set_trace()\n", ""],
+  [
+    "floating-promise",
+    "a.js",
+    "async function g() {}\nexport async function* f() {\ng().then(h);\nyield 1;\n}\n",
+    undefined,
+  ],
   [...js("var b = a.b;\nreturn b + 1;"), "const b = a.b;"],
   [...js("var b = 0;\nb++;\nreturn b;"), "let b = 0;"],
   [...js("var b = 0;\n[b] = a;\nreturn b;"), "let b = 0;"],

@@ -15,7 +15,20 @@ function isMeant(node: Node, source: Source): boolean {
 
 function removal(node: Node, source: Source): SpanEdit[] | undefined {
   if ((siblingsOf(node)?.length ?? 0) < 2 || source.language.style.dumpsReturnValue) return undefined;
-  return [{ span: { start: node.start, end: node.end + Number(source.text[node.end] === ";") }, text: "" }];
+  const [imported = ""] = /\bimport \w*pdb; *$/.exec(source.textOf({ start: node.start - 20, end: node.start })) ?? [];
+  // The import goes too, unless its block is then empty or another line needs it.
+  const isAlone =
+    (siblingsOf(node)?.length ?? 0) > 2 &&
+    source.text.match(/pdb\./g)?.length === source.text.match(/pdb; *\w*pdb\./g)?.length;
+  return [
+    {
+      span: {
+        start: node.start - (isAlone ? imported.length : 0),
+        end: node.end + Number(source.text[node.end] === ";"),
+      },
+      text: "",
+    },
+  ];
 }
 
 export const leftoverDebugger: CodeRule = {

@@ -1,5 +1,6 @@
+import { ingredientsOf } from "../../../code/flow/ingredients.ts";
 import type { Binary, Node } from "../../../code/syntax/nodes.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
+import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { commentAt } from "../../../code/syntax/usage.ts";
 import type { CodeRule } from "../rule.ts";
@@ -16,6 +17,25 @@ function isHarmless({ left, right }: Binary, source: Source): boolean {
   // In JavaScript `== null` is the usual test for both null and undefined. In PHP it also matches 0 and "".
   if (!source.language.style.nullEqualsEmpty && (isNull(left) || isNull(right))) return true;
   return (hasKnownType(left) && right.kind === "literal") || (hasKnownType(right) && left.kind === "literal");
+}
+
+/** What a page, a request or the environment gives as text, even when it is a number. */
+const GIVES_TEXT =
+  /^(value|val|data|dataset|attr|getAttribute|text|innerText|textContent|getItem|params|query|body|searchParams|headers|cookies|env|getenv|argv|split|match|\$_[A-Z]+|\$request)$/;
+
+/** The code may work only because of the conversion, as `field.value == 0` does. */
+function mayRelyOnIt({ left, right }: Binary, source: Source): boolean {
+  const sides = [left, right];
+  if (sides.some((one) => Number.isNaN(Number(stringValue(one) ?? 0)))) return false;
+  const isConverted = (one: Node): boolean =>
+    one.kind === "literal" && (one.type === "boolean" || one.type === "string");
+  const givesText = (one: Node): boolean =>
+    ingredientsOf(source, one).some((part) =>
+      [part, part.kind === "member" || part.kind === "index" ? part.object : part].some((named) =>
+        GIVES_TEXT.test(simpleName(named) ?? ""),
+      ),
+    );
+  return sides.some((one) => isConverted(one) || givesText(one));
 }
 
 export const looseEquality: CodeRule = {
@@ -38,7 +58,7 @@ export const looseEquality: CodeRule = {
         at: node,
         title: `${show(node)} converts types before it compares`,
         detail: 'Values of different types can come out equal, such as `0` and `"0"`, or `""` and `false`.',
-        edits: [{ span: operator, text: `${node.operator}=` }],
+        edits: mayRelyOnIt(node, source) ? undefined : [{ span: operator, text: `${node.operator}=` }],
       };
     }
   },

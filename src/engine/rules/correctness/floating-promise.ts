@@ -116,7 +116,8 @@ function dropped(call: Call, futures: Futures, { source, show, file }: CodeConte
     detail: isLazy
       ? `${name} only makes a ${futures.noun}, and nothing drives it, so its work is not done.`
       : `The code goes on before ${name} has finished, and if it fails, no caller and no handler gets the error.`,
-    edits: awaiting(call, futures),
+    // A chain is most often meant to run beside what follows, and lacks only its handler.
+    edits: /^(then|finally)$/.test(simpleName(call) ?? "") ? undefined : awaiting(call, futures),
   };
 }
 
