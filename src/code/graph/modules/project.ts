@@ -31,7 +31,8 @@ export function* foldersUp(folder: string): Iterable<string> {
 export class Project {
   readonly #texts: ReadonlyMap<string, string>;
   readonly #kinds: PathKinds;
-  readonly #parsed = new Map<string, unknown>();
+  /** By schema, since each keeps other fields of the same file. */
+  readonly #parsed = new WeakMap<z.ZodType, Map<string, unknown>>();
 
   private constructor(all: ReadonlyMap<string, string>, kinds: PathKinds) {
     this.#kinds = kinds;
@@ -68,8 +69,10 @@ export class Project {
   manifest<T>(schema: z.ZodType<T>, path: string | undefined): T | undefined {
     const text = path === undefined ? undefined : this.#texts.get(path);
     if (path === undefined || text === undefined) return undefined;
-    if (!this.#parsed.has(path)) this.#parsed.set(path, schema.safeParse(parseLeniently(path, text)).data);
-    return this.#parsed.get(path) as T | undefined;
+    const parsed = this.#parsed.get(schema) ?? new Map<string, unknown>();
+    this.#parsed.set(schema, parsed);
+    if (!parsed.has(path)) parsed.set(path, schema.safeParse(parseLeniently(path, text)).data);
+    return parsed.get(path) as T | undefined;
   }
 }
 
