@@ -17,4 +17,5 @@ export interface ImportChecker {
 }
 
 /** Folders that a build or an installation fills. */
-export const NEVER_IN_SOURCE = /(^|\/)(node_modules|dist|build|out|target|pkg|vendor|\.[a-z][\w-]*)(\/|$)/;
+export const NEVER_IN_SOURCE =
+  /(^|\/)((?<!^packages\/)node_modules|dist|build|out|target|pkg|vendor|\.[a-z][\w-]*)(\/|$)/;

@@ -33,7 +33,7 @@ export const typescript: Language = {
       shipped:
         /(^|\/)(app\/(.*\/)?(route|page|layout)|routes\/(.*\/)?\+[\w.]+|(pages|server)\/api\/(?!.*(\.(test|spec)\.|__tests__)).*)\.[jt]sx?$/,
       generated: /_pb\.(d\.ts|[jt]s)$/,
-      installed: /(^|\/)((node_modules|bower_components)\/[^/]+|\.yarn)\//,
+      installed: /(^|\/)(((?<!^packages\/)node_modules|bower_components)\/[^/]+|\.yarn)\//,
       script: /(^|\/)gulpfile\.\w+$|^[^/]*\.config\.[cm]?[jt]s$/,
       pageScript:
         /\.([jt]sx|vue|svelte|x?html?)$|(^|\/)(static|public|assets|frontend|app\/javascript|(client|ui)\/src)\/.*\.[jt]s$/,

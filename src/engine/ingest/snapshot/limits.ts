@@ -19,7 +19,8 @@ export const ARCHIVE_LIMITS: ArchiveLimits = {
   keptBytes: 24 * MEGABYTE,
 };
 
-const IGNORED = /(?:^|\/)(?:(?:\.git|node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
+/** Some monorepos keep their own packages in `packages/node_modules`, so that they import each other by name. */
+const IGNORED = /(?:^|\/)(?:(?:\.git|(?<!(?:^|\/)packages\/)node_modules|__MACOSX)(?:\/|$)|\._[^/]*$)/;
 
 /** It is no part of the repository, wherever it lies. */
 export function isIgnored(path: string): boolean {
