@@ -220,3 +220,28 @@ test("a promise that a page's handler leaves to run is a nit, and on a server it
   const reports = await Promise.all(["app/frontend/form.js", "server/form.js"].map(ask));
   expect(reports.map(({ findings }) => findings.map(({ severity }) => severity))).toEqual([["Low"], ["Medium"]]);
 });
+
+test.each([
+  ["a log that may fail", "a.js", "export function f(a) {\n  try {\n    logger.debug(a);\n  } catch {}\n}"],
+  [
+    "an alias among documented types",
+    "a.ts",
+    "/** A. */\nexport class A {}\n/** B. */\nexport class B {}\nexport type Size = 1 | 2;",
+  ],
+  [
+    "a short method among documented ones",
+    "a.ts",
+    "export class A {\n/** A. */\nup() {}\n/** B. */\ndown() {}\nstop() {}\n}",
+  ],
+])("%s is no finding", async (_name, path, code) => {
+  expect(rulesOf(await review(newFile(path, code)))).toEqual([]);
+});
+
+test("a setting is left undocumented only outside the project's scripts", async () => {
+  const server =
+    'import express from "express";\nconst app = express();\napp.get("/", run);\napp.listen(process.env.SHOP_PORT);\n';
+  const reports = await Promise.all(
+    ["scripts/mock.js", "src/shop.js"].map((path) => reviewChange({ "README.md": "# Shop\n" }, { [path]: server })),
+  );
+  expect(reports.map((report) => rulesOf(report).includes("undocumented-setting"))).toEqual([false, true]);
+});

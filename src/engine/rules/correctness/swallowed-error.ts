@@ -90,6 +90,14 @@ function onlyCleansUp(body: Node | null): boolean {
   return calls.length > 0 && calls.every((call) => CLEAN_UP.test(simpleName(call) ?? ""));
 }
 
+/** A failure to log has nowhere to be logged. */
+function onlyLogs(source: Source, body: Node | null): boolean {
+  const statements = statementsOf(body);
+  const logs = (node: Node): boolean =>
+    node.kind === "call" && /^(log(ger)?|console)\.\w+$/i.test(source.textOf(node.callee));
+  return statements.length > 0 && statements.every(logs);
+}
+
 function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit | null {
   const attempt = handler.parent?.kind === "try" ? handler.parent : null;
   const { expected, finalizers } = source.language.library.errors;
@@ -101,6 +109,7 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
   if (handler.types.length > 0 && handler.types.every((type) => isOfType(type, expected))) return null;
   if (IGNORED_ON_PURPOSE.test((handler.variable && simpleName(handler.variable)) ?? "") && handler.types.length > 0)
     return null;
+  if (onlyLogs(source, attempt?.body ?? null)) return null;
   const owner = enclosing(handler, "function");
   const name = (owner && declaredName(owner)) ?? "";
   if (onlyCleansUp(attempt?.body ?? null) || finalizers?.test(name) || /^[tT]ry[A-Z_]/.test(name)) return null;

@@ -7,6 +7,7 @@ import { isOverride, isPublic, mayOverride, ownerOf, showsLineAbove, startOf } f
 import type { ChangeRule } from "../rule.ts";
 
 const MIN_DOCUMENTED = 2;
+const SHORT_METHOD = 3;
 const USUAL_SHARE = 0.8;
 /** Their meaning comes from the language or from a standard interface. */
 const SELF_EVIDENT =
@@ -58,6 +59,17 @@ function publicSymbols(source: Source): PublicSymbol[] {
   });
 }
 
+/** An alias, or a method of a line or two, says all that a comment would, unless the language expects one. */
+function speaksForItself({ node, source }: PublicSymbol): boolean {
+  const { style } = source.language;
+  if (style.expectsDocs || style.demandsDocs?.test(source.text)) return false;
+  if (node.kind === "class") return node.flavor === "alias";
+  // Where a compiler builds the reference, teams document every member.
+  if (source.language.traits.typedSignatures) return false;
+  const { line, endLine } = source.linesOf(node);
+  return ownerOf(node) !== null && node.body !== null && node.parameters.length <= 1 && endLine - line <= SHORT_METHOD;
+}
+
 /** A symbol is compared with those of its kind: many files document their classes and not their methods. */
 function expectsDocs(
   kind: "function" | "class",
@@ -83,6 +95,7 @@ export const undocumentedPublicSymbol: ChangeRule = {
   severity: "Low",
   confidence: 80,
   effort: "XS",
+  oncePerChange: true,
   metr: "style",
   cleanCode: "G11",
   lintedAs: ["require-jsdoc", "D101", "D102", "D103", "missing_docs", "MissingJavadocMethod", "CS1591"],
@@ -100,7 +113,7 @@ export const undocumentedPublicSymbol: ChangeRule = {
     for (const kind of ["class", "function"] as const) {
       if (!expectsDocs(kind, symbols, (one) => fresh.has(one))) continue;
       for (const symbol of fresh) {
-        if (symbol.node.kind !== kind) continue;
+        if (symbol.node.kind !== kind || speaksForItself(symbol)) continue;
         yield {
           line: lineOf(symbol),
           symbol: enclosingSymbol(symbol.node),

@@ -4,6 +4,7 @@ import { dialectOf, roleOf } from "../../../languages/index.ts";
 import { code } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 import type { ChangeContext, ChangeRule } from "../rule.ts";
+import { isTooling } from "../surroundings.ts";
 
 const ENV_EXAMPLE =
   /(^|[/.])env[\w.-]*\.(example|sample|template|dist|defaults)$|(^|\/)(example|sample)\.env$|\.vars\.example$/i;
@@ -61,7 +62,7 @@ export const undocumentedSetting: ChangeRule = {
   async checkChange(context) {
     const { change } = context;
     const { snapshot } = change;
-    if (!snapshot) return [];
+    if (!snapshot || isTooling(context.file.path)) return [];
     const { reads, older } = readsIn(context);
     if (reads.size === 0) return [];
     // With no documents, or with some left unread, the upload cannot show that a name is missing from them.

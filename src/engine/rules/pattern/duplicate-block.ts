@@ -7,7 +7,7 @@ import { code, listed } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
-import { isOneOff } from "../surroundings.ts";
+import { isOneOff, isTooling } from "../surroundings.ts";
 
 // Runs of statements, keyed so that copies match whatever their variables and literals are.
 
@@ -165,7 +165,7 @@ export const duplicateBlock: ChangeRule = {
   lean: "shrink",
   lintedAs: ["dupl", "duplicate-code"],
   *checkChange(context) {
-    if (isOneOff(context.file.path)) return;
+    if (isOneOff(context.file.path) || isTooling(context.file.path)) return;
     const seen = copiesByChange.get(context.change) ?? new Map<number, Copy[]>();
     copiesByChange.set(context.change, seen);
     const own = copiesIn(context).filter((copy) => {

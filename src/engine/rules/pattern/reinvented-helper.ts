@@ -50,6 +50,8 @@ function isNamesake(existing: CodeSymbol, added: CodeSymbol): boolean {
   const isShared = /(^|[/_.-])(utils?|helpers?|common|shared|lib|support)([/_.-]|$)/i.test(existing.file.path);
   return (
     isShared &&
+    // Each class has its own `getInstance`.
+    !(existing.parent?.isType && added.parent?.isType && existing.name === added.name && a.parameters?.length === 0) &&
     existing.file !== added.file &&
     a.parameters?.length === b.parameters?.length &&
     Math.max(...sizes) <= 2 * Math.min(...sizes)
