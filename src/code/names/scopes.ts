@@ -12,6 +12,8 @@ export interface BoundName extends Span {
   name: string;
   /** The offsets from which it has a value. Null if it always has one, or if that cannot be followed. */
   setAt: number[] | null;
+  /** Only a type checker sees it. */
+  isForTypes?: boolean;
 }
 
 export interface NameUse extends Span {
@@ -21,6 +23,8 @@ export interface NameUse extends Span {
   role: "value" | "type" | "annotation";
   /** The function that it is handed to, where that may give it its first value. */
   passedTo?: string;
+  /** It is assigned, where that makes a global of a name that nothing declares. */
+  makesGlobal?: boolean;
 }
 
 export class Scope {

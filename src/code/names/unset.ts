@@ -4,6 +4,7 @@ import { exits } from "../flow/exits.ts";
 import type { Func, If, Node, Span, Try } from "../syntax/nodes.ts";
 import { contains, descendants, receiverOf, simpleName, statementsOf } from "../syntax/shapes.ts";
 import type { SyntaxTree } from "../syntax/tree.ts";
+import { pathOf } from "../syntax/truth.ts";
 import type { BoundName, NameUse, Scopes } from "./scopes.ts";
 
 /** A project's own helpers end a path as well as `throw` does. */
@@ -44,13 +45,13 @@ export function* unsetReads(tree: SyntaxTree, scopes: Scopes): Iterable<UnsetRea
   }
 }
 
-function leaves(branch: Node | null | undefined): boolean {
+export function leaves(branch: Node | null | undefined): boolean {
   const last = branch?.kind === "block" ? branch.statements.at(-1) : branch;
   if (last?.kind === "other") return MAY_NOT_RETURN.test(last.type);
   const call = last?.kind === "unary" ? last.operand : last;
   if (call?.kind !== "call") return exits(branch);
   const receiver = receiverOf(call);
-  const isLogged = receiver !== null && LOGGER.test(simpleName(receiver) ?? "");
+  const isLogged = receiver !== null && LOGGER.test(pathOf(receiver) ?? simpleName(receiver) ?? "");
   return !isLogged && MAY_NOT_RETURN.test(simpleName(call) ?? "");
 }
 
@@ -157,7 +158,8 @@ class Search {
     for (const handler of node.handlers) {
       if (this.#setAt.some((at) => isIn(handler, at) && at <= (handler.body[0]?.start ?? handler.end))) continue;
       const catchesAll = handler.types.every(({ name }) => CATCHES_ALL.test(name));
-      const mayFail = setter?.kind === "assign" && descendants(setter, "call").length > 0;
+      const mayFail =
+        setter?.kind === "assign" && (descendants(setter, "call").length > 0 || setter.value?.kind === "index");
       // A narrow handler may be for what follows the assignment.
       const isSkipped = mayFail && (catchesAll || setter === statements.at(-1));
       if (isSetInBody && !isSkipped) continue;
@@ -203,7 +205,7 @@ class Search {
   }
 }
 
-function isIn(span: Span | null, offset: number): boolean {
+export function isIn(span: Span | null, offset: number): boolean {
   return span !== null && span.start < offset && offset <= span.end;
 }
 

@@ -128,6 +128,8 @@ export interface Futures {
   made: Api[];
   /** Calls that have blocking namesakes, and so count only inside an async function. */
   likely?: Api[];
+  /** Callees that projects await in some places, although they do their work at once unless given an async callback. */
+  optional?: RegExp;
   /** Methods that add a step and leave a failure unhandled. */
   continued?: RegExp;
   /** Assigning one to `_` says that it is meant to run on its own. */

@@ -47,8 +47,10 @@ const FLASK_ROUTES: NameConvention = {
   what: "endpoint",
   harm: "`url_for` raises an error there",
   declaredIn: /\.py$/,
-  names: (text) =>
-    namesIn(text, /^ *@\w+\.(?:route|get|post|put|patch|delete)\((?:.*\n){1,8}? *(?:async )?def (?<name>\w+)/gm),
+  names: (text) => [
+    ...namesIn(text, /^ *@\w+\.(?:route|get|post|put|patch|delete)\((?:.*\n){1,8}? *(?:async )?def (?<name>\w+)/gm),
+    ...namesIn(text, /\bendpoint=["'](?<name>\w+)["']/g),
+  ],
   usedIn: CODE_OR_TEMPLATE,
   use: /\burl_for\(\s*["'](?:\w*\.)*(?<name>\w+)["']/g,
   maker: /\b(endpoint=|add_url_rule\(|as_view\(|add_resource\()/,

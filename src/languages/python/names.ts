@@ -16,6 +16,8 @@ const MAX_WILDCARD_DEPTH = 3;
 /** Only a module of the repository that never spells the name is sure not to give it. */
 async function mayComeByWildcard(name: string, file: FileText, repository: Repository, depth = 0): Promise<boolean> {
   for (const [, dots = "", dotted = ""] of file.text.matchAll(WILDCARD)) {
+    // The `future` package has a module of this name too, which gives only what is built in.
+    if (!dots && dotted === "builtins") continue;
     if (!repository.isWhole || depth === MAX_WILDCARD_DEPTH || (!dots && STANDARD_MODULES.has(dotted))) return true;
     const folder = folderOf(file.path);
     const roots = dots ? [joinPath(folder, "../".repeat(dots.length - 1))] : [...foldersUp(folder)];

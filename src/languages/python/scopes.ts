@@ -1,5 +1,6 @@
-import { Binder, type Scopes, type Visit, visiting } from "../../code/names/scopes.ts";
+import { Binder, Scope, type Scopes, type Visit, visiting } from "../../code/names/scopes.ts";
 import type { Concrete } from "../../code/syntax/concrete.ts";
+import { contains } from "../../code/syntax/shapes.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
 
 const PATTERN =
@@ -7,6 +8,9 @@ const PATTERN =
 /** Code that can bind a name without spelling it. */
 const BINDS_BY_TEXT =
   /(?<![\w.])(globals\(\)|(locals|vars)\(\)(\[|\.update)|exec(file)?\()|sys\.modules\[__name__\]|\bglobal_enum\b/;
+
+/** The block under `if TYPE_CHECKING:`, at any depth. */
+const CHECKED_ONLY = /^([ \t]*)if (?:\w+\.)?TYPE_CHECKING\b.*(?:\r?\n(?:\1[ \t].*|[ \t]*(?:#.*)?$))*/gm;
 
 /** Calls `bind` for each name of a target, and visits the expressions in it. */
 function target(node: Concrete | undefined, b: Binder, bind: (name: Concrete) => void): void {
@@ -143,9 +147,35 @@ const visits = new Map(
   }),
 );
 
+/** Moves what only `if TYPE_CHECKING:` imports out of the file's scope. Annotations and that block may still use it. */
+function setAsideTypeImports(module: Concrete, b: Binder): void {
+  const blocks = module
+    .ofType("if_statement")
+    .filter((one) => /^(\w+\.)?TYPE_CHECKING$/.test(b.textOf(one.get("condition"))))
+    .flatMap((one) => one.get("consequence") ?? []);
+  const imports = blocks.flatMap((block) => block.ofType("import_statement", "import_from_statement"));
+  if (imports.length === 0) return;
+  const aside = new Scope("block", module, b.file);
+  for (const [name, bound] of b.file.names) {
+    if (!bound.setAt?.every((at) => imports.some(({ start, end }) => start < at && at <= end))) continue;
+    b.file.names.delete(name);
+    aside.names.set(name, { ...bound, isForTypes: true });
+  }
+  b.all.push(aside);
+  const checked = Array.from(b.text.matchAll(CHECKED_ONLY), ({ index, 0: text }) => ({
+    start: index,
+    end: index + text.length,
+  }));
+  for (const use of b.uses) {
+    const isChecked = use.role !== "value" || checked.some((span) => contains(span, use));
+    if (isChecked && aside.names.has(use.name) && !use.scope.mayHave(use.name)) use.scope = aside;
+  }
+}
+
 export function scopesOf({ text, concrete }: SyntaxTree): Scopes {
   const binder = new Binder(text, visits);
   binder.visit(concrete);
+  setAsideTypeImports(concrete, binder);
   binder.file.isOpen ||= BINDS_BY_TEXT.test(text);
   // `"x" in locals()` asks whether a variable is set.
   for (const scope of binder.all)

@@ -95,6 +95,7 @@ export const library: LibraryTable = {
     await: "prefix",
     types: oneOf("Promise PromiseLike"),
     continued: oneOf("then"),
+    optional: /^((\w+\.)?(act|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect)$/,
     made: [
       api(/^(|window|globalThis)$/, "fetch"),
       api(AXIOS, VERBS),

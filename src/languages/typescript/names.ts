@@ -20,7 +20,8 @@ const SELDOM_MEANT = wordSet("name status length");
 /** The window has these too, and code that runs on a server has no window. */
 const ONLY_IN_PAGES = wordSet("event origin location parent top history screen external close open stop find print");
 /** Names that functions give to their own variables. */
-const LIKE_A_LOCAL = /^(\$[a-z]\w+|page|view|item|el|elem|element|node|row|result|response|err|error|req|res|that)$/;
+const LIKE_A_LOCAL =
+  /^(\$[a-z]\w+|[a-z]|evt?|page|view|item|el|elem|element|node|row|result|response|err|error|req|res|that|_?this|me|data|opts|options|args|params|value|key|index|obj|msg|callback|cb)$/;
 const NEAR_PAGE = /\b(window|document|navigator|globalThis|browser|page|jQuery)\b|\$[.(]|<\/|\/>/;
 const OTHER_GLOBALS = wordSet("arguments cy Cypress __DEV__ WebSocketPair HTMLRewriter ActiveXObject");
 /** Types of TypeScript's own libraries whose names projects also give to types of their own. */
@@ -32,14 +33,18 @@ const LIBRARY_TYPES =
   BufferSource BlobPart Disposable ErrorOptions PermissionState ScrollBehavior NotificationOptions Transformer const`);
 
 const MODULE = /^(import\s*[\w{*"']|export\s)|\brequire\(["']|\bmodule\.exports\b|^exports\.\w+ =/m;
+const MIN_BINDERS = 3;
+const COMMENTS = /\/\*[\s\S]*?\*\/|\/\/.*/g;
 const CODE = /\.[cm]?[jt]sx?$/;
 const SETTINGS =
   /(^|\/)(\.?eslint[^/]*|\.[jo]\w+rc[^/]*|biome\.jsonc?|[^/]*(webpack|\.conf(ig)?\.|\.mix\.|globals|\.?umirc)[^/]*)$/i;
-const AUTO_IMPORTS = /"(nuxt3?|@nuxt\/kit|nitro(pack)?|wxt|unimport|unplugin-auto-import|@?meteor[^"]*|sails|zx)"\s*:/;
+const AUTO_IMPORTS = /"(nuxt3?|@nuxt\/kit|nitro(pack)?|wxt|unimport|unplugin-auto-import|zx)"\s*:/;
+/** These make globals of their packages and models, whose names start with a capital. */
+const SHARES_GLOBALS = /"(@?meteor[^"]*|sails)"\s*:/;
 
-async function importsAutomatically(path: string, repository: Repository): Promise<boolean> {
+async function dependsOn(packages: RegExp, path: string, repository: Repository): Promise<boolean> {
   for (const folder of foldersUp(folderOf(path)))
-    if (AUTO_IMPORTS.test(await repository.read(joinPath(folder, "package.json")))) return true;
+    if (packages.test(await repository.read(joinPath(folder, "package.json")))) return true;
   return false;
 }
 
@@ -48,7 +53,7 @@ function runsOnServer(text: string): boolean {
     text.matchAll(/(?:\brequire\(|\bfrom )["'](?:node:)?(\w+)["'/]/g),
     ([, module = ""]) => module,
   );
-  const code = text.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "");
+  const code = text.replace(COMMENTS, "");
   return modules.some((one) => /^(fs|os|net|https?|child_process|express)$/.test(one)) && !NEAR_PAGE.test(code);
 }
 
@@ -56,6 +61,42 @@ function runsOnServer(text: string): boolean {
 async function isOnlyHere({ path, use }: Suspect, repository: Repository): Promise<boolean> {
   for await (const _other of repository.mentioning(use.name, (other) => other !== path)) return false;
   return true;
+}
+
+/** The text declares the name, or has it as a parameter. */
+function binds(text: string, name: string): boolean {
+  const word = wordPattern(name);
+  const declared = `\\b(var|let|const|function|class|import)\\s[^=;()]{0,200}${word}|,\\s*${word}\\s*[=;]`;
+  return new RegExp(`${declared}|${word}\\s*=>|[(,]\\s*${word}[^()]{0,400}\\)\\s*(=>|\\{)`).test(text);
+}
+
+/** It is named as variables are, and another function of the file has it as one. */
+function isStrayLocal({ use, elsewhere }: Suspect): boolean {
+  return elsewhere !== null && LIKE_A_LOCAL.test(use.name);
+}
+
+/** The project has the name for its variables, and always binds it, where a library's global is taken for granted. */
+async function isNoGlobal(suspect: Suspect, repository: Repository): Promise<boolean> {
+  const { path, use, scopes, elsewhere, nearest } = suspect;
+  const word = wordPattern(use.name);
+  // A wrapper is handed a global under its own name, as in `(function (d3) {…})(d3)`.
+  const handedIn = new RegExp(`^\\}\\)?\\(.*${word}|${word}\\s*=\\s*(require\\(|window\\.)|^import .*${word}`, "m");
+  const unbound = scopes.uses.filter(({ name, scope }) => name === use.name && !scope.mayHave(name));
+  const isWidelyUsed = new Set(unbound.map(({ scope }) => scope.owner)).size > 1 && wordsOf(use.name).length < 2;
+  if (handedIn.test(suspect.text) || isWidelyUsed) return false;
+  if (LIKE_A_LOCAL.test(use.name)) return true;
+  const used = new RegExp(`(?<![.'"/-])${word}(\\.\\w|\\(|\\s*=[^=>])`);
+  let binders = 0;
+  for await (const { text } of repository.mentioning(use.name, (other) => other !== path && CODE.test(other))) {
+    const code = text.replace(COMMENTS, "");
+    if (!used.test(code)) continue;
+    if (!binds(code, use.name) || handedIn.test(code)) return false;
+    binders++;
+  }
+  const isDeclared =
+    elsewhere !== null && /\b(var|let|const)\s+$/.test(suspect.text.slice(0, elsewhere.start).slice(-8));
+  const isLocalInForm = (elsewhere !== null || nearest !== null) && wordsOf(use.name).length > 1;
+  return isDeclared || isLocalInForm || binders >= (elsewhere ? 1 : MIN_BINDERS);
 }
 
 export const names: NameTable = {
@@ -73,19 +114,24 @@ export const names: NameTable = {
     const { path, text, use, wasBound, elsewhere, nearest } = suspect;
     const { name } = use;
     const isModule = MODULE.test(text);
-    if (/\.min\.js$/.test(path) || (!isModule && !repository.isWhole)) return "none";
+    if (/\.min\.js$/.test(path)) return "none";
+    if (!isModule && !repository.isWhole) return isStrayLocal(suspect) ? "strong" : "none";
     // A declaration file may lean on any ambient type, and its mistakes are seldom checked.
     if (path.endsWith(".d.ts") && !wasBound) return "none";
     if (ONLY_IN_PAGES.has(name) && !runsOnServer(text)) return "none";
-    if (await importsAutomatically(path, repository)) return "none";
+    if (await dependsOn(AUTO_IMPORTS, path, repository)) return "none";
+    if (await dependsOn(SHARES_GLOBALS, path, repository))
+      return /^[a-z]/.test(name) && (elsewhere || nearest) && (await isNoGlobal(suspect, repository))
+        ? "strong"
+        : "none";
     if (!wasBound && HOSTS.test(text)) return "if-imported";
     if (use.role === "annotation") return wasBound ? "strong" : isModule ? "if-imported" : "none";
     // A library's global is called or has members, and its name is one word or starts with a capital.
     const mayBeLibrary =
       !/^[a-z]/.test(name) || (!/[a-z][A-Z]/.test(name) && /^\s*(\??\.|[(`[])/.test(text.slice(use.end, use.end + 40)));
     if (!isModule) {
-      if (wasBound || (!mayBeLibrary && (elsewhere || nearest)) || (elsewhere && LIKE_A_LOCAL.test(name)))
-        return "strong";
+      if (wasBound || (!mayBeLibrary && (elsewhere || nearest)) || isStrayLocal(suspect)) return "strong";
+      if ((elsewhere || /^\$?[a-z]/.test(name)) && (await isNoGlobal(suspect, repository))) return "strong";
       const isPlainValue = !mayBeLibrary && !/^\s*(\??\.|[(`[])/.test(text.slice(use.end, use.end + 40));
       // A library hardly names its global in three words.
       const isLocalInForm = !mayBeLibrary && wordsOf(name).length > 2;
@@ -100,6 +146,12 @@ export const names: NameTable = {
     const isForPage = /\b(window|document)\./.test(suspect.text) || !/\brequire\(["']/.test(suspect.text);
     // A server's module that binds the name in other functions does not get it from a page's script or a worker.
     const isApart = !isForPage && suspect.elsewhere !== null;
+    // Bundles, pages and the insides of other scripts are full of such names.
+    if (isStrayLocal(suspect) && !isApart) {
+      const isPlainScript =
+        path !== suspect.path && CODE.test(path) && !/[.-]min\.js$/.test(path) && !MODULE.test(text);
+      return has(`^\\s*(?:window|global(?:This)?)\\.${name} =`) || (isPlainScript && has(`^(?:var|let|const) ${name}`));
+    }
     const globalObject = `\\b(?:global|globalThis${isApart ? "" : "|window|self|root"})(?: as \\w+\\))?`;
     if (has(`${globalObject}(?:\\.|\\[["']|, *["'])${name}|Object\\.assign\\(${globalObject}, *\\{[^}]*${name}`))
       return true;
@@ -110,10 +162,15 @@ export const names: NameTable = {
       return has(`^\\s*declare global\\s*\\{[^]*?${declaration}|/\\*\\s*globals?\\s[^*]*${name}|as namespace ${name}`);
     if (isApart) return false;
     // Scripts share their top-level names with the page, and so do elements with an id.
+    // A module that imported the name does not turn to a word inside a bundle, or to an element's id.
+    const wasImported = suspect.wasBound && MODULE.test(suspect.text);
+    if (/\.min\.js$/.test(path))
+      return wasImported ? has(`[\\w)]\\.${name}=[^=]`) : !LIKE_A_LOCAL.test(suspect.use.name);
+    if (wasImported && !CODE.test(path)) return isForPage && has(`<script[^>]*\\bsrc=[^>]*${name}`);
     if (CODE.test(path))
       return (
-        has(`^ {0,1}(?:declare |async )?${declaration}|^\\s*${name}\\s*=[^=]|^(?:var|let|const) .*, *${name}`) ||
-        /\.min\.js$/.test(path)
+        has(`^ {0,1}(?:declare |async )?${declaration}|^(?:var|let|const) .*, *${name}`) ||
+        (has(`^\\s*${name}\\s*=[^=]`) && !(suspect.elsewhere && binds(text, suspect.use.name)))
       );
     const isPage = /<(script|body|div)\b/.test(text) && !/\.(mdx?|vue|svelte)$/.test(path);
     return isForPage && isPage && has(`${declaration}|\\bid=["']${name}["']|<script[^>]*\\bsrc=[^>]*${name}`);
@@ -123,9 +180,11 @@ export const names: NameTable = {
       `^import\\s[^;"']*?${name}(?!\\s+as\\b)[^;"']*?\\bfrom\\s*["'].*|^(?:const|let|var)\\s[^;=]*?${name}(?!\\s*:)[^;=]*=\\s*require\\(.*`,
       "m",
     ),
-  outcomeOf: ({ role }) =>
-    role === "annotation"
-      ? { text: "the type check fails", isFatal: false }
-      : { text: "it throws a `ReferenceError`", isFatal: true },
+  outcomeOf: ({ role, makesGlobal }) =>
+    makesGlobal
+      ? { text: "it becomes a global that every call shares", isFatal: false }
+      : role === "annotation"
+        ? { text: "the type check fails", isFatal: false }
+        : { text: "it throws a `ReferenceError`", isFatal: true },
   excuse: /\bno-undef\b|@ts-(ignore|expect-error)|eslint-disable(-next)?-line\s*(\*\/)?$|noUndeclaredVariables/m,
 };

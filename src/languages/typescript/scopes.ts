@@ -3,6 +3,7 @@ import type { Concrete } from "../../code/syntax/concrete.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
 
 const STRICT = /^(import\s*[\w{*"']|export\s|\s*["']use strict["'])/m;
+const COMMON_JS = /^(module\.exports|exports\.\w+) =/m;
 const GLOBALS_COMMENT = /^\/[*/]\s*globals?\s+([^*]*)/;
 
 /** Calls `bind` for each name of a pattern, and visits the expressions in it. */
@@ -40,13 +41,15 @@ function pattern(node: Concrete | undefined, b: Binder, bind: (name: Concrete) =
 const declareAll = (node: Concrete | undefined, b: Binder, scope: Scope = b.scope): void =>
   pattern(node, b, (name) => b.declare(name, scope));
 
-const strictness = new WeakMap<Binder, boolean>();
+const modes = new WeakMap<Binder, "strict" | "module" | "script">();
 
-/** Outside strict mode, assigning to an undeclared name makes a global. */
+/** Outside strict mode, assigning to an undeclared name makes a global. Only a module's functions never mean to. */
 function assignTo(target: Concrete | undefined, b: Binder): void {
-  if (!strictness.has(b)) strictness.set(b, STRICT.test(b.text));
+  const mode = modes.get(b) ?? (STRICT.test(b.text) ? "strict" : COMMON_JS.test(b.text) ? "module" : "script");
+  modes.set(b, mode);
   pattern(target, b, (name) => {
-    if (strictness.get(b)) b.use(name);
+    if (mode === "strict") b.use(name);
+    else if (mode === "module" && b.scope.owner !== b.file) b.use(name, { makesGlobal: true });
     else if (!b.scope.mayHave(b.textOf(name))) b.declare(name, b.file);
   });
 }

@@ -6,6 +6,7 @@ import { isCondition, isLogical, operandsOf, pathOf, writtenOperator } from "../
 import { siblingsOf } from "../../../code/syntax/usage.ts";
 import { identifiersIn } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { misplacedMarks } from "./constant-condition/marks.ts";
 
 const TYPE_NAME = /^(undefined|object|boolean|number|bigint|string|symbol|function|unknown)$/;
 const TESTS_PRESENCE = /^(empty|isset|is_null|not|is|null|nil|None|undefined)$/;
@@ -208,6 +209,7 @@ export const constantCondition: CodeRule = {
       ...source.all("binary").map(inBinary),
       ...source.all("if").map((node) => inBranches(node, context) ?? repeatedGuard(node, context)),
       ...source.all("switch").map((node) => inCases(node, context)),
+      ...misplacedMarks(context),
     ].filter((hit) => hit !== null);
   },
 };

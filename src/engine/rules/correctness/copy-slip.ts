@@ -1,9 +1,10 @@
-import type { CodeRule } from "../rule.ts";
+import type { ChangeRule, CodeRule } from "../rule.ts";
+import { displacedVariables } from "./copy-slip/displaced.ts";
 import { neglected } from "./copy-slip/neglected.ts";
 import { opposites } from "./copy-slip/opposites.ts";
 import { twins } from "./copy-slip/twins.ts";
 
-export const copySlip: CodeRule = {
+export const copySlip: CodeRule & ChangeRule = {
   id: "copy-slip",
   summary:
     "One name stands where its twin was meant: a copy half adapted, two values swapped, or a result passed over.",
@@ -18,4 +19,5 @@ export const copySlip: CodeRule = {
     const lines = hits.map(({ at }) => context.source.lineAt(at.start));
     return hits.filter((_, at) => lines.indexOf(lines[at] ?? 0) === at);
   },
+  checkChange: displacedVariables,
 };

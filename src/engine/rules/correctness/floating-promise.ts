@@ -21,7 +21,7 @@ import { hasSharedName } from "../other-calls.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
-import { type Custom, customOf, lostAwait } from "./floating-promise/custom.ts";
+import { type Custom, customOf, declaredAsync, lostAwait } from "./floating-promise/custom.ts";
 import {
   awaitedTooLate,
   awaiting,
@@ -60,6 +60,13 @@ function endsTheHunk(source: Source, { end }: Call): boolean {
   return source.language.scoping.variables === "block" && source.textOf({ start: end, end: end + 200 }).trim() === "";
 }
 
+/** That others await it says nothing of this call. */
+function finishesAtOnce(source: Source, { callee, args }: Call, { optional }: Futures): boolean {
+  return (
+    (optional?.test(source.textOf(callee)) ?? false) && !args.some((one) => one.kind === "function" && isAsync(one))
+  );
+}
+
 function isPending(
   source: Source,
   call: Call,
@@ -77,6 +84,7 @@ function isPending(
   }
   if (!isAsync(enclosing(call, "function")) || declarationsOf(source, call).length > 0) return false;
   if (apiOf(source, call, futures.likely)) return true;
+  if (finishesAtOnce(source, call, futures)) return false;
   // Where other files are in view, all of the function's callers are asked.
   return awaited.has(source.textOf(call.callee)) && !(seesRepository && hasSharedName(source, call));
 }
@@ -160,6 +168,7 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   const inFile = { ...context, source, show: showerOf(source, change) };
   const hits: LineHit[] = [];
   const customs = new Map<string, Custom>();
+  let lookUps = 0;
   for (const call of source.all("call")) {
     const line = source.lineAt(call.start);
     if (!file.isAdded(line) || removed.has(withoutSpacing(file.lineAt(line) ?? "")) || isFuture(source, call)) continue;
@@ -177,6 +186,7 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
       !isKnown &&
       !isAsync(callee.node) &&
       !resultsOf(callee.source, callee.node).some(({ kind }) => kind === "call");
+    if (!isKnown && finishesAtOnce(source, call, futures)) continue;
     // A query builder can be awaited, and has methods of its own too.
     if (!isKnown && call.parent?.kind === "member" && call.parent.parent?.kind === "call") continue;
     const mayAsk = !isPlain && canWait && hasSharedName(source, call) && declarationsOf(source, call).every(isAsync);
@@ -187,7 +197,8 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
     const proof =
       custom?.proof ??
       (isKnown || (isLost && mayAsk && awaited.has(name)) ? [] : null) ??
-      (misuse && canWait && !isPlain ? lostAwait(call, source, context) : null);
+      (misuse && canWait && !isPlain ? lostAwait(call, source, context) : null) ??
+      (canWait && !callee && !mayAsk && lookUps++ < MAX_LOOK_UPS ? await declaredAsync(call, source, context) : null);
     const hit = proof && (misuse ? misused(call, misuse, futures, inFile) : dropped(call, futures, inFile));
     if (!proof || !hit) continue;
     const { at: _at, edits, trail: _trail, ...message } = hit;

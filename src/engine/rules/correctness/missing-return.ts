@@ -106,6 +106,28 @@ function callsBackTwice(call: Call, { source, show }: CodeContext): CodeHit | nu
   };
 }
 
+/** `if (…) { reject(error); }`, after which the work that was refused is started all the same. */
+function worksAfterRejecting(call: Call, { source, show }: CodeContext): CodeHit | null {
+  const { callee, parent } = call;
+  const guard = parent?.kind === "block" && parent.statements.at(-1) === call ? parent.parent : parent;
+  if (callee.kind !== "name" || callee.name !== "reject" || guard?.kind !== "if" || guard.alternative) return null;
+  const executor = source.variables.of(callee)?.bindings[0]?.node.parent;
+  const siblings = guard.condition === call ? [] : (siblingsOf(guard) ?? []);
+  if (executor?.parent?.kind !== "call" || simpleName(executor.parent) !== "Promise") return null;
+  // Settling a second time does nothing, and listeners and timers often settle a promise and then tidy up.
+  if (enclosing(call, "function") !== executor) return null;
+  const next = siblings
+    .slice(siblings.indexOf(guard) + 1)
+    .find((one) => descendants(one, "call").some((inner) => !/^(resolve|reject)$/.test(simpleName(inner) ?? "")));
+  if (!next || !source.isReal(next)) return null;
+  return {
+    at: call,
+    title: `The function goes on after ${show(callee)}`,
+    detail: `Rejecting does not leave the function, so line ${source.lineAt(next.start)} still runs, in the very case that was refused.`,
+    edits: prefixing(call, "return "),
+  };
+}
+
 function thrownAway(call: Call, { source, show }: CodeContext): CodeHit | null {
   if (!siblingsOf(call) || !isDiscarded(source, call) || !source.isComplete(call)) return null;
   const name = simpleName(call) ?? "";
@@ -159,7 +181,12 @@ export const missingReturn: CodeRule & ChangeRule = {
       const hit = runsOn(call, context);
       if (hit) yield hit;
     }
-    yield* source.all("call").flatMap((call) => thrownAway(call, context) ?? callsBackTwice(call, context) ?? []);
+    yield* source
+      .all("call")
+      .flatMap(
+        (call) =>
+          thrownAway(call, context) ?? callsBackTwice(call, context) ?? worksAfterRejecting(call, context) ?? [],
+      );
     yield* source.all("function").flatMap((func) => returnedByOneBranch(func, context) ?? []);
   },
   checkChange: lostReturns,

@@ -8,10 +8,13 @@ import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { nearOwnMethods } from "./misspelt-member/own-methods.ts";
 import { lackedByModules } from "./misspelt-member/standard-modules.ts";
+import { strayWrites } from "./misspelt-member/stray-writes.ts";
+import { ChangedRepository } from "./names/repository.ts";
 
 /** Shorter words are a letter away from other words. */
 const MIN_LENGTH = 5;
 const MIN_LENGTH_FOR_A_LOST_LETTER = 7;
+const MIN_LENGTH_FOR_A_LOST_END = 12;
 const MAX_NAMES = 300;
 
 interface Suspect {
@@ -34,7 +37,11 @@ function isSlipFor(name: string, right: string, minds: { case: boolean }): boole
   if (longer.length === shorter.length)
     return /^[a-z]{2}/.test(name.slice(at)) && `${name[at + 1]}${name[at]}${name.slice(at + 2)}` === right.slice(at);
   const isInner = /^[a-z]{3}$/i.test(longer.slice(at - 1, at + 2)) && /^[a-z]{2}/.test(longer.slice(at));
-  return isInner && longer.length >= MIN_LENGTH_FOR_A_LOST_LETTER && longer.slice(at + 1) === shorter.slice(at);
+  const isCutShort = at === name.length && at >= MIN_LENGTH_FOR_A_LOST_END && /[a-z][^sdry\d_]$/.test(right);
+  return (
+    isCutShort ||
+    (isInner && longer.length >= MIN_LENGTH_FOR_A_LOST_LETTER && longer.slice(at + 1) === shorter.slice(at))
+  );
 }
 
 const isCalled = (node: Member): boolean => node.parent?.kind === "call" && node.parent.callee === node;
@@ -48,6 +55,13 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     source.text.slice(Math.max(object.start, object.end - 60), object.end);
   for (const node of added.length > 0 ? members : [])
     owned.set(ownerOf(node), (owned.get(ownerOf(node)) ?? new Set<string>()).add(node.name));
+  const removed = added.length > 0 ? Array.from(file.changedLines("old"), ([, text]) => text).join("\n") : "";
+  /** What the removed lines asked of the same object. */
+  const formerOf = (node: Member): string[] => {
+    const opening = source.textOf({ start: Math.max(node.start, node.end - 80), end: node.end - node.name.length });
+    const rests = removed.includes(opening + node.name.charAt(0)) ? removed.split(opening, MAX_NAMES).slice(1) : [];
+    return rests.flatMap((rest) => /^\w+/.exec(rest) ?? []);
+  };
   const common = builtIns.members.split(/\s+/);
   const firsts = new Map(added.toReversed().map((node) => [`${ownerOf(node)} ${node.name}`, node]));
   return [...firsts.values()].slice(-MAX_NAMES).flatMap((node): Suspect[] => {
@@ -67,7 +81,7 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     if (common.includes(name) || isAssigned(node)) return [];
     if (Object.hasOwn(builtIns.foreign ?? {}, name)) return [{ node, meant: builtIns.foreign?.[name] ?? "" }];
     const minds = { case: !(builtIns.methodsIgnoreCase && isCalled(node)) };
-    const siblings = [...(owned.get(ownerOf(node)) ?? [])].slice(0, MAX_NAMES);
+    const siblings = [...formerOf(node), ...(owned.get(ownerOf(node)) ?? [])].slice(0, MAX_NAMES);
     // A library may spell a common word its own way, as `hostName`; one object does not spell it both ways.
     const meant =
       siblings.find((right) => isSlipFor(name, right, minds)) ??
@@ -79,12 +93,20 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
 /** Nothing but the change's own uses has the word, so nothing in the repository declares or vouches for it. */
 async function isUnheardOf(name: string, source: Source, { file, change }: ChangeContext): Promise<boolean> {
   const word = name.replace(/\W/g, "");
+  // The right name has the same word, so only a definition can vouch for this one.
+  if (
+    Object.hasOwn(source.language.library.builtIns?.foreign ?? {}, name) &&
+    source.language.library.builtIns?.marksNames
+  ) {
+    const defines = new RegExp(`(\\bdef (self\\.)?|[:"'])${name.replace("?", "\\?")}(?![\\w?!])`);
+    for await (const { text } of ChangedRepository.of(change).mentioning(word)) if (defines.test(text)) return false;
+    return true;
+  }
   const holders = await change.snapshot?.search([word], (path) => path !== file.path && !isNeverReviewed(path));
   const uses = source.all("member").filter((one) => one.name === name);
   const mentions = source.text.match(new RegExp(`\\b${word}\\b`, "g"))?.length;
   const areOnlyRead = uses.every((one) => !isAssigned(one));
-  // Other members of the same word, as `includes` beside `includes?`, are no evidence either way.
-  return areOnlyRead && (word !== name || (holders?.size === 0 && mentions === uses.length));
+  return areOnlyRead && holders?.size === 0 && mentions === uses.length;
 }
 
 function hitFor({ node, meant, type }: Suspect, source: Source, context: ChangeContext): LineHit {
@@ -117,13 +139,15 @@ export const misspeltMember: ChangeRule = {
       const { builtIns } = source.language.library;
       for (const suspect of builtIns ? suspectsIn(source, builtIns, context) : []) {
         const { name } = suspect.node;
-        if ([...file.changedLines("old")].some(([, text]) => text.includes(source.textOf(suspect.node)))) continue;
+        const written = new RegExp(`${source.textOf(suspect.node).replace(/\W/g, "\\$&")}(?![\\w?!])`);
+        if ([...file.changedLines("old")].some(([, text]) => written.test(text))) continue;
         const isSure = suspect.type
           ? file.whole
           : change.snapshot?.hasAllSource && (await isUnheardOf(name, source, context));
         if (isSure) hits.push(hitFor(suspect, source, context));
       }
-      if (builtIns) hits.push(...(await lackedByModules(source, context)), ...(await nearOwnMethods(source, context)));
+      for (const search of builtIns ? [lackedByModules, nearOwnMethods, strayWrites] : [])
+        hits.push(...(await search(source, context)));
     }
     // Several of the searches may come upon the same slip.
     return hits.filter(({ line }, at) => hits.findIndex((hit) => hit.line === line) === at);

@@ -1,12 +1,13 @@
 /** A name that exists, used as something that it is not. */
 
 import type { Class, Func, Node } from "../../../code/syntax/nodes.ts";
-import { contains, declaredName, enclosing } from "../../../code/syntax/shapes.ts";
+import { contains, declaredName, enclosing, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { scopesOf } from "./names/scopes.ts";
 
 /** With no decorator or accessor that could make it something else. */
 const isPlain = (node: Node | undefined): node is Func =>
@@ -80,17 +81,28 @@ function* indexedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
   }
 }
 
-/** `total - min * 60`, where a variable of a like name was meant. */
-function* functionsInSums({ source, show }: CodeContext, functions: RegExp): Iterable<CodeHit> {
-  for (const { operator, left, right } of source.all("binary")) {
-    const isBuiltIn = (node: Node): boolean =>
-      node.kind === "name" && functions.test(node.name) && !source.variables.of(node)?.bindings.length;
-    const at = /^[-+*/]$/.test(operator) ? [left, right].find(isBuiltIn) : undefined;
-    if (!at || new RegExp(`\\b(import|global|as)\\b.*(\\*|\\b${source.textOf(at)}\\b)`).test(source.text)) continue;
+/** The code does with it what only a number, a text or a collection allows. */
+function isTakenAsValue(node: Node): boolean {
+  const { parent } = node;
+  if (parent?.kind === "member") return !/^_|^(mro|from\w+)$/.test(parent.name);
+  if (parent?.kind === "index") return parent.object === node && simpleName(node) !== "type";
+  if (parent?.kind === "loop") return parent.iterable === node;
+  if (parent?.kind !== "binary") return parent?.kind === "template";
+  const other = parent.left === node ? parent.right : parent.left;
+  return /^([-+*/%]|[<>]=?)$/.test(parent.operator) || (/^[=!]=$/.test(parent.operator) && stringValue(other) !== null);
+}
+
+/** `total - min * 60`, where a variable of that name or of a like one was meant. */
+function* functionsAsValues({ source, show }: CodeContext, functions: RegExp): Iterable<CodeHit> {
+  const suspects = source.all("name").filter((node) => functions.test(node.name) && isTakenAsValue(node));
+  const scopes = suspects.length > 0 ? scopesOf(source) : null;
+  for (const at of suspects) {
+    const use = scopes?.uses.find(({ start }) => start === at.start);
+    if (!use || use.scope.mayHave(at.name) || /\bimport\s*\*/.test(source.text)) continue;
     yield {
       at,
       title: `The built-in function ${show(at)} is used as a value`,
-      detail: `No variable of that name is in scope, so ${code(operator)} is given the function and throws.`,
+      detail: "No variable of that name is in scope, so the code gets the function, and throws or goes wrong.",
     };
   }
 }
@@ -178,7 +190,7 @@ export const misusedName: CodeRule = {
     if (builtIns.constant) yield* reassignedConstants(context, builtIns.constant);
     if (builtIns.constant) yield* readTooEarly(context);
     if (builtIns.methodsAreValues) yield* uncalledMethods(context);
-    if (builtIns.likeVariables) yield* functionsInSums(context, builtIns.likeVariables);
+    if (builtIns.likeVariables) yield* functionsAsValues(context, builtIns.likeVariables);
     yield* indexedFunctions(context);
     for (const owner of source.all("class")) {
       if (builtIns.redefines) yield* redefinitions(owner.members, context);

@@ -5,6 +5,7 @@ import { holderOf } from "../../../code/graph/resolve/holders.ts";
 import type { Func, Member, Name, Node, Pair } from "../../../code/syntax/nodes.ts";
 import { contains, enclosing, receiverOf, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { soleValue } from "../../../code/syntax/usage.ts";
 import { code } from "../../../shared/wording.ts";
 import { stoodBefore, treeAndFacts } from "../graph-calls.ts";
 import { evidenceAt } from "../graph-places.ts";
@@ -86,8 +87,9 @@ function isExpected(node: Mention, name: string, source: Source, readsAbsentFiel
 
 /** In a callback, the current object is whatever the caller makes it. */
 function mayBeRebound(node: Mention, source: Source): boolean {
-  const isOnSelf = node.kind === "name" || (node.kind === "member" && simpleName(node.object) === "this");
-  let func: Func | null = isOnSelf ? enclosing(node, "function") : null;
+  const object = node.kind === "member" ? soleValue(source, node.object) : node;
+  const isOnSelf = node.kind === "name" || (node.kind === "member" && simpleName(object) === "this");
+  let func: Func | null = isOnSelf ? enclosing(object, "function") : null;
   while (func?.modifiers.includes("arrow")) func = enclosing(func, "function");
   const { assignsMembers, bareNamesAreCalls } = source.language.declarations;
   if (!func || !(assignsMembers || bareNamesAreCalls)) return false;

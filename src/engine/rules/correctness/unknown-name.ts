@@ -145,13 +145,17 @@ function hitFor(
     quote: file.lineAt(at) ?? "",
     note,
   });
-  const outcome = table.outcomeOf(uses.find(({ role }) => role !== "annotation") ?? use);
+  const outcome = table.outcomeOf(
+    uses.find(({ makesGlobal }) => makesGlobal) ?? uses.find(({ role }) => role !== "annotation") ?? use,
+  );
   const proof = [
     removed === null ? `Nothing in scope defines or imports ${name}.` : `The change removes what defined ${name}.`,
     `It is used on ${lines.length > 1 ? "lines" : "line"} ${listed(lines.map(String))}, where ${outcome.text}.`,
     ...(nearest ? [`The nearest name in scope is ${code(nearest)}.`] : []),
-    ...(elsewhere && !nearest
-      ? [`The ${name} of line ${source.lineAt(elsewhere.start)} belongs to another scope.`]
+    ...(elsewhere && (!nearest || elsewhere.isForTypes)
+      ? [
+          `The ${name} of line ${source.lineAt(elsewhere.start)} ${elsewhere.isForTypes ? "is imported only for the type checker" : "belongs to another scope"}.`,
+        ]
       : []),
     ...(precedent ? [`${code(precedent.file)} imports it.`] : []),
   ];

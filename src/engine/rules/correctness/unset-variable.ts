@@ -1,10 +1,11 @@
 import { type UnsetRead, unsetReads } from "../../../code/names/unset.ts";
-import { enclosing, enclosingSymbol } from "../../../code/syntax/shapes.ts";
+import { contains, enclosing, enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { code } from "../../../shared/wording.ts";
 import { nodeAt } from "../convention/concrete-nodes.ts";
-import type { CodeRule } from "../rule.ts";
+import type { ChangeRule, CodeRule } from "../rule.ts";
 import { isExcused, scopesOf } from "./names/scopes.ts";
+import { lostValues } from "./unset-variable/lost-value.ts";
 
 function howUnset({ cause, variable }: UnsetRead, source: Source): string {
   if (!cause)
@@ -21,9 +22,18 @@ function takesResult({ use }: UnsetRead, source: Source): boolean {
   return assignment !== null && source.textOf(assignment.target) === use.name;
 }
 
-export const unsetVariable: CodeRule = {
+/** The error goes to a handler for everything, which gives the outcome that the skipped branch stands for. */
+function isCaught({ use }: UnsetRead, source: Source): boolean {
+  const { body, handlers = [] } = enclosing(nodeAt(source, use), "try") ?? {};
+  const fallsBack = handlers.some(
+    ({ types, body: [first] }) => types.every(({ name }) => name === "Exception") && first?.kind === "assign",
+  );
+  return !!body && contains(body, use) && fallsBack;
+}
+
+export const unsetVariable: CodeRule & ChangeRule = {
   id: "unset-variable",
-  summary: "A local variable is read on a path that gives it no value.",
+  summary: "A variable is read on a path that gives it no value, or loses the assignment that covered every path.",
   severity: "High",
   confidence: 85,
   effort: "S",
@@ -37,6 +47,7 @@ export const unsetVariable: CodeRule = {
       if (source.language.names?.isBuiltIn(use, file.path) && !cause) continue;
       // The function that it is handed to may be what gives it its first value.
       if (use.passedTo && !cause && !takesResult(read, source)) continue;
+      if (cause && outcome.isFatal && isCaught(read, source)) continue;
       yield {
         at: nodeAt(source, use),
         identity: `${enclosingSymbol(func)} ${use.name}`,
@@ -51,4 +62,5 @@ export const unsetVariable: CodeRule = {
       };
     }
   },
+  checkChange: lostValues,
 };

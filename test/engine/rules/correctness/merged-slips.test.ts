@@ -1,4 +1,7 @@
+import { expect, test } from "vitest";
 import { changeCases } from "../../../support/change-cases.ts";
+import { findingsOf, reviewChange } from "../../../support/repository.ts";
+import { ruleCases } from "../../../support/rule-cases.ts";
 
 const actions = (last) => ({
   "a.php": `<?php\nfunction a($req) { return $req->id; }\nfunction b() { return $req->id; }\nfunction c($request) { return ${last}->id; }\n`,
@@ -57,4 +60,126 @@ const reader = (first) => ({
 changeCases("unset-variable", {
   faulty: [["a value that a failed `with` leaves out", START, reader("pass"), { line: 8 }]],
   safe: [["a first value", START, reader("pages = []")]],
+});
+
+const hooks = (second) => ({
+  "a.test.js": `import { act } from "@testing-library/react";\ntest("a", async () => {\n  await act(async () => load());\n  act(${second});\n  expect(1).toBe(1);\n});\n`,
+});
+const store = (modifier) => ({
+  "a.js": `export class Store {\n  async isOpen() { return true; }\n}\nexport const f = async (one) => await one.isOpen();\n`,
+  "b.js": `export class Door {\n  ${modifier}isOpen() {\n    return true;\n  }\n}\n`,
+});
+const ASKS = { "c.js": "export async function g(one) {\n  if (one.isOpen()) return 1;\n}\n" };
+changeCases("floating-promise", {
+  faulty: [
+    ["`act` with an async callback", START, hooks("async () => save()"), { line: 4 }],
+    ["a method that is async wherever it is declared", store("async "), ASKS, { line: 2 }],
+    [
+      "a callback that awaits and is not async",
+      START,
+      { "a.js": "export async function f(all) {\n  all.forEach((one) => { await one.save(); });\n}\n" },
+      { severity: "High" },
+    ],
+  ],
+  safe: [
+    ["`act` with a plain callback", START, hooks("() => save()")],
+    ["a method with a plain namesake", store(""), ASKS],
+  ],
+});
+
+const feeder = (name, end = "") => ({
+  "a.py": `def feed(first, pets):\n    for pet in pets:\n        give(${name})\n${end}\ndef give(one):\n    return one\n`,
+});
+changeCases("copy-slip", {
+  faulty: [["a loop's variable that another displaces", feeder("pet"), feeder("first"), { line: 3 }]],
+  safe: [
+    ["a variable that is still read", feeder("pet", "        pet.rest()\n"), feeder("first", "        pet.rest()\n")],
+  ],
+});
+
+const kennel = (field, more = {}) => ({
+  "a.py": `class Kennel:\n    def fill(self):\n        self.${field} = 1\n    def left(self):\n        return self._free_places\n`,
+  ...more,
+});
+const reads = (field) => ({ "a.php": `<?php\nfunction f($shop) {\n  return $shop->${field};\n}\n` });
+const ends = (method) => ({ "a.rb": `def f(path)\n  path.end_with?("a") || path.${method}("/")\nend\n` });
+changeCases("misspelt-member", {
+  faulty: [
+    ["a write that nothing reads", START, kennel("free_places"), { line: 3 }],
+    ["a long name that is cut short", reads("opening_time_zone"), reads("opening_time_zon"), { line: 3 }],
+    ["a question without its mark", START, ends("end_with"), { line: 2 }],
+  ],
+  safe: [
+    ["a write that a page reads", START, kennel("free_places", { "a.html": "{{ kennel.free_places }}\n" })],
+    ["a singular", reads("opening_time_zones"), reads("opening_time_zone")],
+    ["a method that the project adds", { "b.rb": "class String\n  def end_with(a); end\nend\n" }, ends("end_with")],
+  ],
+});
+
+const wrapper = (name, keyword) => ({ "a.js": `export function ${name}(shop) {\n  ${keyword}shop.look();\n}\n` });
+const counter = (end) => ({
+  "a.js": `export function getCount(shop) {\n  const all = shop.count();\n  shop.note(all);\n${end}}\n`,
+});
+changeCases("missing-return", {
+  faulty: [
+    ["a last statement that gave the result", counter("  return all;\n"), counter(""), { severity: "Medium" }],
+    ["a result that the name promises", wrapper("getPet", "return "), wrapper("getPet", ""), { line: 2 }],
+  ],
+  safe: [["a result that nothing promises", wrapper("closeShop", "return "), wrapper("closeShop", "")]],
+});
+
+const promised = (guard, rest) =>
+  `export const f = (a) => new Promise((resolve, reject) => {\n  if (!a) { ${guard} }\n  ${rest}\n});`;
+ruleCases("missing-return", {
+  faulty: [["work after a rejection", "a.js", promised("»reject(1);", "a.send(resolve);")]],
+  safe: [
+    ["a rejection that leaves", "a.js", promised("return reject(1);", "a.send(resolve);")],
+    ["a second settling", "a.js", promised("reject(1);", "resolve(a);")],
+  ],
+});
+
+ruleCases("constant-condition", {
+  faulty: [
+    [
+      "a late bracket",
+      "a.php",
+      "<?php\n»if (count($a > 0)) { f(); }",
+      { replacement: { text: "if (count($a) > 0) { f(); }" } },
+    ],
+    ["an assigned constant", "a.js", 'let a;\n»if (a = "open") f();'],
+  ],
+  safe: [
+    ["an assigned result", "a.php", "<?php\nif ($a = f()) { g($a); }"],
+    ["an assignment in brackets of its own", "a.js", "let a;\nif ((a = 1)) f();"],
+  ],
+});
+
+ruleCases("misused-name", {
+  faulty: [
+    ["a built-in in a text", "a.py", 'def f(a):\n    »return "%s!" % filter'],
+    ["a built-in's member", "a.py", "def f(a):\n    »return input.strip()"],
+  ],
+  safe: [
+    ["a built-in as a key", "a.py", "def f(a):\n    return sorted(a, key=len), type[a], max.__name__"],
+    ["a variable of that name", "a.py", "def f(a):\n    return [id[0] for id in a]"],
+  ],
+});
+
+ruleCases("syntax-error", {
+  faulty: [["a lost join", "a.js", 'export const f = (a) => {\n  »return "<" + a[0] ">";\n};']],
+  safe: [["a block that is handed on", "a.rb", "def f(a, &)\n  g(a, &)\nend"]],
+});
+
+const player = (body) => ({
+  "a.js": `const client = {};\nclient.stop = function () {\n  ${body}\n};\nmodule.exports = client;\n`,
+});
+const FORWARDS = { "a.rb": "def f(a, &)\n  g(\n    a,\n    mode: 1,\n    &\n  )\nend\n" };
+changeCases("unknown-member", {
+  faulty: [["a missing method", START, player("client.pause();"), { line: 3 }]],
+  safe: [
+    ["a callback's own object, under another name", START, player("each(function () { var a = this; a.pause(); });")],
+  ],
+});
+test("a block that is handed on in a line of its own is no syntax error", async () => {
+  expect(findingsOf(await reviewChange(START, FORWARDS), "syntax-error")).toEqual([]);
 });

@@ -180,3 +180,70 @@ changeCases("unknown-name", {
     ["a library that a script also takes as a parameter", WORKER, disabling("ko")],
   ],
 });
+
+const TYPED = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from pets import Pet\n    Pets = list[Pet]\n";
+ruleCases("unknown-name", {
+  faulty: [
+    [
+      "an import for types, used at run time",
+      "a.py",
+      `${TYPED}def f(a: Pet):\n    »return isinstance(a, Pet)`,
+      { detail: expect.stringContaining("only for the type checker") },
+    ],
+    ["a name beside `builtins`", "a.py", "from builtins import *\ndef f():\n    »return sys.argv"],
+    ["another function's variable", "a.js", "function a(row) { return row; }\n»function b() { return row.id; }"],
+  ],
+  safe: [
+    [
+      "an import for types, in annotations",
+      "a.py",
+      `${TYPED}def f(a: Pet) -> list[Pet]:\n    b: Pet = a\n    return [b]`,
+    ],
+    ["an import for types, made again", "a.py", `${TYPED}def f():\n    from pets import Pet\n    return Pet()`],
+    ["an import for types, with a stand-in", "a.py", `${TYPED}else:\n    Pet = object\nclass Dog(Pet):\n    pass`],
+  ],
+});
+
+const HOME = { "README.md": "x\n" };
+const till = (body, head = "class Till") => ({ "lib/till.rb": `${head}\n  def open(cash)\n    ${body}\n  end\nend\n` });
+const REQUIRED = without("a.rb", 'require "csv"\n', "»def f(text)\n  CSV.parse(text)\nend\n");
+const SAFE = { ...HOME, "lib/safe.rb": "class Safe\n  def float_sum\n    1\n  end\nend\n" };
+const controller = (body) => ({
+  "app/controllers/pets_controller.rb": `class PetsController < ActionController::Base\n  def show\n    @pet = 1\n    ${body}\n  end\nend\n`,
+});
+const script = (body) => ({ "public/a.js": `function show() { return ${body}; }\n` });
+const CARTS = Object.fromEntries([1, 2, 3].map((n) => [`public/b${n}.js`, `function f${n}(cart) { cart.add(); }\n`]));
+changeCases("unknown-name", {
+  faulty: [
+    ["a method of an unrelated class", SAFE, till("cash + float_sum"), { line: 3 }],
+    ["the last `require` of a library", ...REQUIRED, { severity: "Medium" }],
+    ["a method that needs an argument", HOME, till("cash.send(method)"), { line: 3 }],
+    ["a letter, under any base", HOME, till("c.round", "class Till < Money::Drawer"), { line: 3 }],
+    ["an error before its rescue", HOME, till("warn e.message\n  rescue => e\n    e"), { line: 3 }],
+    ["a field without its @", HOME, controller("pet.feed"), { line: 4 }],
+    [
+      "a variable that is never declared",
+      HOME,
+      { "a.js": "exports.f = (a) => {\n  total = a + 1;\n  return total;\n};\n" },
+      { line: 2, severity: "Medium" },
+    ],
+    ["what other scripts have as a variable", CARTS, script("cart.total"), { line: 1 }],
+    [
+      "a package that lives in `packages/node_modules`",
+      HOME,
+      { "packages/node_modules/shop/a.js": "exports.f = (total) => totl;\n" },
+      { severity: "High" },
+    ],
+  ],
+  safe: [
+    ["a global that a module makes", HOME, { "a.js": "total = 0;\nexports.f = () => {\n  total = 1;\n};\n" }],
+    ["a `require` that another file has too", { ...REQUIRED[0], "b.rb": 'require "csv"\n' }, REQUIRED[1]],
+    ["a base's method", SAFE, till("cash + float_sum", "class Till < Safe")],
+    ["a gem's method", SAFE, till("cash + coins", "class Till < Money::Drawer")],
+    ["a subclass's method", { ...HOME, "b.rb": "class Big < Till\n  def coins; end\nend\n" }, till("cash + coins")],
+    ["a method of a mixin's host", SAFE, till("cash + float_sum", "module Till")],
+    ["a block that is run on another object", HOME, till("cash.configure { coins }")],
+    ["a helper that other code calls", { ...HOME, "b.rb": "def b\n  pet.name\nend\n" }, controller("pet.feed")],
+    ["a global that other scripts use", { ...CARTS, "public/c.js": "cart.start();\n" }, script("cart.total")],
+  ],
+});

@@ -2,11 +2,12 @@ import type { Call } from "../../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import type { Evidence } from "../../../../contract/report.ts";
-import { withoutSpacing } from "../../../../shared/wording.ts";
+import { withoutSpacing, wordsOf } from "../../../../shared/wording.ts";
 import { otherCallsOf } from "../../other-calls.ts";
 import type { ChangeContext } from "../../rule.ts";
 
 const MIN_AWAITED = 2;
+const MAX_FILES = 20;
 const MIN_SHARE = 0.8;
 const MAX_LOST_AT_ONCE = 2;
 
@@ -53,4 +54,32 @@ export function lostAwait(call: Call, source: Source, { file, change }: ChangeCo
   const count = (lines: string[]): number => lines.filter((one) => /\bawait\b/.test(one)).length;
   const isSweep = count(removed.map(([, old]) => old)) - count(added) > MAX_LOST_AT_ONCE;
   return isSweep ? null : [{ file: file.path, line, quote, note: "awaited before" }];
+}
+
+/** Where a method is declared, if the repository declares it only as async and has awaited it. Its object's type is unknown. */
+export async function declaredAsync(call: Call, source: Source, context: ChangeContext): Promise<Evidence[] | null> {
+  const { neighbours, change, file, budget } = context;
+  const name = simpleName(call) ?? "";
+  // A library is likely to have a method of the same one word.
+  if (call.callee.kind !== "member" || !/^\w+$/.test(name) || wordsOf(name).length < 2) return null;
+  const paths = (await neighbours?.pathsNaming(name, name)) ?? [];
+  if (paths.length > MAX_FILES) return null;
+  const declares = new RegExp(
+    `^.*\\b(def|function\\*?) ${name}\\b|^[\\w \\t]*\\b${name} *(<.*>)?\\(.*\\)(:.*| *\\{\\s*)$|^.*\\b${name} *[:=][^=]`,
+  );
+  const declarations: Evidence[] = [];
+  const uses: string[] = [];
+  for (const path of [file.path, ...paths]) {
+    const text = (path === file.path ? source.text : await change.snapshot?.read(path)) ?? "";
+    budget.charge(text.length >> 8);
+    for (const [at, quote] of text.split("\n").entries()) {
+      if (!quote.includes(name) || change.file(path)?.isAdded(at + 1)) continue;
+      if (declares.test(quote)) declarations.push({ file: path, line: at + 1, quote, note: "declared async" });
+      else if (quote.includes(`.${name}(`)) uses.push(quote);
+    }
+  }
+  const awaited = uses.filter((use) => /\bawait\b/.test(use)).length;
+  const others = uses.filter((use) => !/\b(await|return)\b|=>/.test(use)).length;
+  const isAlwaysAsync = declarations.length > 0 && declarations.every(({ quote }) => /\basync\b/.test(quote));
+  return isAlwaysAsync && awaited > 0 && others === 0 ? declarations.slice(0, 1) : null;
 }

@@ -77,11 +77,14 @@ export function* awaitedTooLate(futures: Futures, { source, show }: CodeContext)
 export function* awaitsWithoutAsync({ source, show }: CodeContext): Iterable<CodeHit> {
   for (const node of source.whole ? source.all("unary") : []) {
     const func = node.operator === "await" ? enclosing(node, "function") : null;
-    if (!func?.id || isAsync(func) || !source.isComplete(func)) continue;
+    if (!func || isAsync(func) || !source.isComplete(func)) continue;
+    // Markup is written out as functions that the file does not have.
+    if (!func.id && !source.isPlainCode(source.lineAt(func.start))) continue;
     yield {
       at: node,
-      severity: "Medium",
-      title: `${show(func.id)} awaits, but is not async`,
+      severity: "High",
+      title: `${func.id ? show(func.id) : "A callback"} awaits, but is not async`,
+      check: "Run the language's compiler or syntax check on the file.",
       detail: "`await` is only allowed in an async function, so this file no longer loads.",
       fix: "Make the function async, or call the blocking form.",
     };

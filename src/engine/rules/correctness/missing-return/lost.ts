@@ -1,13 +1,20 @@
 import { exits } from "../../../../code/flow/exits.ts";
 import { apiOf } from "../../../../code/syntax/library-calls.ts";
 import type { Func, Jump, Node } from "../../../../code/syntax/nodes.ts";
-import { declaredName, descendants, enclosing, enclosingSymbol, unwrapped } from "../../../../code/syntax/shapes.ts";
+import {
+  declaredName,
+  descendants,
+  enclosing,
+  enclosingSymbol,
+  statementsOf,
+  unwrapped,
+} from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { isCondition, nullTestOf } from "../../../../code/syntax/truth.ts";
 import { isDiscarded, siblingsOf, startingIn, statementOf, wrapped } from "../../../../code/syntax/usage.ts";
 import { withoutSpacing, wordsOf } from "../../../../shared/wording.ts";
 import type { ChangedFile } from "../../../ingest/changed-file.ts";
-import { changedMatching, counterpartOf, type InSource, removedEvidence } from "../../both-sides.ts";
+import { addedIn, changedMatching, counterpartOf, type InSource, removedEvidence } from "../../both-sides.ts";
 import { replacementFor } from "../../replacement.ts";
 import type { ChangeContext, LineHit, SpanEdit } from "../../rule.ts";
 import { showerOf } from "../../show.ts";
@@ -15,6 +22,8 @@ import { showerOf } from "../../show.ts";
 import { ChangedRepository } from "../names/repository.ts";
 
 const ABSENCE = /^\(?(?:(?:!|not )([\w$.>-]+)|([\w$.>-]+) (?:is None|===? (?:null|undefined)))\)?$/;
+/** The words of a name that asks for something. */
+const QUERY = /^(find|is|has|can|to|calculate|compute)( |$)|^get |^\w+ by /;
 const LOGS = /\b(log|logger|logging|console|winston|slog)\b/i;
 
 export const prefixing = ({ start }: Node, text: string): SpanEdit[] => [{ span: { start, end: start }, text }];
@@ -40,12 +49,19 @@ function isLeftUnused(name: string, after: InSource): boolean {
 
 const plainly = (text: string): string => withoutSpacing(text.replace(/^await /, ""));
 
-/** Its other paths still give a result, it declares one, or a caller takes one. */
+function documentsResult(func: Func, source: Source): boolean {
+  const above = source.comments.findLast(({ end }) => end <= func.start);
+  const isOwn = above && source.lineAt(above.end) >= source.lineAt(func.start) - 1;
+  return isOwn ? /@returns? +(?!\{?(Promise<)?(void|null|undefined|never)\b)\S/.test(source.textOf(above)) : false;
+}
+
+/** Its other paths still give a result, its name, type or comment promises one, or a caller takes one. */
 async function owesResult(func: Func, source: Source, { change }: ChangeContext): Promise<boolean> {
   if (descendants(func, "jump", { ownOnly: true }).some((jump) => jump.how === "return" && jump.value)) return true;
   if (func.returns)
     return !/void|none|never|noreturn|undefined|any|unknown|mixed|iter|generator/i.test(source.textOf(func.returns));
   const name = declaredName(func) ?? "";
+  if (QUERY.test(wordsOf(name).join(" ")) || documentsResult(func, source)) return true;
   // A name of one word is as likely to be another function's.
   if (!/^\w+$/.test(name) || wordsOf(name).length < 2) return false;
   const takes = new RegExp(
@@ -109,6 +125,12 @@ function openedGuard(source: Source, jump: Jump, context: ChangeContext): LineHi
   };
 }
 
+/** It was the function's last statement, and the function is otherwise as it was. */
+function endedIt(jump: Jump, after: InSource, file: ChangedFile): boolean {
+  const body = enclosing(jump, "function")?.body ?? null;
+  return statementsOf(body).at(-1) === jump && file.diff.deletions <= 2 && addedIn(after, file).length === 0;
+}
+
 async function lostReturn(source: Source, jump: Jump, context: ChangeContext): Promise<LineHit | null> {
   const { file, change } = context;
   const oldLine = source.lineAt(jump.start);
@@ -119,7 +141,9 @@ async function lostReturn(source: Source, jump: Jump, context: ChangeContext): P
   const discarded = nowDiscarded(jump.value, source, after, line);
   const isLost = discarded
     ? await owesResult(after.node, after.source, context)
-    : jump.value.kind === "name" && isLeftUnused(jump.value.name, after);
+    : jump.value.kind === "name" &&
+      (isLeftUnused(jump.value.name, after) ||
+        (endedIt(jump, after, file) && (await owesResult(after.node, after.source, context))));
   if (!isLost) return null;
   const shown = showerOf(source, change)(jump.value);
   return {

@@ -27,12 +27,16 @@ function rivalsOf(node: Member | Name, source: Source, removed: string): string[
   const marked = mayLackMark ? [`${stem}?`, `${stem}!`, stem] : [];
   const owner = source.text.slice(node.start, node.end - node.name.length);
   const isPlainOwner = /^[\w$@.>:-]{3,60}$/.test(owner);
+  const brackets = source.language.library.builtIns?.marksNames ? "(?![\\w?!])" : "\\(";
   const calledIn = (text: string): string[] =>
     isPlainOwner
-      ? Array.from(text.matchAll(new RegExp(`${escaped(owner)}(\\w+)\\(`, "g")), ([, name = ""]) => name)
+      ? Array.from(text.matchAll(new RegExp(`${escaped(owner)}(\\w+)${brackets}`, "g")), ([, name = ""]) => name)
       : [];
   const before = calledIn(removed);
-  const typo = nearestName(node.name, [...before, ...calledIn(source.text)]);
+  const typo = nearestName(
+    node.name,
+    [...before, ...calledIn(source.text)].filter((one) => one !== stem),
+  );
   const rivals = [...marked, ...(typo ? [typo] : []), ...before.filter((one) => differByOneWord(one, node.name))];
   const isSame = (one: string): boolean =>
     one === node.name ||

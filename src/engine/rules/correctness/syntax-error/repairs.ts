@@ -11,6 +11,7 @@ const MAX_LINE = 400;
 const MAX_LINES_REMOVED = 20;
 const MAX_CHARACTERS_LOST = 10;
 const LOST_COMMA = [/(?<=\S["'])(?= +[\w$"'])/, ","] as const;
+const LOST_JOIN = /(?<=[\])])(?= +["'])/;
 
 /** Puts back what the change took from a line. New syntax comes with new words, so the line may only have gained marks. */
 function restoring(text: string, old: string, start: number): SpanEdit[] {
@@ -30,6 +31,8 @@ function* repairsWithin(text: string, start: number, source: Source, file: Chang
     const match = wrong.exec(text);
     if (match) yield { span: { start: start + match.index, end: start + match.index + match[0].length }, text: right };
   }
+  const gap = start + text.search(LOST_JOIN);
+  if (gap >= start) yield { span: { start: gap, end: gap }, text: text.includes(" . ") ? " ." : " +" };
   const end = start + text.search(/[)\];,:]*$/);
   for (const quote of `"'`) if (text.split(quote).length % 2 === 0) yield { span: { start: end, end }, text: quote };
 }
@@ -45,7 +48,8 @@ function* repairsOf(source: Source, lines: readonly number[], file: ChangedFile)
     const end = start + text.length;
     if (text.trim() === "") continue;
     if (file.isAdded(line) && text.length <= MAX_LINE) yield* repairsWithin(text, start, source, file);
-    if (!/[,;:{[(]$/.test(text)) for (const mark of marks) yield { span: { start: end, end }, text: mark };
+    // A lone `&` or `*` hands arguments on in newer Ruby than the grammar knows.
+    if (!/[,;:{[(&*]$/.test(text)) for (const mark of marks) yield { span: { start: end, end }, text: mark };
     if (/,\s*,$/.test(text)) yield { span: { start: end - 1, end }, text: "" };
     if (text.endsWith(";")) yield { span: { start: end - 1, end }, text: "," };
     const stray = /^(\s*)else (?=if\b)/.exec(text);

@@ -1,0 +1,98 @@
+/** Finds a read that always had a value, until the change took an assignment or a way out from before it. */
+import { unassignedReads } from "../../../../code/names/assigned.ts";
+import type { NameUse } from "../../../../code/names/scopes.ts";
+import { unsetReads } from "../../../../code/names/unset.ts";
+import { enclosingSymbol } from "../../../../code/syntax/shapes.ts";
+import type { Source } from "../../../../code/syntax/source.ts";
+import { groupBy } from "../../../../shared/collections.ts";
+import { code } from "../../../../shared/wording.ts";
+import { addedIn, changedMatching, counterpartOf, type InSource, removedEvidence } from "../../both-sides.ts";
+import type { ChangeContext, LineHit } from "../../rule.ts";
+import { isExcused, scopesOf } from "../names/scopes.ts";
+
+const SETS_OR_LEAVES = /^\s*(?:(\$?\w+)\s*=[^=]|(?:return|continue|break|raise|throw)\b)/;
+/** In a function that is written anew, conditions may go together in ways that are not followed here. */
+const MAX_LINES_ADDED = 8;
+
+type Removed = [line: number, text: string];
+
+/** By variable of a function or a file: its reads that may find it unset. One that cannot be followed has no entry. */
+function doubtfulReads({ source, node }: InSource, isWanted: (name: string) => boolean): Map<string, NameUse[]> {
+  const scopes = scopesOf(source);
+  const isFile = node === source.root;
+  const scope = scopes?.all.find(({ kind, span }) => (kind === "file" ? isFile : !isFile && span.start === node.start));
+  const body = node.kind === "function" ? node.body : node;
+  const all = new Map<string, NameUse[]>();
+  if (!scopes || !scope || scope.isOpen || !body) return all;
+  const uses = scopes.uses.filter((use) => use.scope === scope);
+  for (const [name, reads] of groupBy(uses, (use) => use.name)) {
+    const setAt = isWanted(name) && scope.names.get(name)?.setAt;
+    if (setAt) all.set(name, unassignedReads(source, body, setAt, reads));
+  }
+  return all;
+}
+
+/** The innermost function around a line, or else the file. */
+function holderAt(source: Source, line: number): InSource {
+  const func = source.all("function").findLast((one) => {
+    const lines = source.linesOf(one);
+    return lines.line <= line && line <= lines.endLine;
+  });
+  return { source, node: func ?? source.root };
+}
+
+/** A function, or a file that this one includes or is included by, may now set a variable of the file. */
+function mayBeSetElsewhere(name: string, source: Source, { change, file }: ChangeContext): boolean {
+  const word = new RegExp(`\\b${name.replace("$", "")}\\b`);
+  const isMoved = change.files.some((other) => other !== file && changedMatching(other, "new", word).length > 0);
+  return isMoved || new RegExp(`\\bglobal\\b.*${word.source}`).test(source.text);
+}
+
+function lostIn(before: InSource, after: InSource, lost: readonly Removed[], context: ChangeContext): LineHit[] {
+  const { file, budget } = context;
+  const { source, node } = after;
+  const [scopes, outcome] = [scopesOf(source), source.language.names?.unset];
+  if (!scopes || !outcome || addedIn(after, file).length > MAX_LINES_ADDED) return [];
+  budget.charge((node.end - node.start) >> 4);
+  const targetOf = ([, text]: Removed): string | undefined => SETS_OR_LEAVES.exec(text)?.[1];
+  const causeOf = (name: string): Removed | undefined =>
+    lost.find((one) => targetOf(one) === name) ?? lost.find((one) => targetOf(one) === undefined);
+  const oldTexts = new Set(Array.from(file.changedLines("old"), ([, text]) => text.trim()));
+  const stoodBefore = ({ start }: NameUse): boolean =>
+    !file.isAdded(source.lineAt(start)) || oldTexts.has(file.lineAt(source.lineAt(start))?.trim() ?? "");
+  const doubts = [...doubtfulReads(after, (name) => causeOf(name) !== undefined).values()].flatMap(
+    (reads) => reads.find(stoodBefore) ?? [],
+  );
+  if (doubts.length === 0) return [];
+  const earlier = doubtfulReads(before, (name) => doubts.some((use) => use.name === name));
+  const proven = [...unsetReads(source, scopes)].filter(({ func }) => func === node).map(({ use }) => use.name);
+  return doubts.flatMap(({ name, start }): LineHit[] => {
+    const [cause] = causeOf(name) ?? [];
+    if (!cause || earlier.get(name)?.length !== 0 || proven.includes(name) || isExcused(source, start)) return [];
+    if (node === source.root && mayBeSetElsewhere(name, source, context)) return [];
+    const at = source.lineAt(start);
+    return [
+      {
+        line: file.isAdded(at) ? at : file.placeOfRemoval(cause),
+        symbol: enclosingSymbol(node),
+        severity: "Medium",
+        title: `${code(name)} may no longer have a value on line ${at}`,
+        detail: `Before this change every way to that line gave it one, and now some way does not. Then ${outcome.text}.`,
+        evidence: [removedEvidence(file, cause), { file: file.path, line: at, quote: file.lineAt(at) ?? "" }],
+      },
+    ];
+  });
+}
+
+export function lostValues(context: ChangeContext): LineHit[] {
+  const { file, parsed } = context;
+  const removed = file.whole && !file.traits.isTemplate ? changedMatching(file, "old", SETS_OR_LEAVES) : [];
+  const [source] = removed.length > 0 ? parsed.sources("new") : [];
+  const [old] = source?.language.names?.unset ? parsed.sources("old") : [];
+  if (!old) return [];
+  return [...groupBy(removed, ([line]) => holderAt(old, line).node)].flatMap(([node, lost]) => {
+    const before = { source: old, node };
+    const after = counterpartOf(before, lost[0]?.[0] ?? 1, context);
+    return after ? lostIn(before, after, lost, context) : [];
+  });
+}
