@@ -14,7 +14,7 @@ test.each([
   [...loose('go(field.value == "cron");'), 'go(field.value === "cron");'],
   [...loose("const size = field.value;\ngo(size == 0);"), undefined],
   [...loose("go(req.params.id == user.id);"), undefined],
-  [...loose('go(count == "1");'), undefined],
+  [...loose('go(level == "1");'), undefined],
   [...loose("go(a == b);", "a.min.js"), undefined],
   ["leftover-debugger", "a.py", "a()\nimport pdb; pdb.set_trace()\n", ""],
   [

@@ -125,8 +125,9 @@ export class Configs {
     if (this.#byPath.size === 0) return [];
     return configsAbove(path).flatMap((source) => {
       const config = this.#byPath.get(source);
-      const inner = path.slice(source.length - CONFIG_PATH.length);
-      return config ? [{ config, source, covers: (pattern: string) => matchesPath(pattern, inner) }] : [];
+      // macOS may spell an accent as two characters, in a name or in a pattern that was copied from one.
+      const inner = path.slice(source.length - CONFIG_PATH.length).normalize();
+      return config ? [{ config, source, covers: (pattern: string) => matchesPath(pattern.normalize(), inner) }] : [];
     });
   }
 }

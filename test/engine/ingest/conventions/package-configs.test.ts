@@ -12,12 +12,19 @@ const gapsOf = (report) => report.gap_details.filter(({ code }) => code.startsWi
 
 test("each governs its folder with patterns from there, and inherits what it does not say", async () => {
   const before = {
-    ...config("", { ...severity("High"), ignore: ["old.js"] }),
+    ...config("", { ...severity("High"), ignore: ["old.js", "cafe\u0301/"] }),
     ...config("apps/a/", { ignore: ["/made/"], off: { "jobs/": ["swallowed-error"] }, roles: { "qa/": "test" } }),
     ...config("apps/b/", severity("off")),
     ...config("apps/b/core/", severity("Critical")),
   };
-  const quiet = ["apps/a/made/x.js", "apps/a/jobs/x.js", "apps/a/old.js", "apps/a/qa/x.js", "apps/b/x.js"];
+  const quiet = [
+    "caf\u00e9/x.js",
+    "apps/a/made/x.js",
+    "apps/a/jobs/x.js",
+    "apps/a/old.js",
+    "apps/a/qa/x.js",
+    "apps/b/x.js",
+  ];
   const high = ["apps/a/x.js", "apps/a/src/made/x.js", "apps/bb/x.js", "made/x.js", "jobs/x.js"];
   const report = await reviewChange(before, swallowing(...quiet, ...high, "apps/b/core/x.js"));
   expect(gradesOf(report)).toEqual({
