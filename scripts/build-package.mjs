@@ -1,6 +1,7 @@
 // Builds what the package ships into dist/. Code lies two folders below the root, as in src/, so that it finds
 // profiles/ and templates/ by the same relative paths.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import {
   cpSync,
   mkdirSync,
@@ -11,6 +12,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,6 +23,8 @@ import { buildWeb, writeLanguageModules } from "./build-web.mjs";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(resolve(ROOT, path), "utf8");
+
+const DEFINED = { VENDOR_FOLDER: '"../vendor/"' };
 
 /** Returns the paths of what went into it. */
 async function bundle(outdir, options) {
@@ -40,7 +44,7 @@ async function bundle(outdir, options) {
     lineLimit: 200,
     legalComments: "eof",
     metafile: true,
-    define: { VENDOR_FOLDER: '"../vendor/"' },
+    define: DEFINED,
     // Bundled CommonJS asks for Node's own modules with `require`.
     banner: { js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);' },
     ...options,
@@ -73,9 +77,45 @@ async function copyVendorFiles(folder) {
   return paths;
 }
 
-/** The command takes all its code along, since Node starts faster from a few files. */
+/** Large libraries that few runs need. Each has a file of its own, so that a review does not even read them. */
+const LOADED_APART = ["@anthropic-ai/sdk", "@cantoo/fontkit", "@cantoo/pdf-lib", "bullmq", "ioredis", "openai"];
+const fileOf = (library) => library.replace(/^@/, "").replace("/", "-");
+
+const keptApart = {
+  name: "kept-apart",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[@\w]/ }, ({ path, kind }) =>
+      LOADED_APART.includes(path) && kind !== "entry-point" ? { path: `./${fileOf(path)}.cjs`, external: true } : null,
+    ),
+};
+
+/** The command takes all its code along, as one script: of modules, Node 20 cannot keep the compiled code. */
 export async function buildCommand(dist) {
-  const inputs = await bundle(join(dist, "command"), { entryPoints: ["src/entry/cli.ts"] });
+  const folder = join(dist, "command");
+  const inputs = await bundle(folder, {
+    entryPoints: { main: "src/entry/cli.ts", ...Object.fromEntries(LOADED_APART.map((one) => [fileOf(one), one])) },
+    format: "cjs",
+    splitting: false,
+    outExtension: { ".js": ".cjs" },
+    supported: { "dynamic-import": false },
+    define: { ...DEFINED, "import.meta.url": "scriptUrl" },
+    banner: { js: '"use strict";const scriptUrl=require("node:url").pathToFileURL(__filename).href;' },
+    plugins: [keptApart],
+    // Its module has a variable named `require`, which would hide the one that takes the place of `import()`.
+    alias: { "web-tree-sitter": createRequire(import.meta.url).resolve("web-tree-sitter") },
+  });
+  const digest = createHash("sha256")
+    .update(readFileSync(join(folder, "main.cjs")))
+    .digest("hex");
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: ["src/entry/launch.ts"],
+    outfile: join(folder, "cli.js"),
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    define: { SCRIPT_DIGEST: JSON.stringify(digest.slice(0, 16)) },
+  });
   return [...inputs, ...(await copyVendorFiles(join(dist, "vendor")))];
 }
 

@@ -1,8 +1,17 @@
-#!/usr/bin/env node
-import module from "node:module";
+import { isMainThread } from "node:worker_threads";
+import { diskAssets } from "./disk-assets.ts";
 
-// Node 22.1 and later can keep compiled code between runs.
-(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
-const { main } = await import("../apps/cli/main.ts");
-const { diskAssets } = await import("./disk-assets.ts");
-await main(process.argv.slice(2), diskAssets);
+/** Defined in the built command, whose threads start from the same file as it does. */
+declare const VENDOR_FOLDER: string | undefined;
+
+async function runCommand(): Promise<void> {
+  const [{ main }, { ParserThreads }] = await Promise.all([
+    import("../apps/cli/main.ts"),
+    import("../apps/cli/parser-threads.ts"),
+  ]);
+  const threads = typeof VENDOR_FOLDER === "string" ? new ParserThreads(new URL("cli.js", import.meta.url)) : undefined;
+  await main(process.argv.slice(2), { ...diskAssets, threads });
+}
+
+if (isMainThread) void runCommand();
+else void import("../apps/cli/parser-threads.ts").then(({ parseInThread }) => parseInThread(diskAssets));

@@ -28,17 +28,6 @@ export type IsTop = (folder: string) => boolean;
 
 export const isUsualTop: IsTop = (folder) => /^((packages|crates|libs|modules|gems)\/(@[^/]+\/)?[^/]+)?$/.test(folder);
 
-/** The outermost folder whose name fits. */
-function folderNamed(path: string, fits: (name: string, parent: string) => boolean): string | null {
-  let parent = "";
-  for (const name of path.split("/").slice(0, -1)) {
-    const folder = parent === "" ? name : `${parent}/${name}`;
-    if (fits(name, parent)) return folder;
-    parent = folder;
-  }
-  return null;
-}
-
 const TOP_TEST_FOLDER = /^(tests?|spec|e2e|cypress|playwright|(unit|integration|e2e|runtime|functional)[-_]?tests?)$/i;
 const RESERVED_TEST_FOLDER = /^(__(tests?|mocks|fixtures|snapshots)__|testdata)$/;
 const TEST_FOLDER =
@@ -56,51 +45,101 @@ export function isDocumentation(path: string): boolean {
   return DOCUMENTATION.test(path) && !BUILD_TEXT.test(path);
 }
 
-/** The strongest claim that the file is not ordinary code. */
-export function roleClaimOf(path: string, matches: PathMatcher, isTop: IsTop): Claim<FileRole> | null {
-  type Found = Claim<FileRole> | null;
-  const named = (fits: boolean, kind: FileRole, strength: Claim<FileRole>["strength"]): Found =>
-    fits ? { kind, strength, folder: null } : null;
-  const within = (
-    kind: FileRole,
-    strength: Claim<FileRole>["strength"],
-    fits: Parameters<typeof folderNamed>[1],
-  ): Found => {
-    const folder = folderNamed(path, fits);
-    return folder === null ? null : { kind, strength, folder };
+/** What the folders above a file claim, the outermost of each kind. */
+interface FolderClaims {
+  testRoot: Claim<FileRole> | null;
+  exampleRoot: Claim<FileRole> | null;
+  test: Claim<FileRole> | null;
+  example: Claim<FileRole> | null;
+  script: Claim<FileRole> | null;
+  loose: Claim<FileRole> | null;
+  vendor: string | null;
+  output: string | null;
+}
+
+function claimsOfFolder(folder: string, matches: PathMatcher, isTop: IsTop): FolderClaims {
+  const above =
+    folder === "" ? [] : folder.split("/").map((name, at, names) => ({ name, parent: names.slice(0, at).join("/") }));
+  type Fits = (name: string, parent: string) => boolean;
+  const outermost = (fits: Fits): string | null => {
+    const found = above.find(({ name, parent }) => fits(name, parent));
+    return found ? (found.parent && `${found.parent}/`) + found.name : null;
   };
-  const atTop = (pattern: RegExp) => (name: string, parent: string) => pattern.test(name) && isTop(parent);
-  const isProse = isDocumentation(path);
-  const isTestRoot = (name: string, parent: string): boolean =>
+  const within = (kind: FileRole, strength: Claim<FileRole>["strength"], fits: Fits): Claim<FileRole> | null => {
+    const found = outermost(fits);
+    return found === null ? null : { kind, strength, folder: found };
+  };
+  const atTop =
+    (pattern: RegExp): Fits =>
+    (name, parent) =>
+      pattern.test(name) && isTop(parent);
+  const isTestRoot: Fits = (name, parent) =>
     RESERVED_TEST_FOLDER.test(name) ||
     atTop(TOP_TEST_FOLDER)(name, parent) ||
     matches("testFolder", `${parent}/${name}`);
-  if (matches("testOnly", path)) return named(true, "test", "certain");
-  if (/^\.\w+\/workflows\/[^/]+\.ya?ml$/.test(path)) return named(true, "script", "certain");
-  const testRoot = within("test", "layout", isTestRoot);
-  const exampleRoot = within("example", "layout", atTop(TOP_EXAMPLE_FOLDER));
-  // A framework serves these for where they lie, unless the whole application lies among tests or examples.
-  if (matches("shipped", path) && !isProse) {
-    const root = testRoot ?? exampleRoot;
-    return root && matches("shipped", path.slice((root.folder ?? "").length + 1)) ? root : null;
-  }
-  return (
-    testRoot ??
-    named(matches("test", path), "test", "usual") ??
-    within("test", "usual", (name) => TEST_FOLDER.test(name)) ??
-    named(isProse, "documentation", "certain") ??
-    exampleRoot ??
-    within("example", "usual", atTop(EXAMPLE_FOLDER)) ??
-    named(EXAMPLE_FILE.test(path), "example", "usual") ??
-    within(
+  return {
+    testRoot: within("test", "layout", isTestRoot),
+    exampleRoot: within("example", "layout", atTop(TOP_EXAMPLE_FOLDER)),
+    test: within("test", "usual", (name) => TEST_FOLDER.test(name)),
+    example: within("example", "usual", atTop(EXAMPLE_FOLDER)),
+    script: within(
       "script",
       "usual",
       (name, parent) => atTop(SCRIPT_FOLDER)(name, parent) || (parent === "" && name.startsWith(".")),
-    ) ??
+    ),
+    loose:
+      within("test", "loose", (name) => /test|spec/i.test(name) && TEST_WORD.test(wordsOf(name).at(-1) ?? "")) ??
+      within("script", "loose", (name) => /^scripts?$/.test(name)),
+    vendor: outermost((name) => VENDOR_FOLDER.test(name)),
+    output: outermost((name, parent) => name === "dist" && isTop(parent)),
+  };
+}
+
+const MAX_FOLDERS_KEPT = 1000;
+/** A repository has ten files for each folder, and each file is asked about several times. */
+const knownFolders = new WeakMap<IsTop, { matches: PathMatcher; claims: Map<string, FolderClaims> }>();
+
+function claimsAbove(path: string, matches: PathMatcher, isTop: IsTop): FolderClaims {
+  let known = knownFolders.get(isTop);
+  if (known?.matches !== matches || known.claims.size === MAX_FOLDERS_KEPT) {
+    known = { matches, claims: new Map() };
+    knownFolders.set(isTop, known);
+  }
+  const folder = folderOf(path);
+  const found = known.claims.get(folder);
+  if (found) return found;
+  // A path may be a slice of a whole diff, which must not outlive its review.
+  const own = JSON.parse(JSON.stringify(folder)) as string;
+  const claims = claimsOfFolder(own, matches, isTop);
+  known.claims.set(own, claims);
+  return claims;
+}
+
+/** The strongest claim that the file is not ordinary code. */
+export function roleClaimOf(path: string, matches: PathMatcher, isTop: IsTop): Claim<FileRole> | null {
+  const named = (fits: boolean, kind: FileRole, strength: Claim<FileRole>["strength"]): Claim<FileRole> | null =>
+    fits ? { kind, strength, folder: null } : null;
+  if (matches("testOnly", path)) return named(true, "test", "certain");
+  if (/^\.\w+\/workflows\/[^/]+\.ya?ml$/.test(path)) return named(true, "script", "certain");
+  const isProse = isDocumentation(path);
+  const above = claimsAbove(path, matches, isTop);
+  // A framework serves these for where they lie, unless the whole application lies among tests or examples.
+  if (matches("shipped", path) && !isProse) {
+    const root = above.testRoot ?? above.exampleRoot;
+    return root && matches("shipped", path.slice((root.folder ?? "").length + 1)) ? root : null;
+  }
+  return (
+    above.testRoot ??
+    named(matches("test", path), "test", "usual") ??
+    above.test ??
+    named(isProse, "documentation", "certain") ??
+    above.exampleRoot ??
+    above.example ??
+    named(EXAMPLE_FILE.test(path), "example", "usual") ??
+    above.script ??
     named(matches("script", path), "script", "usual") ??
     named(TEST_FILE.test(baseName(path)), "test", "loose") ??
-    within("test", "loose", (name) => TEST_WORD.test(wordsOf(name).at(-1) ?? "")) ??
-    within("script", "loose", (name) => /^scripts?$/.test(name))
+    above.loose
   );
 }
 
@@ -127,12 +166,11 @@ export function originClaimOf(path: string, matches: PathMatcher, isTop: IsTop):
   if (/\.(js|css)\.map$/.test(path) || (path.endsWith(".css") && MINIFIED.test(path)))
     return named("minified", "certain");
   if (MINIFIED.test(path)) return named("minified", "usual");
-  const vendor = folderNamed(path, (name) => VENDOR_FOLDER.test(name));
+  const { vendor, output } = claimsAbove(path, matches, isTop);
   if (vendor !== null) {
     const isUsual = isTop(folderOf(vendor)) || ASSET_FOLDER.test(vendor) || /party$|_vendor$|vendored$/.test(vendor);
     return { kind: "vendored", strength: isUsual && !vendor.endsWith("s") ? "usual" : "loose", folder: vendor };
   }
-  const output = folderNamed(path, (name, parent) => name === "dist" && isTop(parent));
   if (output !== null) return { kind: "generated", strength: "layout", folder: output };
   if (GENERATED.test(path) || matches("generated", path)) return named("generated", "usual");
   if (PERHAPS_GENERATED.test(path)) return named("generated", "loose");

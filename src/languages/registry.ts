@@ -6,7 +6,7 @@ import type { LibraryTable } from "../code/syntax/library.ts";
 import type { StyleTable } from "../code/syntax/style.ts";
 import type { Scoping } from "../code/syntax/variables.ts";
 import { groupBy } from "../shared/collections.ts";
-import { baseName, type FileRole, isWorkflow } from "../shared/paths.ts";
+import { type FileRole, isWorkflow } from "../shared/paths.ts";
 import type { Language, SyntaxDefinition } from "./language.ts";
 import {
   formatOf,
@@ -105,9 +105,21 @@ function hostedOf({ hosts = [] }: Language, own: Dialect): Hosted[] {
   });
 }
 
+/** One pattern for each set of flags, which is quicker to try than one for each language. */
+function joined(patterns: readonly RegExp[]): RegExp[] {
+  // Joining would give a group another number.
+  const isApart = ({ source }: RegExp): boolean => /\\[1-9k]/.test(source);
+  const byFlags = groupBy(
+    patterns.filter((one) => !isApart(one)),
+    ({ flags }) => flags,
+  );
+  return [...byFlags]
+    .map(([flags, all]) => new RegExp(all.map(({ source }) => source).join("|"), flags))
+    .concat(patterns.filter(isApart));
+}
+
 function extensionOf(path: string): string {
-  const name = baseName(path);
-  return name.slice(name.lastIndexOf(".") + 1).toLowerCase();
+  return path.slice(Math.max(path.lastIndexOf("."), path.lastIndexOf("/")) + 1).toLowerCase();
 }
 
 /** Answers questions about a set of languages. Its arrow functions may be passed around on their own. */
@@ -116,9 +128,12 @@ export class Registry implements PathKinds {
   readonly #dialects: ReadonlyMap<string, Dialect>;
   /** By extension, a server's template before the scripts of the page that it makes. */
   readonly #hosted: ReadonlyMap<string, Hosted[]>;
+  readonly #patterns = new Map<string, RegExp[]>();
+  readonly #byName: ReadonlyMap<string | null | undefined, Language>;
 
   constructor(languages: readonly Language[]) {
     this.#languages = languages;
+    this.#byName = new Map(languages.map((language) => [language.name, language]));
     this.#dialects = new Map(languages.flatMap(dialectsOf));
     const hosted = languages.flatMap((language) => {
       const own = this.dialectNamed(language.name);
@@ -132,7 +147,7 @@ export class Registry implements PathKinds {
   }
 
   named(name: string | null | undefined): Language | undefined {
-    return this.#languages.find((language) => language.name === name);
+    return this.#byName.get(name);
   }
 
   dialectNamed(name: string): Dialect | null {
@@ -173,7 +188,13 @@ export class Registry implements PathKinds {
     return possible.find(({ text }) => text.content?.sign.test(content));
   }
 
-  readonly matches: PathMatcher = (kind, path) => this.#languages.some(({ text }) => text.paths?.[kind]?.test(path));
+  readonly matches: PathMatcher = (kind, path) => {
+    const patterns =
+      this.#patterns.get(kind) ?? joined(this.#languages.flatMap(({ text }) => text.paths?.[kind] ?? []));
+    this.#patterns.set(kind, patterns);
+    for (const pattern of patterns) if (pattern.test(path)) return true;
+    return false;
+  };
   /** A guess from the path, good for putting files in order. How a file is reviewed is for `Roles` to say. */
   readonly roleOf = (path: string): FileRole => {
     const claim = roleClaimOf(path, this.matches, isUsualTop);

@@ -3,6 +3,8 @@ export interface Cache {
   /** One value for each key, in order; null for a miss. */
   getMany(keys: readonly string[]): Promise<(string | null)[]>;
   putMany(entries: ReadonlyArray<readonly [key: string, value: string]>, ttlSeconds: number): Promise<void>;
+  /** Values as they were decoded, in a process that has the memory to keep them between reviews. */
+  decoded?: { get(key: string): object | undefined; set(key: string, value: object, options: { size: number }): void };
 }
 
 /** For uploaded files. It is a cache with a room of its own, so that they never push out what was paid for. */

@@ -13,7 +13,8 @@ export function shortened(text: string, length: number = MAX_CODE_LENGTH): strin
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count < 1000 ? count : count.toLocaleString("en")} ${count === 1 ? one : many}`;
+  // Not `toLocaleString`, whose first call takes 10 ms.
+  return `${String(count).replace(/(?<!\..*)\B(?=(\d{3})+\b)/g, ",")} ${count === 1 ? one : many}`;
 }
 
 /** "a, b and c", or "a, b and 7 more" past the limit. */

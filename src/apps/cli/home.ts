@@ -1,19 +1,16 @@
 /** What the command keeps between runs. None of it is inside the repository. */
-import { join, resolve } from "node:path";
-import envPaths from "env-paths";
+import { join } from "node:path";
 import * as z from "zod";
 import { createDiskStore } from "../../adapters/stores/disk/store.ts";
 import { RETENTION_SECONDS } from "../../service/history/retention.ts";
 import type { Records, Store } from "../../shared/store.ts";
 import { code } from "../../shared/wording.ts";
 import { refusal } from "./failure.ts";
+import { homeFolders } from "./folders.ts";
 
 /** A server keeps its reviews apart, since other people can list them. */
 export function openHome(records: "records" | "served" = "records"): Store {
-  const home = process.env.DEEP_REVIEW_HOME;
-  const { cache, data } = home
-    ? { cache: resolve(home, "cache"), data: resolve(home) }
-    : envPaths("deep-review", { suffix: "" });
+  const { cache, data } = homeFolders();
   return createDiskStore({ cacheFolder: cache, recordsFolder: join(data, records) });
 }
 

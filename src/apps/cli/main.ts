@@ -7,18 +7,16 @@ import { ServiceError } from "../client/client.ts";
 import { commandOf, type Flags, readArguments } from "./arguments.ts";
 import { messageOf, refusal } from "./failure.ts";
 import { REVIEW_SUBCOMMANDS, withFlagNames } from "./flags.ts";
-import { feedback, list } from "./history.ts";
 import { runReview } from "./review.ts";
-import { runSubcommand } from "./subcommands.ts";
 import { ProgressLine } from "./terminal/progress.ts";
 import { harmless } from "./terminal/style.ts";
 
 const ERROR_STATUS = 2;
 
-/** The large ones are loaded when asked for, so that a review starts without them. */
+/** They are loaded when asked for, so that a review starts without them. */
 const OTHER_SUBCOMMANDS = {
-  list,
-  feedback,
+  list: async (flags: Flags, assets: Assets) => (await import("./history.ts")).list(flags, assets),
+  feedback: async (flags: Flags, assets: Assets) => (await import("./history.ts")).feedback(flags, assets),
   doctor: async (flags: Flags, assets: Assets) => (await import("./doctor.ts")).doctor(flags, assets),
   mcp: async (flags: Flags, assets: Assets) => (await import("./mcp.ts")).mcp(flags, assets),
   serve: async (flags: Flags, assets: Assets) => (await import("./serve.ts")).serve(flags, assets),
@@ -46,7 +44,7 @@ async function run(argv: string[], progress: ProgressLine, assets: Assets): Prom
   }
   const { subcommand, words, flags } = args;
   if (subcommand === null) return runReview(args, progress, assets);
-  if (actsOnReview(subcommand)) return runSubcommand(subcommand, args, assets);
+  if (actsOnReview(subcommand)) return (await import("./subcommands.ts")).runSubcommand(subcommand, args, assets);
   if (subcommand === "fix") return (await import("./fix/fix.ts")).fix(args, assets);
   if (words.length > 0) throw refusal(`Usage: deep-review ${subcommand} ${commandOf(subcommand).usage()}`);
   return OTHER_SUBCOMMANDS[subcommand](flags, assets);

@@ -3,9 +3,12 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Assets } from "../../shared/assets.ts";
+import { MEGABYTE } from "../../shared/bytes.ts";
+import type { Store } from "../../shared/store.ts";
 import { code, listed } from "../../shared/wording.ts";
 import { mcpServer, type Workspace } from "../mcp/server.ts";
 import type { Flags } from "./arguments.ts";
@@ -24,9 +27,24 @@ const SHAPE = {
   folder: z.string().optional().describe("The repository, if it is not the folder in which this server was started."),
 };
 
+/** As they are encoded. Decoded, they take about twice that. */
+const FACTS_BYTES = 128 * MEGABYTE;
+
+/** Facts go by a file's blob id, so those in memory can never be stale. The process has only one team. */
+function keepingFacts(store: Store): Store {
+  const decoded = new LRUCache<string, object>({ maxSize: FACTS_BYTES });
+  return {
+    ...store,
+    open(team) {
+      const session = store.open(team);
+      return { ...session, cache: { ...session.cache, decoded } };
+    },
+  };
+}
+
 export async function mcp(flags: Flags, assets: Assets): Promise<number> {
   const server = serverOf(flags);
-  const store = openHome();
+  const store = keepingFacts(openHome());
   const connection = await connectTo(server, { store, assets }, flags.has("model"));
   const model = flags.has("model") ? "auto" : "off";
   // Calls share the scratch folders, and one thread would only slow both down.

@@ -23,7 +23,6 @@ import { diffToSend, textsToSend } from "./oversized.ts";
 import { pathsFromRoot, workingConfigs } from "./scope.ts";
 import { hostsOf, type LocalTarget, narrowingOf, pullRequestOf, targetOf } from "./target.ts";
 import type { ProgressLine } from "./terminal/progress.ts";
-import { terminalReport } from "./terminal/report.ts";
 import { TerminalStyle } from "./terminal/style.ts";
 import { locate, wholeFiles } from "./whole-files.ts";
 
@@ -152,7 +151,10 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
     });
 
   progress.clear();
-  if (showsTerminalReport) process.stdout.write(terminalReport({ report, patches }, new TerminalStyle(process.stdout)));
+  if (showsTerminalReport) {
+    const { terminalReport } = await import("./terminal/report.ts");
+    process.stdout.write(terminalReport({ report, patches }, new TerminalStyle(process.stdout)));
+  }
   if (format) deliver(await renderingOf(last, format, assets), file);
   if (!scope.configs && target.kind !== "paths" && report.files.some(({ path }) => isConfig(path)))
     progress.note("A change to .deep-review.json counts only for later changes. To try it now, add --preview-config.");

@@ -20,13 +20,40 @@ function endingsOf(name: string): string[] {
   return name.split("/").map((_, at, names) => names.slice(at).join("/"));
 }
 
+/** The names under which a claimed file can be imported. */
+interface ClaimedNames {
+  byPath: Map<string, string[]>;
+  byEnding: Map<string, string[]>;
+}
+
 export class ClaimedModules {
-  readonly #byPath = new Map<string, string[]>();
-  readonly #byEnding = new Map<string, string[]>();
+  readonly #layout: Layout;
+  /** Every file under the last parts of its names. A repository's thousands are looked at only when one is asked for. */
+  readonly #byLastPart = new Map<string, string[]>();
+  readonly #claimed = new Map<string, ClaimedNames>();
 
   constructor(paths: readonly string[], layout: Layout) {
+    this.#layout = layout;
     for (const path of paths) {
-      const claim = registry.dialectOf(path) && layout.roleClaimOf(path);
+      const dialect = registry.dialectOf(path);
+      if (!dialect) continue;
+      const module = moduleOf(path);
+      const [own, folder] = [baseName(module), baseName(folderOf(module))];
+      addTo(this.#byLastPart, own, path);
+      if (own !== folder && (dialect.traits.importsFolders || FOLDER_MODULE.test(module)))
+        addTo(this.#byLastPart, folder, path);
+    }
+  }
+
+  /** Of the files that a name which ends like this one could mean. */
+  #namesLike(wanted: string): ClaimedNames {
+    const last = baseName(wanted);
+    const known = this.#claimed.get(last);
+    if (known) return known;
+    const claimed: ClaimedNames = { byPath: new Map(), byEnding: new Map() };
+    this.#claimed.set(last, claimed);
+    for (const path of this.#byLastPart.get(last) ?? []) {
+      const claim = this.#layout.roleClaimOf(path);
       if (!claim || claim.strength === "certain") continue;
       const module = moduleOf(path);
       const names = [module, module.replace(FOLDER_MODULE, "")];
@@ -34,11 +61,12 @@ export class ClaimedModules {
       // An import must spell the part that makes the claim, or `db` would be taken for `test/db`.
       const before = folderOf(claim.folder ?? path).length;
       for (const name of new Set(names)) {
-        addTo(this.#byPath, name, path);
+        addTo(claimed.byPath, name, path);
         for (const ending of endingsOf(name))
-          if (ending.length >= name.length - before - 1) addTo(this.#byEnding, ending, path);
+          if (ending.length >= name.length - before - 1) addTo(claimed.byEnding, ending, path);
       }
     }
+    return claimed;
   }
 
   /** The claimed files that a text of the file at `path` imports. */
@@ -47,10 +75,11 @@ export class ClaimedModules {
     const found = imported.flatMap((name) => {
       const full = name.startsWith(".") ? normalisePath(`./${folderOf(path)}/${name}`) : normalisePath(name);
       const module = moduleOf(full ?? "");
-      if (name.startsWith(".")) return this.#byPath.get(module) ?? [];
+      const { byPath, byEnding } = this.#namesLike(module);
+      if (name.startsWith(".")) return byPath.get(module) ?? [];
       // The import may start with the name of the project, which no folder has.
       const fromRoot = registry.dialectOf(path)?.traits.importsFolders ? endingsOf(module) : [];
-      return [...(this.#byEnding.get(module) ?? []), ...fromRoot.flatMap((one) => this.#byPath.get(one) ?? [])];
+      return [...(byEnding.get(module) ?? []), ...fromRoot.flatMap((one) => byPath.get(one) ?? [])];
     });
     return [...new Set(found)].filter((one) => familyOf(one) === familyOf(path));
   }

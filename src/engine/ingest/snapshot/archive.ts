@@ -60,11 +60,7 @@ export async function readEntries(
     bytes: (path) => store.bytes(path),
     size: (path) => files.get(path)?.size ?? null,
     read: async (path) => store.read(path),
-    search: async (words, among) =>
-      store.search(
-        words,
-        paths.filter((path) => among(path)),
-      ),
+    search: async (words, among) => store.search(words, among),
     heldBytes: store.usedBytes + sum(paths, (path) => (store.has(path) ? 0 : BYTES_FOR_A_NAME + path.length)),
     gaps: describeOmissions(omissions, limits),
     hasAllSource: !omissions.some(({ isSource }) => isSource),

@@ -67,13 +67,7 @@ export function snapshotOfListed(listed: Iterable<readonly [path: string, file: 
       const file = texts.get(path);
       return file ? textOf(file) : null;
     },
-    search: async (words, among) =>
-      searchFiles(
-        words,
-        paths.filter((path) => among(path)),
-        texts,
-        textOf,
-      ),
+    search: async (words, among) => searchFiles(words, texts, among, textOf),
     heldBytes: 0,
     gaps: describeOmissions(omissions, ARCHIVE_LIMITS),
     hasAllSource: !omissions.some(({ isSource }) => isSource),

@@ -77,8 +77,8 @@ export class TextStore {
     return kept ? textOf(kept) : null;
   }
 
-  search(words: readonly string[], paths: readonly string[]): Map<string, string[]> {
-    return searchFiles(words, paths, this.#files, textOf);
+  search(words: readonly string[], among: (path: string) => boolean): Map<string, string[]> {
+    return searchFiles(words, this.#files, among, textOf);
   }
 
   #put(path: string, kept: Kept): void {

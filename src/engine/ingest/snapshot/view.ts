@@ -1,4 +1,4 @@
-import { sum } from "../../../shared/collections.ts";
+import { addTo, byText, sum } from "../../../shared/collections.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Where a path of a view gets its content. A file with `isWithheld` is listed, but has no text. */
@@ -21,6 +21,13 @@ export function viewOf(
   const paths = [...origins.keys()].sort();
   const readable = (path: string): ContentOrigin | undefined =>
     origins.get(path)?.isWithheld ? undefined : origins.get(path);
+  /** For each snapshot, the paths under which its files are readable here. */
+  const namesBySource = new Map<Snapshot, Map<string, string[]>>();
+  origins.forEach(({ snapshot, path, isWithheld }, name) => {
+    const names = namesBySource.get(snapshot) ?? new Map<string, string[]>();
+    namesBySource.set(snapshot, names);
+    if (!isWithheld) addTo(names, path, name);
+  });
   return {
     list: () => paths,
     isKept(path) {
@@ -47,34 +54,17 @@ export function viewOf(
       const origin = readable(path);
       return origin ? origin.snapshot.read(origin.path) : null;
     },
-    search: (words, among) =>
-      searchOrigins(
-        words,
-        paths.flatMap((path) => {
-          const origin = readable(path);
-          return origin && among(path) ? [[path, origin] as const] : [];
-        }),
-      ),
-    heldBytes: sum([...new Set([...origins.values()].map(({ snapshot }) => snapshot))], ({ heldBytes }) => heldBytes),
+    async search(words, among) {
+      const found: Array<[string, string[]]> = [];
+      for (const [snapshot, names] of namesBySource) {
+        const answer = await snapshot.search(words, (path) => names.get(path)?.some((one) => among(one)) ?? false);
+        for (const [path, held] of answer)
+          for (const name of names.get(path) ?? []) if (among(name)) found.push([name, held]);
+      }
+      return new Map(found.sort(([left], [right]) => byText(left, right)));
+    },
+    heldBytes: sum([...namesBySource.keys()], ({ heldBytes }) => heldBytes),
     gaps: rest.gaps,
     hasAllSource: rest.hasAllSource,
   };
-}
-
-async function searchOrigins(
-  words: readonly string[],
-  origins: readonly (readonly [string, ContentOrigin])[],
-): Promise<Map<string, string[]>> {
-  const wanted = new Map<Snapshot, Set<string>>();
-  for (const [, { snapshot, path }] of origins)
-    wanted.set(snapshot, (wanted.get(snapshot) ?? new Set<string>()).add(path));
-  const answers = new Map<Snapshot, Map<string, string[]>>();
-  for (const [snapshot, paths] of wanted)
-    answers.set(snapshot, await snapshot.search(words, (path) => paths.has(path)));
-  const found = new Map<string, string[]>();
-  for (const [path, origin] of origins) {
-    const held = answers.get(origin.snapshot)?.get(origin.path);
-    if (held) found.set(path, held);
-  }
-  return found;
 }

@@ -1,4 +1,5 @@
-import { createWordFinder } from "./words.ts";
+import { byText } from "../../../shared/collections.ts";
+import { holdsWord } from "./words.ts";
 
 /*
  * A Bloom filter of the runs of ASCII letters, digits and underscores in a file. It may claim a word that is not
@@ -65,21 +66,20 @@ export interface Searchable {
 /** For each of the files that holds one of the words, the words that it holds. */
 export function searchFiles<File extends Searchable>(
   words: readonly string[],
-  paths: readonly string[],
-  files: ReadonlyMap<string, File>,
+  files: Iterable<readonly [path: string, file: File]>,
+  among: (path: string) => boolean,
   textOf: (file: File) => string,
 ): Map<string, string[]> {
-  const wanted = [...new Set(words)].map((word) => ({ keys: keysOf(word), find: createWordFinder([word]) }));
-  const found = new Map<string, string[]>();
-  for (const path of paths) {
-    const file = files.get(path);
-    if (!file) continue;
-    const { filter } = file;
+  const wanted = [...new Set(words)].filter(Boolean).map((word) => ({ word, keys: keysOf(word) }));
+  const found: Array<[string, string[]]> = [];
+  for (const entry of files) {
+    const { filter } = entry[1];
+    // The filter is quicker to ask than `among`.
     const candidates = filter ? wanted.filter(({ keys }) => mayHold(filter, keys)) : wanted;
-    if (candidates.length === 0) continue;
-    const text = textOf(file);
-    const held = candidates.flatMap(({ find }) => find(text));
-    if (held.length > 0) found.set(path, held);
+    if (candidates.length === 0 || !among(entry[0])) continue;
+    const text = textOf(entry[1]);
+    const held = candidates.flatMap(({ word }) => (holdsWord(text, word) ? word : []));
+    if (held.length > 0) found.push([entry[0], held]);
   }
-  return found;
+  return new Map(found.sort(([left], [right]) => byText(left, right)));
 }

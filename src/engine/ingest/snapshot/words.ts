@@ -11,7 +11,7 @@ export function createWordFinder(words: readonly string[]): (text: string) => st
   return (text) => wanted.filter((word) => holdsWord(text, word));
 }
 
-function holdsWord(text: string, word: string): boolean {
+export function holdsWord(text: string, word: string): boolean {
   for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {
     STARTS_WORD.lastIndex = at;
     ENDS_WORD.lastIndex = at + word.length;
