@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { INJECTION } from "../test/support/diffs.ts";
 import { fetchOk, median, show, timed } from "./measure.ts";
-import { serve, startWorker } from "./worker.ts";
+import { gzippedKilobytes, serve, startWorker } from "./worker.ts";
 
 const ROUNDS = 7;
 
@@ -36,8 +36,9 @@ export async function benchColdStart() {
   const of = (name) => median(rounds.map((round) => round[name]));
   console.log("workerd: a cold start");
   show("floor: an empty Worker's first answer", of("floor"), "ms");
-  show("the first answer of /health", of("start"), "ms");
+  show("the first answer of /health", of("start"), "ms", 500);
   show("  beyond the floor", of("start") - of("floor"), "ms", 1000);
   show("then a review of a small diff", of("first"), "ms");
   show("and the same again", of("second"), "ms");
+  show("the bundle, gzipped", gzippedKilobytes.get(".") / 1024, "MB", 10);
 }

@@ -1,3 +1,14 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** It is removed when the benchmark ends. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "deep-review-bench-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
 export async function timed(work) {
   const start = performance.now();
   const result = await work();

@@ -1,8 +1,10 @@
-// Usage: npm run bench [-- CLONE]     With a git clone, it measures reviews of that repository instead.
+// Usage: npm run bench     The table for this repository, then a cold start and a diff on each runtime.
+//        npm run bench -- CLONE     The table for a git clone, with the bars that were set for google-gemini/gemini-cli.
+//        npm run bench -- --repository CLONE     The service's requests and memory for that repository.
+//        npm run bench -- --diff     Only the cold start and the diff.
 //        npm run bench -- --cost LABELS.jsonl CLONES     Estimates the model's cost on the evaluation's pull requests.
 //        npm run bench -- --pulls CLONE[@COMMIT]…     Compares a review by reference with one by upload.
 //        npm run bench -- --page     Measures the web page on diffs of 10,000 lines, in Chromium.
-//        npm run bench -- --command CLONE     Times the command on the clone's last commit.
 //        npm run bench -- --scaling     Time and memory as the diff and the repository grow.
 //        npm run bench -- --list     The list of reviews, at 100 and at 10,000.
 //        npm run bench -- --grammars     Memory once the six largest grammars are loaded.
@@ -12,7 +14,6 @@
 import { cpus } from "node:os";
 import { CommandError, runCommand } from "../eval/command.ts";
 import { benchColdStart } from "./cold-start.ts";
-import { benchCommand } from "./command.ts";
 import { benchCost } from "./cost.ts";
 import { benchDiff, benchRedisOutage } from "./diff.ts";
 import { benchGrammars } from "./grammars.ts";
@@ -24,6 +25,14 @@ import { benchPage } from "./page.ts";
 import { benchPullRequests } from "./pull-requests.ts";
 import { benchRepository } from "./repository.ts";
 import { benchScaling } from "./scaling.ts";
+import { benchTable } from "./table/table.ts";
+
+async function benchDiffs(): Promise<void> {
+  await benchColdStart();
+  await benchDiff("workerd");
+  await benchDiff("deno");
+  await benchRedisOutage();
+}
 
 const BENCHES: Record<string, (rest: string[]) => Promise<void>> = {
   "--cost": async (rest) => {
@@ -32,7 +41,8 @@ const BENCHES: Record<string, (rest: string[]) => Promise<void>> = {
   },
   "--pulls": benchPullRequests,
   "--page": benchPage,
-  "--command": ([clone = "."]) => benchCommand(clone),
+  "--repository": ([clone = "."]) => benchRepository(clone),
+  "--diff": benchDiffs,
   "--scaling": () => benchScaling(),
   "--grammars": benchGrammars,
   "--list": benchList,
@@ -48,12 +58,8 @@ await runCommand(async () => {
     const bench = BENCHES[first];
     if (!bench) throw new CommandError(`There is no ${first}. There are ${Object.keys(BENCHES).join(", ")}.`);
     await bench(rest);
-  } else if (first) {
-    await benchRepository(first);
   } else {
-    await benchColdStart();
-    await benchDiff("workerd");
-    await benchDiff("deno");
-    await benchRedisOutage();
+    await benchTable(first ?? ".", { hasBars: first !== undefined });
+    if (!first) await benchDiffs();
   }
 });

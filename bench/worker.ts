@@ -1,27 +1,30 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { extname, join, relative } from "node:path";
 import { parse } from "smol-toml";
 import workerd from "workerd";
 import { freePort } from "../test/support/server.ts";
+import { temporaryFolder } from "./measure.ts";
 
 const MODULE_TYPES = { ".js": "esModule", ".wasm": "wasm", ".ttf": "data" };
 const quoted = JSON.stringify;
 
-let built: string | undefined;
+const built = new Map<string, string>();
 
-function bundle(): string {
-  if (built) return built;
-  const folder = mkdtempSync(join(tmpdir(), "deep-review-bundle-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  execFileSync(process.execPath, ["node_modules/wrangler/bin/wrangler.js", "deploy", "--dry-run", "--outdir", folder], {
-    stdio: "pipe",
-  });
-  built = folder;
+function bundle(checkout: string): string {
+  const known = built.get(checkout);
+  if (known) return known;
+  const folder = temporaryFolder();
+  const words = ["node_modules/wrangler/bin/wrangler.js", "deploy", "--dry-run", "--outdir", folder];
+  const said = execFileSync(process.execPath, words, { cwd: checkout, stdio: "pipe" }).toString();
+  gzippedKilobytes.set(checkout, Number(/gzip: ([\d.]+) KiB/.exec(said)?.[1]));
+  built.set(checkout, folder);
   return folder;
 }
+
+/** Of each checkout's bundle, as wrangler counts it. */
+export const gzippedKilobytes = new Map<string, number>();
 
 /** Serves the modules of a folder, the first being the entry. It can reach only this machine. */
 export async function serve(folder, modules, bindings = {}) {
@@ -70,8 +73,8 @@ const config :Workerd.Config = (
  * The bundle that would be deployed, on bare workerd. `wrangler dev` puts a proxy before it, and has the inspector copy
  * every subrequest, which under load costs more than the reviews do. `V8_FLAGS` can give the isolate a heap limit.
  */
-export function startWorker(settings = {}) {
-  const folder = bundle();
+export function startWorker(settings = {}, checkout = ".") {
+  const folder = bundle(checkout);
   const others = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile() && !/^(worker\.js(\.map)?|README\.md|\d+\.capnp)$/.test(entry.name))
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)));

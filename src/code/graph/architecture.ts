@@ -46,6 +46,7 @@ export class Architecture {
   readonly #calledByTests = new Set<CodeSymbol>();
   #communities: Map<string, Community> | undefined;
   #bridges: string[] | undefined;
+  #hubs: Hub[] | undefined;
 
   private constructor(graph: CodeGraph) {
     this.#graph = graph;
@@ -64,13 +65,18 @@ export class Architecture {
 
   /** The most called functions first. */
   hubs(count: number): Hub[] {
+    this.#hubs ??= this.#allHubs();
+    return this.#hubs.slice(0, count);
+  }
+
+  #allHubs(): Hub[] {
     const callers = new Map<CodeSymbol, number>();
     for (const callees of this.#callees.values())
       for (const callee of callees) callers.set(callee, (callers.get(callee) ?? 0) + 1);
     const tested = new Set(this.#calledByTests);
     for (const symbol of tested) for (const callee of this.#callees.get(symbol) ?? []) tested.add(callee);
     const hubs = [...callers].filter(([symbol, total]) => total > 1 && symbol.isCallable).sort(([, a], [, b]) => b - a);
-    return hubs.slice(0, count).map(([symbol, total]) => ({ symbol, callers: total, isTested: tested.has(symbol) }));
+    return hubs.map(([symbol, total]) => ({ symbol, callers: total, isTested: tested.has(symbol) }));
   }
 
   /** Hubs that no call from a test leads to. A test may still run one in a way that the graph cannot see. */
@@ -145,19 +151,21 @@ export class Architecture {
   }
 
   #add(file: GraphFile): void {
-    if (isProduct(file)) this.#uses.mergeNode(file.path);
+    const used = new Set<GraphFile>();
     for (const reference of file.references()) {
       const { owner } = reference;
       const inTest = file.isTest || owner?.isTest;
-      if (inTest && !isCall(reference)) continue;
+      if (inTest ? !isCall(reference) : !isProduct(file)) continue;
       for (const { target } of this.#graph.edges.from(reference)) {
         if (inTest) this.#calledByTests.add(target);
-        if (inTest || !isProduct(file) || !isProduct(target.file)) continue;
-        if (target.file !== file) this.#uses.mergeEdge(file.path, target.file.path);
+        if (inTest || !isProduct(target.file)) continue;
+        used.add(target.file);
         if (owner && owner !== target && isCall(reference))
           this.#callees.set(owner, (this.#callees.get(owner) ?? new Set<CodeSymbol>()).add(target));
       }
     }
+    if (isProduct(file)) this.#uses.mergeNode(file.path);
+    for (const other of used) if (other !== file) this.#uses.mergeEdge(file.path, other.path);
   }
 
   #communityByFile(): Map<string, Community> {

@@ -53,6 +53,8 @@ export class CodeSymbol {
   }
 }
 
+const NO_KEYWORDS: readonly string[] = [];
+
 /** One place where a file uses a name. */
 export interface Reference {
   file: GraphFile;
@@ -77,7 +79,7 @@ export class GraphFile {
   readonly facts: FileFacts;
   readonly role: FileRole;
   readonly isTest: boolean;
-  readonly #symbols: CodeSymbol[] = [];
+  #symbols: CodeSymbol[] | undefined;
   #byName: Map<string, number[]> | undefined;
 
   constructor(path: string, { language, family, traits }: Dialect, role: FileRole, facts: FileFacts) {
@@ -97,14 +99,17 @@ export class GraphFile {
   }
 
   symbol(number: number): CodeSymbol | null {
-    const definition = this.facts.definitions[number];
+    // Looking up a negative index is slow.
+    const definition = number < 0 ? undefined : this.facts.definitions[number];
     if (!definition) return null;
+    // An array that is filled out of order becomes a slow dictionary.
+    this.#symbols ??= new Array(this.facts.definitions.length);
     this.#symbols[number] ??= new CodeSymbol(this, number, definition);
     return this.#symbols[number];
   }
 
   symbols(): CodeSymbol[] {
-    return this.facts.definitions.flatMap((_, number) => this.symbol(number) ?? []);
+    return this.facts.definitions.map((_, number) => this.symbol(number)).filter((symbol) => symbol !== null);
   }
 
   /** Its definitions that have one of these flags. Unlike `symbols`, it makes no object for the others. */
@@ -125,7 +130,8 @@ export class GraphFile {
         addTo(byName, simpleNameOf(definition), number);
       this.#byName = byName;
     }
-    return this.#byName.get(name)?.flatMap((number) => this.symbol(number) ?? []) ?? [];
+    const numbers = this.#byName.get(name);
+    return numbers ? numbers.map((number) => this.symbol(number)).filter((symbol) => symbol !== null) : [];
   }
 
   /** The definitions of that name directly inside another, or at the top. An `impl` block defines no name. */
@@ -163,6 +169,7 @@ export class GraphFile {
 
   reference(offset: number): Reference {
     const { references, names } = this.facts;
+    const keywords = references[offset + 4] ?? NONE;
     return {
       file: this,
       offset,
@@ -170,12 +177,15 @@ export class GraphFile {
       line: references[offset + 1] ?? 1,
       owner: this.symbol(references[offset + 2] ?? NONE),
       use: references[offset + 3] ?? Use.Value,
-      keywords: names[references[offset + 4] ?? NONE]?.split(" ") ?? [],
+      keywords: keywords === NONE ? NO_KEYWORDS : (names[keywords]?.split(" ") ?? []),
     };
   }
 
-  *references(): Iterable<Reference> {
-    for (let offset = 0; offset < this.facts.references.length; offset += REFERENCE_SIZE) yield this.reference(offset);
+  references(): Reference[] {
+    const all: Reference[] = [];
+    for (let offset = 0; offset < this.facts.references.length; offset += REFERENCE_SIZE)
+      all.push(this.reference(offset));
+    return all;
   }
 
   /** The lines on which it defines or uses this name. */

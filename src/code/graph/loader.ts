@@ -33,6 +33,12 @@ export function wantedText(path: string, text: string): WantedFile {
   return { path, bytes: () => new TextEncoder().encode(text), read: async () => text };
 }
 
+function lineCountOf(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
 /** Parses a file, and gives its facts as the cache holds them. */
 export async function entryOfFile(
   key: string,
@@ -45,7 +51,7 @@ export async function entryOfFile(
   let facts = noFacts();
   try {
     // A committed bundle is the densest text there is, and its names mean nothing to the rest of the code.
-    if (text !== null && (dialect.host || !isMinifiedShape(text.length, text.split("\n").length)))
+    if (text !== null && (dialect.host || !isMinifiedShape(text.length, lineCountOf(text))))
       facts = extractFacts(parser.file(text, budget));
   } catch (error) {
     if (!(error instanceof Unparsable)) throw error;

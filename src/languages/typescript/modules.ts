@@ -14,6 +14,7 @@ import {
   UNKNOWN,
   type Want,
 } from "../../code/graph/resolve/meaning.ts";
+import { addTo } from "../../shared/collections.ts";
 import { baseName, folderOf } from "../../shared/paths.ts";
 import { memberTable } from "./members.ts";
 import { PACKAGE_JSON, Specifiers } from "./specifiers.ts";
@@ -31,6 +32,32 @@ function defaultExportsOf(file: GraphFile): CodeSymbol[] {
   return file.flagged(Flag.Default).filter(({ name, parent }) => name !== "default" || !parent || parent.isCallable);
 }
 
+/** What a file exports beside its own definitions. */
+interface Exports {
+  defaults: CodeSymbol[];
+  /** By the name that they go out under. */
+  passed: Map<string | null, ImportFact>;
+  wildcards: ImportFact[];
+}
+
+function exportsOf(file: GraphFile): Exports {
+  const passed = file.facts.imports.filter(({ modifiers }) => modifiers.includes("export"));
+  return {
+    defaults: defaultExportsOf(file),
+    passed: new Map(passed.toReversed().map((fact) => [fact.alias, fact])),
+    wildcards: passed.filter(({ wildcard }) => wildcard),
+  };
+}
+
+/** The files behind a file's `export *`, and which of the loaded ones may export a name that they do not define. */
+interface Barrel {
+  paths: string[];
+  generation: number;
+  positions: Map<GraphFile, number>;
+  mayPassAny: GraphFile[];
+  passing: Map<string | null, GraphFile[]>;
+}
+
 /** ES modules and CommonJS. */
 export class TypeScriptModules extends ModuleSystem {
   override readonly memberTable = memberTable;
@@ -42,8 +69,8 @@ export class TypeScriptModules extends ModuleSystem {
   readonly #specifiers = new Specifiers(this.resolver.side, this.resolver.project);
   /** The look-ups under way, since barrels may re-export each other. */
   readonly #asking = new Set<string>();
-  readonly #barrels = new Map<GraphFile, string[]>();
-  readonly #passers = new Map<GraphFile, boolean>();
+  readonly #barrels = new Map<GraphFile, Barrel>();
+  readonly #exports = new Map<GraphFile, Exports>();
 
   moduleOf(file: GraphFile, { module }: ImportFact): Meaning {
     if (module === null) return UNKNOWN;
@@ -159,24 +186,19 @@ export class TypeScriptModules extends ModuleSystem {
   }
 
   #exported(file: GraphFile, name: string, want: Want): Meaning {
-    const tops = name === "default" ? defaultExportsOf(file) : file.childrenNamed(null, name);
+    const { defaults, passed, wildcards } = this.#exportsOf(file);
+    const tops = name === "default" ? defaults : file.childrenNamed(null, name);
     const own = named(
       tops.filter((one) => name === "default" || (one.has(Flag.Public) && !one.has(Flag.Default))),
       want,
     );
     if (own) return this.#throughAlias(own);
-    const passed = file.facts.imports.filter(({ modifiers }) => modifiers.includes("export"));
-    const fact = passed.find(({ alias }) => alias === name);
+    const fact = passed.get(name);
     if (fact) return this.passedOn(file, fact, want);
     if (name === "default") return MISSING;
-    const fromBarrels = this.#fromBarrels(
-      file,
-      passed.filter(({ wildcard }) => wildcard),
-      name,
-      want,
-    );
+    const fromBarrels = this.#fromBarrels(file, wildcards, name, want);
     if (isFound(fromBarrels)) return fromBarrels;
-    const main = named(defaultExportsOf(file), "value");
+    const main = named(defaults, "value");
     const entry = main && this.resolver.member(main, name, want, file);
     if (entry && isFound(entry)) return this.#throughAlias(entry);
     // CommonJS can export in ways that facts do not show.
@@ -198,26 +220,46 @@ export class TypeScriptModules extends ModuleSystem {
   #fromBarrels(file: GraphFile, facts: readonly ImportFact[], name: string, want: Want): Meaning {
     if (facts.length === 0) return MISSING;
     const { side } = this.resolver;
-    const paths =
-      this.#barrels.get(file) ?? facts.flatMap(({ module }) => this.#specifiers.resolve(file.path, module ?? "") ?? []);
-    this.#barrels.set(file, paths);
+    const { paths, positions, mayPassAny, passing } = this.#barrelOf(file, facts);
     side.corpus.probe(name, { key: `barrel ${file.path} ${paths.length}`, paths, mayDeclare: mayExport });
-    const declarers = new Set(side.definitions(name, file.family).map((symbol) => symbol.file));
-    const mayHaveIt = (path: string): boolean => {
-      const target = side.loaded(path);
-      return target !== null && (declarers.has(target) || this.#passesNamesOn(target));
-    };
-    const found = firstFound(paths.filter(mayHaveIt).map((path) => () => this.#module(path).member(name, want)));
+    const declarers = side
+      .definitions(name, file.family)
+      .map((symbol) => symbol.file)
+      .filter((one) => positions.has(one));
+    const candidates = [...new Set([...declarers, ...mayPassAny, ...(passing.get(name) ?? [])])];
+    candidates.sort((a, b) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0));
+    const found = firstFound(
+      candidates.map(
+        ({ path }) =>
+          () =>
+            this.#module(path).member(name, want),
+      ),
+    );
     return isFound(found) ? found : paths.length < facts.length ? PERHAPS_MISSING : MISSING;
   }
 
-  /** It may export names that it does not define itself. */
-  #passesNamesOn(file: GraphFile): boolean {
-    const passes =
-      this.#passers.get(file) ??
-      (file.facts.imports.some(({ modifiers }) => modifiers.includes("export")) || defaultExportsOf(file).length > 0);
-    this.#passers.set(file, passes);
-    return passes;
+  #barrelOf(file: GraphFile, facts: readonly ImportFact[]): Barrel {
+    const { side } = this.resolver;
+    const { generation } = side.corpus;
+    const known = this.#barrels.get(file);
+    if (known?.generation === generation) return known;
+    const paths =
+      known?.paths ?? facts.flatMap(({ module }) => this.#specifiers.resolve(file.path, module ?? "") ?? []);
+    const barrel: Barrel = { paths, generation, positions: new Map(), mayPassAny: [], passing: new Map() };
+    for (const target of new Set(paths.flatMap((path) => side.loaded(path) ?? []))) {
+      const { defaults, passed, wildcards } = this.#exportsOf(target);
+      barrel.positions.set(target, barrel.positions.size);
+      if (defaults.length > 0 || wildcards.length > 0) barrel.mayPassAny.push(target);
+      for (const name of passed.keys()) addTo(barrel.passing, name, target);
+    }
+    this.#barrels.set(file, barrel);
+    return barrel;
+  }
+
+  #exportsOf(file: GraphFile): Exports {
+    const exports = this.#exports.get(file) ?? exportsOf(file);
+    this.#exports.set(file, exports);
+    return exports;
   }
 }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { foldersUp, joinPath, optional, type Project, texts } from "../../code/graph/modules/project.ts";
+import { joinPath, optional, type Project, texts } from "../../code/graph/modules/project.ts";
 import type { RepositorySide } from "../../code/graph/side.ts";
 import { folderOf } from "../../shared/paths.ts";
 import { bundlerTargets } from "./bundler-aliases.ts";
@@ -56,7 +56,9 @@ function mapped(map: unknown, subpath: string): string[] {
 export class Specifiers {
   readonly #side: RepositorySide;
   readonly #project: Project;
-  readonly #resolved = new Map<string, string | null>();
+  /** By folder, then by specifier. */
+  readonly #resolved = new Map<string, Map<string, string | null>>();
+  readonly #aliases = new Map<string, Aliases>();
   readonly #packages = new Map<string, string>();
 
   constructor(side: RepositorySide, project: Project) {
@@ -69,9 +71,11 @@ export class Specifiers {
   }
 
   resolve(from: string, specifier: string): string | null {
-    const key = `${folderOf(from)}\n${specifier}`;
-    if (!this.#resolved.has(key)) this.#resolved.set(key, this.#find(from, specifier));
-    return this.#resolved.get(key) ?? null;
+    const folder = folderOf(from);
+    const known = this.#resolved.get(folder) ?? new Map<string, string | null>();
+    this.#resolved.set(folder, known);
+    if (!known.has(specifier)) known.set(specifier, this.#find(from, specifier));
+    return known.get(specifier) ?? null;
   }
 
   /** Where the aliases that fit a specifier lead, whether or not a file is there. One that fits anything is left out. */
@@ -142,24 +146,25 @@ export class Specifiers {
   }
 
   #file(path: string): string | null {
-    const stem = path.replace(/\.(d\.[cm]?ts|[cm]?js|jsx)$/, "");
-    const index = joinPath(path, "index");
-    const guesses = [
-      ...(path.endsWith(".d.ts") ? [] : [path]),
-      ...[stem, index].flatMap((base) => EXTENSIONS.map((extension) => `${base}.${extension}`)),
-    ];
-    return guesses.find((guess) => this.#side.has(guess)) ?? null;
+    const side = this.#side;
+    if (!path.endsWith(".d.ts") && side.has(path)) return path;
+    const under = (base: string): string | null => {
+      const extension = EXTENSIONS.find((one) => side.has(`${base}.${one}`));
+      return extension ? `${base}.${extension}` : null;
+    };
+    return under(path.replace(/\.(d\.[cm]?ts|[cm]?js|jsx)$/, "")) ?? under(joinPath(path, "index"));
   }
 
   #aliasesFor(from: string): Aliases {
-    for (const folder of foldersUp(folderOf(from))) {
-      const names = ["tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json"];
-      const found = names
+    const folder = folderOf(from);
+    const aliases =
+      this.#aliases.get(folder) ??
+      ["tsconfig.json", "jsconfig.json", "tsconfig.app.json", "tsconfig.base.json"]
         .map((name) => this.#aliasesIn(joinPath(folder, name), 0))
-        .find(({ baseUrl, paths }) => baseUrl !== null || paths.length > 0);
-      if (found) return found;
-    }
-    return { baseUrl: null, paths: [] };
+        .find(({ baseUrl, paths }) => baseUrl !== null || paths.length > 0) ??
+      (folder === "" ? { baseUrl: null, paths: [] } : this.#aliasesFor(folder));
+    this.#aliases.set(folder, aliases);
+    return aliases;
   }
 
   #aliasesIn(path: string, depth: number): Aliases {

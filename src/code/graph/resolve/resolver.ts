@@ -23,43 +23,52 @@ import {
 import { Members } from "./members.ts";
 import { Types } from "./types.ts";
 
-type Table = Map<GraphFile, Map<number, Meaning>>;
-
-function rowOf(table: Table, file: GraphFile): Map<number, Meaning> {
-  const row = table.get(file) ?? new Map<number, Meaning>();
-  table.set(file, row);
-  return row;
+/** An answer that rests on a term which is still being worked out. */
+interface Provisional {
+  is: "provisional";
+  meaning: Meaning;
 }
+
+type Row = Map<number, Meaning | Provisional>;
+
+const UNDER_WAY: Provisional = { is: "provisional", meaning: UNKNOWN };
 
 /**
  * Remembers what terms mean. A term that is reached while it is being worked out counts as unknown. Answers that rest
  * on that are kept only until the outermost question is answered, or they would depend on what was asked first.
  */
 class Answers {
-  readonly #final: Table = new Map();
-  readonly #provisional: Table = new Map();
+  readonly #rows = new Map<GraphFile, Row>();
+  readonly #provisional: Array<[Row, number]> = [];
   #provisionalReads = 0;
   #open = 0;
 
-  of(file: GraphFile, key: number, work: () => Meaning): Meaning {
-    const known = this.#final.get(file)?.get(key);
-    if (known) return known;
-    const provisional = rowOf(this.#provisional, file);
-    const sofar = provisional.get(key);
-    if (sofar) {
-      this.#provisionalReads++;
-      return sofar;
+  known(file: GraphFile, key: number): Meaning | undefined {
+    const known = this.#rows.get(file)?.get(key);
+    if (known?.is !== "provisional") return known;
+    this.#provisionalReads++;
+    return known.meaning;
+  }
+
+  workOut(file: GraphFile, key: number, work: () => Meaning): Meaning {
+    let row = this.#rows.get(file);
+    if (!row) {
+      row = new Map();
+      this.#rows.set(file, row);
     }
     const reads = this.#provisionalReads;
-    provisional.set(key, UNKNOWN);
+    let isFinal = false;
+    row.set(key, UNDER_WAY);
     this.#open++;
     try {
       const meaning = work();
-      const isFinal = reads === this.#provisionalReads || this.#open === 1;
-      (isFinal ? rowOf(this.#final, file) : provisional).set(key, meaning);
+      isFinal = reads === this.#provisionalReads || this.#open === 1;
+      row.set(key, isFinal ? meaning : { is: "provisional", meaning });
       return meaning;
     } finally {
-      if (--this.#open === 0) this.#provisional.clear();
+      if (!isFinal) this.#provisional.push([row, key]);
+      if (--this.#open === 0 && this.#provisional.length > 0)
+        for (const [row, key] of this.#provisional.splice(0)) row.delete(key);
     }
   }
 }
@@ -69,7 +78,7 @@ const UNCACHED_DEPTH = 4;
 const IMPORT_DEPTH = 4;
 const SPREAD_DEPTH = 15;
 const WORK_PER_TERM = 3;
-const WANTS: readonly Want[] = ["call", "value", "type"];
+const keyOf = (term: number, want: Want): number => 3 * term + (want === "call" ? 0 : want === "value" ? 1 : 2);
 
 /** Works out what terms mean on one side of the change. */
 export class Resolver implements NameResolver {
@@ -94,9 +103,11 @@ export class Resolver implements NameResolver {
   }
 
   systemOf({ language }: GraphFile): ModuleSystem {
+    const known = this.#systems.get(language);
+    if (known) return known;
     const System = this.moduleSystems.get(language);
     if (!System) throw new Error(`The language "${language}" has no module system.`);
-    const system = this.#systems.get(language) ?? new System(this);
+    const system = new System(this);
     this.#systems.set(language, system);
     return system;
   }
@@ -114,16 +125,20 @@ export class Resolver implements NameResolver {
       this.#generation = this.side.corpus.generation;
       this.forget();
     }
-    const work = (): Meaning => {
-      this.#budget.charge(WORK_PER_TERM);
-      return this.#deeper(() => this.#evaluate(file, term, want, within), within ? UNCACHED_DEPTH : 1);
-    };
-    return within ? work() : this.#answers.of(file, term * WANTS.length + WANTS.indexOf(want), work);
+    if (within) return this.#workOut(file, term, want, within);
+    const key = keyOf(term, want);
+    return this.#answers.known(file, key) ?? this.#answers.workOut(file, key, () => this.#workOut(file, term, want));
+  }
+
+  #workOut(file: GraphFile, term: number, want: Want, within?: Instance): Meaning {
+    this.#budget.charge(WORK_PER_TERM);
+    return this.#deeper(() => this.#evaluate(file, term, want, within), within ? UNCACHED_DEPTH : 1);
   }
 
   #evaluate(file: GraphFile, term: number, want: Want, within: Instance | undefined): Meaning {
     const [op, a, b] = file.term(term);
-    const name = file.facts.names[b] ?? "";
+    // Looking up a negative index is slow.
+    const name = b < 0 ? "" : (file.facts.names[b] ?? "");
     const value = (inner: number): Meaning => this.valueOf(this.meaning(file, inner, "value", within));
     switch (op) {
       case Op.Name:

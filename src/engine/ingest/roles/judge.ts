@@ -54,7 +54,8 @@ function isTest(path: string, { strength, folder }: Claim<FileRole>, side: FileT
   if (home !== null && layout.holdsTests(home) && layout.testFolderOf(`_/${path.slice(home.length + 1)}`) !== null)
     return true;
   // A test may set up a server of its own, but then it shows in more than one way that it is a test.
-  if (serves(path, side.text)) return signs + Number(isTakenOnTrust) >= 2 && !layout.wasReal(folder);
+  const mayServe = signs + Number(isTakenOnTrust) >= 2 && !layout.wasReal(folder);
+  if (mayServe || serves(path, side.text)) return mayServe;
   return (
     signs > 0 || isTakenOnTrust || registry.matches("plainTest", path) || (home !== null && layout.holdsTests(home))
   );
