@@ -89,6 +89,13 @@ const keptApart = {
     ),
 };
 
+/** zod's messages in 50 languages, which its users' `import { z }` would bring along. */
+const withoutLocales = {
+  name: "without-locales",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: "export {};" })),
+};
+
 /** The command takes all its code along, as one script: of modules, Node 20 cannot keep the compiled code. */
 export async function buildCommand(dist) {
   const folder = join(dist, "command");
@@ -100,7 +107,7 @@ export async function buildCommand(dist) {
     supported: { "dynamic-import": false },
     define: { ...DEFINED, "import.meta.url": "scriptUrl" },
     banner: { js: '"use strict";const scriptUrl=require("node:url").pathToFileURL(__filename).href;' },
-    plugins: [keptApart],
+    plugins: [keptApart, withoutLocales],
     // Its module has a variable named `require`, which would hide the one that takes the place of `import()`.
     alias: { "web-tree-sitter": createRequire(import.meta.url).resolve("web-tree-sitter") },
   });

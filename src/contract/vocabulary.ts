@@ -127,3 +127,6 @@ export const HOST_NAMES = Object.keys(HOSTS) as [HostName, ...HostName[]];
 
 export const CLEARING_REASONS = ["false-positive", "accepted-risk", "not-worth-it"] as const;
 export type ClearingReason = (typeof CLEARING_REASONS)[number];
+
+export const NOTHING_TO_PRAISE =
+  "The scope of this review was limited, and it found nothing that it could praise with evidence.";

@@ -2,9 +2,9 @@
 import { html, raw } from "hono/html";
 import type { CodeLine } from "./code-frames.ts";
 import type { DocumentBlock, ReportDocument } from "./document.ts";
-import { piecesOf } from "./view/blocks.ts";
 import { visible } from "./markdown-text.ts";
 import type { Section, Sentence } from "./view/blocks.ts";
+import { piecesOf } from "./view/blocks.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; --page: #fff; --panel: #f5f7f9; --text: #1c2128; --quiet: #545d68; --rule: #d5dbe1;
@@ -75,7 +75,7 @@ function sentenceOf({ label, target, badge, text }: Sentence<string>): Html {
 
 function lineOf({ number, mark, text, isFlagged, note }: CodeLine): Html {
   const gutter = html`<span class="number">${number}</span><span class="mark">${mark}</span>`;
-  const remark = note && html`<span class="note">  ← ${visible(note)}</span>`;
+  const remark = note && html`<span class="note">  \u2190 ${visible(note)}</span>`;
   return html`<div class="${isFlagged ? "flagged" : LINE_CLASSES[mark]}">${gutter}<span>${visible(text)}${remark}</span></div>`;
 }
 

@@ -22,7 +22,7 @@ interface RunPiece {
 }
 
 /** Characters that are invisible, combine with others or run right to left, and the one that opens an escape. */
-const ALWAYS_ESCAPED = /[\p{C}\p{M}\p{DI}\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff‹]|[^\S ]/u;
+const ALWAYS_ESCAPED = /[\p{C}\p{M}\p{DI}\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff\u2039]|[^\S ]/u;
 /** A line may break after a space, and inside a path after a slash. */
 const WORDS = /[^ /]*\/+ *|[^ /]+ *| +/g;
 

@@ -16,7 +16,8 @@ import { findRepository } from "./git/repository.ts";
 import { openHome } from "./home.ts";
 import { show } from "./subcommands.ts";
 import { repoAt } from "./target.ts";
-import { oneLine, type TerminalStyle } from "./terminal/style.ts";
+import type { TerminalStyle } from "./terminal/style.ts";
+import { oneLine } from "./terminal/text.ts";
 
 /** With the settings that `serve` would read. */
 async function diagnoseHere(repo: string | undefined, assets: Assets): Promise<Diagnosis> {

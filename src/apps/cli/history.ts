@@ -11,7 +11,8 @@ import { changeIdOf, findRepository } from "./git/repository.ts";
 import { openHome } from "./home.ts";
 import { show } from "./subcommands.ts";
 import { section } from "./terminal/report.ts";
-import { oneLine, type TerminalStyle } from "./terminal/style.ts";
+import type { TerminalStyle } from "./terminal/style.ts";
+import { oneLine } from "./terminal/text.ts";
 
 async function clientFor(flags: Flags, assets: Assets): Promise<Client> {
   return (await connectTo(serverOf(flags), { store: openHome(), assets }, false)).client;

@@ -9,7 +9,7 @@ import { messageOf, refusal } from "./failure.ts";
 import { REVIEW_SUBCOMMANDS, withFlagNames } from "./flags.ts";
 import { runReview } from "./review.ts";
 import { ProgressLine } from "./terminal/progress.ts";
-import { harmless } from "./terminal/style.ts";
+import { harmless } from "./terminal/text.ts";
 
 const ERROR_STATUS = 2;
 

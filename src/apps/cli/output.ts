@@ -6,7 +6,7 @@ import { readPresentation } from "../../service/request-options.ts";
 import { code, listed } from "../../shared/wording.ts";
 import type { Flags } from "./arguments.ts";
 import { messageOf, refusal } from "./failure.ts";
-import { harmless, isColourForced } from "./terminal/style.ts";
+import { harmless, isColourForced } from "./terminal/text.ts";
 
 /** The longest first, so that `review.sarif.json` is not taken for JSON. */
 const ENDINGS = FORMAT_NAMES.flatMap((format) =>

@@ -23,7 +23,6 @@ import { diffToSend, textsToSend } from "./oversized.ts";
 import { pathsFromRoot, workingConfigs } from "./scope.ts";
 import { hostsOf, type LocalTarget, narrowingOf, pullRequestOf, targetOf } from "./target.ts";
 import type { ProgressLine } from "./terminal/progress.ts";
-import { TerminalStyle } from "./terminal/style.ts";
 import { locate, wholeFiles } from "./whole-files.ts";
 
 /** Checked as the service will check them, before anything is read or sent. They go as text, as in a query. */
@@ -152,7 +151,10 @@ export async function runReview(args: Arguments, progress: ProgressLine, assets:
 
   progress.clear();
   if (showsTerminalReport) {
-    const { terminalReport } = await import("./terminal/report.ts");
+    const [{ terminalReport }, { TerminalStyle }] = await Promise.all([
+      import("./terminal/report.ts"),
+      import("./terminal/style.ts"),
+    ]);
     process.stdout.write(terminalReport({ report, patches }, new TerminalStyle(process.stdout)));
   }
   if (format) deliver(await renderingOf(last, format, assets), file);

@@ -4,7 +4,7 @@ import { groupBy } from "../../shared/collections.ts";
 import type { Cache } from "../../shared/store.ts";
 import { identifiersIn } from "../../shared/wording.ts";
 import type { PathKinds } from "../language.ts";
-import { Architecture } from "./architecture.ts";
+import type { Architecture } from "./architecture.ts";
 import { type Break, breaksOf, type Sides } from "./breaks.ts";
 import { type FileChange, type SymbolChange, symbolChanges } from "./changes.ts";
 import { CodeGraph } from "./code-graph.ts";
@@ -209,7 +209,10 @@ export class ChangeGraph implements Sides {
 
   /** Null in the focused scope, since it takes every file. */
   architecture(): Promise<Architecture> | null {
-    if (this.scope === "whole") this.#architecture ??= Architecture.of(this.after, this.#budget);
+    if (this.scope === "whole")
+      this.#architecture ??= import("./architecture.ts").then(({ Architecture }) =>
+        Architecture.of(this.after, this.#budget),
+      );
     return this.#architecture ?? null;
   }
 

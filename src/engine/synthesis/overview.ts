@@ -1,7 +1,7 @@
 /** The report's tables: each restates the findings, or the lack of them, from another side. */
 
 import type { Finding, Report } from "../../contract/report.ts";
-import { DASHBOARD_AREAS, LEAN_TAGS } from "../../contract/vocabulary.ts";
+import { DASHBOARD_AREAS, LEAN_TAGS, NOTHING_TO_PRAISE } from "../../contract/vocabulary.ts";
 import { code } from "../../shared/wording.ts";
 import { areaOf } from "../family.ts";
 import type { Change } from "../ingest/change.ts";
@@ -31,9 +31,6 @@ export function questionsOf(findings: readonly Finding[]): string[] {
     return question ? [`${id} at ${code(`${file}:${line}`)}: ${title}. ${question}`] : [];
   });
 }
-
-export const NOTHING_TO_PRAISE =
-  "The scope of this review was limited, and it found nothing that it could praise with evidence.";
 
 /** One of each kind, and none for a file that has a serious finding. */
 export function positivesOf(praise: readonly Praise[], findings: readonly Finding[], { mask }: Change): string[] {

@@ -146,7 +146,7 @@ export const library: LibraryTable = {
   tests: {
     named: /^Test(?!Main$)/,
     asserts:
-      /^(t|tt|s|suite|c|is|g)\.(Error|Fatal|Fail|Equal|True|False|NoErr|Nil|Not|Len|Contains|Require|Empty)|^(require|Ω|Eventually|Consistently|So|panic)\b/,
+      /^(t|tt|s|suite|c|is|g)\.(Error|Fatal|Fail|Equal|True|False|NoErr|Nil|Not|Len|Contains|Require|Empty)|^(require|\u03a9|Eventually|Consistently|So|panic)\b/,
     focus: oneOf("(ginkgo\\.)?F(It|Describe|Context|When|Specify|Entry|DescribeTable) FocusConvey"),
     focusOption: /^Focus$/,
     skip: /^(t|s\.T|suite\.T)\.Skip(f|Now)?$|^[XP](It|Describe|Context|When|Entry)$/,

@@ -1,6 +1,6 @@
 /** The one view of a report: its sections, their order and their words. Markdown, HTML and PDF only draw it. */
 import type { CheckedStatement, Finding, Report } from "../../contract/report.ts";
-import { NOTHING_TO_PRAISE } from "../../engine/synthesis/overview.ts";
+import { NOTHING_TO_PRAISE } from "../../contract/vocabulary.ts";
 import { sum } from "../../shared/collections.ts";
 import { code, listed, plural } from "../../shared/wording.ts";
 import { headlineOf, isSizeOnly, nextStepOf } from "../headline.ts";
@@ -148,7 +148,7 @@ function toneOf(report: Report): Tone {
 function factsOf(report: Report): ViewBlock {
   const { overall, files, complexity } = report;
   const [added, removed] = [sum(files, ({ additions }) => additions), sum(files, ({ deletions }) => deletions)];
-  const text = phrase`Risk ${overall.risk} · gate ${overall.gate} · +${added} −${removed}, size ${complexity.size_bucket} · ${methodOf(report)}`;
+  const text = phrase`Risk ${overall.risk} · gate ${overall.gate} · +${added} \u2212${removed}, size ${complexity.size_bucket} · ${methodOf(report)}`;
   return { kind: "paragraph", isQuiet: true, badge: overall.complete ? "complete" : "incomplete", text };
 }
 

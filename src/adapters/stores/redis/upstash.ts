@@ -1,7 +1,8 @@
-// This entry of the SDK is plain `fetch` and reads no environment, so it suits Deno and Node as well.
-import { errors, Redis } from "@upstash/redis/cloudflare";
 import * as z from "zod";
 import { type Command, NONSENSE, type RedisTransport } from "./connection.ts";
+
+/** Loaded at the first command. This entry is plain `fetch` and reads no environment, so it suits Deno and Node too. */
+let sdk: typeof import("@upstash/redis/cloudflare") | undefined;
 
 export interface RedisSettings {
   url: string;
@@ -10,9 +11,9 @@ export interface RedisSettings {
 
 /** The SDK's messages quote the command and its values, so none of their text is passed on. */
 function causeOf(error: unknown): string {
-  if (error instanceof errors.UpstashJSONParseError) return NONSENSE;
+  if (sdk && error instanceof sdk.errors.UpstashJSONParseError) return NONSENSE;
   const message = error instanceof Error ? error.message : "";
-  if (error instanceof errors.UpstashError) {
+  if (sdk && error instanceof sdk.errors.UpstashError) {
     const [refusal = ""] = message.split(", command was:", 1);
     if (/WRONGPASS|NOAUTH|NOPERM|unauthorized/i.test(refusal)) return "Redis refused the token";
     if (/^OOM|exceeded/i.test(refusal)) return "Redis is full or over its quota";
@@ -35,8 +36,9 @@ export function overUpstash(settings: RedisSettings): RedisTransport {
   let syncToken: string | undefined = "";
 
   async function execute(command: Command, signal: AbortSignal): Promise<unknown> {
+    sdk ??= await import("@upstash/redis/cloudflare");
     // The SDK takes its signal for each client, not for each command.
-    const redis = new Redis({
+    const redis = new sdk.Redis({
       ...credentials,
       signal: () => signal,
       retry: false,

@@ -3,7 +3,8 @@ import type { Audit, Gate, Publication, RulingAnswer } from "../../../contract/a
 import type { AuditEntry } from "../../../contract/audit.ts";
 import { plural } from "../../../shared/wording.ts";
 import { findingLine, section } from "./report.ts";
-import { harmless, oneLine, type TerminalStyle } from "./style.ts";
+import type { TerminalStyle } from "./style.ts";
+import { harmless, oneLine } from "./text.ts";
 
 export function gateLines(answer: Gate, style: TerminalStyle): string[] {
   const { gate, open_findings: open, gaps, caveats = [], unacknowledged } = answer;

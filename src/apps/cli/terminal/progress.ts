@@ -1,5 +1,5 @@
 import type { Phase, ReviewEvent } from "../../../contract/events.ts";
-import { oneLine } from "./style.ts";
+import { oneLine } from "./text.ts";
 
 const PHASES: Record<Phase, string> = {
   ingest: "Reading the change",

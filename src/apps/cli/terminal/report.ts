@@ -21,7 +21,8 @@ import { sum } from "../../../shared/collections.ts";
 import { listed, shortened } from "../../../shared/wording.ts";
 import { isFixable } from "../fix/offers.ts";
 import { withFlagNames } from "../flags.ts";
-import { oneLine, type TerminalStyle } from "./style.ts";
+import type { TerminalStyle } from "./style.ts";
+import { oneLine } from "./text.ts";
 
 const CONTEXT_LINES = 1;
 const MAX_MARKED_LINES = 4;
@@ -123,7 +124,7 @@ function verdictOf(report: Report, style: TerminalStyle): string[] {
   const paint = overall.gate === "shut" ? red : overall.decision === "APPROVE" && overall.complete ? green : yellow;
   const headline = isColorSupported ? paint(inverse(bold(` ${headlineOf(report)} `))) : `${headlineOf(report)}:`;
   const facts = [
-    `+${sum(files, ({ additions }) => additions)} −${sum(files, ({ deletions }) => deletions)}, size ${complexity.size_bucket}`,
+    `+${sum(files, ({ additions }) => additions)} \u2212${sum(files, ({ deletions }) => deletions)}, size ${complexity.size_bucket}`,
     ...(isSizeOnly(report) ? [] : [`gate ${overall.gate}`]),
     methodOf(report),
   ];

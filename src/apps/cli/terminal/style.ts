@@ -1,26 +1,11 @@
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
+import { isColourForced, oneLine } from "./text.ts";
 
 const MIN_WIDTH = 40;
 const MAX_WIDTH = 120;
-/** Controls but tab and line feed, marks that reorder text, and line separators. */
-const UNSAFE = /[^\P{Cc}\t\n]|[\p{Bidi_Control}\u2028\u2029]/gu;
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
-
-/** Spells out what a terminal would obey. Within JSON the result means the same. */
-export function harmless(text: string): string {
-  return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
-export function oneLine(text: string): string {
-  return harmless(text).replaceAll("\n", " ").replaceAll("\t", "  ");
-}
-
-export function isColourForced(): boolean {
-  const { FORCE_COLOR: force, NO_COLOR: never } = process.env;
-  return !never && !!force && force !== "0" && force !== "false";
-}
 
 /** How text looks on one stream. Its methods take raw text unless they say otherwise. */
 export class TerminalStyle {

@@ -46,7 +46,7 @@ const BANNING_HEADING = /\b(forbidden|banned|prohibited|disallowed|never use|do 
 const CONDITION =
   /\b(unless|without|when(ever)?|if|only|while|until|directly|inside|on (a|an|the)|to (?!use\b)\w+|for (?!the\b)\w+)\b/i;
 const SETS_LIMIT =
-  /\b(max(imum)?|most|under|below|less|fewer|more than|longer|deeper|exceed|limit(ed)?|up to|within|over|beyond|above|past|shorter)\b|[<≤]/i;
+  /\b(max(imum)?|most|under|below|less|fewer|more than|longer|deeper|exceed|limit(ed)?|up to|within|over|beyond|above|past|shorter)\b|[<\u2264]/i;
 const PLACE =
   /\b(except (?:in|for|under)|outside(?: of)?|in|under) (?:the |our )?(`[^`]*[/*][^`]*`|[\w.-]+\/[\w./*-]*|tests?\b|scripts?\b|(?:production|library|application|non-test)\b)( code| files)?/gi;
 const NOT_CODE = /^(npm|npx|yarn|pnpm|git|pip|cargo|make|sudo|rm|docker)\b|^-|\/$|\.(md|json|ya?ml|lock|toml|env)$/;
@@ -123,7 +123,7 @@ function demandsIn(sentence: string, isUnderBan: boolean, topics: readonly Filed
   const [, preferred, rejected] =
     /^(?:always )?(?:use|prefer) (.*?),? (?:instead of|rather than|over|not|never) (.*)/i.exec(sentence) ?? [];
   const [claim = "", ...advice] = (rejected ?? sentence)
-    .split(/[;—–(:]\s| - |, (?:use|prefer|since|because|as|it|we) | because | since /)
+    .split(/[;\u2014\u2013(:]\s| - |, (?:use|prefer|since|because|as|it|we) | because | since /)
     .filter((part) => !/^\w+$/.test(part) || part === sentence);
   const prose = claim.replace(/`[^`]*`/g, "``");
   if (ALLOWS.test(prose) && !/\bnot (allowed|permitted)\b/i.test(prose))

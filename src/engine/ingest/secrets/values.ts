@@ -6,7 +6,7 @@ const DOCUMENTED =
 /** Long enough that random text practically never spells them. */
 const FILLER =
   /example|placeholder|redacted|change[-_]?(?:me|it|this)|replace[-_]?(?:me|this|with)|not[-_]?a?[-_]?real/i;
-const CROSSED_OUT = /x{5}|X{5}|\*{3}|\.{3}|…/;
+const CROSSED_OUT = /x{5}|X{5}|\*{3}|\.{3}|\u2026/;
 const FILLER_WORDS = new Set(
   "your yours here xxx xxxx dummy fake mock mocked sample todo tbd fixme insert enter foo foobar invalid wrong".split(
     " ",
