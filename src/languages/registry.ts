@@ -151,7 +151,8 @@ export class Registry implements PathKinds {
   }
 
   dialectNamed(name: string): Dialect | null {
-    return [...this.#dialects.values()].find(({ language }) => language === name) ?? null;
+    for (const dialect of this.#dialects.values()) if (dialect.language === name) return dialect;
+    return null;
   }
 
   /** How a file is parsed, by its extension or, for names such as `Rakefile`, by its whole name. */

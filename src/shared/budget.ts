@@ -1,4 +1,4 @@
-import { pause } from "./time-limit.ts";
+import { nextTurn } from "./time-limit.ts";
 
 /** One unit is about a character parsed or a node visited. Set below real speed, so that slow hosts keep time too. */
 const WORK_PER_MS = 1500;
@@ -105,7 +105,7 @@ export class Budget {
   async yieldIfDue(): Promise<void> {
     if (this.isYieldDue) {
       this.#spentAtLastYield = this.#spent;
-      await pause(0);
+      await nextTurn();
     }
     this.#signal.throwIfAborted();
   }

@@ -26,3 +26,8 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
     }
   });
 }
+
+/** Lets other events through. A Worker has only timers, and on Node the shortest of those idles for a millisecond. */
+export function nextTurn(): Promise<void> {
+  return "setImmediate" in globalThis ? new Promise((resolve) => setImmediate(resolve)) : pause(0);
+}

@@ -1,6 +1,7 @@
 /** The command without a subcommand. */
 
 import { readFileSync } from "node:fs";
+import { config } from "zod";
 import type { LastEvent } from "../../contract/answers.ts";
 import type { FormatName } from "../../contract/vocabulary.ts";
 import { isConfig } from "../../engine/ingest/conventions/config.ts";
@@ -112,6 +113,8 @@ async function renderingOf(
 
 /** Resolves to the exit status. */
 export async function runReview(args: Arguments, progress: ProgressLine, assets: Assets): Promise<number> {
+  // Compiling a schema repays only when it checks many values.
+  config({ jitless: true });
   const { flags } = args;
   const target = targetOf(args);
   const { format, file, showsTerminalReport } = destinationOf(flags);

@@ -21,6 +21,8 @@ export interface SearchScope {
   paths: readonly string[];
   /** May say yes wrongly, but never no. */
   mayDeclare(text: string, name: string): boolean;
+  /** The text may declare a name without spelling it. */
+  mayDeclareAny?(text: string): boolean;
 }
 
 /** Up to this many files are read one by one; more are searched first. */
@@ -57,10 +59,10 @@ export class Corpus {
     this.repository = repository;
     this.kinds = kinds;
     this.#loader = loader;
-    this.paths = repository.list().filter((path) => kinds.isSourcePath(path) && repository.isKept(path));
+    this.paths = repository.list().filter((path) => repository.isKept(path) && kinds.isSourcePath(path));
     this.#known = new Map(this.paths.map((path) => [path, familyOfPath(path)]));
     this.#byFolder = groupBy(this.paths, folderOf);
-    this.#byFamily = groupBy(this.paths, familyOfPath);
+    this.#byFamily = groupBy(this.paths, (path) => this.familyOf(path));
   }
 
   get isWhole(): boolean {
@@ -173,7 +175,8 @@ export class Corpus {
       unloaded.length > SMALL_SCOPE ? await this.repository.search(names, (path) => among.has(path)) : null;
     for (const path of mentions?.keys() ?? unloaded) {
       const text = (await this.repository.read(path)) ?? "";
-      if ((mentions?.get(path) ?? names).some((name) => scope.mayDeclare(text, name))) this.#wantedFiles.add(path);
+      const mayDeclare = (name: string): boolean => scope.mayDeclare(text, name);
+      if ((mentions?.get(path) ?? names).some(mayDeclare) || scope.mayDeclareAny?.(text)) this.#wantedFiles.add(path);
     }
   }
 }

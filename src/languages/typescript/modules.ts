@@ -20,8 +20,8 @@ import { memberTable } from "./members.ts";
 import { PACKAGE_JSON, Specifiers } from "./specifiers.ts";
 
 const isExportedHere = declaredAfter(/\bexport\b[^;=(]*$/, 4000);
-const mayExport: SearchScope["mayDeclare"] = (text, name) =>
-  /\bexport\s+(type\s+)?\*|\bexports\b\s*[.=]/.test(text) || isExportedHere(text, name);
+const mayExportAny = (text: string): boolean =>
+  (text.includes("exports") && /\bexports\b\s*[.=]/.test(text)) || /export(?<!\wexport)\s+(type\s+)?\*/.test(text);
 
 const declaresGlobal = declaredAfter(/\b(function|class|var|let|const)\s+$/);
 
@@ -221,7 +221,12 @@ export class TypeScriptModules extends ModuleSystem {
     if (facts.length === 0) return MISSING;
     const { side } = this.resolver;
     const { paths, positions, mayPassAny, passing } = this.#barrelOf(file, facts);
-    side.corpus.probe(name, { key: `barrel ${file.path} ${paths.length}`, paths, mayDeclare: mayExport });
+    side.corpus.probe(name, {
+      key: `barrel ${file.path} ${paths.length}`,
+      paths,
+      mayDeclare: isExportedHere,
+      mayDeclareAny: mayExportAny,
+    });
     const declarers = side
       .definitions(name, file.family)
       .map((symbol) => symbol.file)

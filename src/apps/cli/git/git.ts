@@ -1,5 +1,5 @@
-import { spawn, spawnSync } from "node:child_process";
-import type { Readable } from "node:stream";
+import { type ChildProcessByStdio, spawn, spawnSync } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
 import { refusal } from "../failure.ts";
 
 /** Only plumbing is run, which ignores colour, prefixes, textconv and diff tools. These settings it would follow. */
@@ -38,13 +38,16 @@ export class Git {
     args: readonly string[],
     input?: Buffer | string,
   ): { output: Readable; end: Promise<Omit<GitOutcome, "output">> } {
-    const child = spawn("git", [...SETTINGS, ...args], this.#place);
+    const child = spawn("git", [...SETTINGS, ...args], {
+      ...this.#place,
+      stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+    }) as ChildProcessByStdio<Writable | null, Readable, Readable>;
     let complaint = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       complaint += text;
     });
     // Git may end before it has read its input. Its status then says why.
-    child.stdin.on("error", () => undefined).end(input);
+    child.stdin?.on("error", () => undefined).end(input);
     const end = new Promise<Omit<GitOutcome, "output">>((resolve) => {
       child.once("error", ({ message }) => resolve({ status: null, complaint: `Is git installed? (${message})` }));
       child.once("close", (status) => resolve({ status, complaint: complaint.trim() }));
