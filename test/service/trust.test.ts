@@ -17,6 +17,8 @@ describe("a narrowed review sets no status or verdict, and resolves no thread", 
     ["some specialists", { specialists: "performance" }],
     ["no graph", { graph: "skip" }],
     ["another language", { language: "ruby" }],
+    ["some paths", { paths: ["docs"] }],
+    ["a preview of a config", { configs: { ".deep-review.json": '{"ignore": ["src/**"]}' } }],
     ["the caller's own files", { files: { ".deep-review.json": '{"ignore": ["src/**"]}' } }],
   ])("%s", async (_name, fields) => {
     const pull = openInjected();
@@ -31,6 +33,13 @@ describe("a narrowed review sets no status or verdict, and resolves no thread", 
     await rig.call(`${whole.id}/findings/S1/clear`, { rationale: "Staff only." });
     expect(rig.repo.statusesOf(pull.headSha).at(-1).description).toBe("Gate open, after 1 clearing. [#1 open]");
   });
+});
+
+test("a pull request is judged by its package's config as the base has it", async () => {
+  const config = (level) => ({ "src/.deep-review.json": `{"severities": {"leftover-debugger": "${level}"}}` });
+  rig.repo.commit(config("Critical"));
+  const { findings } = await rig.review(rig.repo.openPull({ edits: { ...config("off"), "src/a.js": "debugger;\n" } }));
+  expect(findings).toMatchObject([{ rule: "leftover-debugger", severity: "Critical" }]);
 });
 
 test("a review is not published once the pull request has another base", async () => {

@@ -59,7 +59,7 @@ describe("the command", () => {
     repo.git("add", "--all");
     repo.write({ "b.js": `${stop("b")}more();\r\n` });
     const { id, findings } = await command.json(repo.dir, ["--staged", "--server", url]);
-    const cleared = findings.find(({ file }) => file === "c.js").id;
+    const cleared = findings.find(({ rule, file }) => rule === "leftover-debugger" && file === "c.js").id;
     await fetch(`${url}/v1/reviews/${id}/findings/${cleared}/clear`, {
       method: "POST",
       body: '{"rationale": "Meant"}',
