@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-/** Starts the built command with the code that V8 compiled in earlier runs, which saves a quarter of a warm review. */
+/** Starts the built command with the code that V8 compiled in earlier runs. */
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -36,13 +36,17 @@ function readCode(): Buffer | undefined {
   }
 }
 
-function writeCode(script: Script): void {
+/** A run that only prints its help, or is refused, has compiled little. The next one replaces what it wrote. */
+function writeCode(script: Script, status: number): void {
+  const didLittle = status === 2 || process.argv.some((word) => /^(-h|--help|--version)$/.test(word));
   try {
-    if (script.cachedDataRejected === false && Date.now() - writtenAt(place) < REWRITTEN_AFTER_MS) return;
+    const isFresh = Date.now() - writtenAt(place) < REWRITTEN_AFTER_MS;
+    if (script.cachedDataRejected === false && (isFresh || didLittle)) return;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const code = script.createCachedData();
     const draft = `${place}-${process.pid}`;
     writeFileSync(draft, Buffer.concat([checksumOf(code), code]), { mode: 0o600 });
+    if (didLittle) utimesSync(draft, new Date(), new Date(Date.now() - REWRITTEN_AFTER_MS));
     renameSync(draft, place);
     const newestFirst = readdirSync(folder)
       .map((name) => join(folder, name))
@@ -55,7 +59,5 @@ function writeCode(script: Script): void {
 
 const source = `(function (require, __filename, __dirname) {${readFileSync(filename, "utf8")}\n})`;
 const script = new Script(source, { filename, cachedData: readCode() });
-// A run that only prints its help, or is refused, has compiled little.
-if (isMainThread && !process.argv.some((word) => /^(-h|--help|--version)$/.test(word)))
-  process.once("exit", (status) => status < 2 && writeCode(script));
+if (isMainThread) process.once("exit", (status) => writeCode(script, status));
 script.runInThisContext()(createRequire(filename), filename, dirname(filename));

@@ -4,6 +4,7 @@ import type { Stats } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { isBinary, SAMPLE_BYTES } from "../../engine/ingest/snapshot/kinds.ts";
 import { hasText, type ListedFile, summaryOf } from "../../engine/ingest/snapshot/listed.ts";
+import { groupBy } from "../../shared/collections.ts";
 import { code } from "../../shared/wording.ts";
 import { refusal } from "./failure.ts";
 import { FileIndex, type KnownFile } from "./file-index.ts";
@@ -57,19 +58,18 @@ class TreeReader {
   }
 
   async addFromGit(files: readonly TrackedFile[]): Promise<void> {
-    const isKnown = ({ path, id }: TrackedFile): boolean => {
+    const knownAs = ({ path, id }: TrackedFile): KnownFile | null => {
       const known = this.#index.get(path);
-      return known?.gitId === id || known?.id === id;
+      return known?.gitId === id || known?.id === id ? known : null;
     };
-    const fresh = await readBlobs(
-      this.#git,
-      files.filter((file) => !isKnown(file)),
+    const fresh = groupBy(
+      files.filter((file) => !knownAs(file)),
+      ({ id }) => id,
     );
-    for (const { path, id } of files) {
-      const bytes = fresh.get(path);
-      const known = bytes ? this.#learn(path, bytes, { gitId: id }) : bytes === undefined && this.#index.get(path);
-      this.#add(path, known || null, id);
-    }
+    await readBlobs(this.#git, [...fresh.keys()], (gitId, bytes) => {
+      for (const { path } of fresh.get(gitId) ?? []) this.#learn(path, bytes, { gitId });
+    });
+    for (const file of files) this.#add(file.path, knownAs(file), file.id);
   }
 
   /** False if there is no such file. */

@@ -52,15 +52,32 @@ export class Architecture {
     this.#graph = graph;
   }
 
+  /** Hubs need `addTests` as well. */
   static async of(graph: CodeGraph, budget: Budget): Promise<Architecture> {
     const architecture = new Architecture(graph);
-    for (const [at, file] of architecture.#files().entries()) {
-      architecture.#add(file);
+    await architecture.#addAll(
+      architecture.#files().filter((file) => !file.isTest),
+      budget,
+    );
+    return architecture;
+  }
+
+  /** Test files hold most of a repository's calls, and tell only which hubs are tested. */
+  async addTests(budget: Budget): Promise<Architecture> {
+    await this.#addAll(
+      this.#files().filter((file) => file.isTest),
+      budget,
+    );
+    return this;
+  }
+
+  async #addAll(files: readonly GraphFile[], budget: Budget): Promise<void> {
+    for (const [at, file] of files.entries()) {
+      this.#add(file);
       // Remembered answers for every file at once would not fit in memory.
-      if (at % FILES_BETWEEN_CLEARINGS === 0) graph.resolver.forget();
+      if (at % FILES_BETWEEN_CLEARINGS === 0) this.#graph.resolver.forget();
       await budget.yieldIfDue();
     }
-    return architecture;
   }
 
   /** The most called functions first. */

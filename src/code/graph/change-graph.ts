@@ -82,6 +82,7 @@ export class ChangeGraph implements Sides {
   #unread = new Map<CodeSymbol, string[]>();
   #untested = new Set<CodeSymbol>();
   #architecture: Promise<Architecture> | undefined;
+  #withTests: Promise<Architecture> | undefined;
 
   static async build(input: GraphInput): Promise<ChangeGraph> {
     const { repository, kinds, onProgress } = input;
@@ -209,17 +210,27 @@ export class ChangeGraph implements Sides {
 
   /** Null in the focused scope, since it takes every file. */
   architecture(): Promise<Architecture> | null {
+    this.#withTests ??= this.#ofProduct()?.then((architecture) => architecture.addTests(this.#budget));
+    return this.#withTests ?? null;
+  }
+
+  /** The part of it that is known without following the calls of tests. */
+  fileUses(): Promise<Pick<Architecture, "bridges" | "surprisingCouplings">> | undefined {
+    return this.#ofProduct();
+  }
+
+  #ofProduct(): Promise<Architecture> | undefined {
     if (this.scope === "whole")
       this.#architecture ??= import("./architecture.ts").then(({ Architecture }) =>
         Architecture.of(this.after, this.#budget),
       );
-    return this.#architecture ?? null;
+    return this.#architecture;
   }
 
   /** Bridges only weigh findings, so running out of time for them must not cost the review. */
   async isBridge(path: string): Promise<boolean> {
     try {
-      return (await this.architecture())?.bridges().includes(path) ?? false;
+      return (await this.fileUses())?.bridges().includes(path) ?? false;
     } catch (error) {
       if (error instanceof BudgetSpent) return false;
       throw error;

@@ -124,23 +124,31 @@ export class GraphFile {
 
   /** Its definitions of that name, at any depth. */
   named(name: string): CodeSymbol[] {
-    if (!this.#byName) {
-      const byName = new Map<string, number[]>();
-      for (const [number, definition] of this.facts.definitions.entries())
-        addTo(byName, simpleNameOf(definition), number);
-      this.#byName = byName;
-    }
-    const numbers = this.#byName.get(name);
+    const numbers = this.#numbersOf(name);
     return numbers ? numbers.map((number) => this.symbol(number)).filter((symbol) => symbol !== null) : [];
   }
 
   /** The definitions of that name directly inside another, or at the top. An `impl` block defines no name. */
   childrenNamed(parent: CodeSymbol | null, name: string): CodeSymbol[] {
-    const number = parent?.number ?? NONE;
-    return this.named(name).filter(
-      ({ definition }) =>
-        definition.parent === number && definition.kind !== "impl" && definition.kind !== "constructor",
-    );
+    const children: CodeSymbol[] = [];
+    for (const number of this.#numbersOf(name) ?? []) {
+      const definition = this.facts.definitions[number];
+      if (definition?.parent !== (parent?.number ?? NONE)) continue;
+      const symbol = definition.kind === "impl" || definition.kind === "constructor" ? null : this.symbol(number);
+      if (symbol) children.push(symbol);
+    }
+    return children;
+  }
+
+  #numbersOf(name: string): readonly number[] | undefined {
+    if (!this.#byName) {
+      const byName = new Map<string, number[]>();
+      this.facts.definitions.forEach((definition, number) => {
+        addTo(byName, simpleNameOf(definition), number);
+      });
+      this.#byName = byName;
+    }
+    return this.#byName.get(name);
   }
 
   term(term: number): [op: number, a: number, b: number] {

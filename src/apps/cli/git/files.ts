@@ -52,13 +52,20 @@ async function unfetchedIds(git: Git): Promise<Set<string>> {
   return new Set((await git.bytes(args)).toString().match(/(?<=^\?)\w+$/gm));
 }
 
+type OnBlob = (id: string, content: Buffer) => void;
+
 /** Reads `git cat-file --batch`: a header line and, unless the object is missing, its content and a line break. */
 class BatchReader {
-  readonly blobs = new Map<string, Buffer>();
+  readonly #onBlob: OnBlob;
+  #id = "";
   #header = "";
   #content = Buffer.alloc(0);
   #filled = 0;
   #left = 0;
+
+  constructor(onBlob: OnBlob) {
+    this.#onBlob = onBlob;
+  }
 
   take(chunk: Buffer): void {
     for (let at = 0; at < chunk.length; ) {
@@ -67,6 +74,7 @@ class BatchReader {
         this.#filled += chunk.copy(this.#content, this.#filled, at, at + count);
         this.#left -= count;
         at += count;
+        if (this.#left === 0) this.#onBlob(this.#id, this.#content);
         continue;
       }
       const end = chunk.indexOf("\n", at);
@@ -76,31 +84,33 @@ class BatchReader {
       const [id = "", , size] = this.#header.split(" ");
       this.#header = "";
       if (size === undefined) continue;
-      this.#content = Buffer.alloc(Math.min(Number(size), READ_BYTES));
-      this.blobs.set(id, this.#content);
+      this.#content = Buffer.allocUnsafeSlow(Math.min(Number(size), READ_BYTES));
+      this.#id = id;
       this.#filled = 0;
       this.#left = Number(size) + 1;
     }
   }
 }
 
-export async function readBlobs(git: Git, listed: readonly TrackedFile[]): Promise<Files> {
-  if (listed.length === 0) return new Map();
+const BATCH = ["cat-file", "--batch", "--buffer"];
+const linesOf = (ids: readonly string[]): string => ids.map((id) => `${id}\n`).join("");
+
+/** Hands each over while git reads the next. Those that the clone lacks are passed over. */
+export async function readBlobs(git: Git, ids: readonly string[], onBlob: OnBlob): Promise<void> {
+  if (ids.length === 0) return;
   const unfetched = await unfetchedIds(git);
-  const wanted = new Set(listed.filter(({ id }) => !unfetched.has(id)).map(({ id }) => `${id}\n`));
-  const { output, end } = git.start(["cat-file", "--batch", "--buffer"], [...wanted].join(""));
-  const batch = new BatchReader();
+  const { output, end } = git.start(BATCH, linesOf(ids.filter((id) => !unfetched.has(id))));
+  const batch = new BatchReader(onBlob);
   output.on("data", (chunk: Buffer) => batch.take(chunk));
   const { status, complaint } = await end;
   if (status !== 0) throw refusal(`Git failed. ${complaint}`);
-  return new Map(listed.map(({ path, id }) => [path, batch.blobs.get(id) ?? null]));
 }
 
 /** For what has to be read in the middle of a review, which cannot wait. The objects must be in the clone. */
 export function readBlobsNow(git: Git, ids: readonly string[]): Map<string, Buffer> {
-  const batch = new BatchReader();
-  batch.take(git.bytesNow(["cat-file", "--batch", "--buffer"], ids.map((id) => `${id}\n`).join("")));
-  return batch.blobs;
+  const blobs = new Map<string, Buffer>();
+  new BatchReader((id, content) => blobs.set(id, content)).take(git.bytesNow(BATCH, linesOf(ids)));
+  return blobs;
 }
 
 /** The files of a working tree. What has been deleted is not among them, nor what is a link or lies behind one. */

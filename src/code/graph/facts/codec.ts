@@ -16,15 +16,28 @@ export function keyOfFacts({ grammar, host }: Pick<Dialect, "grammar" | "host">,
   return `facts:${FACTS_VERSION}:${name}:${blobId}`;
 }
 
-/** The checksum covers the key too, so that an entry cannot stand in for another file or another version. */
+const encoder = new TextEncoder();
+
+/** It covers the key too, so that an entry cannot stand in for another file or version. Four bytes go into each step. */
+function checksumOf(key: string, json: string): string {
+  const bytes = encoder.encode(json);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  let hash = hashText(`${key} ${bytes.subarray(words.byteLength)}`);
+  for (let at = 0; at < words.length; at++) {
+    hash = Math.imul(hash ^ (words[at] ?? 0), 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return String(hash >>> 0);
+}
+
 export function encodeFacts(key: string, facts: FileFacts): string {
   const json = JSON.stringify(facts);
-  return `${hashText(json, hashText(key))} ${json}`;
+  return `${checksumOf(key, json)} ${json}`;
 }
 
 /** Null for an entry that is damaged. A checksum is used, since checking a million numbers with zod takes seconds. */
 export function decodeFacts(key: string, stored: string): FileFacts | null {
   const split = stored.indexOf(" ");
   const json = stored.slice(split + 1);
-  return stored.slice(0, split) === String(hashText(json, hashText(key))) ? (JSON.parse(json) as FileFacts) : null;
+  return stored.slice(0, split) === checksumOf(key, json) ? (JSON.parse(json) as FileFacts) : null;
 }

@@ -7,6 +7,7 @@ export type Mismatch =
   | { kind: "unknown-keyword" | "given-twice"; keyword: string };
 
 export const bare = (parameter: string): string => parameter.replace(/^:|\?$/g, "");
+const isPositional = (parameter: string): boolean => parameter[0] !== ":" && parameter[0] !== "*";
 
 /** Null if the function takes a call with this many positional arguments and these keywords. */
 export function accepts(symbol: CodeSymbol, count: number, keywords: readonly string[]): Mismatch | null {
@@ -32,8 +33,9 @@ function fills(
 ): Mismatch | null {
   if (!parameters || count < 0 || keywords.includes("*") || symbol.has(Flag.Open | Flag.Accessor)) return null;
   if (symbol.has(Flag.Optional) && count + keywords.length === 0) return null;
+  if (keywords.length === 0 && count === parameters.length && parameters.every(isPositional)) return null;
   const isLenient = symbol.file.traits.looseParameters === true;
-  const positional = parameters.filter((one) => !/^[:*]/.test(one));
+  const positional = parameters.filter(isPositional);
   const asHash = isLenient && keywords.length > 0 && !parameters.some((one) => one.startsWith(":") || one === "**");
   const given = count + Number(asHash);
   const names = asHash ? [] : keywords;
@@ -42,12 +44,13 @@ function fills(
     ? undefined
     : names.find((name) => !parameters.some((one) => bare(one) === name));
   if (keyword !== undefined) return { kind: "unknown-keyword", keyword };
-  const twice = parameters.includes("**")
-    ? undefined
-    : positional
-        .slice(0, given)
-        .map(bare)
-        .find((one) => names.includes(one));
+  const twice =
+    names.length === 0 || parameters.includes("**")
+      ? undefined
+      : positional
+          .slice(0, given)
+          .map(bare)
+          .find((one) => names.includes(one));
   if (twice !== undefined && symbol.file.traits.keywordsComeLast) return { kind: "given-twice", keyword: twice };
   const unfilled = [...positional.slice(given), ...parameters.filter((one) => one.startsWith(":"))];
   const spare = positional.slice(0, given).filter((one) => one.endsWith("?")).length;

@@ -39,7 +39,7 @@ export const surprisingCoupling: GraphRule = {
       old && added.size > 0 ? [...usedBy(graph.before, old, () => true).keys()].map(({ path }) => folderOf(path)) : [],
     );
     const fresh = [...added].filter(([{ path }]) => !had.has(folderOf(path)));
-    const surprises = fresh.length > 0 ? ((await graph.architecture())?.surprisingCouplings() ?? []) : [];
+    const surprises = fresh.length > 0 ? ((await graph.fileUses())?.surprisingCouplings() ?? []) : [];
     return fresh
       .filter(([{ path }]) => surprises.some(({ from, to }) => from === file.path && to === path))
       .map(([{ path }, { line }]): LineHit => {
