@@ -3,10 +3,12 @@ import { availableParallelism } from "node:os";
 import { parentPort, Worker } from "node:worker_threads";
 import type { Assets, ParseJob, Threads } from "../../shared/assets.ts";
 
-/** Each holds its own parsers, about 100 MB, and one thread cannot feed more. */
+/** Each holds its own parsers, about 150 MB, and one thread cannot feed more. */
 const MAX_THREADS = 7;
 /** A thread must not run dry while the main one parses a large file. */
 const BACKLOG_CHARACTERS = 300_000;
+/** A file's trees then die before they are first copied. */
+const YOUNG_MEGABYTES = 96;
 const IDLE_MS = 30_000;
 
 class ParserThread {
@@ -17,7 +19,7 @@ class ParserThread {
   backlog = 0;
 
   constructor(file: URL, onEnd: () => void) {
-    this.#worker = new Worker(file);
+    this.#worker = new Worker(file, { resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MEGABYTES } });
     const idle = setTimeout(() => (this.backlog === 0 ? this.#stop() : idle.refresh()), IDLE_MS).unref();
     this.#worker.on("message", (entry: string | null) => {
       this.#isReady = true;
