@@ -412,6 +412,14 @@ describe("the graph counts callers in regions", () => {
     expect(symbol.unread_uses).toBeUndefined();
   });
 
+  test("a Blazor component is not taken for a removed class of its name", async () => {
+    const before = {
+      "Services/Edit.cs": lines("namespace Shop.Services;", "public class Edit {}"),
+      "Pages/Edit.razor": lines("@inject ILogger<Edit> Logger", "<p>a</p>"),
+    };
+    expect(findingsOf(await reviewChange(before, { "Services/Edit.cs": null }), "broken-caller")).toEqual([]);
+  });
+
   test("a component's own methods are called by its template", async () => {
     const text = lines(
       '<template><a @click="saveCart">{{ a }}</a></template>',

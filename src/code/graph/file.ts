@@ -81,6 +81,7 @@ export class GraphFile {
   readonly isTest: boolean;
   #symbols: CodeSymbol[] | undefined;
   #byName: Map<string, number[]> | undefined;
+  #applied: Set<number> | undefined;
 
   constructor(path: string, { language, family, traits }: Dialect, role: FileRole, facts: FileFacts) {
     this.path = path;
@@ -155,6 +156,18 @@ export class GraphFile {
     const { terms } = this.facts;
     const at = term * TERM_SIZE;
     return [terms[at] ?? Op.Unknown, terms[at + 1] ?? NONE, terms[at + 2] ?? NONE];
+  }
+
+  /** Whether the type that a term names is given type arguments. */
+  isApplied(term: number): boolean {
+    if (!this.#applied) {
+      this.#applied = new Set();
+      for (let one = 0; one * TERM_SIZE < this.facts.terms.length; one++) {
+        const [op, type] = this.term(one);
+        if (op === Op.Apply && this.term(type)[0] === Op.Instance) this.#applied.add(this.term(type)[1]);
+      }
+    }
+    return this.#applied.has(term);
   }
 
   /** The last name that a term spells, if it ends in one. */

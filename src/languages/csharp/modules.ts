@@ -12,10 +12,16 @@ export class CSharpModules extends NamespaceModules {
   protected readonly family = "csharp";
   override readonly implicitThis = true;
   override readonly overloads = true;
+  override readonly typesDifferByArity = true;
   override readonly universalMethods = /^(ToString|Equals|GetHashCode|GetType|Deconstruct)$/;
   protected override readonly builtins =
     /^(ToString|Equals|GetHashCode|GetType|ReferenceEquals|nameof|Action|Func|Lazy|Index|Range|Lock|(Date|Time)Only|TimeProvider|PriorityQueue|HashCode|\w*Exception)$/;
   readonly #everywhere = this.resolver.side.corpus.ofFamily("csharp");
+  readonly #components = new Map(
+    this.#everywhere
+      .filter((path) => path.endsWith(".razor"))
+      .map((path) => [path.replace(/^.*\/|\.razor$/g, ""), path]),
+  );
 
   lookUp(file: GraphFile, scope: CodeSymbol | null, name: string, want: Want): Meaning {
     const parts = namespaceAround(file, scope).split(".");
@@ -80,6 +86,9 @@ export class CSharpModules extends NamespaceModules {
     const types = side
       .definitions(name, "csharp", this.scopeOf())
       .filter((one) => one.isType && !one.parent?.isType && (file.isTest || !one.isTest));
+    // A component is a type too, named by its file.
+    const component = this.#components.get(name);
+    if (component && types.some((one) => !one.file.path.startsWith(component))) return found;
     return new Set(types.map((one) => namespaceAround(one.file, one.parent))).size === 1
       ? (named(types, want) ?? found)
       : found;

@@ -19,6 +19,7 @@ export const syntax: SyntaxDefinition = {
       return hasModifier(node, "internal") || !owner ? "internal" : "private";
     },
     typesCallbacks: true,
+    typesDifferByArity: true,
     onlyPublicOverrides: true,
   },
   style: {

@@ -1,6 +1,20 @@
 import { resolves } from "../resolution-cases.ts";
 
 resolves({
+  "a generic type of a library, beside a plain one of its name": `
+== List.cs
+namespace Shop;
+public class List {
+  public List(int page) {} @def
+  object Items() => new List<string>();
+}
+== Use.cs
+namespace Shop;
+class Use {
+  object A() => new List(1); @call
+  object B() => new List<int>(1);
+}
+`,
   "namespaces and usings": `
 == Money/Sums.cs
 namespace Shop.Money;

@@ -156,6 +156,11 @@ class Extraction {
     for (const node of source.all("type"))
       if (/^\.?[A-Z]/.test(node.name) || node.name.includes("."))
         this.#mention(this.#terms.types.typeName(node), node, Use.Type);
+    if (traits.typesDifferByArity) {
+      // These terms are all that shows which names are given type arguments.
+      for (const node of source.all("type")) if (node.args.length > 0) this.#terms.types.instance(node);
+      for (const node of source.all("call")) if (node.form === "new") this.#terms.of(node);
+    }
     // Typing a definition may find further nameless ones, so the list can grow meanwhile.
     for (const [number, node] of this.#definitions.nodes.entries())
       Object.assign(

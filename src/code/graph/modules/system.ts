@@ -41,6 +41,8 @@ export abstract class ModuleSystem {
   readonly implicitThis: boolean = false;
   /** Methods of one name differ by their parameters, also across base types. */
   readonly overloads: boolean = false;
+  /** `List<T>` and `List` are two types. */
+  readonly typesDifferByArity: boolean = false;
   readonly callsWithoutBrackets: boolean = false;
   /** What a namespace defines is visible in the namespaces inside it. */
   readonly lexicalNamespaces: boolean = true;

@@ -141,8 +141,15 @@ export class Resolver implements NameResolver {
     const name = b < 0 ? "" : (file.facts.names[b] ?? "");
     const value = (inner: number): Meaning => this.valueOf(this.meaning(file, inner, "value", within));
     switch (op) {
-      case Op.Name:
-        return this.lookUp(file, file.symbol(a), name, want);
+      case Op.Name: {
+        const meaning = this.lookUp(file, file.symbol(a), name, want);
+        const isNamesake =
+          meaning.is === "named" &&
+          this.systemOf(file).typesDifferByArity &&
+          meaning.symbols.every(({ definition }) => !definition.generics) &&
+          file.isApplied(term);
+        return isNamesake ? foreign(name) : meaning;
+      }
       case Op.Local: {
         const symbol = file.symbol(a);
         return symbol ? { is: "named", symbols: [symbol] } : UNKNOWN;

@@ -185,6 +185,19 @@ function join(userId, groupId) { return [userId, groupId]; }
   ],
   safe: [
     [
+      "a spare argument for a method of the same object literal, whose declared type may take it",
+      `
+== a.ts
+import type { Button } from "ui";
+export function listButton(): Button {
+  return {
++    action(context: number) { return this.isActive(1, context); },
+    isActive(selection: number) { return selection > 0; },
+  };
+}
+`,
+    ],
+    [
       "a module that `require` leaves untyped",
       `
 == hooks.ts
