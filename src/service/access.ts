@@ -33,6 +33,14 @@ export function keysOfTeam(entries: readonly string[], team: string): string[] {
   return entries.map(readEntry).flatMap((entry) => (entry.team === team ? entry.key : []));
 }
 
+const accountOf = (digest: string): string => digest.slice(0, 12);
+
+/** Null for an account that has no API key, or no longer. */
+export async function keyOfAccount(entries: readonly string[], account: string): Promise<string | null> {
+  for (const { key } of entries.map(readEntry)) if (accountOf(await sha256(key)) === account) return key;
+  return null;
+}
+
 async function holderOf(
   presented: string,
   entries: readonly string[],
@@ -40,7 +48,7 @@ async function holderOf(
   // Digests are compared, so that the time taken says nothing about a key.
   const digest = await sha256(presented);
   for (const { key, ...holder } of entries.map(readEntry))
-    if ((await sha256(key)) === digest) return { ...holder, account: digest.slice(0, 12) };
+    if ((await sha256(key)) === digest) return { ...holder, account: accountOf(digest) };
   return null;
 }
 

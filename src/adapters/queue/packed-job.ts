@@ -1,18 +1,36 @@
-/** A job as the queue holds it, with the code that was sent, until it has run. */
+/**
+ * A job as the queue holds it until it has run. The code that was sent is not masked yet, so it is encrypted with a key
+ * that is made from its sender's API key, which Redis never sees.
+ */
+import { Buffer } from "node:buffer";
+import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { packTar } from "modern-tar";
 import * as z from "zod";
 import { gapSchema } from "../../contract/gaps.ts";
 import { readArchive } from "../../engine/ingest/snapshot/archive.ts";
 import { ARCHIVE_LIMITS } from "../../engine/ingest/snapshot/limits.ts";
 import type { Snapshot } from "../../engine/ingest/snapshot/snapshot.ts";
+import { keyOfAccount } from "../../service/access.ts";
 import type { Job } from "../../service/request.ts";
+import type { Settings } from "../../service/settings.ts";
+import { slowHash } from "../../shared/hash.ts";
 
 /** It was within the limits when it came. */
 const NO_LIMITS = { ...ARCHIVE_LIMITS, fileBytes: Number.MAX_SAFE_INTEGER, keptBytes: Number.MAX_SAFE_INTEGER };
 
-/** Format 1. Only this service writes it, so the job's own fields are taken as they are. */
-const packedSchema = z.object({
+const CIPHER = "aes-256-gcm";
+
+const sealedSchema = z.object({
   version: z.literal(1),
+  account: z.string(),
+  nonce: z.base64(),
+  tag: z.base64(),
+  content: z.string(),
+});
+type SealedJob = z.infer<typeof sealedSchema>;
+
+/** Only this service writes it, so the job's own fields are taken as they are. */
+const packedSchema = z.object({
   job: z.custom<Job>((job) => typeof job === "object" && job !== null),
   snapshot: z
     .object({
@@ -25,7 +43,7 @@ const packedSchema = z.object({
     })
     .nullable(),
 });
-export type PackedJob = z.infer<typeof packedSchema>;
+type PackedJob = z.infer<typeof packedSchema>;
 
 async function packSnapshot(snapshot: Snapshot): Promise<PackedJob["snapshot"]> {
   const { gaps, hasAllSource, mayHaveTopFolder } = snapshot;
@@ -60,12 +78,27 @@ const withSnapshot = (job: Job, snapshot: Snapshot | null): Job => ({
   request: { ...job.request, sent: { ...job.request.sent, snapshot } },
 });
 
-export async function packJob({ lease: _lease, ...job }: Job): Promise<PackedJob> {
-  const { snapshot } = job.request.sent;
-  return { version: 1, job: withSnapshot(job, null), snapshot: snapshot && (await packSnapshot(snapshot)) };
+/** A caller with no API key has no secret to make it from. */
+async function keyFor(account: string, { API_KEYS }: Settings): Promise<Buffer> {
+  return Buffer.from(await slowHash((await keyOfAccount(API_KEYS, account)) ?? account, "queued jobs"), "hex");
 }
 
-export async function unpackJob(data: unknown): Promise<Job> {
-  const { job, snapshot } = packedSchema.parse(data);
+export async function packJob({ lease: _lease, ...job }: Job, settings: Settings): Promise<SealedJob> {
+  const { sent, principal } = job.request;
+  const packed = { job: withSnapshot(job, null), snapshot: sent.snapshot && (await packSnapshot(sent.snapshot)) };
+  const nonce = randomBytes(12);
+  const cipher = createCipheriv(CIPHER, await keyFor(principal.account, settings), nonce);
+  const content = Buffer.concat([cipher.update(JSON.stringify(packed)), cipher.final()]).toString("base64");
+  const tag = cipher.getAuthTag().toString("base64");
+  return { version: 1, account: principal.account, nonce: nonce.toString("base64"), tag, content };
+}
+
+/** It throws if the sender's key has been withdrawn since. */
+export async function unpackJob(data: unknown, settings: Settings): Promise<Job> {
+  const { account, nonce, tag, content } = sealedSchema.parse(data);
+  const decipher = createDecipheriv(CIPHER, await keyFor(account, settings), Buffer.from(nonce, "base64"));
+  decipher.setAuthTag(Buffer.from(tag, "base64"));
+  const text = Buffer.concat([decipher.update(Buffer.from(content, "base64")), decipher.final()]).toString();
+  const { job, snapshot } = packedSchema.parse(JSON.parse(text));
   return withSnapshot(job, snapshot && (await unpackSnapshot(snapshot)));
 }

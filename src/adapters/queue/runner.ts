@@ -25,7 +25,7 @@ const stepsSchema = z.record(z.string(), z.string().nullable()).catch({});
 async function work(queued: QueuedJob, backend: Backend): Promise<void> {
   const done = stepsSchema.parse(queued.progress);
   await runJob(
-    await unpackJob(queued.data),
+    await unpackJob(queued.data, backend.settings),
     backend,
     async <T extends string | null>(name: string, step: () => Promise<T>): Promise<T> => {
       if (!(name in done)) {
@@ -56,7 +56,7 @@ export class QueueRunner implements Runner {
     // A caller's token is never stored, so its job stays with this process.
     if (Object.keys(job.request.principal.tokens ?? {}).length > 0) return this.#own.start(job, backend);
     try {
-      await this.#queue.add("job", await packJob(job), FORGETTING);
+      await this.#queue.add("job", await packJob(job, backend.settings), FORGETTING);
     } catch {
       throw new Problem("store_unavailable", "Redis did not take the job. Ask for it again.", 503);
     } finally {

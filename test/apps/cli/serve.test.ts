@@ -55,7 +55,13 @@ describeWith("redis-server", "replicas that share Redis", () => {
       withModel({ others: { hang: true } }),
     ]);
     onTestFinished(() => Promise.all([redis.stop(), host.stop()]));
-    const shared = { ...settings, ...host.settings, PUBLISH_REPOS: host.repo, REDIS_URL: redis.socketUrl };
+    const shared = {
+      ...settings,
+      ...host.settings,
+      PUBLISH_REPOS: host.repo,
+      REDIS_URL: redis.socketUrl,
+      API_KEYS: "k1",
+    };
     const first = await command.serve(shared);
     const pull = host.open(orders(INJECTED));
     await fetch(first.url + host.webhook, { method: "POST", ...host.opened(pull) });
@@ -64,7 +70,10 @@ describeWith("redis-server", "replicas that share Redis", () => {
       "use.ts": 'import { price } from "./p.ts";\nprice(1);\n',
     };
     const { diff, files } = change(before, { "p.ts": "export function cost(a: number) { return a; }\n" });
-    const { id } = await new Client(first).start({ diff, archive: new Blob([await tarGz(files, "top/")]) });
+    const { id } = await new Client({ ...first, apiKey: "k1" }).start({
+      diff,
+      archive: new Blob([await tarGz(files, "top/")]),
+    });
     await eventually(() =>
       expect(["req.query.status", "function cost"].every((text) => JSON.stringify(api.requests).includes(text))).toBe(
         true,
@@ -72,13 +81,17 @@ describeWith("redis-server", "replicas that share Redis", () => {
     );
     first.child.kill("SIGKILL");
     await first.ended;
+    const held = await redis.command("HGET", "deep-review:queue:jobs:2", "data");
+    expect(held + atob(JSON.parse(held).content)).not.toContain("function cost");
 
     api.respondWith(script());
-    const second = await startServer("deno", shared);
+    const second = await startServer("deno", { ...shared, API_KEYS: "k1,k2" });
     onTestFinished(() => second.stop());
     await eventually(() => expect(host.status(pull).state).toBe("failure"));
     await eventually(async () =>
-      expect((await new Client(second).get(id))?.findings).toMatchObject([{ rule: "broken-caller" }]),
+      expect((await new Client({ ...second, apiKey: "k1" }).get(id))?.findings).toMatchObject([
+        { rule: "broken-caller" },
+      ]),
     );
     expect([host.posts(pull).length, host.threads(pull), host.violations]).toEqual([1, ["sql-injection"], []]);
     await eventually(async () => expect(await redis.command("KEYS", "deep-review:queue:jobs:[0-9]*")).toEqual([]));
