@@ -147,6 +147,9 @@ test("a mechanical fix is a one-click suggestion for exactly its lines, and a de
     side: "RIGHT",
     body: expect.stringContaining('```suggestion\nit("works", () => {\n```'),
   });
+  expect(comments.find(({ path }) => path === "test/a.test.ts").body).toMatch(
+    /For a coding agent.*in test\/a\.test\.ts, line 1: .*it\("works".*change nothing else/s,
+  );
 });
 
 test("a finding in a file for which GitHub shows no patch goes in the body", async () => {

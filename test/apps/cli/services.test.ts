@@ -44,7 +44,14 @@ test("a cleared finding stays cleared on its branch, and on no other", async () 
     out: expect.stringContaining("S1 Critical"),
   });
   expect(await command.refusal(repo.dir, ["acknowledge", "S1", "yes"])).toMatch(/Only an XL effort/);
-  const cleared = await command.run(`${repo.dir}/src`, ["clear", "S1", "--rationale", "An \x1b[2Jinternal tool"]);
+  const cleared = await command.run(`${repo.dir}/src`, [
+    "clear",
+    "S1",
+    "--rationale",
+    "An \x1b[2Jinternal tool",
+    "--reason",
+    "false-positive",
+  ]);
   expect(cleared).toMatchObject({ status: 0, out: expect.stringMatching(/^Cleared S1.*\nThe gate is open/s) });
   repo.commit();
   const again = ["--diff", "HEAD~1", "--fail-on", "gate"];
@@ -53,6 +60,10 @@ test("a cleared finding stays cleared on its branch, and on no other", async () 
   repo.git("switch", "--quiet", "--create", "other");
   expect((await command.run(repo.dir, again)).status).toBe(1);
   expect((await command.run(repo.dir, ["gate", id])).status).toBe(0);
+  expect((await command.run(repo.dir, ["list", "--limit", "2"])).out).toMatch(
+    /shut BLOCK .*:other.*\n.* open .*\n.*--cursor/,
+  );
+  expect((await command.run(repo.dir, ["feedback"])).out).toContain("sql-injection: 0 fixed, 1 dismissed");
 });
 
 test("a pull request is found by number, branch and ticket, and is posted to only with --confirm", async () => {
