@@ -85,7 +85,7 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
   const isOnType =
     meaning.unbound ||
     (callee.kind === "name" && (reference.owner?.kind !== "method" || reference.owner.has(Flag.Static)));
-  const isOtherSide = first?.kind === "method" && (first.has(Flag.Static) ? !isOnType : meaning.unbound);
+  const isOtherSide = first?.kind === "method" && (first.has(Flag.Static) ? !isOnType : isOnType);
   if (isOtherSide && resolver.systemOf(file).callsWithoutBrackets) return [];
   const targets = first?.isType ? resolver.members.constructorsOf(first) : meaning.symbols;
   const isWrapped = (one: CodeSymbol): boolean =>

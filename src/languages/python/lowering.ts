@@ -194,6 +194,14 @@ const nodes: Record<string, Lower> = {
       bases: l.types(node.get("superclasses")?.children.filter((base) => base.type !== "keyword_argument")),
       members: l.many(node.get("body")?.children),
     }),
+  type_alias_statement: (node, l) => {
+    const [left, right] = [node.get("left"), node.get("right")];
+    const name = /^type\s/.test(l.text(node)) ? /^\w+/.exec(l.text(left))?.[0] : undefined;
+    // The grammar also reads `type(x).name = value` this way.
+    if (!left || !name) return build.other(node, node.type, l.many(node.children));
+    const id = build.name({ start: left.start, end: left.start + name.length }, name);
+    return build.classOf(node, "alias", { id, bases: l.types(right ? [right] : []) });
+  },
   import_statement: importStatement,
   import_from_statement: importFrom,
 };

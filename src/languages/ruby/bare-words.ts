@@ -1,7 +1,7 @@
 /** A bare word that is no variable is a call. This proves that nothing answers it. */
 import type { NameUse } from "../../code/names/scopes.ts";
 import { type FileText, type Repository, type Suspect, wordPattern, wordSet } from "../../code/names/table.ts";
-import { holderAt, type Lineage, lineageOf } from "./lineage.ts";
+import { holderAt, type Lineage, lineageOf, mayBeReopened } from "./lineage.ts";
 import { memberTable } from "./members.ts";
 
 const RUBY_FILE = /\.(rb|rake|erb|haml|slim|jbuilder|sql)$/;
@@ -84,7 +84,7 @@ export async function isUnanswered(suspect: Suspect, repository: Repository): Pr
   const { name } = use;
   const { span } = use.scope.owner;
   const isInMethod = text.startsWith("def", span.start);
-  const isShort = name.length <= 2 && text[use.end] === ".";
+  const isShort = LETTER.test(name) || (name.length <= 2 && text[use.end] === ".");
   const isUniversal = memberTable.universal.test(name) && !NEEDS_ARGUMENT.test(name);
   if (!(wasBound || isInMethod || isShort) || isUniversal) return false;
   const isCommon = COMMON_METHODS.has(name) || NEEDS_ARGUMENT.test(name);
@@ -99,7 +99,7 @@ export async function isUnanswered(suspect: Suspect, repository: Repository): Pr
   // Rails makes these from the routes.
   if (/_(path|url)$/.test(name) && !(holder?.isClass && lineage.beyond === "nothing")) return false;
   const isOwnObject = holder !== null && (holder.isClass || text.startsWith("def self.", span.start));
-  const isKnown = isInMethod && isOwnObject && lineage.beyond !== "anything";
+  const isKnown = isInMethod && isOwnObject && lineage.beyond !== "anything" && !mayBeReopened(holder.name, suspect);
   if (isCommon && !isKnown) return false;
   const isCopied = elsewhere !== null && (isKnown || /[a-z]_[a-z]/.test(name)) && !MODEL_FOLDER.test(path);
   const lacksItsMark = isKnown && new RegExp(`@${wordPattern(name)}`).test(text);

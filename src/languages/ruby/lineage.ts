@@ -11,6 +11,8 @@ const PLAIN_BASE = /^(self|T::\w+|Comparable|Forwardable|Singleton|ActiveSupport
 /** These pass no call on to another object. */
 const FRAMEWORK_BASE =
   /^(Action(Controller|Mailer)::\w+|Active(Record|Job)::Base|ActiveModel::[\w:]+|Sidekiq::\w+|Enumerable|Pundit[\w:]*)$/;
+const LIBRARY_TYPE =
+  /^(class|module) (::)?(Object|Kernel|String|Symbol|Array|Hash|Integer|Float|Numeric|Range|Time|Date|File|Enumerable|Net|Rack|Rails|Acti(ve|on)[A-Z]\w+)\b/m;
 const MAKES_METHODS =
   /\b(method_missing|delegate_missing_to|delegate_all|define_(singleton_)?method|(class|module|instance)_(eval|exec))\b/;
 
@@ -91,4 +93,10 @@ export function holderAt(text: string, offset: number): { isClass: boolean; name
     depth = indent;
   }
   return null;
+}
+
+/** A library's class is reopened without a base, and as a rule outside a file of its name. */
+export function mayBeReopened(type: string, { path, text }: FileText): boolean {
+  if (new RegExp(`\\bclass [\\w:]*\\b${type} *<`).test(text)) return false;
+  return flat(baseName(path)) !== flat(type) || LIBRARY_TYPE.test(text);
 }

@@ -48,7 +48,7 @@ export class TypeScriptImports implements ImportChecker {
   }
 
   async targetsOf(file: GraphFile, { module }: ImportFact): Promise<string[]> {
-    const specifier = module?.replace(/[?#](?<!^#).*/, "") ?? "";
+    const specifier = module?.replace(/[?#](?<!^#).*/, "").replace(/\/{2,}/g, "/") ?? "";
     // Frameworks generate `./$types` and `./+types`, and bundlers expand `!` and `*`.
     if (/[!*]|\/[$+]types\b/.test(specifier) || NEVER_IN_SOURCE.test(specifier)) return [];
     if (/^\.\.?(\/|$)/.test(specifier)) return filesFor(joinPath(folderOf(file.path), specifier));

@@ -2,6 +2,7 @@ import { type BuiltIns, builtInTypeOf } from "../../../code/syntax/built-ins.ts"
 import type { Member } from "../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { isCondition } from "../../../code/syntax/truth.ts";
 import { isNeverReviewed } from "../../../languages/index.ts";
 import { code } from "../../../shared/wording.ts";
 import { replacementFor } from "../replacement.ts";
@@ -37,6 +38,9 @@ function isSlipFor(name: string, right: string, minds: { case: boolean }): boole
   if (longer.length === shorter.length)
     return /^[a-z]{2}/.test(name.slice(at)) && `${name[at + 1]}${name[at]}${name.slice(at + 2)}` === right.slice(at);
   const isInner = /^[a-z]{3}$/i.test(longer.slice(at - 1, at + 2)) && /^[a-z]{2}/.test(longer.slice(at));
+  // `page_dir` beside `pages_dir`. Between two words a plural names no second thing.
+  if (at > MIN_LENGTH && /^s[_A-Z]/.test(longer.slice(at)) && minds.case)
+    return longer.slice(at + 1) === shorter.slice(at);
   const isCutShort = at === name.length && at >= MIN_LENGTH_FOR_A_LOST_END && /[a-z][^sdry\d_]$/.test(right);
   return (
     isCutShort ||
@@ -46,6 +50,12 @@ function isSlipFor(name: string, right: string, minds: { case: boolean }): boole
 
 const isCalled = (node: Member): boolean => node.parent?.kind === "call" && node.parent.callee === node;
 const isAssigned = (node: Member): boolean => node.parent?.kind === "assign" && node.parent.target === node;
+
+/** Code that tests or hands over a method as well as calling it may be choosing between two spellings. */
+function isProbed(name: string, members: readonly Member[]): boolean {
+  const uses = members.filter((one) => one.name === name);
+  return uses.some(isCalled) && uses.some((one) => isCondition(one) || (one.parent?.kind === "call" && !isCalled(one)));
+}
 
 function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: ChangeContext): Suspect[] {
   const members = source.all("member");
@@ -86,7 +96,7 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     const meant =
       siblings.find((right) => isSlipFor(name, right, minds)) ??
       common.find((right) => isSlipFor(name, right, { case: minds.case && isCalled(node) }));
-    return meant ? [{ node, meant }] : [];
+    return meant && !isProbed(name, members) && !isProbed(meant, members) ? [{ node, meant }] : [];
   });
 }
 

@@ -107,10 +107,21 @@ changeCases("misspelt-member", {
   faulty: [
     ["a write that nothing reads", START, kennel("free_places"), { line: 3 }],
     ["a long name that is cut short", reads("opening_time_zone"), reads("opening_time_zon"), { line: 3 }],
+    ["an inner plural", reads("openings_dir"), reads("opening_dir"), { line: 3 }],
     ["a question without its mark", START, ends("end_with"), { line: 2 }],
   ],
   safe: [
     ["a write that a page reads", START, kennel("free_places", { "a.html": "{{ kennel.free_places }}\n" })],
+    [
+      "a getter beside a setter",
+      { "b.js": "export function setBounds(a) {}\n" },
+      { "a.js": "export const f = (win) => win.setBounds(win.getBounds());\n" },
+    ],
+    [
+      "an older spelling that is tested for",
+      START,
+      { "a.js": "export const f = (os) => (os.tmpDir ? os.tmpDir() : os.tmpdir());\n" },
+    ],
     ["a singular", reads("opening_time_zones"), reads("opening_time_zone")],
     ["a method that the project adds", { "b.rb": "class String\n  def end_with(a); end\nend\n" }, ends("end_with")],
   ],
@@ -166,7 +177,10 @@ ruleCases("misused-name", {
 });
 
 ruleCases("syntax-error", {
-  faulty: [["a lost join", "a.js", 'export const f = (a) => {\n  »return "<" + a[0] ">";\n};']],
+  faulty: [
+    ["a lost comma", "a.php", "<?php\n»f($a $b->c());"],
+    ["a lost join", "a.js", 'export const f = (a) => {\n  »return "<" + a[0] ">";\n};'],
+  ],
   safe: [["a block that is handed on", "a.rb", "def f(a, &)\n  g(a, &)\nend"]],
 });
 
@@ -182,4 +196,19 @@ changeCases("unknown-member", {
 });
 test("a block that is handed on in a line of its own is no syntax error", async () => {
   expect(findingsOf(await reviewChange(START, FORWARDS), "syntax-error")).toEqual([]);
+});
+
+const pages = (args) => ({
+  "a.py": `def page(version, locale):\n    return version\n\ndef show(version, locale_param):\n    return page(${args})\n`,
+});
+changeCases("wrong-arguments", {
+  faulty: [["a swap with a longer name", START, pages("locale_param, version"), { line: 5 }]],
+  safe: [
+    [
+      "a class's macro that a method is named after",
+      START,
+      { "tag.rb": "class Tag < Record\n  before_save :before_save\n  def before_save\n    1\n  end\nend\n" },
+    ],
+    ["a longer name in its place", START, pages("version, locale_param")],
+  ],
 });

@@ -25,6 +25,7 @@ changeCases("undeclared-package", {
       { ...JS, "vite.config.js": 'export default { alias: { shared: "x" } };\n' },
       { "b.js": 'import "shared";\n' },
     ],
+    ["a fallback", PY, { "a.py": "try:\n    import yaml\nexcept ImportError:\n    import toml as yaml\n" }],
     ["a package of another name", PY, { "a.py": "import yaml\n" }],
   ],
 });

@@ -104,3 +104,12 @@ changeCases("unknown-import", {
     ],
   ],
 });
+
+const ALIASED = { "shop/__init__.py": "from .kinds import Size\n", "shop/kinds.py": "type Size[T] = int | T\n" };
+changeCases("unknown-import", {
+  faulty: [["a name beside a type alias", ALIASED, { "a.py": "from shop import Sizes\n" }, { line: 1 }]],
+  safe: [
+    ["a type alias that is passed on", ALIASED, { "a.py": "from shop import Size\n" }],
+    ["a doubled slash", { ...TS, "src/ui/b.ts": "x();\n" }, ts('import "@/ui//b";')],
+  ],
+});

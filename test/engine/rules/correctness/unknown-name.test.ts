@@ -218,7 +218,7 @@ changeCases("unknown-name", {
     ["a method of an unrelated class", SAFE, till("cash + float_sum"), { line: 3 }],
     ["the last `require` of a library", ...REQUIRED, { severity: "Medium" }],
     ["a method that needs an argument", HOME, till("cash.send(method)"), { line: 3 }],
-    ["a letter, under any base", HOME, till("c.round", "class Till < Money::Drawer"), { line: 3 }],
+    ["a letter, under any base", HOME, till("round(c)", "class Till < Money::Drawer"), { line: 3 }],
     ["an error before its rescue", HOME, till("warn e.message\n  rescue => e\n    e"), { line: 3 }],
     ["a field without its @", HOME, controller("pet.feed"), { line: 4 }],
     [
@@ -239,6 +239,7 @@ changeCases("unknown-name", {
     ["a global that a module makes", HOME, { "a.js": "total = 0;\nexports.f = () => {\n  total = 1;\n};\n" }],
     ["a `require` that another file has too", { ...REQUIRED[0], "b.rb": 'require "csv"\n' }, REQUIRED[1]],
     ["a base's method", SAFE, till("cash + float_sum", "class Till < Safe")],
+    ["a library's class that is reopened", HOME, till("cash + coins", "class Drawer")],
     ["a gem's method", SAFE, till("cash + coins", "class Till < Money::Drawer")],
     ["a subclass's method", { ...HOME, "b.rb": "class Big < Till\n  def coins; end\nend\n" }, till("cash + coins")],
     ["a method of a mixin's host", SAFE, till("cash + float_sum", "module Till")],

@@ -33,9 +33,10 @@ function rivalsOf(node: Member | Name, source: Source, removed: string): string[
       ? Array.from(text.matchAll(new RegExp(`${escaped(owner)}(\\w+)${brackets}`, "g")), ([, name = ""]) => name)
       : [];
   const before = calledIn(removed);
+  // Another first letter makes another word, as in `getBounds` and `setBounds`.
   const typo = nearestName(
     node.name,
-    [...before, ...calledIn(source.text)].filter((one) => one !== stem),
+    [...before, ...calledIn(source.text)].filter((one) => one !== stem && one[0] === stem[0]),
   );
   const rivals = [...marked, ...(typo ? [typo] : []), ...before.filter((one) => differByOneWord(one, node.name))];
   const isSame = (one: string): boolean =>

@@ -50,7 +50,11 @@ function isOptional({ line }: ImportFact, { parsed }: GraphContext): boolean {
       const expectsIt = handlers.some(({ types }) => types.some(({ name }) => /Import|Module|Load/.test(name)));
       return expectsIt || body.kind !== "block" || statementsOf(body).length <= SHORT_TRY;
     });
-    return isTried || isExcused(source, start);
+    // It stands in for an import that failed.
+    const isFallback = source
+      .all("handler")
+      .some((one) => one.start < start && start < one.end && one.types.some(({ name }) => /Import|Module/.test(name)));
+    return isTried || isFallback || isExcused(source, start);
   });
 }
 

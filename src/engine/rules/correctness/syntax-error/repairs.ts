@@ -10,7 +10,7 @@ const MAX_ATTEMPTS = 40;
 const MAX_LINE = 400;
 const MAX_LINES_REMOVED = 20;
 const MAX_CHARACTERS_LOST = 10;
-const LOST_COMMA = [/(?<=\S["'])(?= +[\w$"'])/, ","] as const;
+const LOST_COMMA = [/(?<=\S["'])(?= +[\w$"'])|(?<=\$\w+)(?= +\$\w)/, ","] as const;
 const LOST_JOIN = /(?<=[\])])(?= +["'])/;
 
 /** Puts back what the change took from a line. New syntax comes with new words, so the line may only have gained marks. */

@@ -57,7 +57,11 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
   const show = (node: Node): string => code(source.textOf(node));
   for (const [at, argument] of args.entries()) {
     const own = parameters[at];
-    const belongs = parameters.findIndex((one) => one.length >= MIN_LENGTH && names[at]?.includes(one));
+    // `locale_param` is for `locale` too, if the argument in that place is named for this one.
+    const stem = argument.kind === "name" ? wordsOf(argument.name)[0] : undefined;
+    const isFor = (one: string, place: number): boolean | undefined =>
+      names[at]?.includes(one) || (one === stem && names[place]?.includes(own ?? ""));
+    const belongs = parameters.findIndex((one, place) => one.length >= MIN_LENGTH && isFor(one, place));
     if (!own || belongs <= at || names[at]?.some((name) => name.includes(own) || (own.includes(name) && name !== "id")))
       continue;
     const [filled, meant] = [at, belongs].map((position) => bare(written[position] ?? "")) as [string, string];
