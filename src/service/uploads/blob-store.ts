@@ -2,12 +2,11 @@
  * The files that one team has uploaded, by git blob id. They may hold secrets, so they are encrypted with a key that
  * is made from the team's API keys, which the store never sees.
  */
-import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
-import { fromHex } from "@exodus/bytes/hex.js";
 import { compress, decompress } from "../../engine/ingest/snapshot/codec.ts";
 import { isBinary, SAMPLE_BYTES } from "../../engine/ingest/snapshot/kinds.ts";
 import { ARCHIVE_LIMITS } from "../../engine/ingest/snapshot/limits.ts";
 import { concatenated, MEGABYTE } from "../../shared/bytes.ts";
+import { type Cipher, cipherOf } from "../../shared/cipher.ts";
 import { blobIdOf, sha256, slowHash } from "../../shared/hash.ts";
 import { Problem } from "../../shared/problem.ts";
 import { BLOB_BATCH_BYTES, type BlobCache } from "../../shared/store.ts";
@@ -20,7 +19,6 @@ const TTL_SECONDS = 7 * 24 * 60 * 60;
 /** Half of the room in Redis. A repository that filled the room would push its own files out. */
 const MAX_REPOSITORY_BYTES = 32 * MEGABYTE;
 const BATCH_FILES = 500;
-const NONCE_BYTES = 12;
 const SIZES_BYTES = 8;
 
 /** The local user has no API key, so their files last as long as the process. */
@@ -46,7 +44,7 @@ function unpacked(plain: ArrayBuffer): StoredBlob {
 /** It serves one request. */
 export class BlobStore {
   readonly #cache: BlobCache;
-  readonly #key: CryptoKey;
+  readonly #cipher: Cipher;
   /** Names the key, so that what another key encrypted is missing rather than unreadable. */
   readonly #prefix: string;
   #unsaved: Array<Promise<[key: string, value: string]>> = [];
@@ -64,13 +62,13 @@ export class BlobStore {
     processSecret ??= crypto.randomUUID();
     const keys = keysOfTeam(backend.settings.API_KEYS, team).sort();
     const secret = await slowHash(keys.join("\n") || processSecret, `blobs of ${team}`);
-    const key = await crypto.subtle.importKey("raw", fromHex(secret), "AES-GCM", false, ["encrypt", "decrypt"]);
-    return new BlobStore(backend.store.open(team).blobs, key, `${VERSION}:${(await sha256(secret)).slice(0, 8)}:`);
+    const cipher = await cipherOf(secret);
+    return new BlobStore(backend.store.open(team).blobs, cipher, `${VERSION}:${(await sha256(secret)).slice(0, 8)}:`);
   }
 
-  private constructor(cache: BlobCache, key: CryptoKey, prefix: string) {
+  private constructor(cache: BlobCache, cipher: Cipher, prefix: string) {
     this.#cache = cache;
-    this.#key = key;
+    this.#cipher = cipher;
     this.#prefix = prefix;
   }
 
@@ -108,20 +106,11 @@ export class BlobStore {
     await this.#cache.putMany(await Promise.all(this.#unsaved.splice(0)), TTL_SECONDS);
   }
 
-  /** The cipher also signs the id, so an entry cannot stand in for another. */
-  #cipherFor(id: string, nonce: Uint8Array): AesGcmParams {
-    return { name: "AES-GCM", iv: nonce as Uint8Array<ArrayBuffer>, additionalData: fromHex(id) };
-  }
-
   async #encrypted(id: string, plain: Uint8Array): Promise<[key: string, value: string]> {
-    const nonce = crypto.getRandomValues(new Uint8Array(NONCE_BYTES));
-    const sealed = await crypto.subtle.encrypt(this.#cipherFor(id, nonce), this.#key, plain as Uint8Array<ArrayBuffer>);
-    return [this.#prefix + id, toBase64(concatenated([nonce, new Uint8Array(sealed)]) as Uint8Array<ArrayBuffer>)];
+    return [this.#prefix + id, await this.#cipher.encrypt(plain, id)];
   }
 
   async #decrypted(id: string, value: string): Promise<StoredBlob> {
-    const bytes = fromBase64(value);
-    const cipher = this.#cipherFor(id, bytes.subarray(0, NONCE_BYTES));
-    return unpacked(await crypto.subtle.decrypt(cipher, this.#key, bytes.subarray(NONCE_BYTES)));
+    return unpacked(await this.#cipher.decrypt(value, id));
   }
 }

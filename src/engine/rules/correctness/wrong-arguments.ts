@@ -103,8 +103,7 @@ function mismatchOf(reference: Reference, targets: readonly CodeSymbol[], graph:
   if (checks.includes("none") || (checks.includes("too-few") && mismatch.kind === "too-many")) return null;
   // In an object literal, `this` has the type that its place declares, whose method may take more.
   const isOnThis = reference.file.term(reference.file.term(reference.term)[1])[0] === Op.This;
-  if (isOnThis && !target.parent?.isType && mismatch.kind === "too-many" && target.file.family === "typescript")
-    return null;
+  if (isOnThis && target.parent?.kind === "variable" && mismatch.kind === "too-many") return null;
   // Even a wrapper that hands its arguments on may add some, or take a keyword for itself.
   const isWrapped = target.has(Flag.Decorated) && resolver.systemOf(target.file).decoratorsWrap;
   if ((isWrapped && mismatch.kind !== "too-many") || mayBeAnother(reference, target, graph)) return null;
