@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { packTar } from "modern-tar";
+import { gunzipSync } from "node:zlib";
+import { packTar, unpackTar } from "modern-tar";
 import { unzipAndHash, usualCommit } from "../eval/git.ts";
+import { Client } from "../src/apps/client/client.ts";
 import { startAnthropic } from "../test/support/anthropic.ts";
 import { startRedis } from "../test/support/redis.ts";
 import { inspect } from "./inspector.ts";
@@ -96,6 +98,23 @@ export async function benchRepository(clone) {
       show("  of which Wasm", live.wasm, "MB");
       show("  highest sample, garbage included", highWater + live.wasm, "MB");
     }
+
+    await server.stop();
+    server = await startWorker(settings);
+    const inspector = await inspect(server);
+    const repository = new Map(
+      (await unpackTar(gunzipSync(archive))).map(({ header, data }) => [header.name, data ?? ""]),
+    );
+    const client = new Client({ url: server.url });
+    for (const name of ["the client's first review, whose files are kept", "its second, from the kept files"]) {
+      const before = redis.requests;
+      const highWater = await inspector.highWater(() =>
+        client.review({ diff: new Blob([diff]), repository, model: "off" }),
+      );
+      show(`${name}: highest sample`, highWater + (await inspector.live()).wasm, "MB");
+      show("  Redis requests", redis.requests - before, "", 99);
+    }
+    inspector.close();
   } finally {
     await Promise.all([server.stop(), redis.stop(), api.stop()]);
   }

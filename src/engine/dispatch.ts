@@ -11,7 +11,7 @@ import type { Candidate } from "./candidate.ts";
 import type { Change } from "./ingest/change.ts";
 import type { Pass } from "./model-review/coverage.ts";
 import type { Model } from "./model-review/model.ts";
-import { type ChangeReading, type ReadingInput, readChange } from "./model-review/read-change.ts";
+import type { ChangeReading, ReadingInput } from "./model-review/read-change.ts";
 import type { ReviewOptions } from "./options.ts";
 import type { ToolRun } from "./other-tools/sarif.ts";
 import { SPECIALISTS } from "./rules/index.ts";
@@ -94,7 +94,10 @@ export async function dispatch(input: DispatchInput): Promise<Dispatched> {
     if (candidates.length > 0) await listener.found([...known, ...candidates]);
     listener.progressed("Reading and verifying groups of files", done, total);
   };
-  const read = model && chosen.length > 0 ? await readChange({ ...input, model, found, onPass, onRead }) : null;
+  const read =
+    model && chosen.length > 0
+      ? await (await import("./model-review/read-change.ts")).readChange({ ...input, model, found, onPass, onRead })
+      : null;
   input.signal.throwIfAborted();
 
   const specialists = SPECIALISTS.flatMap(({ name }) => reports.get(name) ?? []);

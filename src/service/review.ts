@@ -3,7 +3,6 @@
 import type { Phase } from "../contract/events.ts";
 import type { GraphAnswer, GraphQuery } from "../contract/impact.ts";
 import type { Report, Review } from "../contract/report.ts";
-import { askGraph } from "../engine/ask-graph.ts";
 import type { Submission } from "../engine/ingest/change.ts";
 import { type Caller, review } from "../engine/pipeline.ts";
 import type { Seals } from "../engine/seals.ts";
@@ -146,7 +145,13 @@ export async function runGraphQuery(
     const read = await submissionOf(request, backend, startedAt + options.deadlineMs, signal, () => undefined);
     const submission = { ...read, graphRoom: graphRoomOf(read, backend.limits.memoryBytes) };
     lease.resize(footprintOf(submission, options.graph === "build"));
-    return await askGraph(submission, query, options, servicesFor(backend, principal.team), signal);
+    return await (await import("../engine/ask-graph.ts")).askGraph(
+      submission,
+      query,
+      options,
+      servicesFor(backend, principal.team),
+      signal,
+    );
   } finally {
     lease.release();
   }

@@ -1,6 +1,5 @@
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { diagnosisQuerySchema } from "../../contract/diagnosis.ts";
-import { diagnose } from "../../service/doctor/diagnose.ts";
 import { Problem } from "../../shared/problem.ts";
 import type { AppEnv } from "./caller.ts";
 import { queryOf } from "./history-routes.ts";
@@ -17,6 +16,8 @@ export const doctorRoute = new OpenAPIHono<AppEnv>().openapi(
       throw new Problem("key_required", "This tries the server's own credentials, so it needs one of API_KEYS.", 403);
     // It is the server's credentials that are on trial, so the caller's own are set aside.
     const visit = { backend, principal: { ...principal, tokens: {} }, signal: c.req.raw.signal };
-    return c.json(await diagnose(visit, queryOf(c, diagnosisQuerySchema).repo));
+    return c.json(
+      await (await import("../../service/doctor/diagnose.ts")).diagnose(visit, queryOf(c, diagnosisQuerySchema).repo),
+    );
   },
 );

@@ -14,7 +14,7 @@ export function optionsIn(text: string): Array<[name: string, value: string]> {
   if (!pr || pr === "help") throw new Problem("usage", USAGE);
   const options = words.map((word): [string, string] => {
     // Slack and phones turn two hyphens into a dash.
-    const [, name, value] = /^[-–—]*([\w.-]+)=(.+)$/.exec(word) ?? [];
+    const [, name, value] = /^[-\u2013\u2014]*([\w.-]+)=(.+)$/.exec(word) ?? [];
     if (!name || !value) throw new Problem("usage", `Each option is written as \`name=value\`. ${USAGE}`);
     return [name.replaceAll("-", "_"), value];
   });

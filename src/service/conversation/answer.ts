@@ -1,6 +1,5 @@
 /** Does what a comment on a pull request asks, for someone who may push to its repository, and replies. */
 import type { Finding } from "../../contract/report.ts";
-import { answerQuestion } from "../../engine/model-review/question.ts";
 import { isSameFinding } from "../../engine/synthesis/identity.ts";
 import { paragraphs } from "../../render/markdown-text.ts";
 import { asProblem, Problem } from "../../shared/problem.ts";
@@ -117,7 +116,7 @@ async function ask(exchange: Exchange, question: string): Promise<string> {
     const read = await submissionOf(request, backend, Date.now() + QUESTION.ms, signal, () => undefined);
     const submission = { ...read, graphRoom: graphRoomOf(read, backend.limits.memoryBytes) };
     const allowance = (): ReturnType<typeof allowanceOf> => allowanceOf(backend, principal, QUESTION.usd);
-    return await answerQuestion({
+    return await (await import("../../engine/model-review/question.ts")).answerQuestion({
       ...services,
       submission,
       question,

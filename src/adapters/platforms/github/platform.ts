@@ -8,11 +8,8 @@ import { PAGE_SIZE } from "../common/api.ts";
 import { isRefusal, NO_COMMIT, outage, permitted, tooSlow } from "../common/refusal.ts";
 import { createApp } from "./app-token.ts";
 import { GitHub } from "./client.ts";
-import { readEarlier, resolveThread, sendReview } from "./post.ts";
-import { readPullRequest } from "./read/index.ts";
 import { pullSchema } from "./read/pull.ts";
 import { pullRefOfUrl, readTarget } from "./target.ts";
-import { readDelivery } from "./webhook.ts";
 
 const MAX_STATUS_PAGES = 10;
 
@@ -47,6 +44,7 @@ async function readRights(github: GitHub, login: string): ReturnType<Repository[
   }
 }
 
+/** What reads and posts is loaded at its first use, so a review of a diff starts without it. */
 export function repositoryOf(github: GitHub): Repository {
   return {
     async pullNumberOf(head) {
@@ -68,10 +66,10 @@ export function repositoryOf(github: GitHub): Repository {
       return "post a review and set a commit status";
     },
     headOf: async (number) => (await github.get(`pulls/${number}`, pullSchema)).head.sha,
-    read: (number, options) => readPullRequest(github, number, options),
-    earlierPosts: (number) => readEarlier(github, number),
-    post: (number, payload) => sendReview(github, number, payload),
-    resolveThread: (_number, id) => resolveThread(github, id),
+    read: async (number, options) => (await import("./read/index.ts")).readPullRequest(github, number, options),
+    earlierPosts: async (number) => (await import("./post.ts")).readEarlier(github, number),
+    post: async (number, payload) => (await import("./post.ts")).sendReview(github, number, payload),
+    resolveThread: async (_number, id) => (await import("./post.ts")).resolveThread(github, id),
     async reply({ number, thread }, body) {
       const path = thread ? `pulls/${number}/comments/${thread}/replies` : `issues/${number}/comments`;
       await github.post(path, { body }, z.object({ id: z.number() }));
@@ -95,7 +93,8 @@ export function createGitHub(settings: Settings): Platform {
     credentials: app ? "app" : settings.GITHUB_TOKEN ? "token" : "none",
     targetOf: (pr, repo) => readTarget(pr, repo, apiUrl),
     pullRefOfUrl: (url) => pullRefOfUrl(url, apiUrl),
-    eventOf: (headers, readBody) => readDelivery(settings.GITHUB_WEBHOOK_SECRET, headers, readBody),
+    eventOf: async (headers, readBody) =>
+      (await import("./webhook.ts")).readDelivery(settings.GITHUB_WEBHOOK_SECRET, headers, readBody),
     async open(repo, callersToken, signal) {
       const token = callersToken ?? (await app?.tokenFor(repo, signal)) ?? settings.GITHUB_TOKEN ?? null;
       return repositoryOf(new GitHub({ apiUrl, repo, token, signal }));
