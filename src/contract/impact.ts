@@ -68,6 +68,12 @@ export type ArchitectureReport = z.infer<typeof architectureSchema>;
 
 export const graphAnswerSchema = z.object({
   symbols: z.array(symbol.partial({ change: true }).omit({ callers_before: true, callers_after: true })),
+  test_files: z
+    .array(z.string())
+    .describe("The tests that reach those symbols or what they break, and those that changed."),
+  untraced_files: z
+    .array(z.string())
+    .describe("Changed files that no known test reaches, and that have no symbol above."),
   notes: z.array(z.string()).describe("Other symbols of that name, and what the graph could not see."),
 });
 export type GraphAnswer = z.infer<typeof graphAnswerSchema>;

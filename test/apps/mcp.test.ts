@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -66,6 +67,22 @@ describe("over standard input and output", () => {
       "src/key.ts": "export {};\n",
     });
     expect(await call("review")).toMatchObject({ gate: "open", findings: [] });
+
+    // What is gone or has moved has no callers of its own any more, but its tests must still run.
+    writeFiles(repository.dir, {
+      ...SHOP,
+      "src/cost.ts": PRICE,
+      "limits.json": "[1]\n",
+      "test/new.test.ts": 'test("x", () => expect(1).toBe(2));\n',
+    });
+    rmSync(join(repository.dir, "src/price.ts"));
+    expect((await call("callers")).symbols).toMatchObject([
+      { symbol: "price", change: "removed", callers: [{ at: "src/cart.ts:3", broken: true }] },
+    ]);
+    expect(await call("tests")).toMatchObject({
+      run: ["test/new.test.ts", "test/cart.test.ts"],
+      unknown: expect.arrayContaining(["limits.json"]),
+    });
     expect(readdirSync(command.temporary)).toEqual([]);
   });
 
@@ -75,6 +92,16 @@ describe("over standard input and output", () => {
     const folder = repository.dir;
     const { call } = await inFolder(makeFolder());
     expect((await call("review", { folder, base: "HEAD~1" })).gate).toBe("shut");
+    writeFiles(folder, { "src/cart.ts": SHOP["src/cart.ts"].replace("(1)", "(1, 1)") });
+    expect(await call("review", { folder, base: "HEAD~1" })).toMatchObject({
+      gate: "open",
+      summary: expect.stringContaining("2 files"),
+    });
+    for (const file of [join(folder, "src/price.ts"), "price.ts", "src/price.ts"])
+      expect(await call("callers", { folder: join(folder, "src"), symbol: "price", file })).toMatchObject({
+        symbols: [{ at: "src/price.ts:1" }],
+        notes: [],
+      });
     expect(await call("review")).toContain("is in no git repository");
     expect(await call("review", { folder, base: "--output=x" })).toContain("There is no commit");
     expect(await call("review", { folder, base: "HEAD", staged: true })).toContain("Give one of them");
@@ -99,6 +126,15 @@ describe("over HTTP, on workerd", () => {
     expect((await call("review", { pr: pull.ref })).gate).toBe("shut");
     expect((await call("tests", { pr: pull.ref })).run).toEqual(["test/cart.test.ts"]);
     expect((await call("callers", { files: SHOP, symbol: "total" })).symbols[0].count).toBe(2);
+    const busy = { ...SHOP, "test/a.test.ts": `import { price } from "../src/price.ts";\n${"price(1);\n".repeat(40)}` };
+    expect((await call("tests", { files: busy, symbol: "price" })).run).toEqual([
+      "test/a.test.ts",
+      "test/cart.test.ts",
+    ]);
+    expect((await call("callers", { files: busy, symbol: "price" })).symbols[0].not_listed).toEqual({
+      count: 11,
+      among_them_in: ["test/a.test.ts"],
+    });
     expect(await call("review")).toContain("Send a `diff`");
     expect(await (await over({ authorization: "Bearer k1" })).call("review", { pr: pull.ref })).toContain("GitHub");
     expect(pull.reviews).toEqual([]);

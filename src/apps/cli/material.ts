@@ -22,14 +22,21 @@ export interface Material {
 
 export const isFolder = (path: string): boolean => path.endsWith("/");
 
-async function workingTree(repository: GitRepository): Promise<Material> {
+function headOf({ head }: GitRepository): string {
+  if (head) return head;
+  throw refusal("This branch has no commit yet. Leave out the ref to review the working tree.");
+}
+
+async function workingTree(repository: GitRepository, ref?: string): Promise<Material> {
+  const branch = ref && { ref, head: headOf(repository) };
   const others = listUntracked(repository.git);
   const untracked = others.then((paths) => paths.filter((path) => !isFolder(path)));
-  const [diff, tree] = await Promise.all([
-    untracked.then((paths) => diffOfWorkingTree(repository, paths)),
+  const diffFrom = async (base?: string): Promise<Buffer> => diffOfWorkingTree(repository, await untracked, base);
+  const [change, tree] = await Promise.all([
+    branch ? diffSince(repository, branch.ref, branch.head, diffFrom) : diffFrom().then((diff) => ({ diff })),
     treeInFolder(repository.git, untracked),
   ]);
-  return { diff, tree, nested: (await others).filter(isFolder) };
+  return { ...change, tree, nested: (await others).filter(isFolder) };
 }
 
 async function staged(repository: GitRepository): Promise<Material> {
@@ -39,8 +46,7 @@ async function staged(repository: GitRepository): Promise<Material> {
 }
 
 async function since(repository: GitRepository, ref: string): Promise<Material> {
-  const { git, head } = repository;
-  if (!head) throw refusal("This branch has no commit yet. Leave out the ref to review the working tree.");
+  const [git, head] = [repository.git, headOf(repository)];
   const [change, tree] = await Promise.all([diffSince(repository, ref, head), treeInGit(git, listCommit(git, head))]);
   return { ...change, tree };
 }
@@ -60,5 +66,5 @@ export async function materialOf(
   if (target.kind === "input") return { ...(await piped(repository)), changeId };
   const found = needRepository(repository, "A review of local changes");
   if (target.kind === "ref") return { ...(await since(found, target.ref)), changeId };
-  return { ...(await (target.kind === "staged" ? staged(found) : workingTree(found))), changeId };
+  return { ...(await (target.kind === "staged" ? staged(found) : workingTree(found, target.since))), changeId };
 }

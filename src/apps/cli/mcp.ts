@@ -1,6 +1,7 @@
 /** MCP over standard input and output, for the repository that the agent works in. */
 import { once } from "node:events";
-import { resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { LRUCache } from "lru-cache";
@@ -21,7 +22,10 @@ import { clearScratch } from "./scratch.ts";
 import { hostsOf, pullRequestOf } from "./target.ts";
 
 const SHAPE = {
-  base: z.string().optional().describe("A branch or commit, such as `main`: read what HEAD has committed since it."),
+  base: z
+    .string()
+    .optional()
+    .describe("A branch or commit, such as `main`: read all that has changed since it, committed or not."),
   staged: z.boolean().optional().describe("Read only what is staged."),
   pr: z.string().optional().describe("A pull request: its number, `owner/repo#12`, `group/project!12` or its URL."),
   folder: z.string().optional().describe("The repository, if it is not the folder in which this server was started."),
@@ -42,6 +46,13 @@ function keepingFacts(store: Store): Store {
   };
 }
 
+/** Answers give paths from the root, but an agent also has absolute ones, and those from its own folder. */
+function pathFromRoot(file: string, folder: string, root: string): string {
+  const found = [resolve(root, file), resolve(folder, file)].find((path) => existsSync(path));
+  const path = found ? join(realpathSync(dirname(found)), basename(found)) : resolve(root, file);
+  return relative(root, path).replaceAll(sep, "/");
+}
+
 export async function mcp(flags: Flags, assets: Assets): Promise<number> {
   const server = serverOf(flags);
   const store = keepingFacts(openHome());
@@ -51,7 +62,8 @@ export async function mcp(flags: Flags, assets: Assets): Promise<number> {
   const inTurn = pLimit(1);
   let root = process.cwd();
   const workspace: Workspace<typeof SHAPE> = {
-    about: "With no other argument it reads the working tree against HEAD, untracked files included.",
+    about:
+      "With no other argument it reads the working tree against HEAD, untracked files included. Paths start at the repository's root.",
     shape: SHAPE,
     open: ({ base, staged, pr, folder = "." }, work) =>
       inTurn(async () => {
@@ -65,12 +77,12 @@ export async function mcp(flags: Flags, assets: Assets): Promise<number> {
         }
         if (!repository)
           throw refusal(`${code(resolve(folder))} is in no git repository. Give its path as \`folder\`.`);
-        const target = base
-          ? ({ kind: "ref", ref: base } as const)
-          : ({ kind: staged ? "staged" : "working-tree" } as const);
+        // An agent mends a finding and asks again before it commits, so a branch is read with its edits.
+        const target = staged ? ({ kind: "staged" } as const) : ({ kind: "working-tree", since: base } as const);
         const content = await contentOf(target, repository, { note: console.error }, true).finally(clearScratch);
         return work(connection.client, { ...content, model });
       }),
+    pathOf: (file, { folder = "." }) => pathFromRoot(file, resolve(folder), root),
     // So that `deep-review fix` and the other subcommands act on it.
     onReview: ({ id, stored }) =>
       new LastReview(store, root, server).set(stored === "no" ? null : id).catch(console.error),

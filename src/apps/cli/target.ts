@@ -78,7 +78,8 @@ export async function pullRequestOf(
 }
 
 export type LocalTarget =
-  | { kind: "working-tree" }
+  /** With `since`, together with what the branch has committed since that ref. */
+  | { kind: "working-tree"; since?: string }
   | { kind: "staged" }
   | { kind: "input" }
   | { kind: "ref"; ref: string }

@@ -53,7 +53,13 @@ export function answerSchemas() {
     }),
     callers: z.object({
       symbols: z.array(
-        z.object({ ...symbol, count: z.int(), callers: z.array(caller), maybe_also_in: lines.optional() }),
+        z.object({
+          ...symbol,
+          count: z.int(),
+          callers: z.array(caller),
+          not_listed: z.object({ count: z.int(), among_them_in: lines }).optional(),
+          maybe_also_in: lines.optional(),
+        }),
       ),
       notes: lines,
     }),
@@ -76,7 +82,8 @@ export function answerSchemas() {
 
 type Answers = { [Name in keyof ReturnType<typeof answerSchemas>]: z.infer<ReturnType<typeof answerSchemas>[Name]> };
 
-export function reviewAnswer(report: Report): Answers["review"] {
+/** `isChosen` if the call said what to read. */
+export function reviewAnswer(report: Report, isChosen: boolean): Answers["review"] {
   const { id, overall, files } = report;
   const open = report.findings.filter(({ cleared, severity }) => !cleared && severity !== "Info");
   const leading = leadingOf(open);
@@ -85,11 +92,12 @@ export function reviewAnswer(report: Report): Answers["review"] {
     0,
     MAX_FINDINGS,
   );
+  const nothing = `There is no change to review.${isChosen ? "" : " For committed work, give `base`."}`;
   return {
     id,
     decision: overall.decision,
     gate: overall.gate,
-    summary: files.length === 0 ? "There is no change to review. For committed work, give `base`." : overall.summary,
+    summary: files.length === 0 ? nothing : overall.summary,
     findings: detailed.map((one) => {
       const { id, severity, file, line, rule, title, suggested_fix: fix, replacement } = one;
       return {
@@ -116,11 +124,14 @@ export function reviewAnswer(report: Report): Answers["review"] {
   };
 }
 
-/** Those that reach furthest come first, and the notes count the rest. */
+const breaksCallers = ({ callers }: GraphAnswer["symbols"][number]): number =>
+  Number(callers.some(({ broken }) => broken));
+
+/** Those with broken callers come first, then those that reach furthest, and the notes count the rest. */
 function symbolsOf<T>({ symbols, notes }: GraphAnswer, describe: (symbol: GraphAnswer["symbols"][number]) => T) {
   const ordered = symbols
     .filter(({ kind, change }) => kind !== "type" || change !== "modified" || symbols.length === 1)
-    .sort((a, b) => b.radius - a.radius);
+    .sort((a, b) => breaksCallers(b) - breaksCallers(a) || b.radius - a.radius);
   const rest = ordered.length - MAX_SYMBOLS;
   return {
     symbols: ordered
@@ -132,11 +143,18 @@ function symbolsOf<T>({ symbols, notes }: GraphAnswer, describe: (symbol: GraphA
 
 export function callersAnswer(answer: GraphAnswer): Answers["callers"] {
   const most = answer.symbols.length > 1 ? MAX_LISTED : MAX_PLACES;
-  return symbolsOf(answer, ({ caller_count: count, callers, unread_uses: unread }) => ({
-    count,
-    callers: callers.slice(0, most).map(({ file, line, ...rest }) => ({ at: at({ file, line }), ...rest })),
-    maybe_also_in: unread,
-  }));
+  return symbolsOf(answer, ({ caller_count: count, callers, unread_uses: unread }) => {
+    const ordered = callers.toSorted((a, b) => Number(b.broken ?? false) - Number(a.broken ?? false));
+    const shown = ordered.slice(0, most);
+    const files = [...new Set(ordered.slice(most).map(({ file }) => file))];
+    return {
+      count,
+      callers: shown.map(({ file, line, ...rest }) => ({ at: at({ file, line }), ...rest })),
+      not_listed:
+        count > shown.length ? { count: count - shown.length, among_them_in: firstOf(files, most) } : undefined,
+      maybe_also_in: unread,
+    };
+  });
 }
 
 export function impactAnswer(answer: GraphAnswer): Answers["impact"] {
@@ -152,14 +170,20 @@ export function impactAnswer(answer: GraphAnswer): Answers["impact"] {
   }));
 }
 
-export function testsAnswer({ symbols, notes }: GraphAnswer): Answers["tests"] {
+export function testsAnswer({
+  symbols,
+  notes,
+  test_files: run,
+  untraced_files: untraced,
+}: GraphAnswer): Answers["tests"] {
   const named = (status: string): string[] =>
-    firstOf(
-      symbols
-        .filter((one) => one.test_status === status && one.kind !== "type" && one.change !== "removed")
-        .map((one) => one.qualified_name),
-      MAX_PLACES,
-    );
-  const run = [...new Set(symbols.flatMap(({ tests }) => tests.map(({ file }) => file)))];
-  return { run: firstOf(run, 2 * MAX_PLACES), untested: named("untested"), unknown: named("unknown"), notes };
+    symbols
+      .filter((one) => one.test_status === status && one.kind !== "type" && one.change !== "removed")
+      .map((one) => one.qualified_name);
+  return {
+    run: firstOf(run, 2 * MAX_PLACES),
+    untested: firstOf(named("untested"), MAX_PLACES),
+    unknown: firstOf([...named("unknown"), ...untraced], MAX_PLACES),
+    notes,
+  };
 }

@@ -18,6 +18,8 @@ export interface Workspace<Shape extends z.ZodRawShape> {
   shape: Shape;
   /** Hands the work what to send, and the client to send it with. */
   open<T>(args: z.infer<z.ZodObject<Shape>>, work: (client: Client, input: ReviewInput) => Promise<T>): Promise<T>;
+  /** Turns `file` into a path from the repository's root. It is called within `open`. */
+  pathOf?(file: string, args: z.infer<z.ZodObject<Shape>>): string;
   onReview?(report: Report): Promise<void>;
   /** Words a failure for the agent. */
   explain(error: unknown): string;
@@ -52,7 +54,10 @@ export function mcpServer<Shape extends z.ZodRawShape>(
       answering(args, async (client, input) => {
         const report = await client.review(input, { signal });
         await workspace.onReview?.(report);
-        return reviewAnswer(report);
+        return reviewAnswer(
+          report,
+          Object.entries(args).some(([name, value]) => name !== "folder" && value),
+        );
       }),
   );
 
@@ -72,9 +77,10 @@ export function mcpServer<Shape extends z.ZodRawShape>(
   for (const [name, what, answerOf] of questions) {
     const config = { description: `${what} ${workspace.about}`, inputSchema, outputSchema: outputs[name], annotations };
     server.registerTool(name, config, (args, { mcpReq: { signal } }) =>
-      answering(args, async (client, input) =>
-        answerOf(await client.graph(input, { symbol: args.symbol, file: args.file }, { signal })),
-      ),
+      answering(args, async (client, input) => {
+        const file = args.file && (workspace.pathOf?.(args.file, args as z.infer<z.ZodObject<Shape>>) ?? args.file);
+        return answerOf(await client.graph(input, { symbol: args.symbol, file }, { signal }));
+      }),
     );
   }
   return server;

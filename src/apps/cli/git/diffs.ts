@@ -29,7 +29,12 @@ async function diffWithAdded(git: Git, indexFile: string, paths: readonly string
   return scratch.bytes(["diff-index", ...PATCH, base, "--"]);
 }
 
-export async function diffOfWorkingTree(repository: GitRepository, untracked: readonly string[]): Promise<Buffer> {
+/** Against HEAD, unless another commit is given. */
+export async function diffOfWorkingTree(
+  repository: GitRepository,
+  untracked: readonly string[],
+  base?: string,
+): Promise<Buffer> {
   const copy = join(scratchFolder(), "index");
   const stats = statSync(repository.indexFile, { throwIfNoEntry: false });
   if (stats) {
@@ -37,7 +42,7 @@ export async function diffOfWorkingTree(repository: GitRepository, untracked: re
     // Git trusts only the entries that are older than the index, so the copy must not be newer.
     utimesSync(copy, stats.atime, Math.floor(stats.mtimeMs / 1000));
   }
-  return diffWithAdded(repository.git, copy, untracked, await baseOf(repository));
+  return diffWithAdded(repository.git, copy, untracked, base ?? (await baseOf(repository)));
 }
 
 /** The files as if a change had added them. */
@@ -93,11 +98,12 @@ async function logOf(git: Git, args: readonly string[], commits: Buffer, room: n
   return Buffer.concat(chunks);
 }
 
-/** `ref...head`, and its commits if there is more than one. */
+/** `ref...head`, and its commits where they may hold more than that. `instead` makes another diff from where the two parted. */
 export async function diffSince(
   { git, gitFolder }: GitRepository,
   ref: string,
   head: string,
+  instead?: (base: string) => Promise<Buffer>,
 ): Promise<{ diff: Buffer; history?: Buffer }> {
   const commit = await commitOf(git, ref);
   const base = commit && (await git.line(["merge-base", commit, head]));
@@ -107,9 +113,9 @@ export async function diffSince(
   const bare = new Git(empty, { GIT_DIR: gitFolder, GIT_WORK_TREE: empty, GIT_INDEX_FILE: join(empty, "index") });
   const diffTree = ["-c", `core.attributesFile=${devNull}`, "diff-tree", "-r", ...PATCH];
   const [diff, commits] = await Promise.all([
-    bare.bytes([...diffTree, base, head, "--"]),
+    instead?.(base) ?? bare.bytes([...diffTree, base, head, "--"]),
     git.bytes(["rev-list", "--reverse", "--topo-order", head, `^${commit}`, "--"]),
   ]);
-  const isSeveral = commits.toString().trim().includes("\n");
-  return { diff, history: isSeveral ? await logOf(bare, diffTree, commits, MAX_SENT_BYTES - diff.length) : undefined };
+  const saysMore = instead ? commits.length > 0 : commits.toString().trim().includes("\n");
+  return { diff, history: saysMore ? await logOf(bare, diffTree, commits, MAX_SENT_BYTES - diff.length) : undefined };
 }
