@@ -27,6 +27,16 @@ const amount = z.preprocess(
 );
 const flag = z.union([z.boolean(), text.pipe(z.stringbool().optional())]).optional();
 
+/** A password with a bare `/` or `#` would still parse, and its rest be taken for the host. */
+const REDIS_URL = /^rediss?:\/\/(([^/?#%]|%[\da-f]{2})*@)?[^/?#@]+(\/\d*)?(\?[^#@]*)?$/i;
+const redisUrl = z
+  .string()
+  .regex(/^rediss?:\/\//, { error: "must start with redis:// or rediss://", abort: true })
+  .refine(
+    (address) => REDIS_URL.test(address) && URL.canParse(address),
+    "must be redis://[user:password@]host[:port][/number], with any / ? # or % in the password percent-encoded",
+  );
+
 const settingsSchema = z
   .object({
     ANTHROPIC_API_KEY: text,
@@ -41,7 +51,7 @@ const settingsSchema = z
     REVIEW_MEMORY_MB: amount.transform((megabytes) => megabytes ?? 32),
     UPSTASH_REDIS_REST_URL: url,
     UPSTASH_REDIS_REST_TOKEN: text,
-    REDIS_URL: text.pipe(z.url({ protocol: /^rediss?$/, error: "must start with redis:// or rediss://" }).optional()),
+    REDIS_URL: text.pipe(redisUrl.optional()),
     GITHUB_TOKEN: text,
     GITHUB_APP_ID: z.preprocess((value) => (typeof value === "number" ? String(value) : value), text),
     GITHUB_APP_PRIVATE_KEY: text,

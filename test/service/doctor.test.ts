@@ -42,6 +42,9 @@ test("with nothing set up, nothing fails; an anonymous caller may not ask", asyn
     ["Model", "Store", "GitHub", "GitLab", "Linear"].map((name) => `${name} skipped`),
   ]);
   await expect(clientOf({ API_KEYS: "", ALLOW_ANONYMOUS: "true" }).doctor()).rejects.toMatchObject({ status: 403 });
+  expect((await diagnosed({ LINEAR_API_KEY: "“key”", LINEAR_API_URL: "http://127.0.0.1:1" })).Settings).toContain(
+    "failed: LINEAR_API_KEY holds",
+  );
   await expect(clientOf({}).doctor("no repo")).rejects.toMatchObject({ status: 400 });
 });
 

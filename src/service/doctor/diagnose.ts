@@ -1,5 +1,5 @@
 /** One small real call to each service that the settings name. */
-import type { Diagnosis } from "../../contract/diagnosis.ts";
+import type { Check, Diagnosis } from "../../contract/diagnosis.ts";
 import { Ledger } from "../../engine/model-review/ledger.ts";
 import { tryModel } from "../../engine/model-review/trial.ts";
 import { Problem } from "../../shared/problem.ts";
@@ -11,6 +11,14 @@ import { platformChecks, repoNamed, type Visit } from "./platforms.ts";
 
 const MODEL_CAP_USD = 1;
 const LIFETIME_SECONDS = 60;
+const SENT_AS_HEADERS = [
+  "ANTHROPIC_API_KEY",
+  "OPENAI_API_KEY",
+  "GITHUB_TOKEN",
+  "GITLAB_TOKEN",
+  "LINEAR_API_KEY",
+  "UPSTASH_REDIS_REST_TOKEN",
+] as const;
 
 function modelAdvice(reason: string, { ANTHROPIC_API_KEY: isAnthropic }: Settings): string {
   const provider = isAnthropic ? "ANTHROPIC" : "OPENAI";
@@ -18,7 +26,7 @@ function modelAdvice(reason: string, { ANTHROPIC_API_KEY: isAnthropic }: Setting
     [/daily spend cap|cost cap/, "Raise MAX_COST_USD or DAILY_SPEND_USD."],
     [/^Redis/, "Mend the store first."],
     [/spend cap|credit|payment/, "Add credit, or raise the account's limit, in the provider's console."],
-    [/refused the API key|not allowed/, `Set ${provider}_API_KEY to a key that may use this model.`],
+    [/API key|not allowed/, `Set ${provider}_API_KEY to a key that may use this model.`],
     [/does not know the model/, `Check ${provider}_MODEL and ${provider}_BASE_URL.`],
     [/rate limit|overloaded|status 5/, "Try again in a minute. A review makes up to ten calls at once."],
     [/reached|in time|time ran out|stream|connection/, `Check ${provider}_BASE_URL, and that it can be reached.`],
@@ -80,6 +88,17 @@ async function linearOutcome({ backend, signal }: Visit): Promise<Outcome> {
   return ok("It accepts the key, and the query for a pull request's ticket.");
 }
 
+/** Such a value cannot be sent in a header, and the failed call would look like a fault of the network. */
+function unsendable(settings: Settings): Check[] {
+  return SENT_AS_HEADERS.filter((name) => /[^ -~]/.test(settings[name] ?? "")).map((name) => ({
+    name: "Settings",
+    ...failed(
+      `${name} holds a line break, a curly quote or another character that no key has.`,
+      "Copy it again, as plain text.",
+    ),
+  }));
+}
+
 /** `repo` is as the option of that name takes it. */
 export async function diagnose(visit: Visit, repo: string | undefined): Promise<Diagnosis> {
   const { backend, principal } = visit;
@@ -104,6 +123,6 @@ export async function diagnose(visit: Visit, repo: string | undefined): Promise<
         code.endsWith("_refused") ? "Set LINEAR_API_KEY to a key that may read." : "Check LINEAR_API_URL.",
     ),
   ]);
-  const checks = groups.flat();
+  const checks = [...unsendable(backend.settings), ...groups.flat()];
   return { ok: checks.every(({ state }) => state !== "failed"), checks };
 }

@@ -1,5 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { connectRedis } from "../../../src/adapters/connect-process.ts";
 import { Client } from "../../../src/apps/client/client.ts";
+import { readSettings } from "../../../src/service/settings.ts";
 import { startAnthropic } from "../../support/anthropic.ts";
 import { INJECTION } from "../../support/diffs.ts";
 import { HOSTS } from "../../support/hosts.ts";
@@ -44,6 +46,8 @@ test("it does not start where it could not serve, and says why", async () => {
   expect(await refusal(["--port", "0"], { REDIS_URL: "localhost:6379" })).toContain(
     "REDIS_URL (must start with redis://",
   );
+  for (const REDIS_URL of ["redis://:p@ss/word@127.0.0.1", "redis://:100%@127.0.0.1", "redis://127.0.0.1/one"])
+    expect(() => readSettings({ REDIS_URL })).toThrow("percent-encoded");
   expect(await refusal(["--port", new URL(url).port])).toContain("EADDRINUSE");
 });
 
@@ -97,9 +101,12 @@ describeWith("redis-server", "replicas that share Redis", () => {
     await eventually(async () => expect(await redis.command("KEYS", "deep-review:queue:jobs:[0-9]*")).toEqual([]));
   });
 
-  test("a wrong password leaves reviews running, and is named", async () => {
+  test("a wrong database or password leaves reviews running, and is named", async () => {
     const redis = await startRedis();
     onTestFinished(() => redis.stop());
+    const astray = await connectRedis(`${redis.socketUrl}/99`);
+    onTestFinished(() => astray.redis.disconnect());
+    expect((await astray.store.health()).detail).toBe("Redis has no database of the number in REDIS_URL");
     await redis.command("CONFIG", "SET", "requirepass", "right");
     const client = new Client(await command.serve({ REDIS_URL: redis.socketUrl.replace("//", "//:wrong@") }));
     expect((await client.health()).store.detail).toBe("Redis refused the password in REDIS_URL");

@@ -7,13 +7,18 @@ function causeOf(error: unknown): string {
   const words = error instanceof ReplyError ? (error as Error).message : null;
   if (words === null) return "Redis could not be reached";
   if (/^(WRONGPASS|NOAUTH|NOPERM)/.test(words)) return "Redis refused the password in REDIS_URL";
+  if (/DB index|SELECT is not allowed/.test(words)) return "Redis has no database of the number in REDIS_URL";
   return /\bOOM\b/.test(words) ? "Redis is full" : "Redis refused the request";
 }
 
 /** `maxRetriesPerRequest` is null for a connection whose commands wait until Redis is back. */
 export function openRedis(url: string, maxRetriesPerRequest: number | null): Redis {
+  const redis = new Redis(url, { protocol: 2, maxRetriesPerRequest });
   // Each failure reaches the command that met it. Without a listener the library would also print it.
-  return new Redis(url, { protocol: 2, maxRetriesPerRequest }).on("error", () => undefined);
+  return redis.on("error", (error: Error & { command?: { name: string } }) => {
+    // The library would go on in database 0, which may be another program's.
+    if (error.command?.name === "select") redis.disconnect(true);
+  });
 }
 
 export function overSocket(redis: Redis): RedisTransport {
