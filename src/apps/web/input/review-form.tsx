@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Health } from "../../../contract/answers.ts";
 import { DEPTHS, HOSTS } from "../../../contract/vocabulary.ts";
+import { meansGitLab } from "../../../shared/repo-name.ts";
 import type { ReviewInput } from "../../client/client.ts";
 import { Select } from "../ui/select.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -74,7 +75,7 @@ function PullRequestSource({
   health,
   ...access
 }: CredentialProps & DraftProps & { health: Health | null }): JSX.Element {
-  const host = /!|\/-\/merge_requests\//.test(draft.pr) ? "gitlab" : "github";
+  const host = meansGitLab(draft.pr) ? "gitlab" : "github";
   const hasToken = (health?.[host]?.credentials ?? "none") !== "none";
   return (
     <div class="pull-source stack">
