@@ -284,7 +284,8 @@ describe("rules run in regions, with the file's own lines", () => {
     ["a.ipynb", notebook([["code", "x <- 1"]], 1, "R"), "its cells are not in Python"],
     ["a.ipynb", "{", "it is not valid JSON"],
     ["A.vue", '<template lang="pug">\np= a\n</template>\n', "written in pug"],
-    ["run.sh.j2", "rm -rf {{ folder }}\n", "No rules for the language"],
+    ["run.sh.j2", "rm -rf {{ folder }}\n", "outside the template tags"],
+    ["new.js.erb", "$('#a').html('<%= j render('form') %>');\n", "outside the template tags"],
   ])("what is not read in %s is named", async (path, text, reason) => {
     const report = await reviewChange(README, { [path]: text });
     expect(report.gap_details.filter(({ paths }) => paths.includes(path))).toMatchObject([

@@ -73,7 +73,8 @@ export function gapsOfFiles(files: readonly ChangedFile[], roles: Roles, snapsho
   const unshown = new Set(files.filter((file) => hidesText(file, snapshot)));
   const links = new Set(files.filter((file) => hidesCode(file, byPath, roles)));
   const skipped = groupBy(files, (file) => (unshown.has(file) || links.has(file) ? null : howSkipped(file)));
-  const unknown = files.filter((file) => !file.skipped && (!file.language || makesOtherCode(file)) && altersCode(file));
+  const unknown = files.filter((file) => !file.skipped && !file.language && altersCode(file));
+  const makers = files.filter((file) => !file.skipped && file.language && makesOtherCode(file) && altersCode(file));
   const settings = files.filter(({ path, diff }) => isConfig(path) && diff.isOldSideUnknown && diff.status !== "added");
   const cure = snapshot
     ? "the upload holds no text for it that can be read"
@@ -109,6 +110,12 @@ export function gapsOfFiles(files: readonly ChangedFile[], roles: Roles, snapsho
       gap,
       "language-unknown",
       (named) => `No rules for the language of ${named}, so they looked only for secrets and conflict markers.`,
+    ),
+    ...about(
+      makers,
+      gap,
+      "language-unknown",
+      (named) => `The code outside the template tags of ${named}: rules read only what is inside them.`,
     ),
   ];
 }

@@ -4,7 +4,7 @@ import { type FileText, type Repository, type Suspect, wordPattern, wordSet } fr
 import { holderAt, type Lineage, lineageOf, mayBeReopened } from "./lineage.ts";
 import { memberTable } from "./members.ts";
 
-const RUBY_FILE = /\.(rb|rake|erb|haml|slim|jbuilder|sql)$/;
+const RUBY_FILE = /\.(rb|rake|erb|haml|slim|jbuilder|rsb|sql)$/;
 const SCHEMA = /\.sql$|(^|\/)(schema\.rb$|migrat)/;
 const TEST = /(^|\/)(specs?|tests?|features)\//;
 /** Columns, associations and gems give these methods that no code spells. */

@@ -44,7 +44,7 @@ const VIEW_METHODS: NameConvention = {
   // A name of one word, or one that Rails has too, may be some other object's.
   names: (text) =>
     namesIn(text, /^ *def (?:self\.)?(?!(?:to|as|link|url)_|\w+_(?:path|url|tag)\b)(?<name>[a-z\d]+_\w+[?!]?)/gm),
-  usedIn: /\.(erb|haml|slim|jbuilder)$/,
+  usedIn: /\.(erb|haml|slim|jbuilder|rsb)$/,
   use: /(?:(?<=[\w)\]]&?)\.|<%=? )(?<name>\w+[?!]?)/g,
 };
 

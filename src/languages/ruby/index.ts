@@ -22,6 +22,7 @@ export const ruby: Language = {
       "ru",
       "jbuilder",
       "builder",
+      "rsb",
       "thor",
       "podspec",
       "guardfile",
