@@ -12,7 +12,7 @@ import type { Records } from "../shared/store.ts";
 import { code, shortened } from "../shared/wording.ts";
 import type { StoredEntry } from "./history/audit.ts";
 import { type Dismissal, noteFeedback, readDismissals, subjectOf, tallyOf } from "./history/feedback.ts";
-import { repoOf } from "./history/timeline.ts";
+import { repoAsked, repoOf } from "./history/timeline.ts";
 import { type EarlierPosts, nameOf, type PullRef, type Repository } from "./ports.ts";
 
 const DISMISSALS_FOR_A_LESSON = 3;
@@ -71,13 +71,15 @@ export async function lessonsFor(
   return (await lessonsIn(dismissals.filter(({ host }) => host === pullRequest?.host))).map(({ lesson }) => lesson);
 }
 
-export async function feedbackOn(records: Records, repo: string): Promise<Feedback> {
-  const dismissals = await readDismissals(records, repo);
+export async function feedbackOn(records: Records, name: string): Promise<Feedback> {
+  const asked = repoAsked(name);
+  const dismissals = (await readDismissals(records, asked.repo)).filter(({ subject }) => asked.holds(subject));
   const lessons = (await lessonsIn(dismissals)).map(({ lesson }) => lesson);
-  return { repo: repo.toLowerCase(), rules: await tallyOf(records, repo, dismissals), lessons };
+  return { repo: name.toLowerCase(), rules: await tallyOf(records, asked, dismissals), lessons };
 }
 
-export async function forgetLesson(records: Records, repo: string, id: string): Promise<void> {
+export async function forgetLesson(records: Records, name: string, id: string): Promise<void> {
+  const { repo } = repoAsked(name);
   const found = (await lessonsIn(await readDismissals(records, repo))).find(({ lesson }) => lesson.id === id);
   if (!found)
     throw new Problem("lesson_not_found", `Your team has no lesson ${code(shortened(id))} for this repository.`, 404);

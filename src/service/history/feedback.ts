@@ -7,7 +7,7 @@ import { decodeCached } from "../../shared/cached.ts";
 import { byText, groupBy } from "../../shared/collections.ts";
 import { DECISIONS_PREFIX, type Records } from "../../shared/store.ts";
 import { DECISIONS_SECONDS } from "./retention.ts";
-import { repoOf } from "./timeline.ts";
+import { type repoAsked, repoOf } from "./timeline.ts";
 
 /** Older ones no longer count, so that reading them stays cheap. */
 const ENTRIES_READ = 1000;
@@ -82,7 +82,7 @@ export async function readDismissals(records: Records, repo: string): Promise<Di
 /** The rules with the most to show come first. */
 export async function tallyOf(
   records: Records,
-  repo: string,
+  { repo, holds }: ReturnType<typeof repoAsked>,
   dismissals: readonly Dismissal[],
 ): Promise<Feedback["rules"]> {
   const { entries } = await records.tail(fixesKeyOf(repo), ENTRIES_READ);
@@ -90,7 +90,7 @@ export async function tallyOf(
   for (const { subject, rule, reason } of dismissals)
     outcomes.set(subject, { rule, outcome: reason === "accepted-risk" ? "accepted" : "dismissed" });
   for (const { subject, rule } of entries.flatMap((text) => decodeCached(text, fixesSchema)?.value.fixed ?? []))
-    outcomes.set(subject, { rule, outcome: "fixed" });
+    if (holds(subject)) outcomes.set(subject, { rule, outcome: "fixed" });
   return [...groupBy(outcomes.values(), ({ rule }) => rule)]
     .sort(([a, left], [b, right]) => right.length - left.length || byText(a, b))
     .map(([rule, own]) => {

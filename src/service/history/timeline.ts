@@ -3,6 +3,7 @@ import * as z from "zod";
 import { caveatsIn } from "../../contract/gaps.ts";
 import { listedReviewSchema } from "../../contract/history.ts";
 import type { Report } from "../../contract/report.ts";
+import { HOST_NAMES, HOSTS } from "../../contract/vocabulary.ts";
 import { decodeCached } from "../../shared/cached.ts";
 import type { Records } from "../../shared/store.ts";
 import { trailKeyOf } from "./audit.ts";
@@ -35,6 +36,19 @@ export function repoOf({
   change_id: change,
 }: Pick<Report, "change_id"> & { pull_request?: { repo: string } }): string | null {
   return (pull?.repo ?? /^([^:]+):/.exec(change ?? "")?.[1])?.toLowerCase() ?? null;
+}
+
+/** Both hosts' reviews are kept under a repository's path, and `github:` or `gitlab:` before it chooses one's. */
+export function repoAsked(name: string): { repo: string; holds(change: string | null): boolean } {
+  const host = HOST_NAMES.find((one) => name.toLowerCase().startsWith(`${one}:`));
+  return {
+    repo: name.slice(host ? host.length + 1 : 0).toLowerCase(),
+    holds(change) {
+      // Only a pull request's id has a host's mark. A branch's has a colon, and may be on either.
+      const mark = /^[^:#!]+([#!])\d/.exec(change ?? "")?.[1];
+      return !host || !mark || mark === HOSTS[host].mark;
+    },
+  };
 }
 
 /** A narrowed review or a preview neither follows nor outdates a review of the whole. Undefined for the whole. */
@@ -71,8 +85,9 @@ export async function readTimeline(
   records: Records,
   query: TimelineQuery,
 ): Promise<{ entries: TimelineEntry[]; next: string | null }> {
-  const { limit, repo, keep = () => true } = query;
-  const scope = scopeOf(query);
+  const { limit, keep = () => true } = query;
+  const asked = query.repo ? repoAsked(query.repo) : null;
+  const scope = scopeOf({ ...query, repo: asked?.repo });
   const today = Math.floor(Date.now() / DAY_MS);
   const [firstDay = today, position] = query.cursor?.split(".").map(Number) ?? [];
   const all = Array.from({ length: RETENTION_DAYS + 1 }, (_, ago) => today - ago).filter((day) => day <= firstDay);
@@ -85,7 +100,7 @@ export async function readTimeline(
       const part = await records.tail(keyOf(scope, day), Math.max(limit + 1, LEAST_READ), before);
       const wanted = part.entries.flatMap((text, at) => {
         const entry = decodeCached(text, entrySchema)?.value;
-        return entry && (!repo || entry.repo === repo.toLowerCase()) && keep(entry)
+        return entry && (!asked || (entry.repo === asked.repo && asked.holds(entry.change_id))) && keep(entry)
           ? [{ entry, at: part.start + at }]
           : [];
       });

@@ -1,7 +1,8 @@
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { HARMLESS, INJECTION, newFile } from "../../support/diffs.ts";
+import { HOSTS } from "../../support/hosts.ts";
 import { serviceWith } from "../../support/service.ts";
-import { INJECTED, orders, SAFE, SWALLOWED } from "../../support/shop.ts";
+import { INJECTED, orders, SAFE, SHOP, SWALLOWED } from "../../support/shop.ts";
 
 afterEach(() => vi.useRealTimers());
 
@@ -54,6 +55,28 @@ describe("the list of reviews", () => {
     });
     await request(`/v1/reviews/${a.id}/findings/S1/clear`, { method: "POST", body: '{"rationale":"Staff only."}' });
     expect(await row()).toMatchObject({ decision: "APPROVE", gate: "open" });
+  });
+
+  test("a host before the repository leaves out the other host's pull requests", async () => {
+    const hosts = await Promise.all(HOSTS.map((host) => host.start(SHOP)));
+    onTestFinished(() => Promise.all(hosts.map((host) => host.stop())));
+    const { review, get, ids, request } = team({ LOCAL_USER: "true", ...hosts[0].settings, ...hosts[1].settings });
+    const post = async (path, body) => (await request(path, { method: "POST", body: JSON.stringify(body) })).json();
+    const projects = [hosts[0].standIn.repo, hosts[1].standIn.gitlab.addProject(hosts[0].repo, SHOP)];
+    const made = [];
+    for (const project of projects)
+      made.push(await post("/v1/reviews?format=json", { pr: project.openPull({ edits: orders(INJECTED) }).ref }));
+    const [github, gitlab] = made.map(({ id }) => id);
+    const { repo } = made[0].pull_request;
+    const branch = (await review(HARMLESS, `change_id=${repo}:a`)).id;
+    expect([await ids(`repo=${repo}`), await ids(`repo=github:${repo}`), await ids(`repo=gitlab:${repo}`)]).toEqual([
+      [branch, gitlab, github],
+      [branch, github],
+      [branch, gitlab],
+    ]);
+    await post(`/v1/reviews/${gitlab}/findings/S1/clear`, { rationale: "Staff only." });
+    const rules = async (host) => (await get(`/v1/feedback?repo=${host}:${repo}`)).rules;
+    expect([await rules("github"), await rules("gitlab")]).toMatchObject([[], [{ dismissed: 1 }]]);
   });
 
   test("is each team's own, and nobody's where anyone may call", async () => {
