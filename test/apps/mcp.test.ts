@@ -102,6 +102,11 @@ describe("over standard input and output", () => {
         symbols: [{ at: "src/price.ts:1" }],
         notes: [],
       });
+    repository.commit({ "src/key.ts": `export const token = "${FAKE_TOKEN}";\n` });
+    rmSync(join(folder, "src/key.ts"));
+    const leaked = await call("review", { folder, base: "HEAD~1" });
+    expect(leaked.findings).toMatchObject([{ rule: "hardcoded-secret", file: "src/key.ts" }]);
+    expect(leaked.summary).not.toContain("did not finish");
     expect(await call("review")).toContain("is in no git repository");
     expect(await call("review", { folder, base: "--output=x" })).toContain("There is no commit");
     expect(await call("review", { folder, base: "HEAD", staged: true })).toContain("Give one of them");
@@ -135,6 +140,7 @@ describe("over HTTP, on workerd", () => {
       count: 11,
       among_them_in: ["test/a.test.ts"],
     });
+    expect(await call("callers", { diff: INJECTION })).toContain("Send it as `files`");
     expect(await call("review")).toContain("Send a `diff`");
     expect(await (await over({ authorization: "Bearer k1" })).call("review", { pr: pull.ref })).toContain("GitHub");
     expect(pull.reviews).toEqual([]);

@@ -14,6 +14,10 @@ const MAX_LISTED = 10;
 
 const at = ({ file, line }: { file: string; line: number }): string => `${file}:${line}`;
 
+/** A tool has no `archive`, which is what the service asks for. */
+export const inToolWords = (text: string): string =>
+  text.replace(/(Send (?:it|the repository) as) `archive`/g, "$1 `files`");
+
 function firstOf(all: readonly string[], most: number): string[] {
   return all.length > most ? [...all.slice(0, most), `and ${all.length - most} more`] : [...all];
 }
@@ -118,7 +122,7 @@ export function reviewAnswer(report: Report, isChosen: boolean): Answers["review
       MAX_LISTED,
     ),
     not_read: firstOf(
-      gapsIn(report).map(({ text }) => text),
+      gapsIn(report).map(({ text }) => inToolWords(text)),
       MAX_LISTED,
     ),
   };

@@ -4,7 +4,7 @@ import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Report } from "../../contract/report.ts";
 import type { Client, ReviewInput } from "../client/client.ts";
-import { answerSchemas, callersAnswer, impactAnswer, reviewAnswer, testsAnswer } from "./answers.ts";
+import { answerSchemas, callersAnswer, impactAnswer, inToolWords, reviewAnswer, testsAnswer } from "./answers.ts";
 
 const INSTRUCTIONS =
   "Call `review` after you change code and before you say that you are done, and fix what blocks. " +
@@ -41,7 +41,7 @@ export function mcpServer<Shape extends z.ZodRawShape>(
       const answer = await workspace.open(args as z.infer<z.ZodObject<Shape>>, work);
       return { content: [{ type: "text", text: JSON.stringify(answer) }], structuredContent: answer };
     } catch (error) {
-      return { content: [{ type: "text", text: workspace.explain(error) }], isError: true };
+      return { content: [{ type: "text", text: inToolWords(workspace.explain(error)) }], isError: true };
     }
   }
 
@@ -56,7 +56,7 @@ export function mcpServer<Shape extends z.ZodRawShape>(
         await workspace.onReview?.(report);
         return reviewAnswer(
           report,
-          Object.entries(args).some(([name, value]) => name !== "folder" && value),
+          Object.entries(args).some(([name, value]) => name !== "folder" && value !== undefined),
         );
       }),
   );

@@ -133,7 +133,9 @@ export async function reconcile(upload: Snapshot, diff: Diff): Promise<Reconcile
 
 /** An archive with code in it has none of the files that stand on both sides of the change. */
 function lacksEditedCode(snapshot: Snapshot, diff: Diff): boolean {
-  const edited = diff.files.filter(
+  // What only the commits between the two sides hold need be on neither.
+  const shown = diff.files.filter(({ hunks, transient, oldPath }) => hunks.length > 0 || oldPath || !transient?.length);
+  const edited = shown.filter(
     ({ status, kind, path }) => kind === "file" && (status === "modified" || status === "renamed") && !isIgnored(path),
   );
   return (
