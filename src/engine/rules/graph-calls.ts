@@ -5,7 +5,7 @@ import { type CodeSymbol, type GraphFile, isCall, type Reference } from "../../c
 import { isStub, isSurelyReached } from "../../code/graph/resolve/sureness.ts";
 import { subtypesOf } from "../../code/graph/subtypes.ts";
 import type { Call, Node } from "../../code/syntax/nodes.ts";
-import { simpleName } from "../../code/syntax/shapes.ts";
+import { enclosing, simpleName } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { withoutSpacing } from "../../shared/wording.ts";
@@ -70,6 +70,12 @@ function handsArgumentsOn({ file, definition: { first, line } }: CodeSymbol, { e
   );
 }
 
+/** The call is made in a class with a base, or in a block, which may be run on any object. */
+function mayBeShadowed(callee: Node): boolean {
+  const isInBlock = enclosing(callee, "function")?.modifiers.includes("block") ?? false;
+  return isInBlock || (enclosing(callee, "class")?.bases.length ?? 0) > 0;
+}
+
 /** The functions that a reference runs for sure, unless a subtype overrides them: one, or its overloads. */
 export function sureTargets(reference: Reference, source: Source, callee: Node, graph: CodeGraph): CodeSymbol[] {
   const { resolver } = graph;
@@ -86,7 +92,10 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
     meaning.unbound ||
     (callee.kind === "name" && (reference.owner?.kind !== "method" || reference.owner.has(Flag.Static)));
   const isOtherSide = first?.kind === "method" && (first.has(Flag.Static) ? !isOnType : isOnType);
-  if (isOtherSide && resolver.systemOf(file).callsWithoutBrackets) return [];
+  // A function outside any class is the last to be asked, after the bases of the caller and whatever runs its block.
+  const isLastResort = first?.kind === "function" && (first.file !== file || enclosing(callee, "class") !== null);
+  if ((isOtherSide || (isLastResort && mayBeShadowed(callee))) && resolver.systemOf(file).callsWithoutBrackets)
+    return [];
   const targets = first?.isType ? resolver.members.constructorsOf(first) : meaning.symbols;
   const isWrapped = (one: CodeSymbol): boolean =>
     one.has(Flag.Accessor) ||

@@ -10,6 +10,10 @@ const FILLS_ARGUMENTS =
 const LIBRARY_PREFIX =
   /^(array|class|create|ctype|curl|date|debug|error|file|filter|func|hash|html|http|iconv|image|json|mysqli?|openssl|parse|password|preg|random|register|session|sodium|stream|strip|substr|utf8)_/;
 
+/** PHP's own functions that start as a project's may. */
+const LIBRARY_FUNCTION =
+  /^((trigger|user)_error|(call|forward)_\w+|count_chars|chunk_split|convert_\w+|disk_\w+|function_exists|headers?_\w+|highlight_\w+|ignore_user_abort|memory_get_\w+|(method|property|interface|trait|enum)_exists|mime_content_type|move_uploaded_file|number_format|output_\w+|print_r|restore_\w+|shell_exec|show_source|time(zone)?_\w+|token_\w+|version_compare|base_convert|connection_\w+|(ldap|imap|socket|posix|pcntl|proc|exif|libxml|simplexml|iterator|locale|opcache)_\w+)$/;
+
 /** Calls `bind` for each variable that a target gives a value. Writing to an element makes the array. */
 function target(node: Concrete | undefined, b: Binder, bind: (name: Concrete) => void): void {
   if (node?.type === "variable_name") bind(node);
@@ -66,6 +70,7 @@ const func: Visit = (node, b) => {
 
 /** PHP's own functions are too many to list, so only those are followed that are named unlike them. */
 function mayBeOwnFunction(name: string, b: Binder): boolean {
+  if (LIBRARY_FUNCTION.test(name)) return false;
   if (/^[a-z]+[A-Z]/.test(name) || (/^[a-z]{4,}_/.test(name) && !LIBRARY_PREFIX.test(name))) return true;
   return b.scope.names.has(`$${name}`) && b.textOf(b.scope.span).includes(`$${name}(`);
 }

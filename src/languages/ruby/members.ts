@@ -14,7 +14,8 @@ export const memberTable: MemberTable = {
     ].join("|")})[?!]?)$`,
   ),
   isDuckTyped: true,
-  patchFiles: /initializers|core_ext|patch|extensions?\b|\bext\b|overrides/,
+  patchFiles: /initializers|patch|extensions?\b|(\b|_)ext\b|overrides/,
+  libraryPaths: /^(Net|OpenSSL|Rack|Rails|Acti(ve|on)[A-Z]\w+)\./,
   plainStatements: /^(attr_(reader|accessor)|private_constant|freeze|new)$/,
   makesMembers: /\b(instance_(eval|exec)|define_(singleton_)?method|extend|singleton_class|const_missing)\b/,
   libraryTypes: [

@@ -239,6 +239,8 @@ export class Definitions {
   }
 
   #function(node: Func): number {
+    // Where a bare word calls a method, a lambda under a key is data, and nothing calls it by that key.
+    if (node.parent?.kind === "pair" && this.#traits.bareNamesAreCalls) return NONE;
     const holder = this.#places.holderOf(node);
     const registration = node.parent?.kind === "call" && !holder ? entryRegisteredBy(node.parent) : null;
     // `export default function f` goes by its own name.

@@ -28,6 +28,8 @@ export interface MemberTable {
   lendsMethods?: boolean;
   /** A library's type can be reopened, so a type is the repository's own only in a file of its name, and not in these. */
   patchFiles?: RegExp;
+  /** Types that are a library's wherever they are declared, by their whole path. */
+  libraryPaths?: RegExp;
   methodsIgnoreCase?: boolean;
   /** Libraries may add methods to any type. */
   hasForeignMethods?: boolean;

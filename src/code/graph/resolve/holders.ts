@@ -100,6 +100,7 @@ export function isClosedTo(name: string, type: CodeSymbol, table: MemberTable, r
   };
   const isAtHome = ({ file: { path }, name: own }: CodeSymbol): boolean =>
     !table.patchFiles?.test(path) && wordsOf(baseName(path).replace(/\.\w+$/, "")).join("") === wordsOf(own).join("");
-  const isOwn = (one: CodeSymbol): boolean => !table.patchFiles || system.partsOf(one).some(isAtHome);
+  const isOwn = (one: CodeSymbol): boolean =>
+    !table.patchFiles || (!table.libraryPaths?.test(one.path) && system.partsOf(one).some(isAtHome));
   return parts.every(isOwn) && !parts.some(isOpen) && resolver.members.lineage(instanceOf(type)).outside.every(lacksIt);
 }

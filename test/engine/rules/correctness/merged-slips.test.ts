@@ -191,6 +191,16 @@ const FORWARDS = { "a.rb": "def f(a, &)\n  g(\n    a,\n    mode: 1,\n    &\n  )\
 changeCases("unknown-member", {
   faulty: [["a missing method", START, player("client.pause();"), { line: 3 }]],
   safe: [
+    [
+      "a standard class that is reopened",
+      START,
+      { "lib/http.rb": "module Net\n  class HTTP\n    def drain\n      shut_down(1)\n    end\n  end\nend\n" },
+    ],
+    [
+      "a gem's class that is extended",
+      START,
+      { "lib/gem_ext/pool.rb": "class Pool\n  def drain\n    shut_down(1)\n  end\nend\n" },
+    ],
     ["a callback's own object, under another name", START, player("each(function () { var a = this; a.pause(); });")],
   ],
 });
@@ -211,4 +221,32 @@ changeCases("wrong-arguments", {
     ],
     ["a longer name in its place", START, pages("version, locale_param")],
   ],
+});
+
+const LOOSE = { "lib/a.rb": "def scope\n  1\nend\n" };
+changeCases("wrong-arguments", {
+  faulty: [["a loose function", LOOSE, { "b.rb": "def f\n  scope(1)\nend\n" }, { line: 2 }]],
+  safe: [
+    [
+      "a lambda under a key",
+      { "a.rb": 'ALL = { "scope" => -> { 1 } }.freeze\n' },
+      { "b.rb": "def f\n  scope(1)\nend\n" },
+    ],
+    ["a base's macro of the same name", LOOSE, { "pet.rb": "class Pet < Record\n  scope :old, 1\nend\n" }],
+  ],
+});
+
+const leaving = (head) => `<?php\n${head}function f($a) {\n  if (!$a) {\n    »redirect("/");\n  }\n  return 1;\n}`;
+ruleCases("missing-return", {
+  faulty: [["Laravel's redirect", "a.php", leaving("namespace App;\n")]],
+  safe: [["an older application's redirect", "a.php", leaving("")]],
+});
+
+const HOOKS = { "hooks.php": "<?php\nfunction trigger_save() {}\nfunction trigger_load() {}\n" };
+const triggering = (name) => ({
+  "a.php": `<?php\nfunction f() {\n  trigger_save();\n  trigger_load();\n  ${name}(1);\n}\n`,
+});
+changeCases("unknown-name", {
+  faulty: [["a function of the project's family", HOOKS, triggering("trigger_send"), { line: 5 }]],
+  safe: [["PHP's own function with that prefix", HOOKS, triggering("trigger_error")]],
 });
