@@ -18,9 +18,14 @@ export function leavingConnectionsFree(model: Model, connections: number): Model
       const released = new Promise<void>((resolve) => {
         release = resolve;
       });
-      await new Promise<void>((begin) => {
+      await new Promise<void>((resolve) => {
+        // On workerd a listener that stays keeps its signal, and with it the whole conversation, for ever.
+        const begin = (): void => {
+          signal.removeEventListener("abort", begin);
+          resolve();
+        };
+        signal.addEventListener("abort", begin);
         if (signal.aborted) begin();
-        signal.addEventListener("abort", () => begin(), { once: true });
         inTurn(() => {
           begin();
           return released;
