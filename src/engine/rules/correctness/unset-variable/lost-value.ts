@@ -48,7 +48,14 @@ function mayBeSetElsewhere(name: string, source: Source, { change, file }: Chang
   return isMoved || new RegExp(`\\bglobal\\b.*${word.source}`).test(source.text);
 }
 
-function lostIn(before: InSource, after: InSource, lost: readonly Removed[], context: ChangeContext): LineHit[] {
+/** The old side of what holds a removed line, if that became `after`. */
+function earlierSelf(after: InSource, line: number, context: ChangeContext): InSource | null {
+  const [old] = context.parsed.sources("old");
+  const before = old && holderAt(old, line);
+  return before && counterpartOf(before, line, context)?.node === after.node ? before : null;
+}
+
+function lostIn(after: InSource, lost: readonly Removed[], context: ChangeContext): LineHit[] {
   const { file, budget } = context;
   const { source, node } = after;
   const [scopes, outcome] = [scopesOf(source), source.language.names?.unset];
@@ -63,7 +70,9 @@ function lostIn(before: InSource, after: InSource, lost: readonly Removed[], con
   const doubts = [...doubtfulReads(after, (name) => causeOf(name) !== undefined).values()].flatMap(
     (reads) => reads.find(stoodBefore) ?? [],
   );
-  if (doubts.length === 0) return [];
+  // Most edits leave no read in doubt, and then the old side need not be parsed.
+  const before = doubts.length > 0 ? earlierSelf(after, lost[0]?.[0] ?? 1, context) : null;
+  if (!before) return [];
   const earlier = doubtfulReads(before, (name) => doubts.some((use) => use.name === name));
   const proven = [...unsetReads(source, scopes)].filter(({ func }) => func === node).map(({ use }) => use.name);
   return doubts.flatMap(({ name, start }): LineHit[] => {
@@ -88,11 +97,7 @@ export function lostValues(context: ChangeContext): LineHit[] {
   const { file, parsed } = context;
   const removed = file.whole && !file.traits.isTemplate ? changedMatching(file, "old", SETS_OR_LEAVES) : [];
   const [source] = removed.length > 0 ? parsed.sources("new") : [];
-  const [old] = source?.language.names?.unset ? parsed.sources("old") : [];
-  if (!old) return [];
-  return [...groupBy(removed, ([line]) => holderAt(old, line).node)].flatMap(([node, lost]) => {
-    const before = { source: old, node };
-    const after = counterpartOf(before, lost[0]?.[0] ?? 1, context);
-    return after ? lostIn(before, after, lost, context) : [];
-  });
+  if (!source?.language.names?.unset) return [];
+  const byHolder = groupBy(removed, ([line]) => holderAt(source, file.placeOfRemoval(line)).node);
+  return [...byHolder].flatMap(([node, lost]) => lostIn({ source, node }, lost, context));
 }
