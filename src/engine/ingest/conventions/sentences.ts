@@ -32,7 +32,7 @@ export function sentencesIn(markdown: string): Sentence[] {
     const isListed = ITEM.test(raw);
     const texts = raw
       .replace(ITEM, "")
-      .replace(/\*\*|__(?=\w+__ )/g, "")
+      .replace(/\*\*|__(?=\w{1,80}__ )/g, "")
       .replaceAll("’", "'")
       .trim()
       .split(/(?<=[.!])\s+(?=[A-Z`])/);
