@@ -1,6 +1,6 @@
 /** The figures that have bars, each beside that of release 0.1 in the same run. */
 import { loadavg } from "node:os";
-import { usualCommit } from "../../eval/git.ts";
+import { git, usualCommit } from "../../eval/git.ts";
 import { bytesToServer, coldAndWarm, secondOverMcp } from "./command.ts";
 import { usualDiff, withRepository } from "./service.ts";
 import { buildCommandIn, earlierRelease, workingCopy } from "./setup.ts";
@@ -19,6 +19,8 @@ export async function benchTable(clone, { hasBars }) {
   const commit = await usualCommit(clone);
   const folder = workingCopy(clone, commit.id);
   const commands = checkouts.map(buildCommandIn);
+  // Until the index is written again, git reads every file that was checked out in the same second as it.
+  git(folder, ["update-index", "-q", "--refresh", "--force-write-index"]);
   function row(name, now, before, bar, shown = seconds) {
     const isMissed = hasBars && now / before > bar;
     if (isMissed) process.exitCode = 1;
