@@ -4,10 +4,10 @@ import type { Assets } from "../shared/assets.ts";
 import { sum } from "../shared/collections.ts";
 import type { CodeLine } from "./code-frames.ts";
 import type { DocumentBlock, ReportDocument } from "./document.ts";
-import { piecesOf } from "./view/blocks.ts";
 import { HEIGHT, Pages, WIDTH } from "./pdf-pages.ts";
 import { type Line, type TextRun, type TypeStyle, Typesetter } from "./pdf-type.ts";
 import type { Sentence, Tone } from "./view/blocks.ts";
+import { piecesOf } from "./view/blocks.ts";
 
 interface Sheet {
   pages: Pages;
