@@ -45,7 +45,8 @@ describeWith("redis-server", "within Cloudflare's limits", () => {
     });
     api.respondWith(() => (api.requests.length === 1 ? { json: { findings: [] } } : held));
     const service = watchedService(settings, { connections });
-    const review = service.review(INJECTION);
+    // At this depth no specialist is spared, so there are more calls than connections.
+    const review = service.review(INJECTION, "depth=deep");
     await vi.waitUntil(() => api.requests.length > (status === "ok" ? 4 : 6), 15_000);
     expect((await service.backend.store.health()).status).toBe(status);
     release();
