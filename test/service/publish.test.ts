@@ -103,6 +103,25 @@ test("another tool's thread is resolved only by a review that has all of that to
   expect(await publish(logOf([]))).toEqual([true]);
 });
 
+test.each(["cleared", "gone"])(
+  "a review without the logs keeps the status red until a tool's finding is %s",
+  async (end) => {
+    const pull = rig.repo.openPull({ edits: { "src/rate.ts": "export const rate = 1;\n" } });
+    const publish = async (sarif) => {
+      const report = await rig.service.review({ pr: pull.ref, sarif });
+      return { ...report, ...(await rig.call(`${report.id}/publish`, { confirm: true })).commit_status };
+    };
+    const { id, findings } = await publish(
+      logOf([resultAt("src/rate.ts", 1, { properties: { "security-severity": "8" } })]),
+    );
+    expect(await publish()).toMatchObject({ state: "failure", description: expect.stringContaining("other tools") });
+
+    if (end === "gone") await publish(logOf([]));
+    else await rig.call(`${id}/findings/${findings[0].id}/clear`, { rationale: "The range is checked above." });
+    expect([rig.stateOf(pull), (await publish()).state]).toEqual(["success", "success"]);
+  },
+);
+
 test("somebody else's copy of our marker hides nothing", async () => {
   const pull = rig.repo.openPull({ edits: orders(INJECTED) });
   const { id, findings } = await rig.review(pull);

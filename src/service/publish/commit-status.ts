@@ -21,22 +21,37 @@ import { withLock } from "../lock.ts";
 import { hostOf, nameOf, type PullRef, type Push, type Repository } from "../ports.ts";
 
 const MAX_DESCRIPTION_LENGTH = 140;
-const TAG = /\[#(\d+)( model)?( open)?\]$/;
+/** How many of a commit's newest reviews a decision reads. */
+const MAX_FOLLOWED = 5;
+const TAG = /\[#(\d+)( model)?( tools)?( open)?\]$/;
 
 /** Whose gate a status speaks of, and whether that gate is open. */
 interface StatusTag {
   number: number;
   hasModel: boolean;
+  hasTools: boolean;
   isOpen: boolean;
+}
+
+function tagOf(number: number, { reading, tools = [], overall }: Report): StatusTag {
+  // A model that was on offer counts even if the change gave it nothing to read.
+  return { number, hasModel: reading !== undefined, hasTools: tools.length > 0, isOpen: overall.gate === "open" };
+}
+
+/** A review without a model, or without other tools' results, cannot tell that what those found is gone. */
+function answersFor(later: StatusTag, earlier: StatusTag): boolean {
+  return (
+    later.number === earlier.number && (later.hasModel || !earlier.hasModel) && (later.hasTools || !earlier.hasTools)
+  );
 }
 
 function statusOf(
   state: CommitStatus["state"],
   text: string,
-  { number, hasModel, isOpen }: StatusTag,
+  { number, hasModel, hasTools, isOpen }: StatusTag,
   link?: string,
 ): CommitStatus {
-  const tag = ` [#${number}${hasModel ? " model" : ""}${isOpen ? " open" : ""}]`;
+  const tag = ` [#${number}${hasModel ? " model" : ""}${hasTools ? " tools" : ""}${isOpen ? " open" : ""}]`;
   return {
     state,
     context: "deep-review",
@@ -53,13 +68,13 @@ function describeGate({ overall, findings, gaps_accepted: accepted }: Report): s
   return `Gate shut: ${plural(open.length, "finding")} to fix or clear (${open.map(({ id }) => id).join(", ")}).`;
 }
 
-/** Another gate on this commit that is still shut. A review by rules alone does not answer for one with a model. */
+/** Another gate on this commit that is still shut. */
 async function otherShutGate(repository: Repository, sha: string, own: StatusTag): Promise<StatusTag | null> {
   const later = [own];
   for (const { state, description } of await repository.statusesOf(own.number, sha)) {
-    const [, number, model, open] = TAG.exec(description) ?? [];
-    const tag = { number: Number(number), hasModel: model !== undefined, isOpen: open !== undefined };
-    if (!number || later.some((one) => one.number === tag.number && (one.hasModel || !tag.hasModel))) continue;
+    const [, number, model, tools, open] = TAG.exec(description) ?? [];
+    const tag = { number: Number(number), hasModel: !!model, hasTools: !!tools, isOpen: !!open };
+    if (!number || later.some((one) => answersFor(one, tag))) continue;
     later.push(tag);
     // A review that never ended found nothing, so it counts only while its pull request is on this commit.
     if (!tag.isOpen && (state === "failure" || (await repository.headOf(tag.number)) === sha)) return tag;
@@ -74,13 +89,12 @@ export async function settleStatus(
   { host, number, head_sha: sha }: PullRequestReport,
   { isSent, link }: { isSent: boolean; link: string | undefined },
 ): Promise<CommitStatus> {
-  // A model that was on offer counts even if the change gave it nothing to read.
-  const own = { number, hasModel: report.reading !== undefined, isOpen: report.overall.gate === "open" };
+  const own = tagOf(number, report);
   const other = own.isOpen && (await otherShutGate(repository, sha, own));
   const holder =
     other &&
     (other.number === number
-      ? "for the review that a model took part in"
+      ? `for the review that ${other.hasModel && !own.hasModel ? "a model" : "other tools"} took part in`
       : `for ${HOSTS[hostOf({ host })].mark}${other.number}, on the same commit`);
   const status = holder
     ? statusOf("failure", `Gate open here, but shut ${holder}.`, own, link)
@@ -100,7 +114,7 @@ export async function announce(
 ): Promise<boolean> {
   try {
     const repository = await openRepository(backend, principal, push);
-    const tag = { number: push.number, hasModel: backend.model !== null, isOpen: false };
+    const tag = { number: push.number, hasModel: backend.model !== null, hasTools: false, isOpen: false };
     await repository.setStatus(push.number, push.headSha, statusOf(state, text, tag, linkTo(backend, reviewId)));
     return true;
   } catch (error) {
@@ -118,10 +132,25 @@ export function withCommitLock<T>(
   return withLock(() => commonRecords(backend), `publishing:${repo.toLowerCase()}@${sha}`, work);
 }
 
-function lastPublishedId({ trail }: Pick<StoredReview, "trail">, sha?: string): string | undefined {
+/** The newest first. */
+function publishedIds({ trail }: Pick<StoredReview, "trail">, sha?: string): string[] {
   const isWhole = (entry: AuditEntry): boolean =>
     entry.action === "publish" && !entry.narrowed && entry.head_sha === (sha ?? entry.head_sha);
-  return trail.entries.findLast(isWhole)?.review_id;
+  return [
+    ...new Set(
+      trail.entries
+        .filter(isWhole)
+        .map(({ review_id: id }) => id)
+        .reverse(),
+    ),
+  ];
+}
+
+/** Of one commit's reviews, given newest first, those that no later one answers for. */
+function standingAmong(number: number, reports: readonly Report[]): Report[] {
+  return reports.filter(
+    (report, at) => !reports.slice(0, at).some((later) => answersFor(tagOf(number, later), tagOf(number, report))),
+  );
 }
 
 /** After a decision, brings the status of the change's last published review up to date. Null if it has none. */
@@ -132,14 +161,23 @@ export async function followGate(
 ): Promise<CommitStatus | null> {
   const reviews = reviewStoreOf(backend, principal.team);
   const find = async (id: string | undefined): Promise<StoredReview | null> => (id ? findReview(reviews, id) : null);
-  const pull = (await find(lastPublishedId(decided)))?.report.pull_request;
+  const pull = (await find(publishedIds(decided)[0]))?.report.pull_request;
   if (!pull || teamOf(backend, pull) !== principal.team) return null;
   checkMayWrite(backend, principal, pull);
   const repository = await openRepository(backend, principal, pull);
   return withCommitLock(backend, pull, async () => {
     // Read again under the lock, so that of two requests at once the staler cannot have the last word.
-    const last = await find(lastPublishedId((await find(decided.report.id)) ?? decided, pull.head_sha));
-    return last && settleStatus(repository, last.report, pull, { isSent: true, link: linkTo(backend, last.report.id) });
+    const ids = publishedIds((await find(decided.report.id)) ?? decided, pull.head_sha);
+    const stored = await Promise.all(ids.slice(0, MAX_FOLLOWED).map(find));
+    const [last, ...earlier] = standingAmong(
+      pull.number,
+      stored.flatMap((one) => one?.report ?? []),
+    );
+    const settle = (report: Report): Promise<CommitStatus> =>
+      settleStatus(repository, report, pull, { isSent: true, link: linkTo(backend, report.id) });
+    // The decision may be on a finding that only an earlier review has.
+    if (last?.overall.gate === "open") for (const report of earlier.reverse()) await settle(report);
+    return last ? settle(last) : null;
   });
 }
 
@@ -152,7 +190,7 @@ export async function lastPublished(
 ): Promise<StoredReview | null> {
   const reviews = reviewStoreOf(backend, team);
   const trail = await readAudit(reviews.records, { id: "", change_id: nameOf(ref).toLowerCase(), pull_request: ref });
-  const id = lastPublishedId({ trail }, sha);
+  const [id] = publishedIds({ trail }, sha);
   return id ? findReview(reviews, id) : null;
 }
 
@@ -170,6 +208,7 @@ export async function answerQueue(
     : statusOf("failure", "The pull request's head has no review. Ask for one, and queue it again.", {
         number: queued.number,
         hasModel: false,
+        hasTools: false,
         isOpen: false,
       });
   await repository.setStatus(queued.number, queued.sha, status);
