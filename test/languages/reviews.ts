@@ -28,5 +28,5 @@ export async function leftBehind(files, path, before) {
   const [now] = files[path].split("\n");
   const report = await review({ diff: hunk(path, `-${before}\n+${now}`, 1), files }, "model=off");
   const findings = report.findings.filter(({ rule }) => rule === "broken-caller");
-  return findings.flatMap(({ evidence }) => evidence.slice(1).map(({ file }) => file));
+  return [...new Set(findings.flatMap(({ evidence }) => evidence.slice(1).map(({ file }) => file)))];
 }

@@ -194,6 +194,10 @@ function surenessOfLoss(
   // A library's type may have any method, but hardly the extension that was just renamed.
   if (meaning.is === "foreign" && renamed && gone.has(Flag.Extension)) return "resolved";
   const isNowhere = (): boolean => after.side.definitions(gone.name, gone.file.family).length === 0;
+  // No base class can supply what the file imports by its full name.
+  const isOrphan =
+    system.hidesReceivers && !gone.parent && meaning.is !== "either" && importsByName(reference.file, gone);
+  if (isOrphan && sides.isWholeRepository && isNowhere()) return "resolved";
   const wasHelper =
     was.precision === "inferred" && isInMarkup(reference) && reference.file.term(reference.term)[0] === Op.Name;
   if (wasHelper) return isNowhere() ? "inferred" : null;
@@ -212,6 +216,10 @@ function surenessOfLoss(
   if (gone.has(Flag.Overrides)) return null;
   // A base class from outside may have a method of that name, but hardly the one that was just renamed.
   return renamed ? "resolved" : gone.has(Flag.Public) ? null : "inferred";
+}
+
+function importsByName({ facts }: GraphFile, { name, file }: CodeSymbol): boolean {
+  return facts.imports.some((fact) => fact.name === name && fact.module === file.facts.package);
 }
 
 /** A trait can be given to all types at once, which the graph does not follow. */

@@ -77,9 +77,12 @@ function seemsRenamed(
 ): boolean {
   if (a.kind !== b.kind || x?.name !== y?.name) return false;
   const hasSameBody = a.shape !== undefined && a.shape[0] === b.shape?.[0] && a.shape[1] > 2;
+  // So small a body tells little, unless it is in the same place.
+  const isReplaced = a.shape !== undefined && a.shape[0] === b.shape?.[0] && a.line === b.line && a.last === a.line;
   // Only its first line changed, or at least its last line is where it was.
   return (
     hasSameBody ||
+    isReplaced ||
     (a.last > a.line &&
       !file.removed.includes(a.last) &&
       !file.added.includes(b.last) &&

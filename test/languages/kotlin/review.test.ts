@@ -75,6 +75,20 @@ test.each([
     "A.java",
   ],
   [
+    "a renamed function of one call",
+    "fun slug(s: String) = s.trim()",
+    "fun key(s: String) = s.trim()",
+    "val a = slug(b)",
+    "A.kt",
+  ],
+  [
+    "a removed function that is imported",
+    "package shop; fun String.slug() = trim()",
+    "package shop",
+    "package web\nimport shop.slug\nfun a(s: String) = s.slug()",
+    "A.kt",
+  ],
+  [
     "a renamed extension",
     "fun String.slug() = trim().lowercase()",
     "fun String.key() = trim().lowercase()",
