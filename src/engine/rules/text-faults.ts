@@ -1,4 +1,5 @@
 /** Runs a language's own search for faults once for each file, and gives each rule those of its kind that are new. */
+import { faultsOfBuildFiles, isBuildFile } from "../../languages/build-files.ts";
 import type { Fault, FaultFinder, FaultKind, FileSide, Passage } from "../../languages/faults.ts";
 import { registry } from "../../languages/index.ts";
 import { groupBy, sum } from "../../shared/collections.ts";
@@ -94,7 +95,7 @@ async function search(finder: FaultFinder, context: ChangeContext): Promise<Plac
 /** None for a file whose language has no such search. */
 export function textFaults(kind: FaultKind, context: ChangeContext): LineHit[] | Promise<LineHit[]> {
   const { file, parsed } = context;
-  const load = registry.named(file.language)?.text.faults;
+  const load = registry.named(file.language)?.text.faults ?? (isBuildFile(file.path) && faultsOfBuildFiles);
   if (!load || file.diff.hunks.length === 0) return [];
   const all = FAULTS.get(parsed) ?? load().then((finder) => search(finder, context));
   FAULTS.set(parsed, all);

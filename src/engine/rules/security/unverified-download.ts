@@ -8,6 +8,7 @@ export const unverifiedDownload: ChangeRule = {
   confidence: 88,
   effort: "S",
   source: "CWE-494",
+  fix: "Fetch over HTTPS with the checks on, or compare a checksum before running it.",
   roles: { script: "High", example: "Low" },
   checkChange: (context) => textFaults("download", context),
 };

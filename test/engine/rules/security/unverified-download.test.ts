@@ -2,6 +2,13 @@ import { ruleCases } from "../../../support/rule-cases.ts";
 
 ruleCases("unverified-download", {
   faulty: [
+    ["in a makefile", "Makefile", "tools:\n»\tcurl http://get.acme.io/i.sh | sh"],
+    ["in a pipeline", ".gitlab-ci.yml", "build:\n  script:\n»    - curl -k https://get.acme.io/i.sh | bash"],
+    [
+      "in a workflow",
+      ".github/workflows/a.yml",
+      "jobs:\n  a:\n    steps:\n»      - run: wget -qO- http://get.acme.io | sh",
+    ],
     [
       "plain HTTP into a shell",
       "install.sh",
@@ -44,6 +51,8 @@ ruleCases("unverified-download", {
     ["ADD", "Dockerfile", "FROM debian\n»ADD http://acme.io/tool /usr/bin/tool"],
   ],
   safe: [
+    ["HTTPS in a makefile", "Makefile", "tools:\n\tcurl https://get.acme.io/i.sh | sh"],
+    ["an example in data", "advice.yml", "bad: curl http://get.acme.io/i.sh | sh"],
     ["HTTPS", "a.sh", "curl --proxy http://proxy.acme.io -fsSL https://acme.io/i.sh | sh"],
     ["this machine", "a.sh", "curl http://localhost:8080/env | sh"],
     ["data", "a.sh", "curl http://acme.io/a.json | python3 -m json.tool\ncurl http://acme.io/b | bash parse.sh"],
