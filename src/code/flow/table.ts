@@ -85,7 +85,12 @@ export interface InputParameters {
   /** The same, for functions that are given messages. */
   ofConsumers?: RegExp;
   /** By the place and the names that a framework prescribes. `name` is the variable, which may be in a pattern. */
-  byConvention?(given: { func: Func; parameter: Parameter; name: string; source: SyntaxTree }): boolean | "message";
+  byConvention?(given: {
+    func: Func;
+    parameter: Parameter;
+    name: string;
+    source: SyntaxTree;
+  }): boolean | "message" | "page";
 }
 
 export interface Sink {

@@ -37,7 +37,7 @@ const added: Partial<Record<Hazard, Sink[]>> = {
       argument: [0, "urlString"],
       when: ({ args: [first] }) => first?.kind !== "function" && mayBeText(first),
     },
-    { pattern: /[wW]ebView\.(loadUrl|postUrl)$/, argument: [0] },
+    { pattern: /[wW]eb\w*\.(loadUrl|postUrl)$/, argument: [0] },
   ],
 };
 

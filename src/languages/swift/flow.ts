@@ -9,6 +9,7 @@ export const flow: Partial<FlowTable> = {
   safeCalls: [/^(U?Int\d*|Double|Float|Bool|UUID)$|\.count$/],
   sanitisers: { path: /\.lastPathComponent$/ },
   carriers: [/^(String|URL|URI|SQLQueryString)$/],
+  launchers: /^(Process|NSTask)$|^Process\.(run|launchedProcess)$/,
   loggers: /^(NSLog|os_log)$|(^|\.)(log|logger)\.(trace|debug|info|notice|warning|error|critical)$/,
   printers: /^(print|debugPrint)$/,
   sinks: {

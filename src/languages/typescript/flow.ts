@@ -1,8 +1,8 @@
 import { optionIn } from "../../code/flow/constants.ts";
 import { marksOf } from "../../code/flow/parameters.ts";
 import type { FlowTable, InputParameters, WeakChoice } from "../../code/flow/table.ts";
-import type { Call } from "../../code/syntax/nodes.ts";
-import { declaredName, isBoolean, simpleName } from "../../code/syntax/shapes.ts";
+import type { Call, Func } from "../../code/syntax/nodes.ts";
+import { declaredName, isBoolean, simpleName, stringValue } from "../../code/syntax/shapes.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
 import { startsWithText } from "../arguments.ts";
 import { BROKEN_CIPHER, BROKEN_DIGEST, commonSwitches, FALSE, FAST_DIGEST, SHORT_KEY, TRUE } from "../switches.ts";
@@ -191,7 +191,17 @@ const sinks: FlowTable["sinks"] = {
 };
 
 /** Next.js, Remix, SvelteKit and Elysia hand a handler the parts of the request as a pattern. */
-const byConvention: InputParameters["byConvention"] = ({ func, parameter, name }) => {
+/** Any window can post to a page's listener, unless that looks at who did. */
+function hearsAnyWindow(func: Func, source: SyntaxTree): boolean {
+  const [call] = marksOf(func);
+  if (call?.kind !== "call" || stringValue(call.args[0]) !== "message") return false;
+  return (
+    /^(window\.)?addEventListener$/.test(source.textOf(call.callee)) && !/origin|source/i.test(source.textOf(func))
+  );
+}
+
+const byConvention: InputParameters["byConvention"] = ({ func, parameter, name, source }) => {
+  if (hearsAnyWindow(func, source)) return "page";
   if (parameter.target.kind !== "collection" && name !== "context") return false;
   const isNamedAsHandler = /^(GET|POST|PUT|PATCH|DELETE|loader|action|load|\w*Page|getServerSideProps)$/.test(
     declaredName(func) ?? "",

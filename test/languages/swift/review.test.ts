@@ -20,6 +20,14 @@ test.each([
 });
 
 reviewsAs("Sources/A.swift", [
+  [
+    "command-injection",
+    `func a(name: String) {\n  let p = Process()\n  p.executableURL = URL(fileURLWithPath: "/bin/sh")\n  p.arguments = ["-c", "tar xf \\(name)"]\n}\n`,
+  ],
+  [
+    "",
+    `func a(name: String) {\n  let p = Process()\n  p.launchPath = "/usr/bin/tar"\n  p.arguments = ["-c", name]\n}\n`,
+  ],
   ["swallowed-error", "func a() {\n  do {\n    try save()\n  } catch {\n  }\n}"],
   ["", "func a() {\n  do {\n    try save()\n  } catch is CancellationError {\n  }\n}"],
   ["self-comparison", "func same(lhs: A, rhs: A) -> Bool {\n  return lhs.id == lhs.id\n}"],

@@ -6,8 +6,9 @@ import { isFromOutside, type Value } from "../../../code/flow/value.ts";
 import type { Kind, Node } from "../../../code/syntax/nodes.ts";
 import { contains, descendants, enclosing, enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { withoutSpacing } from "../../../shared/wording.ts";
-import type { ChangeContext, ChangeRule, CodeRule, LineHit } from "../rule.ts";
+import { isTestCode } from "../../../code/syntax/test-code.ts";
+import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
+import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
 import { declaredType, MARKUP, pagesAsData } from "./content-type.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
@@ -122,15 +123,47 @@ function reachesPage(flow: Flow, pages: ReadonlySet<Node | null>): boolean {
   return type === "html" || MARKUP.test(value.text) || pages.has(enclosing(use.node, "function"));
 }
 
+const WRITTEN_BY_USERS =
+  /\b(comment|reply|review|message|feedback) (body|text|comment|message)$|\bcomment content$|\b(user|author|profile|member) (bio|about|(user|display |full |nick)?name)$/;
+
+/** `comment.body`, where the code itself turns escaping off. Stored text cannot be traced, but its name tells whose it is. */
+function isUsersText(source: Source, { sink, values: [value] }: SinkUse): boolean {
+  if (!value || (sink.contentType && !source.language.traits.isTemplate)) return false;
+  const isRendered = value.kind === "call" && /^(marked|nl2br)$/.test(simpleName(value) ?? "");
+  const inner = isRendered ? value.args[0] : value;
+  const field = inner?.kind === "call" && inner.args.length === 0 ? inner.callee : inner;
+  if (field?.kind !== "member") return false;
+  return WRITTEN_BY_USERS.test([simpleName(field.object) ?? "", field.name].flatMap(wordsOf).join(" "));
+}
+
+function* usersTexts(uses: Iterable<SinkUse>, { source, show }: CodeContext): Iterable<CodeHit> {
+  for (const use of uses)
+    if (isUsersText(source, use) && !isTestCode(source, use.node))
+      yield {
+        at: use.node,
+        title: `${show(use.values[0] ?? use.node)} is put into HTML unescaped`,
+        detail:
+          "By its name, a user wrote it. Is it cleaned before it is stored? If not, its writer can run script in the browser of everyone who reads it.",
+        check: "Save the text `<b>probe</b>` there: the page shows it in bold, and not as text.",
+        severity: "Medium",
+        confidence: 70,
+        certainty: "uncertain",
+      };
+}
+
 function functionsWritingMarkup(uses: readonly SinkUse[], source: Source): Set<Node | null> {
   const writes = uses.filter(({ callee }) => /write|print|append/i.test(simpleName(callee) ?? ""));
   const withMarkup = writes.filter(({ values }) => values.some((value) => MARKUP.test(source.textOf(value))));
   return new Set(withMarkup.map(({ node }) => enclosing(node, "function")));
 }
 
+/** A template for a plain mail or a file of data, such as `receipt.text.erb`. */
+const WRITES_NO_PAGE = /\.(te?xt|csv|ics|ya?ml|conf|ini|sh|sql)\.(erb|twig|j2|jinja2?)$/;
+
 export const xss: CodeRule & ChangeRule = {
   id: "xss",
-  summary: "Request input becomes part of a page's HTML without being escaped, or a value loses its escaping.",
+  summary:
+    "Request input, or text that users wrote, becomes part of a page's HTML without being escaped, or a value loses its escaping.",
   severity: "High",
   confidence: 85,
   effort: "S",
@@ -149,11 +182,14 @@ export const xss: CodeRule & ChangeRule = {
   hazard: "html",
   checkChange: lostEscaping,
   *check(context) {
-    const { source } = context;
+    const { source, file } = context;
+    if (WRITES_NO_PAGE.test(file.path)) return;
     const uses = [...sinkUses(source, "html"), ...pagesAsData(source)];
     const pages = functionsWritingMarkup(uses, source);
+    const untraced = new Set(uses);
     for (const flow of flowsTo("html", uses, context, (one) => reachesPage(one, pages))) {
       const { subject, origin, value, path, place } = tell(flow, context);
+      untraced.delete(flow.use);
       yield {
         ...place,
         title: `${subject} is put into HTML unescaped`,
@@ -161,5 +197,6 @@ export const xss: CodeRule & ChangeRule = {
         check: `Give ${value} the value \`<b>probe</b>\`: the page shows it in bold, and not as text.`,
       };
     }
+    yield* usersTexts(untraced, context);
   },
 };

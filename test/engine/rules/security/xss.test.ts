@@ -20,6 +20,15 @@ import {
 ruleCases("xss", {
   faulty: [
     [
+      "a comment in a component",
+      "A.vue",
+      '<template>\n»<p v-html="comment.body" />\n</template>',
+      { severity: "Medium" },
+    ],
+    ["a comment in a view", "app/views/c/_c.html.erb", "»<%= raw @comment.body %>", { severity: "Medium" }],
+    ["a biography in Blade", "a.blade.php", "»{!! $user->bio !!}", { severity: "Medium" }],
+    ["a message from any window", "a.js", 'addEventListener("message", (e) => {\n»box.innerHTML = e.data;\n});'],
+    [
       "markup that a NestJS route returns",
       "a.ts",
       "@Controller()\nclass A {\n@Get()\nhi(@Query('n') n: string) {\n»return `<p>${n}</p>`;\n}\n}",
@@ -91,6 +100,15 @@ ruleCases("xss", {
     ["a route's result", ...sinatra('»"<p>#{name}</p>"')],
   ],
   safe: [
+    ["a comment that was rendered", "A.vue", '<template>\n<p v-html="comment.bodyHtml" />\n</template>'],
+    ["a comment that is cleaned", "app/views/c/_c.html.erb", "<%= raw sanitize(comment.body) %>"],
+    ["a plain mail", "app/views/mailer/a.text.erb", "<%= raw params[:q] %> <%= raw @user.name %>"],
+    ["a page's own text", "a.blade.php", "{!! $page->body !!}"],
+    [
+      "a message whose sender is checked",
+      "a.js",
+      'addEventListener("message", (e) => {\nif (e.origin !== HOME) return;\nbox.innerHTML = e.data;\n});',
+    ],
     [
       "a record that a NestJS route returns",
       "a.ts",
