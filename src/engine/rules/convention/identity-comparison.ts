@@ -1,3 +1,4 @@
+import { declarationOf } from "../../../code/syntax/memory.ts";
 import type { Binary, Node } from "../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
@@ -40,6 +41,13 @@ function fixOfIs(node: Binary, source: Source): SpanEdit[] | null {
   return span && [{ span, text: node.operator }];
 }
 
+/** `strcmp` needs a header that may not be included, so there is no edit. */
+function fixOfPointers({ left, right }: Binary, source: Source): SpanEdit[] | null {
+  const [literal, other] = left.kind === "literal" ? [left, right] : [right, left];
+  if (literal.kind !== "literal" || literal.type !== "string") return null;
+  return declarationOf(source, other.kind === "index" ? other.object : other)?.type?.name === "char" ? [] : null;
+}
+
 export const identityComparison: CodeRule = {
   id: "identity-comparison",
   summary: "Strings or numbers are compared by identity where their values are meant.",
@@ -50,7 +58,8 @@ export const identityComparison: CodeRule = {
   cleanCode: "G26",
   lintedAs: ["F632", "literal-comparison", "StringLiteralEquality", "UseEqualsToCompareStrings"],
   *check({ source, show }) {
-    const fixOf = source.language.style.equalsIsIdentity ? fixOfEquals : fixOfIs;
+    const { library, style } = source.language;
+    const fixOf = library.memory ? fixOfPointers : style.equalsIsIdentity ? fixOfEquals : fixOfIs;
     for (const node of source.all("binary")) {
       const edits = node.operator === "==" || node.operator === "!=" ? fixOf(node, source) : null;
       if (!edits) continue;

@@ -3,6 +3,7 @@ export { checkThenInsert } from "./check-then-insert.ts";
 export { conflictMarker } from "./conflict-marker.ts";
 export { constantCondition } from "./constant-condition.ts";
 export { copySlip } from "./copy-slip.ts";
+export { danglingPointer } from "./dangling-pointer.ts";
 export { falsyZero } from "./falsy-zero.ts";
 export { floatingPromise } from "./floating-promise.ts";
 export { incompatibleOverride } from "./incompatible-override.ts";

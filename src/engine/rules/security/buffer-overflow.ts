@@ -3,10 +3,11 @@ import { isSpelt } from "../../../code/flow/spellings.ts";
 import type { Memory } from "../../../code/syntax/library.ts";
 import { apiOf, callsOf } from "../../../code/syntax/library-calls.ts";
 import { fixedBuffer, numberOf } from "../../../code/syntax/memory.ts";
-import type { Call, Node } from "../../../code/syntax/nodes.ts";
+import type { Call, Index, Node } from "../../../code/syntax/nodes.ts";
 import { descendants, enclosing, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { mentionsOf, soleValue, startingIn } from "../../../code/syntax/usage.ts";
+import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
 
@@ -73,6 +74,37 @@ function* wrongSizes(memory: Memory, { source, show }: CodeContext): Iterable<Co
   }
 }
 
+/** What an index reaches for certain: itself, or the bound of a loop that counts up to and including it. */
+function highestOf(element: Index, source: Source): string {
+  const { index } = element;
+  const loop = enclosing(element, "loop");
+  const written = index ? source.textOf(index) : "";
+  if (index?.kind !== "name" || !loop?.body) return written;
+  const [, test, step] = loop.head;
+  const counts = step?.kind === "unary" && step.operator === "++" && source.textOf(step.operand) === written;
+  const isPlain = (["if", "jump", "switch"] as const).every((kind) => descendants(loop, kind).length === 0);
+  return counts && isPlain && test?.kind === "binary" && test.operator === "<=" && source.textOf(test.left) === written
+    ? source.textOf(test.right)
+    : written;
+}
+
+function* indexesPastEnd({ source, show }: CodeContext): Iterable<CodeHit> {
+  for (const element of source.all("index")) {
+    // A struct's last field is often declared short, and the address just past an array is a common way to mark its end.
+    const isRead = element.object.kind === "name" && element.parent?.kind !== "unary";
+    const size = isRead ? fixedBuffer(source, element.object)?.written : undefined;
+    const highest = size ? highestOf(element, source) : "";
+    const isConstant = /^[A-Z\d_]+$/.test(highest);
+    if (!size || !isConstant || (highest !== size && !(numberOf(source, highest) >= numberOf(source, size)))) continue;
+    yield {
+      at: element,
+      title: `${show(element)} reaches past the end of ${show(element.object)}`,
+      detail: `The index gets to ${code(highest)}, and an array of ${code(size)} ends one before that size. What lies behind it is read or overwritten.`,
+      check: "Build with `-fsanitize=address`, and run this line.",
+    };
+  }
+}
+
 /** Something's length is tested before the call, which is how a copy is usually made safe. */
 function isMeasured(source: Source, call: Call): boolean {
   const span = { start: enclosing(call, "function")?.start ?? 0, end: call.start };
@@ -124,8 +156,7 @@ const mayBeLong = ({ taint }: Flow): boolean => taint.origin !== "unknown" || ta
 
 export const bufferOverflow: CodeRule = {
   id: "buffer-overflow",
-  summary:
-    "Input of any length is read or copied into a fixed buffer, or a call is given a size larger than its buffer.",
+  summary: "Input of any length is read or copied into a fixed buffer, or a size or an index goes past its buffer.",
   severity: "High",
   confidence: 90,
   effort: "XS",
@@ -139,6 +170,7 @@ export const bufferOverflow: CodeRule = {
     if (!memory) return;
     yield* unboundedReads(memory, context);
     yield* wrongSizes(memory, context);
+    yield* indexesPastEnd(context);
     for (const flow of flowsTo("length", copies(memory, source), context, mayBeLong)) {
       const { node } = flow.use;
       if (node.kind !== "call" || !node.args[0]) continue;

@@ -4,6 +4,8 @@ const main = (body) => `#define SIZE 64\nint main(int argc, char **argv) {\n  ch
 
 ruleCases("buffer-overflow", {
   faulty: [
+    ["an index of the size", "a.c", main("»buf[SIZE] = 0;")],
+    ["a loop that includes the size", "a.c", main("for (int i = 0; i <= 64; i++)\n»buf[i] = 0;")],
     ["gets", "a.c", main("»gets(buf);")],
     ["a word of any length", "a.c", main('»scanf("%d %s", &n, buf);')],
     ["a copy of an argument", "a.c", main("»strcpy(buf, argv[1]);"), { severity: "High" }],
@@ -32,6 +34,13 @@ ruleCases("buffer-overflow", {
     ],
   ],
   safe: [
+    ["the last element", "a.c", main("buf[SIZE - 1] = buf[63];\nfor (int i = 0; i < SIZE; i++) buf[i] = 0;")],
+    ["the address of the end", "a.c", main("char *end = &buf[SIZE];")],
+    [
+      "a loop that leaves in time",
+      "a.c",
+      main("for (int i = 0; i <= SIZE; i++) { if (i == SIZE) break; buf[i] = 0; }"),
+    ],
     [
       "a tested count",
       "a.c",
