@@ -36,6 +36,9 @@ export class KotlinModules extends JavaModules {
   protected override readonly builtins =
     /^(toString|equals|hashCode|copy|let|run|with|also|apply|use|lazy|repeat|require\w*|check\w*|error|assert|print(ln)?|TODO|m(in|ax)Of|empty[A-Z]\w+|build[A-Z]\w+|runCatching|String(Builder)?|Result|Pair|Triple|Regex|Lazy|Sequence|Comparable|[A-Z]\w*(Exception|Error))$/;
 
+  /** The names whose imports are being followed, each after its file's path. */
+  readonly #importing = new Set<string>();
+
   override lookUp(file: GraphFile, _scope: CodeSymbol | null, name: string, want: Want): Meaning {
     const meaning = firstFound(this.#lookUps(file, name, want));
     if (isFound(meaning)) return meaning;
@@ -47,7 +50,14 @@ export class KotlinModules extends JavaModules {
 
   /** Folders need not be named after their package, so an import from beside the file's own is the repository's. */
   override imported(file: GraphFile, fact: ImportFact, want: Want): Meaning {
-    const meaning = super.imported(file, fact, want);
+    const key = `${file.path} ${fact.name}`;
+    this.#importing.add(key);
+    let meaning: Meaning;
+    try {
+      meaning = super.imported(file, fact, want);
+    } finally {
+      this.#importing.delete(key);
+    }
     const isOwn = organisationOf(fact.module ?? "") === organisationOf(file.facts.package);
     return meaning.is === "foreign" && isOwn && /^[a-z]/.test(fact.name ?? "") ? PERHAPS_MISSING : meaning;
   }
@@ -61,6 +71,8 @@ export class KotlinModules extends JavaModules {
 
   /** The extensions in the file's scope that fit the value. With a value of unknown type, the only one there is. */
   override extensionOf(value: Meaning, name: string, want: Want, file: GraphFile): Meaning | null {
+    // An import names a member, never an extension that the same file imports.
+    if (this.#importing.has(`${file.path} ${name}`)) return null;
     const inScope = [...file.named(name), ...this.#lookUps(file, name, want).flatMap((one) => symbolsOf(one()))];
     const all = [...new Set(inScope)].filter((one) => one.has(Flag.Extension));
     if (all.length === 0) return null;

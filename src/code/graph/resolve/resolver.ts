@@ -77,7 +77,7 @@ const MAX_DEPTH = 60;
 const UNCACHED_DEPTH = 4;
 const IMPORT_DEPTH = 4;
 const SPREAD_DEPTH = 15;
-const WORK_PER_TERM = 3;
+const WORK_PER_LOOK_UP = 3;
 const keyOf = (term: number, want: Want): number => 3 * term + (want === "call" ? 0 : want === "value" ? 1 : 2);
 
 /** Works out what terms mean on one side of the change. */
@@ -131,7 +131,6 @@ export class Resolver implements NameResolver {
   }
 
   #workOut(file: GraphFile, term: number, want: Want, within?: Instance): Meaning {
-    this.#budget.charge(WORK_PER_TERM);
     return this.#deeper(() => this.#evaluate(file, term, want, within), within ? UNCACHED_DEPTH : 1);
   }
 
@@ -294,6 +293,7 @@ export class Resolver implements NameResolver {
   /** Bounds look-ups that may go round in circles. Those that are not remembered take larger steps. */
   #deeper(lookUp: () => Meaning, steps: number): Meaning {
     if (this.#depth > MAX_DEPTH) return UNKNOWN;
+    this.#budget.charge(WORK_PER_LOOK_UP);
     this.#depth += steps;
     try {
       return lookUp();
