@@ -11,7 +11,7 @@ type Marks = Pick<Func, "modifiers" | "decorators">;
 function marksIn(list: Concrete | undefined, l: Lowering): Marks {
   const words = list?.children.filter(({ type }) => type !== "annotation").map((word) => l.text(word)) ?? [];
   return {
-    modifiers: words.map((word) => (word === "suspend" ? "async" : word)),
+    modifiers: words,
     decorators: l.many(list?.ofType("annotation")),
   };
 }

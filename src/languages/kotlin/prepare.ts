@@ -27,6 +27,8 @@ const TYPE_ANNOTATION =
 const LAST_TYPE_COMMA = /,(?=\s{0,80}>)/g;
 const EMPTY_LIST = /(?<=[=(,]\s{0,80})\[\]/g;
 const ACCESSOR_ANNOTATION = /@\w+(?=\s+[gs]et\()/g;
+/** An explicit backing field has the shape, and the length, of a getter. */
+const BACKING_FIELD = /\bfield(?= =|:)(?<=\bval \w+: [^=\n]{1,200}\s{1,80}field)/g;
 /** Names that start like an operator, and `get` or `set` as a variable. */
 const NOT_KEYWORD = /\b(?:(?:in|is|as)(?=[\d_])|[gs]et(?= [-+]?= |[.[]))/g;
 
@@ -56,6 +58,7 @@ export function prepare(text: string): string {
     [ANNOTATION, (found) => `${found.slice(0, -2)},)`],
     [EMPTY_LIST, () => "__"],
     [ACCESSOR_ANNOTATION, blank],
+    [BACKING_FIELD, () => "get()"],
     [NOT_KEYWORD, () => "_"],
     [GUARD, () => ", "],
     [CLOSING_MEMBER, () => "\n"],

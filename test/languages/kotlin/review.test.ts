@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { hunk, newFile } from "../../support/diffs.ts";
+import { review } from "../../support/service.ts";
 import { leftBehind, reviewsAs, reviewsHunksAs } from "../reviews.ts";
 
 const spring = (body) =>
@@ -46,6 +48,10 @@ reviewsAs("src/A.kt", [
   ["tls-verification-off", `fun a() = OkHttpClient.Builder().hostnameVerifier { _, _ -> true }.build()`],
   ["swallowed-error", `fun a() {\n  try {\n    save()\n  } catch (e: Exception) {\n  }\n}`],
   ["", `fun a(all: List<B>) = all.filter { it.c != null }`],
+  [
+    "",
+    `suspend fun save() = delay(1)\nsuspend fun isOk() = true\nsuspend fun a() {\n  save()\n  if (isOk()) save()\n  done()\n}`,
+  ],
   ["blocking-in-async", `suspend fun a() {\n  Thread.sleep(1000)\n}`],
   ["resource-leak", `fun a(p: String): Int {\n  val s = FileInputStream(p)\n  return s.read()\n}`],
   ["", `fun a(p: String) = FileInputStream(p).use { it.read() }`],
@@ -129,4 +135,17 @@ test("a renamed getter of Java leaves Kotlin's property behind", async () => {
   const cart = (name) => `class Cart { private int total; public int ${name}() { return this.total + 1; } }`;
   const files = { "Cart.java": `${cart("getSum")}\n`, "A.kt": "fun a(c: Cart) = c.total\n" };
   expect(await leftBehind(files, "Cart.java", cart("getTotal"))).toEqual(["A.kt"]);
+});
+
+test("importing an extension from a companion does not send the graph in circles", async () => {
+  const caller = [
+    "import kotlin.time.Duration.Companion.seconds",
+    "import okhttp3.RequestBody.Companion.toRequestBody",
+    "fun a(text: String) = send(text.toRequestBody(), 5.seconds, total(1))",
+  ];
+  const files = { "Cart.kt": "fun total(n: Int, m: Int) = n\n", "A.kt": `${caller.join("\n")}\n` };
+  const diff =
+    hunk("Cart.kt", "-fun total(n: Int) = n\n+fun total(n: Int, m: Int) = n") + newFile("A.kt", caller.join("\n"));
+  const { overall, findings } = await review({ diff, files }, "model=off&graph=build");
+  expect([overall.complete, findings[0].rule]).toEqual([true, "broken-caller"]);
 });

@@ -22,6 +22,7 @@ const BY_MODIFIER = new Map<string, number>([
   ["?", Flag.Optional],
   ["partial", Flag.Partial],
   ["async", Flag.Async],
+  ["suspend", Flag.Async],
   ["abstract", Flag.Abstract],
   ["get", Flag.Accessor],
   ["set", Flag.Accessor],

@@ -18,7 +18,8 @@ function asyncRunner(source: Source, node: Node): Func | null {
   const { futures } = source.language.library;
   // Where there is no `await`, a function is asynchronous by what it returns.
   const isAsync =
-    func.modifiers.includes("async") || (!futures?.await && futures?.types.test(func.returns?.name ?? ""));
+    func.modifiers.some((word) => word === "async" || word === "suspend") ||
+    (!futures?.await && futures?.types.test(func.returns?.name ?? ""));
   return isAsync && !STARTS_UP.test(declaredName(func) ?? "") ? func : null;
 }
 
