@@ -75,7 +75,14 @@ export function argumentFor(source: Source, call: Call, func: Func, parameter: P
 /** The expressions that a function may give back. */
 export function resultsOf(source: Source, func: Func): Node[] {
   if (!func.body) return [];
-  const jumps = descendants(func.body, "jump", { ownOnly: true });
+  // A `return` in a Ruby block leaves the method around it.
+  const leaves = (node: Node): Func | null => {
+    const around = enclosing(node, "function");
+    return around && around !== func && around.modifiers.includes("block") ? leaves(around) : around;
+  };
+  const jumps = source.language.declarations.bareNamesAreCalls
+    ? descendants(func.body, "jump").filter((jump) => leaves(jump) === func)
+    : descendants(func.body, "jump", { ownOnly: true });
   const results = jumps.flatMap(({ how, value }) => (how === "return" && value ? [value] : []));
   const last =
     func.body.kind !== "block" || source.language.scoping.implicitReturn ? statementsOf(func.body).at(-1) : null;

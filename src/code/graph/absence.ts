@@ -19,6 +19,8 @@ export interface Absence {
   place: { path: string; line: number };
   /** The members that it does have. */
   members: CodeSymbol[];
+  /** It is asked of the current object, which a subtype or a library out of view may give it. */
+  mayBeLent: boolean;
 }
 
 function moduleName(path: string): string {
@@ -109,6 +111,9 @@ export async function absenceOf(reference: Reference, graph: CodeGraph): Promise
     symbol && symbol.name !== "default"
       ? symbol.path
       : moduleName(extent.paths.length > 1 && !symbol ? folderOf(path) : path);
+  // A statement that lists the name, such as `delegate :total`, may give it to the other side too.
+  const namesake = members.find((one) => one.name === name);
+  if (namesake && (await graph.side.corpus.repository.read(namesake.file.path))?.includes(`:${name}`)) return null;
   const [op, object] = file.term(term);
   const names = [symbol?.name ?? "", moduleName(path), op === Op.Member ? file.nameOfTerm(object) : ""].filter(Boolean);
   const homes = new Set([...extent.paths, ...extent.symbols.map((one) => one.file.path)]);
@@ -116,7 +121,11 @@ export async function absenceOf(reference: Reference, graph: CodeGraph): Promise
   if (holder.is !== "module" && holder.isSelf && (await suppliers.lends(holder.symbol))) return null;
   if ((await suppliers.inOwnCode(holder, extent, names)) || (await suppliers.anywhere(holder, homes, names)))
     return null;
-  return { holder: own, place: { path, line: symbol?.definition.line ?? 1 }, members };
+  const isOnInstance = holder.is === "type" && holder.isSelf && !reference.owner?.has(Flag.Static);
+  // Libraries add short words, such as `ask` and `sh`, to every object.
+  const mayBeGlobal = table.unmarkedBases !== undefined && op === Op.Name && !name.includes("_");
+  const mayBeLent = mayBeGlobal || (isOnInstance && (await suppliers.mayBeAbstract(holder.symbol)));
+  return { holder: own, place: { path, line: symbol?.definition.line ?? 1 }, members, mayBeLent };
 }
 
 /** Whether code may give a member of that name to an object whose type is not all in view. */

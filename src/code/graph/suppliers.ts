@@ -80,6 +80,16 @@ export class Suppliers {
     return false;
   }
 
+  /** Nothing makes an instance of the type, so it may be a base whose subtypes are in other repositories. */
+  async mayBeAbstract({ name, file }: CodeSymbol): Promise<boolean> {
+    const { madeBy, ownPaths } = this.#table.unmarkedBases ?? {};
+    if (!madeBy || ownPaths?.test(file.path) || /(?<![\w.:])new[(.]/.test(await this.#read(file.path))) return false;
+    const makes = new RegExp(`\\b${escaped(name)}\\s*${escaped(madeBy)}\\b`);
+    for (const path of (await this.#graph.mentions.of([name])).get(name) ?? [])
+      if (makes.test(await this.#read(path))) return false;
+    return true;
+  }
+
   /** Some file assigns to it, makes it by name, or is generated code that has the name. */
   async anywhere(holder: Holder | null, homes: ReadonlySet<string>, names: readonly string[]): Promise<boolean> {
     const { corpus } = this.#graph.side;

@@ -2,6 +2,7 @@
 import type { Loop, Node, Span, Try } from "../syntax/nodes.ts";
 import { contains, descendants, enclosing, statementsOf } from "../syntax/shapes.ts";
 import type { SyntaxTree } from "../syntax/tree.ts";
+import type { BoundName } from "./scopes.ts";
 import { isIn, leaves } from "./unset.ts";
 
 const ENDLESS = /^(while\s*\(?\s*(true|1)\b|for\s*\(\s*;\s*;|do\b)/i;
@@ -62,6 +63,14 @@ export function unassignedReads<T extends Span>(
 
   passes(body);
   return found;
+}
+
+/** The code asks whether the variable is set where no statement of a block around has just set it, so it knows. */
+export function isGuarded(body: Node, { setAt, probes = [] }: BoundName): boolean {
+  const assignments = probes.length > 0 ? descendants(body, "assign").filter(({ end }) => setAt?.includes(end)) : [];
+  const isSetFor = (probe: Span): boolean =>
+    assignments.some(({ parent, end }) => parent?.kind === "block" && end <= probe.start && contains(parent, probe));
+  return !probes.every(isSetFor);
 }
 
 const isNoBreak = (node: Node): boolean => node.kind !== "jump" || node.how !== "break";

@@ -12,6 +12,8 @@ export interface BoundName extends Span {
   name: string;
   /** The offsets from which it has a value. Null if it always has one, or if that cannot be followed. */
   setAt: number[] | null;
+  /** The places that ask whether it is set. */
+  probes?: Span[];
   /** Only a type checker sees it. */
   isForTypes?: boolean;
 }
@@ -23,6 +25,8 @@ export interface NameUse extends Span {
   role: "value" | "type" | "annotation";
   /** The function that it is handed to, where that may give it its first value. */
   passedTo?: string;
+  /** Its position among the arguments, unless it is passed by name. */
+  passedAt?: number;
   /** It is assigned, where that makes a global of a name that nothing declares. */
   makesGlobal?: boolean;
 }
@@ -123,6 +127,12 @@ export class Binder implements Scopes {
   /** A variable that has a value from an offset on. */
   assign(node: Span, from: number): void {
     this.#bound(node, this.scope, this.textOf(node)).setAt?.push(from);
+  }
+
+  /** A variable that the code knows may be unset. */
+  probe(node: Span): void {
+    const bound = this.#bound(node, this.scope, this.textOf(node));
+    bound.probes = [...(bound.probes ?? []), node];
   }
 
   use(node: Span, more?: Partial<NameUse>): void {

@@ -1,4 +1,5 @@
 /** What a language says about which names exist. */
+import type { Import, Span } from "../syntax/nodes.ts";
 import type { SyntaxTree } from "../syntax/tree.ts";
 import type { BoundName, NameUse, Scopes } from "./scopes.ts";
 
@@ -45,6 +46,8 @@ export interface NameTable {
   supplies(file: FileText, suspect: Suspect): boolean;
   /** Finds a line that imports the name, which is given as a pattern. */
   importOf?(name: string): RegExp;
+  /** An import that binds no name is removed. A use that now works only if another file loads the module first. */
+  leftUnloaded?(removed: Import, tree: SyntaxTree, path: string, repository: Repository): Promise<Span | undefined>;
   /** What happens when such a name is reached, and whether the program goes on. */
   outcomeOf(use: NameUse): Outcome;
   /** Likewise for a variable that has no value yet. Absent where that is no fault, or where a compiler refuses it. */

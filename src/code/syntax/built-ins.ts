@@ -25,9 +25,11 @@ export interface BuiltIns {
   pure?: RegExp;
   /** Methods that change a built-in collection and give nothing back. */
   inPlace?: RegExp;
-  /** Functions whose first argument has a `%` place for each later one. */
-  printf?: RegExp;
-  /** `text % values` fills such places too, and `text.format(…)` fills those in braces. */
+  /** The operator that joins text, where `+` only adds numbers. */
+  joiner?: string;
+  /** Standard modules that are often taken for the function or class of the same name, and cannot be called. */
+  uncallable?: RegExp;
+  /** `text % values` fills places such as `%s`, and `text.format(…)` fills those in braces. */
   formatsByOperator?: boolean;
   /** A plain string that `opens` so and holds a `hole`, whose group is a name, was meant to be a template. */
   template?: { opens: RegExp; hole: RegExp; fix: string };
@@ -39,6 +41,10 @@ export interface BuiltIns {
   likeVariables?: RegExp;
   /** Naming a method gives the method, and does not call it. */
   methodsAreValues?: boolean;
+  /** How the current object is spelt, where a static method has none. */
+  absentInStatics?: string;
+  /** Calls that run a plain function with no current object, unless they are handed one after it. */
+  unbinds?: RegExp;
   /** The modifier of a variable that cannot be assigned again. */
   constant?: string;
 }

@@ -35,6 +35,12 @@ export interface LibraryTable {
 
 /** What is known of the parameters of libraries' functions. */
 export interface Signatures {
+  /** Functions that throw with fewer arguments than `least`, or more than `most`. */
+  counts?: Array<Api & { least: number; most: number }>;
+  /** Each fills the places of the argument at `position` from those after it. They are marked `%s`, or `{0}`. */
+  formatters?: Array<Api & { position?: number; mark: "%" | "{" }>;
+  /** A field that is made by a call of `maker` has a `method` that takes one value for each argument of that call. */
+  signals?: { maker: RegExp; method: string };
   /** Each calls the function at `position` with the arguments that follow it, and if `keywords` with those too. */
   forwarders?: Array<{ name: RegExp; position: number; keywords?: boolean }>;
   /** A function with this one `decorator` is queued by a call of its `method`. If `bound`, it gets the task first. */
@@ -236,6 +242,14 @@ export function oneOf(names: string): RegExp {
 
 export function api(on: RegExp, names: string, when?: Api["when"]): Api {
   return { on, name: oneOf(names), when };
+}
+
+/** Each key is a number of arguments, a range such as `2-3` or an open one such as `2-`, and has the names that take it. */
+export function counted(on: RegExp, names: Readonly<Record<string, string>>): NonNullable<Signatures["counts"]> {
+  return Object.entries(names).map(([range, list]) => {
+    const [least = "", most = least] = range.split("-");
+    return { ...api(on, list), least: Number(least), most: most === "" ? Number.POSITIVE_INFINITY : Number(most) };
+  });
 }
 
 /** An owner whose name ends with one of these words, as `db`, `this.readDb` and `get_db()` do for "db". */

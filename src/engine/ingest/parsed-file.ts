@@ -57,8 +57,8 @@ export class ParsedFile {
     return this.#errorsIn(text) <= source.errors.length;
   }
 
-  parsesCleanly(text: string): boolean {
-    return this.#errorsIn(text) === 0;
+  parsesCleanly(text: string, knownErrors = 0): boolean {
+    return this.#errorsIn(text) <= knownErrors;
   }
 
   /** The tree of another text in the file's language. */

@@ -4,7 +4,7 @@ import { CONSTRUCTOR, Flag, Op } from "../../code/graph/facts/facts.ts";
 import { type CodeSymbol, type GraphFile, isCall, type Reference } from "../../code/graph/file.ts";
 import { isStub, isSurelyReached } from "../../code/graph/resolve/sureness.ts";
 import { subtypesOf } from "../../code/graph/subtypes.ts";
-import type { Call, Node } from "../../code/syntax/nodes.ts";
+import type { Call, Name, Node } from "../../code/syntax/nodes.ts";
 import { enclosing, simpleName } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import { groupBy } from "../../shared/collections.ts";
@@ -17,10 +17,26 @@ export interface CallSite {
 }
 
 /** The changed file's new tree and its facts, if both cover the whole file and it parses. */
-export function treeAndFacts({ parsed, graph, file }: GraphContext): { source: Source; facts: GraphFile } | null {
+export function treeAndFacts(
+  { parsed, graph, file }: GraphContext,
+  isWanted = file.diff.additions > 0,
+): { source: Source; facts: GraphFile } | null {
   const facts = graph.after.side.loaded(file.path);
-  const [source] = facts && !facts.facts.damaged && file.diff.additions > 0 ? parsed.sources("new") : [];
+  const [source] = facts && !facts.facts.damaged && isWanted ? parsed.sources("new") : [];
   return facts && source?.whole ? { source, facts } : null;
+}
+
+/** Where a word that is no variable is a call, each as a call with no arguments. */
+function bareCalls(source: Source): Call[] {
+  const isBare = (node: Name): boolean => {
+    const { parent } = node;
+    if ((parent?.kind === "call" && parent.callee === node) || (parent?.kind === "function" && parent.id === node))
+      return false;
+    const isVariable = source.variables.of(node)?.bindings.some((one) => one.node.kind !== "function");
+    return /^[a-z_]/.test(node.name) && node.name !== "this" && !isVariable && parent?.kind !== "other";
+  };
+  const words = source.language.declarations.bareNamesAreCalls ? source.all("name").filter(isBare) : [];
+  return words.map((callee) => ({ ...callee, kind: "call", form: "call", callee, args: [] }));
 }
 
 /** The calls that the graph has a reference for. Calls of one name on one line are paired in their order. */
@@ -33,7 +49,7 @@ export function callSites(source: Source, file: GraphFile, isWanted: (call: Call
     [...file.references()].filter(isCall),
     ({ line, term }) => `${line} ${file.nameOfTerm(term)}`,
   );
-  return [...groupBy(source.all("call"), keyOf)].flatMap(([key, calls]) => {
+  return [...groupBy([...source.all("call"), ...bareCalls(source)], keyOf)].flatMap(([key, calls]) => {
     const twins = references.get(key);
     if (twins?.length !== calls.length) return [];
     return calls.flatMap((call, at) => (twins[at] && isWanted(call) ? [{ call, reference: twins[at] }] : []));
@@ -70,10 +86,11 @@ function handsArgumentsOn({ file, definition: { first, line } }: CodeSymbol, { e
   );
 }
 
-/** The call is made in a class with a base, or in a block, which may be run on any object. */
+/** The call is made in a mixin, in a class with a base, or in a block, which may be run on any object. */
 function mayBeShadowed(callee: Node): boolean {
   const isInBlock = enclosing(callee, "function")?.modifiers.includes("block") ?? false;
-  return isInBlock || (enclosing(callee, "class")?.bases.length ?? 0) > 0;
+  const owner = enclosing(callee, "class");
+  return isInBlock || owner?.flavor === "module" || (owner?.bases.length ?? 0) > 0;
 }
 
 /** The functions that a reference runs for sure, unless a subtype overrides them: one, or its overloads. */
@@ -94,8 +111,15 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
   const isOtherSide = first?.kind === "method" && (first.has(Flag.Static) ? !isOnType : isOnType);
   // A function outside any class is the last to be asked, after the bases of the caller and whatever runs its block.
   const isLastResort = first?.kind === "function" && (first.file !== file || enclosing(callee, "class") !== null);
-  if ((isOtherSide || (isLastResort && mayBeShadowed(callee))) && resolver.systemOf(file).callsWithoutBrackets)
+  const isTestHelper = first?.isTest && first.file !== file;
+  if (
+    (isOtherSide || isTestHelper || (isLastResort && mayBeShadowed(callee))) &&
+    resolver.systemOf(file).callsWithoutBrackets
+  )
     return [];
+  // Through `cls`, an instance's method is handed its object like any other argument.
+  const isOnClass = callee.kind === "member" && simpleName(callee.object) === "cls";
+  if (isOnClass && first?.kind === "method" && !first.has(Flag.Static)) return [];
   const targets = first?.isType ? resolver.members.constructorsOf(first) : meaning.symbols;
   const isWrapped = (one: CodeSymbol): boolean =>
     one.has(Flag.Accessor) ||
@@ -106,18 +130,22 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
   return isPlain && isSurelyReached(resolver, file, term) ? [...targets] : [];
 }
 
-/** The methods that may run in a target's place; null if they cannot all be known. Ask it under `settle`. */
+/**
+ * The methods that may run in a target's place; null if they cannot all be known. Only the subtypes of the `receiver`
+ * matter, where that is known. Ask it under `settle`.
+ */
 export function overridesOf(
   target: CodeSymbol,
   { file, term }: Reference,
   { resolver }: CodeGraph,
+  receiver: CodeSymbol | null = null,
 ): CodeSymbol[] | null {
   const owner = target.parent;
   const isDispatched = file.term(file.term(term)[1])[0] !== Op.Super || file.term(term)[0] !== Op.Member;
   if (!owner?.isType || !isDispatched || !resolver.systemOf(file).isDynamic) return [];
   if (target.kind === "constructor" && file.nameOfTerm(term) !== CONSTRUCTOR && file.nameOfTerm(term) !== "new")
     return [];
-  const subtypes = subtypesOf(owner, resolver);
+  const subtypes = subtypesOf(receiver?.kind === "class" ? receiver : owner, resolver);
   const own = (type: CodeSymbol): CodeSymbol[] => type.file.named(target.name).filter(({ parent }) => parent === type);
   return subtypes?.flatMap(own) ?? null;
 }

@@ -158,6 +158,7 @@ export const library: LibraryTable = {
     waits: [],
     disabled: /^[\w.]*Timeout\s*=\s*[\w.]*\bInfinite(TimeSpan)?$|^[\w.]*CommandTimeout\s*=\s*0$/,
   },
+  signatures: { formatters: [{ ...api(/^(System\.)?[sS]tring$/, "Format"), mark: "{" }] },
   tests: {
     markers: oneOf("Fact Theory Test TestCase(Source)? (Data)?TestMethod"),
     asserts: /\.(Received\w*|DidNotReceive\w*|MustHave\w+|MustNotHave\w+)\b/,

@@ -143,6 +143,12 @@ export const library: LibraryTable = {
     ],
     global: /DefaultClient(\.Timeout)? = /,
   },
+  signatures: {
+    formatters: [
+      { ...api(/^(fmt|log)$/, "Printf Sprintf Errorf Fatalf Panicf"), mark: "%" },
+      { ...api(/^fmt$/, "Fprintf"), position: 1, mark: "%" },
+    ],
+  },
   tests: {
     named: /^Test(?!Main$)/,
     asserts:

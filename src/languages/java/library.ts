@@ -164,6 +164,7 @@ export const library: LibraryTable = {
       { ...api(/\bHttpClients$/, "createDefault"), setIn: "file" },
     ],
   },
+  signatures: { formatters: [{ ...api(/^(java\.lang\.)?(String|System\.(out|err))$/, "format printf"), mark: "%" }] },
   tests: {
     markers: oneOf("Test ParameterizedTest RepeatedTest"),
     asserts: /^(then|await|inOrder|StepVerifier|Approvals)\b|\.(andExpect\w*|statusCode)\b/,

@@ -3,5 +3,6 @@ import type { BuiltIns } from "../../code/syntax/built-ins.ts";
 export const builtIns: BuiltIns = {
   members: "getMessage toArray format where first count",
   methodsIgnoreCase: true,
-  printf: /^(sprintf|printf)$/,
+  absentInStatics: "$this",
+  joiner: ".",
 };

@@ -14,6 +14,7 @@ import type { Call } from "../../code/syntax/nodes.ts";
 import { stringValue } from "../../code/syntax/shapes.ts";
 import { each, TABLE_BUILDER } from "../migrations.ts";
 import { builtIns } from "./built-ins.ts";
+import { signatures } from "./signatures.ts";
 
 /** A class that is named directly, other than Laravel's helpers and facades that have the same methods. */
 const MODEL =
@@ -67,7 +68,7 @@ export const library: LibraryTable = {
   comparers: oneOf("hash_equals strcmp strcasecmp strncmp bccomp version_compare equals equalTo isEqualTo is eq gt lt"),
   exits: [api(BUILT_IN, "exit die")],
   hoists: true,
-  signatures: { conditions: /^((or|and)(Where|Having)|where|having)(Date|Time|Column)?$/ },
+  signatures,
   queries: {
     reads: [
       api(MODEL, "find findOrFail findOne firstWhere firstOrCreate"),

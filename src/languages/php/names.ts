@@ -1,10 +1,10 @@
 import { joinPath } from "../../code/graph/modules/project.ts";
 import type { NameUse } from "../../code/names/scopes.ts";
-import { type NameTable, wordPattern } from "../../code/names/table.ts";
+import type { NameTable } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
 import { declaresClass, namespacesIn } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
-import { declaresGlobal, isLostFunction, isLostGlobal } from "./suspects.ts";
+import { declaresGlobal, fillsArgument, isLostFunction, isLostGlobal } from "./suspects.ts";
 
 const BUILT_IN =
   /^(\$(this|GLOBALS|_(GET|POST|SERVER|FILES|COOKIE|SESSION|REQUEST|ENV)|http_response_header|php_errormsg)|self|static|parent|object|mixed|never|iterable|callable|void|null|true|false|array|string|int|float|bool)$/i;
@@ -43,10 +43,7 @@ export const names: NameTable = {
       const isInner = (other: string): boolean => `${other}\\`.toLowerCase().startsWith(inner);
       return declaresClass(text, namespace, use.name) || (own[use.end] === "\\" && namespacesIn(text).some(isInner));
     }
-    return (
-      use.passedTo !== undefined &&
-      new RegExp(`function\\s+&?${wordPattern(use.passedTo)}\\s*\\([^{;]*&\\s*(\\.{3})?\\$`, "i").test(text)
-    );
+    return fillsArgument(text, use);
   },
   importOf: (name) => new RegExp(`^use (?:[\\w\\\\]+(?:\\\\| as ))?${name};`, "m"),
   outcomeOf: (use) =>

@@ -28,14 +28,18 @@ function target(node: Concrete | undefined, b: Binder, bind: (name: Concrete) =>
   }
 }
 
-/** The code asks whether the variable exists, so it may well not. */
-function probe(node: Concrete | undefined, b: Binder): void {
-  if (node?.type === "variable_name") b.declare(node);
+/** Calls `take` for the variable that a chain of elements and fields starts with. */
+function head(node: Concrete | undefined, b: Binder, take: (name: Concrete) => void): void {
+  if (node?.type === "variable_name") take(node);
   else if (node && /^(argument|(subscript|parenthesized|(nullsafe_)?member_access)_expression)$/.test(node.type)) {
-    probe(node.children[0], b);
+    head(node.children[0], b, take);
     for (const child of node.children.slice(1)) b.visit(child);
   } else b.visit(node);
 }
+
+/** The code asks whether the variable exists, so it may well not. */
+const probe = (node: Concrete | undefined, b: Binder): void => head(node, b, (name) => b.probe(name));
+const declare = (node: Concrete | undefined, b: Binder): void => head(node, b, (name) => b.declare(name));
 
 function useClass(node: Concrete | undefined, b: Binder): void {
   if (node?.type === "name") b.use(node, { role: "type", scope: b.file });
@@ -87,7 +91,9 @@ const call: Visit = (node, b) => {
   }
   if (isFunction && callee?.type === "name" && mayBeOwnFunction(name, b)) b.use(callee);
   if (isFunction && /^(extract|eval)$/i.test(name)) b.scope.isOpen = true;
-  for (const argument of list?.children ?? []) {
+  // With no second argument, older releases make variables of what it parses.
+  if (isFunction && name === "parse_str" && list?.children.length === 1) b.scope.isOpen = true;
+  for (const [position, argument] of (list?.children ?? []).entries()) {
     const value = argument.children.at(-1);
     const listed = isFunction && name === "compact" && value?.type === "string" ? value.children[0] : undefined;
     if (isFunction && /^(isset|empty)$/i.test(name)) probe(argument, b);
@@ -97,7 +103,11 @@ const call: Visit = (node, b) => {
     // The first argument of such a function is its input, as the pattern of `preg_match` is.
     else if (FILLS_ARGUMENTS.test(name) && !(name.startsWith("preg_") && argument === list?.children[0]))
       b.declare(value);
-    else b.use(value, { passedTo: node.type === "object_creation_expression" ? "__construct" : name });
+    else
+      b.use(value, {
+        passedTo: node.type === "object_creation_expression" ? "__construct" : name,
+        passedAt: argument.get("name") ? undefined : position,
+      });
   }
 };
 
@@ -120,9 +130,12 @@ const visits = new Map(
       // In a string, a bare index is a key.
       b.visit(index);
     },
-    ...visiting("global_declaration unset_statement error_suppression_expression by_ref", (node, b) => {
-      for (const child of node.children) probe(child, b);
+    ...visiting("global_declaration by_ref error_suppression_expression", (node, b) => {
+      for (const child of node.children) declare(child, b);
     }),
+    unset_statement: (node, b) => {
+      for (const child of node.children) probe(child, b);
+    },
     assignment_expression: (node, b) => {
       target(node.get("left"), b, (name) => b.assign(name, node.end));
       operand(node.get("right"), b);
@@ -131,7 +144,7 @@ const visits = new Map(
       for (const child of node.children) target(child, b, (name) => b.declare(name));
     },
     augmented_assignment_expression: (node, b) => {
-      if (node.has("??=")) probe(node.get("left"), b);
+      if (node.has("??=")) declare(node.get("left"), b);
       else b.visit(node.get("left"));
       b.visit(node.get("right"));
     },

@@ -1,4 +1,5 @@
 /** Judges the names that PHP lets come from anywhere: functions, and variables outside a function. */
+import type { NameUse } from "../../code/names/scopes.ts";
 import { type Repository, type Suspect, wordPattern } from "../../code/names/table.ts";
 
 const MIN_KIN = 2;
@@ -11,6 +12,19 @@ export function declaresGlobal(text: string, name: string): boolean {
   return new RegExp(`${declaration}|(?:define|function_exists|is_callable)\\(\\s*["'][\\w\\\\]*${word}`, "i").test(
     text,
   );
+}
+
+/** The text declares the function that the variable is handed to, and takes that argument by reference. */
+export function fillsArgument(text: string, { passedTo, passedAt }: NameUse): boolean {
+  if (passedTo === undefined) return false;
+  const heads = text.matchAll(new RegExp(`function\\s+&?${wordPattern(passedTo)}\\s*\\(([^{;]*)`, "gi"));
+  return [...heads].some(([, list = ""]) => {
+    const marks = list.match(/(&\s*)?(\.{3})?\$\w/g) ?? [];
+    // A comment or a default may hold what looks like a parameter, or hide one.
+    const isCounted = passedAt !== undefined && !/\/[/*]|#|["'][^"',]*\$/.test(list);
+    const mayTake = (mark: string, at: number): boolean => at === passedAt || mark.includes("...");
+    return isCounted ? marks.some((mark, at) => mark.startsWith("&") && mayTake(mark, at)) : /&\s*[.$]/.test(list);
+  });
 }
 
 async function isDeclared(name: string, repository: Repository): Promise<boolean> {

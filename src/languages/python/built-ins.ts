@@ -29,8 +29,10 @@ export const builtIns: BuiltIns = {
     hole: /(?<![{$\\])\{([a-zA-Z_]\w+)[\w.]*\}(?!\})/,
     fix: "Put an `f` before the opening quote.",
   },
+  uncallable:
+    /^(datetime|time|pprint|glob|copy|random|decimal|uuid|queue|getpass|socket|fnmatch|gettext|array|os\.path)$/,
   redefines: true,
-  likeVariables: /^(min|max|sum|len|id|round|abs|range|next|input|hash|dir|filter|format|type|iter|all|any)$/,
+  likeVariables: /^(min|max|sum|len|id|round|abs|range|next|input|hash|dir|filter|format|type|iter|all|any|super)$/,
   passesSelf: true,
   methodsAreValues: true,
 };

@@ -2,6 +2,7 @@ import {
   ANY,
   api,
   BUILT_IN,
+  counted,
   DATABASE,
   endingIn,
   type LibraryTable,
@@ -11,7 +12,7 @@ import {
   withoutArguments,
 } from "../../code/syntax/library.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
-import { optionOf, simpleName, stringValue } from "../../code/syntax/shapes.ts";
+import { optionOf, receiverOf, simpleName, stringValue } from "../../code/syntax/shapes.ts";
 import { builtIns } from "./built-ins.ts";
 import { ALEMBIC_AND_DJANGO } from "./migrations.ts";
 
@@ -129,6 +130,19 @@ export const library: LibraryTable = {
   comparers: oneOf("compare_digest constant_time_compare isclose array_equal equals __eq__"),
   exits: [api(/^(sys|os)$/, "exit _exit")],
   signatures: {
+    counts: [
+      ...counted(BUILT_IN, {
+        "1": "len repr abs ord chr callable any all",
+        "2": "isinstance issubclass hasattr delattr",
+        "2-3": "getattr",
+        "3": "setattr",
+      }),
+      ...counted(/^os\.path$/, { "1": "exists isfile isdir basename dirname abspath splitext expanduser" }),
+      ...counted(/^re$/, { "2-3": "match search findall fullmatch finditer", "3-5": "sub" }),
+      ...counted(/^json$/, { "2-": "dump" }),
+      { ...api(ANY, "join", (call) => stringValue(receiverOf(call)) !== null), least: 1, most: 1 },
+    ],
+    signals: { maker: /^(pyqtSignal|Signal)$/, method: "emit" },
     forwarders: [
       { name: /^(start_soon|call_soon(_threadsafe)?|run_sync)$/, position: 0 },
       { name: /^(to_thread|submit|add_task|run_in_threadpool)$/, position: 0, keywords: true },

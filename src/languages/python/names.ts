@@ -1,5 +1,6 @@
 import { foldersUp, joinPath } from "../../code/graph/modules/project.ts";
 import { type FileText, type NameTable, type Repository, wordPattern, wordSet } from "../../code/names/table.ts";
+import { pathOf } from "../../code/syntax/truth.ts";
 import { folderOf } from "../../shared/paths.ts";
 import { scopesOf } from "./scopes.ts";
 import { isBuiltIn, STANDARD_MODULES } from "./standard-library.ts";
@@ -9,6 +10,10 @@ const PYTHON_2 = wordSet(
 );
 /** What `gettext.install`, notebooks, Sphinx and profilers put in scope. */
 const OFTEN_INJECTED = wordSet("_ ngettext display spark sc dbutils snakemake tags get_config profile");
+
+/** Standard modules that their package does not load. */
+const LOADED_APART =
+  /^((urllib|http|xml|xmlrpc|concurrent|wsgiref|email\.mime)\.[\w.]+|importlib\.(util|metadata|resources|abc)|logging\.(config|handlers)|html\.(parser|entities)|unittest\.mock|ctypes\.(util|wintypes)|multiprocessing\.(pool|dummy))$/;
 
 const WILDCARD = /\bfrom\s+(\.*)([\w.]*)\s+import\s*\*/g;
 const MAX_WILDCARD_DEPTH = 3;
@@ -49,6 +54,9 @@ export const names: NameTable = {
     const module = joinPath(folderOf(path), name);
     const mayBeModule = !repository.isWhole || repository.has(`${module}.py`) || repository.has(`${module}/`);
     if (use.role === "type" && path.endsWith("__init__.py") && mayBeModule && !/[A-Z]/.test(name)) return "none";
+    // Loading a module of the package binds its name in the package.
+    const isLoaded = new RegExp(`^\\s*(from|import) [\\w.]*\\.${name}\\b`, "m").test(text);
+    if (path.endsWith("__init__.py") && mayBeModule && (isLoaded || use.scope.kind !== "file")) return "none";
     if (wasBound) return "strong";
     if (OFTEN_INJECTED.has(name)) return "if-imported";
     // A file that imports nothing may be a fragment, which other code runs with names of its own.
@@ -68,6 +76,15 @@ export const names: NameTable = {
     return new RegExp(pattern, "m").test(text) || (use.name === "_" && /\bgettext\b[\s\S]*\.install\(/.test(text));
   },
   importOf: (name) => new RegExp(`^(?:from \\S+ )?import (?:.*[, ])?${name}(?! as |\\.).*`, "m"),
+  async leftUnloaded({ module }, tree) {
+    const loaded = tree.all("import").map((one) => one.module ?? "");
+    const isLoaded = (one: string): boolean =>
+      `${one}.`.startsWith(`${module}.`) || (one === "urllib.request" && /^urllib\.(parse|error)$/.test(module ?? ""));
+    // Without its package the name is unbound, which is a finding of its own.
+    const hasPackage = loaded.some((one) => one.split(".", 1).join() === module?.split(".", 1).join());
+    if (!LOADED_APART.test(module ?? "") || loaded.some(isLoaded) || !hasPackage) return undefined;
+    return tree.all("member").find((one) => pathOf(one) === module);
+  },
   outcomeOf: ({ role }) =>
     role === "value"
       ? { text: "it raises `NameError`", isFatal: true }

@@ -58,6 +58,15 @@ async function hasSubclass(name: string, repository: Repository): Promise<boolea
   return false;
 }
 
+/** A class that nothing here makes an instance of may leave its methods to subclasses in other repositories. */
+async function isPutToUse({ path, text, use }: Suspect, name: string, repository: Repository): Promise<boolean> {
+  if (memberTable.unmarkedBases?.ownPaths.test(path)) return true;
+  if (text.startsWith("def self.", use.scope.owner.span.start) || /(?<![\w.:])new[(.]/.test(text)) return true;
+  const makes = new RegExp(`\\b${name}\\s*\\.new\\b`);
+  for await (const other of repository.mentioning(name)) if (makes.test(other.text)) return true;
+  return false;
+}
+
 /** `isApart` says that a method of an unrelated class cannot be the one that is called. */
 function mayAnswer({ path, text }: FileText, suspect: Suspect, lineage: Lineage, isApart: boolean): boolean {
   const { name } = suspect.use;
@@ -104,7 +113,8 @@ export async function isUnanswered(suspect: Suspect, repository: Repository): Pr
   const isCopied = elsewhere !== null && (isKnown || /[a-z]_[a-z]/.test(name)) && !MODEL_FOLDER.test(path);
   const lacksItsMark = isKnown && new RegExp(`@${wordPattern(name)}`).test(text);
   const isVariable = wasBound || isShort || isOutOfReach || nearest !== null || isCopied || lacksItsMark;
-  if (!isVariable && !(isKnown && lineage.beyond === "nothing")) return false;
+  if (!isVariable && !(isKnown && lineage.beyond === "nothing" && (await isPutToUse(suspect, holder.name, repository))))
+    return false;
 
   const isApart = isKnown && !(await hasSubclass(holder.name, repository));
   const isAsked = (other: string): boolean =>

@@ -19,7 +19,6 @@ export const builtIns: BuiltIns = {
   },
   marksNames: true,
   pure: /^([lr]?strip|downcase|upcase|capitalize|squish)$/,
-  printf: /^(sprintf|printf)$/,
   template: { opens: /^'/, hole: /(?<!\\)#\{([a-z_]\w*)[\w.]*\}/, fix: "Put the text in double quotes." },
   redefines: true,
 };

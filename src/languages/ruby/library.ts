@@ -148,6 +148,7 @@ export const library: LibraryTable = {
     global: /default_timeout|default_connection_options/,
     disabled: /^[\w.@]*(read|open)_timeout\s*[=:]\s*nil$/,
   },
+  signatures: { formatters: [{ ...api(BUILT_IN, "sprintf printf format"), mark: "%" }] },
   tests: {
     declarers: /^(it|specify|scenario|example|test)$/,
     named: /^test_/,

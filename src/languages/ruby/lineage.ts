@@ -25,15 +25,16 @@ export interface Lineage {
   beyond: "nothing" | "framework" | "anything";
 }
 
-const flat = (name: string): string => name.toLowerCase().replace(/_|\.rb$/g, "");
+/** The same for a constant and for the name of its file. */
+export const flat = (name: string): string => name.toLowerCase().replace(/[_-]|\.rb$/g, "");
 const lastOf = (name: string): string => name.slice(name.lastIndexOf(":") + 1);
 const captured = (text: string, pattern: RegExp): string[] => Array.from(text.matchAll(pattern), ([, one = ""]) => one);
 
 const pathsByName = new WeakMap<Repository, Map<string, string[]>>();
 const lineages = new WeakMap<Repository, Map<string, Promise<Lineage>>>();
 
-/** Every file that may declare a type. Its namespace must be spelt there too, or `Base` would match any. */
-async function homesOf(type: string, repository: Repository): Promise<FileText[]> {
+/** The Ruby files by their `flat` names. */
+export function filesByName(repository: Repository): ReadonlyMap<string, string[]> {
   const index =
     pathsByName.get(repository) ??
     groupBy(
@@ -41,7 +42,15 @@ async function homesOf(type: string, repository: Repository): Promise<FileText[]
       (path) => flat(baseName(path)),
     );
   pathsByName.set(repository, index);
-  const paths = index.get(flat(lastOf(type)))?.slice(0, MAX_FILES) ?? [];
+  return index;
+}
+
+/** Every file that may declare a type. Its namespace must be spelt there too, or `Base` would match any. */
+async function homesOf(type: string, repository: Repository): Promise<FileText[]> {
+  const paths =
+    filesByName(repository)
+      .get(flat(lastOf(type)))
+      ?.slice(0, MAX_FILES) ?? [];
   const files = await Promise.all(paths.map(async (path) => ({ path, text: await repository.read(path) })));
   const declares = (text: string, part: string): boolean =>
     new RegExp(`^[ \\t]*(class|module)[ \\t]+[\\w:]*\\b${part}\\b`, "m").test(text);

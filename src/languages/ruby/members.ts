@@ -1,4 +1,5 @@
 import type { MemberTable } from "../../code/graph/modules/member-table.ts";
+import { flat } from "./lineage.ts";
 
 export const memberTable: MemberTable = {
   // What Object, Kernel, Module and ActiveSupport give to every object.
@@ -14,7 +15,14 @@ export const memberTable: MemberTable = {
     ].join("|")})[?!]?)$`,
   ),
   isDuckTyped: true,
+  unmarkedBases: { madeBy: ".new", ownPaths: /^app\// },
+  keepsSidesApart: true,
   patchFiles: /initializers|patch|extensions?\b|(\b|_)ext\b|overrides/,
+  // `lib/shop/faraday/response.rb` would declare `Shop::Faraday::Response` if that were the gem's own.
+  isAbroad(path, namespace) {
+    const [, ...inner] = /(?:^|\/)lib\/(.*)\//.exec(path)?.[1]?.split("/").map(flat) ?? [];
+    return inner.includes(flat(namespace)) && !flat(path).includes(`lib/${flat(namespace)}/`);
+  },
   libraryPaths: /^(Net|OpenSSL|Rack|Rails|Acti(ve|on)[A-Z]\w+)\./,
   plainStatements: /^(attr_(reader|accessor)|private_constant|freeze|new)$/,
   makesMembers: /\b(instance_(eval|exec)|define_(singleton_)?method|extend|singleton_class|const_missing)\b/,

@@ -1,7 +1,6 @@
 import { Binder, Scope, type Scopes, type Visit, visiting } from "../../code/names/scopes.ts";
 import type { Concrete } from "../../code/syntax/concrete.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
-import { FEATURES } from "./standard-library.ts";
 
 const TARGET = /^(left_assignment_list|destructured_(left_assignment|parameter)|rest_assignment|exception_variable)$/;
 
@@ -14,6 +13,7 @@ function target(node: Concrete | undefined, b: Binder): void {
 
 function declareCaptures(node: Concrete | undefined, b: Binder): void {
   if (node?.type === "identifier" || node?.type === "hash_key_symbol") b.declare(node);
+  if (node?.type === "constant") b.declare(node, b.file);
   for (const child of node?.children ?? []) declareCaptures(child, b);
 }
 
@@ -21,7 +21,10 @@ const visits = new Map(
   Object.entries<Visit>({
     identifier: (node, b) => b.use(node),
     constant: (node, b) => b.use(node, { role: "type", scope: b.file }),
-    scope_resolution: (node, b) => b.visit(node.get("scope")),
+    scope_resolution: (node, b) => {
+      b.visit(node.get("scope"));
+      if (node.get("scope") && node.get("name")?.type === "constant") b.visit(node.get("name"));
+    },
     ...visiting("method singleton_method class module singleton_class", (node, b) => {
       if (node.get("name")?.type === "constant") b.declare(node.get("name"), b.file);
       b.within(node, "closed", () => b.children(node, "name", "object"));
@@ -46,12 +49,7 @@ const visits = new Map(
       for (const [, name] of b.textOf(node).matchAll(/\(\?<(\w+)>/g)) b.declare(node, b.scope, name);
       b.children(node);
     },
-    call: (node, b) => {
-      const feature = b.textOf(node.get("method")) === "require" ? b.textOf(node.get("arguments")) : "";
-      const constant = feature && FEATURES.get(feature.replace(/[("')]/g, ""));
-      if (constant) b.declare(node, b.file, constant);
-      b.children(node, "method");
-    },
+    call: (node, b) => b.children(node, "method"),
     unary: (node, b) => (node.has("defined?") ? declareCaptures(node, b) : b.children(node)),
     ...visiting("alias undef", () => {}),
   }),

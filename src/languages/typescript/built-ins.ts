@@ -47,6 +47,8 @@ export const builtIns: BuiltIns = {
   ],
   pure: /^(trim(Start|End)?|to(Lower|Upper)Case|pad(Start|End)|substring|toFixed|toSorted|toReversed)$/,
   template: { opens: /^["']/, hole: /(?<![\\$])\$\{([a-zA-Z_]\w*)[\w.]*\}/, fix: "Put the text in backticks." },
+  uncallable: /^(node:)?(child_process|fs|fs\/promises|path|os|url|util|crypto|https?|net|zlib)$/,
+  unbinds: /^(forEach|map|filter|find|findIndex|some|every|flatMap|reduce|sort|then|catch|finally)$/,
   methodsAreValues: true,
   constant: "const",
 };

@@ -2,6 +2,7 @@ import {
   ANY,
   api,
   BUILT_IN,
+  counted,
   DATABASE,
   endingIn,
   type LibraryTable,
@@ -137,7 +138,10 @@ export const library: LibraryTable = {
   comparers: oneOf("equals isEqual localeCompare compare is isSame isBefore isAfter timingSafeEqual isDeepStrictEqual"),
   exits: [api(/^(process|Deno)$/, "exit")],
   hoists: true,
-  signatures: { conditions: /^((or|and)(Where|Having)|where|having)(Date|Time|Column)?$/ },
+  signatures: {
+    counts: counted(/^Math$/, { "2-": "atan2 pow imul" }),
+    conditions: /^((or|and)(Where|Having)|where|having)(Date|Time|Column)?$/,
+  },
   queries: {
     reads: [
       api(

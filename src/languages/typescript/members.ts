@@ -5,6 +5,7 @@ export const memberTable: MemberTable = {
   universal:
     /^(toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|constructor|prototype|(__|\$)\w+|name|length|call|apply|bind|default|then|catch|finally)$/,
   isDuckTyped: true,
+  keepsSidesApart: true,
   lendsMethods: true,
   readsAbsentFields: true,
   makesMembers:

@@ -75,6 +75,12 @@ function isStrayLocal({ use, elsewhere }: Suspect): boolean {
   return elsewhere !== null && LIKE_A_LOCAL.test(use.name);
 }
 
+/** The file has a field of that name, which it does not fill from a global. */
+function lacksItsThis({ text, use: { name } }: Suspect): boolean {
+  const word = wordPattern(name);
+  return /^[a-z]/.test(name) && new RegExp(`\\bthis\\.${word} = (?!.*${word})`).test(text);
+}
+
 /** The project has the name for its variables, and always binds it, where a library's global is taken for granted. */
 async function isNoGlobal(suspect: Suspect, repository: Repository): Promise<boolean> {
   const { path, use, scopes, elsewhere, nearest } = suspect;
@@ -137,7 +143,7 @@ export const names: NameTable = {
       const isLocalInForm = !mayBeLibrary && wordsOf(name).length > 2;
       return (isPlainValue || isLocalInForm) && (await isOnlyHere(suspect, repository)) ? "strong" : "none";
     }
-    if (wasBound || elsewhere || nearest || NODE_MODULES.has(name)) return "strong";
+    if (wasBound || elsewhere || nearest || NODE_MODULES.has(name) || lacksItsThis(suspect)) return "strong";
     return mayBeLibrary || !repository.isWhole ? "if-imported" : "strong";
   },
   supplies({ path, text }, suspect) {

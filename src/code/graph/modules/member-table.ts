@@ -28,9 +28,15 @@ export interface MemberTable {
   lendsMethods?: boolean;
   /** A library's type can be reopened, so a type is the repository's own only in a file of its name, and not in these. */
   patchFiles?: RegExp;
+  /** Whether a file reopens a library's types, going by the namespace that they are declared in. */
+  isAbroad?(path: string, namespace: string): boolean;
   /** Types that are a library's wherever they are declared, by their whole path. */
   libraryPaths?: RegExp;
   methodsIgnoreCase?: boolean;
+  /** No keyword marks an abstract class. One is whole if `madeBy` follows its name somewhere, or it lies in `ownPaths`. */
+  unmarkedBases?: { madeBy: string; ownPaths: RegExp };
+  /** A type's own methods and those of its instances cannot stand in for each other. */
+  keepsSidesApart?: boolean;
   /** Libraries may add methods to any type. */
   hasForeignMethods?: boolean;
   /** An override that cannot take its base's arguments is an error by itself, whether or not it is called. */

@@ -46,11 +46,27 @@ function mayBeLibrary({ key }: Module, file: GraphFile, term: number, resolver: 
   return fact?.name === "*" && !fact.module?.includes(".") && !/^(src)?$/.test(folderOf(key));
 }
 
+/** A class's method that is called on an instance, or the other way round, where there is none on that side. */
+function isOfOtherSide(reference: Reference, meaning: Meaning, resolver: Resolver): boolean {
+  const { file, term, owner } = reference;
+  const [method, another] = meaning.is === "named" ? meaning.symbols : [];
+  if (method?.kind !== "method" || another || method.parent?.kind !== "class" || !isCall(reference)) return false;
+  if (!resolver.systemOf(file).memberTable?.keepsSidesApart || method.has(Flag.Accessor)) return false;
+  const [op, object] = file.term(term);
+  const isOnSelf = op === Op.Name || file.term(object)[0] === Op.This;
+  if (isOnSelf && (owner?.kind !== "method" || owner.parent?.kind !== "class")) return false;
+  const value = isOnSelf ? resolver.members.thisIn(owner) : resolver.meaning(file, object, "value");
+  const type = value.is === "instance" ? value.type : value.is === "named" ? value.symbols[0] : undefined;
+  const isOnType = isOnSelf ? owner?.has(Flag.Static) === true : value.is === "named";
+  const fitting = type?.isType ? resolver.members.of(instanceOf(type), method.name, "call", isOnType) : null;
+  return fitting?.is === "named" && fitting.symbols.every((one) => one.has(Flag.Static) !== isOnType);
+}
+
 /** What a reference that leads nowhere was looked for in, if that is known for sure. */
 export function holderOf(reference: Reference, meaning: Meaning, resolver: Resolver): Holder | null {
   const { file, term, owner } = reference;
   const [op, object] = file.term(term);
-  if (meaning.is !== "missing") return null;
+  if (meaning.is !== "missing" && !isOfOtherSide(reference, meaning, resolver)) return null;
   if (op === Op.Name) {
     const isOwnMethod = resolver.systemOf(file).implicitThis && isCall(reference) && owner?.kind === "method";
     // A capitalised word may as well be an annotation or a type.
@@ -98,8 +114,10 @@ export function isClosedTo(name: string, type: CodeSymbol, table: MemberTable, r
     );
     return known ? !known.members.test(name) : EMPTY_BASE.test(base.name);
   };
-  const isAtHome = ({ file: { path }, name: own }: CodeSymbol): boolean =>
-    !table.patchFiles?.test(path) && wordsOf(baseName(path).replace(/\.\w+$/, "")).join("") === wordsOf(own).join("");
+  const isAtHome = ({ file: { path }, name: own, path: dotted }: CodeSymbol): boolean =>
+    !table.patchFiles?.test(path) &&
+    !table.isAbroad?.(path, dotted.split(".", 1).join()) &&
+    wordsOf(baseName(path).replace(/\.\w+$/, "")).join("") === wordsOf(own).join("");
   const isOwn = (one: CodeSymbol): boolean =>
     !table.patchFiles || (!table.libraryPaths?.test(one.path) && system.partsOf(one).some(isAtHome));
   return parts.every(isOwn) && !parts.some(isOpen) && resolver.members.lineage(instanceOf(type)).outside.every(lacksIt);

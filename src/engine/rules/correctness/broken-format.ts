@@ -1,54 +1,14 @@
-import type { Literal, Node } from "../../../code/syntax/nodes.ts";
-import {
-  enclosing,
-  isSpread,
-  positionalArguments,
-  receiverOf,
-  simpleName,
-  stringValue,
-} from "../../../code/syntax/shapes.ts";
+import type { Binary, Literal, Node } from "../../../code/syntax/nodes.ts";
+import { enclosing, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { code, plural } from "../../../shared/wording.ts";
+import { writtenOperator } from "../../../code/syntax/truth.ts";
+import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { miscounts } from "./broken-format/places.ts";
+import { miscountedQueries } from "./broken-format/queries.ts";
 
-const PERCENT = /%[-+0#]*\d*(\.\d+)?[sdifrxXuo]/g;
 /** Calls that show their text as it is, so that nothing fills it in later. */
 const SHOWS = /^(print|puts|log|debug|info|warn(ing)?|error|exception|critical|raise|\w*(Error|Exception))$/;
-
-/** Null if the text has a place of another form, such as a named or numbered one. */
-function placesIn(text: string | null, place: RegExp, escapes: RegExp, mark: string): number | null {
-  const plain = text?.replace(escapes, "");
-  if (plain === undefined || plain.replace(place, "").includes(mark)) return null;
-  return plain.match(place)?.length ?? 0;
-}
-
-function miscount(at: Node, places: number | null, values: readonly Node[]): CodeHit[] {
-  if (places === null || places === values.length || values.some(isSpread)) return [];
-  return [
-    {
-      at,
-      title: `The format has ${plural(places, "place")} for ${plural(values.length, "value")}`,
-      detail: places > values.length ? "It fails when it runs." : "A value is left out of the text, or the call fails.",
-    },
-  ];
-}
-
-function* miscounts({ source }: CodeContext): Iterable<CodeHit> {
-  const { printf, formatsByOperator } = source.language.library.builtIns ?? {};
-  const percents = (node: Node | undefined): number | null => placesIn(stringValue(node), PERCENT, /%%/g, "%");
-  for (const call of source.all("call").filter((one) => source.isComplete(one))) {
-    const values = positionalArguments(call);
-    if (call.callee.kind === "name" && printf?.test(call.callee.name) && values.length === call.args.length)
-      yield* miscount(call, percents(values[0]), values.slice(1));
-    if (formatsByOperator && simpleName(call) === "format" && values.length === call.args.length)
-      yield* miscount(call, placesIn(stringValue(receiverOf(call)), /\{([:!][^{}]*)?\}/g, /\{\{|\}\}/g, "{"), values);
-  }
-  for (const node of formatsByOperator ? source.all("binary") : []) {
-    const { operator, left, right } = node;
-    if (operator === "%" && right.kind === "collection" && source.text[right.start] === "(" && source.isComplete(node))
-      yield* miscount(node, percents(left), right.items);
-  }
-}
 
 /** The string is the one argument of a message, so no later step could fill it. */
 function isShown({ parent }: Literal): boolean {
@@ -60,9 +20,26 @@ function isLocal(name: string, node: Node, source: Source): boolean {
   return !!scope && source.all("name").some((one) => one.name === name && enclosing(one, "function") === scope);
 }
 
+/** `"Total: " + $sum`. */
+function* addedText({ source, show }: CodeContext, joiner: string): Iterable<CodeHit> {
+  const isWords = (node: Node): boolean => /^(?!\s*[-+.]?\d)./s.test(stringValue(node) ?? "");
+  const addsWords = (node: Binary): boolean => node.operator === "+" && [node.left, node.right].some(isWords);
+  for (const node of source.all("binary").filter((one) => addsWords(one) && writtenOperator(source, one) === "+")) {
+    const start = source.text.indexOf("+", node.left.end);
+    yield {
+      at: node,
+      title: `${show(isWords(node.left) ? node.left : node.right)} is added as a number`,
+      detail: "`+` does not join text here, so this throws or gives a number.",
+      fix: `Join the two with ${code(joiner)}.`,
+      edits: [{ span: { start, end: start + 1 }, text: joiner }],
+    };
+  }
+}
+
 export const brokenFormat: CodeRule = {
   id: "broken-format",
-  summary: "A format has more or fewer places than values, or a message shows a variable's name in place of its value.",
+  summary:
+    "A format or a query has more or fewer places than values, or a message shows a variable's name in place of its value.",
   severity: "Medium",
   confidence: 88,
   effort: "XS",
@@ -72,7 +49,9 @@ export const brokenFormat: CodeRule = {
   *check(context) {
     const { source } = context;
     const { builtIns } = source.language.library;
-    if (builtIns) yield* miscounts(context);
+    yield* miscounts(context);
+    if (builtIns) yield* miscountedQueries(context);
+    if (builtIns?.joiner) yield* addedText(context, builtIns.joiner);
     const template = builtIns?.template;
     for (const node of template ? source.all("literal").filter(isShown) : []) {
       const [hole, name] = template?.hole.exec(node.value) ?? [];

@@ -72,13 +72,17 @@ function inChain(chain: Binary, context: CodeContext): CodeHit | null {
     };
   const bare = operands.find((one, at) => {
     const previous = operands[at - 1];
-    return stringValue(one) && previous?.kind === "binary" && previous.operator === "==" && stringValue(previous.right);
+    const isTrue = (node: Node): boolean =>
+      node.kind === "literal" && /^(string|number)$/.test(node.type) && !/^0?$/.test(node.value);
+    return (
+      isTrue(one) && previous?.kind === "binary" && previous.operator === "==" && previous.right.kind === "literal"
+    );
   });
   if (bare && chain.operator === "||" && isCondition(chain))
     return always(
       chain,
       true,
-      `${show(bare)} stands alone and is compared with nothing, and a string counts as true.`,
+      `${show(bare)} stands alone and is compared with nothing, and it counts as true.`,
       context,
     );
   return contradiction(chain, operands, context);

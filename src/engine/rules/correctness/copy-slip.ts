@@ -1,5 +1,6 @@
 import type { ChangeRule, CodeRule } from "../rule.ts";
 import { displacedVariables } from "./copy-slip/displaced.ts";
+import { misledGuards } from "./copy-slip/guards.ts";
 import { neglected } from "./copy-slip/neglected.ts";
 import { opposites } from "./copy-slip/opposites.ts";
 import { twins } from "./copy-slip/twins.ts";
@@ -14,7 +15,7 @@ export const copySlip: CodeRule & ChangeRule = {
   source: "CWE-688",
   roles: { script: "Low", example: "Low" },
   check(context) {
-    const hits = [...opposites(context), ...twins(context), ...neglected(context)];
+    const hits = [...opposites(context), ...twins(context), ...neglected(context), ...misledGuards(context)];
     // Two of the searches may come upon the same slip.
     const lines = hits.map(({ at }) => context.source.lineAt(at.start));
     return hits.filter((_, at) => lines.indexOf(lines[at] ?? 0) === at);

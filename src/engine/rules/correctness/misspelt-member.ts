@@ -1,6 +1,6 @@
 import { type BuiltIns, builtInTypeOf } from "../../../code/syntax/built-ins.ts";
 import type { Member } from "../../../code/syntax/nodes.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
+import { enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
 import { isNeverReviewed } from "../../../languages/index.ts";
@@ -9,6 +9,7 @@ import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { nearOwnMethods } from "./misspelt-member/own-methods.ts";
 import { lackedByModules } from "./misspelt-member/standard-modules.ts";
+import { strayReads } from "./misspelt-member/stray-reads.ts";
 import { strayWrites } from "./misspelt-member/stray-writes.ts";
 import { ChangedRepository } from "./names/repository.ts";
 
@@ -57,6 +58,14 @@ function isProbed(name: string, members: readonly Member[]): boolean {
   return uses.some(isCalled) && uses.some((one) => isCondition(one) || (one.parent?.kind === "call" && !isCalled(one)));
 }
 
+/** What the class declares, for a member of the current object. */
+function declaredBeside(node: Member, source: Source): string[] {
+  const members = source.variables.isSelf(node.object) ? (enclosing(node, "class")?.members ?? []) : [];
+  return members.flatMap(
+    (one) => (one.kind === "function" ? one.id?.name : one.kind === "assign" && simpleName(one.target)) || [],
+  );
+}
+
 function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: ChangeContext): Suspect[] {
   const members = source.all("member");
   const added = members.filter((node) => source.isReal(node) && file.isAdded(source.lineAt(node.end - 1)));
@@ -91,7 +100,10 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     if (common.includes(name) || isAssigned(node)) return [];
     if (Object.hasOwn(builtIns.foreign ?? {}, name)) return [{ node, meant: builtIns.foreign?.[name] ?? "" }];
     const minds = { case: !(builtIns.methodsIgnoreCase && isCalled(node)) };
-    const siblings = [...formerOf(node), ...(owned.get(ownerOf(node)) ?? [])].slice(0, MAX_NAMES);
+    const siblings = [...formerOf(node), ...(owned.get(ownerOf(node)) ?? []), ...declaredBeside(node, source)].slice(
+      0,
+      MAX_NAMES,
+    );
     // A library may spell a common word its own way, as `hostName`; one object does not spell it both ways.
     const meant =
       siblings.find((right) => isSlipFor(name, right, minds)) ??
@@ -135,7 +147,7 @@ function hitFor({ node, meant, type }: Suspect, source: Source, context: ChangeC
 export const misspeltMember: ChangeRule = {
   id: "misspelt-member",
   summary:
-    "A member is one slip from a built-in one or from another of the same object, or its built-in type or standard module lacks it.",
+    "A member is one slip from a built-in one or from another of the same object, is a field that nothing sets, or is lacking from its built-in type or standard module.",
   severity: "Medium",
   confidence: 85,
   effort: "XS",
@@ -156,7 +168,7 @@ export const misspeltMember: ChangeRule = {
           : change.snapshot?.hasAllSource && (await isUnheardOf(name, source, context));
         if (isSure) hits.push(hitFor(suspect, source, context));
       }
-      for (const search of builtIns ? [lackedByModules, nearOwnMethods, strayWrites] : [])
+      for (const search of builtIns ? [lackedByModules, nearOwnMethods, strayReads, strayWrites] : [])
         hits.push(...(await search(source, context)));
     }
     // Several of the searches may come upon the same slip.

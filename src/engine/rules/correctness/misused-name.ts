@@ -7,6 +7,7 @@ import { isCondition } from "../../../code/syntax/truth.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
+import { lostObjects } from "./misused-name/lost-object.ts";
 import { scopesOf } from "./names/scopes.ts";
 
 /** With no decorator or accessor that could make it something else. */
@@ -77,6 +78,24 @@ function* indexedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
       at: node,
       title: `The function ${show(node.object)} is indexed`,
       detail: "Square brackets do not call it, so this throws.",
+    };
+  }
+}
+
+/** `import glob`, and then `glob("*")`. */
+function* calledModules({ source, show }: CodeContext, modules: RegExp): Iterable<CodeHit> {
+  if (source.all("import").some(({ wildcard }) => wildcard)) return;
+  for (const { callee } of source.all("call")) {
+    const [only, other] = callee.kind === "name" ? (source.variables.of(callee)?.bindings ?? []) : [];
+    if (other || only?.node.kind !== "import" || !modules.test(only.node.module ?? "")) continue;
+    const taken = only.node.names.find(({ alias }) => alias === simpleName(callee))?.name;
+    if (taken !== "*" && taken !== "default") continue;
+    yield {
+      at: callee,
+      title: `The module ${show(callee)} is called`,
+      detail: `Line ${source.lineAt(only.node.start)} imports the whole module under that name, so this throws.`,
+      fix: "Import the function from the module, or call it as a member.",
+      trail: [{ span: only.node, note: "imported" }],
     };
   }
 }
@@ -176,7 +195,7 @@ function* selflessMethods(owner: Class, { source }: CodeContext): Iterable<CodeH
 export const misusedName: CodeRule = {
   id: "misused-name",
   summary:
-    "A constant is assigned or read too early, a function is indexed or defined twice, or a method is tested without being called.",
+    "A constant is assigned or read too early, a function is indexed or defined twice, a module is called, `this` has no value, or a method is tested without being called.",
   severity: "Medium",
   confidence: 90,
   effort: "XS",
@@ -191,7 +210,9 @@ export const misusedName: CodeRule = {
     if (builtIns.constant) yield* readTooEarly(context);
     if (builtIns.methodsAreValues) yield* uncalledMethods(context);
     if (builtIns.likeVariables) yield* functionsAsValues(context, builtIns.likeVariables);
+    if (builtIns.uncallable) yield* calledModules(context, builtIns.uncallable);
     yield* indexedFunctions(context);
+    yield* lostObjects(context);
     for (const owner of source.all("class")) {
       if (builtIns.redefines) yield* redefinitions(owner.members, context);
       if (builtIns.passesSelf) yield* selflessMethods(owner, context);

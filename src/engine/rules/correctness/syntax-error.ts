@@ -76,6 +76,20 @@ function refused(source: Source, { file, parsed, budget }: ChangeContext): LineH
   return [hitAt(line, line === at ? first.reason : `Line ${at}: ${first.reason}`, file)];
 }
 
+/** The grammar stumbled over other lines before. A new error counts if one small edit of its line takes it away. */
+function amongKnownErrors(source: Source, old: Source, context: ChangeContext): LineHit[] {
+  const { file } = context;
+  const isKnown = (error: Span): boolean => {
+    const { line, endLine } = old.linesOf(error);
+    return line === endLine && !file.isRemoved(line);
+  };
+  const [fresh, another] = source.errors.filter(({ start }) => file.isAdded(source.lineAt(start)));
+  if (!fresh || another || source.errors.length <= old.errors.length || !old.errors.every(isKnown)) return [];
+  const line = source.lineAt(fresh.start);
+  const repair = repairFor(source, [line], context, old.errors.length);
+  return repair && repair.span.start < source.text.length ? [hitAt(line, describe(repair, source), file)] : [];
+}
+
 function hitAt(line: number, proof: string, file: ChangedFile): LineHit {
   return {
     line,
@@ -101,7 +115,9 @@ export const syntaxError: ChangeRule = {
     const [error] = source.errors;
     if (!error) return refused(source, context);
     if (!source.isPlainCode(source.lineAt(error.start))) return [];
-    if (NOT_PLAIN_CODE.test(source.text) || parsed.sources("old").some(({ errors }) => errors.length > 0)) return [];
+    if (NOT_PLAIN_CODE.test(source.text)) return [];
+    const [old] = parsed.sources("old");
+    if (old && old.errors.length > 0) return amongKnownErrors(source, old, context);
     const lines = suspectLines(source, file, error);
     const brackets = unpaired(source, file);
     const repair = brackets ? undefined : repairFor(source, lines, context);

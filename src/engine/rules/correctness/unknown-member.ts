@@ -1,5 +1,5 @@
 import { type Absence, absenceOf } from "../../../code/graph/absence.ts";
-import { Use } from "../../../code/graph/facts/facts.ts";
+import { Flag, Use } from "../../../code/graph/facts/facts.ts";
 import { isCall, type Reference } from "../../../code/graph/file.ts";
 import { holderOf } from "../../../code/graph/resolve/holders.ts";
 import type { Func, Member, Name, Node, Pair } from "../../../code/syntax/nodes.ts";
@@ -103,17 +103,22 @@ function mayBeRebound(node: Mention, source: Source): boolean {
 async function hitFor(
   reference: Reference,
   node: Mention,
-  { holder, place, members }: Absence,
+  { holder, place, members, mayBeLent }: Absence,
   source: Source,
   context: GraphContext,
-): Promise<LineHit> {
+): Promise<LineHit | null> {
   const { file, term, line } = reference;
   const name = file.nameOfTerm(term);
-  const nearest = likeliestName(
-    name,
-    members.map((one) => one.name),
-  );
-  const meant = members.find((one) => one.name === nearest?.name);
+  const namesake = members.find((one) => one.name === name && one.kind === "method");
+  const nearest = namesake
+    ? null
+    : likeliestName(
+        name,
+        members.map((one) => one.name),
+      );
+  // Only a slip of the keyboard tells a missing method from one that comes from out of view.
+  if (mayBeLent && !nearest?.isTypo && !namesake) return null;
+  const meant = namesake ?? members.find((one) => one.name === nearest?.name);
   const isQuiet =
     context.graph.after.resolver.systemOf(file).memberTable?.readsAbsentFields &&
     !isCall(reference) &&
@@ -123,11 +128,19 @@ async function hitFor(
       ? [{ span: { start: node.end - name.length, end: node.end }, text: nearest.name }]
       : undefined;
   const outcome = isQuiet ? "This never reads a value." : "This will fail to build or to run.";
+  const sides = namesake?.has(Flag.Static)
+    ? "the class, and is called on an instance"
+    : "instances, and is called on the class";
+  const proof = namesake
+    ? `${code(name)} belongs to ${sides}.`
+    : `Nothing in the repository declares ${code(name)} on ${code(holder)} or assigns it there.`;
   return {
     line,
     symbol: reference.owner?.path,
-    title: `${code(holder)} has no member ${code(name)}`,
-    detail: `Nothing in the repository declares ${code(name)} on ${code(holder)} or assigns it there. ${outcome}${nearest ? ` The nearest name that exists is ${code(nearest.name)}.` : ""}`,
+    title: namesake
+      ? `${code(name)} is called on the wrong side of ${code(holder)}`
+      : `${code(holder)} has no member ${code(name)}`,
+    detail: `${proof} ${outcome}${nearest ? ` The nearest name that exists is ${code(nearest.name)}.` : ""}`,
     fix: nearest?.isTypo ? `Write ${code(nearest.name)}.` : undefined,
     check: `Run ${code(`git grep -nw ${name.replace(/\W/g, "")}`)} on this branch.`,
     severity: isQuiet ? "Medium" : undefined,
@@ -169,7 +182,8 @@ export const unknownMember: GraphRule = {
       if (mayBeRebound(node, source) || isExpected(node, name, source, table.readsAbsentFields === true)) continue;
       if (judged.add(source.textOf(node)).size > MAX_PROOFS) break;
       const absence = await absenceOf(reference, after);
-      if (absence) hits.push(await hitFor(reference, node, absence, source, context));
+      const hit = absence && (await hitFor(reference, node, absence, source, context));
+      if (hit) hits.push(hit);
     }
     return hits;
   },

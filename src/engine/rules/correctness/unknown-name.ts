@@ -12,6 +12,7 @@ import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { nearestName } from "./names/nearest.ts";
 import { ChangedRepository } from "./names/repository.ts";
 import { isExcused, scopesOf } from "./names/scopes.ts";
+import { lostLoads } from "./unknown-name/lost-loads.ts";
 
 /** A file with more than this is a fragment, or gets its names in a way that is not known here. */
 const MAX_UNEXPLAINED = 8;
@@ -229,7 +230,7 @@ export const unknownName: ChangeRule = {
     const removed = suspects.filter(({ unknown }) => unknown.wasBound);
     const judged = (suspects.length - removed.length > MAX_UNEXPLAINED ? removed : suspects).slice(0, MAX_NAMES);
     await repository.lookFor(judged.map(({ unknown }) => wordOf(unknown)));
-    const hits: LineHit[] = [];
+    const hits = await lostLoads(source, context);
     for (const { unknown, needsPrecedent } of judged) {
       const found = await search(unknown, table, context);
       if (found && (found.precedent || !needsPrecedent))

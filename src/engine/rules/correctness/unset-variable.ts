@@ -1,3 +1,4 @@
+import { isGuarded } from "../../../code/names/assigned.ts";
 import { type UnsetRead, unsetReads } from "../../../code/names/unset.ts";
 import { contains, enclosing, enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
@@ -6,6 +7,7 @@ import { nodeAt } from "../convention/concrete-nodes.ts";
 import type { ChangeRule, CodeRule } from "../rule.ts";
 import { isExcused, scopesOf } from "./names/scopes.ts";
 import { lostValues } from "./unset-variable/lost-value.ts";
+import { neverSet } from "./unset-variable/never-set.ts";
 
 function howUnset({ cause, variable }: UnsetRead, source: Source): string {
   if (!cause)
@@ -22,6 +24,11 @@ function takesResult({ use }: UnsetRead, source: Source): boolean {
   return assignment !== null && source.textOf(assignment.target) === use.name;
 }
 
+/** `type(x)` above `type = …`, which makes the built-in name a variable in the whole function. */
+function isCallee({ use }: UnsetRead, { text }: Source): boolean {
+  return text[use.end] === "(";
+}
+
 /** The error goes to a handler for everything, which gives the outcome that the skipped branch stands for. */
 function isCaught({ use }: UnsetRead, source: Source): boolean {
   const { body, handlers = [] } = enclosing(nodeAt(source, use), "try") ?? {};
@@ -33,18 +40,22 @@ function isCaught({ use }: UnsetRead, source: Source): boolean {
 
 export const unsetVariable: CodeRule & ChangeRule = {
   id: "unset-variable",
-  summary: "A variable is read on a path that gives it no value, or loses the assignment that covered every path.",
+  summary:
+    "A variable is read on a path that gives it no value, loses what covered every path, or is tested and never set.",
   severity: "High",
   confidence: 85,
   effort: "S",
   roles: { example: "Medium", script: "Medium" },
-  *check({ source, file }) {
+  *check(context) {
+    const { source, file } = context;
     const outcome = source.language.names?.unset;
     const scopes = outcome ? scopesOf(source) : null;
     if (!outcome || !scopes) return;
+    yield* neverSet(context, scopes);
     for (const read of unsetReads(source, scopes)) {
-      const { use, cause, func } = read;
-      if (source.language.names?.isBuiltIn(use, file.path) && !cause) continue;
+      const { use, cause, func, variable } = read;
+      if (source.language.names?.isBuiltIn(use, file.path) && !cause && !isCallee(read, source)) continue;
+      if (func.body && isGuarded(func.body, variable)) continue;
       // The function that it is handed to may be what gives it its first value.
       if (use.passedTo && !cause && !takesResult(read, source)) continue;
       if (cause && outcome.isFatal && isCaught(read, source)) continue;

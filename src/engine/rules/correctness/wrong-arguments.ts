@@ -8,6 +8,7 @@ import type { Call, Node } from "../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { code } from "../../../shared/wording.ts";
+import { changedMatching } from "../both-sides.ts";
 import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
 import { evidenceAt } from "../graph-places.ts";
 import { replacementFor } from "../replacement.ts";
@@ -15,10 +16,18 @@ import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { describeMismatch, signatureOf } from "../signatures.ts";
 import { likeliestName } from "./names/nearest.ts";
 import { isExcused } from "./names/scopes.ts";
+import { isUsedAtOnce } from "./wrong-arguments/left-out.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
 import { mismatchOfTask } from "./wrong-arguments/tasks.ts";
 import { withheldFrom } from "./wrong-arguments/withheld.ts";
+
+interface Verdict {
+  misfit: Misfit;
+  target: CodeSymbol;
+  /** The language lets this parameter be left out, so the misfit holds only if the function needs it. */
+  ifNeeded?: string;
+}
 
 type Site = CallSite & { callee: Node };
 
@@ -100,14 +109,17 @@ function mismatchOf(reference: Reference, targets: readonly CodeSymbol[], graph:
   const { mismatch } = edges.from(reference).find((edge) => edge.target === target) ?? {};
   if (!target || !mismatch) return null;
   const checks = [reference.file, target.file].map((file) => resolver.systemOf(file).checksArguments);
-  if (checks.includes("none") || (checks.includes("too-few") && mismatch.kind === "too-many")) return null;
+  if (
+    checks.includes("none") ? mismatch.kind !== "too-few" : checks.includes("too-few") && mismatch.kind === "too-many"
+  )
+    return null;
   // In an object literal, `this` has the type that its place declares, whose method may take more.
   const isOnThis = reference.file.term(reference.file.term(reference.term)[1])[0] === Op.This;
   if (isOnThis && target.parent?.kind === "variable" && mismatch.kind === "too-many") return null;
   // Even a wrapper that hands its arguments on may add some, or take a keyword for itself.
   const isWrapped = target.has(Flag.Decorated) && resolver.systemOf(target.file).decoratorsWrap;
   if ((isWrapped && mismatch.kind !== "too-many") || mayBeAnother(reference, target, graph)) return null;
-  const overrides = overridesOf(target, reference, graph);
+  const overrides = overridesOf(target, reference, graph, receiverOf(reference, target, graph));
   const mayFit = (one: CodeSymbol): boolean =>
     one.has(Flag.Decorated) || accepts(one, reference.use, reference.keywords) === null;
   return overrides && !overrides.some(mayFit) ? mismatch : null;
@@ -132,16 +144,15 @@ function isUntyped(callee: Node, source: Source): boolean {
   return bindings.some(({ node }) => source.language.traits.untypedImport?.test(source.textOf(node)));
 }
 
-function judge(
-  { call, callee, reference }: Site,
-  source: Source,
-  graph: CodeGraph,
-): { misfit: Misfit; target: CodeSymbol } | null {
+function judge({ call, callee, reference }: Site, source: Source, graph: CodeGraph): Verdict | null {
   const targets = reference.use < 0 ? [] : sureTargets(reference, source, callee, graph);
   const [target] = targets;
   if (!target) return null;
   const mismatch = isUntyped(callee, source) ? null : mismatchOf(reference, targets, graph);
-  if (mismatch) return { misfit: describe(mismatch, call, target), target };
+  const isLenient = [reference.file, target.file].some(
+    (one) => graph.resolver.systemOf(one).checksArguments === "none",
+  );
+  if (mismatch && !isLenient) return { misfit: describe(mismatch, call, target), target };
   const meaning = graph.edges.meaningOf(reference);
   const passesObject =
     target.has(Flag.Extension) || (meaning.is === "named" && meaning.unbound && !target.has(Flag.Static));
@@ -150,7 +161,10 @@ function judge(
     !(target.has(Flag.Decorated) && graph.resolver.systemOf(target.file).decoratorsWrap) &&
     !passesObject;
   const misfit = isPlain ? (misorderOf(call, target, source) ?? withheldFrom(call, target, source)) : null;
-  return misfit && !mayBeAnother(reference, target, graph) ? { misfit, target } : null;
+  if (misfit) return mayBeAnother(reference, target, graph) ? null : { misfit, target };
+  return mismatch?.kind === "too-few"
+    ? { misfit: describe(mismatch, call, target), target, ifNeeded: mismatch.missing }
+    : null;
 }
 
 /** A default in an object whose members are overwritten by computed names, as plug-ins do. */
@@ -172,7 +186,9 @@ export const wrongArguments: GraphRule = {
   roles: { script: "High", example: "Medium" },
   async checkGraph(context) {
     const { graph, file, change } = context;
-    const { source, facts } = treeAndFacts(context) ?? {};
+    // A call also changes when the line of one of its arguments is removed.
+    const mayChangeCall = file.diff.additions > 0 || changedMatching(file, "old", /,\s*$/).length > 0;
+    const { source, facts } = treeAndFacts(context, mayChangeCall) ?? {};
     if (!source || !facts) return [];
     const touchedLine = (call: Call): number | null => {
       // A callback's body is no part of how the call is made.
@@ -196,6 +212,8 @@ export const wrongArguments: GraphRule = {
         };
       if (!misfit || graph.isBroken(reference) || stoodBefore(call, source, context)) continue;
       if (isExcused(source, call.start) || (target && (await mayBeReplaced(target, context)))) continue;
+      const needed = judged[at]?.ifNeeded;
+      if (needed !== undefined && target && !(await isUsedAtOnce(needed, target, context))) continue;
       const { edits, ...message } = misfit;
       const line = touchedLine(call) ?? reference.line;
       const declaration = target

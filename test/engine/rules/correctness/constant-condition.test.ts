@@ -32,3 +32,8 @@ ruleCases("constant-condition", {
     ["a guard whose variable may be changed by a call", "a.php", guards("$b = array_shift($a)", "empty($a)")],
   ],
 });
+
+ruleCases("constant-condition", {
+  faulty: [["a number that is compared with nothing", "a.js", "»if (kind === 1 || 2) run();\n"]],
+  safe: [["a zero that changes nothing", "a.js", "if (kind === 1 || 0) run();\n"]],
+});

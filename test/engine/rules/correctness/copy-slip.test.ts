@@ -1,3 +1,4 @@
+import { markedCases } from "../../../support/marked-changes.ts";
 import { ruleCases } from "../../../support/rule-cases.ts";
 import { php, py, ts } from "../in-function.ts";
 
@@ -45,4 +46,28 @@ ruleCases("copy-slip", {
       "def f(cert):\n    ssl = {}\n    if cert:\n        ssl_args = {'cert': cert}\n        log(ssl_args)\n    serve(**ssl)",
     ],
   ],
+});
+
+const options = (line) =>
+  `def f(config):\n    if "year" in config:\n        use(config["year"])\n    if "tags" in config:\n${line}\n`;
+const closing = (between, last) =>
+  `package a\nfunc f() error {\n\terr := save()\n\tif err != nil {\n\t\treturn err\n\t}\n${between}\tif closeErr := done(); closeErr != nil {\n${last}\n\t}\n\treturn nil\n}\n`;
+ruleCases("copy-slip", {
+  faulty: [
+    ["a branch that reads its neighbour's key", "a.py", options('»        use(config["year"])')],
+    ["another value than the one looked for", "a.php", "<?php\nif (!in_array($item, $all)) {\n»  $all[] = $row;\n}\n"],
+    ["an error that is known to be nil", "a.go", closing("", "»\t\treturn err")],
+  ],
+  safe: [
+    ["a branch that reads both keys", "a.py", options('        use(config["year"], config["tags"])')],
+    ["a value that is added to another list", "a.php", "<?php\nif (!in_array($item, $seen)) {\n  $all[] = $row;\n}\n"],
+    ["an error that is set again", "a.go", closing("\terr = flush()\n", "\t\treturn err")],
+  ],
+});
+
+const stored = (last) =>
+  `== a.py\ndef f(account):\n    if not account:\n-        account = make()\n+        result = make()\n    return ${last}`;
+markedCases("copy-slip", {
+  faulty: [["an assignment that goes to another name", stored("account"), { line: 3 }]],
+  safe: [["a new name that is read", stored("account or result")]],
 });

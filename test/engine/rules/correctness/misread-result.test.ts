@@ -128,3 +128,10 @@ def split(text):
     ],
   ],
 });
+
+const fetching = (step) =>
+  `== a.rb\ndef load_page(all)\n  all.each do |one|\n    ${step}\n  end\n  { error: 1 }\nend\ndef show\n+  load_page([])[:body]\nend`;
+markedCases("misread-result", {
+  faulty: [["a key that a block's value has, but no result", fetching("{ body: one }"), { line: 8 }]],
+  safe: [["a result that a block returns", fetching("return { body: one }")]],
+});

@@ -1,4 +1,5 @@
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 
 const START = { "README.md": "# Shop\n" };
 const script = (body) => ({ "a.js": `export function f(list, user) {\n  ${body}\n}\n` });
@@ -115,5 +116,36 @@ changeCases("misspelt-member", {
       { ...AGENT, "schema.rb": 't.integer "created_within"\n' },
       { "hook.rb": "def f(a)\n  a.created_within(1)\nend\n" },
     ],
+  ],
+});
+
+const view = (body, more = "") =>
+  `== a.py\nfrom django.views import View\nclass Orders(View):\n    def get(self, order_id):\n+        ${body}\n        return 1\n${more}`;
+const mailer = (head, use) => `== app/mailer.rb\n${head}\n  def send_to(user)\n+    ${use}\n  end\nend`;
+markedCases("misspelt-member", {
+  faulty: [
+    ["a parameter that is read as a field", view("print(self.order_id)"), { line: 4 }],
+    [
+      "an instance variable that nothing sets",
+      mailer("class Mailer", "@account.name"),
+      { title: "Nothing sets `@account`" },
+    ],
+    ["an instance variable for a parameter", mailer("class Mailer < Post::Base", "@user.name"), { line: 3 }],
+    [
+      "a slip for a declared field",
+      "== a.php\n<?php\nclass Sync extends \\Lib\\Command {\n  private $repository;\n  function run() {\n+    $this->repositroy->load();\n  }\n}",
+      { line: 5 },
+    ],
+  ],
+  safe: [
+    ["a field that other code has", view("print(self.order_id)", "== b.py\ndef f(view):\n    view.order_id = 1")],
+    [
+      "a setting behind a question of its name",
+      "== app/a.rb\nclass A\n  def block_spam?\n+    Settings.block_spam\n  end\nend",
+    ],
+    ["a field that a variable copies", view("object_list = self.object_list")],
+    ["an instance variable that a gem's base may set", mailer("class Mailer < Post::Base", "@account.name")],
+    ["an instance variable that may be nil", mailer("class Mailer", "@account&.name || @account.nil?")],
+    ["an instance variable with a writer", mailer("class Mailer\n  attr_writer :account", "@account.name")],
   ],
 });

@@ -60,3 +60,30 @@ ruleCases("misused-name", {
   ],
   safe: [["a var that is tested first", "a.js", "function f() {\n  g(el && el.style);\n  var el = make();\n}"]],
 });
+
+ruleCases("misused-name", {
+  faulty: [
+    ["a module that is called", "a.py", 'import glob\n»files = glob("*")\n'],
+    ["a module that is taken for its function", "a.mjs", 'import exec from "child_process";\n»exec("ls");\n'],
+  ],
+  safe: [["a function of its module's name", "a.py", 'from glob import glob\nfiles = glob("*")\n']],
+});
+
+const cart = (line) => `class Cart {\n  add(item) {}\n  fill(items) {\n${line}\n  }\n}\n`;
+const maker = (line) => `<?php\nclass Cart {\n  static function make() {\n${line}\n  }\n}\n`;
+ruleCases("misused-name", {
+  faulty: [
+    ["`this` in a plain callback", "a.js", cart("»    items.forEach(function (item) { this.add(item); });")],
+    ["`$this` in a static method", "a.php", maker("»    return $this->size;")],
+  ],
+  safe: [
+    [
+      "a callback that is handed its object",
+      "a.js",
+      cart("    items.forEach(function (item) { this.add(item); }, this);"),
+    ],
+    ["a callback that is bound", "a.js", cart("    items.forEach(function (item) { this.add(item); }.bind(this));")],
+    ["a library's object in its callback", "a.js", cart("    items.map(function () { return this.value; });")],
+    ["the class in a static method", "a.php", maker("    return static::$size + self::count();")],
+  ],
+});

@@ -1,4 +1,5 @@
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 
 const edit = (path, text, from, to) => [{ "README.md": "x\n", [path]: text }, { [path]: text.replace(from, to) }];
 
@@ -66,4 +67,18 @@ changeCases("syntax-error", {
     ["a semicolon in an object", ...edit("a.js", "a = { b: c.d };\ng();\n", "d };", "d; }"), { line: 1 }],
   ],
   safe: [["an else that has its if", ...edit("a.js", "if (b) { h(); }\nif (a) { g(); }\n", "if (a", "else if (a")]],
+});
+
+const legacy = (line) =>
+  `== a.php\n<?php\nfunction a($s) { return $s{0}; }\nfunction b($c, $d) {\n-  return max($c, $d);\n+  ${line}\n}`;
+markedCases("syntax-error", {
+  faulty: [
+    ["a slip in a file that the grammar stumbled over before", legacy("return max($c $d);"), { line: 4 }],
+    [
+      "brackets that are lost at several places",
+      "== a.rb\n-text = (plain == true) ? read(path) : cipher.decrypt(File.open(path))\n+text = plain == true ? read(path) : cipher.decrypt File.open(path)",
+      { line: 1 },
+    ],
+  ],
+  safe: [["more of the syntax that the grammar lacks", legacy("return $c{1};")]],
 });

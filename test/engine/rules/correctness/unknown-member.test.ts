@@ -296,3 +296,36 @@ changeCases("unknown-member", {
     ["what a plug-in adds", { "README.md": "x\n" }, actions("$http")],
   ],
 });
+
+const rate = (use) =>
+  `== app/rate.rb\nclass Rate\n  def value\n    1\n  end\n  def self.latest\n    new\n  end\nend\n== app/b.rb\ndef b\n+  ${use}\nend`;
+const clock = (use) =>
+  `== a.js\nexport class Clock {\n  static make() {}\n  tick() {}\n  run() {\n+    ${use};\n  }\n}`;
+const connector = (call) =>
+  `== lib/bank.rb\nclass Bank\n  def logout(a)\n    a\n  end\n  def import(a)\n+    ${call}(a)\n  end\nend`;
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "an instance's method on its class",
+      rate("Rate.value"),
+      { title: "`value` is called on the wrong side of `Rate`" },
+    ],
+    ["a class's method on an instance", rate("Rate.new.latest"), { line: 2 }],
+    ["a static method on `this`", clock("this.make()"), { line: 5 }],
+    ["a typo in a class that may be a base", connector("logotu"), { line: 6 }],
+  ],
+  safe: [
+    ["methods on their own sides", rate("Rate.latest; Rate.new.value")],
+    ["a static method through its class", clock("Clock.make(); this.constructor.make(); this.tick()")],
+    ["a method that is left to subclasses elsewhere", connector("open_session")],
+    ["a short word that a gem gives every object", `${connector("agree")}\n== bin/run.rb\nBank.new`],
+    [
+      "a gem's class that is reopened in the project's folder",
+      "== lib/shop/faraday/response.rb\nmodule Faraday\n  class Response\n    def self.blank\n+      build_empty(default_body)\n    end\n  end\nend",
+    ],
+    [
+      "a method named `cast` that is given keywords",
+      "== a.py\nclass Auth:\n    pass\ndef f(media, rest):\n+    return media.cast(auth=Auth(), **rest).title",
+    ],
+  ],
+});

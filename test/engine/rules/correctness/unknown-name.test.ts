@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 import { ruleCases } from "../../../support/rule-cases.ts";
 
 ruleCases("unknown-name", {
@@ -205,7 +206,7 @@ ruleCases("unknown-name", {
 });
 
 const HOME = { "README.md": "x\n" };
-const till = (body, head = "class Till") => ({ "lib/till.rb": `${head}\n  def open(cash)\n    ${body}\n  end\nend\n` });
+const till = (body, head = "class Till") => ({ "app/till.rb": `${head}\n  def open(cash)\n    ${body}\n  end\nend\n` });
 const REQUIRED = without("a.rb", 'require "csv"\n', "»def f(text)\n  CSV.parse(text)\nend\n");
 const SAFE = { ...HOME, "lib/safe.rb": "class Safe\n  def float_sum\n    1\n  end\nend\n" };
 const controller = (body) => ({
@@ -237,7 +238,6 @@ changeCases("unknown-name", {
   ],
   safe: [
     ["a global that a module makes", HOME, { "a.js": "total = 0;\nexports.f = () => {\n  total = 1;\n};\n" }],
-    ["a `require` that another file has too", { ...REQUIRED[0], "b.rb": 'require "csv"\n' }, REQUIRED[1]],
     ["a base's method", SAFE, till("cash + float_sum", "class Till < Safe")],
     ["a library's class that is reopened", HOME, till("cash + coins", "class Drawer")],
     ["a gem's method", SAFE, till("cash + coins", "class Till < Money::Drawer")],
@@ -246,5 +246,54 @@ changeCases("unknown-name", {
     ["a block that is run on another object", HOME, till("cash.configure { coins }")],
     ["a helper that other code calls", { ...HOME, "b.rb": "def b\n  pet.name\nend\n" }, controller("pet.feed")],
     ["a global that other scripts use", { ...CARTS, "public/c.js": "cart.start();\n" }, script("cart.total")],
+  ],
+});
+
+const ledger = (head, more = "") =>
+  `== lib/shop/ledger.rb\n${head}\nclass Ledger\n  def sum\n    TaxRate.new\n  end\nend\n== lib/shop/tax_rate.rb\nclass TaxRate\nend\n${more}`;
+const LOST = '-require_relative "tax_rate"';
+const order = (use) =>
+  `== app/models/order.rb\nclass Order < ActiveRecord::Base\n  MAX_LINES = 9\nend\n== app/models/sales_report.rb\nclass SalesReport\nend\n== app/jobs/count_job.rb\nclass CountJob < Queue::Job\n  def run\n+    ${use}\n  end\nend`;
+const bank = (more) => `== lib/bank.rb\nclass Bank\n  def load\n+    open_session\n  end\nend\n${more}`;
+const invite = (parameters) =>
+  `== a.php\n<?php\nfunction invite($user) {\n+  addMember($user, $options);\n}\n== b.php\n<?php\nfunction addMember(${parameters}) {}`;
+const quoting = (rest) =>
+  `== a.py\nimport urllib\n-import urllib.parse\n${rest}\ndef f(a):\n    return urllib.parse.quote(a)`;
+markedCases("unknown-name", {
+  faulty: [
+    ["a lost `require` of the project's own file", ledger(LOST), { severity: "Medium", line: 1 }],
+    ["a lost import of a standard submodule", quoting(""), { severity: "Medium" }],
+    ["a constant that a model lacks", order("Order::MAX_ITEMS"), { line: 3 }],
+    ["a misspelt class of the project", order("SalesRepport.new"), { line: 3 }],
+    ["another language's truth", order("True"), { line: 3 }],
+    ["a missing method of a class that is put to use", bank("== bin/run.rb\nBank.new.load"), { line: 3 }],
+    ["an argument beside one that is taken by reference", invite("&$user, $options"), { line: 3 }],
+    [
+      "a field without its `this`",
+      "== a.js\nexport class Jobs {\n  constructor() { this.queue = []; }\n  add(job) {\n+    queue.push(job);\n  }\n}",
+      { line: 4 },
+    ],
+  ],
+  safe: [
+    ["a `require` that the gem's entry has", ledger(LOST, '== lib/shop.rb\nrequire "shop/tax_rate"')],
+    [
+      "a `require` that a required file has",
+      ledger(`${LOST}\nrequire_relative "all"`, '== lib/shop/all.rb\nrequire_relative "tax_rate"'),
+    ],
+    ["a `require` that moves", ledger(LOST, '== boot.rb\n# Starts the shop.\n+require "shop/tax_rate"')],
+    ["a `require` in a Rails application", ledger(LOST, "== config/application.rb\nmodule Shop\nend")],
+    ["a submodule that another one loads", quoting("import urllib.request")],
+    [
+      "a constant that is made by name",
+      "== config/stores.rb\nObject.const_set(key.upcase, store)\n== app/tally.rb\nclass Tally\n  def sum\n+    MAIN_STORE.sum\n  end\nend",
+    ],
+    [
+      "a module that its package has loaded",
+      "== shop/stock.py\ncount = 1\n== shop/__init__.py\nimport shop.stock\ndef f():\n+    return stock.count",
+    ],
+    ["a constant that a model has", order("Order::MAX_LINES")],
+    ["a gem's constants", order("Money::DEFAULT_RATE + SalesForce::Client.new")],
+    ["a method that is left to subclasses elsewhere", bank("")],
+    ["an argument that is taken by reference", invite("$user, &$options")],
   ],
 });

@@ -1,4 +1,5 @@
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 import { ruleCases } from "../../../support/rule-cases.ts";
 
 const py = (body) => ["a.py", `def f(a, b):\n${body.replace(/^/gm, "    ")}`];
@@ -65,4 +66,51 @@ changeCases("unset-variable", {
       ...losing("x = b", "for i in a:\n    x = i\nif b:\n    pass\n    »    b()\nreturn x"),
     ],
   ],
+});
+
+const menu = (body) => `<?php\nfunction show($all) {\n${body}\n}\n`;
+ruleCases("unset-variable", {
+  faulty: [
+    [
+      "a test of a variable that nothing sets",
+      "a.php",
+      menu('»  if (isset($menu["a"])) echo 1;'),
+      { severity: "Medium" },
+    ],
+    [
+      "a read beside a test of its element",
+      "a.php",
+      menu('  if ($all) {\n    $row = f();\n    g($row["a"] ?? 0);\n  }\n»  return $row;'),
+    ],
+    [
+      "a built-in that a later variable hides",
+      "a.py",
+      "def f(a):\n»    kind = type(a)\n    type = 1\n    return kind, type\n",
+    ],
+  ],
+  safe: [
+    ["a tested variable that is counted up", "a.php", menu('  if (isset($seen["a"])) return;\n  $seen["a"]++;')],
+    ["a tested variable that a call may fill", "a.php", menu("  load($all, $rows);\n  return empty($rows);")],
+    ["a tested variable that an include may set", "a.php", menu('  include "b.php";\n  return isset($menu);')],
+    ["a tested global", "a.php", menu('  global $menu;\n  return isset($menu, $_GET["a"]);')],
+    [
+      "a variable that is tested where it may be unset",
+      "a.php",
+      menu("  if ($all) $row = 1;\n  if (!isset($row)) return;\n  return $row;"),
+    ],
+  ],
+});
+
+const titled = (first) =>
+  `== a.php\n<?php\nfunction head($page) {\n${first}  switch ($page) {\n    case 1:\n      $title = "In";\n  }\n-  echo empty($title) ? "" : $title;\n+  echo $title ? $title : "";\n}`;
+markedCases("unset-variable", {
+  faulty: [
+    ["a read that loses its test", titled(""), { line: 7 }],
+    [
+      "a read that is moved out of its block",
+      "== a.py\ndef f(rows, all):\n    for row in rows:\n        if row:\n            item = row\n-            all.append(item)\n+        all.append(item)",
+      { line: 5 },
+    ],
+  ],
+  safe: [["a test that was not needed", titled('  $title = "";\n')]],
 });

@@ -361,3 +361,65 @@ changeCases("wrong-arguments", {
     ["a call that the type checker is told to let pass", IDENTIFY, identified("// @ts-ignore\n// for old plug-ins\n")],
   ],
 });
+
+const added = (path, head, line, tail = "") => `== ${path}\n${head}\n+${line}\n${tail}`;
+const greet = (body) => added("a.js", `function greet(word, user) {\n  ${body}\n}`, 'greet("Hello");');
+const signal = (values) =>
+  added(
+    "a.py",
+    "from PyQt5.QtCore import pyqtSignal\nclass Tab:\n    moved = pyqtSignal(int, int)\n    def go(self):",
+    `        self.moved.emit(${values})`,
+    "        return 1",
+  );
+const signUp = (values) =>
+  added(
+    "a.php",
+    "<?php\nfunction add($name, $group = 0, $state = '', $city = '') {}\nfunction f($name, $state, $city) {",
+    `  add(${values});`,
+    "}",
+  );
+const till = (line) =>
+  added("app/till.rb", "class Till\n  def total(rate)\n    rate\n  end\n  def show", `    ${line}`, "  end\nend");
+markedCases("wrong-arguments", {
+  faulty: [
+    ["an argument that JavaScript's function uses at once", greet("return word + user.name;"), { line: 4 }],
+    ["too few for one of PHP's functions", added("a.php", "<?php", 'echo str_replace("a", $b);'), { line: 2 }],
+    ["too many for one of Python's", added("a.py", "a = 1", 'print(",".join(a, a))'), { line: 2 }],
+    [
+      "an argument whose line is removed",
+      "== a.py\ndef add(a, b):\n    return a + b\nadd(\n-    1,\n    2,\n)",
+      { severity: "High" },
+    ],
+    ["a signal that lacks a value", signal("1"), { line: 5 }],
+    ["two arguments that have moved up", signUp("$name, (string) $state, $city"), { severity: "Medium" }],
+    ["a bare word for a method that needs an argument", till("puts total"), { line: 6 }],
+  ],
+  safe: [
+    ["an argument that JavaScript's function can do without", greet("return user ? user.name : word;")],
+    [
+      "a spread for one of PHP's functions",
+      added("a.php", "<?php", "echo str_replace(...$b), array_map(strlen(...), $b);"),
+    ],
+    ["a namesake of a built-in", added("a.py", "def len(a, b):\n    return a", "len(1, 2)")],
+    [
+      "an instance's method that is called through `cls`",
+      added(
+        "a.py",
+        "class A:\n    def size(self):\n        return 1\n    @classmethod\n    def of(cls, a):",
+        "        cls.size(a)",
+        "        return 1",
+      ),
+    ],
+    [
+      "a mixin's call that a test has a namesake for",
+      `${added("lib/view.rb", "module View\n  def show", "    draw(1, 2)", "  end\nend")}\n== spec/a_spec.rb\ndef draw(a)\nend`,
+    ],
+    [
+      "an id that is the value to record",
+      added("a.py", "def note(new_value, user_id=None):\n    pass\nuser_id = 1", "note(user_id)"),
+    ],
+    ["a signal with its values", signal("1, 2")],
+    ["arguments in their places", signUp("$name, 0, $state, $city")],
+    ["a variable that is named like a method", till("total = 1; puts total")],
+  ],
+});

@@ -41,6 +41,18 @@ function unreadIn(source: Source, stand: Name, name: string): Name | undefined {
   return isOwn && mentions.every(isWritten) && spelt.length === mentions.length ? first : undefined;
 }
 
+/** The assignment now goes to a name that nothing reads, while the code below goes on reading the former one. */
+function readLeftBehind(source: Source, target: Name, former: string): Name | undefined {
+  const func = enclosing(target, "function");
+  const isPlain = target.parent?.kind === "assign" && !target.parent.declares && !/^\$?_/.test(target.name);
+  if (!func || !isPlain || !unreadIn(source, { ...target, start: func.end }, target.name)) return undefined;
+  const later = startingIn(source, "name", { start: target.end, end: func.end }).filter(({ name }) => name === former);
+  const read = later.find((one) => !isWritten(one) && enclosing(one, "assign") !== target.parent);
+  if (!read || source.variables.of(read)?.scope !== func) return undefined;
+  const isSetAnew = later.some((one) => one.start < read.start && contains(enclosing(one, "block") ?? func, read));
+  return isSetAnew ? undefined : read;
+}
+
 export function displacedVariables({ file, parsed }: ChangeContext): LineHit[] {
   const { additions, deletions } = file.diff;
   if (!file.whole || deletions === 0 || Math.max(additions, deletions) > MAX_LINES) return [];
@@ -54,6 +66,13 @@ export function displacedVariables({ file, parsed }: ChangeContext): LineHit[] {
     const [source] = swap ? parsed.sources("new") : [];
     if (!old || !swap || !source) return [];
     const stand = source.all("name").find(({ name, start }) => name === swap.gained && source.lineAt(start) === line);
+    const evidence = [removedEvidence(file, old.line), { file: file.path, line, quote: text }];
+    const read = stand && readLeftBehind(source, stand, swap.lost);
+    if (read) {
+      const title = `${code(swap.gained)} is set where ${code(swap.lost)} is read`;
+      const detail = `Nothing reads ${code(swap.gained)}, and line ${source.lineAt(read.start)} still reads ${code(swap.lost)}, which no longer gets this value.`;
+      return [{ line, symbol: enclosingSymbol(read), title, detail, evidence }];
+    }
     const [binding] = (stand && !isWritten(stand) && source.variables.of(stand)?.bindings) || [];
     // A variable that the change brings in was made to take the place.
     if (!stand || !binding || !enclosing(binding.node, "function") || file.isAdded(source.lineAt(binding.node.start)))
@@ -67,7 +86,7 @@ export function displacedVariables({ file, parsed }: ChangeContext): LineHit[] {
         symbol: enclosingSymbol(stand),
         title: `${code(swap.gained)} takes the place of ${code(swap.lost)}, which nothing reads now`,
         detail: `Line ${made} still gives ${code(swap.lost)} its value, so either this line has the wrong variable or that one is left over.`,
-        evidence: [removedEvidence(file, old.line), { file: file.path, line, quote: text }],
+        evidence,
       },
     ];
   });

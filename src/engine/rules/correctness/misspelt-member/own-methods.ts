@@ -1,5 +1,6 @@
 /** Finds a call that nearly names a method of the repository, on an object whose type is not known. */
 import type { Member, Name } from "../../../../code/syntax/nodes.ts";
+import { enclosing } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { distinctBy } from "../../../../shared/collections.ts";
 import { code, wordsOf } from "../../../../shared/wording.ts";
@@ -36,13 +37,17 @@ function rivalsOf(node: Member | Name, source: Source, removed: string): string[
   // Another first letter makes another word, as in `getBounds` and `setBounds`.
   const typo = nearestName(
     node.name,
-    [...before, ...calledIn(source.text)].filter((one) => one !== stem && one[0] === stem[0]),
+    // `setSize` beside `set_size` is a library's style beside the project's.
+    [...before, ...calledIn(source.text).filter((one) => one.includes("_") === stem.includes("_"))].filter(
+      (one) => one !== stem && one[0] === stem[0],
+    ),
   );
   const rivals = [...marked, ...(typo ? [typo] : []), ...before.filter((one) => differByOneWord(one, node.name))];
   const isSame = (one: string): boolean =>
     one === node.name ||
     (source.language.library.builtIns?.methodsIgnoreCase === true && one.toLowerCase() === node.name.toLowerCase());
-  return rivals.filter((one) => !isSame(one));
+  // A method often wraps another object's of nearly its own name.
+  return rivals.filter((one) => !isSame(one) && one !== enclosing(node, "function")?.id?.name);
 }
 
 async function declarerOf(name: string, repository: ChangedRepository): Promise<string | null> {

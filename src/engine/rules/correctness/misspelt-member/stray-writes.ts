@@ -27,7 +27,7 @@ function rivalOf(target: Member, source: Source): string | null {
   const methods = owner.members.flatMap((one) => (one.kind === "function" ? (one.id?.name ?? []) : []));
   const rival = nearestName(
     target.name,
-    [...used, ...declared].map(({ name }) => name.replace("$", "")),
+    [...used, ...declared].map(({ name }) => name.replace("$", "")).filter((name) => /[a-z]/.test(name)),
   );
   if (
     !rival ||

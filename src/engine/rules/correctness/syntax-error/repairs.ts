@@ -24,9 +24,19 @@ function restoring(text: string, old: string, start: number): SpanEdit[] {
   return isSlip ? [{ span: { start: start + head, end: start + text.length - tail }, text: lost }] : [];
 }
 
+/** Puts back a line that differs only in its brackets, commas and quotes, at however many places. */
+function repunctuating(text: string, old: string, start: number): SpanEdit[] {
+  const [now, before] = [text, old].map((line) => line.replace(/[()[\],;"'\s]/g, ""));
+  const indent = text.search(/\S/);
+  const span = { start: start + indent, end: start + text.length };
+  return now === before && text.trim() !== old.trim() ? [{ span, text: old.trim() }] : [];
+}
+
 function* repairsWithin(text: string, start: number, source: Source, file: ChangedFile): Iterable<SpanEdit> {
-  for (const [, old] of file.diff.deletions <= MAX_LINES_REMOVED ? file.changedLines("old") : [])
-    yield* restoring(text, old.trimEnd(), start);
+  for (const [, old] of file.diff.deletions <= MAX_LINES_REMOVED ? file.changedLines("old") : []) {
+    const near = restoring(text, old.trimEnd(), start);
+    yield* near.length > 0 ? near : repunctuating(text, old, start);
+  }
   for (const [wrong, right] of [...(source.language.layout.slips ?? []), LOST_COMMA]) {
     const match = wrong.exec(text);
     if (match) yield { span: { start: start + match.index, end: start + match.index + match[0].length }, text: right };
@@ -65,12 +75,13 @@ export function repairFor(
   source: Source,
   lines: readonly number[],
   { parsed, file }: ChangeContext,
+  knownErrors = 0,
 ): SpanEdit | undefined {
   const { text } = source;
   const attempts = Math.min(MAX_ATTEMPTS, Math.floor(MAX_REPARSED_CHARACTERS / text.length));
   const repairs = [...repairsOf(source, lines, file)].slice(0, attempts);
   return repairs.find(({ span, text: mark }) =>
-    parsed.parsesCleanly(text.slice(0, span.start) + mark + text.slice(span.end)),
+    parsed.parsesCleanly(text.slice(0, span.start) + mark + text.slice(span.end), knownErrors),
   );
 }
 

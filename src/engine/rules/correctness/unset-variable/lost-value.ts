@@ -1,6 +1,7 @@
-/** Finds a read that always had a value, until the change took an assignment or a way out from before it. */
-import { unassignedReads } from "../../../../code/names/assigned.ts";
+/** Finds a read that always had a value, until the change moved it, or took away an assignment, a test or a way out. */
+import { isGuarded, unassignedReads } from "../../../../code/names/assigned.ts";
 import type { NameUse } from "../../../../code/names/scopes.ts";
+import { wordPattern } from "../../../../code/names/table.ts";
 import { unsetReads } from "../../../../code/names/unset.ts";
 import { enclosingSymbol } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
@@ -11,6 +12,7 @@ import type { ChangeContext, LineHit } from "../../rule.ts";
 import { isExcused, scopesOf } from "../names/scopes.ts";
 
 const SETS_OR_LEAVES = /^\s*(?:(\$?\w+)\s*=[^=]|(?:return|continue|break|raise|throw)\b)/;
+const ASKS = /\b(isset|empty)\s*\(|\?\?/;
 /** In a function that is written anew, conditions may go together in ways that are not followed here. */
 const MAX_LINES_ADDED = 8;
 
@@ -26,9 +28,12 @@ function doubtfulReads({ source, node }: InSource, isWanted: (name: string) => b
   if (!scopes || !scope || scope.isOpen || !body) return all;
   const uses = scopes.uses.filter((use) => use.scope === scope);
   for (const [name, reads] of groupBy(uses, (use) => use.name)) {
-    const setAt = isWanted(name) && scope.names.get(name)?.setAt;
-    if (setAt) all.set(name, unassignedReads(source, body, setAt, reads));
+    const variable = isWanted(name) ? scope.names.get(name) : undefined;
+    if (variable?.setAt)
+      all.set(name, isGuarded(body, variable) ? [] : unassignedReads(source, body, variable.setAt, reads));
   }
+  // One that is only asked about has no reads.
+  for (const { name, probes } of scope.names.values()) if (probes && !all.has(name)) all.set(name, []);
   return all;
 }
 
@@ -62,11 +67,16 @@ function lostIn(after: InSource, lost: readonly Removed[], context: ChangeContex
   if (!scopes || !outcome || addedIn(after, file).length > MAX_LINES_ADDED) return [];
   budget.charge((node.end - node.start) >> 4);
   const targetOf = ([, text]: Removed): string | undefined => SETS_OR_LEAVES.exec(text)?.[1];
+  const naming = (name: string): Removed[] => lost.filter(([, text]) => new RegExp(wordPattern(name)).test(text));
   const causeOf = (name: string): Removed | undefined =>
-    lost.find((one) => targetOf(one) === name) ?? lost.find((one) => targetOf(one) === undefined);
+    lost.find((one) => targetOf(one) === name) ??
+    lost.find((one) => SETS_OR_LEAVES.test(one[1]) && targetOf(one) === undefined) ??
+    naming(name).find(([, text]) => ASKS.test(text) || !SETS_OR_LEAVES.test(text));
   const oldTexts = new Set(Array.from(file.changedLines("old"), ([, text]) => text.trim()));
-  const stoodBefore = ({ start }: NameUse): boolean =>
-    !file.isAdded(source.lineAt(start)) || oldTexts.has(file.lineAt(source.lineAt(start))?.trim() ?? "");
+  const stoodBefore = ({ name, start }: NameUse): boolean =>
+    !file.isAdded(source.lineAt(start)) ||
+    oldTexts.has(file.lineAt(source.lineAt(start))?.trim() ?? "") ||
+    naming(name).some(([, text]) => ASKS.test(text));
   const doubts = [...doubtfulReads(after, (name) => causeOf(name) !== undefined).values()].flatMap(
     (reads) => reads.find(stoodBefore) ?? [],
   );
@@ -86,16 +96,26 @@ function lostIn(after: InSource, lost: readonly Removed[], context: ChangeContex
         symbol: enclosingSymbol(node),
         severity: "Medium",
         title: `${code(name)} may no longer have a value on line ${at}`,
-        detail: `Before this change every way to that line gave it one, and now some way does not. Then ${outcome.text}.`,
+        detail: `Before this change it was set or tested on every way to that line, and now it is not. Then ${outcome.text}.`,
         evidence: [removedEvidence(file, cause), { file: file.path, line: at, quote: file.lineAt(at) ?? "" }],
       },
     ];
   });
 }
 
+/** The removed lines that set a variable, leave, ask whether one is set, or are only indented anew. */
+function lostLines({ file }: ChangeContext): Removed[] {
+  const isSmall = file.diff.additions <= MAX_LINES_ADDED;
+  const added = isSmall ? Array.from(file.changedLines("new"), ([, text]) => text) : [];
+  const isShifted = (text: string): boolean => added.some((one) => one !== text && one.trim() === text.trim());
+  return changedMatching(file, "old", /\w/).filter(
+    ([, text]) => SETS_OR_LEAVES.test(text) || ASKS.test(text) || isShifted(text),
+  );
+}
+
 export function lostValues(context: ChangeContext): LineHit[] {
   const { file, parsed } = context;
-  const removed = file.whole && !file.traits.isTemplate ? changedMatching(file, "old", SETS_OR_LEAVES) : [];
+  const removed = file.whole && !file.traits.isTemplate ? lostLines(context) : [];
   const [source] = removed.length > 0 ? parsed.sources("new") : [];
   if (!source?.language.names?.unset) return [];
   const byHolder = groupBy(removed, ([line]) => holderAt(source, file.placeOfRemoval(line)).node);

@@ -1,6 +1,6 @@
 import { apiOf } from "../../../../code/syntax/library-calls.ts";
 import type { Call } from "../../../../code/syntax/nodes.ts";
-import { isSpread, positionalArguments, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
+import { isSpread, positionalArguments, receiverOf, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { code, listed, plural } from "../../../../shared/wording.ts";
 import type { RuleMessage } from "../../rule.ts";
@@ -49,7 +49,57 @@ function misfitOfCondition(call: Call, source: Source): RuleMessage | null {
   };
 }
 
+/** Keywords and spreads may stand for any number of arguments. */
+const isCountable = (call: Call, source: Source): boolean =>
+  source.isComplete(call) && call.args.every((one) => one.kind !== "pair" && one.kind !== "other" && !isSpread(one));
+
+function misfitOfCount(call: Call, source: Source): RuleMessage | null {
+  const known = apiOf(source, call, source.language.library.signatures?.counts);
+  const { length } = call.args;
+  if (!known || (known.least <= length && length <= known.most) || !isCountable(call, source)) return null;
+  // A wildcard may bring a namesake, and `f(...)` only names the function.
+  if (source.all("import").some(({ wildcard }) => wildcard) || /\(\s*\.{3}\s*\)$/.test(source.textOf(call)))
+    return null;
+  const bound = length < known.least ? `at least ${known.least}` : `at most ${known.most}`;
+  return {
+    title: `${code(source.textOf(call.callee))} is given ${plural(length, "argument")}`,
+    detail: `The built-in function takes ${bound}, so this fails or gives no proper result when it runs.`,
+  };
+}
+
+/** `changed = Signal(int, str)` in the class, and `self.changed.emit(1)`. */
+function misfitOfSignal(call: Call, source: Source): RuleMessage | null {
+  const { signals } = source.language.library.signatures ?? {};
+  const field = signals?.method === simpleName(call) ? receiverOf(call) : null;
+  const [only, other] = (field?.kind === "member" && source.variables.of(field)?.bindings) || [];
+  const made = !other && only?.node.parent?.kind === "class" ? only.value : null;
+  if (
+    !field ||
+    made?.kind !== "call" ||
+    !signals?.maker.test(simpleName(made) ?? "") ||
+    !/Qt|PySide|qtpy/.test(source.text)
+  )
+    return null;
+  // A list among the types declares an overload.
+  const types = positionalArguments(made);
+  if (
+    types.length === call.args.length ||
+    types.some(({ kind }) => kind === "collection") ||
+    !isCountable(call, source)
+  )
+    return null;
+  return {
+    title: `${code(source.textOf(field))} is sent with ${plural(call.args.length, "value")}`,
+    detail: `Line ${source.lineAt(made.start)} declares the signal with ${types.length}, so this throws when it runs.`,
+  };
+}
+
 /** What is wrong with a call of a library's function whose parameters are known. */
 export function misfitOfLibraryCall(call: Call, source: Source): RuleMessage | null {
-  return misfitOfLogging(call, source) ?? misfitOfCondition(call, source);
+  return (
+    misfitOfLogging(call, source) ??
+    misfitOfCondition(call, source) ??
+    misfitOfCount(call, source) ??
+    misfitOfSignal(call, source)
+  );
 }

@@ -18,6 +18,7 @@ import { signatureOf } from "../../signatures.ts";
 const TURNS_ROUND = /revers|\brev\b|swap|flip|inver|rotat|transpos|opposit|undo|mirror|backward|desc(ending|\b)/i;
 /** Functions often let these move up when the arguments before them are left out. */
 const FLOATS = /^(callback|cb|next|done|fn|options|opts|params|config|data)$/;
+const TAKES_ANYTHING = /^(val(ue)?|arg|item|obj(ect)?|default|payload)$/;
 const MIN_LENGTH = 3;
 
 export type Misfit = RuleMessage & { edits?: SpanEdit[] };
@@ -45,6 +46,35 @@ function isDeliberate(call: Call, target: CodeSymbol, [first, second]: [Node, No
     ? true
     : TURNS_ROUND.test(wordsOf(`${enclosingSymbol(call)} ${nearby} ${target.definition.parameters}`).join(" ")) ||
         source.all("call").some(isMirror);
+}
+
+/** Two arguments in a row that are each named for the parameter beside their own. */
+function shiftedRun(
+  args: readonly Node[],
+  written: readonly string[],
+  target: CodeSymbol,
+  source: Source,
+): Misfit | null {
+  const parameters = written.map((one) => plain(bare(one)));
+  const names = args.map(namesOf);
+  const isFor = (at: number, place: number): boolean =>
+    (parameters[place]?.length ?? 0) >= MIN_LENGTH && names[at]?.includes(parameters[place] ?? "") === true;
+  // Where the last arguments fit again, a value was only given another place on purpose.
+  const fitsLater = (from: number): boolean => args.some((_, at) => at > from && isFor(at, at));
+  for (const [at, argument] of args.entries()) {
+    const step = [1, -1].find((one) => isFor(at, at + one) && isFor(at + 1, at + 1 + one));
+    const [filled, meant] = [written[at], written[at + (step ?? 0)]].map((one) => bare(one ?? ""));
+    if (!step || !filled || !meant || fitsLater(at) || FLOATS.test(step > 0 ? filled : meant)) continue;
+    if (step > 0 ? args.length >= written.length || FLOATS.test(meant) : at === 0) continue;
+    return {
+      title: `${code(source.textOf(argument))} is passed as ${code(filled)}`,
+      detail: `The function is ${signatureOf(target)}. This argument and the next are each one place ${step > 0 ? "before" : "after"} the parameter of their name.`,
+      fix: step > 0 ? `Pass a value for ${code(filled)}.` : "Remove the argument that is one too many.",
+      severity: "Medium",
+      confidence: 85,
+    };
+  }
+  return null;
 }
 
 export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misfit | null {
@@ -88,7 +118,8 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
     const isTelling = argument.kind === "name" && wordsOf(meant).length > 1 && !FLOATS.test(meant);
     // A value that is the same in kind, such as one id for another, may well be meant for the place that it has.
     const isAlike = wordsOf(meant).at(-1) === wordsOf(filled).at(-1);
-    if (isGiven || !isTelling || isAlike || target.has(Flag.Open)) continue;
+    const takesAnything = TAKES_ANYTHING.test(wordsOf(filled).at(-1) ?? "");
+    if (isGiven || !isTelling || isAlike || takesAnything || target.has(Flag.Open)) continue;
     const takesKeywords =
       target.file.traits.keywordsComeLast && !source.textOf(argument).startsWith("$") && at === args.length - 1;
     return {
@@ -103,5 +134,5 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
           : undefined,
     };
   }
-  return null;
+  return target.has(Flag.Open) ? null : shiftedRun(args, written, target, source);
 }

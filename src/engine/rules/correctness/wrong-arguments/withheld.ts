@@ -25,7 +25,9 @@ export function withheldFrom(call: Call, target: CodeSymbol, source: Source): Mi
   if (omitted.length === 0) return null;
   const unused = unusedIn(func, source).map((one) => simpleName(one.target)?.replace(/^\$/, ""));
   const name = omitted.find((one) => unused.includes(one));
-  if (name === undefined) return null;
+  // A function that ignores other parameters too has them only to fit its callers.
+  const ignoresMore = unused.length > 1 || func.parameters.some(({ gathers }) => gathers);
+  if (name === undefined || ignoresMore) return null;
   return {
     title: `${code(name)} is not handed on to ${code(target.name)}`,
     detail: `This function takes ${code(name)} and never reads it. ${signatureOf(target)} takes one too, and gets its default whatever the caller asked for.`,
