@@ -122,8 +122,10 @@ export async function absenceOf(reference: Reference, graph: CodeGraph): Promise
   if ((await suppliers.inOwnCode(holder, extent, names)) || (await suppliers.anywhere(holder, homes, names)))
     return null;
   const isOnInstance = holder.is === "type" && holder.isSelf && !reference.owner?.has(Flag.Static);
-  // Libraries add short words, such as `ask` and `sh`, to every object.
-  const mayBeGlobal = table.unmarkedBases !== undefined && op === Op.Name && !name.includes("_");
+  // Libraries add short words, such as `ask` and `sh`, to every object, and any mixin may be given to all of them.
+  const isInMixin = (): boolean => graph.side.definitions(name, file.family).some((one) => one.parent?.has(Flag.Mixin));
+  const mayBeGlobal =
+    table.unmarkedBases !== undefined && op === Op.Name && (!name.includes("_") || (await graph.settle(isInMixin)));
   const mayBeLent = mayBeGlobal || (isOnInstance && (await suppliers.mayBeAbstract(holder.symbol)));
   return { holder: own, place: { path, line: symbol?.definition.line ?? 1 }, members, mayBeLent };
 }

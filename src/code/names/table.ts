@@ -54,6 +54,8 @@ export interface NameTable {
   unset?: Outcome;
   /** A comment on a line, by which its author says that a name comes from outside. */
   excuse?: RegExp;
+  /** A comment that switches the compiler's checks off for a whole file. */
+  excusesFile?: RegExp;
 }
 
 export interface Outcome {

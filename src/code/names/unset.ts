@@ -48,6 +48,8 @@ export function* unsetReads(tree: SyntaxTree, scopes: Scopes): Iterable<UnsetRea
 export function leaves(branch: Node | null | undefined): boolean {
   const last = branch?.kind === "block" ? branch.statements.at(-1) : branch;
   if (last?.kind === "other") return MAY_NOT_RETURN.test(last.type);
+  if (last?.kind === "if") return leaves(last.consequence) && leaves(last.alternative);
+  if (last?.kind === "try") return leaves(last.body) && last.handlers.every(({ body }) => leaves(body.at(-1)));
   const call = last?.kind === "unary" ? last.operand : last;
   if (call?.kind !== "call") return exits(branch);
   const receiver = receiverOf(call);

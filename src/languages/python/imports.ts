@@ -96,6 +96,14 @@ export class PythonImports implements ImportChecker {
     return this.#repository.has(joinPath(base, "__init__.py"));
   }
 
+  /** A package in a folder of recipes or fixtures only shares the name of the installed one. */
+  #mayBeOnPath(folder: string, importer: GraphFile): boolean {
+    const isProject = ["pyproject.toml", "setup.py", "setup.cfg"].some((one) =>
+      this.#repository.has(joinPath(folder, one)),
+    );
+    return isProject || /^(src|lib)?$/.test(baseName(folder)) || importer.path.startsWith(`${folder}/`);
+  }
+
   /** The path of an import's module without its extension, if it must lie in the repository. */
   async #baseOf(file: GraphFile, fact: ImportFact): Promise<string | null> {
     const [, dots = "", dotted = ""] = /^(\.*)(.*)$/s.exec(fact.module ?? "") ?? [];
@@ -117,7 +125,7 @@ export class PythonImports implements ImportChecker {
     const root = found.module.key;
     // A folder without `__init__.py` yields to an installed package of its name, and a module to its own importer.
     const isOwn = rest.length === 0 ? found.module.paths.length > 0 : this.#isPackage(root);
-    if (!isOwn || found.module.paths.includes(file.path)) return null;
+    if (!isOwn || found.module.paths.includes(file.path) || !this.#mayBeOnPath(folderOf(root), file)) return null;
     // With a second module of that name, which one is meant depends on how the program is started.
     const twins = this.#repository.paths.filter(
       (path) => `/${path}`.endsWith(`/${top}/__init__.py`) || baseName(path) === `${top}.py`,

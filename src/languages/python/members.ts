@@ -4,6 +4,7 @@ export const memberTable: MemberTable = {
   universal: /^(__\w+__|_\w+__\w+|mro|register|_version)$/,
   isDuckTyped: true,
   abstractBase: "ABC",
+  selflessBase: "Interface",
   makesMembers:
     /\bsetattr\(\s*(self|cls)\b|__(dict|slots|getattribute|setattr|get|new|init_subclass|class)__(?!\.__name__)|\bvars\(self|\bmetaclass\s*=(?!\s*(abc\.)?ABCMeta)|\bextra\s*=|\bupdate_wrapper\(|\b(locals|exec)\(/,
   makesExports: /\b(globals|locals|vars|exec)\(|\bsys\.modules\b|__path__/,

@@ -120,6 +120,12 @@ const visits = new Map(
       b.children(node, "left");
     },
     as_pattern_target: (node, b) => target(node, b, (name) => b.assign(name, node.end)),
+    // In `with a if b else c as d`, the grammar gives `d` to the last arm alone.
+    conditional_expression: (node, b) => {
+      b.children(node);
+      const last = node.children.at(-1);
+      if (last?.type === "as_pattern") target(last.get("alias"), b, (name) => b.declare(name));
+    },
     case_pattern: casePattern,
     global_statement: (node, b) => {
       for (const name of node.children) for (const scope of [b.scope, b.file]) b.declare(name, scope);

@@ -23,16 +23,22 @@ async function isLackedBy(owner: string, name: string, repository: Repository): 
   return beyond !== "anything" && !files.some((file) => mayGive.test(file.text));
 }
 
-/** One inner letter from the name of one of the project's files, and no other file has the word. */
-async function isNearOwnType({ path, use: { name } }: Suspect, repository: Repository): Promise<boolean> {
+/** One inner letter from the name of one of the owner's files, and no other file has the word. A plural is another name. */
+async function isNearOwnType(
+  { path, use: { name } }: Suspect,
+  owner: string,
+  repository: Repository,
+): Promise<boolean> {
   const wanted = flat(name);
   if (wanted.length < MIN_LENGTH || wordsOf(name).length < 2) return false;
   const files = filesByName(repository);
   if (files.has(wanted)) return false;
   const isNear = (stem: string): boolean =>
     stem[0] === wanted[0] && stem.at(-1) === wanted.at(-1) && !/\d/.test(stem) && distance(stem, wanted) === 1;
-  if (![...files.keys()].some(isNear) || repository.paths.some((one) => flat(one).split("/").includes(wanted)))
-    return false;
+  const isOwners = (home: string): boolean => owner === "" || flat(home).includes(`/${flat(owner)}/`);
+  const isMeant = ([stem, homes]: [string, string[]]): boolean =>
+    isNear(stem) && stem.replaceAll("s", "") !== wanted.replaceAll("s", "") && homes.some(isOwners);
+  if (![...files].some(isMeant) || repository.paths.some((one) => flat(one).split("/").includes(wanted))) return false;
   for await (const _other of repository.mentioning(name, (other) => other !== path)) return false;
   return true;
 }
@@ -49,13 +55,13 @@ export async function isLostConstant(suspect: Suspect, repository: Repository): 
   const before = text.slice(Math.max(0, use.start - 80), use.start);
   if (before.endsWith("::")) {
     const owner = /(?<![\w:])(?:::)?([A-Z]\w*)::$/.exec(before)?.[1];
-    if (/[a-z]/.test(use.name)) return isNearOwnType(suspect, repository);
-    return owner !== undefined && isLackedBy(owner, use.name, repository);
+    if (owner === undefined) return false;
+    return /[a-z]/.test(use.name) ? isNearOwnType(suspect, owner, repository) : isLackedBy(owner, use.name, repository);
   }
   if (CAPITALS.test(use.name))
     return (
       wasBound || nearest !== null || !(/^\s*(include |class .* < )/m.test(text) || (await makesConstants(repository)))
     );
   if (!/[a-z]/.test(use.name)) return nearest !== null && !/[a-z]/.test(nearest) && use.name.length > 3;
-  return FOREIGN.test(use.name) || isNearOwnType(suspect, repository);
+  return FOREIGN.test(use.name) || isNearOwnType(suspect, "", repository);
 }

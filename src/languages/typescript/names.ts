@@ -192,5 +192,6 @@ export const names: NameTable = {
       : role === "annotation"
         ? { text: "the type check fails", isFatal: false }
         : { text: "it throws a `ReferenceError`", isFatal: true },
+  excusesFile: /^\s*\/\/\s*@ts-nocheck/m,
   excuse: /\bno-undef\b|@ts-(ignore|expect-error)|eslint-disable(-next)?-line\s*(\*\/)?$|noUndeclaredVariables/m,
 };

@@ -41,6 +41,8 @@ export interface MemberTable {
   hasForeignMethods?: boolean;
   /** An override that cannot take its base's arguments is an error by itself, whether or not it is called. */
   overridesMustFit?: boolean;
+  /** Under this base, methods are declared without a parameter for their object. */
+  selflessBase?: string;
   /** Abstract methods bind only under this base, and only when the class is instantiated. */
   abstractBase?: string;
 }

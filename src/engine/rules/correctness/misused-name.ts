@@ -206,8 +206,11 @@ export const misusedName: CodeRule = {
     const { source, file } = context;
     const { builtIns } = source.language.library;
     if (!builtIns || !file.whole) return;
-    if (builtIns.constant) yield* reassignedConstants(context, builtIns.constant);
-    if (builtIns.constant) yield* readTooEarly(context);
+    // Around a syntax error, a declaration may be read as an assignment.
+    if (builtIns.constant && source.errors.length === 0) {
+      yield* reassignedConstants(context, builtIns.constant);
+      yield* readTooEarly(context);
+    }
     if (builtIns.methodsAreValues) yield* uncalledMethods(context);
     if (builtIns.likeVariables) yield* functionsAsValues(context, builtIns.likeVariables);
     if (builtIns.uncallable) yield* calledModules(context, builtIns.uncallable);

@@ -1,3 +1,5 @@
+import { wordPattern } from "../../../code/names/table.ts";
+import { dialectOf } from "../../../languages/index.ts";
 import { distinctBy } from "../../../shared/collections.ts";
 import { code, listed } from "../../../shared/wording.ts";
 import { evidenceAt } from "../graph-places.ts";
@@ -19,6 +21,15 @@ async function importersOf(name: string, context: GraphContext): Promise<Array<I
   return found;
 }
 
+/** Code spells the name outside an import, as a plug-in does that makes a module of that name at build time. */
+async function mayBeVirtual(name: string, path: string, { change }: GraphContext): Promise<boolean> {
+  const quoted = new RegExp(`^(?!.*\\b(import|require|from|mock)\\b).*["']${wordPattern(name)}["'/].*`, "m");
+  const isKin = (other: string): boolean => dialectOf(other)?.family === dialectOf(path)?.family;
+  for await (const { text } of ChangedRepository.of(change).mentioning(name, isKin))
+    if (/\b(resolveId|alias)\b/.test(text) && quoted.test(text)) return true;
+  return false;
+}
+
 async function newlyImported(context: GraphContext): Promise<LineHit[]> {
   const hits: LineHit[] = [];
   for (const { file, fact, checker } of distinctBy(await newImports(context), (site) => site.fact.module ?? "")) {
@@ -27,6 +38,7 @@ async function newlyImported(context: GraphContext): Promise<LineHit[]> {
       context.graph.earlier(file)?.facts.imports.some(({ module }) => module?.startsWith(name)) ?? false;
     // If the project already imports it, it gets it in some other way.
     if (!missing || isKnownHere(missing.name) || (await importersOf(missing.name, context)).length > 0) continue;
+    if (await mayBeVirtual(missing.name, file.path, context)) continue;
     hits.push({
       line: fact.line,
       title: `${code(missing.name)} is imported, but no manifest declares it`,

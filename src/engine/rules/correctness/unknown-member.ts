@@ -179,6 +179,8 @@ export const unknownMember: GraphRule = {
       const node = table.universal.test(name) ? undefined : mentionAt(reference, name, source);
       if (!node || judged.has(source.textOf(node)) || graph.isBroken(reference) || stoodBefore(node, source, context))
         continue;
+      // A namespace may share its name with a class.
+      if (source.text[node.end - name.length - 1] === "\\") continue;
       if (mayBeRebound(node, source) || isExpected(node, name, source, table.readsAbsentFields === true)) continue;
       if (judged.add(source.textOf(node)).size > MAX_PROOFS) break;
       const absence = await absenceOf(reference, after);

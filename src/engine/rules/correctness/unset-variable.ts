@@ -38,6 +38,13 @@ function isCaught({ use }: UnsetRead, source: Source): boolean {
   return !!body && contains(body, use) && fallsBack;
 }
 
+/** The handler ends by showing the error through a helper, which in a page's script often stops there. */
+function mayEndRequest({ cause }: UnsetRead, source: Source): boolean {
+  const last = cause?.kind === "handler" ? cause.body.at(-1) : undefined;
+  const call = last?.kind === "block" ? last.statements.at(-1) : last;
+  return call?.kind === "call" && !/log|echo|print|report|rollback|debug|warn/i.test(source.textOf(call.callee));
+}
+
 export const unsetVariable: CodeRule & ChangeRule = {
   id: "unset-variable",
   summary:
@@ -58,6 +65,7 @@ export const unsetVariable: CodeRule & ChangeRule = {
       if (func.body && isGuarded(func.body, variable)) continue;
       // The function that it is handed to may be what gives it its first value.
       if (use.passedTo && !cause && !takesResult(read, source)) continue;
+      if (!outcome.isFatal && mayEndRequest(read, source)) continue;
       if (cause && outcome.isFatal && isCaught(read, source)) continue;
       yield {
         at: nodeAt(source, use),

@@ -80,7 +80,8 @@ function mayBeAnother(reference: Reference, target: CodeSymbol, graph: CodeGraph
     target.file !== reference.file;
   if (!type || isImported || target.has(Flag.Extension)) return type !== null;
   const isMethod = target.kind !== "constructor";
-  const { isOpen } = resolver.members.lineage(instanceOf(type));
+  const { isOpen, outside } = resolver.members.lineage(instanceOf(type));
+  if (outside.some((base) => base.is === "foreign" && base.name === system.memberTable?.selflessBase)) return true;
   if (
     system.memberTable?.hasForeignMethods &&
     isMethod &&
@@ -140,11 +141,13 @@ function describe(mismatch: Mismatch, call: Call, target: CodeSymbol): Misfit {
 }
 
 function isUntyped(callee: Node, source: Source): boolean {
+  if (source.language.names?.excusesFile?.test(source.text)) return true;
   const bindings = source.variables.of(rootOf(callee))?.bindings ?? [];
   return bindings.some(({ node }) => source.language.traits.untypedImport?.test(source.textOf(node)));
 }
 
-function judge({ call, callee, reference }: Site, source: Source, graph: CodeGraph): Verdict | null {
+function judge({ call, callee, reference }: Site, source: Source, context: GraphContext): Verdict | null {
+  const graph = context.graph.after;
   const targets = reference.use < 0 ? [] : sureTargets(reference, source, callee, graph);
   const [target] = targets;
   if (!target) return null;
@@ -160,7 +163,9 @@ function judge({ call, callee, reference }: Site, source: Source, graph: CodeGra
     targets.length === 1 &&
     !(target.has(Flag.Decorated) && graph.resolver.systemOf(target.file).decoratorsWrap) &&
     !passesObject;
-  const misfit = isPlain ? (misorderOf(call, target, source) ?? withheldFrom(call, target, source)) : null;
+  const misfit = isPlain
+    ? (misorderOf(call, target, source) ?? withheldFrom(call, target, source, context.file))
+    : null;
   if (misfit) return mayBeAnother(reference, target, graph) ? null : { misfit, target };
   return mismatch?.kind === "too-few"
     ? { misfit: describe(mismatch, call, target), target, ifNeeded: mismatch.missing }
@@ -198,7 +203,7 @@ export const wrongArguments: GraphRule = {
     const sites = callSites(source, facts, (call) => touchedLine(call) !== null);
     const judged = await graph.after.settle(() =>
       sites.map((site) =>
-        judge(forwarded(site, source, graph.after) ?? { ...site, callee: site.call.callee }, source, graph.after),
+        judge(forwarded(site, source, graph.after) ?? { ...site, callee: site.call.callee }, source, context),
       ),
     );
     const isOwn = (reference: Reference): boolean => graph.after.edges.meaningOf(reference).is === "named";

@@ -80,5 +80,8 @@ markedCases("syntax-error", {
       { line: 1 },
     ],
   ],
-  safe: [["more of the syntax that the grammar lacks", legacy("return $c{1};")]],
+  safe: [
+    ["a keyword as a key in a string", `== a.php\n+<?php\n+echo "<a class='$i[class]'>" . $i['text'];`],
+    ["more of the syntax that the grammar lacks", legacy("return $c{1};")],
+  ],
 });

@@ -1,4 +1,5 @@
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 
 const manifest = (...names) => ({
   "package.json": `${JSON.stringify({ dependencies: Object.fromEntries(names.map((name) => [name, "^1.0.0"])) }, null, 2)}\n`,
@@ -53,4 +54,11 @@ changeCases("undeclared-package", {
       { "qr.js": 'if (inNode) require("canvas");\nelse if (define.amd) define(qr);\n' },
     ],
   ],
+});
+
+const virtual = (plugin) =>
+  `== package.json\n{"dependencies":{"vite":"7"}}\n== plugin.js\n${plugin}\n== a.js\n+import settings from "shop-config/settings";`;
+markedCases("undeclared-package", {
+  faulty: [["a module that no plug-in makes", virtual("export const resolveId = (id) => null;"), { line: 1 }]],
+  safe: [["a module that a plug-in makes", virtual('export const resolveId = (id) => id === "shop-config/settings";')]],
 });

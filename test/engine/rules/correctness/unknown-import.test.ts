@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 
 const saying = (text) => ({ detail: expect.stringContaining(text) });
 const TS = {
@@ -111,5 +112,21 @@ changeCases("unknown-import", {
   safe: [
     ["a type alias that is passed on", ALIASED, { "a.py": "from shop import Size\n" }],
     ["a doubled slash", { ...TS, "src/ui/b.ts": "x();\n" }, ts('import "@/ui//b";')],
+  ],
+});
+
+markedCases("unknown-import", {
+  faulty: [
+    [
+      "a module that a sibling project's package lacks",
+      "== libs/kit/pyproject.toml\n[project]\n== libs/kit/kit/__init__.py\na = 1\n== app/a.py\n+from kit.tools import b",
+      { line: 1 },
+    ],
+  ],
+  safe: [
+    [
+      "a library that a build recipe is named after",
+      "== contrib/recipes/kit/__init__.py\na = 1\n== app/a.py\n+from kit.tools import b",
+    ],
   ],
 });

@@ -318,6 +318,15 @@ markedCases("unknown-member", {
     ["methods on their own sides", rate("Rate.latest; Rate.new.value")],
     ["a static method through its class", clock("Clock.make(); this.constructor.make(); this.tick()")],
     ["a method that is left to subclasses elsewhere", connector("open_session")],
+    [
+      "a mixin's method that every object may be given",
+      `${connector("copy_all")}\n== bin/run.rb\ninclude Tools\nBank.new\n== lib/tools.rb\nmodule Tools\n  def copy_all(a)\n  end\nend`,
+    ],
+    [
+      "the last field of a list that is assigned",
+      "== a.php\n<?php\nclass Flag {\n  function set($a) {\n+    list($this->short, $this->long) = $a;\n  }\n}",
+    ],
+    ["a namespace that is named like a class", "== a.php\n<?php\nclass Shop {}\n+Shop\\Mail\\Sender::run();"],
     ["a short word that a gem gives every object", `${connector("agree")}\n== bin/run.rb\nBank.new`],
     [
       "a gem's class that is reopened in the project's folder",

@@ -92,6 +92,23 @@ ruleCases("unset-variable", {
     ["a tested variable that is counted up", "a.php", menu('  if (isset($seen["a"])) return;\n  $seen["a"]++;')],
     ["a tested variable that a call may fill", "a.php", menu("  load($all, $rows);\n  return empty($rows);")],
     ["a tested variable that an include may set", "a.php", menu('  include "b.php";\n  return isset($menu);')],
+    [
+      "a handler whose helper may end the request",
+      "a.php",
+      menu('  try { $rows = load(); } catch (Exception $e) { $all->show("danger"); }\n  return $rows;'),
+    ],
+    [
+      "a choice of two files to open",
+      "a.py",
+      "def f(a, b):\n    with open(a) if a else b as file:\n        return file.read()\n",
+    ],
+    [
+      "a handler that leaves through a second `try`",
+      "a.php",
+      menu(
+        "  try { $rows = load(); } catch (Stale $e) {\n    if ($all) { try { return old(); } catch (Gone $e) { return []; } } else { throw $e; }\n  }\n  return $rows;",
+      ),
+    ],
     ["a tested global", "a.php", menu('  global $menu;\n  return isset($menu, $_GET["a"]);')],
     [
       "a variable that is tested where it may be unset",

@@ -327,15 +327,24 @@ const listing = (body) => ({ "a.py": `from sort import sort\ndef listing(rows, o
 changeCases("wrong-arguments", {
   faulty: [
     [
-      "an option that is not handed on",
-      SORTS,
+      "an option that is no longer handed on",
+      { ...SORTS, ...listing("return sort(rows, order)") },
       listing("return sort(rows)"),
       { title: "`order` is not handed on to `sort`" },
     ],
   ],
   safe: [
-    ["an option that is handed on", SORTS, listing("return sort(rows, order=order)")],
-    ["an option that is given another value", SORTS, listing('return sort(rows, order="desc")')],
+    ["an option that never was", SORTS, listing("return sort(rows)")],
+    [
+      "an option that is handed on",
+      { ...SORTS, ...listing("return sort(rows, order)") },
+      listing("return sort(rows, order=order)"),
+    ],
+    [
+      "an option that is given another value",
+      { ...SORTS, ...listing("return sort(rows, order)") },
+      listing('return sort(rows, order="desc")'),
+    ],
     [
       "what a framework hands to every handler",
       { "find.py": "def find(request=None):\n    return request\n" },
@@ -418,6 +427,16 @@ markedCases("wrong-arguments", {
       "an id that is the value to record",
       added("a.py", "def note(new_value, user_id=None):\n    pass\nuser_id = 1", "note(user_id)"),
     ],
+    [
+      "a method of a zope interface",
+      added(
+        "a.py",
+        "from zope.interface import Interface\nclass IView(Interface):\n    def render(page):\n        pass\ndef f(view: IView):",
+        "    view.render(1)",
+        "    return 1",
+      ),
+    ],
+    ["a file whose types are not checked", added("a.ts", "// @ts-nocheck\nfunction f(a, b) {}", "f(1);")],
     ["a signal with its values", signal("1, 2")],
     ["arguments in their places", signUp("$name, 0, $state, $city")],
     ["a variable that is named like a method", till("total = 1; puts total")],

@@ -24,7 +24,9 @@ function differByOneWord(a: string, b: string): boolean {
 function rivalsOf(node: Member | Name, source: Source, removed: string): string[] {
   const stem = node.name.replace(MARK, "");
   // Libraries have many a marked method whose plain name a project also uses.
-  const mayLackMark = source.language.library.builtIns?.marksNames && (stem === node.name || node.kind === "name");
+  const mayLackMark =
+    source.language.library.builtIns?.marksNames &&
+    (stem === node.name || (node.kind === "name" && source.text.includes(`def ${stem}`)));
   const marked = mayLackMark ? [`${stem}?`, `${stem}!`, stem] : [];
   const owner = source.text.slice(node.start, node.end - node.name.length);
   const isPlainOwner = /^[\w$@.>:-]{3,60}$/.test(owner);
