@@ -32,6 +32,9 @@ export const names: NameTable = {
     const [namespace, ...others] = namespacesIn(text);
     if (!namespace || others.length > 0 || !repository.isWhole) return "none";
     const isBound = [...scopes.file.names.keys()].some((one) => one.toLowerCase() === use.name.toLowerCase());
+    // A package may fill a part of the project's own namespace.
+    const isPackage = (await repository.read("composer.json")).toLowerCase().includes(`/${use.name.toLowerCase()}`);
+    if (text[use.end] === "\\" && isPackage) return "none";
     const beside = joinPath(folderOf(path), text[use.end] === "\\" ? `${use.name}/` : `${use.name}.php`);
     return isBound || repository.has(beside) ? "none" : "strong";
   },

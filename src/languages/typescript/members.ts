@@ -11,7 +11,7 @@ export const memberTable: MemberTable = {
   makesMembers:
     /\bthis\[[^\n]*\]\s*=[^=]|(assign\w*|extend|merge|defaults|definePropert\w+|setPrototypeOf|\.call|\.apply)\(\s*this\b|\bnew Proxy\(|@this\b|\[\w+: (string|number)\]/,
   makesExports:
-    /\bexports\[|\(\s*(module\.)?exports\s*[,)]|__export|\bexport\s*=|\bdeclare\s+(module|global)\b|^[ \t]+module\.exports\s*=|^[ \t]*\[[^\]\n]+\]\s*[:(]/m,
+    /\bexports\[|\bexports\.default\s*=\s*\{[^;]*?\.{3}|\(\s*(module\.)?exports\s*[,)]|__export|\bexport\s*=|\bdeclare\s+(module|global)\b|^[ \t]+module\.exports\s*=|^[ \t]*\[[^\]\n]+\]\s*[:(]/m,
   libraryTypes: [
     { name: /^(Type|Range)?Error$/, members: /^(message|stack\w*|cause|\w+StackTrace)$/ },
     { name: /^EventEmitter$/, members: /^(_\w+|on|once|off|emit|eventNames|\w*[lL]istener\w*)$/, library: "events" },

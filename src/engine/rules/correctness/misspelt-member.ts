@@ -100,10 +100,13 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     if (common.includes(name) || isAssigned(node)) return [];
     if (Object.hasOwn(builtIns.foreign ?? {}, name)) return [{ node, meant: builtIns.foreign?.[name] ?? "" }];
     const minds = { case: !(builtIns.methodsIgnoreCase && isCalled(node)) };
-    const siblings = [...formerOf(node), ...(owned.get(ownerOf(node)) ?? []), ...declaredBeside(node, source)].slice(
-      0,
-      MAX_NAMES,
-    );
+    // A library's module may well have two names a letter apart, as `getuid` and `geteuid` are.
+    const isOfModule = source.variables.of(node.object)?.bindings[0]?.node.kind === "import";
+    const siblings = [
+      ...formerOf(node),
+      ...((!isOfModule && owned.get(ownerOf(node))) || []),
+      ...declaredBeside(node, source),
+    ].slice(0, MAX_NAMES);
     // A library may spell a common word its own way, as `hostName`; one object does not spell it both ways.
     const meant =
       siblings.find((right) => isSlipFor(name, right, minds)) ??

@@ -143,6 +143,7 @@ markedCases("misspelt-member", {
       "a setting behind a question of its name",
       "== app/a.rb\nclass A\n  def block_spam?\n+    Settings.block_spam\n  end\nend",
     ],
+    ["two functions of a module, a letter apart", "== a.py\nimport os\na = os.geteuid()\n+b = os.getuid()"],
     ["a field that a variable copies", view("object_list = self.object_list")],
     ["an instance variable that a gem's base may set", mailer("class Mailer < Post::Base", "@account.name")],
     ["an instance variable that may be nil", mailer("class Mailer", "@account&.name || @account.nil?")],

@@ -327,6 +327,10 @@ markedCases("unknown-member", {
       "== a.php\n<?php\nclass Flag {\n  function set($a) {\n+    list($this->short, $this->long) = $a;\n  }\n}",
     ],
     ["a namespace that is named like a class", "== a.php\n<?php\nclass Shop {}\n+Shop\\Mail\\Sender::run();"],
+    [
+      "what is spread into an object that is exported twice",
+      '== base.js\nmodule.exports = { size: 1 };\n== all.js\nconst base = require("./base");\nmodule.exports = exports.default = { zoom: 1, ...base };\n== a.js\nconst all = require("./all");\n+console.log(all.size);',
+    ],
     ["a short word that a gem gives every object", `${connector("agree")}\n== bin/run.rb\nBank.new`],
     [
       "a gem's class that is reopened in the project's folder",

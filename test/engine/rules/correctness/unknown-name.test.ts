@@ -292,6 +292,10 @@ markedCases("unknown-name", {
       "== shop/stock.py\ncount = 1\n== shop/__init__.py\nimport shop.stock\ndef f():\n+    return stock.count",
     ],
     ["a gem's class that is nearly named as the project's", order("Charts::SalesRepport.new + SaleReport.new")],
+    [
+      "a package in the project's own namespace",
+      '== composer.json\n{"require":{"shop/money":"1"}}\n== src/Till.php\n<?php\nnamespace Shop;\n+Money\\Rates::load();',
+    ],
     ["a constant that a model has", order("Order::MAX_LINES")],
     ["a gem's constants", order("Money::DEFAULT_RATE + SalesForce::Client.new")],
     ["a method that is left to subclasses elsewhere", bank("")],
