@@ -1,6 +1,7 @@
 import { parse as parseToml } from "smol-toml";
 import stripJsonComments from "strip-json-comments";
 import * as z from "zod";
+import { groupBy } from "../../../shared/collections.ts";
 import { baseName, folderOf } from "../../../shared/paths.ts";
 import type { PathKinds } from "../../language.ts";
 import type { RepositoryFiles } from "../corpus.ts";
@@ -27,12 +28,20 @@ export function* foldersUp(folder: string): Iterable<string> {
   yield "";
 }
 
+interface ManifestIndex {
+  paths: readonly string[];
+  byFolder: ReadonlyMap<string, string[]>;
+}
+
 /** The repository's manifests and compiler settings. One that cannot be read counts as absent. */
 export class Project {
   readonly #texts: ReadonlyMap<string, string>;
   readonly #kinds: PathKinds;
   /** By schema, since each keeps other fields of the same file. */
   readonly #parsed = new WeakMap<z.ZodType, Map<string, unknown>>();
+
+  /** By the pattern's source. The resolver asks for each name that it looks up. */
+  readonly #named = new Map<string, ManifestIndex>();
 
   private constructor(all: ReadonlyMap<string, string>, kinds: PathKinds) {
     this.#kinds = kinds;
@@ -51,16 +60,26 @@ export class Project {
   }
 
   /** The paths of the manifests whose name fits. Those of fixtures and examples come last. */
-  named(name: RegExp): string[] {
-    const isMain = (path: string): number => Number(this.#kinds.roleOf(path) === "source");
-    return [...this.#texts.keys()].filter((path) => name.test(baseName(path))).sort((a, b) => isMain(b) - isMain(a));
+  named(name: RegExp): readonly string[] {
+    return this.#indexOf(name).paths;
+  }
+
+  #indexOf(name: RegExp): ManifestIndex {
+    const known = this.#named.get(name.source);
+    if (known) return known;
+    const fitting = [...this.#texts.keys()].filter((path) => name.test(baseName(path)));
+    const byRole = groupBy(fitting, (path) => this.#kinds.roleOf(path) === "source");
+    const paths = [...(byRole.get(true) ?? []), ...(byRole.get(false) ?? [])];
+    const index = { paths, byFolder: groupBy(paths, folderOf) };
+    this.#named.set(name.source, index);
+    return index;
   }
 
   /** The closest such manifest in or above a file's folder. */
   nearest(path: string, name: RegExp): string | undefined {
-    const all = this.named(name);
+    const { byFolder } = this.#indexOf(name);
     for (const folder of foldersUp(folderOf(path))) {
-      const found = all.find((one) => folderOf(one) === folder);
+      const found = byFolder.get(folder)?.[0];
       if (found) return found;
     }
     return undefined;
