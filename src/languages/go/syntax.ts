@@ -4,8 +4,10 @@ import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 import { names } from "./names.ts";
+import { prepare } from "./prepare.ts";
 
 export const syntax: SyntaxDefinition = {
+  prepare,
   lowering,
   completer,
   library,

@@ -1,6 +1,12 @@
-const KEYWORD_AS_KEY = /(\$\w+\[)(class|default|list|array|function|for|new|print|case|use|static|public|private)\]/g;
+import { blank } from "../masking.ts";
 
 /** In a string, `$row[class]` has a key that needs no quotes. The grammar takes it for a keyword, so it is disguised. */
+const KEYWORD_AS_KEY = /(\$\w+\[)(class|default|list|array|function|for|new|print|case|use|static|public|private)\]/g;
+/** The grammar knows a second visibility only on a property that is no parameter, and no `(void)`. */
+const UNREAD = /\b(?:private|protected)\(set\)(?<=\b(?:public|protected) \w+\(set\))|\(void\)(?= ?[\w$\\])/g;
+
 export function prepare(text: string): string {
-  return text.replace(KEYWORD_AS_KEY, (_, head: string, key: string) => `${head}_${key.slice(1)}]`);
+  return text
+    .replace(KEYWORD_AS_KEY, (_, head: string, key: string) => `${head}_${key.slice(1)}]`)
+    .replace(UNREAD, blank);
 }

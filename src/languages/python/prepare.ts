@@ -4,7 +4,7 @@ const TYPE_PARAMETERS = /^[ \t]*(?:(?:async )?def|class|type) +\w+\[/gm;
 const MAX_LENGTH = 2000;
 
 /** The grammar predates the defaults of type parameters, as in `class Box[T = int]`, so they are blanked. */
-export function prepare(text: string): string {
+function withoutDefaults(text: string): string {
   let result = "";
   for (const { 0: head, index } of text.matchAll(TYPE_PARAMETERS)) {
     const from = index + head.length;
@@ -25,3 +25,9 @@ export function prepare(text: string): string {
   }
   return result + text.slice(result.length);
 }
+
+/** A statement keeps its column, so the keyword of a lazy import makes way for the one after it. */
+const LAZY_IMPORT = /^lazy (import|from)\b/gm;
+
+export const prepare = (text: string): string =>
+  withoutDefaults(text).replace(LAZY_IMPORT, (found, keyword: string) => keyword.padEnd(found.length));

@@ -7,7 +7,9 @@ export const readErb: RegionReader = (text) => {
   const writer = new RegionWriter(text);
   for (const { 1: mark, 2: code = "", index } of text.matchAll(TAG)) {
     if (mark === "#") continue;
-    writer.markup(index, mark === "==" && !/\bdo\b(\s*\|.*\|)?\s*$/.test(code) ? `raw(${code})` : code);
+    // `render "a", title:` must not take the next tag for its value.
+    const ended = /\w:\s*$/.test(code) ? `${code};` : code;
+    writer.markup(index, mark === "==" && !/\bdo\b(\s*\|.*\|)?\s*$/.test(code) ? `raw(${code})` : ended);
   }
   return writer.finish();
 };

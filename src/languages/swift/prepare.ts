@@ -16,6 +16,8 @@ export function prepare(text: string): string {
   const code = flattened(plain, maskedBy(TEXT, plain));
   return rewritten(code, maskedBy(TEXT, code), [
     [MARKS, blank],
+    // The grammar knows no test of the system's version.
+    [/#(?:un)?available\([^()]{0,200}\)/g, (found) => `true${blank(found.slice(4))}`],
     // A macro such as `#expect(…)` reads as a call.
     [/#(?=(?!available|unavailable|selector|keyPath)\w)/g, () => "_"],
     // `()` as a value.
