@@ -32,7 +32,7 @@ const TOP_TEST_FOLDER = /^(tests?|spec|e2e|cypress|playwright|(unit|integration|
 const RESERVED_TEST_FOLDER = /^(__(tests?|mocks|fixtures|snapshots)__|testdata)$/;
 const TEST_FOLDER =
   /^(tests?|specs?|fixtures?|mocks|e2e|cypress|playwright|test[-_]?(data|utils?|helpers?|fixtures|support)|(unit|integration)[-_]?tests?)$/i;
-const TEST_WORD = /^(tests?|specs?)$/;
+const TEST_WORD = /^(tests?|testing|specs?)$/;
 const TEST_FILE = /(^|[._-])(tests?|spec|e2e)\.\w+$/;
 const TOP_EXAMPLE_FOLDER = /^(_?examples?|bench(es|marks?)?)$/i;
 const EXAMPLE_FOLDER = /^(samples?|demos?|playground|tutorials?|docs?)$/i;
@@ -195,7 +195,7 @@ export function isProgramText(path: string): boolean {
 const OTHER_CODE =
   /\.(c|h|cc|cpp|cxx|hh|hpp|m|mm|kts?|swift|scala|sc|dart|lua|pl|pm|cgi|r|jl|exs?|erl|hs|ml|clj[sc]?|groovy|gradle|fsx?|vbs?|zig|nim|sol|cr|elm|d|tcl|pas|f90|cob|asm|s|cu|coffee|pyw|pyx|inc|php\d|sh|bash|zsh|fish|psm?1|bat|cmd|awk|mk|cmake|nix|bzl|tf|hcl|bicep|ipynb|vue|svelte|astro|x?html?|erb|haml|slim|jspx?|as[pch]x?|cshtml|razor|ejs|hbs|pug|twig|liquid|njk|j2|jinja2?|tmpl|gohtml|templ|heex|ftl|vm|pls|pk[bs]|psql|cls|trigger)$|(^|\/)(Docker|Container|Make|Jenkins|Vagrant)file[^/]*$/i;
 const DATA =
-  /\.(json[c5l]?|ndjson|ya?ml|toml|xml|ini|cfg|conf|config|[ct]sv|s?css|less|sass|svg|env|properties|pot?|xlf|resx|plist|pem|crt|key|pub|mod|sum|work|csproj|props|sln|tfvars|reg|log|patch|diff|map|snap|lock|example|sample|dist|golden|eml|webmanifest)$|(^|\/)\.[^/]*$/i;
+  /\.(json[c5l]?|ndjson|ya?ml|toml|xml|ini|cfg|conf|config|[ct]sv|s?css|less|sass|svg|env|properties|pot?|xlf|xliff|arb|resx|plist|xcstrings|strings(dict)?|xcconfig|xcscheme|pbxproj|entitlements|resolved|tsbuildinfo|pem|crt|key|pub|mod|sum|work|csproj|props|sln|tfvars|reg|log|patch|diff|map|snap|lock|example|sample|dist|golden|eml|webmanifest)$|(^|\/)\.[^/]*$/i;
 const MEDIA =
   /\.(png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|svgz?|psd|ai|eps|pdf|woff2?|tt[fc]|otf|eot|mp[34]|mov|webm|wav|ogg|flac|zip|t?gz|jar)$/i;
 

@@ -10,7 +10,12 @@ export async function unreadUsesOf(symbols: readonly CodeSymbol[], corpus: Corpu
   const { repository, kinds } = corpus;
   const wordOf = (symbol: CodeSymbol): string => bareName(spokenName(symbol));
   const shared = symbols.filter(
-    (symbol) => !symbol.isTest && !symbol.has(Flag.Private) && !symbol.parent?.isCallable && wordOf(symbol).length > 2,
+    (symbol) =>
+      !symbol.isTest &&
+      !symbol.has(Flag.Private) &&
+      !symbol.parent?.isCallable &&
+      wordOf(symbol).length > 2 &&
+      symbol.name !== "default",
   );
   const isDamaged = (path: string): boolean => corpus.isLoaded(path) && corpus.file(path)?.facts.damaged === true;
   const mayHideUses = (path: string): boolean =>

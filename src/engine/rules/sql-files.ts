@@ -55,7 +55,7 @@ export function isMigrationFile(path: string): boolean {
 
 /** Code that one process runs at a time, to set a database up or to clear it. */
 export function isSetUp(path: string): boolean {
-  return /(^|[/._-])(seeds?|seeders?|fixtures?|reset|teardown|uninstall|initdb)([/._-]|$)|Seed(er|Data)\.\w+$/i.test(
-    path,
-  );
+  const isNamedSo =
+    /(^|[/._-])(seeds?|seeders?|fixtures?|reset|teardown|uninstall|initdb)([/._-]|$)|Seed(er|Data)\.\w+$/i.test(path);
+  return isNamedSo || /(^|\/)(Reset|Seed|Teardown|Uninstall)(?!Password)[A-Z]\w*\.sql$/.test(path);
 }

@@ -36,7 +36,7 @@ export const typescript: Language = {
       installed: /(^|\/)(((?<!^packages\/)node_modules|bower_components)\/[^/]+|\.yarn)\//,
       script: /(^|\/)gulpfile\.\w+$|^[^/]*\.config\.[cm]?[jt]s$/,
       pageScript:
-        /\.([jt]sx|vue|svelte|x?html?)$|(^|\/)(static|public|assets|frontend|app\/javascript|(client|ui)\/src)\/.*\.[jt]s$/,
+        /\.([jt]sx|vue|svelte|x?html?)$|(^|\/)(static|public|assets|wwwroot|frontend|app\/javascript|(client|ui)\/src)\/.*\.[jt]s$/,
       bundle: /\.[cm]?js$/,
       lockFile: /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb)$/,
       settings: /^(package|deno|biome)\.jsonc?$/,

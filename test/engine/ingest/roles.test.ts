@@ -181,3 +181,11 @@ describe("what is not the product stays quiet", () => {
     expect(report).toMatchObject({ files: [{ role: "test" }], findings: [] });
   });
 });
+
+test("a package named `testing` is for tests only if its files show it", async () => {
+  const client = "var config = &tls.Config{InsecureSkipVerify: true}\n";
+  const loudIn = async (text) =>
+    loudFiles(await review(newFile("internal/testing/probe.go", `package testing\n${text}`)));
+  expect(await loudIn(`import "testing"\n${client}func Probe(t *testing.T) {}\n`)).toEqual([]);
+  expect(await loudIn(client)).toEqual(["internal/testing/probe.go"]);
+});

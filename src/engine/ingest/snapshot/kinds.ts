@@ -12,7 +12,7 @@ const LINE_FEED = 10;
 
 const PROJECT_EXTENSION = /\.(?:mdx?|mdc|rst|ya?ml|toml|ini|cfg|properties)$/i;
 const PROJECT_NAME = /^(?:\..*|CODEOWNERS|(?:Docker|Make)file.*|.*config.*\.jsonc?)$/;
-const SERVED_FOLDER = /(?:^|\/)(?:public|static|assets|vendor|dist)\//;
+const SERVED_FOLDER = /(?:^|\/)(?:public|static|assets|vendor|dist|(?:www|web)root|www|js|libs?|javascripts)\//;
 const LOCK_FILE = /[-.]lock\b/;
 const TRANSLATION =
   /(?:^|\/)(?:langs?|languages|locales?|i18n|l10n|translations?)\/(?:.*[/.])?(?!en\b|en_)[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:\/|\.\w+$)|\.(?:po|xlf|xliff|arb)$/;

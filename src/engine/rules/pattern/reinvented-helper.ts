@@ -1,7 +1,7 @@
 import { Flag } from "../../../code/graph/facts/facts.ts";
 import type { CodeSymbol } from "../../../code/graph/file.ts";
 import { searchSymbols } from "../../../code/graph/search.ts";
-import { PACKAGE_ROOT } from "../../../languages/index.ts";
+import { PACKAGE_ROOT, registry } from "../../../languages/index.ts";
 import { folderOf } from "../../../shared/paths.ts";
 import { code, wordsOf } from "../../../shared/wording.ts";
 import { evidenceAt } from "../graph-places.ts";
@@ -36,6 +36,8 @@ function isAvailable(existing: CodeSymbol, added: CodeSymbol, { graph }: GraphCo
   // Subclasses that each have a static method of one name are filling in a protocol.
   const inheritsToo = (symbol: CodeSymbol): boolean => Boolean(symbol.parent?.definition.bases?.length);
   if (existing.name === added.name && inheritsToo(existing) && inheritsToo(added)) return false;
+  // A framework finds each route's own function by its name.
+  if (existing.name === added.name && registry.matches("shipped", added.file.path)) return false;
   const isBeside = folderOf(file.path) === folderOf(added.file.path);
   if (isBeside && existing.name === added.name && file.traits.platformTwins) return false;
   const { project } = graph.after.resolver;

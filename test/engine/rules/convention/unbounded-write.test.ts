@@ -9,6 +9,7 @@ ruleCases("unbounded-write", {
     ["a WHERE that belongs to a subquery", "jobs/a.sql", "»UPDATE a SET b = (SELECT c FROM d WHERE e = 1);"],
   ],
   safe: [
+    ["a script that resets", "db/ResetToSamples.sql", "DELETE FROM carts;"],
     ["a condition or a join", "jobs/a.sql", "DELETE FROM a WHERE b;\nUPDATE a SET b = c.b FROM c JOIN d ON true;"],
     ["a refresh", "jobs/a.sql", "DELETE FROM totals;\nINSERT INTO totals SELECT 1;"],
     ["a backfill", "migrations/002_a.sql", "UPDATE a SET b = 0;"],

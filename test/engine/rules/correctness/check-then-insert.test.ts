@@ -144,6 +144,11 @@ ruleCases("check-then-insert", {
   ],
   safe: [
     [
+      "a save of what a lookup filled",
+      "a.go",
+      'package a\nfunc f(tx *gorm.DB, id string) error {\nvar client Client\nerr := tx.First(&client, "id = ?", id).Error\nif err != nil { return err }\nif client.IsPublic { return ErrPublic }\nreturn tx.Save(&client).Error\n}',
+    ],
+    [
       "a rename of what was found",
       ...rs(
         "let Some(mut row) = Row::find_by_id(id, conn).await else { return Err(Missing) };\nif Row::find_by_name(k, conn).await.is_some() { return Err(Taken); }\nrow.save(conn).await?;",

@@ -23,6 +23,7 @@ changeCases("reinvented-helper", {
     ],
   ],
   safe: [
+    ["a route's own loader", { "src/routes/a/+page.ts": slug("load") }, { "src/routes/b/+page.ts": slug("load") }],
     ["an overload for another type", { "Pad.cs": pad("string") }, { "Pad.cs": pad("string", "StringBuilder") }],
     ["a static method that sibling classes each supply", { "src/a.ts": node("Quote") }, { "src/b.ts": node("Row") }],
     ["another body", FILES, { "src/posts.ts": slug("fileName").replace('"-"', '"_"') }],

@@ -127,8 +127,10 @@ export class DatabaseCalls {
   /** `save` also updates, so it counts only for what is seen to be new. */
   #mayBeStored(given: Node | undefined): boolean {
     if (!given) return true;
-    const value = given.kind === "name" ? this.#valueOf(given) : null;
-    return value !== null && linksOf(value).some((link) => /^(find|get|load|fetch)/i.test(simpleName(link) ?? ""));
+    const value = given.kind === "name" ? this.#originOf(given) : null;
+    return (
+      value !== null && linksOf(value).some((link) => /^(find|get|load|fetch|first|take)/i.test(simpleName(link) ?? ""))
+    );
   }
 
   #ormLookup(links: Node[], calls: Call[]): TableAccess | null {
