@@ -451,6 +451,14 @@ describe("the graph counts callers in regions", () => {
     expect(findingsOf(await reviewChange(pages, { "shop/templatetags/shop.py": kept }), "broken-caller")).toEqual([]);
   });
 
+  test("a partial's variable is not a call of a namesake outside the helpers", async () => {
+    const plugin = { "lib/plugin.rb": "Plugin.create do\n  def config(options)\n    options\n  end\nend\n" };
+    const report = await reviewChange(plugin, {
+      "app/views/_a.html.erb": "<%= form_for config do |f| %>\n<% end %>\n",
+    });
+    expect(findingsOf(report, "wrong-arguments")).toEqual([]);
+  });
+
   test("a name in a file that it cannot read makes the list of callers short", async () => {
     const before = {
       "app/helpers/shop_helper.rb": HELPER,

@@ -107,6 +107,9 @@ function wantOf({ use }: Reference): Want {
 }
 
 function mismatchOf({ file, term, use, keywords }: Reference, symbol: CodeSymbol, { unbound }: Named): Mismatch | null {
+  // A partial's own variables look like calls, so one is taken for a call only of a helper.
+  const mayBeVariable = file.traits.isTemplate && use === 0 && file.term(term)[0] === Op.Name;
+  if (mayBeVariable && !file.traits.helperPaths?.test(symbol.file.path)) return null;
   const isStranger = symbol.file.traits.keepsDefaultsToItself && file.language !== symbol.file.language;
   // Seen from outside, it also takes a continuation or its receiver.
   if (isStranger && symbol.has(Flag.Async)) return null;

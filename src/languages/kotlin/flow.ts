@@ -63,7 +63,7 @@ export const flow: FlowTable = {
   ],
   entryNames: also(jvm.entryNames, /(^|\.)((Zip|Jar|\w*Archive)Entry|next\w*Entry|entry|zipEntry)\.name$/),
   localSources: [...jvm.localSources, /^(readLine|readln(OrNull)?)$/],
-  safeTypes: also(jvm.safeTypes, /^(U?Int|ULong|Uuid)$/),
+  safeTypes: also(jvm.safeTypes, /^(U?Int|ULong|Uuid|Context)$/),
   safeCalls: [
     ...jvm.safeCalls,
     /\.(to(U?Int|U?Long|Short|Float|Double|Boolean(Strict)?|BigDecimal)(OrNull)?|count|createTemp\w+)$/,

@@ -96,7 +96,8 @@ export const library: LibraryTable = {
     await: "prefix",
     types: oneOf("Promise PromiseLike"),
     continued: oneOf("then"),
-    optional: /^((\w+\.)?(act|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect)$/,
+    optional:
+      /^((\w+\.)?(act|\$?nextTick|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect)$/,
     made: [
       api(/^(|window|globalThis)$/, "fetch"),
       api(AXIOS, VERBS),

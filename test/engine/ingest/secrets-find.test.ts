@@ -163,6 +163,7 @@ describe("likely secrets", () => {
     ["a.py", `checksum = "${key}"`],
     ["a.py", `cache_key = "${key}"`],
     ["a.py", `public_token = "${key}"`],
+    ["a.py", `api_key = "appl_${"JmQzRkXw".repeat(2)}TbNcVdLsHgP"`],
     ["a.py", `api_key = "pk_live_${random(24)}"`],
     ["a.py", `image = "${random(200, BASE64)}/AIza${random(35)}+"`],
     ["a.ts", 'const token = "punctuation.definition.h1";'],

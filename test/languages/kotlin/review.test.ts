@@ -52,6 +52,10 @@ reviewsAs("src/A.kt", [
     "",
     `suspend fun save() = delay(1)\nsuspend fun isOk() = true\nsuspend fun a() {\n  save()\n  if (isOk()) save()\n  done()\n}`,
   ],
+  [
+    "",
+    `class A(val context: Context) {\n  fun a() {\n    Runtime.getRuntime().exec("logcat -f \${context.cacheDir}")\n  }\n}`,
+  ],
   ["blocking-in-async", `suspend fun a() {\n  Thread.sleep(1000)\n}`],
   ["resource-leak", `fun a(p: String): Int {\n  val s = FileInputStream(p)\n  return s.read()\n}`],
   ["", `fun a(p: String) = FileInputStream(p).use { it.read() }`],

@@ -21,7 +21,7 @@ const LOCATION =
 const HASH_OR_CIPHERTEXT =
   /^(?:\$(?:2[abxy]?|[156y]|argon2\w*|apr1|scrypt|pbkdf2[\w-]*)\$|pbkdf2[_:]|scrypt:|sha\d+[-:$]|md5[:\da-f]|\{\w+\}|ENC[[(])/;
 const PUBLIC_KEY =
-  /^(?:pk[_.-]|pub[_-]|pub[\da-f]{32}$|public-(?:live|test)-|phc_|sb_publishable_|ssh-|0x[\da-fA-F]{40}$)/;
+  /^(?:pk[_.-]|pub[_-]|pub[\da-f]{32}$|public-(?:live|test)-|phc_|(?:appl|goog)_[A-Za-z]{20,}$|sb_publishable_|ssh-|0x[\da-fA-F]{40}$)/;
 const CODE = /^[\^[(#.:-]|\\[dwsu]|\[\w-\w|\w\(.*\)|^[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][a-zA-Z_$]*\d?)+!?$/;
 /** What routes and forms give to the name `password`: `users#reset`, `UserController@reset`, `required|min:8`. */
 const HANDLER_OR_RULES =

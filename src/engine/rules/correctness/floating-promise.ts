@@ -36,17 +36,23 @@ const ON_PURPOSE =
 const MAX_LOOK_UPS = 40;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
 
+const WAITS_A_MOMENT = /^(\$?nextTick|tick)$/;
+
 const awaits = (node: Node): boolean =>
   descendants(node, "unary", { ownOnly: true }).some(({ operator }) => operator === "await");
 
-/** Its last wait is inside a `try` that deals with the error, so it can be left to run. */
+/** Its last wait is inside a `try` that deals with the error, has a handler or cannot fail, so it can be left to run. */
 function handlesOwnErrors({ body }: Func): boolean {
   const waiting = statementsOf(body).filter(awaits);
   const catchesAll = (node: Node): boolean =>
     node.kind === "try" &&
     node.handlers.length > 0 &&
     !node.handlers.some((handler) => descendants(handler, "jump").some(({ how }) => how === "throw"));
-  return waiting.slice(-1).some(catchesAll);
+  const cannotFail = (node: Node): boolean =>
+    node.kind === "unary" &&
+    node.operand.kind === "call" &&
+    namesAlong(node.operand).some((name) => HANDLES.test(name) || WAITS_A_MOMENT.test(name));
+  return waiting.slice(-1).some(catchesAll) || (waiting.length > 0 && waiting.every(cannotFail));
 }
 
 function isDropped(source: Source, call: Call, futures: Futures): boolean {
@@ -157,6 +163,11 @@ function asyncCallback(call: Call, futures: Futures, { source, show }: CodeConte
   };
 }
 
+/** `a().b()` or `a().b.c()`. */
+function leadsToCall({ parent }: Node): boolean {
+  return parent?.kind === "member" && (parent.parent?.kind === "call" || leadsToCall(parent));
+}
+
 /** Added calls of which only other files show that they give a future. */
 async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   const { file, parsed, neighbours, change } = context;
@@ -188,7 +199,7 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
       !resultsOf(callee.source, callee.node).some(({ kind }) => kind === "call");
     if (!isKnown && finishesAtOnce(source, call, futures)) continue;
     // A query builder can be awaited, and has methods of its own too.
-    if (!isKnown && call.parent?.kind === "member" && call.parent.parent?.kind === "call") continue;
+    if (!isKnown && leadsToCall(call)) continue;
     const mayAsk = !isPlain && canWait && hasSharedName(source, call) && declarationsOf(source, call).every(isAsync);
     if (mayAsk && !customs.has(name) && customs.size < MAX_LOOK_UPS)
       customs.set(name, await customOf(source, call, context));

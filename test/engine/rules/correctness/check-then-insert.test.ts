@@ -144,6 +144,11 @@ ruleCases("check-then-insert", {
   ],
   safe: [
     [
+      "a list in memory",
+      "A.kt",
+      "fun f(dbChapters: List<Chapter>, chapter: Chapter) {\nval newChapters = mutableListOf<Chapter>()\nval dbChapter = dbChapters.find { it.url == chapter.url }\nif (dbChapter == null) {\nnewChapters.add(chapter)\n}\n}",
+    ],
+    [
       "a save of what a lookup filled",
       "a.go",
       'package a\nfunc f(tx *gorm.DB, id string) error {\nvar client Client\nerr := tx.First(&client, "id = ?", id).Error\nif err != nil { return err }\nif client.IsPublic { return ErrPublic }\nreturn tx.Save(&client).Error\n}',

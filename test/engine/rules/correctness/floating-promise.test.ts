@@ -46,6 +46,16 @@ ruleCases("floating-promise", {
   ],
   safe: [
     [
+      "a function whose only wait has a handler",
+      "a.ts",
+      "async function ping() {\nawait send().catch(warn).finally(done);\n}\nexport async function f() {\nping();\nawait rest();\n}",
+    ],
+    [
+      "a callback for the next tick",
+      "a.ts",
+      'import { nextTick } from "vue";\nexport async function f() {\nawait nextTick();\nnextTick(() => focus());\nrest();\n}',
+    ],
+    [
       "mapped promises that are gathered",
       ...ts(
         "const all = input.map((x) => store(x));\nawait Promise.all(all);",

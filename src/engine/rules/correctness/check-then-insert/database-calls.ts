@@ -25,6 +25,7 @@ const ORM_ONLY =
 const DATABASE = keywords("db database repo repository dao prisma knex diesel");
 /** A whole name, since `roomManager` and `hashTable` live in memory. */
 const CLIENTS = keywords("objects query session trx tx conn em manager entityManager collection table where");
+const MAKES_COLLECTION = /^((Array|Linked)?List|HashSet|set|(mutable|array)(List|Set)Of)$/;
 const CONNECTION = /^(conn|db(_conn)?|pool|txn?|trx)$/;
 const NAMES_TABLE =
   /^(query|select|from|table|collection|Model|insert|insert_?into|selectFrom|into|getRepository|knex|db|trx|tx|get|find|findOne|findOneBy|Set)$/i;
@@ -80,7 +81,7 @@ export class DatabaseCalls {
       ? this.#tableIn(call, INSERTS_ROW)
       : null;
     if (table) return { call, subjects: [nounOf(table)] };
-    if (!INSERTS.test(name) || ATOMIC.test(name)) return null;
+    if (!INSERTS.test(name) || ATOMIC.test(name) || this.#isInMemory(receiverOf(call))) return null;
     const links = linksOf(
       call.parent?.kind === "member" && call.parent.parent?.kind === "call" ? call.parent.parent : call,
     );
@@ -122,6 +123,12 @@ export class DatabaseCalls {
     );
     const origin = wrapped?.args[0] ?? (root.kind === "name" ? this.#originOf(root) : null);
     return origin ? this.lookupBehind(origin, hops + 1) : null;
+  }
+
+  #isInMemory(holder: Node | null): boolean {
+    const given = holder?.kind === "name" ? this.#valueOf(holder) : null;
+    const value = given?.kind === "cast" ? given.value : given;
+    return value?.kind === "collection" || (value?.kind === "call" && MAKES_COLLECTION.test(simpleName(value) ?? ""));
   }
 
   /** `save` also updates, so it counts only for what is seen to be new. */
