@@ -36,7 +36,7 @@ const ON_PURPOSE =
 const MAX_LOOK_UPS = 40;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
 
-const WAITS_A_MOMENT = /^(\$?nextTick|tick)$/;
+const NEVER_REJECTS = /^(catch|\$?nextTick|tick)$/;
 
 const awaits = (node: Node): boolean =>
   descendants(node, "unary", { ownOnly: true }).some(({ operator }) => operator === "await");
@@ -51,7 +51,7 @@ function handlesOwnErrors({ body }: Func): boolean {
   const cannotFail = (node: Node): boolean =>
     node.kind === "unary" &&
     node.operand.kind === "call" &&
-    namesAlong(node.operand).some((name) => HANDLES.test(name) || WAITS_A_MOMENT.test(name));
+    namesAlong(node.operand).some((name) => NEVER_REJECTS.test(name));
   return waiting.slice(-1).some(catchesAll) || (waiting.length > 0 && waiting.every(cannotFail));
 }
 
