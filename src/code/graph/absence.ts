@@ -118,6 +118,7 @@ export async function absenceOf(reference: Reference, graph: CodeGraph): Promise
   const names = [symbol?.name ?? "", moduleName(path), op === Op.Member ? file.nameOfTerm(object) : ""].filter(Boolean);
   const homes = new Set([...extent.paths, ...extent.symbols.map((one) => one.file.path)]);
   const suppliers = new Suppliers(graph, reference, table);
+  if (holder.is !== "module" && (await suppliers.isHandedOver(holder.symbol))) return null;
   if (holder.is !== "module" && holder.isSelf && (await suppliers.lends(holder.symbol))) return null;
   if ((await suppliers.inOwnCode(holder, extent, names)) || (await suppliers.anywhere(holder, homes, names)))
     return null;

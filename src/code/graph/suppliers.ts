@@ -66,6 +66,13 @@ export class Suppliers {
     );
   }
 
+  /** Its own file hands the holder to a function and keeps no result, as a helper is used that adds members. */
+  async isHandedOver({ name, file }: CodeSymbol): Promise<boolean> {
+    if (!this.#table.lendsMethods || !/^[\w$]+$/.test(name)) return false;
+    const handed = new RegExp(`^[\\w$.]+\\(([^()\\n]*, *)?${escaped(name)}(\\.prototype)?\\s*[,)]`, "m");
+    return handed.test(await this.#read(file.path));
+  }
+
   /** The method is run on another object, or its holder is mixed into one, so the current object may be anything. */
   async lends({ name }: CodeSymbol): Promise<boolean> {
     if (!this.#table.lendsMethods) return false;

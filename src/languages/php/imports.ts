@@ -62,12 +62,14 @@ export class PhpImports implements ImportChecker {
     const code = (await this.#repository.read(file.path)).replace(/^(use |\s*(\*|\/[/*])).*/gm, "");
     if (!new RegExp(wordPattern(alias)).test(code)) return [];
     // Other packages and plug-ins may share the prefix, but hardly a folder or a class's name.
+    const isShared = new RegExp(`"${wordPattern(module.split(".", 1).join())}/[\\w.-]+"\\s*:`, "i");
+    const hasNamesake = this.#repository.paths.some((path) => path.endsWith(`/${name}.php`));
     const isOwn =
       bases.some(
         (base) =>
           this.#repository.has(`${folderOf(base)}/`) && !this.#prefixes.some(({ folder }) => folder === folderOf(base)),
       ) ||
-      this.#repository.paths.some((path) => path.endsWith(`/${name}.php`)) ||
+      (hasNamesake && !isShared.test(await this.#repository.read("composer.json"))) ||
       full.startsWith("App.");
     if (!isOwn) return [];
     for await (const { text } of this.#repository.mentioning(name, (path) => path.endsWith(".php")))

@@ -51,7 +51,12 @@ export class TypeScriptImports implements ImportChecker {
     const specifier = module?.replace(/[?#](?<!^#).*/, "").replace(/\/{2,}/g, "/") ?? "";
     // Frameworks generate `./$types` and `./+types`, and bundlers expand `!` and `*`.
     if (/[!*]|\/[$+]types\b/.test(specifier) || NEVER_IN_SOURCE.test(specifier)) return [];
-    if (/^\.\.?(\/|$)/.test(specifier)) return filesFor(joinPath(folderOf(file.path), specifier));
+    if (/^\.\.?(\/|$)/.test(specifier)) {
+      const targets = filesFor(joinPath(folderOf(file.path), specifier));
+      return targets.some((path) => this.#repository.has(path)) || !(await this.#mayStartAtRoot(specifier))
+        ? targets
+        : [];
+    }
     // An alias that could also be a package's name falls back on that package.
     const isAlias = /^([@~$#]|src\/)/.test(specifier);
     const top = packageOf(specifier);
@@ -64,6 +69,14 @@ export class TypeScriptImports implements ImportChecker {
     if (isUnderBase) targets.push(ownFolder + specifier.slice(top.length));
     if (targets.length === 0 && specifier.startsWith("@/")) return this.#underAnyRoot(file.path, specifier.slice(2));
     return targets.some((path) => NEVER_IN_SOURCE.test(path)) ? [] : targets.flatMap(filesFor);
+  }
+
+  /** A program that runs its plug-ins in a sandbox may give them a `require` that starts at its own folder. */
+  async #mayStartAtRoot(specifier: string): Promise<boolean> {
+    if (!filesFor(joinPath("", specifier)).some((path) => this.#repository.has(path))) return false;
+    for await (const { text } of this.#repository.mentioning("vm", (path) => /\.c?js$/.test(path)))
+      if (/\bvm\.(runIn\w*Context|Script)\(/.test(text)) return true;
+    return false;
   }
 
   async lackingModule(file: GraphFile, { module, name }: ImportFact, isUnresolved: boolean): Promise<string | null> {

@@ -37,6 +37,7 @@ ruleCases("broken-format", {
   safe: [
     ["a call with two results", "a.go", go('\tfmt.Printf("%v of %v", both())')],
     ["an array for all values", "A.java", method('    String.format("%s of %s", values);')],
+    ["the key of a message", "a.php", '<?php\necho sprintf($lang->__("mail.footer"), $link);\n'],
     ["a pair in a variable", "a.py", 'print("%s of %s" % pair)\n'],
     ["a number in quotes", "a.php", '<?php\necho "1.5" + $a, "Total: " . $a;\n'],
     ["a query that is only prepared", "a.js", 'const find = db.query("SELECT a FROM b WHERE c = ?");\n'],

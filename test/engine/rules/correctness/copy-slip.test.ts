@@ -59,6 +59,11 @@ ruleCases("copy-slip", {
     ["an error that is known to be nil", "a.go", closing("", "»\t\treturn err")],
   ],
   safe: [
+    [
+      "a move that is turned round for a negative amount",
+      "a.rb",
+      "def f(n, from, to)\n  if n.negative?\n    move(from: to, to: from)\n  end\nend\n",
+    ],
     ["a branch that reads both keys", "a.py", options('        use(config["year"], config["tags"])')],
     ["a value that is added to another list", "a.php", "<?php\nif (!in_array($item, $seen)) {\n  $all[] = $row;\n}\n"],
     ["an error that is set again", "a.go", closing("\terr = flush()\n", "\t\treturn err")],

@@ -144,6 +144,10 @@ markedCases("misspelt-member", {
       "== app/a.rb\nclass A\n  def block_spam?\n+    Settings.block_spam\n  end\nend",
     ],
     ["two functions of a module, a letter apart", "== a.py\nimport os\na = os.geteuid()\n+b = os.getuid()"],
+    [
+      "a singular beside its plural",
+      "== a.php\n<?php\nfunction getItems() {}\nfunction f($pool) {\n  $pool->getItems();\n+  $pool->getItem();\n}",
+    ],
     ["a field that a variable copies", view("object_list = self.object_list")],
     ["an instance variable that a gem's base may set", mailer("class Mailer < Post::Base", "@account.name")],
     ["an instance variable that may be nil", mailer("class Mailer", "@account&.name || @account.nil?")],

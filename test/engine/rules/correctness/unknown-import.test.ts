@@ -125,6 +125,14 @@ markedCases("unknown-import", {
   ],
   safe: [
     [
+      "a package whose namespace the project adds to",
+      '== composer.json\n{"require":{"kit/forms":"1"},"autoload":{"psr-4":{"Kit\\\\":"patches"}}}\n== patches/Event.php\n<?php\n== src/Form.php\n<?php\n+use Kit\\Forms\\Form as Base;\n+class Form extends Base {}',
+    ],
+    [
+      "a plug-in whose `require` starts at the root",
+      '== load.js\nvm.runInNewContext(code, sandbox);\n== queue.js\nexports.a = 1;\n== plugins/send.js\n+const queue = require("./queue");',
+    ],
+    [
       "a library that a build recipe is named after",
       "== contrib/recipes/kit/__init__.py\na = 1\n== app/a.py\n+from kit.tools import b",
     ],

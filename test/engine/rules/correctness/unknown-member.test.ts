@@ -331,6 +331,12 @@ markedCases("unknown-member", {
       "what is spread into an object that is exported twice",
       '== base.js\nmodule.exports = { size: 1 };\n== all.js\nconst base = require("./base");\nmodule.exports = exports.default = { zoom: 1, ...base };\n== a.js\nconst all = require("./all");\n+console.log(all.size);',
     ],
+    [
+      "a library's class that an editor's helper declares in part",
+      "== types/_ide_dates.php\n<?php\nnamespace Dates { class Day {} }\n== a.php\n<?php\n+\\Dates\\Day::now();",
+    ],
+    ["a class that is handed to a helper", `${clock("this.logInfo()")}\nlogger.addLevels(Clock);`],
+    ["an object that hands itself to a helper", clock("logger.addLevels(this); this.logInfo()")],
     ["a short word that a gem gives every object", `${connector("agree")}\n== bin/run.rb\nBank.new`],
     [
       "a gem's class that is reopened in the project's folder",

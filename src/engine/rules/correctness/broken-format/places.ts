@@ -8,10 +8,11 @@ import type { CodeContext, CodeHit } from "../../rule.ts";
 const PERCENT = /%[-+0#]*\d*(\.\d+)?[sdifrxXuovwqtTb]/g;
 const TRANSLATES = /^(_{1,2}|u?gettext(_lazy)?)$/;
 
-/** A translation keeps the places of its original. */
+/** A translation keeps the places of its original. Text with none may be only the key of a message. */
 function formatIn(node: Node | null | undefined): string | null {
   const isTranslated = node?.kind === "call" && node.args.length === 1 && TRANSLATES.test(simpleName(node) ?? "");
-  return stringValue(isTranslated ? node.args[0] : node);
+  const text = stringValue(isTranslated ? node.args[0] : node);
+  return isTranslated && !/[%{]/.test(text ?? "") ? null : text;
 }
 
 /** Null if the text has a place of another form, such as a named or numbered one. */

@@ -19,7 +19,8 @@ const OPPOSITES = [
 ];
 /** Twice the number of the pair, plus one for its second half. */
 const SIDES = new Map(OPPOSITES.flat().flatMap((words, side) => words.split(" ").map((word) => [word, side] as const)));
-const ON_PURPOSE = /swap|revers|rotat|invert|inverse|flip|transpos|mirror|opposite|undo|switch|portrait|landscape/i;
+const ON_PURPOSE =
+  /swap|revers|rotat|invert|inverse|flip|transpos|mirror|opposite|undo|negat|switch|portrait|landscape/i;
 
 /** A value with the name of what takes it. */
 interface Giving {

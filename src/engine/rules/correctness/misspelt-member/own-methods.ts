@@ -36,13 +36,13 @@ function rivalsOf(node: Member | Name, source: Source, removed: string): string[
       ? Array.from(text.matchAll(new RegExp(`${escaped(owner)}(\\w+)${brackets}`, "g")), ([, name = ""]) => name)
       : [];
   const before = calledIn(removed);
+  // One object may well have `getItem` beside `getItems`, and `setSize` beside `set_size` is another library's style.
+  const isNoTwin = (one: string): boolean =>
+    one.includes("_") === stem.includes("_") && one.replace(/s$/, "") !== stem.replace(/s$/, "");
   // Another first letter makes another word, as in `getBounds` and `setBounds`.
   const typo = nearestName(
     node.name,
-    // `setSize` beside `set_size` is a library's style beside the project's.
-    [...before, ...calledIn(source.text).filter((one) => one.includes("_") === stem.includes("_"))].filter(
-      (one) => one !== stem && one[0] === stem[0],
-    ),
+    [...before, ...calledIn(source.text).filter(isNoTwin)].filter((one) => one !== stem && one[0] === stem[0]),
   );
   const rivals = [...marked, ...(typo ? [typo] : []), ...before.filter((one) => differByOneWord(one, node.name))];
   const isSame = (one: string): boolean =>
