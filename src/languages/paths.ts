@@ -195,7 +195,7 @@ export function isProgramText(path: string): boolean {
 const OTHER_CODE =
   /\.(c|h|cc|cpp|cxx|hh|hpp|m|mm|kts?|swift|scala|sc|dart|lua|pl|pm|cgi|r|jl|exs?|erl|hs|ml|clj[sc]?|groovy|gradle|fsx?|vbs?|zig|nim|sol|cr|elm|d|tcl|pas|f90|cob|asm|s|cu|coffee|pyw|pyx|inc|php\d|sh|bash|zsh|fish|psm?1|bat|cmd|awk|mk|cmake|nix|bzl|tf|hcl|bicep|ipynb|vue|svelte|astro|x?html?|erb|haml|slim|jspx?|as[pch]x?|cshtml|razor|ejs|hbs|pug|twig|liquid|njk|j2|jinja2?|tmpl|gohtml|templ|heex|ftl|vm|pls|pk[bs]|psql|cls|trigger)$|(^|\/)(Docker|Container|Make|Jenkins|Vagrant)file[^/]*$/i;
 const DATA =
-  /\.(json[c5l]?|ndjson|ya?ml|toml|xml|ini|cfg|conf|config|[ct]sv|s?css|less|sass|svg|env|properties|pot?|xlf|xliff|arb|resx|plist|xcstrings|strings(dict)?|xcconfig|xcscheme|pbxproj|entitlements|resolved|tsbuildinfo|pem|crt|key|pub|mod|sum|work|csproj|props|sln|tfvars|reg|log|patch|diff|map|snap|lock|example|sample|dist|golden|eml|webmanifest)$|(^|\/)\.[^/]*$/i;
+  /\.(json[c5l]?|ndjson|ya?ml|toml|xml|ini|cfg|conf|config|[ct]sv|s?css|less|sass|svg|env|properties|pot?|qss|qrc|ui|xlf|xliff|arb|resx|plist|xcstrings|strings(dict)?|xcconfig|xcscheme|pbxproj|entitlements|resolved|tsbuildinfo|pem|crt|key|pub|mod|sum|work|csproj|props|sln|tfvars|reg|log|patch|diff|map|snap|lock|example|sample|dist|golden|eml|webmanifest)$|(^|\/)\.[^/]*$/i;
 const MEDIA =
   /\.(png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|svgz?|psd|ai|eps|pdf|woff2?|tt[fc]|otf|eot|mp[34]|mov|webm|wav|ogg|flac|zip|t?gz|jar)$/i;
 

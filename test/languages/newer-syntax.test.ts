@@ -19,6 +19,7 @@ test.each([
     "export type * from './a';\nimport defer * as b from './b';\nexport { c } from './c' with { type: 'json' };",
   ],
   ["a.ts", "interface A<in out T, out U> {\n  a: import('./m').Y[]\n  in_reply_to?: T\n}"],
+  ["de.ts", '<?xml version="1.0"?>\n<!DOCTYPE TS>\n<TS version="2.1">\n<source>Open</source>\n</TS>'],
   ["a.swift", "func f() {\n  if #available(iOS 26.0, *), ready { g() }\n}"],
   ["a.html.erb", "<%= render 'a', title: %>\n<%= f.label :name, 'b' %>"],
 ])("%s parses: %s", async (path, code) => {

@@ -40,7 +40,11 @@ const IMPORTED_TYPE = /\bimport\(["'][^"'\n]+["']\)(?:\.[A-Z]\w*)+(?=[[<]|>\()/g
 /** After a line break, the grammar takes the start of `in_reply_to` for an operator. */
 const STARTS_LIKE_OPERATOR = /in(?=[_\d]\w*\??:)(?<=^[ \t]+in)/gm;
 
+/** Qt keeps its translations as XML in `.ts` files, on each of which the parser would spend a second. */
+const QT_TRANSLATION = /^\s*(<\?xml |<!DOCTYPE TS>)/;
+
 export function prepare(text: string): string {
+  if (QT_TRANSLATION.test(text)) return " ".repeat(text.length);
   return separated(text)
     .replace(UNREAD, blank)
     .replace(STARTS_LIKE_OPERATOR, "__")

@@ -29,6 +29,8 @@ const HANDLER_OR_RULES =
 const CONSTANT_NAME = /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$/;
 const TECHNICAL_TERM =
   /^(?:(?:sha|md|aes|[hre]s|utf|base|u?int|oauth|argon|pbkdf|pkcs|varchar|x|v)-?\d[\w.-]*|\d+(?:px|r?em|ms|[smhd]))$/i;
+/** A word of a name, as in `Otp-Secret-Base32`, whose digits nobody chose. */
+const ENCODING = /(?<![a-z\d])(?:base(?:32|64)|sha(?:256|384|512)|aes(?:128|256)|x509)(?![a-z\d])/gi;
 const NO_VALUE = /^(?:null|none|nil|undefined|true|false|yes|off|required|optional|string|\W+)$/i;
 /** What stands between two strings that are being joined, or is filled in later. */
 const FRAGMENT = /^[\s"'`,;)\]}{]|\s$|^[+.%]\s|^\+.*\+$|^\$_|^[:@]\w+$|^[A-Z]+(?:_[A-Z]+)+$/;
@@ -80,7 +82,7 @@ export function isPasswordLike(written: string): boolean {
   if (CODE.test(value) || CONSTANT_NAME.test(value) || /^test[-_]/i.test(value)) return false;
   const isSlug = /^[\p{L}\w./:-]+$/u.test(value) && /[-_./:]/.test(value);
   return isSlug
-    ? /\d\d|[a-z]\d[a-z]/.test(value) && !value.includes("/")
+    ? /\d\d|[a-z]\d[a-z]/.test(value.replace(ENCODING, "")) && !value.includes("/")
     : /\d|[\p{L}_][!@#$%^&*][\p{L}_]/u.test(value);
 }
 

@@ -48,9 +48,11 @@ export function kindOf(path: string, sample: Uint8Array): FileKind {
     : "other";
 }
 
-/** Nobody writes a script for a page by hand that is too large to keep, so it calls nothing of the project. */
-export function isServedScript(path: string): boolean {
-  return registry.matches("bundle", path) && SERVED_FOLDER.test(path);
+/** Of a file too large to keep: nobody writes such a script for a page by hand, and a library calls nothing of the project. */
+export function isLibraryCopy(path: string): boolean {
+  return (
+    (registry.matches("bundle", path) && SERVED_FOLDER.test(path)) || registry.unreviewableByName(path) === "vendored"
+  );
 }
 
 /** A picture or a font is full of what no text has. Text may have a stray NUL, and UTF-16 has zero bytes. */

@@ -129,7 +129,7 @@ describe("what is kept", () => {
       gaps: [{ code: "snapshot-partial", text: expect.stringMatching(/over 1 MB.*: "bundle.js"\.$/) }],
       hasAllSource: true,
     });
-    for (const path of ["public/pdf.js", "Web/wwwroot/angular.js", "view/js/hls.js"])
+    for (const path of ["public/pdf.js", "Web/wwwroot/angular.js", "view/js/hls.js", "src/thirdparty/words.h"])
       expect((await read(await tarOf({ [path]: "f();\n".repeat(300_000) }))).hasAllSource).toBe(true);
     expect((await read(await tarOf({ "table.js": "f();\n".repeat(300_000) }))).hasAllSource).toBe(false);
   });
