@@ -32,6 +32,8 @@ export interface Traits {
   annotationsBindNames?: boolean;
   /** Keywords given to a method that declares none arrive as one hash, and required parameters may follow optional ones. */
   looseParameters?: boolean;
+  /** The parameter that gathers the other arguments also takes those that are passed by name. */
+  restTakesKeywords?: boolean;
   /** Every parameter has a declared type, so functions with different signatures cannot stand in for each other. */
   typedSignatures?: boolean;
   /** Functions of one name in one folder are written for different platforms. */

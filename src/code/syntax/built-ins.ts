@@ -14,6 +14,8 @@ export interface BuiltIns {
   members: string;
   /** Names that habit brings from other languages and that no common library has, each with the right one. */
   foreign?: Readonly<Record<string, string>>;
+  /** The same for what is assigned, by its whole text. */
+  strayTargets?: Readonly<Record<string, string>>;
   /** The same, for names that are wrong only on a value that is known to be `made` so. */
   types?: readonly BuiltInType[];
   /** All that a standard module or class offers, with spaces between the names. Constants in capitals are left out. */

@@ -6,7 +6,13 @@ import { signs } from "./signs.ts";
 export const php: Language = {
   name: "php",
   title: "PHP",
-  traits: { sharesFolder: true, namedArguments: true, keywordsComeLast: true, lazyImports: true },
+  traits: {
+    sharesFolder: true,
+    namedArguments: true,
+    keywordsComeLast: true,
+    restTakesKeywords: true,
+    lazyImports: true,
+  },
   text: {
     extensions: ["php", "phtml", "php3", "php4", "php5", "php7", "php8"],
     opening: /^\s*<\?php\b/,

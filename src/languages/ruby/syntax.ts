@@ -5,6 +5,7 @@ import { idioms } from "./idioms.ts";
 import { library } from "./library.ts";
 import { lowering } from "./lowering.ts";
 import { names } from "./names.ts";
+import { refusals } from "./refusals.ts";
 
 export const syntax: SyntaxDefinition = {
   lowering,
@@ -12,6 +13,7 @@ export const syntax: SyntaxDefinition = {
   library,
   idioms,
   names,
+  refusals,
   scoping: { variables: "function", implicitThis: true, implicitReturn: true, selfNames: [] },
   declarations: {
     visibility: (node) => (hasModifier(node, "private", "protected") ? "internal" : "public"),

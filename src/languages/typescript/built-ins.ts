@@ -14,6 +14,7 @@ export const builtIns: BuiltIns = {
     existSync: "existsSync",
     getElementByID: "getElementById",
   },
+  strayTargets: { "module.export": "exports" },
   types: [
     {
       name: "An array",

@@ -40,9 +40,8 @@ function fills(
   const given = count + Number(asHash);
   const names = asHash ? [] : keywords;
   if (given > positional.length && !parameters.includes("*")) return { kind: "too-many", most: positional.length };
-  const keyword = parameters.includes("**")
-    ? undefined
-    : names.find((name) => !parameters.some((one) => bare(one) === name));
+  const takesAnyKeyword = parameters.includes(symbol.file.traits.restTakesKeywords ? "*" : "**");
+  const keyword = takesAnyKeyword ? undefined : names.find((name) => !parameters.some((one) => bare(one) === name));
   if (keyword !== undefined) return { kind: "unknown-keyword", keyword };
   const twice =
     names.length === 0 || parameters.includes("**")

@@ -119,6 +119,7 @@ export function isClosedTo(name: string, type: CodeSymbol, table: MemberTable, r
     !table.isAbroad?.(path, dotted.split(".", 1).join()) &&
     wordsOf(baseName(path).replace(/\.\w+$/, "")).join("") === wordsOf(own).join("");
   const isOwn = (one: CodeSymbol): boolean =>
-    !table.patchFiles || (!table.libraryPaths?.test(one.path) && system.partsOf(one).some(isAtHome));
+    !table.patchFiles ||
+    (!table.libraryPaths?.test(one.path) && system.partsOf(one).some((part) => !part.isTest && isAtHome(part)));
   return parts.every(isOwn) && !parts.some(isOpen) && resolver.members.lineage(instanceOf(type)).outside.every(lacksIt);
 }

@@ -67,5 +67,5 @@ export function isSurelyReached(resolver: Resolver, file: GraphFile, term: numbe
 
 /** A stub tells a type checker or an editor about a part of what some library declares. */
 export function isStub(path: string): boolean {
-  return /(^|[/._-])(stubs?|ide.?helper\w*|typings|phpst(an|orm))[/._-]|(^|\/)_ide_/i.test(path);
+  return /(^|[/._-])(stubs?|ide.?helper\w*|typings|phpst(an|orm))[/._-]|(^|\/)_ide_|\.pyi$/i.test(path);
 }

@@ -97,6 +97,9 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
         );
       return isGiven || isTested ? [] : [{ node, meant: type.lacks[name] ?? "", type: type.name }];
     }
+    const stray = isAssigned(node) && !source.variables.of(node.object) ? source.textOf(node) : "";
+    if (Object.hasOwn(builtIns.strayTargets ?? {}, stray))
+      return [{ node, meant: builtIns.strayTargets?.[stray] ?? "", type: code(source.textOf(node.object)) }];
     if (common.includes(name) || isAssigned(node)) return [];
     if (Object.hasOwn(builtIns.foreign ?? {}, name)) return [{ node, meant: builtIns.foreign?.[name] ?? "" }];
     const minds = { case: !(builtIns.methodsIgnoreCase && isCalled(node)) };

@@ -19,7 +19,7 @@ import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
 import { type Guard, guardsIn, routePathOf } from "./access/guards.ts";
 import { lostOwnerFilters } from "./access/owner-filters.ts";
-import { isGuardName, REFUSES, SPEAKS_OF_ACCESS } from "./access/words.ts";
+import { isGuardName, NARROWS, REFUSES, SPEAKS_OF_ACCESS } from "./access/words.ts";
 
 /** Files from which a guard can cover code in others. */
 const WIRING = /rout|middleware|guard|auth|polic|permi|secur|urls|base|application|kernel|server|\b(app|main|index)\./i;
@@ -96,6 +96,7 @@ function lostGuardOf(before: InSource, guards: Guard[], context: ChangeContext):
     .filter((word) => !removed.has(word));
   const mayReplace = (word: string): boolean =>
     checksAccess(word) || (lost.form === "check" && NAMES_CALLER.test(word));
+  if (addedIn(after, file).some((text) => NARROWS.test(text))) return null;
   if (fresh.some(mayReplace) || !guardedStays(lost, before, after) || isGuardedElsewhere(after, context)) return null;
 
   const oldLine = lineOf(lost);

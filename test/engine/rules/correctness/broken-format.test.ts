@@ -27,6 +27,7 @@ ruleCases("broken-format", {
     ["a lost value in Java", "A.java", method('»    String.format("%s of %s%n", a);')],
     ["a lost value in C#", "A.cs", method('»    string.Format("{0} of {1}", a);')],
     ["a lost value of a translation", "a.php", '<?php\n»echo sprintf(__("%s of %s"), $a);\n'],
+    ["a format in two parts", "a.php", '<?php\n»echo gettext(sprintf("Another %s " . "is running"), $name);\n'],
     ["a name that is not given", "a.py", '»a = "{name}".format(title=1)\n'],
     ["values that lost their brackets", "a.py", '»print("%s of %s" % a, b)\n'],
     ["text that is added", "a.php", '<?php\n»echo "Total: " + $a;\n'],

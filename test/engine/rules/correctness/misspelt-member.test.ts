@@ -124,6 +124,7 @@ const view = (body, more = "") =>
 const mailer = (head, use) => `== app/mailer.rb\n${head}\n  def send_to(user)\n+    ${use}\n  end\nend`;
 markedCases("misspelt-member", {
   faulty: [
+    ["exports that lose their `s`", "== a.js\n+module.export = { size: 1 };", { line: 1 }],
     ["a parameter that is read as a field", view("print(self.order_id)"), { line: 4 }],
     [
       "an instance variable that nothing sets",
@@ -147,6 +148,10 @@ markedCases("misspelt-member", {
     [
       "a singular beside its plural",
       "== a.php\n<?php\nfunction getItems() {}\nfunction f($pool) {\n  $pool->getItems();\n+  $pool->getItem();\n}",
+    ],
+    [
+      "an instance variable that is named after a constant",
+      "== app/a.rb\nclass A\n  Metadata = Hash\n  def load\n+    @metadata = 1\n  end\nend",
     ],
     ["a field that a variable copies", view("object_list = self.object_list")],
     ["an instance variable that a gem's base may set", mailer("class Mailer < Post::Base", "@account.name")],

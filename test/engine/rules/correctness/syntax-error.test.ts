@@ -73,6 +73,8 @@ const legacy = (line) =>
   `== a.php\n<?php\nfunction a($s) { return $s{0}; }\nfunction b($c, $d) {\n-  return max($c, $d);\n+  ${line}\n}`;
 markedCases("syntax-error", {
   faulty: [
+    ["an `end` too many", "== a.rb\nclass A\n  def b\n    1\n+    end\n  end\n\n\n\n\n  X = 1\nend", { line: 4 }],
+    ["an empty argument", "== a.php\n<?php\n+echo max(1, ,2);", { line: 2 }],
     ["a slip in a file that the grammar stumbled over before", legacy("return max($c $d);"), { line: 4 }],
     [
       "brackets that are lost at several places",

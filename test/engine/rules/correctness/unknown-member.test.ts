@@ -337,6 +337,14 @@ markedCases("unknown-member", {
     ],
     ["a class that is handed to a helper", `${clock("this.logInfo()")}\nlogger.addLevels(Clock);`],
     ["an object that hands itself to a helper", clock("logger.addLevels(this); this.logInfo()")],
+    [
+      "a class that only a stub shows",
+      "== index.pyi\nclass Index:\n    def add(self): ...\n== a.py\nfrom index import Index\n+Index().clear()",
+    ],
+    [
+      "a library's class that a test reopens",
+      "== spec/support/big_number.rb\nclass BigNumber\n  def show\n  end\nend\n== app/a.rb\n+BigNumber.new.round_up(2)",
+    ],
     ["a short word that a gem gives every object", `${connector("agree")}\n== bin/run.rb\nBank.new`],
     [
       "a gem's class that is reopened in the project's folder",

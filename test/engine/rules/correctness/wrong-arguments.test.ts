@@ -399,6 +399,11 @@ markedCases("wrong-arguments", {
       "== a.py\ndef add(a, b):\n    return a + b\nadd(\n-    1,\n    2,\n)",
       { severity: "High" },
     ],
+    [
+      "a message that is given no value",
+      added("a.py", "import logging", 'logging.info("chunk %s is kept")'),
+      { line: 2 },
+    ],
     ["a signal that lacks a value", signal("1"), { line: 5 }],
     ["two arguments that have moved up", signUp("$name, (string) $state, $city"), { severity: "Medium" }],
     ["a bare word for a method that needs an argument", till("puts total"), { line: 6 }],
@@ -437,6 +442,11 @@ markedCases("wrong-arguments", {
       ),
     ],
     ["a file whose types are not checked", added("a.ts", "// @ts-nocheck\nfunction f(a, b) {}", "f(1);")],
+    ["a message about a placeholder", added("a.py", "import logging", `logging.info("write '%s' for the name")`)],
+    [
+      "a named argument that PHP's last parameter gathers",
+      added("a.php", "<?php\nfunction send(...$all) {}", "send(id: 1);"),
+    ],
     ["a signal with its values", signal("1, 2")],
     ["arguments in their places", signUp("$name, 0, $state, $city")],
     ["a variable that is named like a method", till("total = 1; puts total")],

@@ -1,4 +1,5 @@
 import { editCases } from "../../../support/edit-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 
 const view = (mark, filter = "") => ({
   "shop/views.py": `from auth import login_required\n\n${mark}def drop(request, pk):\n    Pet.objects.get(pk=pk${filter}).delete()`,
@@ -61,5 +62,17 @@ editCases("access-check-removed", {
     ],
     ["a handler that goes with its check", { "src/drop.js": `export const a = 1;\n⟦${handler(CHECK)}⟧` }],
     ["a filter that is spelt anew", view("", ", ⟦owner=request.user→owner_id=request.user.id⟧")],
+  ],
+});
+
+const sharing = (test) =>
+  `== views.py\ndef share(request, page):\n-    if not has_perms(request.user, page):\n+    if ${test}:\n        raise PermissionDenied()\n    link = Link.objects.create(page=page)\n    return respond(link)`;
+const listing = (filter) =>
+  `== views.py\ndef pages(user, ids):\n-    return Page.objects.filter(owner=user, pk__in=ids)\n+    return Page.objects.filter(pk__in=${filter})`;
+markedCases("access-check-removed", {
+  faulty: [["an owner that gives way to a plain list", listing("ids"), { line: 2 }]],
+  safe: [
+    ["a check that gives way to the permitted rows", sharing("page.pk not in permitted_ids(request)")],
+    ["an owner that gives way to the permitted rows", listing("permitted_ids(ids)")],
   ],
 });

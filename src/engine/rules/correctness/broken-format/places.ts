@@ -8,10 +8,18 @@ import type { CodeContext, CodeHit } from "../../rule.ts";
 const PERCENT = /%[-+0#]*\d*(\.\d+)?[sdifrxXuovwqtTb]/g;
 const TRANSLATES = /^(_{1,2}|u?gettext(_lazy)?)$/;
 
+/** A literal, or literals that are joined to fit the lines. */
+function joinedText(node: Node | null | undefined): string | null {
+  if (node?.kind !== "binary" || node.operator !== "+") return stringValue(node);
+  const right = stringValue(node.right);
+  const left = right === null ? null : joinedText(node.left);
+  return left === null ? null : left + right;
+}
+
 /** A translation keeps the places of its original. Text with none may be only the key of a message. */
 function formatIn(node: Node | null | undefined): string | null {
   const isTranslated = node?.kind === "call" && node.args.length === 1 && TRANSLATES.test(simpleName(node) ?? "");
-  const text = stringValue(isTranslated ? node.args[0] : node);
+  const text = joinedText(isTranslated ? node.args[0] : node);
   return isTranslated && !/[%{]/.test(text ?? "") ? null : text;
 }
 

@@ -27,7 +27,9 @@ function rivalOf(target: Member, source: Source): string | null {
   const methods = owner.members.flatMap((one) => (one.kind === "function" ? (one.id?.name ?? []) : []));
   const rival = nearestName(
     target.name,
-    [...used, ...declared].map(({ name }) => name.replace("$", "")).filter((name) => /[a-z]/.test(name)),
+    [...used, ...declared]
+      .map(({ name }) => name.replace("$", ""))
+      .filter((name) => /[a-z]/.test(name) && name.startsWith("@") === target.name.startsWith("@")),
   );
   if (
     !rival ||

@@ -11,6 +11,7 @@ const MAX_LINE = 400;
 const MAX_LINES_REMOVED = 20;
 const MAX_CHARACTERS_LOST = 10;
 const LOST_COMMA = [/(?<=\S["'])(?= +[\w$"'])|(?<=\$\w+)(?= +\$\w)/, ","] as const;
+const EMPTY_ARGUMENT = [/(?<=, ?),(?=\s*[\w$"'])/, ""] as const;
 const LOST_JOIN = /(?<=[\])])(?= +["'])/;
 
 /** Puts back what the change took from a line. New syntax comes with new words, so the line may only have gained marks. */
@@ -37,7 +38,7 @@ function* repairsWithin(text: string, start: number, source: Source, file: Chang
     const near = restoring(text, old.trimEnd(), start);
     yield* near.length > 0 ? near : repunctuating(text, old, start);
   }
-  for (const [wrong, right] of [...(source.language.layout.slips ?? []), LOST_COMMA]) {
+  for (const [wrong, right] of [...(source.language.layout.slips ?? []), LOST_COMMA, EMPTY_ARGUMENT]) {
     const match = wrong.exec(text);
     if (match) yield { span: { start: start + match.index, end: start + match.index + match[0].length }, text: right };
   }

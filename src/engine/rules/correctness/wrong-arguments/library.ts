@@ -7,7 +7,8 @@ import type { RuleMessage } from "../../rule.ts";
 
 /** A call of the standard logger with a keyword that it lacks, or with values that its message has no place for. */
 function misfitOfLogging(call: Call, source: Source): RuleMessage | null {
-  const logger = call.args.length > 1 ? apiOf(source, call, source.language.library.signatures?.loggers) : undefined;
+  const mayMisfit = call.args.length > 1 || stringValue(call.args[0])?.includes("%s");
+  const logger = mayMisfit ? apiOf(source, call, source.language.library.signatures?.loggers) : undefined;
   if (!logger) return null;
   const name = code(source.textOf(call.callee));
   const keyword = call.args.find((one) => one.kind === "pair" && logger.keywords?.includes(one.key ?? "") === false);
@@ -25,12 +26,12 @@ function misfitOfLogging(call: Call, source: Source): RuleMessage | null {
     .join("")
     .replaceAll("%%", "");
   const places = text.split("%").length - 1;
-  if (values.length === 0 || values.length === places || values.some(isSpread) || /%[(*]|%\.\*|\{/.test(text))
-    return null;
+  // With no values the message is shown as it is, so only a `%s` that stands as a word proves that one is lost.
+  const isPlainText = values.length === 0 && !(message?.kind === "literal" && /(^|\s)%s([\s.,]|$)/.test(text));
+  if (isPlainText || values.length === places || values.some(isSpread) || /%[(*]|%\.\*|\{/.test(text)) return null;
   return {
     title: `${name} is given ${plural(values.length, "value")} for ${plural(places, "placeholder")}`,
-    detail:
-      "The logger fills the message's `%` placeholders from the arguments after it. When they differ in number, it prints an error of its own and the message is lost.",
+    detail: `The logger fills the message's \`%\` placeholders from the arguments after it. ${values.length === 0 ? "With none, it prints the placeholder itself." : "When they differ in number, it prints an error of its own and the message is lost."}`,
     fix: "Give the message one `%s` for each value.",
     severity: "Medium",
   };

@@ -1,4 +1,5 @@
 /** Finds look-ups that were limited to the caller's own rows, and no longer are. */
+
 import { namesAlong } from "../../../../code/syntax/library-calls.ts";
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import { enclosing, enclosingSymbol, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
@@ -16,6 +17,7 @@ import {
 } from "../../both-sides.ts";
 import type { ChangeContext, LineHit } from "../../rule.ts";
 import { showerOf } from "../../show.ts";
+import { NARROWS } from "./words.ts";
 
 const OWNERS = "owner|user|tenant|account|org|organi[sz]ation|team|workspace|author|created_?by";
 const NAMES_OWNER = new RegExp(`${OWNERS}|uid|profile|session`, "i");
@@ -94,6 +96,7 @@ export function* lostOwnerFilters(context: ChangeContext): Iterable<LineHit> {
       const line = file.placeOfRemoval(oldLine);
       const wasThere = (added: string): boolean => ownerWords(added) < ownerWords(text) || !NAMES_OWNER.test(added);
       if (!addedIn(after, file).every(wasThere) || !staysWithout(filter, after, line)) continue;
+      if (addedIn(after, file).some((added) => NARROWS.test(added))) continue;
       if (addedIn(after, file).length > 3 && !restStays(before, before.node.start, after)) continue;
       if ([...filtersIn(after.source)].some(({ node }) => file.isAdded(after.source.lineAt(node.start)))) continue;
       const shown = filter.query ? `by ${showerOf(source, change)(filter.node)}` : "to its owner";

@@ -13,6 +13,9 @@ const WAIVES = /\b(skip|exempt|optional|optionally|no|not|without|anonymous|mayb
 export const SPEAKS_OF_ACCESS =
   /auth(?!or(?!i))|permi|privil|perms?\b|acl\b|csrf|superuser|staff|admin|moderator|sudo|logged|signed|login|role|guard|jwt|access|owne|owns|api_?key|protect|secured|forbid|40[13]|allowed|\bcan|[a-z]Can|\bmay|middleware|user_passes|current_\w*user|(require|verify|validated)_?(user|session|token|request)/i;
 
+/** A call that gives only what the caller may see, such as `permitted_ids(user)`. */
+export const NARROWS = /\b(permitted|viewable|accessible)[_A-Z]\w*\(/;
+
 /** The text of code that turns a caller away. */
 export const REFUSES =
   /(?<![\w.])40[13]\b|_40[13]_|forbid|unauthori[sz]ed|unauthenticated|permission.?(denied|error)|access.?(denied|forbidden)|(?<!method.?)not.?(allowed|authori[sz]ed|permitted|logged.?in)|no.?(privileges|permission|authori[sz]ation)/i;
