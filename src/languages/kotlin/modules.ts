@@ -50,16 +50,19 @@ export class KotlinModules extends JavaModules {
 
   /** Folders need not be named after their package, so an import from beside the file's own is the repository's. */
   override imported(file: GraphFile, fact: ImportFact, want: Want): Meaning {
-    const key = `${file.path} ${fact.name}`;
+    const meaning = this.#following(file, fact.name ?? "", () => super.imported(file, fact, want));
+    const isOwn = organisationOf(fact.module ?? "") === organisationOf(file.facts.package);
+    return meaning.is === "foreign" && isOwn && /^[a-z]/.test(fact.name ?? "") ? PERHAPS_MISSING : meaning;
+  }
+
+  #following(file: GraphFile, name: string, follow: () => Meaning): Meaning {
+    const key = `${file.path} ${name}`;
     this.#importing.add(key);
-    let meaning: Meaning;
     try {
-      meaning = super.imported(file, fact, want);
+      return follow();
     } finally {
       this.#importing.delete(key);
     }
-    const isOwn = organisationOf(fact.module ?? "") === organisationOf(file.facts.package);
-    return meaning.is === "foreign" && isOwn && /^[a-z]/.test(fact.name ?? "") ? PERHAPS_MISSING : meaning;
   }
 
   override memberSeenFrom(file: GraphFile, object: Meaning, name: string, want: Want, found: Meaning): Meaning {
@@ -130,7 +133,8 @@ export class KotlinModules extends JavaModules {
     };
     const throughWildcard = (fact: ImportFact): Meaning => {
       const module = this.moduleOf(file, fact);
-      if (module.is === "named") return this.resolver.member(module, name, want, file);
+      if (module.is === "named")
+        return this.#following(file, name, () => this.resolver.member(module, name, want, file));
       const meaning = inPackage(fact.module ?? "");
       return isFound(meaning) || this.isOwnNamespace(fact.module ?? "") ? meaning : PERHAPS_MISSING;
     };

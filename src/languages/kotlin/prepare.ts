@@ -29,8 +29,10 @@ const EMPTY_LIST = /(?<=[=(,]\s{0,80})\[\]/g;
 const ACCESSOR_ANNOTATION = /@\w+(?=\s+[gs]et\()/g;
 /** An explicit backing field has the shape, and the length, of a getter. */
 const BACKING_FIELD = /\bfield(?= =|:)(?<=\bval \w+: [^=\n]{1,200}\s{1,80}field)/g;
-/** Names that start like an operator, and `get` or `set` as a variable. */
-const NOT_KEYWORD = /\b(?:(?:in|is|as)(?=[\d_])|[gs]et(?= [-+]?= |[.[]))/g;
+/** After a variable, a call such as Ktor's `get("/a") {` is read as its accessor. */
+const NO_ACCESSOR = /(?<=^[ \t]{0,80})(?:get(?=\((?!\))| \{)|set(?=\((?:\w+, |")))/gm;
+/** Names that start like an operator or an import, and `get` or `set` as a variable. */
+const NOT_KEYWORD = /\b(?:(?:in|is|as)(?=[\d_])|import(?=[\w.,)])|[gs]et(?= [-+]?= |[.[]))/g;
 
 /** The grammar trips over quotes in a raw string, and over a `$` that starts no `${…}`. */
 function plainString(found: string, at: number, text: string): string {
@@ -59,6 +61,7 @@ export function prepare(text: string): string {
     [EMPTY_LIST, () => "__"],
     [ACCESSOR_ANNOTATION, blank],
     [BACKING_FIELD, () => "get()"],
+    [NO_ACCESSOR, () => "_"],
     [NOT_KEYWORD, () => "_"],
     [GUARD, () => ", "],
     [CLOSING_MEMBER, () => "\n"],

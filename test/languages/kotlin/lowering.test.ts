@@ -33,6 +33,7 @@ test.each([
   'val a = """^"b"$"""',
   "fun a(in1: B) {\n  in1.c()\n  open(d)\n  set = 1\n}",
   "context(a: B) fun c() {}",
+  'fun Route.a() {\n  val b = B()\n  get("/c") { d() }\n  val e = 1\n  set(e, b)\n}',
   "class A {\n  val a: Flow<B>\n    field = make(1)\n}",
   "fun a(b: Map<\n  @C(d = E)\n  F,\n  @G @H\n  I,\n>) {}",
 ])("%s parses", async (code) => {

@@ -56,6 +56,7 @@ reviewsAs("src/A.kt", [
     "",
     `class A(val context: Context) {\n  fun a() {\n    Runtime.getRuntime().exec("logcat -f \${context.cacheDir}")\n  }\n}`,
   ],
+  ["", `fun a(imported: Store): Row {\n  return imported.first()\n}`],
   ["blocking-in-async", `suspend fun a() {\n  Thread.sleep(1000)\n}`],
   ["resource-leak", `fun a(p: String): Int {\n  val s = FileInputStream(p)\n  return s.read()\n}`],
   ["", `fun a(p: String) = FileInputStream(p).use { it.read() }`],
@@ -152,4 +153,17 @@ test("importing an extension from a companion does not send the graph in circles
     hunk("Cart.kt", "-fun total(n: Int) = n\n+fun total(n: Int, m: Int) = n") + newFile("A.kt", caller.join("\n"));
   const { overall, findings } = await review({ diff, files }, "model=off&graph=build");
   expect([overall.complete, findings[0].rule]).toEqual([true, "broken-caller"]);
+});
+
+test.each([
+  ["all of an enum is imported", "enum class Kind { A }", "import shop.Kind.*\nfun a(s: String) = s.trim().go(A)"],
+  [
+    "a plain argument follows a named one",
+    "class Info(val language: L, val supportedServices: S)",
+    "import shop.Info\nfun a(language: L, supportedServices: S) = Info(language = language, supportedServices)",
+  ],
+])("the review is whole and quiet where %s", async (_name, declared, caller) => {
+  const files = { "Shop.kt": `package shop\n${declared}\n`, "A.kt": `${caller}\n` };
+  const { overall, findings } = await review({ diff: newFile("A.kt", caller), files }, "model=off&graph=build");
+  expect([overall.complete, findings.filter(({ severity }) => severity !== "Low")]).toEqual([true, []]);
 });

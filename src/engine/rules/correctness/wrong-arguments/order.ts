@@ -83,6 +83,8 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
   const written = declared.slice(0, gathers === -1 ? undefined : gathers);
   const parameters = written.map((one) => plain(bare(one)));
   const args = positionalArguments(call);
+  // Behind a named argument, a plain one keeps its own place.
+  if (args.some((one, at) => one !== call.args[at])) return null;
   const names = args.map(namesOf);
   const show = (node: Node): string => code(source.textOf(node));
   for (const [at, argument] of args.entries()) {
