@@ -20,6 +20,7 @@ test.each([
   ],
   ["a.ts", "interface A<in out T, out U> {\n  a: import('./m').Y[]\n  in_reply_to?: T\n}"],
   ["de.ts", '<?xml version="1.0"?>\n<!DOCTYPE TS>\n<TS version="2.1">\n<source>Open</source>\n</TS>'],
+  ["a.vue", '<script src="./a.js" />\n<style scoped src="./a.css" />'],
   ["a.swift", "func f() {\n  if #available(iOS 26.0, *), ready { g() }\n}"],
   ["a.html.erb", "<%= render 'a', title: %>\n<%= f.label :name, 'b' %>"],
 ])("%s parses: %s", async (path, code) => {

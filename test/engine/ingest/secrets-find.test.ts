@@ -158,6 +158,7 @@ describe("likely secrets", () => {
     ["a.py", 'password_field = "password2"'],
     ["a.py", 'password = "Enter 8 or more characters"'],
     ["a.py", 'secret = "/run/secrets/db01"'],
+    ["a.py", `image = "https://files.acme.io/o/a.svg?alt=media&token=${key}"`],
     ["a.py", 'OTP_SECRET = "Otp-Secret-Base32"'],
     ["a.py", `password = "$2b$12$${random(53)}"`],
     ["a.py", `password_hash = "${key}"`],

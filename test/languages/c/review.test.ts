@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hunk } from "../../support/diffs.ts";
+import { hunk, newFile } from "../../support/diffs.ts";
 import { review } from "../../support/service.ts";
 import { parse } from "../../support/syntax.ts";
 import { resolves } from "../resolution-cases.ts";
@@ -130,4 +130,11 @@ test("a function and its prototype are one finding", async () => {
     hunk("m.c", `-int total(int n) { return n; }\n+${files["m.c"].trim()}`, 1);
   const { findings } = await review({ diff, files });
   expect(findings.map(({ rule, file }) => `${rule} ${file}`)).toEqual(["broken-caller m.c"]);
+});
+
+test("a constructor's defaults in the header count for a call inside its own class", async () => {
+  const code = '#include "a.h"\nPool::Pool(int size, bool lazy) {}\nPool* Pool::make() { return new Pool(1); }';
+  const header = "class Pool {\n  static Pool* make();\n  Pool(int size = 0, bool lazy = false);\n};\n";
+  const { findings } = await review({ diff: newFile("a.cpp", code), files: { "a.h": header, "a.cpp": `${code}\n` } });
+  expect(findings.filter(({ severity }) => severity !== "Low")).toEqual([]);
 });

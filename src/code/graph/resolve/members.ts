@@ -135,7 +135,9 @@ export class Members {
     if (!scope) return own.filter((one) => type.kind !== "function" || one.kind === "method");
     const candidates = this.#resolver.side.definitions(name, type.file.family, scope);
     const isAttached = (one: CodeSymbol): boolean =>
-      (one.parent?.kind === "impl" || one.definition.attachedTo !== undefined) && one.kind !== "impl";
+      (one.parent?.kind === "impl" || one.definition.attachedTo !== undefined) &&
+      one.kind !== "impl" &&
+      one.kind !== "constructor";
     const attached = candidates.filter(
       (one) => isAttached(one) && this.#mayAttachTo(one, type) && this.ownerOf(one) === type,
     );

@@ -101,7 +101,8 @@ const QUOTED_FORMS: readonly (readonly [after: RegExp, before?: RegExp])[] = [
   [form(String.raw`:[-=]?(?<value>[^\s}]{6,512})\}`), /\$\{[\w.]*$/],
   [
     form(String.raw`=(?<value>[^\s;&"'\x60\\]{3,512})`),
-    /(?:\w=[^;]{0,60};\s?|[\w/][?&]|\b(?:host|user|dbname|port)=[\w.%-]{1,60} )$/,
+    // The token behind `alt=media` is part of the public link to one stored picture.
+    /(?:\w=[^;]{0,60};\s?|[\w/](?<!alt=media)[?&]|\b(?:host|user|dbname|port)=[\w.%-]{1,60} )$/,
   ],
   [form(String.raw`</key>\s{0,40}<string>(?<value>[^<]{3,512})</`)],
 ];

@@ -1,5 +1,5 @@
 import { apiOf } from "../../../code/syntax/library-calls.ts";
-import type { Node } from "../../../code/syntax/nodes.ts";
+import type { Call, Node } from "../../../code/syntax/nodes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
@@ -7,13 +7,18 @@ import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 const ENTRY = /^[^\S\r\n]*(\w+:|#\s*(\[|if|el|endif))|\?>/m;
 const SAYS_SO = /unreachable|not reached|never|impossible/i;
 
+/** A class may have an `abort` of its own, which its methods call by the bare name. */
+function isOwnMethod(source: Source, { callee }: Call): boolean {
+  return callee.kind === "name" && source.all("function").some(({ id }) => id?.name === callee.name);
+}
+
 function neverEnds(source: Source, node: Node | null | undefined): boolean {
   if (!node || !source.isReal(node)) return false;
   switch (node.kind) {
     case "jump":
       return true;
     case "call":
-      return apiOf(source, node, source.language.library.exits) !== undefined;
+      return apiOf(source, node, source.language.library.exits) !== undefined && !isOwnMethod(source, node);
     case "block":
       return neverEnds(source, node.statements.at(-1)) && !isConditional(source, node.statements.at(-1) ?? node);
     case "if":

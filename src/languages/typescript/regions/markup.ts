@@ -14,8 +14,9 @@ export interface Page {
   markup: string;
 }
 
+/** A comment, a component's `<script src="…" />`, or an element with its attributes, body and closing tag. */
 const ELEMENT =
-  /<!--[\s\S]*?(?:-->|$)|<(script|style)(?=[\s>])((?:"[^"]{0,500}"|[^>"]){0,500})>([\s\S]*?)(<\/\1\s*>|$)/gi;
+  /<!--[\s\S]*?(?:-->|$)|<(?:script|style)\s[^<>]{0,500}\/>|<(script|style)(?=[\s>])((?:"[^"]{0,500}"|[^>"]){0,500})>([\s\S]*?)(<\/\1\s*>|$)/gi;
 const DATA_SCRIPT = /\btype=["']?(?!(module|(text|application)\/(java|ecma|type)script)\b)\w/i;
 const TAG_LINE = /^\s*(<\/?[A-Za-z]|\/?>\s*$|[:@#]?[\w.:-]+=["{]|\{[{#/:@])/m;
 const STYLE_LINE =

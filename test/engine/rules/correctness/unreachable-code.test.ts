@@ -18,6 +18,7 @@ ruleCases("unreachable-code", {
     ["a statement after raise", ...rb("raise E\n»given.save")],
   ],
   safe: [
+    ["a method named like an exit", "a.cpp", "void Job::abort() {}\nvoid Job::fail() {\nabort();\nreport();\n}"],
     ["hoisted declarations", ...ts("return helper();\nfunction helper() {}\ntype T = 1;")],
     ["a break after a return", ...ts("switch (input) { case 1: return 1; break; default: log(); }")],
     ["an empty generator", ...py("return\nyield")],

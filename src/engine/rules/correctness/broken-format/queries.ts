@@ -34,10 +34,10 @@ function valuesOf(call: Call, source: Source): number | null {
 export function* miscountedQueries({ source }: CodeContext): Iterable<CodeHit> {
   for (const call of source.all("call")) {
     const [first] = call.args;
-    const sql = first && RUNS.test(simpleName(call) ?? "") ? sqlOf(first, source) : null;
-    const bare = sql && STATEMENT.test(sql) ? sql.replace(/\\?'[^']*'|\\?"[^"]*"/g, "''") : "";
-    const byPercent = source.language.library.builtIns?.formatsByOperator && !sql?.includes("?");
-    const places = (byPercent ? sql?.replaceAll("%%", "").match(/%s/g) : bare.match(/\?/g))?.length ?? 0;
+    const statement = first && RUNS.test(simpleName(call) ?? "") ? sqlOf(first, source) : null;
+    const bare = statement && STATEMENT.test(statement) ? statement.replace(/\\?'[^']*'|\\?"[^"]*"/g, "''") : "";
+    const byPercent = source.language.library.builtIns?.formatsByOperator && !statement?.includes("?");
+    const places = (byPercent ? statement?.replaceAll("%%", "").match(/%s/g) : bare.match(/\?/g))?.length ?? 0;
     const values = bare && places > 0 && !UNCLEAR.test(bare) && source.isComplete(call) ? valuesOf(call, source) : null;
     if (values === null || values === places || (byPercent && values === 0)) continue;
     yield {
