@@ -1,4 +1,4 @@
-import { Flag, NONE } from "../facts/facts.ts";
+import { Flag, NONE, Op } from "../facts/facts.ts";
 import type { CodeSymbol, GraphFile } from "../file.ts";
 import type { NameResolver } from "../modules/system.ts";
 import { type Instance, type Meaning, MISSING, named, PERHAPS_MISSING, UNKNOWN, type Want } from "./meaning.ts";
@@ -204,7 +204,11 @@ export class Members {
     const within = object.args.length > 0 ? object : undefined;
     const parts = [...this.#partsOf(type), ...this.#implsOf(type)];
     const bases = parts.flatMap(({ file, definition }) =>
-      (definition.bases ?? []).map((base) => this.#resolver.meaning(file, base, "value", within)),
+      (definition.bases ?? []).map((base) =>
+        system.overloads && this.#leadsToField(file, base)
+          ? UNKNOWN
+          : this.#resolver.meaning(file, base, "value", within),
+      ),
     );
     const targets = parts.flatMap((part) => (part.kind === "impl" ? part.file.childrenNamed(part, "Target") : []));
     // Rust's `Deref` lends a type the methods of its target.
@@ -215,6 +219,13 @@ export class Members {
       .flatMap((base) => (base.is === "either" ? base.options : [base]))
       .filter((base) => lendsAll || base.is === "instance" || (base.is === "foreign" && RICH_TRAIT.test(base.name)));
     return [...own, ...lent];
+  }
+
+  /** The namespace of a base such as `Audio.Audio` was taken for the class, which has a field of that name. */
+  #leadsToField(file: GraphFile, base: number): boolean {
+    const [op, name] = file.term(base);
+    const meaning = op === Op.Instance ? this.#resolver.meaning(file, name, "type") : UNKNOWN;
+    return meaning.is === "named" && meaning.symbols[0]?.kind === "variable";
   }
 
   #partsOf(type: CodeSymbol): readonly CodeSymbol[] {

@@ -345,6 +345,19 @@ markedCases("unknown-member", {
       "a library's class that a test reopens",
       "== spec/support/big_number.rb\nclass BigNumber\n  def show\n  end\nend\n== app/a.rb\n+BigNumber.new.round_up(2)",
     ],
+    [
+      "a base whose namespace has its name",
+      `== Audio/Audio.cs
+namespace Shop.Audio { public class Audio : Item { } }
+== Item.cs
+namespace Shop { public class Sound { } public class Item { public Sound Audio { get; set; } public int Size { get; set; } } }
+== Book.cs
+namespace Shop { public class Book : Audio.Audio { } }
+== Shelf.cs
+namespace Shop { class Shelf { int Of(Book book) {
++  return book.Size;
+} } }`,
+    ],
     ["a short word that a gem gives every object", `${connector("agree")}\n== bin/run.rb\nBank.new`],
     [
       "a gem's class that is reopened in the project's folder",
