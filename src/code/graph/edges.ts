@@ -141,7 +141,12 @@ export class Edges {
   from(reference: Reference): Edge[] {
     const meaning = this.meaningOf(reference);
     if (meaning.is !== "either") return this.#toNamed(reference, meaning, "resolved");
-    return meaning.options.flatMap((option) => this.#toNamed(reference, option, "inferred"));
+    const edges = meaning.options.flatMap((option) => this.#toNamed(reference, option, "inferred"));
+    // Between a class and a function of its name, the arguments decide.
+    const isSettled =
+      this.#resolver.systemOf(reference.file).hidesReceivers &&
+      edges.some(({ target, mismatch }) => target.isCallable && !mismatch);
+    return isSettled ? edges.filter(({ mismatch }) => !mismatch) : edges;
   }
 
   /** The edge to one symbol, which may also rest on dispatch or on its name. All that define the name are loaded. */

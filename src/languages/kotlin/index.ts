@@ -7,6 +7,7 @@ export const kotlin: Language = {
   title: "Kotlin",
   family: java.name,
   traits: {
+    restTakesKeywords: true,
     sharesFolder: true,
     namedArguments: true,
     keepsDefaultsToItself: true,

@@ -9,10 +9,10 @@ const TYPE_ARGUMENTS =
   /(?<=\w)<[A-Z*][\w.,<>?* ]{0,200}>(?:(?=\((?!\)))(?<!(?:class|:) [\w.]+<.{0,200})|(?= ?\{)(?<=(?:\b[a-z]\w*|(?:= |\()\w+)<[^(=:]{0,200}))/g;
 const DOLLAR_PREFIX = /\$\$+(?=")/g;
 /** A comma makes the guard of `is A if b ->` one more test. */
-const GUARD = /(?<=^[ \t]{0,80}(?:!?is [\w.<>*?]+|[A-Z][\w.]*) )if(?=[ (].*->)/gm;
+const GUARD = /if(?<=^[ \t]{0,80}(?:!?is [\w.<>*?]+|[A-Z][\w.]*) if)(?=[ (].*->)/gm;
 /** A member must end in a line break, even before the brace that closes its class. */
-const CLOSING_MEMBER = /(?<=\b(?:class|object|interface)\b.{0,300}\b(?:fun|val|var)\b.{0,300}) (?=\})/g;
-const CONTEXT = /(?<=^[ \t]{0,80})context ?\([^()\n]*\)(?=\s+(?:@|(?:[a-z]+ )*(?:fun|val|var)\b))/gm;
+const CLOSING_MEMBER = / (?=\})(?<!^ {0,80})(?<=\b(?:class|object|interface)\b.{0,300}\b(?:fun|val|var)\b.{0,300} )/gm;
+const CONTEXT = /context(?<=^[ \t]{0,80}context) ?\([^()\n]*\)(?=\s+(?:@|(?:[a-z]+ )*(?:fun|val|var)\b))/gm;
 /** The grammar reserves these, although they are ordinary names where no declaration follows. */
 const SOFT_KEYWORD =
   /\b(?:open|final|inner|sealed|suspend|override|operator|internal|public|private|external|annotation|dynamic|where|catch|init|by)(?=\(|\??\.| [=!]?= |[,)]| \{)/g;
@@ -25,12 +25,14 @@ const ANNOTATION_CLASS = /\bannotation(?= class )/g;
 const TYPE_ANNOTATION =
   /@(?<=\w<[^<>{};]{0,200}@)[\w.:]+(?:\([^()]{0,200}\))?(?=(?:\s+@\w+){0,4}\s+[A-Z]\w*\??\s*[,>])/g;
 const LAST_TYPE_COMMA = /,(?=\s{0,80}>)/g;
-const EMPTY_LIST = /(?<=[=(,]\s{0,80})\[\]/g;
+const EMPTY_LIST = /\[\](?<=[=(,]\s{0,80}\[\])/g;
 const ACCESSOR_ANNOTATION = /@\w+(?=\s+[gs]et\()/g;
 /** An explicit backing field has the shape, and the length, of a getter. */
 const BACKING_FIELD = /\bfield(?= =|:)(?<=\bval \w+: [^=\n]{1,200}\s{1,80}field)/g;
 /** After a variable, a call such as Ktor's `get("/a") {` is read as its accessor. */
-const NO_ACCESSOR = /(?<=^[ \t]{0,80})(?:get(?=\((?!\))| \{)|set(?=\((?:\w+, |")))/gm;
+const NO_ACCESSOR = /(?:get(?=\((?!\))| \{)|set(?=\((?:\w+, |")))(?<=^[ \t]{0,80}[gs]et)/gm;
+/** The body of a class would be read as a lambda that is passed to its delegate. */
+const DELEGATE = /\bby [\w.]+\([^()\n]{0,200}\)(?= \{)(?<=(?: :|,) [A-Z][\w.<>]* by .{0,300})/g;
 /** Names that start like an operator or an import, and `get` or `set` as a variable. */
 const NOT_KEYWORD = /\b(?:(?:in|is|as)(?=[\d_])|import(?=[\w.,)])|[gs]et(?= [-+]?= |[.[]))/g;
 
@@ -62,6 +64,7 @@ export function prepare(text: string): string {
     [ACCESSOR_ANNOTATION, blank],
     [BACKING_FIELD, () => "get()"],
     [NO_ACCESSOR, () => "_"],
+    [DELEGATE, blank],
     [NOT_KEYWORD, () => "_"],
     [GUARD, () => ", "],
     [CLOSING_MEMBER, () => "\n"],

@@ -158,6 +158,21 @@ test("importing an extension from a companion does not send the graph in circles
 test.each([
   ["all of an enum is imported", "enum class Kind { A }", "import shop.Kind.*\nfun a(s: String) = s.trim().go(A)"],
   [
+    "a vararg is named",
+    "class Join(val by: String, vararg val parts: P)",
+    "import shop.Join\nfun a(b: A) = Join(c, parts = b)",
+  ],
+  [
+    "a class has a delegate and a body",
+    "class Base(val size: Int)",
+    "import shop.Base\nclass A(n: Int) : I by Base(n) {\n  val b = 1\n}",
+  ],
+  [
+    "a function is named like a class",
+    "",
+    "class Link(val text: String, val host: String)\nfun Link(host: String) = Link(host, host)\nfun a() = Link(host = b)",
+  ],
+  [
     "a plain argument follows a named one",
     "class Info(val language: L, val supportedServices: S)",
     "import shop.Info\nfun a(language: L, supportedServices: S) = Info(language = language, supportedServices)",
