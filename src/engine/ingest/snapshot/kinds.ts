@@ -18,6 +18,8 @@ const TRANSLATION =
   /(?:^|\/)(?:langs?|languages|locales?|i18n|l10n|translations?)\/(?:.*[/.])?(?!en\b|en_)[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:\/|\.\w+$)|\.(?:po|xlf|xliff|arb)$/;
 const NO_CODE = /^\s*(?:$|\/[/*]|[*#]|[\])}]+[,;]?\s*$)/;
 const PHRASE = /^\s*(["']?)[^"'(]{1,200}\1\s*(?:=>|:)\s*["'[{]/;
+const DATA_LINE = /^[\s([{]*(?:b?["']|\\x|-?\d)/;
+const MAX_SHARE_OF_CODE = 0.05;
 const MIN_SHARE_OF_PHRASES = 0.8;
 
 /** For another language than English, which is the one that code is read against. */
@@ -53,6 +55,12 @@ export function isLibraryCopy(path: string): boolean {
   return (
     (registry.matches("bundle", path) && SERVED_FOLDER.test(path)) || registry.unreviewableByName(path) === "vendored"
   );
+}
+
+/** Of a file too large to keep: it is a table or an embedded resource, whose start calls next to nothing. */
+export function isTable(sample: Uint8Array): boolean {
+  const lines = splitLines(decodeText(sample.subarray(0, SAMPLE_BYTES))).filter((line) => !NO_CODE.test(line));
+  return lines.filter((line) => !DATA_LINE.test(line)).length < lines.length * MAX_SHARE_OF_CODE;
 }
 
 /** A picture or a font is full of what no text has. Text may have a stray NUL, and UTF-16 has zero bytes. */

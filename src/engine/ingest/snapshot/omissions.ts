@@ -1,7 +1,7 @@
 /** Which files of a repository have no text that can be read, and what the report says of them. */
 import { type Gap, gap } from "../../../contract/gaps.ts";
 import { MEGABYTE } from "../../../shared/bytes.ts";
-import { type FileKind, isBinary, isLibraryCopy, isSourceByName, isUtf16WithoutBom, kindOf } from "./kinds.ts";
+import { type FileKind, isBinary, isLibraryCopy, isSourceByName, isTable, isUtf16WithoutBom, kindOf } from "./kinds.ts";
 import type { ArchiveLimits } from "./limits.ts";
 
 type Reason = "outside" | "large" | "unreadable" | "utf16" | "full";
@@ -63,7 +63,11 @@ export function describeFile(
   const kind = kindOf(path, bytes);
   const file = { size, kind, isSource: kind === "source", isBinary: isBinary(bytes) };
   if (size > limits.fileBytes)
-    return { ...file, isSource: file.isSource && !isLibraryCopy(path), reason: isSourceByName(path) ? "large" : null };
+    return {
+      ...file,
+      isSource: file.isSource && !isLibraryCopy(path) && !isTable(bytes),
+      reason: isSourceByName(path) ? "large" : null,
+    };
   if (!file.isBinary) return { ...file, reason: "full" };
   const isMisread = kind !== "other" && isUtf16WithoutBom(bytes);
   return { ...file, isBinary: !isMisread, reason: isMisread ? "utf16" : isSourceByName(path) ? "unreadable" : null };

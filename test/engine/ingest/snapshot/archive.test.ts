@@ -131,6 +131,8 @@ describe("what is kept", () => {
     });
     for (const path of ["public/pdf.js", "Web/wwwroot/angular.js", "view/js/hls.js", "src/thirdparty/words.h"])
       expect((await read(await tarOf({ [path]: "f();\n".repeat(300_000) }))).hasAllSource).toBe(true);
+    const ports = `PORTS = (\n${"    ('ADALV', 'Andorra (AD)'),\n".repeat(50_000)})\n`;
+    expect((await read(await tarOf({ "ports.py": ports }))).hasAllSource).toBe(true);
     expect((await read(await tarOf({ "table.js": "f();\n".repeat(300_000) }))).hasAllSource).toBe(false);
   });
 
