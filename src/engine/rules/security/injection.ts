@@ -1,6 +1,7 @@
 import type { SinkUse } from "../../../code/flow/sinks.ts";
 import type { Hazard } from "../../../code/flow/table.ts";
 import type { Taint } from "../../../code/flow/value.ts";
+import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { CodeContext, CodeHit, SpanEdit } from "../rule.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
@@ -36,7 +37,14 @@ function matters(flow: Flow, kind: Injection, { file }: CodeContext): boolean {
   if (taint.origin === "message") return true;
   // A tool that runs the whole command or query that its user typed is doing its job.
   if (taint.origin === "local") return taint.spliced || kind.hazard === "code";
-  return taint.spliced && file.role === "source" && kind.suspects(taint, flow.source);
+  return taint.spliced && file.role === "source" && !startsAtService(taint) && kind.suspects(taint, flow.source);
+}
+
+/** What an injected repository or service returns is not what a caller passed in. */
+function startsAtService({ steps: [start] }: Taint): boolean {
+  if (start?.kind !== "parameter" || start.parent?.kind !== "function") return false;
+  const isInjected = start.parent.modifiers.includes("constructor") && !/^str(ing)?$/i.test(start.type?.name ?? "str");
+  return isInjected && /(repo(sitory)?|service|manager)$/i.test(simpleName(start.target) ?? "");
 }
 
 function describe(flow: Flow, { target, harm, probe }: Injection, context: CodeContext): CodeHit {

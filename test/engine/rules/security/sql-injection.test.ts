@@ -231,6 +231,11 @@ ruleCases("sql-injection", {
     ],
   ],
   safe: [
+    [
+      "what an injected repository returns",
+      "a.php",
+      '<?php\nclass A {\nprivate $tickets;\nfunction __construct(Tickets $ticketRepo) { $this->tickets = $ticketRepo; }\nfunction f($db) {\n$done = $this->tickets->doneStates();\n$db->query("SELECT a FROM t WHERE state " . $done);\n}\n}',
+    ],
     ["a placeholder kept in a receiver's field", "a.go", finder('fmt.Sprintf("AND town = $%d", len(f.clauses))')],
     [
       "a piece that a function makes",
