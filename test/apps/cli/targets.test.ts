@@ -104,14 +104,14 @@ test("links are not followed, and submodules and lost blobs do not stop it", asy
   rmSync(join(repo.dir, "lib"), { recursive: true });
   symlinkSync(outside, join(repo.dir, "lib"));
   repo.write(price(3));
-  const [committed, working] = await Promise.all([
-    command.json(repo.dir, ["--diff", "HEAD~1"]),
-    command.json(repo.dir),
-  ]);
+  const committed = await command.json(repo.dir, ["--diff", "HEAD~1"]);
+  const working = await command.json(repo.dir);
   expect(pathsOf(committed)).toEqual(["module", "src/link.ts", "src/price.ts"]);
   expect(committed.gaps.join()).toMatch(/not read.*src\/lost\.ts/);
   expect(impactOf(working)).toContain("lost.ts");
   expect(impactOf(working)).not.toMatch(/spy\.ts|link\.ts/);
+  // The index now knows that the working file has the lost blob's id, so that file stands in for it.
+  expect(impactOf(await command.json(repo.dir, ["--diff", "HEAD~1"]))).toContain("lost.ts");
 });
 
 test("it works before the first commit, and in a linked and sparse worktree", async () => {
