@@ -36,6 +36,8 @@ export interface Traits {
   restTakesKeywords?: boolean;
   /** Every parameter has a declared type, so functions with different signatures cannot stand in for each other. */
   typedSignatures?: boolean;
+  /** Its compiler refuses a member that a type lacks, although its library tables are those of a language with none. */
+  checksMembers?: boolean;
   /** Functions of one name in one folder are written for different platforms. */
   platformTwins?: boolean;
   /** A macro may define a name that no declaration shows. */

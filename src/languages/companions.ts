@@ -55,6 +55,8 @@ export interface NameConvention {
   maker?: RegExp;
   /** Much else could define it, so any mention in one of these files that is no use may be its declaration. */
   mayLiveIn?: RegExp;
+  /** Each file declares its own, and no other file does. `maker` then stands anywhere in it. */
+  isLocal?: boolean;
   /** A file that serves the name without a declaration. */
   isServedBy?(path: string, name: string): boolean;
 }

@@ -115,7 +115,8 @@ export async function absenceOf(reference: Reference, graph: CodeGraph): Promise
   const namesake = members.find((one) => one.name === name);
   if (namesake && (await graph.side.corpus.repository.read(namesake.file.path))?.includes(`:${name}`)) return null;
   const [op, object] = file.term(term);
-  const names = [symbol?.name ?? "", moduleName(path), op === Op.Member ? file.nameOfTerm(object) : ""].filter(Boolean);
+  const kin = holder.is === "type" ? extent.symbols.map((one) => one.name) : [symbol?.name ?? ""];
+  const names = [...kin, moduleName(path), op === Op.Member ? file.nameOfTerm(object) : ""].filter(Boolean);
   const homes = new Set([...extent.paths, ...extent.symbols.map((one) => one.file.path)]);
   const suppliers = new Suppliers(graph, reference, table);
   if (holder.is !== "module" && (await suppliers.isHandedOver(holder.symbol))) return null;

@@ -1,5 +1,6 @@
 import { folderOf } from "../../shared/paths.ts";
 import { splitLines } from "../../shared/text.ts";
+import { wordsOf } from "../../shared/wording.ts";
 import type { CodeGraph } from "./code-graph.ts";
 import { type CodeSymbol, isCall, type Reference } from "./file.ts";
 import type { MemberTable } from "./modules/member-table.ts";
@@ -7,6 +8,8 @@ import type { Holder } from "./resolve/holders.ts";
 
 /** Longer lines are data or bundles. */
 const MAX_LINE = 400;
+const ANY_OBJECT =
+  /^[$_]?(\w{0,3}|object|instance|inst|target|other|that|item|node|child|parent|result|proto\w*|klass|clone|copy)$/;
 
 /** All that declares the holder's members. */
 export interface Extent {
@@ -16,6 +19,14 @@ export interface Extent {
 }
 
 const escaped = (name: string): string => name.replace(/\W/g, "\\$&");
+
+/** A variable that is named for something else, in a file that never names the type, is not one of its instances. */
+function mayStandFor(receiver: string, types: readonly string[], text: string): boolean {
+  const [own, theirs] = [wordsOf(receiver), types.flatMap(wordsOf)];
+  const isAlike = own.some((word) => theirs.some((one) => one.startsWith(word) || word.startsWith(one)));
+  if (isAlike || ANY_OBJECT.test(receiver)) return true;
+  return !/^[A-Z]/.test(receiver) && types.some((name) => text.includes(name));
+}
 
 /** Searches the text of the repository for whatever gives a holder a member without declaring it. */
 export class Suppliers {
@@ -111,11 +122,11 @@ export class Suppliers {
       `\\b(setattr|defineProperty|define_\\w+|alias_method|macro)\\b[^\\n]*["':]${name}|@(method|property)[^\\n]*\\b${name}|\\[["']${name}["']\\]\\s*=[^=]`,
     );
     const holders = names.map((one) => one.toLowerCase());
-    const isOnHolder = (receiver: string, path: string): boolean =>
-      homes.has(path) ||
-      (holder === null || holder.is === "type"
-        ? !/^(self|cls|\$?this)$/.test(receiver)
-        : holders.includes(receiver.toLowerCase()));
+    const isOnHolder = (receiver: string, path: string, text: string): boolean => {
+      if (homes.has(path)) return true;
+      if (holder !== null && holder.is !== "type") return holders.includes(receiver.toLowerCase());
+      return !/^(self|cls|\$?this)$/.test(receiver) && (!holder?.isSelf || mayStandFor(receiver, names, text));
+    };
     const folders = new Set([...homes].map(folderOf));
     const isGenerated = (path: string): boolean =>
       folders.has(folderOf(path)) && !corpus.has(path) && corpus.familyOf(path) === family;
@@ -127,7 +138,13 @@ export class Suppliers {
       const text = await this.#read(path);
       const lines = splitLines(text).filter((line) => line.length < MAX_LINE && line.includes(word));
       const code = `${lines.join("\n")}\n`;
-      if (made.test(code) || [...code.matchAll(written)].some(([, receiver = ""]) => isOnHolder(receiver, path)))
+      // An object or a module is reached by its name, where an instance may go by any.
+      const mayBeOnHolder = (line: string): boolean =>
+        !holder || holder.is === "type" || homes.has(path) || holders.some((one) => line.toLowerCase().includes(one));
+      if (
+        lines.some((line) => made.test(line) && mayBeOnHolder(line)) ||
+        [...code.matchAll(written)].some(([, receiver = ""]) => isOnHolder(receiver, path, text))
+      )
         return true;
     }
     return false;

@@ -2,6 +2,7 @@
 import type { ImportFact } from "../graph/facts/facts.ts";
 import type { GraphFile } from "../graph/file.ts";
 import type { NameResolver } from "../graph/modules/system.ts";
+import type { Source } from "../syntax/source.ts";
 import type { Repository } from "./table.ts";
 
 export type ImportCheckerClass = new (resolver: NameResolver, repository: Repository) => ImportChecker;
@@ -10,6 +11,8 @@ export type ImportCheckerClass = new (resolver: NameResolver, repository: Reposi
 export interface ImportChecker {
   /** The paths of which one must exist, the likeliest first; none if the import does not name a file of the project. */
   targetsOf(file: GraphFile, fact: ImportFact): Promise<string[]>;
+  /** Where code may name a module in place, with no statement: each such name as the import that it amounts to. */
+  inlineIn?(tree: Source, file: GraphFile): ImportFact[];
   /** The module that an import takes its name from, if that does not offer the name. */
   lackingModule?(file: GraphFile, fact: ImportFact, isUnresolved: boolean): Promise<string | null>;
   /** The package that an import loads, if the manifest that would have to declare it does not. */

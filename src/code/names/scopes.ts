@@ -27,6 +27,8 @@ export interface NameUse extends Span {
   passedTo?: string;
   /** Its position among the arguments, unless it is passed by name. */
   passedAt?: number;
+  /** It is what a handler catches, where a missing type only fails to match. */
+  isCaught?: boolean;
   /** It is assigned, where that makes a global of a name that nothing declares. */
   makesGlobal?: boolean;
 }

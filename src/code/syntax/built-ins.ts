@@ -41,6 +41,8 @@ export interface BuiltIns {
   passesSelf?: boolean;
   /** Functions that are always in scope, and whose names are also common for variables. */
   likeVariables?: RegExp;
+  /** The same for types, which have members and operators of their own but are seldom put into a text. */
+  typesLikeVariables?: RegExp;
   /** Naming a method gives the method, and does not call it. */
   methodsAreValues?: boolean;
   /** How the current object is spelt, where a static method has none. */

@@ -132,6 +132,8 @@ export interface Futures {
   types: RegExp;
   /** Calls that give one wherever they stand. */
   made: Api[];
+  /** Calls that give a function, every call of which gives one. */
+  wrappers?: RegExp;
   /** Calls that have blocking namesakes, and so count only inside an async function. */
   likely?: Api[];
   /** Callees that projects await in some places, although they do their work at once unless given an async callback. */

@@ -44,6 +44,8 @@ export function isFuture(source: Source, node: Node): boolean {
   if (!futures || node.kind !== "call" || node.form === "new") return false;
   const declared = declarationsOf(source, node);
   if (declared.length > 0) return declared.every((func) => givesFuture(source, func));
+  const made = soleValue(source, node.callee);
+  if (made.kind === "call" && futures.wrappers?.test(simpleName(made) ?? "")) return true;
   const type = source.variables.of(node.callee)?.bindings[0]?.type;
   if (type?.name === "=>") return futures.types.test(type.args.at(-1)?.name ?? "");
   return apiOf(source, node, futures.made) !== undefined;

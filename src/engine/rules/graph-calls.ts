@@ -117,6 +117,10 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
     resolver.systemOf(file).callsWithoutBrackets
   )
     return [];
+  // A class's own body runs from the top, so a method further down does not hide a built-in function yet.
+  const isInBody =
+    callee.kind === "name" && source.language.library.builtIns?.passesSelf && reference.owner?.kind !== "method";
+  if (isInBody && first?.kind === "method" && first.definition.line > reference.line) return [];
   // Through `cls`, an instance's method is handed its object like any other argument.
   const isOnClass = callee.kind === "member" && simpleName(callee.object) === "cls";
   if (isOnClass && first?.kind === "method" && !first.has(Flag.Static)) return [];

@@ -1,10 +1,11 @@
 import * as z from "zod";
-import type { ImportFact } from "../../code/graph/facts/facts.ts";
+import { type ImportFact, NONE } from "../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../code/graph/file.ts";
 import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
 import type { NameResolver } from "../../code/graph/modules/system.ts";
 import type { ImportChecker } from "../../code/names/imports.ts";
 import { type Repository, wordPattern } from "../../code/names/table.ts";
+import type { Source } from "../../code/syntax/source.ts";
 import { folderOf } from "../../shared/paths.ts";
 
 const AUTOLOAD = optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) }));
@@ -48,6 +49,30 @@ export class PhpImports implements ImportChecker {
   constructor(resolver: NameResolver, repository: Repository) {
     this.#prefixes = autoloadPrefixes(resolver);
     this.#repository = repository;
+  }
+
+  inlineIn(source: Source, { facts }: GraphFile): ImportFact[] {
+    const [namespace = "", another] = namespacesIn(source.text);
+    const made = source.all("call").flatMap(({ form, callee }) => (form === "new" ? [callee] : []));
+    // `::class` only spells the name, and loads nothing.
+    const asked = source.all("member").flatMap(({ name, object }) => (name === "class" ? [] : [object]));
+    return [...made, ...asked].flatMap((node): ImportFact[] => {
+      const written = source.textOf(node);
+      const isWhole = node.parent?.kind === "call" || source.text.startsWith("::", node.end);
+      if (another !== undefined || !isWhole || !/^\\?\w+(\\\w+)+$/.test(written)) return [];
+      const [first = "", ...rest] = written.split("\\");
+      const used = facts.imports.find(({ alias }) => alias?.toLowerCase() === first.toLowerCase());
+      const start =
+        first === "" ? [] : used ? [used.module ?? "", used.name ?? ""] : [namespace.replaceAll("\\", "."), first];
+      const parts = [...start, ...rest].filter(Boolean);
+      const name = parts.pop() ?? "";
+      // Code that asks for the class first knows that it may be absent.
+      if (new RegExp(`class_exists\\(.*${name}\\b`).test(source.text)) return [];
+      const line = source.lineAt(node.start);
+      return [
+        { module: parts.join("."), name, alias: name, wildcard: false, modifiers: ["inline"], line, scope: NONE },
+      ];
+    });
   }
 
   async targetsOf(file: GraphFile, { module, name, alias, modifiers }: ImportFact): Promise<string[]> {

@@ -4,7 +4,7 @@ import type { NameTable } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
 import { declaresClass, namespacesIn } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
-import { declaresGlobal, fillsArgument, isLostFunction, isLostGlobal } from "./suspects.ts";
+import { declaresGlobal, fillsArgument, isLostFunction, isLostGlobal, isOnlyInNamespace } from "./suspects.ts";
 
 const BUILT_IN =
   /^(\$(this|GLOBALS|_(GET|POST|SERVER|FILES|COOKIE|SESSION|REQUEST|ENV)|http_response_header|php_errormsg)|self|static|parent|object|mixed|never|iterable|callable|void|null|true|false|array|string|int|float|bool)$/i;
@@ -28,9 +28,10 @@ export const names: NameTable = {
       const isReadAgain = scopes.uses.some((one) => one !== use && one.name === use.name && one.scope === use.scope);
       return use.passedTo && isReadAgain && !repository.isWhole && !wasBound && !nearest ? "none" : "strong";
     }
-    // Without a namespace, any library may hold the class.
     const [namespace, ...others] = namespacesIn(text);
-    if (!namespace || others.length > 0 || !repository.isWhole) return "none";
+    if (others.length > 0 || !repository.isWhole) return "none";
+    // Without a namespace, any library may hold the class.
+    if (!namespace) return (await isOnlyInNamespace(use.name, repository)) ? "if-imported" : "none";
     const isBound = [...scopes.file.names.keys()].some((one) => one.toLowerCase() === use.name.toLowerCase());
     // A package may fill a part of the project's own namespace.
     const isPackage = (await repository.read("composer.json")).toLowerCase().includes(`/${use.name.toLowerCase()}`);
@@ -49,12 +50,13 @@ export const names: NameTable = {
     return fillsArgument(text, use);
   },
   importOf: (name) => new RegExp(`^use (?:[\\w\\\\]+(?:\\\\| as ))?${name};`, "m"),
-  outcomeOf: (use) =>
-    isBareWord(use)
-      ? { text: "it throws an `Error`", isFatal: true }
-      : use.role === "type"
-        ? { text: "it means a class of this file's own namespace, where there is none", isFatal: true }
-        : { text: "it gives `null` and a warning, which most frameworks turn into an exception", isFatal: true },
+  outcomeOf(use) {
+    if (isBareWord(use)) return { text: "it throws an `Error`", isFatal: true };
+    if (use.isCaught) return { text: "the handler never catches anything", isFatal: false };
+    return use.role === "type"
+      ? { text: "it is looked for in this file's own namespace, which has no such class", isFatal: true }
+      : { text: "it gives `null` and a warning, which most frameworks turn into an exception", isFatal: true };
+  },
   unset: { text: "it gives `null` and a warning, which most frameworks turn into an exception", isFatal: false },
   excuse: /@(phpstan-ignore|psalm-suppress|noinspection PhpUndefined)/,
 };

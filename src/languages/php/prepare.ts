@@ -4,9 +4,12 @@ import { blank } from "../masking.ts";
 const KEYWORD_AS_KEY = /(\$\w+\[)(class|default|list|array|function|for|new|print|case|use|static|public|private)\]/g;
 /** The grammar knows a second visibility only on a property that is no parameter, and no `(void)`. */
 const UNREAD = /\b(?:private|protected)\(set\)(?<=\b(?:public|protected) \w+\(set\))|\(void\)(?= ?[\w$\\])/g;
+/** Nor does it know a comma after the last name of `use App\{A, B}`. */
+const LAST_COMMA = /(\buse [\w\\ ]+\\\{[^{};]*),(?=\s*\})/g;
 
 export function prepare(text: string): string {
   return text
     .replace(KEYWORD_AS_KEY, (_, head: string, key: string) => `${head}_${key.slice(1)}]`)
+    .replace(LAST_COMMA, "$1 ")
     .replace(UNREAD, blank);
 }

@@ -6,6 +6,12 @@ import type { SyntaxTree } from "../../code/syntax/tree.ts";
 const FILLS_ARGUMENTS =
   /^(preg_(match|replace|filter)\w*|str_i?replace|(mb_)?parse_str|mb_ereg\w*|exec|system|passthru|proc_open|p?fsockopen|[sf]scanf|similar_text|settype|headers_sent|is_callable|flock|getimagesize\w*|getopt|getmxrr|dns_get_\w+|(openssl|pcntl|socket|stream|ldap|apcu?|curl_multi|xml_parse|msg|sodium|oci|mysqli_stmt|ftp|exif|grapheme|idn|numfmt)_\w+|bind_?(result|param|column)|(is)?match(All)?\w*)$/i;
 
+/** How many arguments such a function only reads, before any that it fills. */
+function inputsOf(name: string): number {
+  if (/^(preg_(replace(_callback)?|filter)|str_i?replace)$/.test(name)) return 3;
+  return name.startsWith("preg_") ? 2 : 0;
+}
+
 /** Projects also declare functions of these families, as stand-ins for newer releases or for missing extensions. */
 const LIBRARY_PREFIX =
   /^(array|class|create|ctype|curl|date|debug|error|file|filter|func|hash|html|http|iconv|image|json|mysqli?|openssl|parse|password|preg|random|register|session|sodium|stream|strip|substr|utf8)_/;
@@ -100,9 +106,7 @@ const call: Visit = (node, b) => {
     else if (listed) b.use(listed, { name: `$${b.textOf(listed)}` });
     else if (value?.type === "name") operand(value, b);
     else if (value?.type !== "variable_name") b.visit(argument);
-    // The first argument of such a function is its input, as the pattern of `preg_match` is.
-    else if (FILLS_ARGUMENTS.test(name) && !(name.startsWith("preg_") && argument === list?.children[0]))
-      b.declare(value);
+    else if (FILLS_ARGUMENTS.test(name) && (position >= inputsOf(name) || argument.get("name"))) b.declare(value);
     else
       b.use(value, {
         passedTo: node.type === "object_creation_expression" ? "__construct" : name,
@@ -160,8 +164,11 @@ const visits = new Map(
       for (const child of [iterable, ...rest]) b.visit(child);
     },
     catch_clause: (node, b) => {
+      const from = b.uses.length;
+      b.visit(node.get("type"));
+      for (const use of b.uses.slice(from)) use.isCaught = true;
       b.declare(node.get("name"));
-      b.children(node, "name");
+      b.visit(node.get("body"));
     },
     // Included code shares the function's variables, and `goto` makes paths that blocks do not show.
     ...visiting(

@@ -64,3 +64,15 @@ export async function isLostGlobal(
     if (new RegExp(`\\b${word}\\b`).test(text)) return false;
   return true;
 }
+
+/** The class is the repository's own and has a namespace, and no table of aliases gives it a short name. */
+export async function isOnlyInNamespace(name: string, repository: Repository): Promise<boolean> {
+  const isOwn = (path: string): boolean => path.endsWith(`/${name}.php`) && !/vendor|Facade|override/.test(path);
+  if (!repository.paths.some(isOwn)) return false;
+  let isNamespaced = false;
+  for await (const { path, text } of repository.mentioning(name)) {
+    if (new RegExp(`["']${name}["']\\s*=>\\s*["']?\\\\?\\w+\\\\|^\\s*${name}: `, "m").test(text)) return false;
+    isNamespaced ||= isOwn(path) && /^namespace \w/m.test(text);
+  }
+  return isNamespaced;
+}

@@ -33,6 +33,7 @@ export const builtIns: BuiltIns = {
     /^(datetime|time|pprint|glob|copy|random|decimal|uuid|queue|getpass|socket|fnmatch|gettext|array|os\.path)$/,
   redefines: true,
   likeVariables: /^(min|max|sum|len|id|round|abs|range|next|input|hash|dir|filter|format|type|iter|all|any|super)$/,
+  typesLikeVariables: /^(str|int|list|dict|set|bytes|object)$/,
   passesSelf: true,
   methodsAreValues: true,
 };

@@ -1,4 +1,4 @@
-import type { Companions, ModelConvention } from "../companions.ts";
+import { type Companions, type ModelConvention, type NameConvention, namesIn } from "../companions.ts";
 
 const PRISMA: ModelConvention = {
   declaredIn: /\.prisma$/,
@@ -38,7 +38,19 @@ const DRIZZLE: ModelConvention = {
   advice: "Run `drizzle-kit generate` and commit the migration that it writes.",
 };
 
+const VUE_REFS: NameConvention = {
+  what: "template ref",
+  harm: "it is always `undefined`",
+  isLocal: true,
+  declaredIn: /\.vue$/,
+  names: (text) => namesIn(text, /\bref\s*[=:]\s*["']?(?<name>[\w-]+)/g),
+  usedIn: /\.vue$/,
+  use: /\bthis\.\$refs\.(?<name>\w+)/g,
+  maker: /(:|v-bind:)ref=|<template[^>]*\bsrc=|^(?!.*<template)/s,
+};
+
 export const companions: Companions = {
+  names: [VUE_REFS],
   models: [PRISMA, TYPEORM, DRIZZLE],
   runners: [
     { sign: /\bknex\b/, optOut: /\btransaction: false/, advice: "Export `config = { transaction: false }`." },

@@ -6,7 +6,7 @@ import { signs } from "./signs.ts";
 export const typescript: Language = {
   name: "typescript",
   title: "TypeScript",
-  traits: { erasesTypeImports: true, untypedImport: /^(?!import\b)[^(]*\brequire\(/ },
+  traits: { checksMembers: true, erasesTypeImports: true, untypedImport: /^(?!import\b)[^(]*\brequire\(/ },
   text: {
     extensions: ["ts", "mts", "cts", "tsx"],
     interpreter: /\b(deno|bun|ts-node|tsx)\b/,

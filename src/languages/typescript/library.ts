@@ -113,7 +113,9 @@ export const library: LibraryTable = {
       ),
       api(/\bexpect\(\)\.(rejects|resolves)\b/, "to\\w+"),
     ],
+    wrappers: oneOf("promisify"),
     likely: [
+      api(/transaction$/i, "commit rollback", withoutCallback),
       api(DATABASE, "query execute commit rollback", withoutCallback),
       api(SQL_CLIENT, "query commitTransaction rollbackTransaction", withoutCallback),
       api(REPOSITORY, "save insert update upsert delete remove softDelete", withoutCallback),

@@ -9,7 +9,7 @@ export const memberTable: MemberTable = {
   lendsMethods: true,
   readsAbsentFields: true,
   makesMembers:
-    /\bthis\[[^\n]*\]\s*=[^=]|(assign\w*|(add|mix|install|attach|decorate|augment)\w*|extend|merge|defaults|definePropert\w+|setPrototypeOf|\.call|\.apply)\(\s*this\b|\bnew Proxy\(|@this\b|\[\w+: (string|number)\]/,
+    /\bthis\[[^\n]*\]\s*=[^=]|(assign\w*|(add|mix|install|attach|decorate|augment)\w*|extend|merge|defaults|definePropert\w+|setPrototypeOf|\.call|\.apply)\(\s*this\b(?!\.)|\bnew Proxy\(|@this\b|\[\w+: (string|number)\]/,
   makesExports:
     /\bexports\[|\bexports\.default\s*=\s*\{[^;]*?\.{3}|\(\s*(module\.)?exports\s*[,)]|__export|\bexport\s*=|\bdeclare\s+(module|global)\b|^[ \t]+module\.exports\s*=|^[ \t]*\[[^\]\n]+\]\s*[:(]/m,
   libraryTypes: [

@@ -12,7 +12,7 @@ import {
   statementsOf,
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { isCondition } from "../../../code/syntax/truth.ts";
+import { isCondition, pathOf } from "../../../code/syntax/truth.ts";
 import { commentAt, isDiscarded } from "../../../code/syntax/usage.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing } from "../../../shared/wording.ts";
@@ -32,8 +32,9 @@ import {
 } from "./floating-promise/missing-await.ts";
 
 const ON_PURPOSE =
-  /fire.and.forget|background|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
+  /fire.and.forget|background|runs? async|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
 const MAX_LOOK_UPS = 40;
+const AWAITED_METHOD = /\bawait [\w$.]+\.(\w+)\(/g;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
 
 const NEVER_REJECTS = /^(catch|\$?nextTick|tick)$/;
@@ -176,6 +177,11 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   if (!neighbours || !source?.whole || !futures) return [];
   const awaited = awaitedCallees(source);
   const removed = new Set(Array.from(file.changedLines("old"), ([, text]) => withoutSpacing(text)));
+  const awaitedMethods = new Set(
+    [source.text, ...Array.from(file.changedLines("old"), ([, text]) => text)].flatMap((text) =>
+      Array.from(text.matchAll(AWAITED_METHOD), ([, name]) => name),
+    ),
+  );
   const inFile = { ...context, source, show: showerOf(source, change) };
   const hits: LineHit[] = [];
   const customs = new Map<string, Custom>();
@@ -200,16 +206,21 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
     if (!isKnown && finishesAtOnce(source, call, futures)) continue;
     // A query builder can be awaited, and has methods of its own too.
     if (!isKnown && leadsToCall(call)) continue;
-    const mayAsk = !isPlain && canWait && hasSharedName(source, call) && declarationsOf(source, call).every(isAsync);
+    // What a variable holds differs from place to place, so the file itself must show that such a method is awaited.
+    const isAwaitedHere = call.callee.kind === "member" && awaitedMethods.has(call.callee.name);
+    const isShared = hasSharedName(source, call) || (isAwaitedHere && pathOf(call.callee) !== null);
+    const mayAsk = !isPlain && canWait && isShared && declarationsOf(source, call).every(isAsync);
     if (mayAsk && !customs.has(name) && customs.size < MAX_LOOK_UPS)
       customs.set(name, await customOf(source, call, context));
     const custom = mayAsk ? customs.get(name) : undefined;
     if (isLost && mayAsk && futures.starts === "eager" && (custom?.isOftenDropped ?? true)) continue;
     const proof =
       custom?.proof ??
-      (isKnown || (isLost && mayAsk && awaited.has(name)) ? [] : null) ??
-      (misuse && canWait && !isPlain ? lostAwait(call, source, context) : null) ??
-      (canWait && !callee && !mayAsk && lookUps++ < MAX_LOOK_UPS ? await declaredAsync(call, source, context) : null);
+      (isKnown || (isLost && mayAsk && hasSharedName(source, call) && awaited.has(name)) ? [] : null) ??
+      ((misuse || isAwaitedHere) && canWait && !isPlain ? lostAwait(call, source, context) : null) ??
+      (canWait && !callee && !hasSharedName(source, call) && lookUps++ < MAX_LOOK_UPS
+        ? await declaredAsync(call, source, context)
+        : null);
     const hit = proof && (misuse ? misused(call, misuse, futures, inFile) : dropped(call, futures, inFile));
     if (!proof || !hit) continue;
     const { at: _at, edits, trail: _trail, ...message } = hit;

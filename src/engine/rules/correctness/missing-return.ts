@@ -1,6 +1,6 @@
 import { exits } from "../../../code/flow/exits.ts";
 import { apiOf, callsOf } from "../../../code/syntax/library-calls.ts";
-import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
+import type { Block, Call, Func, If, Node } from "../../../code/syntax/nodes.ts";
 import { descendants, enclosing, simpleName, statementsOf, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isDiscarded, siblingsOf, wrapped } from "../../../code/syntax/usage.ts";
@@ -11,6 +11,7 @@ const REFUSAL = /\b4\d\d\b|error|forbid|unauthori|bad_?request|not_?(found|allow
 const ASKS_IF_SENT = /headersSent|writableEnded|performed\?|\.sent\b|isCommitted|IsAborted|Written\(/;
 const ERROR_TYPE = /^[A-Z]\w*(Error|Exception)$|^(Error|Exception|PermissionDenied|Http404)$/;
 const CALLBACK = /^(next|callback|cb|done)$/;
+const MIN_ALIKE = 2;
 const LISTENS = /^(on|once|add\w*|push|set\w*|catch)$/;
 
 /** Where results are declared or are errors, `return` cannot simply be put before a call. */
@@ -167,6 +168,46 @@ function returnedByOneBranch(func: Func, { source, show }: CodeContext): CodeHit
   };
 }
 
+/** What a branch does last before it leaves: its callee, and the first word of a message. */
+function lastActOf(branch: Node | null, source: Source): { act: string; call: Call; leaves: boolean } | null {
+  const statements = statementsOf(branch);
+  const last = statements.at(-1);
+  const leaves = last?.kind === "jump" && last.how === "return";
+  const statement = statements.at(leaves ? -2 : -1);
+  const call = statement && unwrapped(statement);
+  if (call?.kind !== "call" || call.args.length === 0) return null;
+  const words = call.args.map((one) => /^f?["'`](\w*)/.exec(source.textOf(one))?.[1] ?? source.textOf(one));
+  return { act: `${source.textOf(call.callee)}(${words.join()})`, call, leaves };
+}
+
+/** Guards in a row that each do the same and leave, and one among them that does the same and runs on. */
+function oddBranchOut({ statements }: Block, { source, show }: CodeContext): CodeHit | null {
+  const armsOf = (node: Node | null): If[] => (node?.kind === "if" ? [node, ...armsOf(node.alternative)] : []);
+  const arms = statements.flatMap(armsOf);
+  const ends = arms.length > MIN_ALIKE ? arms.map(({ consequence }) => lastActOf(consequence, source)) : [];
+  for (const [at, end] of ends.entries()) {
+    const alike = ends.filter((one) => one !== end && one?.act === end?.act);
+    const arm = arms[at];
+    if (!end || !arm || end.leaves || alike.length < MIN_ALIKE || !alike.every((one) => one?.leaves)) continue;
+    const [next] = afterBranch(wrapped(end.call));
+    if (
+      !next ||
+      !source.isReal(next) ||
+      exits(arm.consequence) ||
+      ![ends[at - 1], ends[at + 1]].some((one) => one?.act === end.act)
+    )
+      continue;
+    return {
+      at: arm,
+      focus: end.call.callee,
+      trail: alike.flatMap((one) => (one ? [{ span: one.call.callee, note: "this one then returns" }] : [])),
+      title: `The function goes on after ${show(end.call.callee)}`,
+      detail: `${alike.length} branches beside it end with a like call and then return. This one runs on to line ${source.lineAt(next.start)}.`,
+    };
+  }
+  return null;
+}
+
 export const missingReturn: CodeRule & ChangeRule = {
   id: "missing-return",
   summary: "A handler goes on after it has replied, or a reply, an error or a result is made and then dropped.",
@@ -188,6 +229,7 @@ export const missingReturn: CodeRule & ChangeRule = {
           thrownAway(call, context) ?? callsBackTwice(call, context) ?? worksAfterRejecting(call, context) ?? [],
       );
     yield* source.all("function").flatMap((func) => returnedByOneBranch(func, context) ?? []);
+    yield* source.all("block").flatMap((block) => oddBranchOut(block, context) ?? []);
   },
   checkChange: lostReturns,
 };

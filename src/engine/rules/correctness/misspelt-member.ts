@@ -7,6 +7,7 @@ import { isNeverReviewed } from "../../../languages/index.ts";
 import { code } from "../../../shared/wording.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
+import { lackedByCompany } from "./misspelt-member/by-company.ts";
 import { nearOwnMethods } from "./misspelt-member/own-methods.ts";
 import { lackedByModules } from "./misspelt-member/standard-modules.ts";
 import { strayReads } from "./misspelt-member/stray-reads.ts";
@@ -174,7 +175,7 @@ export const misspeltMember: ChangeRule = {
           : change.snapshot?.hasAllSource && (await isUnheardOf(name, source, context));
         if (isSure) hits.push(hitFor(suspect, source, context));
       }
-      for (const search of builtIns ? [lackedByModules, nearOwnMethods, strayReads, strayWrites] : [])
+      for (const search of builtIns ? [lackedByModules, nearOwnMethods, strayReads, strayWrites, lackedByCompany] : [])
         hits.push(...(await search(source, context)));
     }
     // Several of the searches may come upon the same slip.

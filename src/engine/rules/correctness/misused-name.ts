@@ -1,13 +1,15 @@
 /** A name that exists, used as something that it is not. */
 
-import type { Class, Func, Node } from "../../../code/syntax/nodes.ts";
+import type { Class, Func, Name, Node } from "../../../code/syntax/nodes.ts";
 import { contains, declaredName, enclosing, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
+import { startingIn } from "../../../code/syntax/usage.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { lostObjects } from "./misused-name/lost-object.ts";
+import { nearestName } from "./names/nearest.ts";
 import { scopesOf } from "./names/scopes.ts";
 
 /** With no decorator or accessor that could make it something else. */
@@ -113,7 +115,11 @@ function isTakenAsValue(node: Node): boolean {
 
 /** `total - min * 60`, where a variable of that name or of a like one was meant. */
 function* functionsAsValues({ source, show }: CodeContext, functions: RegExp): Iterable<CodeHit> {
-  const suspects = source.all("name").filter((node) => functions.test(node.name) && isTakenAsValue(node));
+  const types = source.language.library.builtIns?.typesLikeVariables;
+  const isShownType = ({ name, parent }: Name): boolean => parent?.kind === "template" && types?.test(name) === true;
+  const suspects = source
+    .all("name")
+    .filter((node) => (functions.test(node.name) && isTakenAsValue(node)) || isShownType(node));
   const scopes = suspects.length > 0 ? scopesOf(source) : null;
   for (const at of suspects) {
     const use = scopes?.uses.find(({ start }) => start === at.start);
@@ -148,6 +154,40 @@ function* uncalledMethods({ source, show }: CodeContext): Iterable<CodeHit> {
       edits: named[0].parameters.every((one) => one.optional || source.variables.isSelf(one.target))
         ? [{ span: { start: node.end, end: node.end }, text: "()" }]
         : undefined,
+    };
+  }
+}
+
+/** `if not media_info`, where that is a function of the file and `mediainfo` is the variable that was just set. */
+function* testedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
+  for (const at of source.all("name").filter(isCondition)) {
+    const [only, other] = source.variables.of(at)?.bindings ?? [];
+    const func = enclosing(at, "function");
+    if (other || only?.node.kind !== "function" || !func || enclosing(only.node, "function")) continue;
+    const locals = startingIn(source, "assign", { start: func.start, end: at.start });
+    const meant = nearestName(
+      at.name,
+      locals.flatMap(({ target }) => (target.kind === "name" ? target.name : [])),
+    );
+    if (!meant) continue;
+    yield {
+      at,
+      title: `The function ${show(at)} is tested in place of ${code(meant)}`,
+      detail: `It means the function of line ${source.lineAt(only.node.start)}, which is always true.`,
+      edits: [{ span: at, text: meant }],
+    };
+  }
+}
+
+/** `f"{name.upper}"`, in a file that elsewhere calls the same method. */
+function* uncalledInText({ source, show }: CodeContext, methods: RegExp): Iterable<CodeHit> {
+  for (const at of source.all("member")) {
+    if (at.parent?.kind !== "template" || !methods.test(at.name) || !source.text.includes(`.${at.name}(`)) continue;
+    yield {
+      at,
+      title: `${show(at)} is put into a text without being called`,
+      detail: "The text gets a description of the method, and not its result.",
+      edits: [{ span: { start: at.end, end: at.end }, text: "()" }],
     };
   }
 }
@@ -211,7 +251,11 @@ export const misusedName: CodeRule = {
       yield* reassignedConstants(context, builtIns.constant);
       yield* readTooEarly(context);
     }
-    if (builtIns.methodsAreValues) yield* uncalledMethods(context);
+    if (builtIns.methodsAreValues) {
+      yield* uncalledMethods(context);
+      yield* testedFunctions(context);
+      if (builtIns.pure) yield* uncalledInText(context, builtIns.pure);
+    }
     if (builtIns.likeVariables) yield* functionsAsValues(context, builtIns.likeVariables);
     if (builtIns.uncallable) yield* calledModules(context, builtIns.uncallable);
     yield* indexedFunctions(context);

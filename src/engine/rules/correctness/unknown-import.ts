@@ -5,7 +5,7 @@ import { baseName, folderOf } from "../../../shared/paths.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
-import { type ImportSite, importsOf, newImports, standingImports } from "./names/imports.ts";
+import { type ImportSite, importsOf, newImports, newInlineImports, standingImports } from "./names/imports.ts";
 import { nearestName } from "./names/nearest.ts";
 import { ChangedRepository } from "./names/repository.ts";
 
@@ -97,10 +97,11 @@ function missingFile({ fact }: ImportSite, targets: readonly string[], { change,
       ? ` The nearest ${namesakes.length > 1 ? "are" : "is"} ${listed(namesakes.map(code), 3)}.`
       : "";
   const isNamed = fact.name !== null && stemOf(target) === fact.name && !fact.module?.endsWith(fact.name);
+  const isInline = fact.modifiers.includes("inline");
   return {
     line: fact.line,
-    title: `${code(isNamed ? (fact.name ?? "") : (fact.module ?? ""))} is imported, but does not exist`,
-    detail: `The import leads to ${code(target)}, which the repository does not have, so it fails.${hint}`,
+    title: `${code(isNamed ? (fact.name ?? "") : (fact.module ?? ""))} is ${isInline ? "used" : "imported"}, but does not exist`,
+    detail: `The ${isInline ? "name" : "import"} leads to ${code(target)}, which the repository does not have, so it fails.${hint}`,
     severity: fact.modifiers.includes("type") ? "Medium" : "High",
     check: `Run ${code(`git ls-files '*${stemOf(target)}*'`)} on this branch.`,
   };
@@ -133,7 +134,7 @@ function missingName({ fact }: ImportSite, path: string, { graph }: GraphContext
 }
 
 async function newlyBroken(context: GraphContext): Promise<LineHit[]> {
-  const fresh = await newImports(context);
+  const fresh = [...(await newImports(context)), ...(await newInlineImports(context))];
   const hits: LineHit[] = [];
   for (const site of fresh) {
     const targets = await absentTargets(site, context);

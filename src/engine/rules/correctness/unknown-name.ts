@@ -52,10 +52,13 @@ function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, pa
   return unbound.flatMap(([name, all]): Unknown[] => {
     // A name that other functions bind is no global, so one more unbound use of it is one more fault.
     const earlier = before?.get(name)?.length ?? 0;
-    if (earlier > 0 && (all.length <= earlier || bindingsOf(scopes, name).length === 0)) return [];
-    const uses = all.filter(
-      ({ start }) => !isExcused(source, start) && ((oldScopes && earlier === 0) || file.isAdded(source.lineAt(start))),
-    );
+    const isBoundSomewhere = [scopes, oldScopes].some((side) => side && bindingsOf(side, name).length > 0);
+    if (earlier > 0 && (all.length <= earlier || !isBoundSomewhere)) return [];
+    const faulty = new Set(old && before?.get(name)?.map((use) => enclosingSymbol(nodeAt(old, use))));
+    const isNew = (use: NameUse): boolean =>
+      file.isAdded(source.lineAt(use.start)) ||
+      (oldScopes !== null && !faulty.has(enclosingSymbol(nodeAt(source, use))));
+    const uses = all.filter((use) => !isExcused(source, use.start) && isNew(use));
     const [use] = uses;
     if (!use) return [];
     const line = source.lineAt(use.start);
@@ -147,7 +150,9 @@ function hitFor(
     note,
   });
   const outcome = table.outcomeOf(
-    uses.find(({ makesGlobal }) => makesGlobal) ?? uses.find(({ role }) => role !== "annotation") ?? use,
+    uses.find(({ makesGlobal }) => makesGlobal) ??
+      uses.find(({ role, isCaught }) => role !== "annotation" && !isCaught) ??
+      use,
   );
   const proof = [
     removed === null ? `Nothing in scope defines or imports ${name}.` : `The change removes what defined ${name}.`,

@@ -18,6 +18,7 @@ import { likeliestName } from "./names/nearest.ts";
 import { isExcused } from "./names/scopes.ts";
 import { isUsedAtOnce } from "./wrong-arguments/left-out.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
+import { strayKeyIn } from "./wrong-arguments/options.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
 import { mismatchOfTask } from "./wrong-arguments/tasks.ts";
 import { withheldFrom } from "./wrong-arguments/withheld.ts";
@@ -164,7 +165,9 @@ function judge({ call, callee, reference }: Site, source: Source, context: Graph
     !(target.has(Flag.Decorated) && graph.resolver.systemOf(target.file).decoratorsWrap) &&
     !passesObject;
   const misfit = isPlain
-    ? (misorderOf(call, target, source) ?? withheldFrom(call, target, source, context.file))
+    ? (misorderOf(call, target, source) ??
+      withheldFrom(call, target, source, context.file) ??
+      strayKeyIn(call, source, context))
     : null;
   if (misfit) return mayBeAnother(reference, target, graph) ? null : { misfit, target };
   return mismatch?.kind === "too-few"

@@ -3,7 +3,7 @@ import type { Evidence } from "../../../contract/report.ts";
 import { type NameConvention, TRANSLATIONS } from "../../../languages/companions.ts";
 import { LANGUAGES } from "../../../languages/index.ts";
 import { splitLines } from "../../../shared/text.ts";
-import { code, plural } from "../../../shared/wording.ts";
+import { code, listed, plural } from "../../../shared/wording.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 
@@ -136,9 +136,35 @@ async function misspelt(lookup: Lookup): Promise<LineHit[]> {
   return hits;
 }
 
+/** The names that a file uses and does not declare. */
+async function undeclaredIn(text: string, path: string, convention: NameConvention): Promise<Map<string, number>> {
+  const names = await convention.names(text, path);
+  const uses = splitLines(text).flatMap((line, at) => usesOn(line, convention).map((name) => [name, at + 1] as const));
+  return new Map(convention.maker?.test(text) ? [] : uses.filter(([name]) => !names.includes(name)).reverse());
+}
+
+async function lostInFile({ file, snapshot, convention }: Lookup): Promise<LineHit[]> {
+  if (!convention.usedIn.test(file.path)) return [];
+  const text = (await snapshot.read(file.path)) ?? "";
+  const now = await undeclaredIn(text, file.path, convention);
+  const before = now.size > 0 ? await undeclaredIn(file.oldText() ?? "", file.path, convention) : now;
+  const names = [...new Set(await convention.names(text, file.path))];
+  return [...now]
+    .filter(([name]) => !before.has(name))
+    .map(([name, line]) => {
+      const [removed] = [...file.changedLines("old")].find(([, old]) => old.includes(name)) ?? [];
+      return {
+        line: file.isAdded(line) || removed === undefined ? line : file.placeOfRemoval(removed),
+        title: `No ${convention.what} is called ${code(name)}`,
+        detail: `Line ${line} uses ${code(name)}, which the file does not declare, so ${convention.harm}.${names.length > 0 ? ` It declares ${listed(names.map(code))}.` : ""}`,
+      };
+    });
+}
+
 export const staleReference: ChangeRule = {
   id: "stale-reference",
-  summary: "A string or a template names a route, an action, a callback or a translation key that is gone or misspelt.",
+  summary:
+    "A string or a template names a route, an action, a callback, a template ref or a translation key that is gone or misspelt.",
   severity: "Medium",
   confidence: 85,
   effort: "XS",
@@ -150,7 +176,8 @@ export const staleReference: ChangeRule = {
     const hits: LineHit[] = [];
     for (const convention of CONVENTIONS) {
       const lookup = { ...context, snapshot, convention };
-      hits.push(...(await leftBehind(lookup)), ...(await misspelt(lookup)));
+      if (convention.isLocal) hits.push(...(await lostInFile(lookup)));
+      else hits.push(...(await leftBehind(lookup)), ...(await misspelt(lookup)));
     }
     return hits;
   },

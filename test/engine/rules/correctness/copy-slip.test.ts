@@ -76,3 +76,31 @@ markedCases("copy-slip", {
   faulty: [["an assignment that goes to another name", stored("account"), { line: 3 }]],
   safe: [["a new name that is read", stored("account or result")]],
 });
+
+ruleCases("copy-slip", {
+  faulty: [
+    [
+      "a copied branch for a field",
+      "a.php",
+      "<?php\nfunction f($q) {\n  if ($q->start !== null) {\n    $all[] = 'year >= '.$q->start;\n  }\n  if ($q->end !== null) {\n    »$all[] = 'year <= '.$q->start;\n  }\n  return $all;\n}",
+    ],
+    [
+      "a loop that adds to its own variable",
+      "a.php",
+      "<?php\nfunction f($given) {\n  $tags = [];\n  foreach ($given as $tag) {\n    »$tag[] = trim($tag);\n  }\n  return $tags;\n}",
+    ],
+    ["a value indexed by itself", "a.py", "def f(reasons, reason):\n    »reason[reason].append(1)"],
+  ],
+  safe: [
+    [
+      "a loop that adds to each row and keeps it",
+      "a.py",
+      "def f(given):\n    rows = []\n    for row in given:\n        row.append(1)\n        rows.append(row)\n    return rows",
+    ],
+    [
+      "a query for the reverse of a relation",
+      "a.py",
+      "def f(block):\n    return Blocks.objects.filter(subject=block.target_user, target_user=block.subject)",
+    ],
+  ],
+});

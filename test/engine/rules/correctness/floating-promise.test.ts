@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { changeCases } from "../../../support/change-cases.ts";
 import { hunk } from "../../../support/diffs.ts";
 import { editCases } from "../../../support/edit-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 import { ruleCases } from "../../../support/rule-cases.ts";
 import { review } from "../../../support/service.ts";
 import { asyncPy, cs, java, php, py, rs, ts } from "../in-function.ts";
@@ -188,4 +189,35 @@ const inCSharp = (line) => `class A {\n  async Task F() {\n    ${line}\n    awai
 ruleCases("floating-promise", {
   faulty: [["a library's async method", "A.cs", inCSharp("»store.SaveAsync(1);")]],
   safe: [["the set-up of a mock", "A.cs", inCSharp("store.Setup(s => s.Count()).ReturnsAsync(1);")]],
+});
+
+const SENDS =
+  "== b.py\nasync def a(ctx):\n    await ctx.send(1)\n    await ctx.send(2)\n    await ctx.store.of(3).clear()\n    await ctx.store.of(4).clear()\n== a.py\nasync def f(ctx, other):\n    await other.send(5)\n    await other.of(6)\n";
+
+markedCases("floating-promise", {
+  faulty: [
+    ["a parameter's method that all other code awaits", `${SENDS}+    ctx.send(7)`, { line: 4 }],
+    [
+      "a lost `await` on an element's method",
+      "== a.js\nexport async function f(team, rows) {\n-  await rows[0].destroy();\n+  rows[0].destroy();\n  await team.destroy();\n}",
+      { line: 2 },
+    ],
+    [
+      "a transaction's end",
+      "== a.js\nexport async function f(transaction) {\n+  transaction.commit();\n}",
+      { line: 2 },
+    ],
+    [
+      "a call of what `promisify` made",
+      "== a.js\nconst copy = util.promisify(fs.copy);\nexport async function f(a) {\n+  copy(a);\n}",
+      { line: 3 },
+    ],
+  ],
+  safe: [
+    [
+      "a call of which others await only a later step",
+      `${SENDS}+    entry = ctx.store.of(7)\n+    await entry.clear()`,
+    ],
+    ["another object's method of an awaited name", `${SENDS}+    other.queue.send(7)`],
+  ],
 });

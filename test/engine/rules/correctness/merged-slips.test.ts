@@ -111,7 +111,14 @@ changeCases("misspelt-member", {
     ["a question without its mark", START, ends("end_with"), { line: 2 }],
   ],
   safe: [
-    ["a write that a page reads", START, kennel("free_places", { "a.html": "{{ kennel.free_places }}\n" })],
+    [
+      "a write that a page reads",
+      START,
+      kennel("free_places", {
+        "a.html": "{{ kennel.free_places }}\n",
+        "b.py": "def reset(kennel):\n    kennel._free_places = 0\n",
+      }),
+    ],
     [
       "a getter beside a setter",
       { "b.js": "export function setBounds(a) {}\n" },

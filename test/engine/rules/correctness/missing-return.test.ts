@@ -87,3 +87,11 @@ ruleCases("missing-return", {
   faulty: [["a result that one branch returns", "a.py", branches("        return »user")]],
   safe: [["a result that is returned after both", "a.py", branches("    return user")]],
 });
+
+const guards = (last) =>
+  `def allows(event):\n    if event.old:\n        log.info("Rejecting an old event")\n        return False\n    if event.far:\n        log.info("Rejecting a far event")\n        return False\n    if event.big:\n        ${last}\n    return True`;
+
+ruleCases("missing-return", {
+  faulty: [["one guard among like ones that runs on", "a.py", guards('»log.info("Rejecting a big event")')]],
+  safe: [["a branch that says something else", "a.py", guards('log.info("Accepting a big event")')]],
+});

@@ -159,3 +159,50 @@ markedCases("misspelt-member", {
     ["an instance variable with a writer", mailer("class Mailer\n  attr_writer :account", "@account.name")],
   ],
 });
+
+const RATING =
+  "== rating.py\nclass Rating:\n    def __init__(self, row):\n        self.user_score = row[0]\n        self.mean_critic_score = row[1]\n";
+const MAILER =
+  "== mailer.js\nmodule.exports = {\n  sendWelcome: function (user) {},\n  sendPasswordReset: function (user) {},\n};\n";
+const mail = (lines) => `== a.js\nmodule.exports = function (app, user) {\n${lines}\n};\n`;
+
+markedCases("misspelt-member", {
+  faulty: [
+    [
+      "a field of an object that its other fields identify",
+      `${RATING}== a.py\ndef f(item):\n+    return item.user_score + item.critic_score\n    pass`,
+      { title: "`critic_score` looks like a slip for `mean_critic_score`" },
+    ],
+    [
+      "a method that only another object has",
+      `${MAILER}== sms.js\nexports.sendReset = function () {};\n${mail("-  app.mailer.sendPasswordReset(user);\n+  app.mailer.sendReset(user);")}`,
+      { line: 2 },
+    ],
+  ],
+  safe: [
+    [
+      "an object whose other fields nothing declares",
+      `${RATING}== a.py\ndef f(item):\n+    return item.audience_score + item.critic_score\n    pass`,
+    ],
+    [
+      "a field that a base may add",
+      `${RATING.replace("Rating:", "Rating(Model):")}== a.py\ndef f(item):\n+    return item.user_score_display, item.user_score\n    pass`,
+    ],
+    [
+      "a method with another verb",
+      `${MAILER}${mail("  app.mailer.sendWelcome(user);\n+  app.mailer.queuePasswordReset(user);")}`,
+    ],
+    [
+      "a method that a plug-in adds",
+      `${MAILER}== b.js\nmodule.exports = (mailer) => { mailer.sendReset = make(); };\n${mail("-  app.mailer.sendPasswordReset(user);\n+  app.mailer.sendReset(user);")}`,
+    ],
+    [
+      "an accessor in another style",
+      "== Post.php\n<?php\nclass Post extends Model {\n  public function lastEditor() {}\n  public function readingTime() {}\n}\n== a.php\n<?php\nfunction f($post) {\n+  return [$post->lastEditor(), $post->reading_time];\n}",
+    ],
+    [
+      "a base's method beside one that is overridden",
+      "== a.php\n<?php\nclass Reset extends Base {\n  public function sendResetFailedResponse() {}\n  public function run() {\n+    return ok() ? $this->sendResetResponse() : $this->sendResetFailedResponse();\n  }\n}",
+    ],
+  ],
+});

@@ -87,3 +87,20 @@ ruleCases("misused-name", {
     ["the class in a static method", "a.php", maker("    return static::$size + self::count();")],
   ],
 });
+
+ruleCases("misused-name", {
+  faulty: [
+    [
+      "a function in place of a variable",
+      "a.py",
+      "def media_info():\n    pass\ndef scrape(path):\n    mediainfo = read(path)\n    »if not media_info:\n        return\n    use(mediainfo)",
+      { title: "The function `media_info` is tested in place of `mediainfo`" },
+    ],
+    ["a method in a text", "a.py", 'def pair(a, b):\n    »return f"{a.upper()}/{b.upper}"'],
+    ["a type in a text", "a.py", 'def check(arg):\n    »raise ValueError(f"{str!r} is invalid")'],
+  ],
+  safe: [
+    ["a bound in a text", "a.py", 'def show(span):\n    return f"{span.lower} to {span.upper}"'],
+    ["a variable with a type's name", "a.py", 'def show(list):\n    return f"{list}"'],
+  ],
+});

@@ -34,3 +34,28 @@ editCases("unchecked-null", {
   ],
   safe: [["a result that nobody tests", withCallers("")]],
 });
+
+ruleCases("unchecked-null", {
+  faulty: [
+    ["a field of what was not found", ...py("pet = find(given)\nif not pet:\n    »log(pet.owner_id)")],
+    ["the branch for a missing value", ...ts("if (input !== null) save(input);\nelse »log(input.name);")],
+    [
+      "a result before its error",
+      "a.js",
+      "read(path, (err, rows) => {\n  »log(rows.length);\n  if (err) return done(err);\n});",
+    ],
+  ],
+  safe: [
+    [
+      "an empty list and a failed response",
+      ...py(
+        "if not pets:\n    log(pets.name)\nif not response:\n    log(response.status_code)\nif not pet:\n    pet.append(1)",
+      ),
+    ],
+    [
+      "a result after its error",
+      "a.js",
+      "read(path, (err, rows) => {\n  if (err) return done(err);\n  log(rows.length);\n});",
+    ],
+  ],
+});

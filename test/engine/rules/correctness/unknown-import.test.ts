@@ -138,3 +138,29 @@ markedCases("unknown-import", {
     ],
   ],
 });
+
+const inApp = (line) =>
+  `== composer.json\n{"autoload": {"psr-4": {"App\\\\": "app/"}}}\n== app/Models/Token.php\n<?php\nnamespace App\\Models;\nclass Token {}\n== app/Clean.php\n<?php\nnamespace App;\nuse App\\Models as M;\nfunction clean() {\n+  ${line}\n}`;
+
+markedCases("unknown-import", {
+  faulty: [
+    [
+      "a class that is named in full",
+      inApp("\\App\\Models\\Tokens::all();"),
+      { title: "`Tokens` is used, but does not exist", line: 5 },
+    ],
+    ["one that is named from the file's namespace", inApp("return new Models\\Tokens();"), { line: 5 }],
+    ["one that is named through an alias", inApp("M\\Tokens::all();"), { line: 5 }],
+  ],
+  safe: [
+    [
+      "classes that are named in place and exist",
+      inApp("M\\Token::all(new Models\\Token(), \\App\\Models\\Token::KIND, \\Other\\Thing::make());"),
+    ],
+    ["a class that is only spelt", inApp("return \\App\\Models\\Tokens::class;")],
+    [
+      "a class that is asked for first",
+      inApp("if (class_exists('App\\Models\\Tokens')) \\App\\Models\\Tokens::all();"),
+    ],
+  ],
+});

@@ -369,3 +369,31 @@ namespace Shop { class Shelf { int Of(Book book) {
     ],
   ],
 });
+
+const CRON =
+  "== cron.js\nexport class Cron {\n  run(job) {\n    job.start.call(this.owner);\n+    return this.settings.zone;\n  }\n}\n";
+
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "a field that only an unrelated object is given",
+      `${CRON}== b.js\nexport function load(database) {\n  database.settings = {};\n}`,
+      { title: "`Cron` has no member `settings`" },
+    ],
+    [
+      "a module's member that other code only has as a key",
+      "== log.js\nfunction warn() {}\nmodule.exports = { warn };\n== b.js\nexports.add = (colours) => { colours['warning'] = 1; };\n== a.js\nconst log = require('./log');\n+log.warning('late');",
+      { line: 2 },
+    ],
+  ],
+  safe: [
+    [
+      "a field that a file which knows the class sets",
+      `${CRON}== b.js\nimport { Cron } from "./cron.js";\nexport function load(timer) {\n  timer.settings = {};\n}`,
+    ],
+    [
+      "a field that is set on a variable of a like name",
+      `${CRON}== b.js\nexport function load(nightlyCron) {\n  nightlyCron.settings = {};\n}`,
+    ],
+  ],
+});

@@ -302,3 +302,43 @@ markedCases("unknown-name", {
     ["an argument that is taken by reference", invite("$user, &$options")],
   ],
 });
+
+markedCases("unknown-name", {
+  faulty: [
+    [
+      "a variable lost in one function, which another lacked before",
+      "== a.php\n<?php\nfunction f() { return $team->id; }\nfunction g($user) {\n-  $team = $user->team;\n  return $team->name;\n}",
+      { title: "`$team` is no longer defined, but is still used" },
+    ],
+    [
+      "a class of the project in a file with no namespace",
+      "== app/Models/Group.php\n<?php\nnamespace App\\Models;\nclass Group {}\n== app/A.php\n<?php\nnamespace App;\nuse App\\Models\\Group;\nclass A extends Group {}\n== seed.php\n<?php\n-use App\\Models\\Group;\nGroup::all();",
+      { line: 2 },
+    ],
+    [
+      "the subject of a match",
+      "== a.php\n<?php\nfunction f($text) {\n+  return preg_match('/a/', $other);\n}",
+      { title: "`$other` is not defined" },
+    ],
+    [
+      "a name in a file whose group of imports ends with a comma",
+      "== a.php\n<?php\nuse App\\{\n  A,\n  B,\n};\nfunction f() {\n+  return $rows;\n}",
+      { line: 7 },
+    ],
+    [
+      "a caught class, which fails nothing",
+      "== a.php\n<?php\nnamespace App;\nfunction f() {\n+  try { g(); } catch (Exception $e) { report($e); }\n}",
+      { severity: "Medium" },
+    ],
+  ],
+  safe: [
+    [
+      "a class with an alias",
+      "== app/Models/Group.php\n<?php\nnamespace App\\Models;\nclass Group {}\n== config.php\n<?php\nuse App\\Models\\Group;\nreturn ['Group' => App\\Models\\Group::class];\n== seed.php\n<?php\n-use App\\Models\\Group;\nGroup::all();",
+    ],
+    [
+      "the matches of a match",
+      "== a.php\n<?php\nfunction f($text) {\n+  preg_match('/a/', $text, $found);\n+  return $found;\n}",
+    ],
+  ],
+});

@@ -452,3 +452,30 @@ markedCases("wrong-arguments", {
     ["a variable that is named like a method", till("total = 1; puts total")],
   ],
 });
+
+const CHAT =
+  "== api.js\nexport const chat = async ({ query, sessionId = null } = {}) => send(query, sessionId);\nexport async function save(item, chapters, filePath) {\n  await write(filePath, [item, chapters]);\n}\n== a.js\nimport { chat, save } from './api.js';\nexport function ask(state, query, jsonPath, parts) {\n";
+
+markedCases("wrong-arguments", {
+  faulty: [
+    [
+      "a value under a key that is not read",
+      `${CHAT}+  return chat({ query, state: state.sessionId });\n}`,
+      { title: "`chat` takes `sessionId`, not `state`" },
+    ],
+    ["a misspelt key", `${CHAT}+  return chat({ query, sessionID: state });\n}`, { line: 3 }],
+    [
+      "a last argument that has moved up",
+      `${CHAT}+  return save(state, jsonPath);\n}`,
+      { title: "`jsonPath` is passed as `chapters`" },
+    ],
+  ],
+  safe: [
+    ["a key that is only one too many", `${CHAT}+  return chat({ query, state });\n}`],
+    ["an argument that is only left out", `${CHAT}+  return save(state, parts);\n}`],
+    [
+      "a built-in function above a method of its name",
+      "== a.py\nclass Cache:\n+    kinds = set()\n    def set(self, key, value):\n        pass",
+    ],
+  ],
+});

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { changeCases } from "../../../support/change-cases.ts";
+import { markedCases } from "../../../support/marked-changes.ts";
 
 const urls = (name, more = "") => ({
   "shop/urls.py": `urlpatterns = [path("a/", views.drop, name="${name}")]\n${more}`,
@@ -94,6 +95,31 @@ changeCases("stale-reference", {
       "a key that only another language loses",
       { ...TEXTS, ...english({ empty: "Leer" }, "locales/de.json") },
       english({}, "locales/de.json"),
+    ],
+  ],
+});
+
+markedCases("stale-reference", {
+  faulty: [
+    [
+      "a ref that the template lacks",
+      '== A.vue\n<template><div ref="viewer" /></template>\n<script>\nexport default { mounted() {\n+  this.$refs.preview.focus();\n} };\n</script>',
+      { title: "No template ref is called `preview`", line: 4 },
+    ],
+    [
+      "a ref that the template loses",
+      '== A.vue\n<template>\n-<div ref="viewer" />\n+<div />\n</template>\n<script>\nexport default { mounted() { this.$refs.viewer.focus(); } };\n</script>',
+      { line: 2 },
+    ],
+  ],
+  safe: [
+    [
+      "a ref that is worked out",
+      '== A.vue\n<template><div :ref="name" /></template>\n<script>\nexport default { mounted() {\n+  this.$refs.preview.focus();\n} };\n</script>',
+    ],
+    [
+      "a ref that is there",
+      '== A.vue\n<template><div ref="viewer" /></template>\n<script>\nexport default { mounted() {\n+  this.$refs.viewer.focus();\n} };\n</script>',
     ],
   ],
 });

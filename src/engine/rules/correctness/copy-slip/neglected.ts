@@ -1,8 +1,8 @@
 /** Finds a value that is left unused while another stands where it should. */
-import type { Assign, Call, Func, Name } from "../../../../code/syntax/nodes.ts";
+import type { Assign, Call, Func, Index, Loop, Name, Node } from "../../../../code/syntax/nodes.ts";
 import { descendants, enclosing, simpleName, unwrapped } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
-import { hasText, mentionsOf, soleValue, startingIn } from "../../../../code/syntax/usage.ts";
+import { hasText, mentionsOf, siblingsOf, soleValue, startingIn } from "../../../../code/syntax/usage.ts";
 import { identifiersIn, wordsOf } from "../../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
 import { nearestName } from "../names/nearest.ts";
@@ -117,10 +117,52 @@ function wrongTarget(made: Assign, { source, show }: CodeContext): CodeHit | nul
   };
 }
 
+/** `list[] = x` or `list.push(x)`. */
+function isAddedTo({ parent }: Node): boolean {
+  return parent?.kind === "index" ? !parent.index : parent?.kind === "member" && /^(push|append)$/.test(parent.name);
+}
+
+/** `tags = []`, and then a loop that adds to `tag`, its own variable, while `tags` stays empty. */
+function filledElement(loop: Loop, { source, show }: CodeContext): CodeHit | null {
+  const { variable, body } = loop;
+  if (variable?.kind !== "name" || !body) return null;
+  const names = startingIn(source, "name", body);
+  const at = names.find((use) => use.name === variable.name && isAddedTo(use));
+  const made = at && siblingsOf(loop)?.findLast((one) => one.end <= loop.start);
+  if (!at || made?.kind !== "assign" || made.target.kind !== "name" || !made.value) return null;
+  const { name } = made.target;
+  if (
+    !name.startsWith(variable.name.slice(0, -1)) ||
+    !PLACEHOLDER.test(source.textOf(made.value)) ||
+    names.some((use) => use.name === name)
+  )
+    return null;
+  return {
+    at,
+    trail: [{ span: made, note: "stays empty" }],
+    title: `${show(at)} is added to, and ${show(made.target)} stays empty`,
+    detail: `${show(at)} is the loop's own variable, and nothing in the loop fills ${show(made.target)}.`,
+    edits: [{ span: at, text: name }],
+  };
+}
+
+/** `reason[reason]`, for `reasons[reason]`. */
+function indexedByItself(node: Index, { show }: CodeContext): CodeHit | null {
+  const { object, index } = node;
+  if (object.kind !== "name" || index?.kind !== "name" || object.name !== index.name) return null;
+  return {
+    at: node,
+    title: `${show(object)} is indexed by itself`,
+    detail: "No value is both a collection and one of its own keys, so another name was meant for one of the two.",
+  };
+}
+
 export function neglected(context: CodeContext): CodeHit[] {
   const { source } = context;
   return [
     ...source.all("call").map((call) => blindPredicate(call, context)),
     ...source.all("assign").map((made) => unusedResult(made, context) ?? wrongTarget(made, context)),
+    ...source.all("loop").map((loop) => filledElement(loop, context)),
+    ...source.all("index").map((node) => indexedByItself(node, context)),
   ].filter((hit) => hit !== null);
 }

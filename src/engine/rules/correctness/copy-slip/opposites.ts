@@ -1,6 +1,6 @@
 /** Finds a value that is given to the opposite of what its name says, as in `setEnd(start)`. */
 import type { Node } from "../../../../code/syntax/nodes.ts";
-import { enclosingSymbol, simpleName } from "../../../../code/syntax/shapes.ts";
+import { enclosing, enclosingSymbol, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { pathOf } from "../../../../code/syntax/truth.ts";
 import { commentAt, startingIn, statementOf } from "../../../../code/syntax/usage.ts";
@@ -21,6 +21,8 @@ const OPPOSITES = [
 const SIDES = new Map(OPPOSITES.flat().flatMap((words, side) => words.split(" ").map((word) => [word, side] as const)));
 const ON_PURPOSE =
   /swap|revers|rotat|invert|inverse|flip|transpos|mirror|opposite|undo|negat|switch|portrait|landscape/i;
+
+const ASKS = /^(filter|exclude|Q|get|exists|(or)?[wW]here|find\w*|count)$/;
 
 /** A value with the name of what takes it. */
 interface Giving {
@@ -62,7 +64,10 @@ function isMeant(source: Source, { node }: Giving): boolean {
 
 function areCrossed(a: Giving, b: Giving): boolean {
   if (a.taker === b.taker || a.node.parent !== b.node.parent) return false;
-  if (a.taker === b.given && b.taker === a.given) return a.node.kind === "pair";
+  // A query may well ask for the reverse of a relation.
+  const call = enclosing(a.node, "call");
+  if (a.taker === b.given && b.taker === a.given)
+    return a.node.kind === "pair" && !(call && ASKS.test(simpleName(call) ?? ""));
   const [taker, given] = [sideOf(a.taker), sideOf(a.given)];
   return taker !== undefined && given === (taker ^ 1) && sideOf(b.taker) === given && sideOf(b.given) === taker;
 }
@@ -97,7 +102,10 @@ export function* opposites({ source, show }: CodeContext): Iterable<CodeHit> {
       ];
       const other = rivals.find((one) => one.node.start > slip.node.start && areCrossed(slip, one));
       const meant = other ? undefined : neglectedBy(source, slip, sided, holder);
-      if ((!other && !meant) || isMeant(source, slip)) continue;
+      // Both ways round, as in a query for the messages between two people.
+      const isMirror =
+        other && all.some(({ taker, value }) => taker === slip.taker && pathOf(value) === pathOf(other.value));
+      if ((!other && !meant) || isMirror || isMeant(source, slip)) continue;
       const right = other?.value ?? meant ?? slip.value;
       yield {
         at: slip.node,

@@ -9,16 +9,17 @@ import type { CodeContext, CodeHit } from "../../rule.ts";
 
 const MAX_LENGTH = 400;
 
-/** The variable of `if (x)` or `if (x != null)`. */
-function presenceTestedBy({ condition }: If): Name | null {
+/** The variable or field of `if (x)` or `if (x != null)`. */
+function presenceTestedBy({ condition }: If): Name | Member | null {
   const test = nullTestOf(condition);
   const subject = test && !test.holdsIfNull ? test.subject : condition;
-  return subject.kind === "name" ? subject : null;
+  return subject.kind === "name" || subject.kind === "member" ? subject : null;
 }
 
 const shapeOf = (source: Source, node: Node): string =>
   source
     .textOf(node)
+    .replace(/"[^"\n$]*"|'[^'\n]*'/g, "w")
     .replace(/[\w$]+/g, "w")
     .replace(/\s+/g, "");
 
@@ -27,8 +28,8 @@ function halfAdapted(first: Node | undefined, second: Node, { source, show }: Co
   if (first?.kind !== "if" || second.kind !== "if" || second.end - second.start > MAX_LENGTH) return null;
   const [original, copy] = [presenceTestedBy(first), presenceTestedBy(second)];
   if (!original || !copy || original.name === copy.name || !first.consequence || !second.consequence) return null;
-  const usesOf = ({ name }: Name, body: Node): Name[] =>
-    startingIn(source, "name", body).filter((use) => use.name === name);
+  const usesOf = (tested: Name | Member, body: Node): Node[] =>
+    startingIn(source, tested.kind, body).filter((use) => source.textOf(use) === source.textOf(tested));
   const left = usesOf(original, second.consequence);
   const [at] = left;
   if (!at || usesOf(copy, second.consequence).length > 0 || usesOf(original, first.consequence).length !== left.length)
@@ -40,7 +41,7 @@ function halfAdapted(first: Node | undefined, second: Node, { source, show }: Co
     trail: [{ span: first.condition, note: "the original" }],
     title: `The branch for ${show(copy)} uses ${show(original)}`,
     detail: `It has the shape of the branch above it, which tests and uses ${show(original)}. This one tests ${show(copy)} and never uses it.`,
-    edits: left.map((span) => ({ span, text: copy.name })),
+    edits: left.map((span) => ({ span, text: source.textOf(copy) })),
   };
 }
 

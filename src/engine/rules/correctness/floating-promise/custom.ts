@@ -6,6 +6,7 @@ import { withoutSpacing, wordsOf } from "../../../../shared/wording.ts";
 import { otherCallsOf } from "../../other-calls.ts";
 import type { ChangeContext } from "../../rule.ts";
 
+const CHAINED = /^\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*\.(?!catch|then|finally)/;
 const MIN_AWAITED = 2;
 const MAX_FILES = 20;
 const MIN_SHARE = 0.8;
@@ -22,7 +23,8 @@ export interface Custom {
 export async function customOf(source: Source, call: Call, context: ChangeContext): Promise<Custom> {
   const callee = source.textOf(call.callee);
   const before = [...context.file.changedLines("old")].filter(([, text]) => text.includes(`await ${callee}(`));
-  const all = await otherCallsOf(source, call, context);
+  // In `await a.b(c).d()` it is not `a.b` that is awaited.
+  const all = (await otherCallsOf(source, call, context)).filter(({ after }) => !CHAINED.test(after));
   const awaited = all.filter((other) => /\bawait\s+$/.test(other.before));
   // A call that is returned or listed may be awaited further on, so it says nothing.
   const drops = all.filter((other) => other.before.trim() === "" && !/^[^\n]*\),\r?\n/.test(other.after));

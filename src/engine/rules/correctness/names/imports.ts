@@ -6,6 +6,7 @@ import type { ImportChecker, ImportCheckerClass } from "../../../../code/names/i
 import { contains, statementsOf } from "../../../../code/syntax/shapes.ts";
 import { registry } from "../../../../languages/index.ts";
 import { folderOf } from "../../../../shared/paths.ts";
+import { holdsWord } from "../../../ingest/snapshot/words.ts";
 import type { GraphContext } from "../../rule.ts";
 import { ChangedRepository } from "./repository.ts";
 import { isExcused } from "./scopes.ts";
@@ -25,12 +26,18 @@ export interface ImportSite {
 
 const checkers = new WeakMap<ChangeGraph, Map<ImportCheckerClass, ImportChecker>>();
 
-export async function importsOf(file: GraphFile | null, { graph, change }: GraphContext): Promise<ImportSite[]> {
-  const Checker = file && (await registry.languageOf(file.path)?.imports?.());
-  if (!file || !Checker) return [];
+async function checkerOf(file: GraphFile, { graph, change }: GraphContext): Promise<ImportChecker | null> {
+  const Checker = await registry.languageOf(file.path)?.imports?.();
+  if (!Checker) return null;
   const known = checkers.get(graph) ?? new Map<ImportCheckerClass, ImportChecker>();
   const checker = known.get(Checker) ?? new Checker(graph.after.resolver, ChangedRepository.of(change));
   checkers.set(graph, known.set(Checker, checker));
+  return checker;
+}
+
+export async function importsOf(file: GraphFile | null, context: GraphContext): Promise<ImportSite[]> {
+  const checker = file && (await checkerOf(file, context));
+  if (!file || !checker) return [];
   return file.facts.imports.flatMap((fact) => (fact.module === null ? [] : [{ file, fact, checker }]));
 }
 
@@ -56,6 +63,20 @@ function isOptional({ line }: ImportFact, { parsed }: GraphContext): boolean {
       .some((one) => one.start < start && start < one.end && one.types.some(({ name }) => /Import|Module/.test(name)));
     return isTried || isFallback || isExcused(source, start);
   });
+}
+
+/** The modules that added lines name in place, unless a removed line did so too. */
+export async function newInlineImports(context: GraphContext): Promise<ImportSite[]> {
+  const { file, graph, parsed } = context;
+  const now = file.diff.additions > 0 ? graph.after.side.loaded(file.path) : null;
+  const checker = now && (await checkerOf(now, context));
+  if (!now || !checker?.inlineIn) return [];
+  const removed = Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
+  return parsed
+    .sources("new")
+    .flatMap((source) => checker.inlineIn?.(source, now) ?? [])
+    .filter(({ line, name }) => file.isAdded(line) && !holdsWord(removed, name ?? ""))
+    .map((fact) => ({ file: now, fact, checker }));
 }
 
 /** The imports that the old side lacked. A file that moves to another folder has all of its imports anew. */

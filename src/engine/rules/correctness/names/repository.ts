@@ -55,6 +55,11 @@ export class ChangedRepository implements Repository {
       );
   }
 
+  /** The files that hold a word which has been looked for. */
+  holdersOf(word: string): readonly string[] {
+    return this.#holders.get(word) ?? [];
+  }
+
   async *mentioning(word: string, among: (path: string) => boolean = () => true): AsyncIterable<FileText> {
     await this.lookFor([word]);
     for (const path of this.#holders.get(word)?.filter(among) ?? []) {

@@ -77,6 +77,22 @@ function shiftedRun(
   return null;
 }
 
+/** `save(item, jsonPath)` for `save(item, chapters, filePath)`: the last argument is of the kind that is left without one. */
+function movedUp(args: readonly Node[], written: readonly string[], target: CodeSymbol, source: Source): Misfit | null {
+  const [argument, filled, meant] = [args.at(-1), written[args.length - 1], written[args.length]];
+  if (!argument || !filled || !meant || meant.endsWith("?") || FLOATS.test(meant) || FLOATS.test(filled)) return null;
+  const [words, own] = [wordsOf(simpleName(unwrapped(argument)) ?? ""), wordsOf(filled)];
+  const isForNext = words.at(-1) === wordsOf(meant).at(-1) && argument.kind !== "call";
+  if (!isForNext || own.some((word) => words.includes(word) || TAKES_ANYTHING.test(word))) return null;
+  return {
+    title: `${code(source.textOf(argument))} is passed as ${code(bare(filled))}`,
+    detail: `The function is ${signatureOf(target)}. By its name this argument is for ${code(meant)}, which gets no value.`,
+    fix: `Pass a value for ${code(bare(filled))}.`,
+    severity: "Medium",
+    confidence: 80,
+  };
+}
+
 export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misfit | null {
   const declared = target.definition.parameters ?? [];
   const gathers = declared.findIndex((one) => /^[:*]/.test(one));
@@ -136,5 +152,8 @@ export function misorderOf(call: Call, target: CodeSymbol, source: Source): Misf
           : undefined,
     };
   }
-  return target.has(Flag.Open) ? null : shiftedRun(args, written, target, source);
+  return target.has(Flag.Open)
+    ? null
+    : (shiftedRun(args, written, target, source) ??
+        (args.length === call.args.length ? movedUp(args, written, target, source) : null));
 }
