@@ -34,6 +34,7 @@ const MAKES_BLANKS =
 const MAKES_NUMBER =
   /^(Number|parseInt|parseFloat|int|float|intval|floatval|absint|to_i|to_f|Parse|parseLong|escape\w*|quote)$/;
 const DECODES = /decode|unescape|unquote|decompress|inflate|gunzip|unzip|^(trim|strip|normali[sz]e|lower|upper)/i;
+const SIGNED = /jwt|jose|decode\w*(token|session)$/i;
 /** What a file or a server holds is not its name. */
 const LOADS =
   /^(read_(text|bytes)|exists\??|stat|open(Stream|Connection)|iterdir|listFiles|store(As|Publicly)?|find_by\w*|constantize)$/;
@@ -83,8 +84,7 @@ function valueOfOtherCall(tracing: Tracing, call: Call, name: string, receiver: 
   const own = receiver && !isNamespace(tracing, receiver) ? valueOfMethod(tracing, call, name, receiver) : null;
   if (own && isFromOutside(own)) return own;
   // A token's claims were written by whoever signed it.
-  const decodes =
-    (DECODES.test(name) || (name === "compile" && !receiver)) && !isSpelt(tracing.source, call, /jwt|jose/i);
+  const decodes = (DECODES.test(name) || (name === "compile" && !receiver)) && !isSpelt(tracing.source, call, SIGNED);
   const decoded = decodes ? tracing.trace(call.args[0]) : HARMLESS;
   if (isFromOutside(decoded)) return decoded;
   const elsewhere = tracing.resultOf(call, null);

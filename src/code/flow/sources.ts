@@ -48,7 +48,9 @@ function isGiven(source: Source, node: Node): boolean {
 function isSetting(source: Source, node: Node): boolean {
   if (node.kind !== "member" && node.kind !== "index" && node.kind !== "call") return false;
   const text = source.text.slice(node.start, Math.min(node.end, node.start + 80));
-  return text.search(source.language.style.environmentRead) === 0 || SETTINGS.test(text);
+  // The variable's name may be computed.
+  const quoted = text.replace(/[[(](?!["'`)])/, '$&"');
+  return quoted.search(source.language.style.environmentRead) === 0 || SETTINGS.test(text);
 }
 
 /** A connection string or a link in a response has a query too. */

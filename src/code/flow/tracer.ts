@@ -2,6 +2,7 @@ import type { Budget } from "../../shared/budget.ts";
 import type { Assign, Binary, Call, Collection, Func, Index, Member, Name, Node, Parameter } from "../syntax/nodes.ts";
 import { enclosing, stringValue, unwrapped } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
+import { soleValue } from "../syntax/usage.ts";
 import type { Variable } from "../syntax/variables.ts";
 import { valueOfCall } from "./calls.ts";
 import { isConstantName } from "./constants.ts";
@@ -15,6 +16,7 @@ import { valueByTable } from "./sources.ts";
 import { CheckedValue } from "./subject.ts";
 import type { Hazard } from "./table.ts";
 import {
+  atKey,
   constant,
   either,
   fromOutside,
@@ -26,6 +28,7 @@ import {
   type Tracing,
   tainted,
   through,
+  underKey,
   type Value,
 } from "./value.ts";
 import { asTyped, elementsVisitedBy, entryOf, valueOfVariable } from "./variable-values.ts";
@@ -185,7 +188,8 @@ export class Tracer implements Tracing {
   /** Of the options of a request, only some say where it goes. */
   #collection({ items }: Collection): Value {
     const isAddress = (item: Node): boolean => item.kind !== "pair" || /ur[il]$|^host(name)?$/i.test(item.key ?? "");
-    return either((this.hazard === "url" ? items.filter(isAddress) : items).map(this.trace));
+    const valueOfItem = (item: Node): Value => underKey(this.trace(item), item.kind === "pair" ? item.key : null);
+    return either((this.hazard === "url" ? items.filter(isAddress) : items).map(valueOfItem));
   }
 
   #name(node: Name | Member): Value {
@@ -203,7 +207,9 @@ export class Tracer implements Tracing {
     const key = node.kind === "member" ? node.name : stringValue(node.index);
     const entry = key === null ? null : entryOf(this.source, node.object, key);
     if (entry) return this.trace(entry);
-    const value = partOf(this.trace(node.object), unwrapped(node.object), node);
+    const whole = this.trace(node.object);
+    const isResult = key !== null && unwrapped(soleValue(this.source, node.object)).kind === "call";
+    const value = partOf(isResult ? atKey(whole, key) : whole, unwrapped(node.object), node);
     if (node.kind === "member" && isConstantName(node.name)) return fromOutside(value);
     return either([...this.#stored(node), value]);
   }

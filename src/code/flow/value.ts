@@ -21,6 +21,8 @@ export interface Taint {
   spliced: boolean;
   /** The text that stands before it. */
   before: string;
+  /** The key that it stands under, if it is one entry of an object. */
+  key?: string | null;
   /** Where it starts, if that is in another file than its steps. */
   far?: FarPlace;
 }
@@ -90,6 +92,15 @@ export function through(value: Value, node: Node): Value {
   return { text: value.text, taints: value.taints.map((taint) => ({ ...taint, steps: [...taint.steps, node] })) };
 }
 
+export function underKey(value: Value, key: string | null): Value {
+  return { text: value.text, taints: value.taints.map((taint) => ({ ...taint, key })) };
+}
+
+/** One entry of an object, without what is known to stand in the others. */
+export function atKey({ text, taints }: Value, key: string): Value {
+  return { text, taints: taints.filter((taint) => (taint.key ?? key) === key) };
+}
+
 /** Only the parts that are known to come from outside. */
 export function fromOutside(value: Value): Value {
   return { text: value.text, taints: value.taints.filter(({ origin }) => origin !== "unknown") };
@@ -104,6 +115,6 @@ export function partOf(value: Value, whole: Node, part: Node): Value {
   const startsAtWhole = ({ steps }: Taint): boolean => steps.length === 1 && steps[0] === whole;
   return {
     text: value.text,
-    taints: value.taints.map((one) => (startsAtWhole(one) ? { ...one, steps: [part] } : one)),
+    taints: value.taints.map((one) => ({ ...one, key: null, steps: startsAtWhole(one) ? [part] : one.steps })),
   };
 }

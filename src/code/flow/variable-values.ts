@@ -1,6 +1,6 @@
 /** What a variable holds where it is used. */
 import type { Func, Node, Parameter, Type } from "../syntax/nodes.ts";
-import { receiverOf, simpleName, unwrapped } from "../syntax/shapes.ts";
+import { receiverOf, simpleName, stringValue, unwrapped } from "../syntax/shapes.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Binding, Variable } from "../syntax/variables.ts";
 import { onlyValue } from "./constants.ts";
@@ -9,7 +9,18 @@ import { usesOf } from "./ingredients.ts";
 import { resultsOf } from "./local-calls.ts";
 import { isConstrainedField, isSafeType } from "./safe-types.ts";
 import { valueByTable } from "./sources.ts";
-import { either, fromOutside, HARMLESS, joined, NOTHING, type Tracing, tainted, through, type Value } from "./value.ts";
+import {
+  either,
+  fromOutside,
+  HARMLESS,
+  joined,
+  NOTHING,
+  type Tracing,
+  tainted,
+  through,
+  underKey,
+  type Value,
+} from "./value.ts";
 import { type Addition, writesReaching } from "./writes.ts";
 
 const VISITS_ELEMENTS =
@@ -27,7 +38,9 @@ export function valueOfVariable(
     return binding.node.kind === "parameter" ? valueOfParameter(binding.node) : bound(tracing, variable, binding, use);
   });
   const valuesOf = (fills: boolean): Value[] =>
-    additions.filter((one) => (one.fills ?? false) === fills).map((one) => through(added(tracing, one), one.node));
+    additions
+      .filter((one) => (one.fills ?? false) === fills)
+      .map((one) => through(underKey(added(tracing, one), keyWrittenBy(one)), one.node));
   return joined([either([...set, ...valuesOf(true)]), ...valuesOf(false)]);
 }
 
@@ -38,6 +51,13 @@ function isConstrainedPart(source: Source, { path, type }: Binding): boolean {
   const tuple = type?.name === "()" ? type : type?.args[0];
   const part = step !== undefined && tuple?.name === "()" ? tuple.args[step] : undefined;
   return part !== undefined && isSafeType(source, part);
+}
+
+/** The `a` of `object.a = …` or `object["a"] = …`. */
+function keyWrittenBy({ node }: Addition): string | null {
+  const target = node.kind === "assign" ? node.target : null;
+  if ((target?.kind !== "member" && target?.kind !== "index") || target.object.kind !== "name") return null;
+  return target.kind === "member" ? target.name : stringValue(target.index);
 }
 
 function added(tracing: Tracing, { node, values, fills }: Addition): Value {
@@ -63,7 +83,9 @@ function bound({ source, trace }: Tracing, variable: Variable, binding: Binding,
   const [step] = path;
   const item = value.kind === "collection" && typeof step === "number" ? value.items[step] : undefined;
   const entry = typeof step === "string" ? entryOf(source, value, step) : null;
-  return asTyped(source, through(trace(item ?? entry ?? value), node), type);
+  const whole = trace(item ?? entry ?? value);
+  const isPart = path.length > 0 || node.kind === "loop";
+  return asTyped(source, through(isPart ? underKey(whole, null) : whole, node), type);
 }
 
 function isCounter({ name }: Variable, { node, value, path }: Binding): boolean {

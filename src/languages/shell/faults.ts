@@ -9,7 +9,7 @@ import { injectionsIn } from "./injection.ts";
 const WORLD_WRITABLE = /^0?[0246]?[0-7]{2}[2367]$|(^|,)[ug]*[ao][ugo]*[+=][rxX]*w[rxX]*($|,)/;
 /** Emulators and nested daemons, which cannot run otherwise. */
 const NEEDS_HOST = /binfmt|qemu|dind|buildkit|kindest|k3s/;
-const SCRATCH = /^\/(var\/)?tmp(\/|$)|^\/dev\/(shm|null|kvm)|^\$\{?\w*(te?mp)\w*\}?$/i;
+const SCRATCH = /^\/(var\/)?tmp(\/|$)|(^|\/)\.?cache\/?$|^\/dev\/(shm|null|kvm)|^\$\{?\w*(te?mp)\w*\}?$/i;
 
 export function openMode(line: number, mode: string, { show }: FileSide): Fault[] {
   if (!WORLD_WRITABLE.test(mode)) return [];

@@ -244,6 +244,8 @@ export const flow: FlowTable = {
     /^(Number|BigInt|Boolean|parseInt|parseFloat|Date|Number\.\w+|Math\.\w+|Date\.\w+)$/,
     /\.(length|size|toFixed|toISOString|getTime|getFullYear|indexOf|includes|startsWith|endsWith|digest)$/,
     /(^|\.)(randomUUID|randomBytes|uuid|uuidv4|nanoid|tmpdir|mkdtemp(Sync)?)$|^uuid\.v\d$|^process\.(pid|cwd|execPath|platform)$|^__(dir|file)name$/,
+    // A link chooses the path and the query of a page, but not where it is served from.
+    /^(window\.|document\.)?location\.(origin|protocol|host|hostname|port)$/,
     // Multer names an upload's file itself.
     /(^|\.)(req\.file|req\.files\[\]|Express\.Multer\.File)\.(path|filename|destination)$|\.(tempFilePath|filepath|newFilename)$/,
   ],

@@ -205,11 +205,18 @@ test("copies in the same file of each backend's folder are not duplicates", asyn
 
 test.each([
   ["alone", "total += User.objects.get(pk=pk).age", "Medium"],
+  ["over what a caller names", "total += User.objects.get(pk=pk).age", "Low", "keys"],
+  [
+    "over a few rows",
+    "total += User.objects.get(pk=pk).age",
+    "Low",
+    "Visit.objects.filter(day=1).values_list('user')[:5]",
+  ],
   ["on a branch", "if pk not in ages:\n            ages[pk] = User.objects.get(pk=pk).age", "Low"],
   ["beside a write", "Visit.objects.create(user=User.objects.get(pk=pk))", "Low"],
   ["beside a service's command", "user_service.mark(User.objects.get(pk=pk))", "Low"],
-])("a read in a loop %s", async (_name, body, severity) => {
-  const code = `def f(keys, ages, total):\n    for pk in keys:\n        ${body}`;
+])("a read in a loop %s", async (_name, body, severity, rows = "Visit.objects.filter(day=1).values_list('user')") => {
+  const code = `def f(keys, ages, total):\n    for pk in ${rows}:\n        ${body}`;
   const { findings } = await review(newFile("a.py", code), "specialists=performance");
   expect(findings).toMatchObject([{ rule: "query-in-loop", severity }]);
 });

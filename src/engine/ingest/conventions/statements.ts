@@ -106,6 +106,8 @@ function namingIn(sentence: string): Demand[] {
 
 function limitIn(sentence: string, topics: readonly FiledTopic[]): Demand[] {
   if (!SETS_LIMIT.test(sentence) && !/(length|width|depth|complexity):? /i.test(sentence)) return [];
+  // A number that is given as an example is no limit.
+  if (/\b(e\.g\.|for example|such as)\W{0,6}\d/i.test(sentence)) return [];
   for (const { subject, words, amount } of topics) {
     const [, first, second] = (words.test(sentence) && amount?.exec(sentence)) || [];
     const limit = Number(first ?? second);
@@ -176,7 +178,7 @@ export function loadStatements(
   topics: readonly FiledTopic[],
   cache: Cache,
 ): Promise<ConventionStatement[][]> {
-  return cachedByContent(cache, { kind: "conventions", version: 3, schema: z.array(statementSchema) }, texts, (text) =>
+  return cachedByContent(cache, { kind: "conventions", version: 4, schema: z.array(statementSchema) }, texts, (text) =>
     compileStatements(text, topics),
   );
 }

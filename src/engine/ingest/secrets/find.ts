@@ -15,6 +15,10 @@ const CONFIG =
   /(?:\.(?:ya?ml|env|properties|ini|cfg|conf|cnf|sh|bash|zsh|bat|service|npmrc|pypirc|envrc)|(?:^|\/)(?:\.env\.[\w.-]+|(?:Docker|Container|Make)file[\w.-]*|credentials))$/i;
 /** A manual shows how to set a password by setting one. */
 const MANUAL = /\.(?:mdx?|rst|adoc|rdoc)$/i;
+/** Only a fence that opens a block names its language. */
+const FENCE = /(?:\\?`){3}([a-z]*)/g;
+const SAMPLE_LINES = 6;
+const SAMPLE_REACH = 300;
 const NESTED = /\.(?:ya?ml|json)(?:\.\w+)?$|(?:^|\/)kubeconfig$/i;
 const TABLE = /\.[ct]sv$/i;
 /** No credential with its name or prefix is shorter. */
@@ -67,7 +71,8 @@ function findInLines(lines: readonly string[], path: string, syntax: Syntax): Se
   lines.forEach((line, index) => {
     if (line.length < SHORTEST_LINE && carried.length === 0) return;
     const assigned = findAssignments(line, lines[index + 1] ?? "", syntax).map(
-      (match): SecretMatch => (isManual ? { ...match, certainty: "possible" } : match),
+      (match): SecretMatch =>
+        isManual || isInSample(lines, index, match.start) ? { ...match, certainty: "possible" } : match,
     );
     const matches = findFormats(line).concat(findEmbedded(line), carried, assigned);
     if (matches.length === 0) return;
@@ -91,6 +96,13 @@ function findInLines(lines: readonly string[], path: string, syntax: Syntax): Se
       });
   });
   return secrets;
+}
+
+/** It stands in a fenced block of a manual that a string or a comment holds, as the description of an API does. */
+function isInSample(lines: readonly string[], index: number, start: number): boolean {
+  const own = (lines[index] ?? "").slice(Math.max(0, start - SAMPLE_REACH), start);
+  const above = lines.slice(Math.max(0, index - SAMPLE_LINES), index).map((line) => line.slice(-SAMPLE_REACH));
+  return Boolean([...[...above, own].join("\n").slice(-SAMPLE_REACH).matchAll(FENCE)].at(-1)?.[1]);
 }
 
 function syntaxOf(path: string): Syntax {

@@ -1,3 +1,4 @@
+import { enclosing } from "../../../code/syntax/shapes.ts";
 import { commentAt } from "../../../code/syntax/usage.ts";
 import type { CodeRule } from "../rule.ts";
 import { carriesOn } from "./catch-all.ts";
@@ -20,6 +21,8 @@ export const bareExcept: CodeRule = {
       const keyword = { start: handler.start, end: handler.start + "except".length };
       yield {
         at: nodeAt(source, keyword),
+        // Only a loop goes on for long enough that somebody will want to stop it.
+        severity: enclosing(handler, "loop") ? undefined : "Low",
         title: "`except:` also catches `KeyboardInterrupt` and `SystemExit`",
         detail:
           "Ctrl-C, `sys.exit()` and the cancellation of a task are handled as errors here, so the program carries on.",

@@ -10,7 +10,10 @@ const IN_COMMENTS = /^(\/\/|#|@ts-|eslint-|type: ?ignore|noqa|nolint|FIXME|XXX|H
 /** Where a construct that the conventions name is used: a call, a member, a type, an import, or a keyword or operator. */
 export function usesOfConstruct(construct: string, source: Source): Span[] {
   const path = construct.replace(/^(new |\.)|\(.*\)$|\.\*$/g, "").replace(/::|->/g, ".");
-  const isName = /^[\w$]+(\.[\w$]+)*!?$/.test(path) && !KEYWORD.test(path) && !IN_COMMENTS.test(construct);
+  // `env("NAME")` is about that one setting, not about every call of `env`.
+  const isOneCall = /\(["']/.test(construct);
+  const isName =
+    !isOneCall && /^[\w$]+(\.[\w$]+)*!?$/.test(path) && !KEYWORD.test(path) && !IN_COMMENTS.test(construct);
   const imports = source
     .all("import")
     .filter(

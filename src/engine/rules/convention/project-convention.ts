@@ -158,6 +158,9 @@ export const projectConvention: ChangeRule = {
       const isAboutText = demand.kind === "limit" || subject === "file";
       const hits = isAboutText ? onText(demand, context) : onCode(demand, context);
       if (hits.length === 0) return [];
+      // "Avoid" leaves room, and a file that already does it has taken that room.
+      const isUsed = (source: Source): boolean => demand.kind === "ban" && bannedUses(demand, source).length > 0;
+      if (isSoft && context.parsed.sources("old").some(isUsed)) return [];
       const words = change.conventions.files
         .find(({ path }) => source.startsWith(`${path}:`))
         ?.text.split("\n", line)

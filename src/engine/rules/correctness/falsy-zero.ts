@@ -46,9 +46,12 @@ function overridden(node: Binary, { source, show }: CodeContext): CodeHit | null
   if (operator !== "||" || right.kind !== "literal" || right.type !== "number" || Number(right.value) === 0)
     return null;
   if (pathOf(left) === null || !ZERO_COUNTS.test(lastWordOf(left))) return null;
+  // Scales of priority mostly start at one, and tries are seldom switched off.
+  const isLikely = !/^(priority|retries)$/.test(lastWordOf(left));
   const canCoalesce = writtenOperator(source, node) === "||" && node.parent?.kind !== "binary";
   return {
     at: node,
+    severity: isLikely ? undefined : "Low",
     title: `A zero in ${show(left)} becomes ${show(right)}`,
     detail: `${show(node)} takes the default for 0 as well as for a missing value, so 0 cannot be chosen.`,
     edits: canCoalesce ? [{ span: { start: left.end, end: right.start }, text: " ?? " }] : undefined,

@@ -18,6 +18,8 @@ import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 
 const ONLY_READS =
   /^(len|list|dict|set|tuple|frozenset|sorted|reversed|enumerate|zip|sum|min|max|any|all|isinstance|str|repr|print|join|copy|deepcopy|dumps|urlencode|update|extend)$/;
+/** What these return no longer holds the shared object. */
+const COPIES = /^(map|flat|flatMap|flatten|flat_map|join)$/;
 
 function isContainer(source: Source, node: Node, defaults: Defaults): boolean {
   // Tuples and generators are written in round brackets.
@@ -128,7 +130,7 @@ function* sharedArguments(defaults: Defaults, { source, show }: CodeContext): It
     if (
       !value ||
       !isContainer(source, unwrapped(value), defaults) ||
-      simpleName(methodCalledOn(call) ?? call) === "map"
+      COPIES.test(simpleName(methodCalledOn(call) ?? call) ?? "")
     )
       continue;
     entries ??= groupBy<Node, string>(source.all("index"), (node) =>

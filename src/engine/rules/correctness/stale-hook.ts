@@ -9,6 +9,10 @@ import { code, identifiersIn, listed } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
 const ON_PURPOSE = /exhaustive|eslint-disable|intention|deliberat|on purpose|only (once|when|on)/i;
+/** A field that is listed to stand for its whole object. */
+const VERSION = /(\.(id|key|hash|version|revision)|[uU]pdatedAt)\.$/;
+/** A user's preferences seldom change while a component is shown. */
+const PREFERENCE = /(locale|language|theme|colorScheme|time_?zone|currency)$/i;
 const MAX_DEPTH = 3;
 
 interface Hook {
@@ -33,6 +37,7 @@ function isUnlisted(use: Name, within: Node, hook: Hook, depth = 0): boolean {
   const path = `${pathOf(readFrom(use))}.`;
   if (hooks.stable.test(use.name) || hook.listed.some((one) => path.startsWith(one) || one.startsWith(path)))
     return false;
+  if (hook.listed.some((one) => one.startsWith(`${use.name}.`) && VERSION.test(one))) return false;
   // A function that is called is most often the same in all but identity.
   if (use.parent?.kind === "call" && use.parent.callee === use) return false;
   const value = binding.value && unwrapped(binding.value);
@@ -75,6 +80,7 @@ function staleIn(call: Call, callback: Func, list: Collection, hooks: Hooks, con
   return {
     at: list,
     identity: missing.join(),
+    severity: missing.every((name) => PREFERENCE.test(name)) ? "Low" : undefined,
     isExplained: commentsOnLines(source, line - 1, endLine).some((comment) => ON_PURPOSE.test(source.textOf(comment))),
     trail: [{ span: first, note: "read here" }],
     title: `${show(call.callee)} does not list ${listed(missing.map(code))}`,

@@ -117,7 +117,9 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
   const calls = attempt?.body
     ? descendants(attempt.body, "call", { ownOnly: true }).filter((call) => source.isReal(call))
     : [];
-  const loss = isProbe(source, handler) ? undefined : lossAmong(calls);
+  // While one failure is being dealt with, a second one is dropped so that it does not hide the first.
+  const isSecond = enclosing(handler, "handler") !== null;
+  const loss = isSecond || isProbe(source, handler) ? undefined : lossAmong(calls);
   // Where a handler has a value, `nil` or `[]` is its answer, as a `return` is elsewhere.
   if (!loss && handler.body.some(({ kind }) => kind === "literal" || kind === "collection")) return null;
   const names = [...new Set((loss ? [loss] : calls).map(({ callee }) => show(callee)))];

@@ -3,6 +3,7 @@ import { dialectOf } from "../../../languages/index.ts";
 import { distinctBy } from "../../../shared/collections.ts";
 import { code, listed } from "../../../shared/wording.ts";
 import { evidenceAt } from "../graph-places.ts";
+import { isLocked } from "../lock-files.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { manifestAt } from "../security/dependencies.ts";
 import { type ImportSite, newImports, standingImports } from "./names/imports.ts";
@@ -30,6 +31,17 @@ async function mayBeVirtual(name: string, path: string, { change }: GraphContext
   return false;
 }
 
+/** With the package in the lock file the import works today, so it is only a nit. */
+async function outlookFor(
+  name: string,
+  manifest: string,
+  { change: { snapshot } }: GraphContext,
+): Promise<{ severity?: "Low"; harm: string }> {
+  return snapshot && (await isLocked(name, manifest, snapshot))
+    ? { severity: "Low", harm: "It is installed only for as long as another package needs it." }
+    : { harm: "A clean install lacks it, or has it only for as long as another package needs it." };
+}
+
 async function newlyImported(context: GraphContext): Promise<LineHit[]> {
   const hits: LineHit[] = [];
   for (const { file, fact, checker } of distinctBy(await newImports(context), (site) => site.fact.module ?? "")) {
@@ -39,10 +51,12 @@ async function newlyImported(context: GraphContext): Promise<LineHit[]> {
     // If the project already imports it, it gets it in some other way.
     if (!missing || isKnownHere(missing.name) || (await importersOf(missing.name, context)).length > 0) continue;
     if (await mayBeVirtual(missing.name, file.path, context)) continue;
+    const { severity, harm } = await outlookFor(missing.name, missing.manifest, context);
     hits.push({
       line: fact.line,
+      severity,
       title: `${code(missing.name)} is imported, but no manifest declares it`,
-      detail: `${code(missing.manifest)} does not list it, and no other file imports it. A clean install lacks it, or has it only for as long as another package needs it.`,
+      detail: `${code(missing.manifest)} does not list it, and no other file imports it. ${harm}`,
       fix: `Add ${code(missing.name)} to ${code(missing.manifest)}.`,
     });
   }
@@ -91,6 +105,7 @@ export const undeclaredPackage: GraphRule = {
   severity: "Medium",
   confidence: 85,
   effort: "S",
+  oncePerChange: true,
   source: "graph:imports",
   fix: "Declare the package in the manifest.",
   roles: { test: "Low", script: "Low" },

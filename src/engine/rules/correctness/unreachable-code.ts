@@ -5,6 +5,7 @@ import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
 /** Between two statements: a label that a jump can reach, or a mark that makes one of them conditional. */
 const ENTRY = /^[^\S\r\n]*(\w+:|#\s*(\[|if|el|endif))|\?>/m;
+const ENDS_TEMPLATE_BRANCH = /(@|[{<]%-? *|<\?php +)(end|else)/;
 const SAYS_SO = /unreachable|not reached|never|impossible/i;
 
 /** A class may have an `abort` of its own, which its methods call by the bare name. */
@@ -70,7 +71,7 @@ function columnOf({ text }: Source, { start }: Node): number {
   return start - text.lastIndexOf("\n", start - 1);
 }
 
-function deadAmong(statements: readonly Node[], { source, show }: CodeContext): CodeHit | null {
+function deadAmong(statements: readonly Node[], { source, show, file }: CodeContext): CodeHit | null {
   const at = statements.findIndex(
     (node, index) => index < statements.length - 1 && neverEnds(source, node) && !isConditional(source, node),
   );
@@ -83,11 +84,16 @@ function deadAmong(statements: readonly Node[], { source, show }: CodeContext): 
     source.errors.some((error) => error.start <= span.end && span.start <= error.end)
   )
     return null;
+  // A template's own conditions are not in the script that it holds.
+  for (let line = source.lineAt(end.start); file.dialect?.host && line <= source.lineAt(dead.start); line++)
+    if (ENDS_TEMPLATE_BRANCH.test(file.lineAt(line) ?? "")) return null;
   // A hunk may begin below the `if` that a lone `return` belongs to.
   if (!source.whole && columnOf(source, end) > columnOf(source, dead)) return null;
   const cause = end.kind === "jump" || end.kind === "call" ? show(end) : "Every branch of the statement";
   return {
     at: dead,
+    // A spare `return` leaves no work undone.
+    severity: dead.kind === "jump" && dead.how === "return" ? "Low" : undefined,
     trail: [{ span: end, note: "always leaves" }],
     title: `${show(dead)} can never run`,
     detail: `${cause} on line ${source.lineAt(end.start)} leaves first, so the rest of the block is skipped every time.`,

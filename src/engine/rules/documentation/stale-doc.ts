@@ -24,6 +24,8 @@ function mentionsIn(text: string, name: string): number[] {
   });
 }
 
+const quotes = (line: string, name: string): boolean => line.includes(`"${name}"`) || line.includes(`'${name}'`);
+
 async function pagesThatStillName(
   gone: readonly SymbolChange[],
   { graph, change, file }: GraphContext,
@@ -34,9 +36,9 @@ async function pagesThatStillName(
   const isGoneForGood = ({ symbol: { name, file: was } }: SymbolChange): boolean =>
     graph.after.side.definitions(name, was.family).length === 0 &&
     // A setting is still read under its name when only the variable that held it has gone.
-    !file
-      .excerpts("new")
-      .some(({ lines }) => lines.some((line) => line.includes(`"${name}"`) || line.includes(`'${name}'`))) &&
+    !file.excerpts("new").some(({ lines }) => lines.some((line) => quotes(line, name))) &&
+    // A polyfill asks first whether the platform has the name, and the platform still does.
+    !file.excerpts("old").some(({ lines }) => lines.some((line) => /^\s*if\b/.test(line) && quotes(line, name))) &&
     !imports.some((one) => (one.alias ?? one.name) === name);
   const lost = gone.filter((one) => graph.traced.has(one) && isGoneForGood(one) && !one.symbol.parent?.isCallable);
   if (!snapshot || lost.length === 0) return [];

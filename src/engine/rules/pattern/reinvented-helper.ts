@@ -45,6 +45,15 @@ function isAvailable(existing: CodeSymbol, added: CodeSymbol, { graph }: GraphCo
   return isVisible && project.nearest(file.path, PACKAGE_ROOT) === project.nearest(added.file.path, PACKAGE_ROOT);
 }
 
+/** It uses something of its own file, so the same text does something else in another. */
+function leansOnOwnFile(symbol: CodeSymbol): boolean {
+  const { file, definition } = symbol;
+  const isInside = ({ line }: { line: number }): boolean => definition.first <= line && line <= definition.last;
+  return file
+    .symbols()
+    .some((one) => one !== symbol && !one.parent && one.isCallable && file.referencesTo(one.name).some(isInside));
+}
+
 /** Of the same words and parameters and about the same size, in a file that is meant for sharing. */
 function isNamesake(existing: CodeSymbol, added: CodeSymbol): boolean {
   const [a, b] = [existing.definition, added.definition];
@@ -86,7 +95,9 @@ export const reinventedHelper: GraphRule = {
           ) ?? []
         );
       });
-      const copy = copies.find((one) => isAvailable(one, symbol, context));
+      const copy = copies.find(
+        (one) => isAvailable(one, symbol, context) && (one.file === symbol.file || !leansOnOwnFile(symbol)),
+      );
       const alike =
         copy || wordsOf(symbol.name).length < 2
           ? []

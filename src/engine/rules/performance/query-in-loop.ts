@@ -14,8 +14,11 @@ const RUN_BY_HAND = /(^|\/)(management\/commands|fixes|backfills?|data_?migratio
 const IN_TRANSACTION = /^`(tx|txn|trx|transaction)\./;
 const COLLABORATOR = /(service|repository|repo|dao|store)$/i;
 const RUNS_SQL = /^(\w*_)?(query|exec|fetch|select|get|all|run|one|raw|scalar)/i;
+const LIMITED = /\b(take|limit)\s*[(:]|\bLIMIT [^1]|\[:\w+\]/;
 const WRITES = /^\s*(insert|update|delete)/i;
 const RELATED_FIELD = /^(\w*name|email|title|address|city|country|phone|slug|price|sku|label)$/;
+/** A stored file has a name too, but it is in the row itself. */
+const FILE_FIELD = /file|image|name|title|cover|photo|avatar|logo|icon|thumbnail|picture/;
 const RELATED_ROWS = /^(count|all|filter|exists|first|last|each|map|size|sum|pluck|any\?)$/;
 
 type QueryKind = "read" | "write";
@@ -101,6 +104,19 @@ function writesRows(source: Source, loop: Node): boolean {
   return writes;
 }
 
+/** It runs for as many rows as an earlier query gave, and one query could answer for them all. */
+function isAvoidable(source: Source, query: Node, collection: Node): boolean {
+  const rows = soleValue(source, collection);
+  const isLoaded = [...descendants(rows, "call"), ...descendants(rows, "member")].some(
+    (node) => accessOf(source, node) === "read",
+  );
+  const { lazy } = source.language.library.queries;
+  return (
+    (isLoaded || (lazy !== undefined && hasText(source, rows, lazy.rows))) &&
+    ![rows, wholeChain(query)].some((one) => hasText(source, one, LIMITED))
+  );
+}
+
 function repeated(
   at: Node,
   access: QueryKind,
@@ -109,7 +125,8 @@ function repeated(
   through = "",
 ): CodeHit {
   const name = show(at.kind === "call" ? at.callee : at);
-  const isPlainRead = access === "read" && !isOnBranch(at, loop) && !writesRows(source, loop);
+  const isPlainRead =
+    access === "read" && !isOnBranch(at, loop) && !writesRows(source, loop) && isAvoidable(source, at, collection);
   return {
     at,
     severity: isPlainRead && !RUN_BY_HAND.test(file.path) && !IN_TRANSACTION.test(name) ? undefined : "Low",
@@ -169,7 +186,7 @@ function* lazyRelations(context: CodeContext): Iterable<CodeHit> {
       if (!repetition?.element || simpleName(repetition.element) !== use.name || !home || !source.isComplete(home))
         continue;
       const isFromQuery = hasText(source, soleValue(source, repetition.collection), lazy.rows);
-      if (isFromQuery && !hasText(source, home, lazy.eager) && !/file|image|name|title/.test(relation.name))
+      if (isFromQuery && !hasText(source, home, lazy.eager) && !FILE_FIELD.test(relation.name))
         yield { ...repeated(relation.node, "read", repetition, context), confidence: 70 };
     }
   }

@@ -11,6 +11,7 @@ import { sqlOf } from "./sql-text.ts";
 
 const SIZE_LIMIT =
   /limit|(?<!::)max|content.?length|\.(size|length|Length)\s*>|\.take\(|\bsize\b[^\n]{0,4}>|too.?large|bounded|\b413\b/i;
+const UPLOAD = /file|upload/i;
 const ROW_LIMIT =
   /\b(limit|take|first|top|paginate|slice)\s*[(:=]|setMaxR|fetchmany|fetch_?size|yield_per|\.(iterator|cursor)\(\)\s*[:)]|find_each|in_batches/i;
 const NARROWS = /^(where\w*|filter\w*|limit|take|first|count\w*|cursor|stream|iterate|iterator|batchSize|exists)$/i;
@@ -56,7 +57,8 @@ function drained(at: Node, streams: Array<Node | null | undefined>, { source, sh
   if (isPiecewise && !hasText(source, at, GATHERS)) return null;
   return {
     at,
-    severity: from(incoming) ? undefined : "Low",
+    // An upload has been taken in whole by then, under the server's own limit.
+    severity: from(incoming) && !UPLOAD.test(source.textOf(stream)) ? undefined : "Low",
     title: `All of ${show(stream)} is read into memory with no limit`,
     detail: `The sender decides how long ${show(stream)} is, and nothing here caps it, so one very large body can use up the process's memory.`,
   };

@@ -67,6 +67,14 @@ function isToldByDefinition({ symbol }: SymbolChange, { graph }: GraphContext): 
   );
 }
 
+/** It only told the compiler of something that the platform supplies. */
+function wasAmbient({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
+  return (
+    kind === "removed" &&
+    /^\s*declare (var|let|const|function)\b/.test(file.lineAt(symbol.definition.line, "old") ?? "")
+  );
+}
+
 /** PHP does not load what a `use` line names until other code needs it. */
 function isHarmless({ reference }: Break): boolean {
   return reference.use === Use.Import && reference.file.traits.lazyImports === true;
@@ -153,7 +161,7 @@ export const brokenCaller: GraphRule = {
       .filter((change) => !graph.breaksOf(change).every(isHarmless))
       .filter(
         (change) =>
-          !mayBeRedefined(change, context) && !isToldByDefinition(change, context) && !mayBeUnparsed(change, context),
+          ![mayBeRedefined, isToldByDefinition, mayBeUnparsed, wasAmbient].some((excuses) => excuses(change, context)),
       );
     // With a type gone, its members need no findings of their own.
     const gone = new Set(broken.flatMap(({ kind, before }) => (kind === "removed" && before?.isType ? [before] : [])));

@@ -103,6 +103,15 @@ function operationsOn(side: Side, context: ChangeContext): Operation[] {
   return [...fromCode, ...scriptsOf(context, side).flatMap((script) => sqlOperations(script, file.whole))];
 }
 
+const ROLLING_DEPLOY =
+  /(^|\/)(Procfile|fly\.toml|Chart\.yaml|kustomization\.ya?ml|\.squawk\.toml|(strong|online)_migrations\.rb|config\/deploy\.(yml|rb))$/;
+
+/** Its code changes with its schema, and nothing in the repository keeps an old release running through a deploy. */
+function stopsToMigrate({ snapshot, files }: Change): boolean {
+  const changesCode = files.some(({ role, dialect, path }) => role === "source" && dialect && !isMigrationFile(path));
+  return changesCode && snapshot?.hasAllSource === true && !snapshot.list().some((path) => ROLLING_DEPLOY.test(path));
+}
+
 function hitsAmong(operations: readonly Operation[], context: ChangeContext): TextHit[] {
   const { file, change } = context;
   const text = [file.path, ...file.excerpts("new").flatMap(({ lines }) => lines)].join("\n");
@@ -124,7 +133,9 @@ function hitsAmong(operations: readonly Operation[], context: ChangeContext): Te
         from: shown(from, context),
       };
       const identity = [kind, table, column, to].join(" ").toLowerCase();
-      return { ...remarkOn(hazard, names, mindsLocks), line, endLine, identity };
+      const remark = remarkOn(hazard, names, mindsLocks);
+      const isNit = (kind === "rename-table" || kind === "rename-column") && stopsToMigrate(change);
+      return { ...remark, severity: isNit ? "Low" : remark.severity, line, endLine, identity };
     });
 }
 

@@ -3,6 +3,7 @@ import { Use } from "../../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../../code/graph/file.ts";
 import { importChain, type Load, loadedBy } from "../../../code/graph/imports.ts";
 import type { ModuleSystem } from "../../../code/graph/modules/system.ts";
+import { dialectOf } from "../../../languages/index.ts";
 import { folderOf } from "../../../shared/paths.ts";
 import { code } from "../../../shared/wording.ts";
 import type { GraphRule, LineHit } from "../rule.ts";
@@ -65,6 +66,8 @@ async function joinsLaterFile(path: string, graph: ChangeGraph): Promise<boolean
 
 /** The file needs the imported value while it loads, and not only later, inside its functions. */
 function isNeededAtOnce(file: GraphFile, { fact, path }: Load, system: ModuleSystem): boolean {
+  // A component's script runs when it is shown.
+  if (dialectOf(file.path)?.host) return false;
   if (system.takesValueAtImport(file, fact, path)) return true;
   const uses = fact.alias === null ? [] : file.referencesTo(fact.alias);
   return uses.some(({ use, owner }) => use !== Use.Import && use !== Use.Type && !owner?.isCallable);
@@ -94,6 +97,7 @@ export const importCycle: GraphRule = {
   severity: "High",
   confidence: 85,
   effort: "M",
+  oncePerChange: true,
   source: "graph:cycles",
   lintedAs: ["import/no-cycle", "noImportCycles", "cyclic-import"],
   async checkGraph({ graph, file }) {

@@ -4,6 +4,7 @@ import { code, listed } from "../../../shared/wording.ts";
 import type { Excerpt } from "../../ingest/changed-file.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
 import { removedEvidence } from "../both-sides.ts";
+import { locksFor, patternOf } from "../lock-files.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { type Dependency, LOCAL, type ManifestReader, manifestAt } from "../security/dependencies.ts";
 import { shown } from "../sql-files.ts";
@@ -30,27 +31,10 @@ function mayAllow(range: string, version: string, { pinsBareVersions }: LockFile
   return (locked[at] ?? 0) > (wanted[at] ?? 0) && (at > 0 || operator.startsWith(">"));
 }
 
-function patternOf(name: string, { exactNames }: Ecosystem): string {
-  return name.replace(/\W|_/g, (mark) => (!exactNames && "-_.".includes(mark) ? "[-_.]" : `[${mark}]`));
-}
-
 function records(text: string, lock: LockFile, { name, spec }: Dependency, ecosystem: Ecosystem): boolean {
   const pattern = patternOf(name, ecosystem);
   const entries = Array.from(text.matchAll(new RegExp(lock.entry(pattern), "gim")), (match) => match[1] ?? "");
   return entries.some((entry) => (lock.repeatsRange ? entry === spec : mayAllow(spec, entry, lock)));
-}
-
-/** The lock files beside the manifest, or else in the nearest folder above it that has any. */
-function locksFor(path: string, ecosystem: Ecosystem, snapshot: Snapshot): Array<[path: string, lock: LockFile]> {
-  const kinds = ecosystem.locks?.filter(({ of }) => of === baseName(path)) ?? [];
-  const folders = path.split("/").slice(0, -1);
-  for (let depth = folders.length; depth >= 0; depth--) {
-    const found = kinds
-      .map((lock): [string, LockFile] => [[...folders.slice(0, depth), lock.name].join("/"), lock])
-      .filter(([place]) => snapshot.size(place) !== null);
-    if (found.length > 0) return found;
-  }
-  return [];
 }
 
 /** A package that a manifest of the repository makes, overrides or replaces is not locked as it is listed. */

@@ -14,6 +14,8 @@ const MAX_LINE_LENGTH = 1000;
 const USES_SHOWN = 3;
 /** A shorter name is one letter away from too many honest ones. */
 const MIN_MISSPELT_LENGTH = 7;
+/** A key that is a plain word is shown as it stands when the catalogue lacks it. */
+const OWN_TEXT = /^[A-Z][a-z]+$/;
 
 interface Lookup extends ChangeContext {
   snapshot: Snapshot;
@@ -115,6 +117,7 @@ async function misspelt(lookup: Lookup): Promise<LineHit[]> {
   const uses = [...file.changedLines("new")]
     .flatMap(([line, text]) => usesOn(text, convention).map((name) => ({ line, text, name })))
     .filter(({ name }) => name.length >= MIN_MISSPELT_LENGTH && !old.has(name))
+    .filter(({ name }) => convention !== TRANSLATIONS || !OWN_TEXT.test(name))
     .slice(0, MAX_NAMES);
   const names = uses.length > 0 ? await declared(lookup) : null;
   if (!names?.length) return [];

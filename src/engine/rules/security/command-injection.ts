@@ -5,7 +5,7 @@ import type { Source } from "../../../code/syntax/source.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 import type { ChangeRule, CodeRule } from "../rule.ts";
 import { textFaults } from "../text-faults.ts";
-import { type Injection, injections } from "./injection.ts";
+import { type Injection, injections, isHandedIn } from "./injection.ts";
 
 const COMMAND = /^(?!(select|insert|update|delete|create|drop|alter|pragma) )[a-z./][\w./-]* \S/;
 
@@ -25,6 +25,8 @@ const shell: Injection = {
   looksThePart: ({ value }) => COMMAND.test(value.text),
   // With no constant text before it, the value is the command itself: running it is what was asked for.
   suspects: (taint, source) => /\w/.test(taint.before.replace(/^\/[ck] /i, "")) && !isUnseenNumber(taint, source),
+  // What another call gives back is most often the program's own: a path, a version or an id.
+  weigh: (taint, source) => (taint.steps[0]?.kind === "call" && !isHandedIn(taint, source) ? "Low" : undefined),
 };
 
 /** No shell is involved, but the input is the whole name of what runs. */

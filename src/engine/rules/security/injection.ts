@@ -1,9 +1,12 @@
 import type { SinkUse } from "../../../code/flow/sinks.ts";
 import type { Hazard } from "../../../code/flow/table.ts";
 import type { Taint } from "../../../code/flow/value.ts";
+import { rootOf } from "../../../code/syntax/library-calls.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import type { Severity } from "../../../contract/vocabulary.ts";
 import type { CodeContext, CodeHit, SpanEdit } from "../rule.ts";
+import { isOneOff } from "../surroundings.ts";
 import { type Flow, flowsTo, tell } from "./flows.ts";
 
 /** What sets one kind of injection apart from the others. */
@@ -19,6 +22,8 @@ export interface Injection {
   looksThePart(flow: Flow): boolean;
   /** Whether a spliced value of unknown origin is worth raising. */
   suspects(taint: Taint, source: Source): boolean;
+  /** How much such a value weighs, where that is less than High. */
+  weigh?(taint: Taint, source: Source): Severity | undefined;
   /** A rewrite that keeps every value apart from the text. */
   mend?(use: SinkUse, source: Source): SpanEdit[] | undefined;
 }
@@ -37,7 +42,14 @@ function matters(flow: Flow, kind: Injection, { file }: CodeContext): boolean {
   if (taint.origin === "message") return true;
   // A tool that runs the whole command or query that its user typed is doing its job.
   if (taint.origin === "local") return taint.spliced || kind.hazard === "code";
-  return taint.spliced && file.role === "source" && !startsAtService(taint) && kind.suspects(taint, flow.source);
+  const mayServeUsers = file.role === "source" && !isOneOff(file.path);
+  return taint.spliced && mayServeUsers && !startsAtService(taint) && kind.suspects(taint, flow.source);
+}
+
+/** A caller chooses it, or may do so out of a hunk's view. */
+export function isHandedIn({ steps: [start] }: Taint, source: Source): boolean {
+  if (!start || start.kind === "parameter" || !source.whole) return true;
+  return source.variables.of(rootOf(start))?.bindings[0]?.node.kind === "parameter";
 }
 
 /** What an injected repository or service returns is not what a caller passed in. */
@@ -47,7 +59,18 @@ function startsAtService({ steps: [start] }: Taint): boolean {
   return isInjected && /(repo(sitory)?|service|manager)$/i.test(simpleName(start.target) ?? "");
 }
 
-function describe(flow: Flow, { target, harm, probe }: Injection, context: CodeContext): CodeHit {
+/** Whoever starts a program has its rights already. */
+function isOwnArgument({
+  taint: {
+    origin,
+    steps: [start],
+  },
+  source,
+}: Flow): boolean {
+  return origin === "local" && start !== undefined && /arg[sv]/i.test(source.textOf(start));
+}
+
+function describe(flow: Flow, { target, harm, probe, weigh }: Injection, context: CodeContext): CodeHit {
   const { subject, origin, value, path, place } = tell(flow, context);
   const verb = flow.taint.spliced ? "is spliced into" : "is used as";
   if (flow.taint.origin === "unknown") {
@@ -56,7 +79,7 @@ function describe(flow: Flow, { target, harm, probe }: Injection, context: CodeC
       title: `${value} ${verb} ${target}`,
       detail: `${value} ${verb} ${target} without escaping (${path}). Where it comes from is not in view. Can a user influence it? If so, they can ${harm}.`,
       check: `Follow ${value} back to where it is set, or give it the value ${probe.input} and see whether ${probe.sign}.`,
-      severity: "High",
+      severity: weigh?.(flow.taint, flow.source) ?? "High",
       confidence: 70,
       certainty: "uncertain",
     };
@@ -66,6 +89,7 @@ function describe(flow: Flow, { target, harm, probe }: Injection, context: CodeC
     title: `${subject} reaches ${target}`,
     detail: `${origin} and ${verb} ${target} without escaping (${path}). Whoever supplies it can ${harm}.`,
     check: `On a local copy, give ${value} the value ${probe.input}: ${probe.sign}.`,
+    severity: isOwnArgument(flow) ? "Medium" : undefined,
     certainty: "proven",
   };
 }

@@ -1,6 +1,7 @@
 import type { ConfigWeakness } from "../../../code/flow/table.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
 import { enclosing, enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
+import { commentAt } from "../../../code/syntax/usage.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
 import type { CodeContext, CodeRule } from "../rule.ts";
 import { isForDevelopment, isOptional } from "./intent.ts";
@@ -80,6 +81,8 @@ const ADVICE: Record<ConfigWeakness, Advice> = {
 const SENDER_PROVES_ITSELF = /webhook|signature|hmac|bearer|authenticate_with_http_token|api_?key/i;
 const TRUSTS_COOKIE = /user|session|login_required|authorize/i;
 const MEANT_FOR_SCRIPTS = /[cx]srf|theme|locale|lang|consent/i;
+const EXPIRY = /expir|_exp\b|lifetime/i;
+const CHECKED_ELSEWHERE = /^(?!.*\b(todo|fixme|not|never)\b).*\b(handle|check|verif|validat|refresh)/is;
 const MAX_SURROUNDINGS = 3000;
 
 /** Some of these settings are right for a webhook, for a library's defaults, or for a cookie that the page reads. */
@@ -88,6 +91,8 @@ function isCalledFor(weakness: string, node: Node, { source, file }: CodeContext
   const isOneView = node.parent?.kind === "function" && node.parent.decorators.includes(node);
   if (weakness === "csrf" && isOneView && !TRUSTS_COOKIE.test(textOf(node.parent))) return true;
   if (/^_?default/i.test(simpleName(enclosing(node, "assign")?.target ?? node) ?? "")) return true;
+  const isExpiryOnly = weakness === "jwt" && EXPIRY.test(textOf(node));
+  if (isExpiryOnly && CHECKED_ELSEWHERE.test(commentAt(source, node))) return true;
   if (weakness === "csrf")
     return SENDER_PROVES_ITSELF.test(`${file.path} ${enclosingSymbol(node)} ${textOf(node.parent)}`);
   if (weakness !== "cookie" || !/http_?only/i.test(textOf(node))) return false;

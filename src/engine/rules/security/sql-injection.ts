@@ -1,6 +1,8 @@
 import { sinkUses } from "../../../code/flow/sinks.ts";
 import type { Taint } from "../../../code/flow/value.ts";
+import type { Node } from "../../../code/syntax/nodes.ts";
 import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 import type { ChangeRule, CodeRule, Merit } from "../rule.ts";
 import { boundQuery } from "./bound-query.ts";
@@ -10,6 +12,9 @@ import { type Injection, injections } from "./injection.ts";
 const STATEMENT =
   /\b(select\b[\s\S]*\bfrom|insert\s+(or \w+ |ignore )?into|update\s+\S+\s+set|delete\s+from|(drop|alter|create|truncate)\s+(table|index|database|schema|view|user)|merge\s+into|order\s+by|where\s+\S+\s*(=|<|>|like\b|in\b))/i;
 const CONDITION = /^\s*\(?[\w.()]+\s*(=|<>|!=|<=?|>=?|\s(i?like|in))\s*\(?['"%]*\0/i;
+
+const FOLLOWS_OPERATOR = /\b(in|values)\s*\([^)]*$|\b(limit|offset|between|where|and|or)\s*$/i;
+const SORTS = /\border\s+by\b[^)]*$/i;
 
 /** Names under which code keeps pieces of SQL and its own schema, which no user supplies. */
 const STRUCTURAL = new Set(
@@ -24,6 +29,11 @@ function standsAsValue({ before }: Taint): boolean {
   return /(['=<>]|'%|\blike)\s*$/i.test(before) || before.split("'").length % 2 === 0;
 }
 
+/** A record's own key came from the database. */
+function isOwnKey(origin: Node, source: Source): boolean {
+  return origin.kind === "member" && /^(id|pk)$/i.test(origin.name) && source.variables.isSelf(origin.object);
+}
+
 const sql: Injection = {
   hazard: "sql",
   target: "a SQL statement",
@@ -31,12 +41,20 @@ const sql: Injection = {
   probe: { input: "`'`", sign: "the database reports a syntax error" },
   looksThePart: ({ value: { text } }) => STATEMENT.test(text) || CONDITION.test(text),
   mend: boundQuery,
-  suspects(taint) {
+  // A name cannot be bound, so most programs splice their own. The one to sort by is the one that users choose.
+  weigh: (taint) =>
+    standsAsValue(taint) || FOLLOWS_OPERATOR.test(taint.before)
+      ? undefined
+      : SORTS.test(taint.before)
+        ? "Medium"
+        : "Low",
+  suspects(taint, source) {
     const [origin] = taint.steps;
     if (!origin) return true;
     // Outside quotes, what a function returns or an object holds for itself is a piece of SQL that the program made.
     const isMade = origin.kind === "call" && !/^(get|fetch)$/i.test(simpleName(origin) ?? "");
     if (isMade && wordsOf(simpleName(origin) ?? "").includes("sql")) return false;
+    if (isOwnKey(origin, source)) return false;
     if (standsAsValue(taint)) return true;
     if (isMade || (origin.parent?.kind === "function" && origin.parent.receiver === origin)) return false;
     const words = wordsOf(simpleName(origin.kind === "parameter" ? origin.target : origin) ?? "");

@@ -5,6 +5,7 @@ import type { Node } from "../../../code/syntax/nodes.ts";
 import { enclosing, enclosingSymbol, receiverOf, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
+import { wholeChain } from "../../../code/syntax/usage.ts";
 import { code } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule, RuleMessage } from "../rule.ts";
 import { type Clue, destinationsOf, functionAround, inputsOf } from "./purpose.ts";
@@ -84,6 +85,9 @@ const HARMLESS_USE =
   /\b(cache|cached|e ?tag|checksum|fingerprint|gravatar|avatar|dedupe?|shard|bucket|partition|colou?r|jitter|delay|backoff|sleep|sample|pwned|breach\w*|hibp|idempotency|file ?name|content md|web ?socket|lock|cancel\w*|placeholder|boundary|throttle|limit|mock|fake|(file|content|schema|method|type|error|query) signature)\b/;
 /** These protocols prescribe their hash, and a slow hash may be given a fast one's output. */
 const PRESCRIBED = /pwned|ntlm|cram.?md5|digest_?auth|\bnonce\b.*\brealm\b|\brealm\b.*\bnonce\b|258EAFA5/is;
+const COMPARES = /equals?$|compare/i;
+/** A key that is derived by hashing needs no resistance to collisions. */
+const DERIVED = /\b(secret|key)$/;
 const SLOW_HASH = /bcrypt|scrypt|argon|pbkdf|password_hash\(/i;
 const MAX_SURROUNDINGS = 4000;
 
@@ -100,7 +104,7 @@ function firstTelling(clues: readonly Clue[], sensitive: RegExp): Clue | "harmle
   return telling && HARMLESS_USE.test(telling.words) ? "harmless" : (telling ?? null);
 }
 
-function useOfHash(source: Source, node: Node): { clue: Clue; isPassword: boolean } | null {
+function useOfHash(source: Source, node: Node): { clue: Clue; isPassword: boolean; isInput: boolean } | null {
   const destinations = destinationsOf(source, node);
   const destination = firstTelling(destinations, new RegExp(`${NAMES_PASSWORD.source}|${PROTECTED.source}`));
   if (destination === "harmless" || PRESCRIBED.test(surroundingsOf(source, node))) return null;
@@ -116,7 +120,7 @@ function useOfHash(source: Source, node: Node): { clue: Clue; isPassword: boolea
   const password = names.find(({ words }) => PASSWORD.test(words));
   const clue =
     password ?? destination ?? inputs.find(({ words }) => /\b(secret|(signing|api|private) key)$/.test(words));
-  return clue ? { clue, isPassword: password !== undefined } : null;
+  return clue ? { clue, isPassword: password !== undefined, isInput: inputs.includes(clue) } : null;
 }
 
 function trailTo(source: Source, { node }: Clue): CodeHit["trail"] {
@@ -131,6 +135,16 @@ function passwordHash(shown: string, clue: Clue): RuleMessage {
   };
 }
 
+/** The hash is only held against one that came from elsewhere, so the other side's protocol chose it. */
+function isOnlyCompared(source: Source, node: Node): boolean {
+  const { parent } = wholeChain(node);
+  if (parent?.kind === "binary") return /^[=!]==?$/.test(parent.operator);
+  if (parent?.kind === "call") return COMPARES.test(simpleName(parent) ?? "");
+  const variable = parent?.kind === "assign" && parent.value === wholeChain(node) && source.variables.of(parent.target);
+  const uses = variable ? usesOf(source, variable) : [];
+  return node.kind !== "name" && uses.length > 0 && uses.every((use) => isOnlyCompared(source, use));
+}
+
 const brokenHash: Judge = ({ node, shown }, { source }) => {
   const use = useOfHash(source, node);
   if (!use) return null;
@@ -140,6 +154,7 @@ const brokenHash: Judge = ({ node, shown }, { source }) => {
     title: `${shown} is a broken hash, and protects ${code(use.clue.name)}`,
     detail: `${code(use.clue.name)} rests on ${shown}. Collisions in MD5 and SHA-1 can be made at will, and a plain hash of a secret and a message can be extended without the secret, so it is no proof against forgery.`,
     check: `Confirm that ${code(use.clue.name)} is what grants access or proves the sender, and that no outside protocol prescribes this hash.`,
+    severity: isOnlyCompared(source, node) || (DERIVED.test(use.clue.words) && !use.isInput) ? "Low" : undefined,
     trail,
   };
 };

@@ -93,9 +93,10 @@ export const untestedChange: GraphRule = {
           untested.some((other) => other.symbol === caller) && !graph.reachOf(caller)?.callers.includes(symbol),
       );
       if (isCovered || (callers.length === 0 && !symbol.has(Flag.Public))) return [];
-      // A method that nothing calls is found by a library or by reflection, in tests too.
-      if (callers.length === 0 && symbol.kind === "method") return [];
-      const isCritical = namesCriticalFlow(`${file.path} ${symbol.path}`);
+      // A method or an old function that nothing calls is found by a library or by reflection, in tests too.
+      if (callers.length === 0 && (symbol.kind === "method" || change.kind !== "added")) return [];
+      // An administrator's pages are mostly forms and charts like any other.
+      const isCritical = namesCriticalFlow(`${file.path} ${symbol.path}`.replace(/admin/gi, ""));
       const { line, evidence } = declarationOf(change, file);
       const route =
         callers.length > 0

@@ -14,6 +14,7 @@ const EXACT = /^(to|assert_?|Are|is)?(be|(strict|deep|deepStrict)?_?(equals?|eql
 const LOOSE =
   /^(toBe(Defined|Truthy|GreaterThan(OrEqual)?|InstanceOf)|(assert_?)?(is_?)?not_?(null|none|nil|empty)|assert_?(True|Greater\w*|IsInstance)|assert|ok|be_(present|truthy))$/i;
 const EXPECTS_ERROR = /^(toThrow(Error)?|raises|assertRaises|assert_raises|raise_error|expectException)$/;
+const PREDICATE = /(^|\W)(is|has|can)[A-Z_]\w*(\(\))?$/;
 const ANY_ERROR = /^(Base)?(Exception|Error|StandardError|Throwable)$/;
 
 interface Assertion {
@@ -62,10 +63,10 @@ function assertionsIn(source: Source, holder: Node): Assertion[] {
   return [...statements, ...calls].flatMap((node) => assertionOf(source, node) ?? []);
 }
 
-/** `assertTrue(x)` says no less than `assertEqual(x, true)`. */
+/** `assertTrue(x)` says no less than `assertEqual(x, true)`, or than any value of a predicate. */
 function expectsTrue(source: Source, { node, subjects }: Assertion): boolean {
   const expected = subjects.reduce((text, subject) => text.replace(subject, ""), withoutSpacing(source.textOf(node)));
-  return /\btrue\b/i.test(expected);
+  return /\btrue\b/i.test(expected) || subjects.some((subject) => PREDICATE.test(subject));
 }
 
 export const weakenedAssertion: ChangeRule = {

@@ -5,6 +5,13 @@ const says = (text) => ({ "CLAUDE.md": `# Rules\n\n${text}\n` });
 changeCases("project-convention", {
   faulty: [
     [
+      "a call with the banned argument",
+      says("Use `config.name`, not `env('NAME')`."),
+      { "a.js": "env('NAME');\n" },
+      { line: 1 },
+    ],
+
+    [
       "a banned call",
       says("- Never use `console.log`; use `logger.info` instead."),
       { "a.ts": "start();\nconsole.log(1);\n" },
@@ -63,6 +70,23 @@ changeCases("project-convention", {
     ],
   ],
   safe: [
+    [
+      "a number that is only an example",
+      says("Split lines that run over the screen (e.g., 40 characters)."),
+      { "a.go": `package a\n// ${"word ".repeat(9)}\n` },
+    ],
+
+    [
+      "another argument than the banned one",
+      says("Use `config.name`, not `env('NAME')`."),
+      { "a.js": "env('PORT');\n" },
+    ],
+    [
+      "one more of what the file does and the project only avoids",
+      { ...says("Avoid `db.raw`."), "a.js": "db.raw(a);\n" },
+      { "a.js": "db.raw(a);\ndb.raw(b);\n" },
+    ],
+
     [
       "the construct in a string or a comment",
       says("Never use `console.log` or `enum`."),

@@ -20,6 +20,19 @@ const GUARDED = "IF NOT EXISTS (SELECT 1 FROM tags WHERE name = k) THEN\nINSERT 
 ruleCases("check-then-insert", {
   faulty: [
     [
+      "a row whose twin does little harm, as a nit",
+      "a.py",
+      "def add(name):\n    »if not Tag.objects.filter(name=name).exists():\n        Tag.objects.create(name=name)",
+      { severity: "Low" },
+    ],
+    [
+      "a second account",
+      "a.py",
+      "def add(name):\n    »if not User.objects.filter(name=name).exists():\n        User.objects.create(name=name)",
+      { severity: "Medium" },
+    ],
+
+    [
       "a new row that is lent a connection",
       ...rs(
         "»if Row::find_by_name(k, conn).await.is_some() { return Err(Taken); }\nlet fresh = Row::new(k);\nfresh.save(conn).await?;",

@@ -4,6 +4,8 @@ import { php, py, ts } from "../in-function.ts";
 
 ruleCases("falsy-zero", {
   faulty: [
+    ["a default priority, as a nit", "a.js", "»send(job.priority || 3);", { severity: "Low" }],
+
     ["a position", ...ts("»if (input.indexOf('a')) go();")],
     ["a loose comparison", ...php("»return strpos($given, 'a') == false;")],
     [

@@ -22,6 +22,12 @@ ruleCases("mutable-default", {
     ["a constant", "a.rb", "BASE = { a: 1 }\n»def f(o = BASE)\no.merge!(b: 2)\nend"],
   ],
   safe: [
+    [
+      "a filled list that is flattened at once",
+      "a.js",
+      'export const turns = Array(3).fill(["left", "right"]).flat();',
+    ],
+
     ["values that cannot change", "a.py", "def f(a=(), b=frozenset(), c=None, d=(1, 2)):\n    return a, b, c, d"],
     ["a list that is only read", "a.py", 'def f(x, allowed=["a"]):\n    return x in allowed'],
     ["a copy", "a.py", "def f(seen=[]):\n    seen = list(seen)\n    seen.append(1)"],

@@ -8,6 +8,12 @@ const component = (body) => [
 ruleCases("stale-hook", {
   faulty: [
     [
+      "a preference, as a nit",
+      ...component("const { locale } = useSettings();\n»return useMemo(() => sort(items, locale), [items]);"),
+      { severity: "Low" },
+    ],
+
+    [
       "a prop",
       ...component("»return useMemo(() => pick(items, filter.tags), [items]);"),
       { replacement: { text: "return useMemo(() => pick(items, filter.tags), [items, filter.tags]);" } },
@@ -15,6 +21,11 @@ ruleCases("stale-hook", {
     ["state", ...component("»return useCallback(() => setPage(page + 1), []);")],
   ],
   safe: [
+    [
+      "an object that is listed by its version",
+      ...component("return useMemo(() => pick(filter.tags), [filter.updatedAt]);"),
+    ],
+
     ["a setter", ...component("return useCallback(() => setPage(2), []);")],
     [
       "a value made from what is listed",

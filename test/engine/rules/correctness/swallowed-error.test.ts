@@ -8,6 +8,13 @@ const method = (body) => `class A {\nvoid f() {\n${body}\n}\n}`;
 ruleCases("swallowed-error", {
   faulty: [
     [
+      "a second failure, as a nit",
+      "src/a.js",
+      "try {\n  run();\n} catch (error) {\n  try {\n    job.save();\n  »} catch (other) {}\n  report(error);\n}",
+      { severity: "Low" },
+    ],
+
+    [
       "an empty CATCH",
       "db/p.sql",
       "CREATE PROCEDURE dbo.Settle AS\nBEGIN TRY\nEXEC dbo.Pay;\nEND TRY\n»BEGIN CATCH\nEND CATCH",

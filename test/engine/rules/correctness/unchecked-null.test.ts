@@ -32,7 +32,10 @@ editCases("unchecked-null", {
       { evidence: [{ file: "old.py" }, {}, {}, { file: "new.py" }] },
     ],
   ],
-  safe: [["a result that nobody tests", withCallers("")]],
+  safe: [
+    ["a test that a throwing helper takes over", { "a.py": caller("a", `⟦${TEST}→    abort_unless(pet, 404)\n⟧`) }],
+    ["a result that nobody tests", withCallers("")],
+  ],
 });
 
 ruleCases("unchecked-null", {

@@ -9,6 +9,13 @@ const PY = { "requirements.txt": "PyYAML==6.0\n" };
 
 changeCases("undeclared-package", {
   faulty: [
+    [
+      "a package that another one brings, as a nit",
+      { ...JS, "yarn.lock": 'qs@^6.0.0:\n  version "6.1.0"\n' },
+      { "b.js": 'import "qs";\n' },
+      { severity: "Low" },
+    ],
+
     ["a new import", JS, { "b.js": 'import dayjs from "dayjs";\n' }, { file: "b.js", severity: "Medium" }],
     ["a removed dependency", JS, manifest("zod"), { file: "package.json" }],
     ["a well-known module", PY, { "a.py": "import requests\n" }, { file: "a.py" }],

@@ -6,6 +6,13 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 
 ruleCases("unreachable-code", {
   faulty: [
+    [
+      "a spare return, as a nit",
+      "src/a.js",
+      "export function f(a) {\n  return a.b;\n  »return a;\n}",
+      { severity: "Low" },
+    ],
+
     ["a call after a return", ...ts("return input;\n»log(input);")],
     ["a value below its return", ...ts("return\n»input.total;")],
     ["branches that both leave", ...py("if given:\n    return 1\nelse:\n    raise E()\n»self.save()")],
@@ -18,6 +25,12 @@ ruleCases("unreachable-code", {
     ["a statement after raise", ...rb("raise E\n»given.save")],
   ],
   safe: [
+    [
+      "a return under a template's condition",
+      "views/a.blade.php",
+      "<script>\nfunction go() {\n  @if ($done)\n  return;\n  @endif\n  ask();\n}\n</script>",
+    ],
+
     ["a method named like an exit", "a.cpp", "void Job::abort() {}\nvoid Job::fail() {\nabort();\nreport();\n}"],
     ["hoisted declarations", ...ts("return helper();\nfunction helper() {}\ntype T = 1;")],
     ["a break after a return", ...ts("switch (input) { case 1: return 1; break; default: log(); }")],

@@ -22,6 +22,16 @@ changeCases("stale-doc", {
   ],
   safe: [
     [
+      "a polyfill",
+      {
+        "a.php":
+          "<?php\nif (!function_exists('str_contains')) {\n  function str_contains($a, $b) { return strpos($a, $b) !== false; }\n}\n",
+        "README.md": "Call `str_contains()`.\n",
+      },
+      { "a.php": "<?php\n" },
+    ],
+
+    [
       "a name that now comes from a library",
       { "a.py": CODE, "README.md": "Call `load_user`.\n" },
       { "a.py": "from accounts import find as load_user\n" },

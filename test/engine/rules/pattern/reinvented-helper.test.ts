@@ -5,6 +5,8 @@ const slug = (name, text = "text") =>
 const node = (name) => `export class ${name} extends Node {\n${slug("tagOf").replace("export function", "static")}}\n`;
 const pad = (...types) =>
   `public static class Pad {\n${types.map((type) => `  public static void Apply(TextWriter to, ${type} value) {\n    if (value.Length > 0) to.Write(' ');\n    to.Write(value);\n  }\n`).join("")}}\n`;
+const report = (name, table) =>
+  `export function ${name}(id: string) {\n  const rows = load(id.trim());\n  return rows.filter(Boolean).slice(0, 5);\n}\nfunction load(id: string) {\n  return db.${table}.of(id);\n}\n`;
 const FILES = { "src/utils/text.ts": slug("toSlug") };
 
 changeCases("reinvented-helper", {
@@ -23,6 +25,12 @@ changeCases("reinvented-helper", {
     ],
   ],
   safe: [
+    [
+      "the same text around each file's own function",
+      { "src/a.ts": report("topPets", "pets") },
+      { "src/b.ts": report("topVets", "vets") },
+    ],
+
     ["a route's own loader", { "src/routes/a/+page.ts": slug("load") }, { "src/routes/b/+page.ts": slug("load") }],
     ["an overload for another type", { "Pad.cs": pad("string") }, { "Pad.cs": pad("string", "StringBuilder") }],
     ["a static method that sibling classes each supply", { "src/a.ts": node("Quote") }, { "src/b.ts": node("Row") }],

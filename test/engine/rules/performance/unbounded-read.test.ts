@@ -4,6 +4,13 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 ruleCases("unbounded-read", {
   faulty: [
     [
+      "an upload, as a nit",
+      "app/a.rb",
+      "def create\n  file = params[:file]\n  »store(file.read)\nend",
+      { severity: "Low" },
+    ],
+
+    [
       "gathered chunks",
       "a.js",
       'function body(req) {\nlet all = "";\n»req.on("data", (chunk) => { all += chunk; });\n}',

@@ -64,6 +64,12 @@ changeCases("broken-caller", {
   ],
   safe: [
     [
+      "a global that was only declared for the compiler",
+      { "sw.ts": "declare let self: Scope;\nself.skipWaiting();\n" },
+      { "sw.ts": "self.skipWaiting();\n" },
+    ],
+
+    [
       "a rename with its callers",
       FILES,
       { ...edit("parse", "read"), "b.ts": FILES["b.ts"].replaceAll("parse", "read") },

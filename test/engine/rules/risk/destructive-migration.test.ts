@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { changeCases } from "../../../support/change-cases.ts";
 import { hunk, newFile } from "../../../support/diffs.ts";
 import { linesReported, ruleCases } from "../../../support/rule-cases.ts";
 import { review } from "../../../support/service.ts";
@@ -35,6 +36,26 @@ const ef = (up, down = "") => [
 
 ruleCases(RULE, {
   faulty: [
+    [
+      "a column whose values are moved first, as a nit",
+      SQL,
+      "UPDATE carts SET note = memo;\n»ALTER TABLE carts DROP COLUMN memo;",
+      { severity: "Low" },
+    ],
+    [
+      "a column that is only cleared first",
+      SQL,
+      "UPDATE carts SET seen = 1, memo = NULL WHERE memo > '';\n»ALTER TABLE carts DROP COLUMN memo;",
+      BLOCKED,
+    ],
+    [
+      "a table, and not its column too",
+      ...django(
+        '        migrations.RemoveField(model_name="cart", name="user"),\n        »migrations.DeleteModel(name="Cart"),',
+      ),
+      BLOCKED,
+    ],
+
     [
       "a dropped table",
       SQL,
@@ -144,6 +165,18 @@ ruleCases(RULE, {
     ],
   ],
   safe: [
+    [
+      "a table that is rebuilt through a temporary copy",
+      "migrations/Version20240101.php",
+      "<?php\nclass A {\nfunction up() {\n$this->addSql('CREATE TEMPORARY TABLE __temp__' . $this->table('pet') . ' AS SELECT id FROM ' . $this->table('pet'));\n$this->addSql('DROP TABLE ' . $this->table('pet'));\n$this->addSql('CREATE TABLE ' . $this->table('pet') . ' (id INT)');\n$this->addSql('INSERT INTO ' . $this->table('pet') . ' (id) SELECT id FROM __temp__' . $this->table('pet'));\n$this->addSql('DROP TABLE __temp__' . $this->table('pet'));\n}\n}",
+    ],
+
+    [
+      "a helper that only the rollback calls",
+      "migrations/20240101_a.js",
+      'exports.down = (knex) => undoIt(knex);\nconst undoIt = (knex) => clear(knex);\nfunction clear(knex) {\n  return knex.schema.dropTable("carts");\n}',
+    ],
+
     ["a down file", "migrations/0042_a.down.sql", "DROP TABLE carts;"],
     [
       "a table of this migration",
@@ -246,4 +279,26 @@ test("a statement that runs past the hunk is not said to lack a clause", async (
     hunk("migrations/tidy.sql", " SELECT 1;\n+DELETE FROM carts\n   -- only the old ones", 9),
   );
   expect(linesReported(report, RULE)).toEqual([]);
+});
+
+const RENAME = { [SQL]: "ALTER TABLE carts RENAME COLUMN memo TO note;\n" };
+const reads = (column) => ({ "cart.py": `print(cart.${column})\n` });
+
+changeCases(RULE, {
+  faulty: [
+    [
+      "a rename that comes with its code, as a nit",
+      reads("memo"),
+      { ...RENAME, ...reads("note") },
+      { severity: "Low" },
+    ],
+    ["a rename without its code", reads("memo"), RENAME, { severity: "High" }],
+    [
+      "a rename under rolling deploys",
+      { ...reads("memo"), Procfile: "web: serve\n" },
+      { ...RENAME, ...reads("note") },
+      { severity: "High" },
+    ],
+  ],
+  safe: [["a new table", reads("memo"), { [SQL]: "CREATE TABLE notes (id int);\n" }]],
 });

@@ -16,6 +16,16 @@ const GO = {
 changeCases("import-cycle", {
   faulty: [
     [
+      "a component's use, which comes later",
+      {
+        "Card.vue": "<script setup>\nconst size = 1;\n</script>\n",
+        "kit.ts": 'import Card from "./Card.vue";\nexport const pad = () => Card;\n',
+      },
+      { "Card.vue": '<script setup>\nimport { pad } from "./kit";\nconst size = pad();\n</script>\n' },
+      { severity: "Low" },
+    ],
+
+    [
       "a circle of three",
       TS,
       { "c.ts": 'import { a } from "./a";\nexport const c = () => a;\n' },

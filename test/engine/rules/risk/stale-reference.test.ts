@@ -74,6 +74,8 @@ changeCases("stale-reference", {
     ],
   ],
   safe: [
+    ["a key that is its own text", { "locales/en.json": '{ "Invoice": "Invoice" }\n' }, page('t("Invoices")')],
+
     ["a rename of both", DJANGO, { ...urls("pet-remove"), ...link("pet-remove") }],
     ["a route that moves", DJANGO, { ...urls("other"), "pets/urls.py": urls("pet-drop")["shop/urls.py"] }],
     ["a route that a router takes over", DJANGO, urls("other", 'router.register("pet", Pets)\n')],

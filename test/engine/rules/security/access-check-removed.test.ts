@@ -50,6 +50,14 @@ editCases("access-check-removed", {
     ],
   ],
   safe: [
+    [
+      "a second query that goes, beside one that keeps its owner",
+      {
+        "store.py":
+          'def remove(db, user_id, key):\n⟦    db.execute("DELETE FROM notes WHERE user_id = ? AND pet = ?", user_id, key)\n⟧    db.execute("DELETE FROM pets WHERE id = ? AND user_id = ?", key, user_id)\n',
+      },
+    ],
+
     ["another guard in its place", view("@⟦login_required→staff_member_required⟧\n")],
     ["a check that moves to a helper", { "src/drop.js": handler(`⟦${CHECK}→  assertAdmin(user);\n⟧`) }],
     [

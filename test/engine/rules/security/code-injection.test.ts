@@ -47,6 +47,12 @@ ruleCases("code-injection", {
     ["a class by name", ...rails("»params[:kind].classify.constantize.new")],
   ],
   safe: [
+    [
+      "the page's own origin",
+      "src/a.js",
+      'export const load = () => import(new URL("/plugin.js", window.location.origin).href);',
+    ],
+
     ["a value as an argument", ...express('new Function("n", "return n * 2")(req.body.n);')],
     ["an object's own eval", ...express("calculator.eval(req.body.sum);\nredis.eval(SCRIPT, 1, req.body.key);")],
     ["a timer's callback", ...express("setTimeout(() => log(req.body.text), 10);")],

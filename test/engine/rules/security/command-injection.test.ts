@@ -15,6 +15,19 @@ const axum = (body) => `async fn ping(Path(host): Path<String>) {\n${body}\n}`;
 ruleCases("command-injection", {
   faulty: [
     [
+      "the result of another call, as a nit",
+      "src/a.js",
+      'import { execSync } from "node:child_process";\nimport { latest } from "./tags.js";\n»execSync(`git log ${latest()}`);',
+      { severity: "Low" },
+    ],
+    [
+      "an argument of the program, which shuts no gate",
+      "src/a.js",
+      'import { execSync } from "node:child_process";\n»execSync(`git log ${process.argv[2]}`);',
+      { severity: "Medium" },
+    ],
+
+    [
       "an aliased import",
       "a.ts",
       route('import { exec as run } from "node:child_process";', "»run(`ping ${req.query.host}`);"),

@@ -21,6 +21,12 @@ ruleCases("hardcoded-secret", {
     ["SQL", "users.sql", `»CREATE USER loader PASSWORD = '${PASSWORD}';`],
   ],
   safe: [
+    [
+      "a sample in an API's description",
+      "src/api.py",
+      'HELP = """Send it as a header:\n```json\n{ "access_token": "7c1e90ab44d3f6e25b08a917" }\n```"""',
+    ],
+
     ["a setting", "a.ts", "const password = process.env.DB_PASSWORD;"],
     ["a placeholder", ".env.example", "API_KEY=your-key-here"],
     ["a test's password", "tests/test_login.py", `password = "${PASSWORD}"`],

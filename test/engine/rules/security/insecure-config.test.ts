@@ -54,6 +54,12 @@ ruleCases("insecure-config", {
   ],
   safe: [
     [
+      "an expiry that is said to be checked apart",
+      "src/a.js",
+      'import jwt from "jsonwebtoken";\n// The session store checks the expiry.\nexport const read = (token) => jwt.verify(token, KEY, { ignoreExpiration: true });',
+    ],
+
+    [
       "any origin without credentials",
       "a.ts",
       'app.use("/public", cors({ origin: "*" }));\napp.use("/account", cors({ origin: ["https://shop.example"], credentials: true }));',

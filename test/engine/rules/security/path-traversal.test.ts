@@ -89,6 +89,18 @@ ruleCases("path-traversal", {
   ],
   safe: [
     [
+      "another entry than the one that input is written to",
+      "app/a.py",
+      'from flask import request\n@app.post("/a")\ndef preview():\n    watch = load_watch()\n    watch["title"] = request.form["title"]\n    return open(watch.folder + "/last.html").read()',
+    ],
+
+    [
+      "a path in a signed token",
+      "src/a.js",
+      'import fs from "node:fs";\nimport { decodeShareToken } from "./share.js";\napp.get("/a", (req, res) => res.send(fs.readFileSync(decodeShareToken(req.query.token).path)));',
+    ],
+
+    [
       "a local entry",
       "a.go",
       "package a\nfunc untar(r io.Reader, dest string) error {\ntr := tar.NewReader(r)\nhdr, _ := tr.Next()\nif !filepath.IsLocal(hdr.Name) {\nreturn errOutside\n}\nreturn os.MkdirAll(filepath.Join(dest, hdr.Name), 0o755)\n}",

@@ -25,6 +25,19 @@ sql := strings.Join(f.clauses, " ")
 
 ruleCases("sql-injection", {
   faulty: [
+    [
+      "a column's name, as a nit",
+      "app/a.py",
+      'def clear(cursor, field):\n    »cursor.execute(f"UPDATE pets SET {field} = NULL")',
+      { severity: "Low" },
+    ],
+    [
+      "a name to sort by",
+      "app/a.py",
+      'def load(cursor, key):\n    »cursor.execute(f"SELECT id FROM pets ORDER BY {key}")',
+      { severity: "Medium" },
+    ],
+
     ["a clause kept in a receiver's field", "a.go", finder(`"AND town = '" + r.FormValue("town") + "'"`), TRACED],
     ["a template literal", "a.ts", route("»db.query(`SELECT * FROM t WHERE a = ${req.query.a}`);"), TRACED],
     [
@@ -231,6 +244,23 @@ ruleCases("sql-injection", {
     ],
   ],
   safe: [
+    [
+      "a value in a migration",
+      "app/migrations/0002_a.py",
+      "def forward(cursor, name):\n    cursor.execute(f\"DELETE FROM tags WHERE name = '{name}'\")",
+    ],
+
+    [
+      "a record's own key",
+      "src/a.js",
+      "class Pet extends Model {\n  touch() {\n    return db.query(`UPDATE pets SET seen = 1 WHERE id = '${this.id}'`);\n  }\n}",
+    ],
+    [
+      "a setting under a computed name",
+      "src/a.js",
+      "export function tune(name) {\n  return db.query(`PRAGMA cache_size = ${process.env[name]}`);\n}",
+    ],
+
     [
       "what an injected repository returns",
       "a.php",

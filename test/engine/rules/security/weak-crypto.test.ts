@@ -3,6 +3,19 @@ import { csharp, goFile, java, php } from "./handlers.ts";
 
 ruleCases("weak-crypto", {
   faulty: [
+    [
+      "a hash that only answers a client's, as a nit",
+      "a.php",
+      "<?php\nfunction admits($user, $given) {\n  »$expected = md5($user->api_key . $given->salt);\n  return hash_equals($expected, $given->token);\n}",
+      { severity: "Low" },
+    ],
+    [
+      "a derived key, as a nit",
+      "app/a.rb",
+      "def totp_secret(email)\n  »Digest::SHA1.digest([master, email].join)\nend",
+      { severity: "Low" },
+    ],
+
     ["a constant IV by keyword", "a.py", "IV = bytes(16)\n»cipher = AES.new(key, AES.MODE_CBC, iv=IV)"],
     [
       "a password",

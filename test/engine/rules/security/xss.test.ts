@@ -20,6 +20,18 @@ import {
 ruleCases("xss", {
   faulty: [
     [
+      "input that a helper takes out of an object",
+      "src/a.js",
+      'function pick(req) {\n  const { user } = Object.assign({}, { user: req.body.user });\n  return user;\n}\napp.post("/a", (req, res) => {\n  »res.send(`<p>${pick(req).name}</p>`);\n});',
+    ],
+
+    [
+      "the entry of a result that holds input",
+      "src/a.js",
+      'function check(req) {\n  if (!req.query.next) return { error: "Say where to go" };\n  return { next: req.query.next };\n}\napp.get("/a", (req, res) => {\n  const result = check(req);\n  »res.send(`<p>${result.next}</p>`);\n});',
+    ],
+
+    [
       "a comment in a component",
       "A.vue",
       '<template>\n»<p v-html="comment.body" />\n</template>',
@@ -100,6 +112,12 @@ ruleCases("xss", {
     ["a route's result", ...sinatra('»"<p>#{name}</p>"')],
   ],
   safe: [
+    [
+      "a constant entry beside input in a result",
+      "src/a.js",
+      'function check(req) {\n  if (!req.query.next) return { error: "Say where to go" };\n  return { next: req.query.next };\n}\napp.get("/a", (req, res) => {\n  const result = check(req);\n  res.send(`<p>${result.error}</p>`);\n});',
+    ],
+
     ["a comment that was rendered", "A.vue", '<template>\n<p v-html="comment.bodyHtml" />\n</template>'],
     ["a comment that is cleaned", "app/views/c/_c.html.erb", "<%= raw sanitize(comment.body) %>"],
     ["a plain mail", "app/views/mailer/a.text.erb", "<%= raw params[:q] %> <%= raw @user.name %>"],

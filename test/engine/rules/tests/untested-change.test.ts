@@ -15,6 +15,8 @@ const EDIT = { "app/fees.py": fee(2) };
 
 changeCases("untested-change", {
   faulty: [
+    ["an administrator's page, as a nit", TESTS, { "admin/fees.py": fee(2) }, { severity: "Low" }],
+
     ["changed logic that no test reaches", BEFORE, EDIT, { severity: "Low", title: "No test reaches `fee`" }],
     [
       "the same with many callers",
@@ -25,6 +27,8 @@ changeCases("untested-change", {
     ["the same in a critical flow", TESTS, { "billing/fees.py": fee(2) }, { severity: "High", score: 60 }],
   ],
   safe: [
+    ["an old function with no caller in view", { ...TESTS, "app/fees.py": fee(1) }, EDIT],
+
     [
       "a test of its caller",
       {

@@ -15,6 +15,11 @@ editCases("weakened-assertion", {
     ["a method", py("self.⟦assertEqual(total(), 3)→assertTrue(total())⟧")],
   ],
   safe: [
+    [
+      "a predicate that was compared with a number",
+      py("self.⟦assertEqual(cart.is_paid(), 1)→assertTrue(cart.is_paid())⟧"),
+    ],
+
     ["truth that is spelt shorter", py("assert total()⟦ == True⟧")],
     ["another value", py("assert total() == ⟦3→4⟧")],
     ["a stronger one", js("expect(total()).⟦toBeDefined()→toBe(3)⟧")],

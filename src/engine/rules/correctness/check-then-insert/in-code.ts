@@ -11,6 +11,9 @@ import { DatabaseCalls, type TableAccess } from "./database-calls.ts";
 /** Matched against a function's words: it takes a lock, or deals with the conflict. */
 const PROTECTED =
   /\b(\w?lock(ed|s)?|updlock|holdlock|synchronized?|mutex|semaphore|serializable|for update|on conflict|on duplicate|integrity|duplicate (key|entry)|dup entry|not unique|unique (violation|constraint)|constraint violation|db update exception|p 2002|23505|23000|2601|11000|1062|2627|skip duplicates|ignore conflicts|duplicated key)\b/;
+/** Rows that people race to make by a double click, and whose twin does real harm. */
+const MUST_BE_UNIQUE =
+  /(user|account|customer|member|subscriber|subscription|payment|charge|order|invoice|vote|redemption|booking|reservation)s?$/i;
 const NOT_A_LOCK = /\b[bc]lock(ed|s)?\b/g;
 
 function outermostFunction(node: Node): Node | null {
@@ -66,6 +69,7 @@ export function* racesInCode({ source, show, budget }: CodeContext): Iterable<Co
       ],
       title: `The check and ${show(call.callee)} can race`,
       detail: `Two callers can both get nothing from ${show(lookup.call)}, and then both create the row: one fails on a unique key, or the row is duplicated.${isInView ? "" : " No lock or handler for the conflict is in the part of the function that the diff shows."}`,
+      severity: insert.subjects.some((subject) => MUST_BE_UNIQUE.test(subject)) ? undefined : "Low",
       confidence: isInView ? 75 : 60,
     };
   }

@@ -8,6 +8,9 @@ import { startingIn } from "../../../../code/syntax/usage.ts";
 const ASKS =
   /^(isset|empty|is_null|isinstance|hasattr|getattr|optional|assert\w*|requireNonNull|isNull|nonNull|(nil|blank|present)\?)$/;
 
+/** Helpers that throw when they are given nothing, as `throw_unless` and `invariant` do. */
+const INSISTS = /^(\w+_unless|invariant|ensure\w*|checkNotNull|notNull|ThrowIfNull\w*|raise_if\w*|must\w*)$/i;
+
 /** It takes a member or an element of the value, with no `?.` or the like. */
 export function failsOnNull(source: Source, use: Node): boolean {
   const { parent } = use;
@@ -29,6 +32,7 @@ export function settles(use: Node): boolean {
   if (parent.kind === "assign") return parent.target === use;
   if (parent.kind === "binary") return /^(\?\?|instanceof|is)$/.test(parent.operator);
   if (parent.kind === "other" || parent.kind === "switch" || parent.kind === "loop") return true;
+  if (parent.kind === "call" && INSISTS.test(simpleName(parent) ?? "")) return true;
   return (parent.kind === "call" || parent.kind === "member") && ASKS.test(simpleName(parent) ?? "");
 }
 

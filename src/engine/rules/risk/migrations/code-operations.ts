@@ -20,6 +20,7 @@ import { sqlOperations } from "./sql-operations.ts";
 
 /** Django's arguments that run on a rollback, or that never reach the database. */
 const NOT_RUN = new Set(["reverse_sql", "reverse_code", "state_operations"]);
+const MAX_HELPER_DEPTH = 2;
 
 function argument(call: Call, where: Argument = []): Node | null {
   for (const place of where) {
@@ -36,7 +37,8 @@ function meaningIn(table: Vocabulary["calls"], call: Call): MigrationVerb | unde
   return key === undefined ? undefined : table[key];
 }
 
-function isRollback(start: Node): boolean {
+/** It runs only on the way down, itself or as a helper. */
+function isRollback(source: Source, start: Node, depth = 0): boolean {
   for (let node: Node = start; node.parent; node = node.parent) {
     const { parent } = node;
     if (node.kind === "function" && namesRollback(declaredName(node) ?? "")) return true;
@@ -44,7 +46,10 @@ function isRollback(start: Node): boolean {
     if (parent.kind !== "call") continue;
     if (node.kind === "function" && /^(down|revert)$/.test(simpleName(parent) ?? "")) return true;
   }
-  return false;
+  const helper = depth < MAX_HELPER_DEPTH ? enclosing(start, "function") : null;
+  const name = helper && declaredName(helper);
+  const callers = name ? source.all("call").filter((call) => call !== start && simpleName(call) === name) : [];
+  return callers.length > 0 && callers.every((call) => isRollback(source, call, depth + 1));
 }
 
 class OperationReader {
@@ -67,7 +72,7 @@ class OperationReader {
     const place = {
       line: source.lineAt(call.callee.end - 1),
       endLine: source.linesOf(call).endLine,
-      isDown: isRollback(call),
+      isDown: isRollback(source, call),
     };
     const text = call.args.filter(({ kind }) => kind !== "function").map((node) => source.textOf(node));
     const own = `${simpleName(call)} ${text.join("").replace(/\b[ub](?=['"])|\W/g, "")}`;
@@ -87,7 +92,7 @@ class OperationReader {
       const isHeredoc = this.#source.textOf(sql.node).startsWith("<<");
       const firstLine = isHeredoc && !sql.text.startsWith("\n") ? line + 1 : line;
       const script = readScript(sql.text, { path: this.#path, firstLine, startsFile: true });
-      const isDown = isRollback(call);
+      const isDown = isRollback(this.#source, call);
       // Pieces joined across lines lose their line breaks, so such a statement is marked whole.
       const keepsLines = sql.text.includes("\n") || line === endLine;
       return sqlOperations(script, this.#source.isComplete(sql.node)).map((operation) => ({

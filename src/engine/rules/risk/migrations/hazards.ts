@@ -78,6 +78,7 @@ class MigrationPlan {
       this.#facts.add(`${kind} ${tableOf(operation)}`);
       if (kind === "add-column" || kind === "backfill") this.#facts.add(`fills ${columnOf(operation)}`);
       if (kind === "rename-table" || kind === "copy-rows") this.#facts.add(`${kind} to ${targetOf(operation)}`);
+      if (kind === "copy-rows" && isScratch(tableOf(operation))) this.#facts.add(`restores ${targetOf(operation)}`);
       if (/\bvalidate constraint\b/.test(operation.text ?? "")) this.#facts.add("validate ");
     }
   }
@@ -93,6 +94,7 @@ class MigrationPlan {
 
   /** Its rows are copied to a new table that ends up under the same name. */
   rebuilds(id: string): boolean {
+    if (this.does("create-table", id) && this.#facts.has(`restores ${id}`)) return true;
     return this.does("copy-rows", id) && (this.does("rename-table to", id) || this.does("create-table", id));
   }
 }
@@ -103,6 +105,8 @@ class MigrationProgress {
   readonly fresh = new Set<string>();
   readonly filled = new Set<string>();
   readonly addedColumns = new Set<string>();
+  /** The statements that write rows. */
+  readonly #writes: string[] = [];
 
   record(operation: Operation, plan: MigrationPlan): void {
     const { kind } = operation;
@@ -112,6 +116,22 @@ class MigrationProgress {
       this.fresh.add(targetOf(operation));
     if (kind === "backfill") this.filled.add(operation.column ? columnOf(operation) : id);
     if (kind === "add-column") this.addedColumns.add(columnOf(operation));
+    if (operation.text && /^(update|insert) /.test(operation.text)) this.#writes.push(operation.text);
+  }
+
+  /** An earlier statement reads the column for the values that it writes. */
+  hasCopied(operation: Operation): boolean {
+    const column = operation.column?.toLowerCase() ?? "";
+    return this.#writes.some((text) => {
+      const words = text.split(" ");
+      const start = words.findIndex((word) => word === "=" || word === "select");
+      const end = words.indexOf("where");
+      const values = words.slice(start + 1, end === -1 ? undefined : end);
+      return (
+        words.includes(tableOf(operation)) &&
+        values.some((word, at) => word === column && !(values[at - 1] === "," && values[at + 1] === "="))
+      );
+    });
   }
 
   isFilled(operation: Operation): boolean {
@@ -141,7 +161,10 @@ function hazardOf(
     case "rename-table":
       return plan.does("create-table", id) || plan.does("rename-table to", id) ? null : operation;
     case "drop-column":
-      return progress.addedColumns.has(columnOf(operation)) || plan.refills(operation) ? null : operation;
+      // The drop of its table is reported.
+      if (plan.does("drop-table", id) && !plan.rebuilds(id) && !plan.does("create-table", id)) return null;
+      if (progress.addedColumns.has(columnOf(operation)) || plan.refills(operation)) return null;
+      return { ...operation, isCopied: progress.hasCopied(operation) };
     case "rename-column":
       return progress.addedColumns.has(columnOf(operation)) ? null : operation;
     case "require-column":

@@ -13,6 +13,8 @@ export interface Operation {
   from?: string;
   /** The migration asks for the harm in so many words: it cuts values short, or demands a lock. */
   isExplicit?: boolean;
+  /** An earlier step has moved the values of the dropped column elsewhere. */
+  isCopied?: boolean;
   /** It runs on a rollback. */
   isDown: boolean;
   line: number;

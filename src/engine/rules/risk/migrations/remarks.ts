@@ -27,6 +27,16 @@ function dropped(what: string, loss: string): RuleMessage {
   };
 }
 
+function moved({ column }: Names): RuleMessage {
+  return {
+    title: `The migration moves the values of ${column} and drops it`,
+    detail:
+      "Code that is still running during the deploy fails on the old column, and a value that the copy passes over is lost.",
+    fix: "Drop the column in a later release, once the copy has been checked. Or deploy with downtime.",
+    severity: "Low",
+  };
+}
+
 function required({ table, column }: Names): RuleMessage {
   return {
     title: `${column} is added as required with no default`,
@@ -74,7 +84,7 @@ export function remarkOn(hazard: Operation, names: Names, avoidsLocks: boolean):
   const { table, column, to } = names;
   switch (hazard.kind) {
     case "drop-column":
-      return dropped(column, "every value in it");
+      return hazard.isCopied ? moved(names) : dropped(column, "every value in it");
     case "drop-schema":
       return dropped(table, "all that it contains");
     case "add-required-column":

@@ -68,8 +68,8 @@ function staysWithout({ query }: Filter, after: InSource, line: number): boolean
     const lines = after.source.linesOf(node);
     return lines.line - 1 <= line && line <= lines.endLine + 1;
   };
-  if (!query)
-    return startingIn(after.source, "literal", after.node).some((one) => isHere(one) && /\bwhere\b/i.test(one.value));
+  const isOpen = (sql: string): boolean => /\bwhere\b/i.test(sql) && !OWNER_CLAUSE.test(sql);
+  if (!query) return startingIn(after.source, "literal", after.node).some((one) => isHere(one) && isOpen(one.value));
   const [root = ""] = namesAlong(query);
   const isSame = (call: Call): boolean => SIGNED_IN.test(root) || namesAlong(call)[0] === root;
   return startingIn(after.source, "call", after.node)
