@@ -232,7 +232,12 @@ export class Tracer implements Tracing {
     const frame = this.#frame;
     if (frame?.func === func) return this.#inFrame(frame.caller, () => this.#argument(frame.call, func, parameter));
     const origin = this.#outside?.entered === func ? null : originOfParameter(source, func, parameter, name);
-    if (origin) return isConstrained(source, func, parameter, name) ? HARMLESS : tainted(origin, parameter);
+    if (origin) {
+      // A helper may have the signature of a view, but then every use of it is a call.
+      const isHelper =
+        func.decorators.length === 0 && this.#outside?.passedTo(func, parameter, this.hazard) === HARMLESS;
+      return isHelper || isConstrained(source, func, parameter, name) ? HARMLESS : tainted(origin, parameter);
+    }
     const elements = elementsVisitedBy(func);
     if (elements) {
       const isPosition = func.parameters[0] !== parameter && /^(_?i|idx|index)$/.test(name);

@@ -1,4 +1,4 @@
-/** Nits that a reviewer would mention once for a whole change, not file by file. */
+/** Remarks that a reviewer would make once for a whole change, not file by file. */
 
 import { groupBy } from "../../shared/collections.ts";
 import { code, listed } from "../../shared/wording.ts";
@@ -7,14 +7,14 @@ import type { Change } from "../ingest/change.ts";
 import type { Rule } from "./rule.ts";
 
 const MAX_NAMED = 10;
-/** The same nit in more files than this is one remark, whatever its rule. */
+/** The same remark in more files than this is one remark, whatever its rule. */
 const MAX_FILES_APART = 3;
 const SIZE = "size";
 
-/** What the project asks for, lints or comments on is weighed by itself, and a mechanical fix needs its own place. */
-function isPlainNit(candidate: Candidate, { suppressions }: Change): boolean {
-  const { severity, excuse, isLinted, evidenceTier, replacement, rule, file, line, endLine } = candidate;
-  if (severity !== "Low" || excuse || replacement || isLinted || evidenceTier === "project-historical") return false;
+/** A mechanical fix needs its own place, and what the project lints or comments on is weighed by itself. */
+function mayGather(candidate: Candidate, { suppressions }: Change): boolean {
+  const { severity, excuse, isLinted, replacement, rule, file, line, endLine } = candidate;
+  if ((severity !== "Low" && severity !== "Medium") || excuse || replacement || isLinted) return false;
   return !suppressions.some(
     (one) => one.rule === rule && one.file === file && line <= one.through && one.from <= endLine,
   );
@@ -40,12 +40,16 @@ function* asOne([first, ...rest]: readonly Candidate[]): Iterable<[from: Candida
   for (const one of rest) yield [one, isBeside(one) ? widened(one) : { ...one, sameAs: lead }];
 }
 
-/** Marks the later nits of each kind as repeats of the first, which then names them. */
+/** Marks the later remarks of each kind as repeats of the first, which then names them. */
 export function gathered(candidates: Candidate[], rules: readonly Rule[], change: Change): Candidate[] {
-  const nits = candidates.filter((one) => isPlainNit(one, change));
-  if (nits.length < 2) return candidates;
+  const lesser = candidates.filter((one) => mayGather(one, change));
+  if (lesser.length < 2) return candidates;
   const byId = new Map(rules.map((rule) => [rule.id, rule]));
-  const kinds = groupBy(nits, ({ rule }) => (byId.get(rule)?.measuresFunctions ? SIZE : rule));
+  const kinds = groupBy(lesser, ({ rule, severity, evidenceTier, title }) => {
+    // What is more than a plain nit is a repeat only word for word.
+    if (severity !== "Low" || evidenceTier === "project-historical") return `${rule} ${severity} ${title}`;
+    return byId.get(rule)?.measuresFunctions ? SIZE : rule;
+  });
   const replaced = new Map(
     [...kinds].flatMap(([kind, group]) => {
       const isSweep = new Set(group.map(({ file }) => file)).size > MAX_FILES_APART;

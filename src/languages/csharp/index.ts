@@ -23,6 +23,7 @@ export const csharp: Language = {
       [/ToBase64String/, "login", 0],
     ],
     paths: {
+      application: /^(src\/)?[^/]+\/Properties\/launchSettings\.json$/,
       test: /[a-z\d](Tests?|IT|Specs?)\.cs$/,
       testFolder: /\w\.(Unit|Integration|Functional)?(Tests|Specs)$|[./](Unit|Integration|Functional)Tests?$/,
       generated: /\.(g|g\.i|[dD]esigner)\.cs$|ModelSnapshot\.cs$/,

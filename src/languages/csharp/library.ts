@@ -149,8 +149,9 @@ export const library: LibraryTable = {
         ({ args: [target] }, source) => target !== undefined && /^(ms|buffer|mem\w*)$/i.test(source.textOf(target)),
       ),
     ],
-    incoming: /([rR]equest|req)\.(Body|InputStream)$|\.GetStream\(\)$|^(GZip|Deflate|Network)Stream$/,
-    remote: /^IFormFile(\.OpenReadStream\(\))?$/,
+    incoming: /\.GetStream\(\)$|^(GZip|Deflate|Network)Stream$/,
+    // Kestrel and IIS cap a request's body unless they are told not to.
+    remote: /([rR]equest|req)\.(Body|InputStream)$|^IFormFile(\.OpenReadStream\(\))?$/,
     tables: [api(WHOLE_TABLE, "To(List|Array)(Async)?")],
     buffered: oneOf("Query(Async)?"),
   },

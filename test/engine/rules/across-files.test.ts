@@ -74,3 +74,17 @@ test("a stored procedure that splices its parameter is an injection too", async 
     { line: 3, severity: "High" },
   ]);
 });
+
+test("a helper with a view's signature takes no input while it is only called with constants", async () => {
+  const helper = {
+    "shop/stream.py":
+      'from django.http import HttpResponse\n\ndef replace(request, target):\n    return HttpResponse(f"<div id={target}></div>")\n',
+  };
+  const uses = [
+    'from shop.stream import replace\n\ndef index(request):\n    return replace(request, "list")\n',
+    'from shop.stream import replace\n\nurlpatterns = [path("<target>", replace)]\n',
+  ];
+  const counts = [];
+  for (const use of uses) counts.push(findingsOf(await reviewChange({ "shop/use.py": use }, helper), "xss").length);
+  expect(counts).toEqual([0, 1]);
+});

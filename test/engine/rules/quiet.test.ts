@@ -252,3 +252,17 @@ test("a setting is left undocumented only outside the project's scripts", async 
   );
   expect(reports.map((report) => rulesOf(report).includes("undocumented-setting"))).toEqual([false, true]);
 });
+
+test("a Medium fault that is repeated word for word in many files is one finding", async () => {
+  const code = (name) => `def ${name}(pet):\n    return pet.owner == pet.owner\n`;
+  const diff = (names) => names.map((name) => newFile(`${name}.py`, code(name))).join("");
+  const counts = [];
+  for (const names of [
+    ["a", "b"],
+    ["a", "b", "c", "d"],
+  ]) {
+    const { findings } = await review(diff(names), "specialists=correctness");
+    counts.push(findings.filter(({ severity }) => severity === "Medium").length);
+  }
+  expect(counts).toEqual([2, 1]);
+});

@@ -51,7 +51,7 @@ export const NAMED_THINGS = {
 export const CASING_WORDS = {
   UPPER_SNAKE_CASE: /\b(UPPER|SCREAMING)[_ ](SNAKE[_ ]?)?CASE\b|\bUPPER_SNAKE\b|\bALL_CAPS\b/i,
   snake_case: /(?<![_a-z])snake[_ ]case\b/i,
-  PascalCase: /\b(Pascal ?Case|UpperCamelCase)\b/i,
-  camelCase: /\b(lower)?camel ?Case\b/i,
+  PascalCase: /\b([pP]ascal ?[cC]ase|(Upper)?CamelCase)\b/,
+  camelCase: /\b((lower)?[cC]amel [cC]ase|camel[cC]ase|lowerCamelCase)\b/,
   "kebab-case": /\bkebab[- ]case\b/i,
 } as const;

@@ -9,7 +9,7 @@ const IN_COMMENTS = /^(\/\/|#|@ts-|eslint-|type: ?ignore|noqa|nolint|FIXME|XXX|H
 
 /** Where a construct that the conventions name is used: a call, a member, a type, an import, or a keyword or operator. */
 export function usesOfConstruct(construct: string, source: Source): Span[] {
-  const path = construct.replace(/^(new |\.)|\(.*\)$|\.\*$/g, "").replace(/::|->/g, ".");
+  const path = construct.replace(/^(new |\.)|\([^()]*\)$|\.\*$/g, "").replace(/::|->/g, ".");
   // `env("NAME")` is about that one setting, not about every call of `env`.
   const isOneCall = /\(["']/.test(construct);
   const isName =

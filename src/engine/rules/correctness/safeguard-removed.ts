@@ -19,6 +19,7 @@ import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
 
 const MAX_NEW_LINES = 2;
+const ONLY_READS = /^(get|find|is|has|list|count|exists|stream|map|filter|to|of)(?![a-z])/;
 
 interface Safeguard {
   noun: string;
@@ -66,6 +67,10 @@ const SAFEGUARDS: readonly Safeguard[] = [
     words: /transaction|atomic|\bbegin|\bt(x|rx)\b/i,
     names: /^(\$?transaction|atomic|Transactional|[bB]eginTransaction(Async)?|startTransaction|withTransaction)$/,
     consequence: "a failure half way now leaves some of its writes in place",
+    stillNeeded: (_node, _before, after) =>
+      startingIn(after.source, "call", after.node).some(
+        (call) => call.form !== "new" && !ONLY_READS.test(simpleName(call) ?? ""),
+      ),
   },
   {
     noun: "clean-up",

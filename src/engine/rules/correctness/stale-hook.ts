@@ -38,8 +38,9 @@ function isUnlisted(use: Name, within: Node, hook: Hook, depth = 0): boolean {
   if (hooks.stable.test(use.name) || hook.listed.some((one) => path.startsWith(one) || one.startsWith(path)))
     return false;
   if (hook.listed.some((one) => one.startsWith(`${use.name}.`) && VERSION.test(one))) return false;
-  // A function that is called is most often the same in all but identity.
+  // A function that is called or handed on as a handler is most often the same in all but identity.
   if (use.parent?.kind === "call" && use.parent.callee === use) return false;
+  if (use.parent?.kind === "pair" && /^on[A-Z]/.test(use.parent.key ?? "")) return false;
   const value = binding.value && unwrapped(binding.value);
   if (!value) return binding.node.kind === "parameter";
   if (value.kind === "function") return false;

@@ -5,7 +5,7 @@ import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
 /** Between two statements: a label that a jump can reach, or a mark that makes one of them conditional. */
 const ENTRY = /^[^\S\r\n]*(\w+:|#\s*(\[|if|el|endif))|\?>/m;
-const ENDS_TEMPLATE_BRANCH = /(@|[{<]%-? *|<\?php +)(end|else)/;
+const ENDS_TEMPLATE_BRANCH = /(@|[{<]%-? *|<\?\w+ +)(end|else)/;
 const SAYS_SO = /unreachable|not reached|never|impossible/i;
 
 /** A class may have an `abort` of its own, which its methods call by the bare name. */

@@ -6,6 +6,7 @@ import { folderOf } from "../../../shared/paths.ts";
 import { code, wordsOf } from "../../../shared/wording.ts";
 import { evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
+import { isOneOff } from "../surroundings.ts";
 
 /** Bodies of fewer nodes are alike by chance. */
 const MIN_SIZE = 10;
@@ -49,9 +50,7 @@ function isAvailable(existing: CodeSymbol, added: CodeSymbol, { graph }: GraphCo
 function leansOnOwnFile(symbol: CodeSymbol): boolean {
   const { file, definition } = symbol;
   const isInside = ({ line }: { line: number }): boolean => definition.first <= line && line <= definition.last;
-  return file
-    .symbols()
-    .some((one) => one !== symbol && !one.parent && one.isCallable && file.referencesTo(one.name).some(isInside));
+  return file.symbols().some((one) => one !== symbol && !one.parent && file.referencesTo(one.name).some(isInside));
 }
 
 /** Of the same words and parameters and about the same size, in a file that is meant for sharing. */
@@ -80,6 +79,8 @@ export const reinventedHelper: GraphRule = {
   lean: "delete",
   async checkGraph(context) {
     const { graph, file, change } = context;
+    // A migration must go on working whatever becomes of the helpers.
+    if (isOneOff(file.path)) return [];
     const { side } = graph.after;
     const added = graph
       .changesIn(file.path)

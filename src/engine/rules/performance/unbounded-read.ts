@@ -19,7 +19,7 @@ const GATHERS = /fetch_?all|\.(push|append|add|Add|concat)\(|\bappend\(|\+= *(ch
 const WHOLE_TABLE =
   /^\s*select\s+(?!top\b|distinct\b)[\w\s.,*"`]+?\s+from\s+([\w."`]+)(\s+\w+)?(\s+order\s+by\s+[\w.]+(\s+(asc|desc))?(\s*,\s*[\w.]+(\s+(asc|desc))?)*)?\s*;?\s*$/i;
 const GROWING =
-  /^(event|log|audit|order|user|message|transaction|payment|invoice|customer|record|reading|measurement|metric|entr(y|ie)|histor(y|ie)|session|comment|post|notification|activit(y|ie)|view|click|account|shipment|ticket|subscriber)s?$/;
+  /^(event|log|audit|order|message|transaction|payment|invoice|customer|record|reading|measurement|metric|entr(y|ie)|histor(y|ie)|session|comment|post|notification|activit(y|ie)|view|click|shipment|ticket|subscriber)s?$/;
 const SMALL =
   /^(countr(y|ie)|currenc(y|ie)|role|setting|config|categor(y|ie)|status(e)?|type|language|locale|plan|permission|flag|migration|region|tag|timezone|version|schema|master|tier|department)s?$/;
 

@@ -67,6 +67,16 @@ function isToldByDefinition({ symbol }: SymbolChange, { graph }: GraphContext): 
   );
 }
 
+/** The calls that seem left behind stand in a class that has the method itself, as after that class is renamed. */
+function movesWithOwner(change: SymbolChange, { graph }: GraphContext): boolean {
+  const isOwnCall = ({ reference: { file, line }, precision }: Break): boolean =>
+    precision !== "resolved" &&
+    file
+      .named(change.symbol.name)
+      .some(({ parent }) => parent?.isType && parent.definition.first <= line && line <= parent.definition.last);
+  return change.kind === "removed" && change.symbol.kind === "method" && graph.breaksOf(change).every(isOwnCall);
+}
+
 /** It only told the compiler of something that the platform supplies. */
 function wasAmbient({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
   return (
@@ -161,7 +171,9 @@ export const brokenCaller: GraphRule = {
       .filter((change) => !graph.breaksOf(change).every(isHarmless))
       .filter(
         (change) =>
-          ![mayBeRedefined, isToldByDefinition, mayBeUnparsed, wasAmbient].some((excuses) => excuses(change, context)),
+          ![mayBeRedefined, isToldByDefinition, mayBeUnparsed, wasAmbient, movesWithOwner].some((excuses) =>
+            excuses(change, context),
+          ),
       );
     // With a type gone, its members need no findings of their own.
     const gone = new Set(broken.flatMap(({ kind, before }) => (kind === "removed" && before?.isType ? [before] : [])));

@@ -1,5 +1,6 @@
 import { idOf } from "../../../languages/sql/phrases.ts";
 import { baseName } from "../../../shared/paths.ts";
+import { listed } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
 import type { Side } from "../../ingest/diff/types.ts";
@@ -9,7 +10,7 @@ import { isMigrationFile, isSetUp, scriptsOf, shown } from "../sql-files.ts";
 import { codeOperations } from "./migrations/code-operations.ts";
 import { hazardsIn, type MigrationSetting } from "./migrations/hazards.ts";
 import { isRollbackFile, type Operation, sectionOpenedBy } from "./migrations/operation.ts";
-import { remarkOn } from "./migrations/remarks.ts";
+import { DROPS, dropped, remarkOn } from "./migrations/remarks.ts";
 import { withRestatedResolved } from "./migrations/restated.ts";
 import { sqlOperations } from "./migrations/sql-operations.ts";
 import { concurrentInTransaction } from "./migrations/transactions.ts";
@@ -55,6 +56,9 @@ function runsOnce(path: string): boolean {
   return /^(V?\d|m\d|Version\d|[\da-f]{12}_)/i.test(name) || /(^|\/)\d[^/]*\/(migration|up)\.sql$/.test(path);
 }
 
+const CHECKSUMMED = /(^|\/)V\d[^/]*$|\/migration\.sql$/;
+const WRITES_ROWS = /^(update|delete|insert|with|select|set) /;
+
 /** The first step that the change adds to, or takes from, a migration that existed before it. */
 function editToHistory(file: ChangedFile, after: readonly Operation[], before: readonly Operation[]): LineHit[] {
   if (!runsOnce(file.path)) return [];
@@ -73,7 +77,8 @@ function editToHistory(file: ChangedFile, after: readonly Operation[], before: r
       detail:
         "Databases that have run this migration will not run it again, so they end up different from new ones. Tools that keep checksums, such as Flyway and Prisma, also object to it.",
       fix: "Put the change in a new migration, unless this one has not run anywhere yet.",
-      severity: "Medium",
+      // A step is taken out, or one for data edited, so that the migration runs at all. Those who ran it need nothing.
+      severity: CHECKSUMMED.test(file.path) || (edited && !WRITES_ROWS.test(edited.text ?? "")) ? "Medium" : "Low",
       confidence: 75,
     },
   ];
@@ -139,6 +144,24 @@ function hitsAmong(operations: readonly Operation[], context: ChangeContext): Te
     });
 }
 
+const MAX_DROPS_APART = 2;
+
+/** A migration that clears a feature away is one decision, which rests on all that it drops. */
+function withDropsJoined(hits: LineHit[], file: ChangedFile): LineHit[] {
+  const drops = hits.filter(({ title }) => title.startsWith(DROPS)).sort((a, b) => a.line - b.line);
+  const [first] = drops;
+  if (!first || drops.length <= MAX_DROPS_APART) return hits;
+  const names = drops.map(({ title }) => title.slice(DROPS.length));
+  const joined: LineHit = {
+    ...first,
+    ...dropped(listed(names, names.length), "all that they hold"),
+    title: `${DROPS}${listed(names, MAX_DROPS_APART)}`,
+    evidence: drops.map(({ line }) => ({ file: file.path, line, quote: file.lineAt(line) ?? "" })),
+    basis: names,
+  };
+  return [joined, ...hits.filter((hit) => !drops.includes(hit))];
+}
+
 const MAX_EDITS_NAMED = 3;
 const SWEEPS = new WeakSet<Change>();
 
@@ -162,10 +185,10 @@ export const destructiveMigration: ChangeRule = {
       old: existed ? await withRestatedResolved(operationsOn("old", context), context) : [],
     };
     const isHistory = isEditedMigration(file);
-    const hits = freshHits(file, (side) => [
-      ...hitsAmong(operations[side], context),
-      ...concurrentInTransaction(file, side),
-    ]);
+    const hits = withDropsJoined(
+      freshHits(file, (side) => [...hitsAmong(operations[side], context), ...concurrentInTransaction(file, side)]),
+      file,
+    );
     if (!isHistory) return hits;
     // A sweep over the history, as for a new version of the framework, is one decision.
     const edited = context.change.files.filter(isEditedMigration).length;

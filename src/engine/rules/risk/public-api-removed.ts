@@ -59,17 +59,22 @@ function isStillOffered(symbol: CodeSymbol, { graph }: GraphContext): boolean {
   });
 }
 
-const SERVER_IMAGE = /^((docker|scripts|build|packaging|deploy)\/(\w+\/)?)?Dockerfile$/;
+const IMAGE = /(^|\/)Dockerfile$/;
+const ASIDE = /(^|\/)(\.\w+|docs?|site|website|examples?|samples?|demos?|\w*tests?\w*|e2e|bench\w*)\//i;
 
-/** The file is part of a program that people run, and lies in no package of its own that others could depend on. */
-async function isInApplication({ file, change: { snapshot } }: GraphContext): Promise<boolean> {
-  const paths = snapshot?.list() ?? [];
+/** The repository is that of a program that people run. */
+async function isApplication({ change: { snapshot } }: GraphContext): Promise<boolean> {
+  const paths = snapshot?.list().filter((path) => !ASIDE.test(path)) ?? [];
+  if (paths.some((path) => registry.matches("application", path))) return true;
+  const images = await Promise.all(paths.filter((path) => IMAGE.test(path)).map((path) => snapshot?.read(path)));
+  return images.some((text) => /^EXPOSE /m.test(text ?? ""));
+}
+
+/** It lies in a package of its own below the top, which others could depend on. */
+function isInPackage({ file, change: { snapshot } }: GraphContext): boolean {
   const marksPackage = (path: string): boolean =>
     path.includes("/") && file.path.startsWith(`${folderOf(path)}/`) && registry.matches("packageRoot", baseName(path));
-  if (paths.some(marksPackage)) return false;
-  if (paths.some((path) => registry.matches("application", path))) return true;
-  const images = await Promise.all(paths.filter((path) => SERVER_IMAGE.test(path)).map((path) => snapshot?.read(path)));
-  return images.some((text) => /^EXPOSE /m.test(text ?? ""));
+  return snapshot?.list().some(marksPackage) ?? false;
 }
 
 export const publicApiRemoved: GraphRule = {
@@ -78,6 +83,7 @@ export const publicApiRemoved: GraphRule = {
   severity: "Medium",
   confidence: 80,
   effort: "S",
+  oncePerChange: true,
   source: "graph:public-api",
   metr: "collateral-effects",
   reports: ["reach"],
@@ -112,7 +118,9 @@ export const publicApiRemoved: GraphRule = {
           !isStillOffered(change.symbol, context),
       ),
     );
-    if (lost.length === 0 || (await isInApplication(context))) return [];
+    if (lost.length === 0) return [];
+    const isProgram = await isApplication(context);
+    if (isProgram && !isInPackage(context)) return [];
     return lost
       .filter(({ symbol }) => !wasWarnedOf(symbol, context) && !isLeftOutOfAll(symbol, context))
       .map((change): LineHit => {
@@ -121,6 +129,8 @@ export const publicApiRemoved: GraphRule = {
         return {
           line,
           symbol: symbol.path,
+          // An application's packages are mostly there for the application.
+          severity: isProgram ? "Low" : undefined,
           title: `The public ${code(symbol.path)} is ${renamed ? `renamed to ${code(renamed.name)}` : "removed"}`,
           detail: `${code(symbol.path)} is part of what this package offers, and was not marked as deprecated. Nothing here uses it any more, but code that depends on the package will break. Has it been in a release?`,
           evidence: [evidence],

@@ -5,12 +5,19 @@ import { findSecrets, type Secret } from "../../ingest/secrets/find.ts";
 import { secretsOnNewSide } from "../../ingest/secrets/in-change.ts";
 import type { ChangeRule, LineHit, RuleMessage } from "../rule.ts";
 
+const FOR_TESTS = /(^|_)(e2e|cypress|playwright|dummy|fake|mock|fixture)_/i;
+const TEST_SETUP = /\/([\w.]+[-_])?(tests?|e2e)([-_][\w-]+)?\//;
 const ROTATE = "Revoke and replace it: deleting the line leaves it in the repository's history.";
 
 /** Tests and docs are full of made-up passwords and throw-away keys; only a provider's own format is news there. */
-function remarkOn({ certainty, kind, name }: Secret, { role, skipped, screenedFrom }: ChangedFile): RuleMessage | null {
-  const isShowcase = role === "test" || role === "example" || role === "documentation";
+function remarkOn(
+  { certainty, kind, name }: Secret,
+  { role, path, skipped, screenedFrom }: ChangedFile,
+): RuleMessage | null {
+  const isShowcase =
+    role === "test" || role === "example" || role === "documentation" || (role === "script" && TEST_SETUP.test(path));
   if (certainty === "likely" && (isShowcase || (skipped !== null && screenedFrom !== "High"))) return null;
+  if (certainty === "likely" && FOR_TESTS.test(name ?? "")) return null;
   const subject = `${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;
   const place = name ? ` in ${code(name)}` : "";
   if (certainty === "likely") {

@@ -119,6 +119,8 @@ async function routesNearby(context: ChangeContext): Promise<Route[]> {
 }
 
 function hitFor(route: Route, siblings: Route[], place: string): LineHit | null {
+  // That every route which writes has a guard says nothing of one that reads.
+  if (!writes(route) && siblings.every(writes)) return null;
   const guarded = siblings.filter((one) => marksOf(one).length > 0);
   const closed = siblings.filter((one) => guarded.includes(one) || !isAccountedFor(one));
   // Reading is often open where writing is not, so one open sibling excuses it.

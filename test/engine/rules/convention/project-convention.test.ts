@@ -70,6 +70,13 @@ changeCases("project-convention", {
     ],
   ],
   safe: [
+    ["a style that is spelt as it looks", says("Use CamelCase classes."), { "a.rb": "class PetOwner\nend\n" }],
+    [
+      "the start of a banned chain",
+      says("Never use `expect(Job).to receive(:run)`."),
+      { "a.rb": "expect(total).to eq(1)\n" },
+    ],
+
     [
       "a number that is only an example",
       says("Split lines that run over the screen (e.g., 40 characters)."),

@@ -16,6 +16,14 @@ editCases("safeguard-removed", {
   ],
   safe: [
     [
+      "a transaction around nothing but reads",
+      {
+        "A.java":
+          "class A {\n⟦  @Transactional\n⟧  List<Pet> pets(Owner owner) {\n    Set<Pet> known = new HashSet<>(owner.getPets());\n    return new ArrayList<>(known);\n  }\n}\n",
+      },
+    ],
+
+    [
       "a transaction that moves to the caller",
       { ...move("⟦@transaction.atomic\n⟧"), "bank/pay.py": "⟦→@transaction.atomic\n⟧def pay():\n    move(1, 2)" },
     ],

@@ -22,6 +22,11 @@ ruleCases("stale-hook", {
   ],
   safe: [
     [
+      "a handler that is handed on",
+      ...component("const { remove } = useRemoval();\nreturn useMemo(() => columns({ onDelete: remove }), []);"),
+    ],
+
+    [
       "an object that is listed by its version",
       ...component("return useMemo(() => pick(filter.tags), [filter.updatedAt]);"),
     ],

@@ -25,6 +25,8 @@ changeCases("reinvented-helper", {
     ],
   ],
   safe: [
+    ["a copy in a migration", FILES, { "src/migrations/0002_slugs.ts": slug("urlName") }],
+
     [
       "the same text around each file's own function",
       { "src/a.ts": report("topPets", "pets") },

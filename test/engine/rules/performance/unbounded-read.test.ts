@@ -4,6 +4,13 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 ruleCases("unbounded-read", {
   faulty: [
     [
+      "a body that the server caps, as a nit",
+      "A.cs",
+      "class A {\nasync Task<string> Run() {\nvar reader = new StreamReader(Request.Body);\n»return await reader.ReadToEndAsync();\n}\n}",
+      { severity: "Low" },
+    ],
+
+    [
       "an upload, as a nit",
       "app/a.rb",
       "def create\n  file = params[:file]\n  »store(file.read)\nend",

@@ -30,6 +30,9 @@ ${overload}    public static Sink Wrap(Sink a, int level)
 }
 `;
 
+const panel = (name) =>
+  `export class ${name} {\n  save() {\n    store.put().subscribe({ next: () => this.tell("saved") });\n  }\n  private tell(text: string) {\n    toast(text);\n  }\n}\n`;
+
 changeCases("broken-caller", {
   faulty: [
     [
@@ -63,6 +66,12 @@ changeCases("broken-caller", {
     ],
   ],
   safe: [
+    [
+      "a class that is renamed with its file",
+      { "upload.ts": panel("Upload") },
+      { "upload.ts": null, "naming.ts": panel("Naming") },
+    ],
+
     [
       "a global that was only declared for the compiler",
       { "sw.ts": "declare let self: Scope;\nself.skipWaiting();\n" },

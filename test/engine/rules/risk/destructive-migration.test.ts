@@ -37,6 +37,23 @@ const ef = (up, down = "") => [
 ruleCases(RULE, {
   faulty: [
     [
+      "many drops, as one decision",
+      SQL,
+      "»DROP TABLE carts;\nDROP TABLE cart_lines;\nALTER TABLE users DROP COLUMN cart_id;",
+      {
+        ...BLOCKED,
+        detail: expect.stringContaining("`carts`, `cart_lines` and `users.cart_id`"),
+        evidence: [{ line: 1 }, { line: 2 }, { line: 3 }],
+      },
+    ],
+    [
+      "a column that its successor replaces, as a nit",
+      SQL,
+      "»ALTER TABLE carts DROP COLUMN id;\nALTER TABLE carts RENAME COLUMN uuid TO id;",
+      { severity: "Low" },
+    ],
+
+    [
       "a column whose values are moved first, as a nit",
       SQL,
       "UPDATE carts SET note = memo;\n»ALTER TABLE carts DROP COLUMN memo;",

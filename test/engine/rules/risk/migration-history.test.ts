@@ -15,6 +15,13 @@ const next = (field) => ({ "shop/migrations/0003_next.py": altered(field) });
 changeCases("destructive-migration", {
   faulty: [
     [
+      "an edit to a merged step for data, as a nit",
+      { "db/migrations/002_a.sql": "UPDATE carts SET note = 1 WHERE id > 0;\n" },
+      { "db/migrations/002_a.sql": "UPDATE carts SET note = 1 WHERE note IS NULL;\n" },
+      { severity: "Low" },
+    ],
+
+    [
       "text that becomes a number",
       FIRST,
       next("IntegerField(null=True)"),

@@ -18,6 +18,13 @@ const GO = { "go.mod": "module example.com/lib\n", "a.go": "package lib\n\nfunc 
 changeCases("public-api-removed", {
   faulty: [
     [
+      "a library whose example is a server",
+      { ...GO, "examples/web/Dockerfile": "FROM scratch\nEXPOSE 3000\n" },
+      { "a.go": "package lib\n\nfunc Keep() {}\n" },
+      { severity: "Medium" },
+    ],
+
+    [
       "an export of a package's entry",
       library(),
       { "src/a.ts": DROPPED },
@@ -32,6 +39,12 @@ changeCases("public-api-removed", {
     ["an exported Go function", GO, { "a.go": "package lib\n\nfunc Keep() {}\n" }, { file: "a.go" }],
   ],
   safe: [
+    [
+      "a server whose image is built further down",
+      { ...GO, "deployment/docker/server/Dockerfile": "FROM scratch\nEXPOSE 3000\n" },
+      { "a.go": "package lib\n\nfunc Keep() {}\n" },
+    ],
+
     ["an export that no entry reaches", library(), { "src/inner.ts": DROPPED }],
     ["a private package", library({ private: true }), { "src/a.ts": DROPPED }],
     [

@@ -51,6 +51,14 @@ editCases("access-check-removed", {
   ],
   safe: [
     [
+      "an owner that is handed to a helper",
+      {
+        "views.py":
+          "def check(request, url):\n    mark = Mark.⟦objects.filter(owner=request.user, url=url)→matching(request.user, url)⟧.first()\n    return show(mark)\n",
+      },
+    ],
+
+    [
       "a second query that goes, beside one that keeps its owner",
       {
         "store.py":

@@ -22,6 +22,14 @@ ruleCases("hardcoded-secret", {
   ],
   safe: [
     [
+      "a setting of a test environment among the scripts",
+      "scripts/test-environments/sso/config.yml",
+      "hmac_secret: 'q8Zr2LwN5vXc7Ty1Bm4K'",
+    ],
+
+    ["the password of an end-to-end test's user", ".github/workflows/a.yml", "env:\n  E2E_PASSWORD: r4bbit!Hutch9"],
+
+    [
       "a sample in an API's description",
       "src/api.py",
       'HELP = """Send it as a header:\n```json\n{ "access_token": "7c1e90ab44d3f6e25b08a917" }\n```"""',

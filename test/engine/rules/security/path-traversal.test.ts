@@ -89,6 +89,12 @@ ruleCases("path-traversal", {
   ],
   safe: [
     [
+      "an upload that Django has named",
+      "app/views.py",
+      'def upload(request):\n    given = request.FILES.get("file")\n    name, extension = os.path.splitext(given.name)\n    return open(os.path.join(FOLDER, name + extension), "wb")',
+    ],
+
+    [
       "another entry than the one that input is written to",
       "app/a.py",
       'from flask import request\n@app.post("/a")\ndef preview():\n    watch = load_watch()\n    watch["title"] = request.form["title"]\n    return open(watch.folder + "/last.html").read()',

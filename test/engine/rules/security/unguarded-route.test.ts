@@ -20,6 +20,13 @@ editCases("unguarded-route", {
     ["a view", views("def drop(request, pk):\n    Pet.objects.get(pk=pk).delete()")],
   ],
   safe: [
+    [
+      "a read beside guarded writes",
+      {
+        "src/routes.js": `${NAMES.map((name) => `router.post('/${name}', requireAdmin, ${name});\n`).join("")}⟦→router.get('/prices', prices);⟧`,
+      },
+    ],
+
     ["a guarded route", routes("router.delete('/pets/:id', requireAdmin, drop);")],
     ["a route that is open by nature", routes("router.post('/login', enter);")],
     ["a route that says so", routes("// Public.\nrouter.get('/prices', prices);")],

@@ -78,6 +78,8 @@ class MigrationPlan {
       this.#facts.add(`${kind} ${tableOf(operation)}`);
       if (kind === "add-column" || kind === "backfill") this.#facts.add(`fills ${columnOf(operation)}`);
       if (kind === "rename-table" || kind === "copy-rows") this.#facts.add(`${kind} to ${targetOf(operation)}`);
+      if (kind === "drop-column") this.#facts.add(`drops ${columnOf(operation)}`);
+      if (kind === "rename-column") this.#facts.add(`replaces ${tableOf(operation)} ${operation.to?.toLowerCase()}`);
       if (kind === "copy-rows" && isScratch(tableOf(operation))) this.#facts.add(`restores ${targetOf(operation)}`);
       if (/\bvalidate constraint\b/.test(operation.text ?? "")) this.#facts.add("validate ");
     }
@@ -90,6 +92,15 @@ class MigrationPlan {
   /** The column is made again, and code writes its values back. */
   refills(operation: Operation): boolean {
     return this.#facts.has(`fills ${columnOf(operation)}`) && this.does("backfill");
+  }
+
+  drops(operation: Operation): boolean {
+    return this.#facts.has(`drops ${columnOf(operation)}`);
+  }
+
+  /** Another column, which was filled beside it, takes its name. */
+  swaps(operation: Operation): boolean {
+    return this.#facts.has(`replaces ${columnOf(operation)}`);
   }
 
   /** Its rows are copied to a new table that ends up under the same name. */
@@ -164,8 +175,10 @@ function hazardOf(
       // The drop of its table is reported.
       if (plan.does("drop-table", id) && !plan.rebuilds(id) && !plan.does("create-table", id)) return null;
       if (progress.addedColumns.has(columnOf(operation)) || plan.refills(operation)) return null;
-      return { ...operation, isCopied: progress.hasCopied(operation) };
+      return { ...operation, isCopied: progress.hasCopied(operation) || plan.swaps(operation) };
     case "rename-column":
+      // Where it takes the name of a dropped column, the drop is reported.
+      if (plan.drops({ ...operation, column: operation.to })) return null;
       return progress.addedColumns.has(columnOf(operation)) ? null : operation;
     case "require-column":
       if (progress.isFilled(operation) || plan.does("validate")) return null;

@@ -10,9 +10,11 @@ export interface Names {
   from: string;
 }
 
-function dropped(what: string, loss: string): RuleMessage {
+export const DROPS = "The migration drops ";
+
+export function dropped(what: string, loss: string): RuleMessage {
   return {
-    title: `The migration drops ${what}`,
+    title: `${DROPS}${what}`,
     detail: `It drops ${what} and ${loss}. A rollback cannot bring the data back, and code that still uses it fails from that moment.`,
     fix: "Decide whether the data may go, and record the decision.",
     check: `Search the deployed code, jobs and reports for ${what}, and see whether it holds data in production.`,

@@ -97,6 +97,15 @@ export function* lostOwnerFilters(context: ChangeContext): Iterable<LineHit> {
       const wasThere = (added: string): boolean => ownerWords(added) < ownerWords(text) || !NAMES_OWNER.test(added);
       if (!addedIn(after, file).every(wasThere) || !staysWithout(filter, after, line)) continue;
       if (addedIn(after, file).some((added) => NARROWS.test(added))) continue;
+      // The owner is now handed to a helper that does the filtering.
+      const owner =
+        filter.node.kind === "pair" ? filter.node.value : filter.node.kind === "binary" && filter.node.right;
+      const isHandedOn = (call: Call): boolean =>
+        call.args.some(
+          (one) =>
+            owner && file.isAdded(after.source.lineAt(one.start)) && after.source.textOf(one) === source.textOf(owner),
+        );
+      if (startingIn(after.source, "call", after.node).some(isHandedOn)) continue;
       if (addedIn(after, file).length > 3 && !restStays(before, before.node.start, after)) continue;
       if ([...filtersIn(after.source)].some(({ node }) => file.isAdded(after.source.lineAt(node.start)))) continue;
       const shown = filter.query ? `by ${showerOf(source, change)(filter.node)}` : "to its owner";
