@@ -114,10 +114,10 @@ export class Suppliers {
     const { family } = this.#reference.file;
     const word = this.#name.replace(/\W/g, "");
     const name = `${escaped(this.#name)}(?![\\w$])`;
-    const written = new RegExp(
-      `([\\w$]*)[\\])]?(?:\\.|->|::\\$)${name}(?:[ \\t]*(?:\\[[^\\n\\]]*\\]|,[\\w.,$> \\t-]*[\\])]?|[\\])])?[ \\t]*(?:\\|\\||\\?\\?)?=(?![=>])|:\\n|[ \\t]+in\\b.*:\\n)`,
-      "g",
-    );
+    // Alone or among the targets of one assignment, where a keyword argument's `=` has no space before it.
+    const assigned = `[ \\t]*(?:\\[[^\\n\\]]*\\]|,[\\w.,$> \\t-]*[\\])]?[ \\t]|[\\])])?[ \\t]*(?:\\|\\||\\?\\?)?=(?![=>])`;
+    const bound = `(?<=\\bas [\\w.]+)[:,]|(?<=\\bfor [\\w., ]+)[ \\t]+in\\b`;
+    const written = new RegExp(`([\\w$]*)[\\])]?(?:\\.|->|::\\$)${name}(?:${assigned}|${bound})`, "g");
     const made = new RegExp(
       `\\b(setattr|defineProperty|define_\\w+|alias_method|macro)\\b[^\\n]*["':]${name}|@(method|property)[^\\n]*\\b${name}|\\[["']${name}["']\\]\\s*=[^=]`,
     );
@@ -125,7 +125,8 @@ export class Suppliers {
     const isOnHolder = (receiver: string, path: string, text: string): boolean => {
       if (homes.has(path)) return true;
       if (holder !== null && holder.is !== "type") return holders.includes(receiver.toLowerCase());
-      return !/^(self|cls|\$?this)$/.test(receiver) && (!holder?.isSelf || mayStandFor(receiver, names, text));
+      const isOwn = holder?.isSelf || holder?.isStatic;
+      return !/^(self|cls|\$?this)$/.test(receiver) && (!isOwn || mayStandFor(receiver, names, text));
     };
     const folders = new Set([...homes].map(folderOf));
     const isGenerated = (path: string): boolean =>

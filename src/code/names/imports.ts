@@ -13,6 +13,8 @@ export interface ImportChecker {
   targetsOf(file: GraphFile, fact: ImportFact): Promise<string[]>;
   /** Where code may name a module in place, with no statement: each such name as the import that it amounts to. */
   inlineIn?(tree: Source, file: GraphFile): ImportFact[];
+  /** A file declares where it lives, and its path says otherwise, so that nothing can load it. */
+  misplaced?(tree: Source, file: GraphFile): Promise<{ line: number; declared: string; expected: string } | null>;
   /** The module that an import takes its name from, if that does not offer the name. */
   lackingModule?(file: GraphFile, fact: ImportFact, isUnresolved: boolean): Promise<string | null>;
   /** The package that an import loads, if the manifest that would have to declare it does not. */

@@ -49,6 +49,10 @@ export interface BuiltIns {
   absentInStatics?: string;
   /** Calls that run a plain function with no current object, unless they are handed one after it. */
   unbinds?: RegExp;
+  /** A value in a route's path, which its handler gets by name. Global, with the name as its group. */
+  routeHole?: RegExp;
+  /** The end of a handler deletes the name of what it caught. */
+  unbindsCaught?: boolean;
   /** The modifier of a variable that cannot be assigned again. */
   constant?: string;
 }

@@ -5,6 +5,7 @@ import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
 import type { NameResolver } from "../../code/graph/modules/system.ts";
 import type { ImportChecker } from "../../code/names/imports.ts";
 import { type Repository, wordPattern } from "../../code/names/table.ts";
+import type { Class } from "../../code/syntax/nodes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import { folderOf } from "../../shared/paths.ts";
 
@@ -73,6 +74,27 @@ export class PhpImports implements ImportChecker {
         { module: parts.join("."), name, alias: name, wildcard: false, modifiers: ["inline"], line, scope: NONE },
       ];
     });
+  }
+
+  async misplaced(source: Source, { path }: GraphFile): ReturnType<NonNullable<ImportChecker["misplaced"]>> {
+    const [node, another] = source.all("namespace");
+    const isOwnClass = ({ id }: Class): boolean => id !== null && path.endsWith(`/${id.name}.php`);
+    if (!node || another || !source.all("class").some(isOwnClass)) return null;
+    const folder = folderOf(path);
+    const fitting = this.#prefixes
+      .filter((one) => `${folder}/`.startsWith(`${one.folder}/`))
+      .map((one) =>
+        [...one.prefix.split("."), ...folder.slice(one.folder.length).split("/")].filter(Boolean).join("\\"),
+      );
+    const [declared = ""] = namespacesIn(source.text);
+    const [expected] = fitting;
+    if (!expected || fitting.some((one) => one.toLowerCase() === declared.toLowerCase())) return null;
+    // A class map loads any file, so the folder's other classes must show that the path counts here.
+    const neighbour = this.#repository.paths.find(
+      (one) => one !== path && folderOf(one) === folder && one.endsWith(".php"),
+    );
+    const isKept = neighbour && namespacesIn(await this.#repository.read(neighbour)).includes(expected);
+    return isKept ? { line: source.lineAt(node.start), declared, expected } : null;
   }
 
   async targetsOf(file: GraphFile, { module, name, alias, modifiers }: ImportFact): Promise<string[]> {

@@ -56,10 +56,10 @@ function useClass(node: Concrete | undefined, b: Binder): void {
   } else b.visit(node);
 }
 
-/** A bare word is a constant. It is followed only where a variable has its name, so that a `$` may be lost. */
+/** A bare word is a constant. PHP and its libraries write theirs in capitals, so only the others are followed. */
 function operand(node: Concrete | undefined, b: Binder): void {
   if (node?.type !== "name") b.visit(node);
-  else if (/^[a-z]/.test(b.textOf(node)) && b.scope.names.has(`$${b.textOf(node)}`)) b.use(node);
+  else if (/^[a-z]/.test(b.textOf(node))) b.use(node);
 }
 
 const operands: Visit = (node, b) => {
@@ -104,6 +104,8 @@ const call: Visit = (node, b) => {
     const listed = isFunction && name === "compact" && value?.type === "string" ? value.children[0] : undefined;
     if (isFunction && /^(isset|empty)$/i.test(name)) probe(argument, b);
     else if (listed) b.use(listed, { name: `$${b.textOf(listed)}` });
+    // These take the constant's name as a text.
+    else if (value?.type === "name" && position === 0 && /^defined?$/i.test(name)) b.use(value);
     else if (value?.type === "name") operand(value, b);
     else if (value?.type !== "variable_name") b.visit(argument);
     else if (FILLS_ARGUMENTS.test(name) && (position >= inputsOf(name) || argument.get("name"))) b.declare(value);
@@ -131,9 +133,13 @@ const visits = new Map(
     ...visiting("member_access_expression conditional_expression array_element_initializer", operands),
     subscript_expression: ({ children: [array, index] }, b) => {
       operand(array, b);
-      // In a string, a bare index is a key.
-      b.visit(index);
+      operand(index, b);
     },
+    // In a string, a bare index is a key.
+    ...visiting("encapsed_string heredoc_body shell_command_expression", (node, b) => {
+      for (const part of node.children)
+        for (const one of part.type === "subscript_expression" ? part.children : [part]) b.visit(one);
+    }),
     ...visiting("global_declaration by_ref error_suppression_expression", (node, b) => {
       for (const child of node.children) declare(child, b);
     }),

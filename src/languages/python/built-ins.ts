@@ -34,6 +34,8 @@ export const builtIns: BuiltIns = {
   redefines: true,
   likeVariables: /^(min|max|sum|len|id|round|abs|range|next|input|hash|dir|filter|format|type|iter|all|any|super)$/,
   typesLikeVariables: /^(str|int|list|dict|set|bytes|object)$/,
+  routeHole: /(?:<(?:\w+:)?|\{)(\w+)(?::\w+)?[>}]/g,
+  unbindsCaught: true,
   passesSelf: true,
   methodsAreValues: true,
 };

@@ -21,7 +21,7 @@ const SELDOM_MEANT = wordSet("name status length");
 const ONLY_IN_PAGES = wordSet("event origin location parent top history screen external close open stop find print");
 /** Names that functions give to their own variables. */
 const LIKE_A_LOCAL =
-  /^(\$[a-z]\w+|[a-z]|evt?|page|view|item|el|elem|element|node|row|result|response|err|error|req|res|that|_?this|me|data|opts|options|args|params|value|key|index|obj|msg|callback|cb)$/;
+  /^(\$[a-z]\w+|[a-z]|evt?|page|view|item|el|elem|element|node|row|result|response|err|error|req|res|that|_?this|me|data|opts|options|args|params|value|key|index|obj|msg|url|text|callback|cb)$/;
 const NEAR_PAGE = /\b(window|document|navigator|globalThis|browser|page|jQuery)\b|\$[.(]|<\/|\/>/;
 const OTHER_GLOBALS = wordSet("arguments cy Cypress __DEV__ WebSocketPair HTMLRewriter ActiveXObject");
 /** Types of TypeScript's own libraries whose names projects also give to types of their own. */

@@ -28,6 +28,7 @@ import {
   awaitsWithoutAsync,
   isAsync,
   misused,
+  returnedUnstarted,
   wrongUseOf,
 } from "./floating-promise/missing-await.ts";
 
@@ -271,6 +272,7 @@ export const floatingPromise: CodeRule & ChangeRule = {
       if (misuse) yield misused(call, misuse, futures, context);
     }
     yield* awaitedTooLate(futures, context);
+    yield* returnedUnstarted(futures, context);
     if (futures.await === "prefix") yield* awaitsWithoutAsync(context);
   },
   checkChange: acrossFiles,

@@ -1,24 +1,17 @@
 /** A name that exists, used as something that it is not. */
 
+import { exits } from "../../../code/flow/exits.ts";
 import type { Class, Func, Name, Node } from "../../../code/syntax/nodes.ts";
-import { contains, declaredName, enclosing, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
+import { contains, declaredName, enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
 import { startingIn } from "../../../code/syntax/usage.ts";
 import { groupBy } from "../../../shared/collections.ts";
-import { code } from "../../../shared/wording.ts";
+import { code, identifiersIn } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { lostObjects } from "./misused-name/lost-object.ts";
-import { nearestName } from "./names/nearest.ts";
-import { scopesOf } from "./names/scopes.ts";
-
-/** With no decorator or accessor that could make it something else. */
-const isPlain = (node: Node | undefined): node is Func =>
-  node?.kind === "function" &&
-  node.id !== null &&
-  node.body !== null &&
-  node.decorators.length === 0 &&
-  !node.modifiers.some((one) => /^(get|set|static|constructor)/.test(one));
+import { misnamedRouteValues } from "./misused-name/routes.ts";
+import { isPlain, uncalled } from "./misused-name/uncalled.ts";
 
 function* reassignedConstants({ source, show }: CodeContext, modifier: string): Iterable<CodeHit> {
   for (const node of source.all("assign")) {
@@ -72,14 +65,37 @@ function* readTooEarly({ source, show }: CodeContext): Iterable<CodeHit> {
   }
 }
 
-function* indexedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
-  for (const node of source.all("index")) {
-    const [only, other] = node.object.kind === "name" ? (source.variables.of(node.object)?.bindings ?? []) : [];
-    if (other || !isPlain(only?.node) || !source.language.library.builtIns?.passesSelf) continue;
+/** A handler or a loop around it gives the name a value of its own. */
+function isBoundAround(use: Name, source: Source): boolean {
+  for (let above = use.parent; above; above = above.parent) {
+    const variable = above.kind === "handler" || above.kind === "loop" ? above.variable : null;
+    if (variable && identifiersIn(source.textOf(variable)).includes(use.name)) return true;
+  }
+  return false;
+}
+
+/** `except Error as e: …`, and then `raise e` below it. The handler's end deletes the name, whatever it held before. */
+function* caughtAndGone({ source, show }: CodeContext): Iterable<CodeHit> {
+  for (const handler of source.all("handler")) {
+    const { variable, parent } = handler;
+    const func = enclosing(handler, "function");
+    if (variable?.kind !== "name" || !parent || !func || handler.body.some(exits)) continue;
+    const at = startingIn(source, "name", { start: parent.end, end: func.end }).find(
+      ({ name }) => name === variable.name,
+    );
+    const isRead =
+      at?.parent?.kind === "jump" ||
+      at?.parent?.kind === "call" ||
+      at?.parent?.kind === "template" ||
+      (at && isCondition(at));
+    if (!at || !isRead || enclosing(at, "function") !== func) continue;
+    if (isBoundAround(at, source)) continue;
     yield {
-      at: node,
-      title: `The function ${show(node.object)} is indexed`,
-      detail: "Square brackets do not call it, so this throws.",
+      at,
+      trail: [{ span: variable, note: "caught here" }],
+      title: `${show(at)} no longer exists once its handler has run`,
+      detail: `The end of the handler on line ${source.lineAt(handler.start)} deletes the name, so after a failure this throws.`,
+      fix: "Keep the error under another name.",
     };
   }
 }
@@ -100,101 +116,6 @@ function* calledModules({ source, show }: CodeContext, modules: RegExp): Iterabl
       trail: [{ span: only.node, note: "imported" }],
     };
   }
-}
-
-/** The code does with it what only a number, a text or a collection allows. */
-function isTakenAsValue(node: Node): boolean {
-  const { parent } = node;
-  if (parent?.kind === "member") return !/^_|^(mro|from\w+)$/.test(parent.name);
-  if (parent?.kind === "index") return parent.object === node && simpleName(node) !== "type";
-  if (parent?.kind === "loop") return parent.iterable === node;
-  if (parent?.kind !== "binary") return parent?.kind === "template";
-  const other = parent.left === node ? parent.right : parent.left;
-  return /^([-+*/%]|[<>]=?)$/.test(parent.operator) || (/^[=!]=$/.test(parent.operator) && stringValue(other) !== null);
-}
-
-/** `total - min * 60`, where a variable of that name or of a like one was meant. */
-function* functionsAsValues({ source, show }: CodeContext, functions: RegExp): Iterable<CodeHit> {
-  const types = source.language.library.builtIns?.typesLikeVariables;
-  const isShownType = ({ name, parent }: Name): boolean => parent?.kind === "template" && types?.test(name) === true;
-  const suspects = source
-    .all("name")
-    .filter((node) => (functions.test(node.name) && isTakenAsValue(node)) || isShownType(node));
-  const scopes = suspects.length > 0 ? scopesOf(source) : null;
-  for (const at of suspects) {
-    const use = scopes?.uses.find(({ start }) => start === at.start);
-    if (!use || use.scope.mayHave(at.name) || /\bimport\s*\*/.test(source.text)) continue;
-    yield {
-      at,
-      title: `The built-in function ${show(at)} is used as a value`,
-      detail: "No variable of that name is in scope, so the code gets the function, and throws or goes wrong.",
-    };
-  }
-}
-
-/** Code that also calls or assigns the member nearby is asking whether it is there. */
-function isOptional(name: string, node: Node, source: Source): boolean {
-  const scope = enclosing(node, "function");
-  return source.all("member").some(({ name: other, parent }) => {
-    const isCalled = parent?.kind === "call" && enclosing(parent, "function") === scope;
-    return other === name && (isCalled || parent?.kind === "assign");
-  });
-}
-
-function* uncalledMethods({ source, show }: CodeContext): Iterable<CodeHit> {
-  for (const node of source.all("member")) {
-    if (!isCondition(node) || !source.variables.isSelf(node.object)) continue;
-    const owner = enclosing(node, "function")?.parent;
-    const named = owner?.kind === "class" ? owner.members.filter((one) => nameOf(one) === node.name) : [];
-    if (named.length !== 1 || !isPlain(named[0]) || isOptional(node.name, node, source)) continue;
-    yield {
-      at: node,
-      title: `${show(node)} is tested but not called`,
-      detail: "A method is always true, whatever it would answer.",
-      edits: named[0].parameters.every((one) => one.optional || source.variables.isSelf(one.target))
-        ? [{ span: { start: node.end, end: node.end }, text: "()" }]
-        : undefined,
-    };
-  }
-}
-
-/** `if not media_info`, where that is a function of the file and `mediainfo` is the variable that was just set. */
-function* testedFunctions({ source, show }: CodeContext): Iterable<CodeHit> {
-  for (const at of source.all("name").filter(isCondition)) {
-    const [only, other] = source.variables.of(at)?.bindings ?? [];
-    const func = enclosing(at, "function");
-    if (other || only?.node.kind !== "function" || !func || enclosing(only.node, "function")) continue;
-    const locals = startingIn(source, "assign", { start: func.start, end: at.start });
-    const meant = nearestName(
-      at.name,
-      locals.flatMap(({ target }) => (target.kind === "name" ? target.name : [])),
-    );
-    if (!meant) continue;
-    yield {
-      at,
-      title: `The function ${show(at)} is tested in place of ${code(meant)}`,
-      detail: `It means the function of line ${source.lineAt(only.node.start)}, which is always true.`,
-      edits: [{ span: at, text: meant }],
-    };
-  }
-}
-
-/** `f"{name.upper}"`, in a file that elsewhere calls the same method. */
-function* uncalledInText({ source, show }: CodeContext, methods: RegExp): Iterable<CodeHit> {
-  for (const at of source.all("member")) {
-    if (at.parent?.kind !== "template" || !methods.test(at.name) || !source.text.includes(`.${at.name}(`)) continue;
-    yield {
-      at,
-      title: `${show(at)} is put into a text without being called`,
-      detail: "The text gets a description of the method, and not its result.",
-      edits: [{ span: { start: at.end, end: at.end }, text: "()" }],
-    };
-  }
-}
-
-function nameOf(node: Node): string | null {
-  if (node.kind === "function") return declaredName(node);
-  return node.kind === "assign" && node.target.kind === "name" ? node.target.name : null;
 }
 
 /** Anything between the two that names the first may keep it, as an alias does. */
@@ -235,7 +156,7 @@ function* selflessMethods(owner: Class, { source }: CodeContext): Iterable<CodeH
 export const misusedName: CodeRule = {
   id: "misused-name",
   summary:
-    "A constant is assigned or read too early, a function is indexed or defined twice, a module is called, `this` has no value, or a method is tested without being called.",
+    "A constant is assigned or read too early, a function is indexed or defined twice, a module is called, `this` or a caught error has no value, a method is tested without being called, or a route and its handler name a value differently.",
   severity: "Medium",
   confidence: 90,
   effort: "XS",
@@ -251,14 +172,10 @@ export const misusedName: CodeRule = {
       yield* reassignedConstants(context, builtIns.constant);
       yield* readTooEarly(context);
     }
-    if (builtIns.methodsAreValues) {
-      yield* uncalledMethods(context);
-      yield* testedFunctions(context);
-      if (builtIns.pure) yield* uncalledInText(context, builtIns.pure);
-    }
-    if (builtIns.likeVariables) yield* functionsAsValues(context, builtIns.likeVariables);
+    yield* uncalled(context, builtIns);
     if (builtIns.uncallable) yield* calledModules(context, builtIns.uncallable);
-    yield* indexedFunctions(context);
+    if (builtIns.routeHole) yield* misnamedRouteValues(context, builtIns.routeHole);
+    if (builtIns.unbindsCaught) yield* caughtAndGone(context);
     yield* lostObjects(context);
     for (const owner of source.all("class")) {
       if (builtIns.redefines) yield* redefinitions(owner.members, context);

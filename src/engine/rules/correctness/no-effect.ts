@@ -4,6 +4,9 @@ import { enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.t
 import type { Source } from "../../../code/syntax/source.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
+const ACTS =
+  /^(close|save|commit|rollback|flush|clear|start|stop|cancel|delete|destroy|release|quit|exit|raise_for_status|preventDefault|stopPropagation)$/;
+
 /** In a `try`, an expression may be there only to see whether it throws. */
 function isDropped(node: Node, source: Source): boolean {
   const { parent } = node;
@@ -42,9 +45,33 @@ function* ofCalls({ source, show }: CodeContext): Iterable<CodeHit> {
   }
 }
 
+/** An object or a text that stands alone has lost its `return`, and a method its brackets. */
+function* ofValues({ source, show }: CodeContext): Iterable<CodeHit> {
+  const objects = source
+    .all("collection")
+    .filter(({ items }) => items.length > 0 && items.every(({ kind }) => kind === "pair"));
+  for (const node of objects.filter((one) => isDropped(one, source) && source.errors.length === 0))
+    yield {
+      at: node,
+      focus: { start: node.start, end: node.start + 1 },
+      title: "An object is made and dropped",
+      detail: "Nothing takes it, so a `return` or an assignment is missing.",
+    };
+  for (const node of source.language.library.builtIns?.methodsAreValues ? source.all("member") : []) {
+    if (!ACTS.test(node.name) || !isDropped(node, source) || source.errors.length > 0) continue;
+    yield {
+      at: node,
+      title: `${show(node)} is named but not called`,
+      detail: "Without brackets the method does not run.",
+      edits: [{ span: { start: node.end, end: node.end }, text: "()" }],
+    };
+  }
+}
+
 export const noEffect: CodeRule = {
   id: "no-effect",
-  summary: "A comparison or a new string is made and dropped, or the result of a change in place is used.",
+  summary:
+    "A comparison, a new string or an object is made and dropped, a method is not called, or the result of a change in place is used.",
   severity: "Medium",
   confidence: 88,
   effort: "XS",
@@ -55,6 +82,7 @@ export const noEffect: CodeRule = {
     const { source, show } = context;
     if (!source.language.library.builtIns) return;
     yield* ofCalls(context);
+    yield* ofValues(context);
     for (const node of source.all("binary")) {
       if (node.operator !== "==" || !isDropped(node, source) || !/^(name|member|index)$/.test(node.left.kind)) continue;
       yield {

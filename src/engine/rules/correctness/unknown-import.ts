@@ -5,7 +5,14 @@ import { baseName, folderOf } from "../../../shared/paths.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
-import { type ImportSite, importsOf, newImports, newInlineImports, standingImports } from "./names/imports.ts";
+import {
+  checkerOf,
+  type ImportSite,
+  importsOf,
+  newImports,
+  newInlineImports,
+  standingImports,
+} from "./names/imports.ts";
 import { nearestName } from "./names/nearest.ts";
 import { ChangedRepository } from "./names/repository.ts";
 
@@ -146,6 +153,25 @@ async function newlyBroken(context: GraphContext): Promise<LineHit[]> {
   return distinctBy(hits, ({ title }) => title);
 }
 
+async function misplaced(context: GraphContext): Promise<LineHit[]> {
+  const { file, graph, parsed } = context;
+  const isMoved = file.diff.status === "renamed" && folderOf(file.diff.oldPath ?? "") !== folderOf(file.path);
+  const facts = file.role === "source" && file.diff.status !== "deleted" ? graph.after.side.loaded(file.path) : null;
+  const checker = facts && (await checkerOf(facts, context));
+  const [source] = checker?.misplaced ? parsed.sources("new") : [];
+  const fault = facts && source?.whole ? await checker?.misplaced?.(source, facts) : null;
+  if (!fault || !(isMoved || file.isAdded(fault.line))) return [];
+  return [
+    {
+      line: fault.line,
+      title: `The file declares ${code(fault.declared)}, but lies where ${code(fault.expected)} is looked for`,
+      detail: "Its class is loaded by a path that is made from its full name, so it is never found.",
+      fix: `Declare ${code(fault.expected)}, as the files beside it do, or move the file.`,
+      severity: "Medium",
+    },
+  ];
+}
+
 async function leftBehind(
   sites: readonly ImportSite[],
   line: number,
@@ -223,7 +249,8 @@ async function importersOfDroppedNames(context: GraphContext): Promise<LineHit[]
 
 export const unknownImport: GraphRule = {
   id: "unknown-import",
-  summary: "An import names a file that does not exist, or a name that its module does not offer.",
+  summary:
+    "An import names a file that does not exist, or a name that its module does not offer, or a class lies where it cannot be loaded.",
   severity: "High",
   confidence: 92,
   effort: "S",
@@ -233,6 +260,7 @@ export const unknownImport: GraphRule = {
   async checkGraph(context) {
     return [
       ...(await newlyBroken(context)),
+      ...(await misplaced(context)),
       ...(await importersOfGoneFile(context)),
       ...(await importersOfDroppedNames(context)),
     ];

@@ -115,6 +115,10 @@ function mismatchOf(reference: Reference, targets: readonly CodeSymbol[], graph:
     checks.includes("none") ? mismatch.kind !== "too-few" : checks.includes("too-few") && mismatch.kind === "too-many"
   )
     return null;
+  // Through its class, a method's first parameter is filled like any other, and may be given by name.
+  const meaning = edges.meaningOf(reference);
+  const isUnbound = meaning.is === "named" && meaning.unbound && !target.has(Flag.Static);
+  if (isUnbound && reference.use === 0 && reference.keywords.length > 0) return null;
   // In an object literal, `this` has the type that its place declares, whose method may take more.
   const isOnThis = reference.file.term(reference.file.term(reference.term)[1])[0] === Op.This;
   if (isOnThis && target.parent?.kind === "variable" && mismatch.kind === "too-many") return null;

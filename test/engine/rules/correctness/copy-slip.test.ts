@@ -104,3 +104,20 @@ ruleCases("copy-slip", {
     ],
   ],
 });
+
+ruleCases("copy-slip", {
+  faulty: [
+    [
+      "a variable named for the tested key and set from another",
+      "a.py",
+      'def f(config):\n    if "tags" in config:\n        »tags = config["category"]\n        use(tags)',
+    ],
+  ],
+  safe: [
+    [
+      "a key that is read under its own name",
+      "a.py",
+      'def f(config):\n    if "tags" in config:\n        category = config["category"]\n        use(category)',
+    ],
+  ],
+});

@@ -221,3 +221,22 @@ markedCases("floating-promise", {
     ["another object's method of an awaited name", `${SENDS}+    other.queue.send(7)`],
   ],
 });
+
+ruleCases("floating-promise", {
+  faulty: [
+    ["a coroutine that is returned", "a.py", "async def load():\n    return 1\nasync def f():\n    »return load()"],
+    [
+      "a base's coroutine that is returned",
+      "a.py",
+      "class A(B):\n    async def load(self):\n        »return super().load()",
+    ],
+  ],
+  safe: [
+    [
+      "a coroutine that a plain function hands on",
+      "a.py",
+      "async def load():\n    return 1\ndef f():\n    return load()",
+    ],
+    ["a promise that is returned", "a.js", "async function load() {}\nasync function f() {\n  return load();\n}"],
+  ],
+});

@@ -104,3 +104,47 @@ ruleCases("misused-name", {
     ["a variable with a type's name", "a.py", 'def show(list):\n    return f"{list}"'],
   ],
 });
+
+ruleCases("misused-name", {
+  faulty: [
+    [
+      "a method that is indexed",
+      "a.py",
+      "class A(B):\n    def f(self, key):\n        self.get_rate(1)\n        »return self.get_rate[key]",
+    ],
+    [
+      "an error after its handler",
+      "a.py",
+      "def f():\n    e = IOError()\n    for _ in range(5):\n        try:\n            return load()\n        except IOError as e:\n            sleep(1)\n    »raise e",
+    ],
+    [
+      "a route's value under another name",
+      "a.py",
+      '»@router.get("/items/{id}")\ndef item(item_id: int):\n    return item_id',
+      { title: "The path gives `id`, and its handler takes `item_id`" },
+    ],
+    ["the same with a converter", "a.py", '»@app.route("/users/<int:user_id>")\ndef user(id):\n    return id'],
+    [
+      "a callback that reaches for the object that it was given to",
+      "a.js",
+      "class A extends B {\n  wait() {\n    return this.browser.waitUntil(function () {\n      »return this.browser.isReady();\n    });\n  }\n}",
+    ],
+  ],
+  safe: [
+    [
+      "an error's name that is bound again",
+      "a.py",
+      "def f(all):\n    try:\n        load()\n    except IOError as e:\n        log(e)\n    try:\n        save()\n    except IOError as e:\n        log(e)\n    return [show(e) for e in all]",
+    ],
+    [
+      "a route's value that a dependency takes",
+      "a.py",
+      '@router.get("/items/{item_id}")\ndef item(item: Item = Depends(find), page_id: int = 1):\n    return item',
+    ],
+    [
+      "a route's value that a decorator converts",
+      "a.py",
+      '@app.route("/users/<int:user_id>")\n@with_id\ndef user(id):\n    return id',
+    ],
+  ],
+});

@@ -12,3 +12,18 @@ ruleCases("no-effect", {
     ["a library's sort", "a.py", "def f(cursor):\n    rows = cursor.sort()\n    return rows"],
   ],
 });
+
+ruleCases("no-effect", {
+  faulty: [
+    [
+      "an object that lost its `return`",
+      "a.py",
+      'def f(a):\n    if a:\n        return {"kind": a}\n    else:\n        »{"kind": "none"}',
+    ],
+    ["a method without brackets", "a.js", "function f(event) {\n  »event.preventDefault;\n  send();\n}"],
+  ],
+  safe: [
+    ["an object that is a method's result", "a.rb", "def f(a)\n  { kind: a }\nend"],
+    ["a method that is handed on", "a.js", "function f(file) {\n  after(file.close);\n}"],
+  ],
+});

@@ -164,3 +164,16 @@ markedCases("unknown-import", {
     ],
   ],
 });
+
+const beside = (neighbour, namespace) =>
+  `== composer.json\n{"autoload": {"psr-4": {"App\\\\": "app/"}}}\n== app/Trips/Item.php\n<?php\nnamespace ${neighbour};\nclass Item {}\n== app/Trips/Stop.php\n+<?php\n+namespace ${namespace};\n+class Stop {}`;
+
+markedCases("unknown-import", {
+  faulty: [
+    ["a class in another folder's namespace", beside("App\\Trips", "App\\Places"), { line: 2, severity: "Medium" }],
+  ],
+  safe: [
+    ["a class in its folder's namespace", beside("App\\Trips", "App\\Trips")],
+    ["a folder that is not loaded by its path", beside("Legacy", "Legacy")],
+  ],
+});

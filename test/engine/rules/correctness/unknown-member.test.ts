@@ -397,3 +397,19 @@ markedCases("unknown-member", {
     ],
   ],
 });
+
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "an enum's member that other code only compares or passes",
+      "== status.py\nfrom enum import Enum\nclass Status(Enum):\n    FIRING = 1\n== b.py\nimport logging\ndef f(level):\n    if level == logging.INFO:\n        setup(logging.INFO, force=True)\n== a.py\nfrom status import Status\n+DEFAULT = Status.INFO",
+      { title: "`Status` has no member `INFO`" },
+    ],
+  ],
+  safe: [
+    [
+      "a field that a loop or a context sets",
+      "== b.py\ndef f(job):\n    with open(1) as job.log:\n        pass\n    for job.row in []:\n        pass\n== a.py\nclass Job:\n    def run(self):\n+        return self.log, self.row\n        pass",
+    ],
+  ],
+});

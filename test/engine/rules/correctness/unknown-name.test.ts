@@ -342,3 +342,25 @@ markedCases("unknown-name", {
     ],
   ],
 });
+
+markedCases("unknown-name", {
+  faulty: [
+    [
+      "a key without quotes",
+      "== a.php\n<?php\nfunction f($row) {\n+  return $row[ip_addr];\n}",
+      { title: "`ip_addr` is not defined" },
+    ],
+    ["a misspelt `true`", "== a.php\n<?php\nfunction f() {\n+  return ture;\n}", { line: 3 }],
+    ["a constant's name without quotes", "== a.php\n<?php\nfunction f() {\n+  define(SETTINGS, 1);\n}", { line: 3 }],
+  ],
+  safe: [
+    [
+      "a bare key in a string",
+      '== a.php\n<?php\nfunction f($row) {\n+  return "at $row[ip_addr] in $row[switch]" . <<<T\n+  $row[mask]\n+  T;\n}',
+    ],
+    [
+      "a constant in small letters",
+      "== b.php\n<?php\ndefine('base_url', '/');\n== a.php\n<?php\nfunction f() {\n+  return base_url;\n}",
+    ],
+  ],
+});

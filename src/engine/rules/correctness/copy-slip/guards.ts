@@ -1,7 +1,14 @@
 /** Finds a branch that tests one value and then acts on another. */
 import { exits } from "../../../../code/flow/exits.ts";
 import type { If, Index, Node } from "../../../../code/syntax/nodes.ts";
-import { enclosing, receiverOf, simpleName, statementsOf, stringValue } from "../../../../code/syntax/shapes.ts";
+import {
+  contains,
+  enclosing,
+  receiverOf,
+  simpleName,
+  statementsOf,
+  stringValue,
+} from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { nullTestOf } from "../../../../code/syntax/truth.ts";
 import { siblingsOf, startingIn } from "../../../../code/syntax/usage.ts";
@@ -46,6 +53,13 @@ function otherKey(branch: If, { source }: CodeContext): CodeHit | null {
     stringValue(one.index) === key && !(one.parent?.kind === "assign" && one.parent.target === one);
   const isOwnUsed = startingIn(source, "literal", branch.consequence).some(({ value }) => value === tested.key);
   if (!at?.index || !key || isOwnUsed || !reads.every(isRead)) return null;
+  const [first] = statementsOf(branch.consequence);
+  if (first?.kind === "assign" && contains(first, at) && simpleName(first.target)?.replace("$", "") === tested.key)
+    return {
+      at,
+      title: `The branch for ${code(tested.key)} reads ${code(key)}`,
+      detail: `It sets ${code(source.textOf(first.target))} from ${code(key)}, and never reads the ${code(tested.key)} that it asked for.`,
+    };
   const original = siblingsOf(branch)?.find((one) => {
     const entry = one.kind === "if" && one.consequence && !exits(one.consequence) ? entryTestedBy(one, source) : null;
     return entry?.map === tested.map && entry.key === key;

@@ -5,6 +5,7 @@ import type { Call, Func } from "../../../../code/syntax/nodes.ts";
 import { enclosing, receiverOf, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { isCondition, pathOf } from "../../../../code/syntax/truth.ts";
+import { declarationsOf, isFuture } from "../../futures.ts";
 import type { CodeContext, CodeHit, SpanEdit } from "../../rule.ts";
 import { isGuardName, REFUSES } from "../../security/access/words.ts";
 import { type Misuse, misuseOf } from "./misuse.ts";
@@ -44,6 +45,26 @@ export function misused(call: Call, misuse: Misuse, futures: Futures, { source, 
       : `Nothing awaits it, so ${show(misuse.node)} on line ${source.lineAt(misuse.node.start)} gets the ${futures.noun} and not what ${name} answers.`,
     edits: isChained ? undefined : awaiting(call, futures),
   };
+}
+
+/** A lazy future that an async function returns is not run when that function is awaited. */
+export function* returnedUnstarted(futures: Futures, { source, show }: CodeContext): Iterable<CodeHit> {
+  for (const { how, value: call } of futures.starts === "lazy" && futures.await === "prefix"
+    ? source.all("jump")
+    : []) {
+    const func = how === "return" && call?.kind === "call" ? enclosing(call, "function") : null;
+    if (!func || call?.kind !== "call" || !isAsync(func) || futures.types.test(func.returns?.name ?? "")) continue;
+    const receiver = receiverOf(call);
+    const callsBase = receiver !== null && simpleName(receiver) === "super" && simpleName(call) === func.id?.name;
+    if (!callsBase && !(isFuture(source, call) && declarationsOf(source, call).length > 0)) continue;
+    yield {
+      at: call,
+      severity: "Medium",
+      title: `The ${futures.noun} from ${show(call.callee)} is returned without being awaited`,
+      detail: `A caller that awaits ${show(func.id ?? func)} gets the ${futures.noun} and not its result, and its work is not done.`,
+      edits: awaiting(call, futures),
+    };
+  }
 }
 
 /** Where a future's methods are many and the compiler checks them, only a condition is worth a look. */

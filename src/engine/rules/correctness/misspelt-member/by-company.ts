@@ -174,7 +174,9 @@ export async function lackedByCompany(source: Source, context: ChangeContext): P
     const homes = await homesOf(suspect, repository, file.path);
     const [home] = homes;
     const rival = home && home.weight >= 1 ? rivalIn(home, suspect) : null;
-    if (!home || !rival) continue;
+    // A stored value may be carried over from its former name.
+    if (!home || !rival || pathOf(enclosing(node, "assign")?.target ?? node) === `${pathOf(node.object)}.${rival}`)
+      continue;
     if (!isUnheardOf(suspect) && (!former.includes(rival) || (await mayHaveIt(suspect, homes, repository, file.path))))
       continue;
     hits.push({

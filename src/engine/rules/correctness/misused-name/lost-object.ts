@@ -1,12 +1,13 @@
 /** Finds a use of the current object where there is none. */
-import type { Func, Member } from "../../../../code/syntax/nodes.ts";
-import { enclosing, simpleName } from "../../../../code/syntax/shapes.ts";
+import type { Func, Member, Node } from "../../../../code/syntax/nodes.ts";
+import { enclosing, receiverOf, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
+import { pathOf } from "../../../../code/syntax/truth.ts";
 import { distinctBy } from "../../../../shared/collections.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
 
 /** The function that decides what the current object is. */
-function binderOf(node: Member | Func): Func | null {
+function binderOf(node: Node): Func | null {
   const func = enclosing(node, "function");
   return func?.modifiers.includes("arrow") ? binderOf(func) : func;
 }
@@ -26,7 +27,11 @@ function reasonFor(node: Member, source: Source): string | null {
     binderOf(func)?.parent?.kind === "class" &&
     source.variables.of(node)?.bindings.some((one) => one.node.end < func.start || one.node.start > func.end);
   const isBoundByChain = call && /\.bind\(this\)/.test(source.textOf(call.callee));
-  return isOwn && !isBoundByChain && call.callee.kind === "member" && unbinds?.test(simpleName(call) ?? "")
+  // Whatever object `this.browser.wait` gives its callback, it is not the one that has `browser`.
+  const isOnSameMember =
+    call && unbinds && binderOf(call)?.parent?.kind === "class" && pathOf(receiverOf(call) ?? call) === pathOf(node);
+  return isOnSameMember ||
+    (isOwn && !isBoundByChain && call.callee.kind === "member" && unbinds?.test(simpleName(call) ?? ""))
     ? "A callback that is written with `function` does not get the method's object"
     : null;
 }

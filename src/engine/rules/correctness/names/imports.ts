@@ -26,7 +26,7 @@ export interface ImportSite {
 
 const checkers = new WeakMap<ChangeGraph, Map<ImportCheckerClass, ImportChecker>>();
 
-async function checkerOf(file: GraphFile, { graph, change }: GraphContext): Promise<ImportChecker | null> {
+export async function checkerOf(file: GraphFile, { graph, change }: GraphContext): Promise<ImportChecker | null> {
   const Checker = await registry.languageOf(file.path)?.imports?.();
   if (!Checker) return null;
   const known = checkers.get(graph) ?? new Map<ImportCheckerClass, ImportChecker>();
