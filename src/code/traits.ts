@@ -56,6 +56,8 @@ export interface Traits {
   fileLocalVariable?: RegExp;
   /** A file with no imports or exports shares its names with the page. */
   scriptsShareNames?: boolean;
+  /** To declare a type that exists adds to it, also when it is a library's. */
+  reopensTypes?: boolean;
   /** Other files may hold parts of a class, and use its private members. */
   partialClasses?: boolean;
   /** Public methods with such names may be what makes a type fit an interface from outside. */

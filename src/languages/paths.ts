@@ -90,7 +90,9 @@ function claimsOfFolder(folder: string, matches: PathMatcher, isTop: IsTop): Fol
     loose:
       within("test", "loose", (name) => /test|spec/i.test(name) && TEST_WORD.test(wordsOf(name).at(-1) ?? "")) ??
       within("script", "loose", (name) => /^scripts?$/.test(name)),
-    vendor: outermost((name) => VENDOR_FOLDER.test(name)),
+    vendor: outermost(
+      (name, parent) => VENDOR_FOLDER.test(name) || (LIBRARIES.test(name) && ASSET_FOLDER.test(parent)),
+    ),
     output: outermost((name, parent) => name === "dist" && isTop(parent)),
   };
 }
@@ -144,6 +146,8 @@ export function roleClaimOf(path: string, matches: PathMatcher, isTop: IsTop): C
 }
 
 const LOCK_FILE = /\.lock(file)?$/;
+/** Among assets, these hold copied libraries as often as the project's own code. */
+const LIBRARIES = /(^|\/)(libs?|plugins)$/;
 const VENDOR_FOLDER = /^(_?vendor(ed|s)?|third[_-]?party)$/;
 /** A bundler puts a hash of the content into the name. */
 const MINIFIED =
@@ -169,7 +173,11 @@ export function originClaimOf(path: string, matches: PathMatcher, isTop: IsTop):
   const { vendor, output } = claimsAbove(path, matches, isTop);
   if (vendor !== null) {
     const isUsual = isTop(folderOf(vendor)) || ASSET_FOLDER.test(vendor) || /party$|_vendor$|vendored$/.test(vendor);
-    return { kind: "vendored", strength: isUsual && !vendor.endsWith("s") ? "usual" : "loose", folder: vendor };
+    return {
+      kind: "vendored",
+      strength: isUsual && !vendor.endsWith("s") && !LIBRARIES.test(vendor) ? "usual" : "loose",
+      folder: vendor,
+    };
   }
   if (output !== null) return { kind: "generated", strength: "layout", folder: output };
   if (GENERATED.test(path) || matches("generated", path)) return named("generated", "usual");

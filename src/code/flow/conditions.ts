@@ -17,7 +17,7 @@ const TESTS_RECEIVER = /^(in\?|[eE]quals\w*|eql\?|is(digit|numeric|decimal|alnum
 const TESTS_PATTERN = /^(test|exec|search|(full)?match(es|er|\?)?|Match(String)?|IsMatch|is_match|preg_match)$/;
 const TESTS_HOST = /^((str_)?ends?_?with\??|HasSuffix)$/i;
 const NAMED_AS_CHECK =
-  /valid|allow|safe|permitted|trusted|whitelist|within|inside|^is_?(numeric|int|uuid|alpha|slug|ident|ip|digit|known|supported)/i;
+  /valid|allow|safe|permitted|trusted|whitelist|within|inside|^is_?(numeric|int|uuid|alpha|slug|ident|ip|digit|known|supported)|^is\w*(date|datetime|number|integer|guid|hex|colou?r)$/i;
 const NAMED_AS_OPPOSITE = /invalid|unsafe|disallowed|untrusted|^isNaN$/i;
 const PASSES_RESULT_ON = /^(matches|find|is_ok|is_some|isPresent|present\?|Success)$/;
 const REVERSES_RESULT = /^(is_err|is_none|nil\?)$/;

@@ -13,7 +13,13 @@ function gems(): LineReader {
 export const ruby: Language = {
   name: "ruby",
   title: "Ruby",
-  traits: { bareCalls: true, sharesFolder: true, looseParameters: true, fileLocalVariable: /^[a-z_]/ },
+  traits: {
+    bareCalls: true,
+    sharesFolder: true,
+    looseParameters: true,
+    reopensTypes: true,
+    fileLocalVariable: /^[a-z_]/,
+  },
   text: {
     extensions: [
       "rb",

@@ -156,6 +156,7 @@ describe("what is not the product stays quiet", () => {
     ["code that was marked", { "a.go": `${MARK}package a\n` }, { "a.go": MARK + FAULTY.go }],
     ["an installed package", {}, { "vendor/github.com/a/b/a.go": FAULTY.go, "node_modules/a/a.js": FAULTY.ts }],
     ["a copied library", {}, { "vendor/lib/a.js": SPLICES }],
+    ["a library among the assets", {}, { "static/libs/picker/a.js": `/*! picker 1.0 */\n${SPLICES}` }],
     ["a bundle", {}, { "static/a.min.js": BUNDLE, "public/js/app.js": BUNDLE }],
     ["a script", {}, { "scripts/seed.js": SPLICES }],
     ["a move within real code", { "src/a.js": FAULTY.ts }, { "src/a.js": null, "lib/b.ts": FAULTY.ts }],

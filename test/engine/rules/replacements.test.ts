@@ -11,7 +11,7 @@ const cs = (body) => ["blocking-in-async", "A.cs", `class A {\nasync Task F() {\
 const loose = (code, path = "a.js") => ["loose-equality", path, code];
 
 test.each([
-  [...loose('go(field.value == "cron");'), 'go(field.value === "cron");'],
+  [...loose('<?php\ngo($_GET["kind"] == "cron");', "a.php"), 'go($_GET["kind"] === "cron");'],
   [...loose("const size = field.value;\ngo(size == 0);"), undefined],
   [...loose("go(req.params.id == user.id);"), undefined],
   [...loose('go(level == "1");'), undefined],

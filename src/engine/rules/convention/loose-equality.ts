@@ -9,6 +9,8 @@ import { operatorSpan } from "./concrete-nodes.ts";
 const LOOSE = /(?<![=!])[=!]=(?!=)/;
 
 const isNull = (node: Node): boolean => node.kind === "literal" && node.type === "null";
+/** No number or truth value converts to it. */
+const isWord = (node: Node): boolean => Number.isNaN(Number(stringValue(node) ?? 0));
 /** Its type is fixed, so there is nothing to convert. */
 const hasKnownType = (node: Node): boolean =>
   (node.kind === "unary" && node.operator === "typeof") || /^(length|count|strlen)$/.test(simpleName(node) ?? "");
@@ -26,7 +28,7 @@ const GIVES_TEXT =
 /** The code may work only because of the conversion, as `field.value == 0` does. */
 function mayRelyOnIt({ left, right }: Binary, source: Source): boolean {
   const sides = [left, right];
-  if (sides.some((one) => Number.isNaN(Number(stringValue(one) ?? 0)))) return false;
+  if (sides.some(isWord)) return false;
   const isConverted = (one: Node): boolean =>
     one.kind === "literal" && (one.type === "boolean" || one.type === "string");
   const givesText = (one: Node): boolean =>
@@ -49,11 +51,13 @@ export const looseEquality: CodeRule = {
   cleanCode: "G26",
   lintedAs: ["eqeqeq", "noDoubleEquals", "strict_comparison"],
   habit: true,
-  *check({ source, show }) {
+  *check({ source, show, change, file }) {
+    const sparesWords = !source.language.style.nullEqualsEmpty && !change.conventions.on("loose-equality", file);
     for (const node of source.all("binary")) {
       const operator = node.operator === "==" || node.operator === "!=" ? operatorSpan(source, node, LOOSE) : null;
       if (!operator || isHarmless(node, source) || /loose|coerc|eqeq|DoubleEquals/i.test(commentAt(source, node)))
         continue;
+      if (sparesWords && (isWord(node.left) || isWord(node.right))) continue;
       yield {
         at: node,
         title: `${show(node)} converts types before it compares`,

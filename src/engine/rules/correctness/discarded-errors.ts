@@ -7,6 +7,8 @@ import { commentAt, isDiscarded, methodCalledOn, wrapped } from "../../../code/s
 import type { CodeContext, CodeHit } from "../rule.ts";
 import { isExplained } from "./explained.ts";
 
+const DECODES = /^(Unmarshal|Decode)$/;
+
 export function* discardedResults(context: CodeContext): Iterable<CodeHit> {
   const { source, show } = context;
   const { failed, fallible } = source.language.library.errors;
@@ -23,7 +25,10 @@ export function* discardedResults(context: CodeContext): Iterable<CodeHit> {
       at: statement,
       // A value that did not parse is at least zero, which is often what is wanted.
       severity:
-        statement.kind === "assign" && statement.target.kind === "collection" && statement.declares ? "Low" : undefined,
+        statement.kind === "assign" &&
+        ((statement.target.kind === "collection" && statement.declares) || DECODES.test(simpleName(call) ?? ""))
+          ? "Low"
+          : undefined,
       title: `The error from ${show(call.callee)} is thrown away`,
       detail: `If ${show(call.callee)} fails, nothing is logged or passed on, and the code carries on as if it had worked.`,
     };

@@ -9,6 +9,7 @@ import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { describeMismatch, signatureOf } from "../signatures.ts";
 
+const REFLECTS = ["arity", "signature", "getfullargspec", "getNumberOfParameters"];
 /** A body of no more nodes than this only throws or returns a default. */
 const HOOK_SIZE = 5;
 
@@ -113,6 +114,11 @@ function isMeantForSubtypes({ base, override }: Pair, { owner }: Reference): boo
   return isHook || owner?.kind === "constructor" || override.file.referencesTo(owner?.name ?? "").length > 0;
 }
 
+/** The caller looks at what the method takes before it calls it. */
+function asksForSignature({ file, owner }: Reference): boolean {
+  return REFLECTS.some((name) => file.referencesTo(name).some((use) => use.owner === owner));
+}
+
 async function wasFaultyBefore(pair: Pair, { graph }: GraphContext): Promise<boolean> {
   const [base, override] = [pair.base, pair.override].map(({ file, name, path }) =>
     graph
@@ -147,6 +153,7 @@ export const incompatibleOverride: GraphRule = {
       for (const pair of pairs.filter(({ override }) => override === method || !isChanged(override))) {
         const fault = await faultOf(pair, graph.after);
         if (fault?.reference && kind === "added" && !isMeantForSubtypes(pair, fault.reference)) continue;
+        if (fault?.reference && asksForSignature(fault.reference)) continue;
         if (!fault || (await wasFaultyBefore(pair, context))) continue;
         const { base, override } = pair;
         const { line, evidence } = declarationOf(symbolChange, file);

@@ -59,6 +59,8 @@ function neverReleased(opened: Opened, { source, show }: CodeContext): CodeHit {
     : "It is not kept, so nothing can release it";
   return {
     at: call,
+    // Where a release hardly needs guarding, a file that nothing keeps is closed as it is collected.
+    severity: !name && resource.what === "file" ? source.language.library.resources.unguarded : undefined,
     title: `The ${resource.what} from ${show(call.callee)} is never released`,
     detail: `${missing}. Each run leaves one more ${resource.what} held, which under load uses up what the process or the pool has.`,
     edits: deferredRelease(source, opened),

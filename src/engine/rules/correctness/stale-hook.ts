@@ -3,7 +3,7 @@ import type { Call, Collection, Func, Name, Node } from "../../../code/syntax/no
 import { contains, descendants, enclosing, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { pathOf } from "../../../code/syntax/truth.ts";
-import { commentsOnLines } from "../../../code/syntax/usage.ts";
+import { commentsOnLines, soleValue } from "../../../code/syntax/usage.ts";
 import { distinctBy } from "../../../shared/collections.ts";
 import { code, identifiersIn, listed } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
@@ -13,6 +13,9 @@ const ON_PURPOSE = /exhaustive|eslint-disable|intention|deliberat|on purpose|onl
 const VERSION = /(\.(id|key|hash|version|revision)|[uU]pdatedAt)\.$/;
 /** A user's preferences seldom change while a component is shown. */
 const PREFERENCE = /(locale|language|theme|colorScheme|time_?zone|currency)$/i;
+const KEY = /(Key|Hash|Signature)$/;
+/** To leave out more than this is a choice, made to spare renders. */
+const MAX_OVERLOOKED = 3;
 const MAX_DEPTH = 3;
 
 interface Hook {
@@ -20,6 +23,8 @@ interface Hook {
   hooks: Hooks;
   component: Func;
   listed: string[];
+  /** What the listed keys, such as `rowsKey`, are made from. Each stands for its ingredients. */
+  keys: Node[];
 }
 
 /** The whole of `a.b.c`, given `a`, without a method that is called on it. */
@@ -38,6 +43,7 @@ function isUnlisted(use: Name, within: Node, hook: Hook, depth = 0): boolean {
   if (hooks.stable.test(use.name) || hook.listed.some((one) => path.startsWith(one) || one.startsWith(path)))
     return false;
   if (hook.listed.some((one) => one.startsWith(`${use.name}.`) && VERSION.test(one))) return false;
+  if (hook.keys.some((key) => descendants(key, "name").some(({ name }) => name === use.name))) return false;
   // A function that is called or handed on as a handler is most often the same in all but identity.
   if (use.parent?.kind === "call" && use.parent.callee === use) return false;
   if (use.parent?.kind === "pair" && /^on[A-Z]/.test(use.parent.key ?? "")) return false;
@@ -62,7 +68,8 @@ function staleIn(call: Call, callback: Func, list: Collection, hooks: Hooks, con
   const component = enclosing(call, "function");
   const paths = list.items.map(pathOf);
   if (!component || !source.isComplete(call) || paths.includes(null)) return null;
-  const hook = { source, hooks, component, listed: paths.map((path) => `${path}.`) };
+  const keys = list.items.filter((item) => KEY.test(simpleName(item) ?? "")).map((item) => soleValue(source, item));
+  const hook = { source, hooks, component, keys, listed: paths.map((path) => `${path}.`) };
   let reads = descendants(callback, "name").filter((use) => isUnlisted(use, callback, hook));
   if (reads.length > 0 && hooks.effects.test(simpleName(call) ?? "")) {
     const lists = [...file.changedLines("old")].flatMap(([, text]) => /^\s*\}, \[(.*)\]\)/.exec(text)?.[1] ?? []);
@@ -81,7 +88,7 @@ function staleIn(call: Call, callback: Func, list: Collection, hooks: Hooks, con
   return {
     at: list,
     identity: missing.join(),
-    severity: missing.every((name) => PREFERENCE.test(name)) ? "Low" : undefined,
+    severity: missing.length > MAX_OVERLOOKED || missing.every((name) => PREFERENCE.test(name)) ? "Low" : undefined,
     isExplained: commentsOnLines(source, line - 1, endLine).some((comment) => ON_PURPOSE.test(source.textOf(comment))),
     trail: [{ span: first, note: "read here" }],
     title: `${show(call.callee)} does not list ${listed(missing.map(code))}`,

@@ -1,7 +1,15 @@
 import { exits } from "../../../code/flow/exits.ts";
 import { apiOf } from "../../../code/syntax/library-calls.ts";
 import type { Assign, Binary, Func, Node, Parameter, Unary } from "../../../code/syntax/nodes.ts";
-import { contains, descendants, enclosing, receiverOf, statementsOf, unwrapped } from "../../../code/syntax/shapes.ts";
+import {
+  contains,
+  descendants,
+  enclosing,
+  receiverOf,
+  simpleName,
+  statementsOf,
+  unwrapped,
+} from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isLogical, isNull, nullTestOf, pathOf } from "../../../code/syntax/truth.ts";
 import { methodCalledOn, siblingsOf, startingIn } from "../../../code/syntax/usage.ts";
@@ -17,6 +25,8 @@ const ON_EMPTY = /^(length|size|count|model|query|shape|tag|text|attrib|class)$/
 function leftOut(parameter: Parameter, { source, show }: CodeContext): CodeHit | null {
   const { target, fallback, parent: func } = parameter;
   if (!isNull(fallback) || target.kind !== "name" || func?.kind !== "function" || !func.body) return null;
+  // A receiver of signals takes any keyword, and is always sent the ones that it names.
+  if (simpleName(func.parameters[0]?.target ?? func) === "sender") return null;
   // A decorator may fill it in.
   if (func.decorators.some((mark) => !/^(static|class)method$/.test(pathOf(mark) ?? "")) || !source.isComplete(func))
     return null;

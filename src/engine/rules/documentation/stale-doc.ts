@@ -1,5 +1,7 @@
 import type { SymbolChange } from "../../../code/graph/changes.ts";
+import { Flag } from "../../../code/graph/facts/facts.ts";
 import type { Evidence } from "../../../contract/report.ts";
+import { dialectOf } from "../../../languages/index.ts";
 import { splitLines } from "../../../shared/text.ts";
 import { code, identifiersIn, listed, wordsOf } from "../../../shared/wording.ts";
 import { declarationOf } from "../graph-places.ts";
@@ -20,7 +22,8 @@ function mentionsIn(text: string, name: string): number[] {
     const asCode = parts.filter(
       (part, index) => isInBlock || index % 2 === 1 || part.includes(`${name}(`) || /^\s*\.\. auto/.test(part),
     );
-    return asCode.some((part) => identifiersIn(part).includes(name)) ? [at + 1] : [];
+    // After a slash it is a part of an address.
+    return asCode.some((part) => identifiersIn(part.replaceAll(`/${name}`, "")).includes(name)) ? [at + 1] : [];
   });
 }
 
@@ -40,14 +43,24 @@ async function pagesThatStillName(
     // A polyfill asks first whether the platform has the name, and the platform still does.
     !file.excerpts("old").some(({ lines }) => lines.some((line) => /^\s*if\b/.test(line) && quotes(line, name))) &&
     !imports.some((one) => (one.alias ?? one.name) === name);
-  const lost = gone.filter((one) => graph.traced.has(one) && isGoneForGood(one) && !one.symbol.parent?.isCallable);
+  const lost = gone.filter(
+    (one) =>
+      graph.traced.has(one) && one.symbol.has(Flag.Public) && isGoneForGood(one) && !one.symbol.parent?.isCallable,
+  );
   if (!snapshot || lost.length === 0) return [];
   const pages = await snapshot.search(
     lost.map(({ symbol }) => symbol.name),
     (path) => change.roles.roleOf(path) === "documentation" && !HISTORY.test(path),
   );
+  // Code that goes on using the name gets it from a library, or has a finding of its own.
+  const used = await snapshot.search(
+    [...new Set([...pages.values()].flat())],
+    (path) =>
+      change.roles.roleOf(path) === "source" && dialectOf(path)?.family === file.dialect?.family && !change.file(path),
+  );
+  const stillUsed = new Set([...used.values()].flat());
   const hits: LineHit[] = [];
-  for (const one of lost) {
+  for (const one of lost.filter(({ symbol }) => !stillUsed.has(symbol.name))) {
     const { symbol, renamed } = one;
     const places: Evidence[] = [];
     for (const [path, names] of pages) {

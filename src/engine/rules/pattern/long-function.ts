@@ -6,6 +6,8 @@ import type { ChangeRule, Merit } from "../rule.ts";
 import { grownPastLimit } from "./growth.ts";
 
 const MIN_TABLE_ROWS = 10;
+/** Markup takes a line for each attribute, and is no harder to follow for it. */
+const MARKUP = /^jsx_(self_closing_)?element$/;
 
 /** A long list of entries is data, however many lines it takes. */
 function tablesIn(func: Func): Node[] {
@@ -27,6 +29,7 @@ export function linesOfCode(func: Func, source: Source): number {
     ...source.commentsWithin(func),
     ...inner,
     ...tablesIn(func),
+    ...descendants(func, "other").filter(({ type }) => MARKUP.test(type)),
     ...(first?.kind === "literal" ? [first] : []),
   ].sort((a, b) => a.start - b.start);
   let text = "";
@@ -85,7 +88,7 @@ export const longFunction: ChangeRule = {
         countsLines: true,
         describe: ({ name, amount, growth }) => ({
           title: `${name} has ${amount} lines of code${growth}`,
-          detail: `${name} has ${amount} lines of code${growth}; the limit is ${context.limit}. Blank lines, comments and tables of data are not counted.`,
+          detail: `${name} has ${amount} lines of code${growth}; the limit is ${context.limit}. Blank lines, comments, markup and tables of data are not counted.`,
         }),
       },
       context,

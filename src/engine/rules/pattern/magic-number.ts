@@ -13,6 +13,7 @@ const FACTORS = new Set([3, 4, 7, 8, 12, 16, 24, 32, 60, 64, 180, 360, 365, 3600
 const COMPARISON = /^([<>]=?|[=!]=)$/;
 const ARITHMETIC = /^[-+*/]$/;
 const UNIT = /^(nano|micro|milli)?(second|minute|hour|day|week)s?$|^([kmg]i?b|ms|pi)$/i;
+const UNIT_WORD = /^(secs?|seconds|mins?|minutes|hours|days|km|meters|miles|mps|kmh|mph|knots|kg|lbs)$/;
 const LENGTH = /^(len|length|size|strlen)$/;
 const COUNT = /^(count|argc|arity|index|idx|i|j|n|pos|offset)$/;
 const WELL_KNOWN = /^(status|code|statuscode|version|major|minor|year|month|day|weekday|hour|minute|port)$/;
@@ -39,6 +40,7 @@ function isExplainedComparison(value: number, other: Node, source: Source): bool
   if (words.some((word) => WELL_KNOWN.test(word)) && (value >= 100 || !/^(status|code)$/.test(lastWordOf(other)))) {
     return true;
   }
+  if (FACTORS.has(value) && UNIT_WORD.test(lastWordOf(other))) return true;
   // `password.length < 12` already reads as the rule that it is.
   if (LENGTH.test(lastWordOf(other))) return true;
   return value <= LARGEST_SMALL_COUNT && (COUNT.test(lastWordOf(other)) || other.kind === "binary");
@@ -49,6 +51,8 @@ function isMagicOperand(literal: Node, value: number, parent: Binary, source: So
   if (other.kind === "literal") return false;
   if (COMPARISON.test(parent.operator)) return !isExplainedComparison(value, other, source);
   if (!ARITHMETIC.test(parent.operator) || FACTORS.has(value)) return false;
+  // The unit in the name says what the factor converts.
+  if (parent.operator !== "+" && parent.operator !== "-" && UNIT_WORD.test(lastWordOf(other))) return false;
   if (parent.operator === "+" || parent.operator === "-") return value > LARGEST_SMALL_COUNT;
   const repeatsList = source.language.style.repeatsLists && other.kind === "collection";
   const product = parent.parent?.kind === "binary" && parent.parent.operator === "*" ? parent.parent.right : other;

@@ -8,6 +8,7 @@ import { isPageScript } from "../../../languages/index.ts";
 import type { CodeContext, CodeHit, CodeRule, SpanEdit } from "../rule.ts";
 
 const LIMIT = /time_?out|deadline|signal|cancelToken/i;
+const SETS_LIMIT = /\btimeout["']? ?[:=]|[a-z]Timeout\((?<!(set|clear)Timeout\()/i;
 const WRAPPER = /timeout|deadline|^(race|wait_for|fail_after|move_on_after)$/i;
 
 /** The options come from elsewhere, and may hold a limit. */
@@ -51,6 +52,12 @@ function isUnlimited(source: Source, call: Call, wait: Wait): boolean {
   const receiver = receiverOf(call);
   const isRaced = func !== null && hasText(source, func, /Promise\.race/);
   return !isRaced && !(receiver && hasText(source, soleValue(source, receiver), limit));
+}
+
+/** The file limits its other calls, or a loop would stop for good at this one. */
+function showsNeed(source: Source, call: Call): boolean {
+  const loop = enclosing(call, "loop");
+  return (loop !== null && !loop.iterable) || hasText(source, source.root, SETS_LIMIT);
 }
 
 function withKeyword({ args }: Call, { keyword }: Wait): SpanEdit[] | undefined {
@@ -99,6 +106,7 @@ export const missingTimeout: CodeRule = {
   source: "CWE-1088",
   roles: { script: "Low" },
   habit: true,
+  oncePerChange: true,
   lintedAs: ["S113", "missing-timeout", "noctx", "G112", "G114"],
   *check(context) {
     const { source, show, file } = context;
@@ -111,7 +119,7 @@ export const missingTimeout: CodeRule = {
       if (/nosec|nolint/.test(commentAt(source, call))) continue;
       yield {
         at: call,
-        severity: wait.fallback ? "Low" : undefined,
+        severity: !wait.fallback && showsNeed(source, call) ? undefined : "Low",
         title: `${show(call.callee)} is used with no time limit`,
         detail: `If the other side stalls, this waits ${wait.fallback ? `for ${wait.fallback}` : "for ever"}, and so does all that depends on it.`,
         edits: withKeyword(call, wait),

@@ -1,6 +1,6 @@
 import type { Break } from "../../../code/graph/breaks.ts";
 import type { SymbolChange } from "../../../code/graph/changes.ts";
-import { Flag, Use } from "../../../code/graph/facts/facts.ts";
+import { Use } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
 import type { Evidence } from "../../../contract/report.ts";
 import { BROKEN_CALLER } from "../../../contract/vocabulary.ts";
@@ -9,6 +9,7 @@ import { code, listed, plural } from "../../../shared/wording.ts";
 import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit, Merit } from "../rule.ts";
 import { describeMismatch } from "../signatures.ts";
+import { isOnlySeeming } from "./seeming-breaks.ts";
 
 const MAX_EVIDENCE = 20;
 
@@ -21,68 +22,6 @@ function whatHappened({ kind, renamed, symbol, path }: SymbolChange, hasMismatch
     : kind === "removed"
       ? `${name} is removed`
       : `${name} is no longer exported`;
-}
-
-/** Code that was there before may have turned into something that facts do not show, such as a macro's output. */
-function mayBeRedefined({ symbol, renamed }: SymbolChange, { file, graph }: GraphContext): boolean {
-  const facts = graph.after.side.loaded(file.path);
-  if (renamed || !facts || !symbol.file.traits.macrosDefineNames) return false;
-  const word = new RegExp(`\\b${symbol.name.replace(/\W/g, "")}\\b`);
-  const used = new Set(
-    facts
-      .referencesTo(symbol.name)
-      .filter(isCall)
-      .map(({ line }) => line),
-  );
-  return (
-    facts.named(symbol.name).length === 0 &&
-    [...file.changedLines("new")].some(([line, text]) => word.test(text.replace(/\/\/.*/, "")) && !used.has(line))
-  );
-}
-
-/** The file does not parse whole, and a line that the graph knows nothing of still has the name. */
-function mayBeUnparsed({ symbol, renamed, kind }: SymbolChange, { file, graph }: GraphContext): boolean {
-  const now = graph.after.side.loaded(file.path);
-  if (renamed || kind !== "removed" || !now?.facts.damaged) return false;
-  const known = now.linesNaming(symbol.name);
-  const declaration = new RegExp(`[\\w>\\]?] ${symbol.name.replace(/\W/g, "")}\\s*[(<{]`);
-  for (let line = 1, text = file.lineAt(1); typeof text === "string"; text = file.lineAt(++line)) {
-    const isCode = !/^\s*(\/[/*]|\*|#)/.test(text);
-    if (
-      isCode &&
-      declaration.test(text) &&
-      (!known.has(line) || /^\s*(public|protected|internal|private)\b/.test(text))
-    )
-      return true;
-  }
-  return false;
-}
-
-/** A prototype changes along with its function, and one finding covers both. */
-function isToldByDefinition({ symbol }: SymbolChange, { graph }: GraphContext): boolean {
-  if (!symbol.file.traits.isPreprocessed || !symbol.has(Flag.Bodiless)) return false;
-  return graph.changes.some(
-    (other) =>
-      other.symbol.path === symbol.path && !other.symbol.has(Flag.Bodiless) && graph.breaksOf(other).length > 0,
-  );
-}
-
-/** The calls that seem left behind stand in a class that has the method itself, as after that class is renamed. */
-function movesWithOwner(change: SymbolChange, { graph }: GraphContext): boolean {
-  const isOwnCall = ({ reference: { file, line }, precision }: Break): boolean =>
-    precision !== "resolved" &&
-    file
-      .named(change.symbol.name)
-      .some(({ parent }) => parent?.isType && parent.definition.first <= line && line <= parent.definition.last);
-  return change.kind === "removed" && change.symbol.kind === "method" && graph.breaksOf(change).every(isOwnCall);
-}
-
-/** It only told the compiler of something that the platform supplies. */
-function wasAmbient({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
-  return (
-    kind === "removed" &&
-    /^\s*declare (var|let|const|function)\b/.test(file.lineAt(symbol.definition.line, "old") ?? "")
-  );
 }
 
 /** PHP does not load what a `use` line names until other code needs it. */
@@ -169,12 +108,7 @@ export const brokenCaller: GraphRule = {
     const { graph, file } = context;
     const broken = [...graph.changesIn(file.path), ...graph.lostFieldsIn(file.path)]
       .filter((change) => !graph.breaksOf(change).every(isHarmless))
-      .filter(
-        (change) =>
-          ![mayBeRedefined, isToldByDefinition, mayBeUnparsed, wasAmbient, movesWithOwner].some((excuses) =>
-            excuses(change, context),
-          ),
-      );
+      .filter((change) => !isOnlySeeming(change, context));
     // With a type gone, its members need no findings of their own.
     const gone = new Set(broken.flatMap(({ kind, before }) => (kind === "removed" && before?.isType ? [before] : [])));
     const own = broken.filter(({ before }) => !(before?.parent && gone.has(before.parent)));

@@ -198,7 +198,11 @@ export const destructiveMigration: ChangeRule = {
     SWEEPS.add(context.change);
     return [
       ...hits,
-      ...edits.map((edit) => ({ ...edit, title: `${edited} migrations that are already merged are edited` })),
+      ...edits.map((edit) => ({
+        ...edit,
+        severity: CHECKSUMMED.test(file.path) ? edit.severity : ("Low" as const),
+        title: `${edited} migrations that are already merged are edited`,
+      })),
     ];
   },
 };

@@ -3,6 +3,8 @@ import { Use } from "../../../code/graph/facts/facts.ts";
 import type { GraphFile } from "../../../code/graph/file.ts";
 import { importChain, type Load, loadedBy } from "../../../code/graph/imports.ts";
 import type { ModuleSystem } from "../../../code/graph/modules/system.ts";
+import { enclosing } from "../../../code/syntax/shapes.ts";
+import type { Source } from "../../../code/syntax/source.ts";
 import { dialectOf } from "../../../languages/index.ts";
 import { folderOf } from "../../../shared/paths.ts";
 import { code } from "../../../shared/wording.ts";
@@ -33,7 +35,7 @@ async function wasTangled(
     : await before.settle(() =>
         [before.side.file(first)].flatMap((file) => (file ? loadedBy(before, file).map(({ path }) => path) : [])),
       );
-  for (const partner of partners.slice(0, 30)) {
+  for (const partner of [...new Set(partners)].slice(0, 30)) {
     const leadsBack = await importChain(before, partner, first, reach);
     if (leadsBack && (await importChain(before, first, partner, reach))) return true;
   }
@@ -65,18 +67,38 @@ async function joinsLaterFile(path: string, graph: ChangeGraph): Promise<boolean
 }
 
 /** The file needs the imported value while it loads, and not only later, inside its functions. */
-function isNeededAtOnce(file: GraphFile, { fact, path }: Load, system: ModuleSystem): boolean {
+function isNeededAtOnce(
+  file: GraphFile,
+  { fact, path }: Load,
+  system: ModuleSystem,
+  sources: readonly Source[],
+): boolean {
   // A component's script runs when it is shown.
   if (dialectOf(file.path)?.host) return false;
   if (system.takesValueAtImport(file, fact, path)) return true;
   const uses = fact.alias === null ? [] : file.referencesTo(fact.alias);
-  return uses.some(({ use, owner }) => use !== Use.Import && use !== Use.Type && !owner?.isCallable);
+  // The graph has no symbol for a callback.
+  const isInCallback = (line: number): boolean =>
+    sources.some((source) =>
+      source
+        .all("name")
+        .some((one) => one.name === fact.alias && source.lineAt(one.start) === line && enclosing(one, "function")),
+    );
+  return uses.some(
+    ({ use, owner, line }) => use !== Use.Import && use !== Use.Type && !owner?.isCallable && !isInCallback(line),
+  );
 }
 
-function describe(file: GraphFile, load: Load, circle: readonly string[], system: ModuleSystem): LineHit {
+function describe(
+  file: GraphFile,
+  load: Load,
+  circle: readonly string[],
+  system: ModuleSystem,
+  sources: readonly Source[],
+): LineHit {
   const { fact } = load;
   const isError = system.cycles === "error";
-  const isUrgent = isNeededAtOnce(file, load, system);
+  const isUrgent = isNeededAtOnce(file, load, system, sources);
   const names = [...circle, circle[0] ?? ""].map((path) => code(isError ? folderOf(path) : path)).join(" → ");
   const harm = isError
     ? "Packages that import each other do not build."
@@ -100,7 +122,7 @@ export const importCycle: GraphRule = {
   oncePerChange: true,
   source: "graph:cycles",
   lintedAs: ["import/no-cycle", "noImportCycles", "cyclic-import"],
-  async checkGraph({ graph, file }) {
+  async checkGraph({ graph, file, parsed }) {
     const now = graph.after.side.loaded(file.path);
     if (!now) return [];
     const isWhole = graph.scope === "whole";
@@ -111,7 +133,7 @@ export const importCycle: GraphRule = {
       const circle = chain && [file.path, ...chain.slice(0, -1)];
       if (!circle || isReportedElsewhere(circle, graph) || (await wasTangled(circle, graph, reach))) continue;
       if (await joinsLaterFile(file.path, graph)) return [];
-      return [describe(now, load, circle, graph.after.resolver.systemOf(now))];
+      return [describe(now, load, circle, graph.after.resolver.systemOf(now), parsed.sources("new"))];
     }
     return [];
   },

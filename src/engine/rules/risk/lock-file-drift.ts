@@ -15,8 +15,8 @@ const PACKAGES_SAMPLED = 12;
 const MAX_PACKAGES_CHECKED = 100;
 const SECTION = /^\s*("[^"]+": ?\{|\[)/;
 const NOT_INSTALLED = /peer|optional|extras|build-system|hatch|tox/i;
-/** A source, an alias or a set of ranges, of which a lock file's version says nothing. */
-const NO_PLAIN_RANGE = /\b(git|github|url|package)\b|^\w+:|\/|\||dev/;
+/** A source, an alias, a set of ranges or another platform, of which a lock file's version says nothing. */
+const NO_PLAIN_RANGE = /\b(git|github|url|package)\b|^\w+:|\/|\||dev|\bplatforms?:/;
 
 const numbersOf = (text: string): number[] => (/\d+(\.\d+)*/.exec(text)?.[0].split(".") ?? []).map(Number);
 

@@ -67,7 +67,7 @@ async function isApplication({ change: { snapshot } }: GraphContext): Promise<bo
   const paths = snapshot?.list().filter((path) => !ASIDE.test(path)) ?? [];
   if (paths.some((path) => registry.matches("application", path))) return true;
   const images = await Promise.all(paths.filter((path) => IMAGE.test(path)).map((path) => snapshot?.read(path)));
-  return images.some((text) => /^EXPOSE /m.test(text ?? ""));
+  return images.some((text) => /^(EXPOSE|ENTRYPOINT) /m.test(text ?? ""));
 }
 
 /** It lies in a package of its own below the top, which others could depend on. */

@@ -50,6 +50,17 @@ function isGuardedElsewhere(after: InSource, { file, change }: ChangeContext): b
     (holder.kind === "function" && (called.has(declaredName(holder)) || holder.modifiers.includes("constructor")));
   const isNew = ({ node: guard }: Guard): boolean => file.isAdded(source.lineAt(guard.start));
   if (guardsIn(source).some((guard) => guard.holder !== node && isNew(guard) && covers(guard))) return true;
+  const own = node.kind === "function" ? declaredName(node) : null;
+  const isRoutedBehindGuard = ([, text]: [number, string]): boolean => {
+    const names = identifiersIn(text);
+    return own !== null && names.includes(own) && names.some((name) => name !== own && isGuardName(name));
+  };
+  if (
+    change.files.some(
+      (one) => one.role === "source" && changedMatching(one, "new", SPEAKS_OF_ACCESS).some(isRoutedBehindGuard),
+    )
+  )
+    return true;
   return filesGaining(change, SPEAKS_OF_ACCESS).some((other) => {
     const added = changedMatching(other, "new", SPEAKS_OF_ACCESS);
     if (other === file || !added.some(([, text]) => checksAccess(text))) return false;

@@ -2,6 +2,7 @@ import type { Ecosystem } from "../../../languages/manifests.ts";
 import { listed, plural } from "../../../shared/wording.ts";
 import type { Change } from "../../ingest/change.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
+import { locksFor } from "../lock-files.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 import { shown } from "../sql-files.ts";
 import { type Dependency, LOCAL, lookalikeOf, manifestAt, normalName } from "./dependencies.ts";
@@ -55,8 +56,12 @@ function hazardOf(
   const { line } = dependency;
   const name = shown(dependency.name, context);
   if (isMutable(dependency) && !(before && isMutable(before))) {
+    const { snapshot } = context.change;
+    const isPinned = snapshot !== null && locksFor(context.file.path, ecosystem, snapshot).length > 0;
     return {
       line,
+      // A lock file records the commit, so only an update takes another.
+      severity: isPinned ? "Low" : undefined,
       title: `${name} comes from a source that can change`,
       detail: `${name} is fetched from a branch or an address, not a fixed release. Whoever controls that source decides what the next fresh install runs.`,
       fix: "Use a published version, or pin the source to a full commit hash.",

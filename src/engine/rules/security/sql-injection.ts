@@ -3,6 +3,7 @@ import type { Taint } from "../../../code/flow/value.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
 import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import type { Severity } from "../../../contract/vocabulary.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 import type { ChangeRule, CodeRule, Merit } from "../rule.ts";
 import { boundQuery } from "./bound-query.ts";
@@ -14,6 +15,8 @@ const STATEMENT =
 const CONDITION = /^\s*\(?[\w.()]+\s*(=|<>|!=|<=?|>=?|\s(i?like|in))\s*\(?['"%]*\0/i;
 
 const FOLLOWS_OPERATOR = /\b(in|values)\s*\([^)]*$|\b(limit|offset|between|where|and|or)\s*$/i;
+/** Statements about the database's own files and settings. */
+const ADMINISTERS = /^\s*(attach|pragma|vacuum|backup)\b/i;
 const SORTS = /\border\s+by\b[^)]*$/i;
 
 /** Names under which code keeps pieces of SQL and its own schema, which no user supplies. */
@@ -34,6 +37,13 @@ function isOwnKey(origin: Node, source: Source): boolean {
   return origin.kind === "member" && /^(id|pk)$/i.test(origin.name) && source.variables.isSelf(origin.object);
 }
 
+/** A name cannot be bound, so most programs splice their own. The one to sort by is the one that users choose. */
+function weigh(taint: Taint): Severity | undefined {
+  if (ADMINISTERS.test(taint.before)) return "Low";
+  if (standsAsValue(taint) || FOLLOWS_OPERATOR.test(taint.before)) return undefined;
+  return SORTS.test(taint.before) ? "Medium" : "Low";
+}
+
 const sql: Injection = {
   hazard: "sql",
   target: "a SQL statement",
@@ -41,13 +51,7 @@ const sql: Injection = {
   probe: { input: "`'`", sign: "the database reports a syntax error" },
   looksThePart: ({ value: { text } }) => STATEMENT.test(text) || CONDITION.test(text),
   mend: boundQuery,
-  // A name cannot be bound, so most programs splice their own. The one to sort by is the one that users choose.
-  weigh: (taint) =>
-    standsAsValue(taint) || FOLLOWS_OPERATOR.test(taint.before)
-      ? undefined
-      : SORTS.test(taint.before)
-        ? "Medium"
-        : "Low",
+  weigh,
   suspects(taint, source) {
     const [origin] = taint.steps;
     if (!origin) return true;

@@ -7,6 +7,7 @@ import type { Kind, Node } from "../../../code/syntax/nodes.ts";
 import { contains, descendants, enclosing, enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
+import { methodCalledOn } from "../../../code/syntax/usage.ts";
 import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
@@ -117,11 +118,15 @@ function sendsData({ source, use, taint }: Flow): boolean {
 function reachesPage(flow: Flow, pages: ReadonlySet<Node | null>): boolean {
   const { source, use, value, taint } = flow;
   if (taint.origin !== "input" && taint.origin !== "page") return false;
+  if (READS_AS_TEXT.test(simpleName(methodCalledOn(use.node) ?? use.node) ?? "")) return false;
   if (!use.sink.contentType) return true;
   const type = declaredType(source, use) ?? use.sink.contentType;
   if (type === "other" || sendsData(flow)) return false;
   return type === "html" || MARKUP.test(value.text) || pages.has(enclosing(use.node, "function"));
 }
+
+/** What is marked as HTML only to be turned into plain text. */
+const READS_AS_TEXT = /^(unescape|striptags)$/;
 
 const WRITTEN_BY_USERS =
   /\b(comment|reply|review|message|feedback) (body|text|comment|message)$|\bcomment content$|\b(user|author|profile|member) (bio|about|(user|display |full |nick)?name)$/;

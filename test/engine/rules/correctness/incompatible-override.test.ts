@@ -50,6 +50,25 @@ class Mail extends Job { @Override void work() {} }
   ],
   safe: [
     [
+      "a caller that asks what the method takes",
+      `
+== agent.rb
+class Agent
+  def receive(body, kind)
+  end
+  def trigger(request)
+    method(:receive).arity == 1 ? receive(request) : receive(request.body, request.kind)
+  end
+end
+== hook.rb
+class Hook < Agent
++  def receive(request)
++  end
+end
+`,
+    ],
+
+    [
       "an override that takes anything",
       `
 == job.py

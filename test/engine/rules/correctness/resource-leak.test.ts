@@ -6,6 +6,13 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 
 ruleCases("resource-leak", {
   faulty: [
+    [
+      "a file that is read and let go, as a nit",
+      "app/a.py",
+      "def load(path):\n    »return open(path).read()",
+      { severity: "Low" },
+    ],
+
     ["a listener in a hook", ...ts("useEffect(() => {\n»window.addEventListener('resize', input);\n}, []);")],
     [
       "a connection's stream",

@@ -22,6 +22,11 @@ ruleCases("stale-hook", {
   ],
   safe: [
     [
+      "a key that is made from the value",
+      ...component("const itemsKey = items.join();\nreturn useMemo(() => draw(items), [itemsKey]);"),
+    ],
+
+    [
       "a handler that is handed on",
       ...component("const { remove } = useRemoval();\nreturn useMemo(() => columns({ onDelete: remove }), []);"),
     ],

@@ -8,6 +8,13 @@ const method = (body) => `class A {\nvoid f() {\n${body}\n}\n}`;
 ruleCases("swallowed-error", {
   faulty: [
     [
+      "text that may fail to decode, as a nit",
+      "a.go",
+      'package a\nimport "encoding/json"\nfunc load(text []byte) (s Settings) {\n»_ = json.Unmarshal(text, &s)\nreturn s\n}',
+      { severity: "Low" },
+    ],
+
+    [
       "a second failure, as a nit",
       "src/a.js",
       "try {\n  run();\n} catch (error) {\n  try {\n    job.save();\n  »} catch (other) {}\n  report(error);\n}",

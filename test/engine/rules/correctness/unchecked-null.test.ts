@@ -10,6 +10,8 @@ ruleCases("unchecked-null", {
     ["a test the wrong way round", ...java("»return a == null && a.isEmpty();")],
   ],
   safe: [
+    ["a receiver of a signal", "a.py", "def greet(sender, user=None, **kwargs):\n    return send(user.name)"],
+
     ["a checked default", "a.py", "def read(query=None):\n    return send(query.dump() if query else None)"],
     ["a filled default", "a.py", "def read(query=None):\n    query = query or Query()\n    return query.dump()"],
     ["an optional access", ...ts("const pet = input.find(isOld);\nlog(pet?.name);\nif (!pet) return;")],

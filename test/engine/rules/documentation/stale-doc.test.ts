@@ -21,6 +21,18 @@ changeCases("stale-doc", {
     ],
   ],
   safe: [
+    ["a part of an address", { "a.py": CODE, "README.md": "Open `/accounts/load_user/`.\n" }, RENAME],
+    [
+      "a name that other code gets from a library",
+      { "a.py": CODE, "b.py": "import accounts\naccounts.load_user(1)\n", "README.md": "Call `load_user`.\n" },
+      RENAME,
+    ],
+    [
+      "a file's own constant that a style guide happens to use",
+      { "a.ts": "const MAX_SIZE = 1;\nexport const b = 2;\n", "STYLE.md": "Write `MAX_SIZE`.\n" },
+      { "a.ts": "export const b = 2;\n" },
+    ],
+
     [
       "a polyfill",
       {

@@ -24,6 +24,13 @@ ruleCases("complex-function", {
     { severity: "Low", title: expect.stringContaining("of 11") },
   ]),
   safe: [
+    [
+      "errors that are only handed on",
+      "a.go",
+      `package a\nfunc f() error {\n${times(12, "if err := stepN(); err != nil { return err }")}\nreturn nil\n}`,
+    ],
+    ["a table of results", "a.ts", `function f(a) {\nswitch (a) {\n${times(12, 'case N: return "row";')}\n}\n}`],
+
     ...Object.entries(FUNCTIONS).map(([path, code]) => ["10 paths", path, code(9)]),
     [
       "branches spread over inner functions",

@@ -11,6 +11,8 @@ ruleCases("long-function", {
     ["61 lines", "a.py", `@task\n»def f():\n${lines(60, "    stepN()")}`],
   ],
   safe: [
+    ["markup", "a.tsx", `function Form() {\nreturn (<form>\n${lines(70, '<input name="fN" />')}</form>);\n}`],
+
     ["60 lines", "a.ts", `function f() {\n${lines(58, "stepN();")}}`],
     [
       "comments and a docstring",

@@ -19,6 +19,12 @@ ruleCases("magic-number", {
     ["a long delay", ...ts("»setTimeout(input, 604800000);")],
   ],
   safe: [
+    [
+      "a factor beside its unit",
+      "a.js",
+      "export function label(distanceKm, minutes) {\n  return minutes < 60 ? distanceKm * 0.621 : 0;\n}",
+    ],
+
     ["a constant's own value", ...ts("return input > LIMIT;", "const LIMIT = 5 * 750;")],
     ["HTTP statuses", ...ts("if (input.status === 404 || input.statusCode >= 500) return reply(503);")],
     ["indexes and small counts", ...py("if len(given) != 3:\n    return given[4], given[:12]")],

@@ -6,6 +6,25 @@ import { cs, go, java, php, py, rb, rs, ts } from "../in-function.ts";
 
 ruleCases("missing-timeout", {
   faulty: [
+    [
+      "a call beside one that has a limit",
+      "app/a.py",
+      "import requests\n\ndef read(url):\n    return requests.get(url, timeout=5)\n\ndef send(url):\n    »return requests.post(url)",
+      { severity: "Medium" },
+    ],
+    [
+      "a call that a worker polls with",
+      "app/a.py",
+      "import requests\n\ndef poll(url):\n    while True:\n        »handle(requests.get(url))",
+      { severity: "Medium" },
+    ],
+    [
+      "a single call, as a nit",
+      "app/a.py",
+      "import requests\n\ndef send(url):\n    »return requests.post(url)",
+      { severity: "Low" },
+    ],
+
     ["axios", ...ts("»return axios.post(input.url, input.body, { headers });")],
     ["fetch", ...ts('»return fetch("https://a.test/x");'), { severity: "Low" }],
     [

@@ -33,6 +33,9 @@ ${overload}    public static Sink Wrap(Sink a, int level)
 const panel = (name) =>
   `export class ${name} {\n  save() {\n    store.put().subscribe({ next: () => this.tell("saved") });\n  }\n  private tell(text: string) {\n    toast(text);\n  }\n}\n`;
 
+const card = (local) =>
+  `<template>\n  <p>{{ isBusy }}</p>\n</template>\n<script setup>\ndefineProps({\n  isBusy: Boolean,\n});\n${local}</script>\n`;
+
 changeCases("broken-caller", {
   faulty: [
     [
@@ -66,6 +69,40 @@ changeCases("broken-caller", {
     ],
   ],
   safe: [
+    [
+      "a library's module that was only added to",
+      {
+        "config/browser.rb":
+          'require "capybara/rails"\nmodule Capybara\n  def self.quiet\n    true\n  end\nend\nCapybara.reset!\n',
+      },
+      { "config/browser.rb": 'require "capybara/rails"\nCapybara.reset!\n' },
+    ],
+    [
+      "a library's helper that another class had a copy of",
+      {
+        "app/presenter.rb":
+          "class Presenter\n  def policy_scope(rows)\n    rows\n  end\n\n  def title\n    1\n  end\nend\n",
+        "app/pets_controller.rb":
+          "class PetsController < ActionController::Base\n  def index\n    policy_scope(Pet)\n  end\nend\n",
+      },
+      { "app/presenter.rb": "class Presenter\n  def title\n    1\n  end\nend\n" },
+    ],
+    [
+      "a test's stand-in",
+      {
+        "spec/agent_spec.rb":
+          'def interpolated(a)\n  a\nend\n\ndescribe "agent" do\n  it("runs") { expect(1).to eq(1) }\nend\n',
+        "app/headers.rb": "module Headers\n  def headers\n    interpolated(1)\n  end\nend\n",
+      },
+      { "spec/agent_spec.rb": 'describe "agent" do\n  it("runs") { expect(1).to eq(1) }\nend\n' },
+    ],
+
+    [
+      "a variable that hid a component's property",
+      { "Card.vue": card("const isBusy = ref(false);\n") },
+      { "Card.vue": card("") },
+    ],
+
     [
       "a class that is renamed with its file",
       { "upload.ts": panel("Upload") },

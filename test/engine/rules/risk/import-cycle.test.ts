@@ -16,6 +16,13 @@ const GO = {
 changeCases("import-cycle", {
   faulty: [
     [
+      "a use in a callback, which comes later",
+      TS,
+      { "c.ts": 'import { a } from "./a";\nexport const c = thunk("c", () => a());\n' },
+      { severity: "Low" },
+    ],
+
+    [
       "a component's use, which comes later",
       {
         "Card.vue": "<script setup>\nconst size = 1;\n</script>\n",

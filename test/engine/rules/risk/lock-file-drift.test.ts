@@ -65,6 +65,8 @@ changeCases("lock-file-drift", {
     ],
   ],
   safe: [
+    ["a gem for another platform", GEMS, { Gemfile: `${GEMS.Gemfile}gem "tzinfo-data", platforms: %i[windows]\n` }],
+
     ["a range that the locked version fits", NPM, edit({ ky: "^1.2.0" })],
     ["a range that Yarn has", YARN, edit({ ky: "^1.2.0" })],
     ["both files changed", PNPM, { ...edit({ "@a/zod": "^4.1.0" }), "pnpm-lock.yaml": pnpm("^4.1.0") }],

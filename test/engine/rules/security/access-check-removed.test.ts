@@ -51,6 +51,21 @@ editCases("access-check-removed", {
   ],
   safe: [
     [
+      "a check that becomes a step of its route",
+      {
+        "api.go":
+          'package api\n\nfunc routes(g *Group) {\n\tg.GET("/status", status)⟦→.Bind(requireAdminRole)⟧\n}\n\nfunc status(e *Event) error {\n⟦\tif e.Auth.Role != "admin" {\n\t\treturn e.ForbiddenError("no")\n\t}\n⟧\treturn e.JSON(200, currentStatus())\n}\n',
+      },
+    ],
+    [
+      "a look-up that goes altogether",
+      {
+        "app/notes_controller.rb":
+          "class NotesController\n  def edit\n⟦    current_user.notices.unread.where(id: params[:id]).mark_read\n⟧    redirect_to form_path(STEPS.first, id: @note.id)\n  end\nend\n",
+      },
+    ],
+
+    [
       "an owner that is handed to a helper",
       {
         "views.py":

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { hunk } from "../../../support/diffs.ts";
+import { findingsOf, reviewChange } from "../../../support/repository.ts";
 import { review } from "../../../support/service.ts";
 
 const found = async (diff) =>
@@ -59,3 +60,9 @@ test.each([
   ["compiled requirements", hunk("requirements.txt", "+idna==3.7\n+    # via httpx")],
   ["a lock file", hunk("package-lock.json", '+  "ky": "^1.2.0",', 9)],
 ])("is silent on %s", async (_name, diff) => expect(await found(diff)).toEqual([]));
+
+test("a branch is a nit where a lock file records its commit", async () => {
+  const before = { Gemfile: 'gem "rack"\n', "Gemfile.lock": "GEM\n  specs:\n    rack (2.2.1)\n" };
+  const report = await reviewChange(before, { Gemfile: 'gem "rack"\ngem "tool", github: "a/tool"\n' });
+  expect(findingsOf(report, "new-dependency")).toMatchObject([{ severity: "Low" }]);
+});

@@ -26,6 +26,13 @@ sql := strings.Join(f.clauses, " ")
 ruleCases("sql-injection", {
   faulty: [
     [
+      "the path of a database, as a nit",
+      "app/a.py",
+      "def attach(cursor, path):\n    »cursor.execute(f\"ATTACH DATABASE '{path}' AS old\")",
+      { severity: "Low" },
+    ],
+
+    [
       "a column's name, as a nit",
       "app/a.py",
       'def clear(cursor, field):\n    »cursor.execute(f"UPDATE pets SET {field} = NULL")',
@@ -244,6 +251,12 @@ ruleCases("sql-injection", {
     ],
   ],
   safe: [
+    [
+      "a date that is checked by a helper",
+      "a.php",
+      "<?php\nif (IsIsoDate($_GET['day'])) {\n  $day = $_GET['day'];\n  $pdo->query(\"SELECT * FROM meals WHERE day = '$day'\");\n}",
+    ],
+
     [
       "a value in a migration",
       "app/migrations/0002_a.py",

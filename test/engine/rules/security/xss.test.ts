@@ -113,6 +113,12 @@ ruleCases("xss", {
   ],
   safe: [
     [
+      "markup that is read as text",
+      "app/a.py",
+      'from flask import request\nfrom markupsafe import Markup\n@app.post("/a")\ndef save():\n    store(Markup(request.form["note"]).striptags())',
+    ],
+
+    [
       "a constant entry beside input in a result",
       "src/a.js",
       'function check(req) {\n  if (!req.query.next) return { error: "Say where to go" };\n  return { next: req.query.next };\n}\napp.get("/a", (req, res) => {\n  const result = check(req);\n  res.send(`<p>${result.error}</p>`);\n});',

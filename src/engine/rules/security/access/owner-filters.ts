@@ -5,6 +5,8 @@ import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import { enclosing, enclosingSymbol, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { startingIn } from "../../../../code/syntax/usage.ts";
+import { identifiersIn } from "../../../../shared/wording.ts";
+import type { ChangedFile } from "../../../ingest/changed-file.ts";
 import {
   addedIn,
   changedMatching,
@@ -63,7 +65,7 @@ function* filtersIn(source: Source): Iterable<Filter> {
 }
 
 /** The look-up is still made, on a line that the change wrote or next to one that it removed. */
-function staysWithout({ query }: Filter, after: InSource, line: number): boolean {
+function staysWithout({ query }: Filter, after: InSource, line: number, file: ChangedFile): boolean {
   const isHere = (node: Node): boolean => {
     const lines = after.source.linesOf(node);
     return lines.line - 1 <= line && line <= lines.endLine + 1;
@@ -71,10 +73,23 @@ function staysWithout({ query }: Filter, after: InSource, line: number): boolean
   const isOpen = (sql: string): boolean => /\bwhere\b/i.test(sql) && !OWNER_CLAUSE.test(sql);
   if (!query) return startingIn(after.source, "literal", after.node).some((one) => isHere(one) && isOpen(one.value));
   const [root = ""] = namesAlong(query);
-  const isSame = (call: Call): boolean => SIGNED_IN.test(root) || namesAlong(call)[0] === root;
+  const isSame = (call: Call): boolean =>
+    (SIGNED_IN.test(root) && file.isAdded(after.source.lineAt(call.end - 1))) || namesAlong(call)[0] === root;
   return startingIn(after.source, "call", after.node)
     .filter(isSame)
     .some((call) => isHere(call) && LOOKS_UP.test(simpleName(call) ?? ""));
+}
+
+/** The owner now goes to a helper, which does the filtering. */
+function isHandedOn({ node }: Filter, before: InSource, after: InSource): boolean {
+  const value = node.kind === "pair" ? node.value : node.kind === "binary" ? node.right : null;
+  const owners = value ? identifiersIn(before.source.textOf(value)).filter((name) => NAMES_OWNER.test(name)) : [];
+  const known = new Set(startingIn(before.source, "call", before.node).map(simpleName));
+  return startingIn(after.source, "call", after.node).some((call) => {
+    const name = simpleName(call) ?? "";
+    const given = call.args.flatMap((argument) => identifiersIn(after.source.textOf(argument)));
+    return !known.has(name) && !LOOKS_UP.test(name) && owners.some((owner) => given.includes(owner));
+  });
 }
 
 const ownerWords = (text: string): number => text.split(NAMES_OWNER).length;
@@ -95,17 +110,9 @@ export function* lostOwnerFilters(context: ChangeContext): Iterable<LineHit> {
       if (!oldLine || !after || ownerWords(codeOf(after)) >= ownerWords(codeOf(before))) continue;
       const line = file.placeOfRemoval(oldLine);
       const wasThere = (added: string): boolean => ownerWords(added) < ownerWords(text) || !NAMES_OWNER.test(added);
-      if (!addedIn(after, file).every(wasThere) || !staysWithout(filter, after, line)) continue;
+      if (!addedIn(after, file).every(wasThere) || !staysWithout(filter, after, line, file)) continue;
       if (addedIn(after, file).some((added) => NARROWS.test(added))) continue;
-      // The owner is now handed to a helper that does the filtering.
-      const owner =
-        filter.node.kind === "pair" ? filter.node.value : filter.node.kind === "binary" && filter.node.right;
-      const isHandedOn = (call: Call): boolean =>
-        call.args.some(
-          (one) =>
-            owner && file.isAdded(after.source.lineAt(one.start)) && after.source.textOf(one) === source.textOf(owner),
-        );
-      if (startingIn(after.source, "call", after.node).some(isHandedOn)) continue;
+      if (isHandedOn(filter, before, after)) continue;
       if (addedIn(after, file).length > 3 && !restStays(before, before.node.start, after)) continue;
       if ([...filtersIn(after.source)].some(({ node }) => file.isAdded(after.source.lineAt(node.start)))) continue;
       const shown = filter.query ? `by ${showerOf(source, change)(filter.node)}` : "to its owner";

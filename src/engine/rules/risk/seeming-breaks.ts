@@ -1,0 +1,129 @@
+/** Changes that leave callers behind in the graph, and none in the program. */
+import type { Break } from "../../../code/graph/breaks.ts";
+import type { SymbolChange } from "../../../code/graph/changes.ts";
+import { Flag, Op } from "../../../code/graph/facts/facts.ts";
+import { isCall } from "../../../code/graph/file.ts";
+import type { GraphContext } from "../rule.ts";
+
+/** Code that was there before may have turned into something that facts do not show, such as a macro's output. */
+function mayBeRedefined({ symbol, renamed }: SymbolChange, { file, graph }: GraphContext): boolean {
+  const facts = graph.after.side.loaded(file.path);
+  if (renamed || !facts || !symbol.file.traits.macrosDefineNames) return false;
+  const word = new RegExp(`\\b${symbol.name.replace(/\W/g, "")}\\b`);
+  const used = new Set(
+    facts
+      .referencesTo(symbol.name)
+      .filter(isCall)
+      .map(({ line }) => line),
+  );
+  return (
+    facts.named(symbol.name).length === 0 &&
+    [...file.changedLines("new")].some(([line, text]) => word.test(text.replace(/\/\/.*/, "")) && !used.has(line))
+  );
+}
+
+/** The file does not parse whole, and a line that the graph knows nothing of still has the name. */
+function mayBeUnparsed({ symbol, renamed, kind }: SymbolChange, { file, graph }: GraphContext): boolean {
+  const now = graph.after.side.loaded(file.path);
+  if (renamed || kind !== "removed" || !now?.facts.damaged) return false;
+  const known = now.linesNaming(symbol.name);
+  const declaration = new RegExp(`[\\w>\\]?] ${symbol.name.replace(/\W/g, "")}\\s*[(<{]`);
+  for (let line = 1, text = file.lineAt(1); typeof text === "string"; text = file.lineAt(++line)) {
+    const isCode = !/^\s*(\/[/*]|\*|#)/.test(text);
+    if (
+      isCode &&
+      declaration.test(text) &&
+      (!known.has(line) || /^\s*(public|protected|internal|private)\b/.test(text))
+    )
+      return true;
+  }
+  return false;
+}
+
+/** A prototype changes along with its function, and one finding covers both. */
+function isToldByDefinition({ symbol }: SymbolChange, { graph }: GraphContext): boolean {
+  if (!symbol.file.traits.isPreprocessed || !symbol.has(Flag.Bodiless)) return false;
+  return graph.changes.some(
+    (other) =>
+      other.symbol.path === symbol.path && !other.symbol.has(Flag.Bodiless) && graph.breaksOf(other).length > 0,
+  );
+}
+
+/** The calls that seem left behind stand in a class that has the method itself, as after that class is renamed. */
+function movesWithOwner(change: SymbolChange, { graph }: GraphContext): boolean {
+  const isOwnCall = ({ reference: { file, line }, precision }: Break): boolean =>
+    precision !== "resolved" &&
+    file
+      .named(change.symbol.name)
+      .some(({ parent }) => parent?.isType && parent.definition.first <= line && line <= parent.definition.last);
+  return change.kind === "removed" && change.symbol.kind === "method" && graph.breaksOf(change).every(isOwnCall);
+}
+
+/** A component's variable goes, and its markup now reads a property of the same name. */
+function leavesProperty(change: SymbolChange, { file, graph, parsed }: GraphContext): boolean {
+  const isInOwnMarkup = ({ reference }: Break): boolean =>
+    reference.file.path === file.path && parsed.isInMarkup(reference.line);
+  const declares = (line: string): boolean =>
+    [":", "?:"].some((mark) => line.trimStart().startsWith(change.symbol.name + mark));
+  return (
+    change.kind === "removed" &&
+    graph.breaksOf(change).every(isInOwnMarkup) &&
+    file.excerpts("new").some(({ lines }) => lines.some(declares))
+  );
+}
+
+/** It only told the compiler of something that the platform supplies. */
+function wasAmbient({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
+  return (
+    kind === "removed" &&
+    /^\s*declare (var|let|const|function)\b/.test(file.lineAt(symbol.definition.line, "old") ?? "")
+  );
+}
+
+/** A test's stand-in goes, and real code goes on with the real thing. */
+function wasStandIn(change: SymbolChange, { file, graph }: GraphContext): boolean {
+  return file.role === "test" && graph.breaksOf(change).every(({ reference }) => reference.file.role === "source");
+}
+
+/** The file only added to a type of a library that it loads. */
+function wasReopened({ kind, symbol }: SymbolChange): boolean {
+  const { traits, facts } = symbol.file;
+  const isItsLibrary = (module: string | null): boolean =>
+    module?.split("/", 1).join().replaceAll("_", "") === symbol.name.toLowerCase();
+  const mayBeForeign = kind === "removed" && traits.reopensTypes === true && symbol.isType && !symbol.parent;
+  return mayBeForeign && facts.imports.some(({ module }) => isItsLibrary(module));
+}
+
+/** Nothing but a name ties the calls to it, and that name stays, or is another class's call of its own method. */
+function isNamesake(change: SymbolChange, { graph }: GraphContext): boolean {
+  const { symbol, renamed } = change;
+  const isOwnCall = ({ reference: { file, term, owner } }: Break): boolean => {
+    const [op, object] = file.term(term);
+    const isOnSelf = op === Op.Name || (op === Op.Member && file.term(object)[0] === Op.This);
+    return (
+      symbol.parent?.kind === "class" &&
+      isOnSelf &&
+      owner?.parent?.kind === "class" &&
+      owner.parent.name !== symbol.parent.name
+    );
+  };
+  const breaks = graph.breaksOf(change);
+  if (change.kind !== "removed" || breaks.some(({ precision }) => precision === "resolved")) return false;
+  return renamed?.name === symbol.name || breaks.every(isOwnCall);
+}
+
+const REASONS = [
+  mayBeRedefined,
+  isToldByDefinition,
+  mayBeUnparsed,
+  wasAmbient,
+  movesWithOwner,
+  leavesProperty,
+  wasStandIn,
+  wasReopened,
+  isNamesake,
+];
+
+export function isOnlySeeming(change: SymbolChange, context: GraphContext): boolean {
+  return REASONS.some((holds) => holds(change, context));
+}
