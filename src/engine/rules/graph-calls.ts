@@ -2,7 +2,7 @@
 import type { CodeGraph } from "../../code/graph/code-graph.ts";
 import { CONSTRUCTOR, Flag, Op } from "../../code/graph/facts/facts.ts";
 import { type CodeSymbol, type GraphFile, isCall, type Reference } from "../../code/graph/file.ts";
-import { isStub, isSurelyReached } from "../../code/graph/resolve/sureness.ts";
+import { isStub, isSure, isSurelyReached } from "../../code/graph/resolve/sureness.ts";
 import { subtypesOf } from "../../code/graph/subtypes.ts";
 import type { Call, Name, Node } from "../../code/syntax/nodes.ts";
 import { enclosing, simpleName } from "../../code/syntax/shapes.ts";
@@ -43,7 +43,9 @@ function bareCalls(source: Source): Call[] {
 export function callSites(source: Source, file: GraphFile, isWanted: (call: Call) => boolean): CallSite[] {
   const keyOf = (call: Call): string => {
     const name = simpleName(call) ?? "";
-    return `${source.lineAt(call.callee.end - 1)} ${/^(__init__|__construct|super|this)$/.test(name) ? CONSTRUCTOR : name}`;
+    // In `super().__init__()` only the outer call makes anything.
+    const constructs = /^(__init__|__construct|super|this)$/.test(name) && call.parent?.kind !== "member";
+    return `${source.lineAt(call.callee.end - 1)} ${constructs ? CONSTRUCTOR : name}`;
   };
   const references = groupBy(
     [...file.references()].filter(isCall),
@@ -101,7 +103,11 @@ export function sureTargets(reference: Reference, source: Source, callee: Node, 
   const isRebound = bindings.some(
     ({ node }) => node.kind === "parameter" || (bindings.length > 1 && node.kind !== "function"),
   );
-  const meaning = resolver.meaning(file, term, "call");
+  const spoken = resolver.meaning(file, term, "call");
+  // An entry of an object, as in `export default { save }`, stands for its function.
+  const isEntry =
+    spoken.is === "named" && spoken.symbols[0]?.parent?.kind === "variable" && isSure(resolver, file, term);
+  const meaning = isEntry ? resolver.valueOf(spoken) : spoken;
   if (isRebound || meaning.is !== "named" || meaning.symbols[0]?.kind === "variable") return [];
   const [first] = meaning.symbols;
   // Where a type's own methods are kept apart from its instances', a library may have given it this one.

@@ -20,6 +20,7 @@ export const syntax: SyntaxDefinition = {
   declarations: {
     visibility: (node) => (hasModifier(node, "private") ? "private" : "public"),
     seldomTyped: true,
+    makesByClass: /^(app|resolve|make|get)$/,
     documentedFields:
       /@(?:var|property(?:-read)?)[ \t]+\??(?<type>\\?[A-Z][\w\\]*)(?:\|null)?(?![\w\\|<[&])(?:[ \t]+\$(?<name>\w+))?/g,
     marksOverrides: "never",

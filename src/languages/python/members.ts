@@ -1,6 +1,33 @@
-import type { MemberTable } from "../../code/graph/modules/member-table.ts";
+import type { FieldClasses, MemberTable } from "../../code/graph/modules/member-table.ts";
+
+const fieldClasses: FieldClasses = {
+  emptyBases: /^(object|Generic|ABC)$/,
+  recordBases: /^NamedTuple$/,
+  recordMark: /^\s*@(dataclasses\.)?dataclass\b/m,
+  shapeBases: /^BaseModel$/,
+  tableBases: /^(Model\??|Base\?|DeclarativeBase|declarative_base)$/,
+  column: /= (\w+\.)?(Column|mapped_column|[A-Z]\w+Field|ForeignKey)\(/,
+  takesOthers:
+    /\bextra\b|alias|(root|model)_validator|\b(pre|init)=|__new__|__init_subclass__|metaclass=|\bsetattr\(|\bmodel_config = (?!ConfigDict\(|\{)/,
+  required:
+    /^ {4}([a-z]\w*): (?!.*\b(ClassVar|Optional|Any|None|Annotated|KW_ONLY)\b)[\w.]+(\[[\w.,| [\]"]*\])?[ \t]*(#.*)?$/gm,
+  docText: /"""[\s\S]*?"""|'''[\s\S]*?'''/g,
+  givenColumns: /^(id|pk|\w+_ptr(_id)?|_\w+)$/,
+  addsColumn: /(related_(query_)?name ?=|backref ?[=(]|add_to_class\(|setattr\(.*,)\s*/,
+  lendsColumns: {
+    words: ["declarative_base", "model_class"],
+    sign: /declarative_base\([^)]*cls=|SQLAlchemy\([^)]*model_class=/,
+  },
+  columnMethods: /^(in_|not_in|notin_|is_|is_not|isnot|i?like|desc|asc|between|contains|is_null)$/,
+  queries: {
+    manager: "objects",
+    methods: /^(filter|exclude|get|create|get_or_create|update_or_create)$/,
+    options: /^(create_)?defaults$/,
+  },
+};
 
 export const memberTable: MemberTable = {
+  fieldClasses,
   universal: /^(__\w+__|_\w+__\w+|mro|register|_version)$/,
   isDuckTyped: true,
   abstractBase: "ABC",

@@ -49,8 +49,26 @@ const VUE_REFS: NameConvention = {
   maker: /(:|v-bind:)ref=|<template[^>]*\bsrc=|^(?!.*<template)/s,
 };
 
+/** Any other mention in the script may declare it, as a key, a method or a text in `mapState`. */
+const VUE_MEMBERS: NameConvention = {
+  what: "member of the component",
+  harm: "it is `undefined`",
+  isLocal: true,
+  declaredIn: /\.vue$/,
+  names(text) {
+    const script = text.slice(Math.max(0, text.indexOf("<script")));
+    return [...namesIn(script, /(?<!\bthis\.|\w)(?<name>\w+)/g), ...namesIn(text, /\bthis\.(?<name>\w+) *=[^=]/g)];
+  },
+  usedIn: /\.vue$/,
+  // A word alone is as likely to belong to the object of some callback.
+  use: /\bthis\.(?<name>[a-z]+[A-Z]\w*)/g,
+  maker:
+    /\b(mixins|extends|setup|class \w|Object\.assign\(this|this\[|function ?\()|<script[^>]*\b(src=|lang="ts)|\.\.\.\w+(?![\w(.])|\b(props|inject|methods|computed): *[\w.]|\.\.\.\w+\((?!\s*['"[{])/,
+  mayLiveIn: /\.[cm]?[jt]s$/,
+};
+
 export const companions: Companions = {
-  names: [VUE_REFS],
+  names: [VUE_REFS, VUE_MEMBERS],
   models: [PRISMA, TYPEORM, DRIZZLE],
   runners: [
     { sign: /\bknex\b/, optOut: /\btransaction: false/, advice: "Export `config = { transaction: false }`." },

@@ -4,7 +4,7 @@
  */
 
 /** Raise it whenever the same bytes would give other facts: cached ones are then misses. */
-export const FACTS_VERSION = 11;
+export const FACTS_VERSION = 12;
 
 /** No term, definition or name. */
 export const NONE = -1;
@@ -158,8 +158,8 @@ export interface Definition {
   entry?: string;
   /** The imports that an object is handed to, as in `require("./bans")(User)`. */
   lentTo?: number[];
-  /** What every result of a function is: an object with these keys, so many values, or another call's result. */
-  gives?: string[] | number | "forwarded";
+  /** What every result of a function is: an object with these keys, so many values, another call's result, or none. */
+  gives?: string[] | number | "forwarded" | "nothing";
 }
 
 export interface ImportFact {

@@ -133,6 +133,9 @@ export class Terms {
     if (first.kind === "type") return this.types.instance(first);
     const last = simpleName(callee) ?? "";
     const bare = callee.kind === "name" ? last : "";
+    const isAskedFor =
+      first.kind === "member" && first.name === "class" && this.#context.traits.makesByClass?.test(last);
+    if (isAskedFor) return table.make(Op.Instance, this.of(first.object));
     const isCast = last === "cast" && args.length === 2 && first.kind !== "pair";
     if (isCast && first.kind === "literal") return table.make(Op.Instance, this.types.lookUp(first, first.value));
     if (isCast || (bare === "new" && this.#context.traits.spreadsResults))

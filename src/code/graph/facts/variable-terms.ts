@@ -1,4 +1,5 @@
 import { addTo } from "../../../shared/collections.ts";
+import { hasModifier } from "../../syntax/declarations.ts";
 import type { Node, Parameter, Span } from "../../syntax/nodes.ts";
 import { contains, descendants, enclosing, receiverOf, simpleName, statementsOf } from "../../syntax/shapes.ts";
 
@@ -64,6 +65,13 @@ function reaching({ bindings }: Variable, use: Node | null): Binding[] {
   return alwaysRuns ? [last] : earlier.slice(-MAX_ALTERNATIVES);
 }
 
+/** A field that only its own class can set, and that is declared with no value. */
+function onlyDeclares({ node }: Binding): boolean {
+  return (
+    node.kind === "assign" && !node.value && node.parent?.kind === "class" && hasModifier(node, "private", "protected")
+  );
+}
+
 /** Works out what local variables, parameters and fields hold. */
 export class VariableTerms {
   readonly #context: TermContext;
@@ -83,7 +91,7 @@ export class VariableTerms {
     const narrowed = use && this.#narrowings.get(variable)?.findLast((region) => contains(region, use));
     if (narrowed) return table.make(Op.Instance, this.#terms.of(narrowed.type));
     const typed = variable.bindings.findLast(({ type, node }) => type && (!use || node.start <= use.start));
-    const bindings = typed ? [typed] : reaching(variable, use);
+    const bindings = typed ? [typed] : reaching(variable, use).filter((binding) => !onlyDeclares(binding));
     const terms = bindings.map((binding) => this.#ofBinding(binding, variable.name));
     const mayBeMore = bindings.length === MAX_ALTERNATIVES && variable.bindings.length > MAX_ALTERNATIVES;
     const term = table.either(mayBeMore ? [...terms, table.unknown()] : terms);

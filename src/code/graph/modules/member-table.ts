@@ -7,11 +7,40 @@ export interface LibraryType {
   library?: string;
 }
 
+/** Libraries that build a class from the fields in its body. Bases go by their last names. */
+export interface FieldClasses {
+  emptyBases: RegExp;
+  /** A record refuses a field that it lacks. It has one of these bases, or none and this mark. */
+  recordBases: RegExp;
+  recordMark: RegExp;
+  /** A shape passes over such a field. */
+  shapeBases: RegExp;
+  /** A table has one of these bases, and a `column` in its text. A base that a call makes has a `?` after its name. */
+  tableBases: RegExp;
+  column: RegExp;
+  /** In the text of a class: its constructor takes other names than its fields', or may fill fields in. */
+  takesOthers: RegExp;
+  /** A field with no default, with its name as the group. It and `docText` are global. */
+  required: RegExp;
+  docText: RegExp;
+  /** What every table has. */
+  givenColumns: RegExp;
+  /** Stands before the quoted name of a column that other code gives a table. */
+  addsColumn: RegExp;
+  /** A call with one of these words and this sign makes a base from a class of the project, which may have columns. */
+  lendsColumns: { words: readonly string[]; sign: RegExp };
+  /** What is called on a column, and on nothing else that a table's class has. */
+  columnMethods: RegExp;
+  /** `Table.manager.method(column=…)`, where the `options` are no columns. */
+  queries: { manager: string; methods: RegExp; options: RegExp };
+}
+
 /** How a language's objects get members that no declaration shows. */
 export interface MemberTable {
   /** What every object, type or module has. */
   universal: RegExp;
   libraryTypes?: readonly LibraryType[];
+  fieldClasses?: FieldClasses;
   /** In the text of a type: it makes members whose names are computed. */
   makesMembers?: RegExp;
   /** The same for fields alone, where a call never means a field. */

@@ -15,6 +15,12 @@ export function isSure(resolver: Resolver, file: GraphFile, term: number, depth 
   const givesSurely = (symbol: CodeSymbol): boolean => {
     const [kind, target] = symbol.file.term(symbol.definition.type);
     if (kind === Op.Local && target === symbol.number) return true;
+    // A member of an enum is an instance of the enum, whatever value it is given.
+    const { parent } = symbol;
+    const isEnum = ({ file, definition }: CodeSymbol): boolean =>
+      definition.bases?.some((base) => file.nameOfTerm(base).endsWith("Enum")) === true;
+    if (symbol.kind === "variable" && parent?.isType && resolver.systemOf(symbol.file).isDynamic && isEnum(parent))
+      return false;
     const isWrapped = symbol.has(Flag.Decorated) && resolver.systemOf(symbol.file).decoratorsWrap;
     return !isWrapped && isSure(resolver, symbol.file, symbol.definition.type, depth + 1);
   };

@@ -5,6 +5,7 @@ import { type CodeSymbol, isCall } from "../../../code/graph/file.ts";
 import { isSurelyReached } from "../../../code/graph/resolve/sureness.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { mentionsOf } from "../../../code/syntax/usage.ts";
 import type { Evidence } from "../../../contract/report.ts";
 import { code, listed, plural } from "../../../shared/wording.ts";
 import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
@@ -12,6 +13,7 @@ import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { type Reads, readsOf } from "./misread-result/reads.ts";
 import { likeliestName } from "./names/nearest.ts";
+import { failsOnNull, settles } from "./unchecked-null/uses.ts";
 
 const MAX_HOPS = 3;
 const MAX_CALLER_FILES = 12;
@@ -20,7 +22,7 @@ const SEQUENCE_MEMBER = /^(count|index|append|extend|insert|pop|remove|sort|reve
 
 interface Shape {
   /** Its keys, or the number of its values. */
-  gives: string[] | number;
+  gives: string[] | number | "nothing";
   isAsync: boolean;
 }
 
@@ -50,13 +52,27 @@ function shapeOf(symbol: CodeSymbol, graph: CodeGraph, hops = 0): Shape | null {
 }
 
 function describe({ gives }: Shape): string {
+  if (gives === "nothing") return "no result";
   return typeof gives === "number" ? plural(gives, "value") : `only ${listed(gives.map(code), 8)}`;
+}
+
+/** `result?.key`, or a read that a test of the result comes before. */
+function mayBeSkipped(read: Node, source: Source): boolean {
+  const object = read.kind === "member" || read.kind === "index" ? read.object : read;
+  const variable = source.variables.of(object);
+  return !failsOnNull(source, object) || (variable !== null && mentionsOf(source, variable).slice(1).some(settles));
 }
 
 /** The reads that cannot succeed. */
 function misreadings(call: Node, reads: Reads, { gives, isAsync }: Shape, source: Source): Misreading[] {
   const { traits, declarations } = source.language;
   if (isAsync && !reads.isAwaited) return [];
+  if (gives === "nothing") {
+    const isAwaitedInVain = reads.isAwaited && !isAsync && source.language.library.futures?.starts === "lazy";
+    const taken = reads.keys.filter(({ at }) => at.kind === "pair" || !mayBeSkipped(at, source));
+    const expects = isAwaitedInVain ? "something to await" : reads.count ? plural(reads.count, "value") : null;
+    return expects ? [{ at: call, expects }] : taken.map(({ key, at }) => ({ at, key, expects: code(key) }));
+  }
   const keys = reads.keys.filter(({ key, isMember }) => {
     if (typeof gives === "number")
       return traits.unpacksStrictly && !declarations.spreadsResults && !(isMember && SEQUENCE_MEMBER.test(key));
@@ -101,10 +117,11 @@ async function inNewCode(context: GraphContext): Promise<LineHit[]> {
     const { target, shape, reads, wrong: [first, ...others] = [] } = outcomes[at] ?? {};
     const statement = (call.parent?.kind === "unary" ? call.parent : call).parent;
     if (!target || !shape || !first || !statement || stoodBefore(statement, source, context)) continue;
-    const nearest = first.key && typeof shape.gives !== "number" ? likeliestName(first.key, shape.gives) : null;
+    const nearest = first.key && Array.isArray(shape.gives) ? likeliestName(first.key, shape.gives) : null;
     // Where an absent key reads as nothing, one spare key among good ones is most often harmless.
     const isSpare =
       first.key &&
+      shape.gives !== "nothing" &&
       !source.language.traits.unpacksStrictly &&
       reads?.keys.length !== others.length + 1 &&
       !nearest?.isTypo;
@@ -171,7 +188,8 @@ async function inCallers(symbolChange: SymbolChange, context: GraphContext): Pro
 
 export const misreadResult: GraphRule = {
   id: "misread-result",
-  summary: "A result is unpacked into another number of values, or read by other keys, than its function gives.",
+  summary:
+    "A result is unpacked into another number of values, or read by other keys, than its function gives, which may be none.",
   severity: "High",
   confidence: 90,
   effort: "S",

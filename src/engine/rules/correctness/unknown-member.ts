@@ -12,6 +12,7 @@ import { evidenceAt } from "../graph-places.ts";
 import { replacementFor } from "../replacement.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { likeliestName } from "./names/nearest.ts";
+import { unknownColumns } from "./unknown-member/columns.ts";
 
 /** Each proof searches the repository. */
 const MAX_PROOFS = 12;
@@ -156,7 +157,7 @@ async function hitFor(
 
 export const unknownMember: GraphRule = {
   id: "unknown-member",
-  summary: "New code uses a method, field or enum member that its type, object or module does not have.",
+  summary: "New code uses a method, field, column or enum member that its type, object or module does not have.",
   severity: "High",
   confidence: 92,
   effort: "S",
@@ -172,7 +173,7 @@ export const unknownMember: GraphRule = {
     const suspects = await after.settle(() =>
       added.filter((one) => holderOf(one, after.edges.meaningOf(one), after.resolver)),
     );
-    const hits: LineHit[] = [];
+    const hits = await unknownColumns(source, facts, context);
     const judged = new Set<string>();
     for (const reference of suspects) {
       const name = facts.nameOfTerm(reference.term);

@@ -7,6 +7,7 @@ import { rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Node } from "../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { wrapped } from "../../../code/syntax/usage.ts";
 import { code } from "../../../shared/wording.ts";
 import { changedMatching } from "../both-sides.ts";
 import { type CallSite, callSites, overridesOf, stoodBefore, sureTargets, treeAndFacts } from "../graph-calls.ts";
@@ -16,10 +17,12 @@ import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 import { describeMismatch, signatureOf } from "../signatures.ts";
 import { likeliestName } from "./names/nearest.ts";
 import { isExcused } from "./names/scopes.ts";
+import { misfitOfFields } from "./wrong-arguments/fields.ts";
 import { isUsedAtOnce } from "./wrong-arguments/left-out.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { strayKeyIn } from "./wrong-arguments/options.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
+import { awaitedValue, calledValue } from "./wrong-arguments/plain-values.ts";
 import { mismatchOfTask } from "./wrong-arguments/tasks.ts";
 import { withheldFrom } from "./wrong-arguments/withheld.ts";
 
@@ -155,7 +158,7 @@ function judge({ call, callee, reference }: Site, source: Source, context: Graph
   const graph = context.graph.after;
   const targets = reference.use < 0 ? [] : sureTargets(reference, source, callee, graph);
   const [target] = targets;
-  if (!target) return null;
+  if (!target) return callee === call.callee ? calledValue({ call, reference }, graph) : null;
   const mismatch = isUntyped(callee, source) ? null : mismatchOf(reference, targets, graph);
   const isLenient = [reference.file, target.file].some(
     (one) => graph.resolver.systemOf(one).checksArguments === "none",
@@ -171,7 +174,8 @@ function judge({ call, callee, reference }: Site, source: Source, context: Graph
   const misfit = isPlain
     ? (misorderOf(call, target, source) ??
       withheldFrom(call, target, source, context.file) ??
-      strayKeyIn(call, source, context))
+      strayKeyIn(call, source, context) ??
+      (callee === call.callee ? awaitedValue({ call, reference }, target, source, graph) : null))
     : null;
   if (misfit) return mayBeAnother(reference, target, graph) ? null : { misfit, target };
   return mismatch?.kind === "too-few"
@@ -189,7 +193,7 @@ async function mayBeReplaced({ parent, file }: CodeSymbol, { change }: GraphCont
 export const wrongArguments: GraphRule = {
   id: "wrong-arguments",
   summary:
-    "A new call has too many or too few arguments, a keyword that does not exist, or arguments that are misplaced or held back.",
+    "A new call has too many or too few arguments, a keyword or a field that does not exist, or arguments that are misplaced or held back, or calls a plain value.",
   severity: "High",
   confidence: 92,
   effort: "S",
@@ -219,10 +223,11 @@ export const wrongArguments: GraphRule = {
       const task = await mismatchOfTask({ call, reference }, source, context);
       const queued = task && { misfit: describe(task.mismatch, call, task.target), target: task.target };
       const { misfit, target } = queued ??
-        judged[at] ?? {
+        judged[at] ??
+        (await misfitOfFields({ call, reference }, context)) ?? {
           misfit: isOwn(reference) ? null : (misfitOfLibraryCall(call, source) as Misfit | null),
         };
-      if (!misfit || graph.isBroken(reference) || stoodBefore(call, source, context)) continue;
+      if (!misfit || graph.isBroken(reference) || stoodBefore(wrapped(call), source, context)) continue;
       if (isExcused(source, call.start) || (target && (await mayBeReplaced(target, context)))) continue;
       const needed = judged[at]?.ifNeeded;
       if (needed !== undefined && target && !(await isUsedAtOnce(needed, target, context))) continue;

@@ -3,13 +3,15 @@ import type { Evidence } from "../../../contract/report.ts";
 import { type NameConvention, TRANSLATIONS } from "../../../languages/companions.ts";
 import { LANGUAGES } from "../../../languages/index.ts";
 import { splitLines } from "../../../shared/text.ts";
-import { code, listed, plural } from "../../../shared/wording.ts";
+import { code, plural } from "../../../shared/wording.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
+import { likeliestName } from "../correctness/names/nearest.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 
 const CONVENTIONS = [TRANSLATIONS, ...LANGUAGES.flatMap(({ text }) => text.companions?.names ?? [])];
 const COMMENT = /^\s*(#|\/\/|\/?\*|<!--|<%#|\{#|\{\{--|-#)/;
 const MAX_NAMES = 200;
+const MAX_LOCAL_NAMES = 10;
 const MAX_LINE_LENGTH = 1000;
 const USES_SHOWN = 3;
 /** A shorter name is one letter away from too many honest ones. */
@@ -141,33 +143,49 @@ async function misspelt(lookup: Lookup): Promise<LineHit[]> {
 
 /** The names that a file uses and does not declare. */
 async function undeclaredIn(text: string, path: string, convention: NameConvention): Promise<Map<string, number>> {
-  const names = await convention.names(text, path);
+  const names = new Set(await convention.names(text, path));
   const uses = splitLines(text).flatMap((line, at) => usesOn(line, convention).map((name) => [name, at + 1] as const));
-  return new Map(convention.maker?.test(text) ? [] : uses.filter(([name]) => !names.includes(name)).reverse());
+  return new Map(convention.maker?.test(text) ? [] : uses.filter(([name]) => !names.has(name)).reverse());
 }
 
-async function lostInFile({ file, snapshot, convention }: Lookup): Promise<LineHit[]> {
+/** A plug-in may give the name to every file, if other code has the word or another file gets by without declaring it. */
+async function mayBeGiven(name: string, { file, snapshot, convention }: Lookup): Promise<boolean> {
+  const { mayLiveIn, usedIn } = convention;
+  if (!mayLiveIn) return false;
+  const holders = await snapshot.search(
+    [name],
+    (path) => path !== file.path && (mayLiveIn.test(path) || usedIn.test(path)),
+  );
+  for (const path of holders.keys())
+    if (mayLiveIn.test(path) || (await undeclaredIn((await snapshot.read(path)) ?? "", path, convention)).has(name))
+      return true;
+  return false;
+}
+
+async function lostInFile(lookup: Lookup): Promise<LineHit[]> {
+  const { file, snapshot, convention } = lookup;
   if (!convention.usedIn.test(file.path)) return [];
   const text = (await snapshot.read(file.path)) ?? "";
   const now = await undeclaredIn(text, file.path, convention);
   const before = now.size > 0 ? await undeclaredIn(file.oldText() ?? "", file.path, convention) : now;
-  const names = [...new Set(await convention.names(text, file.path))];
-  return [...now]
-    .filter(([name]) => !before.has(name))
-    .map(([name, line]) => {
-      const [removed] = [...file.changedLines("old")].find(([, old]) => old.includes(name)) ?? [];
-      return {
-        line: file.isAdded(line) || removed === undefined ? line : file.placeOfRemoval(removed),
-        title: `No ${convention.what} is called ${code(name)}`,
-        detail: `Line ${line} uses ${code(name)}, which the file does not declare, so ${convention.harm}.${names.length > 0 ? ` It declares ${listed(names.map(code))}.` : ""}`,
-      };
+  const hits: LineHit[] = [];
+  for (const [name, line] of [...now].filter(([name]) => !before.has(name)).slice(0, MAX_LOCAL_NAMES)) {
+    if (await mayBeGiven(name, lookup)) continue;
+    const [removed] = [...file.changedLines("old")].find(([, old]) => old.includes(name)) ?? [];
+    const nearest = likeliestName(name, await convention.names(text, file.path));
+    hits.push({
+      line: file.isAdded(line) || removed === undefined ? line : file.placeOfRemoval(removed),
+      title: `No ${convention.what} is called ${code(name)}`,
+      detail: `Line ${line} uses ${code(name)}, which the file does not declare, so ${convention.harm}.${nearest ? ` The nearest is ${code(nearest.name)}.` : ""}`,
     });
+  }
+  return hits;
 }
 
 export const staleReference: ChangeRule = {
   id: "stale-reference",
   summary:
-    "A string or a template names a route, an action, a callback, a template ref or a translation key that is gone or misspelt.",
+    "A string or a template names a route, an action, a callback, a component's member or ref, or a translation key that is gone or misspelt.",
   severity: "Medium",
   confidence: 85,
   effort: "XS",

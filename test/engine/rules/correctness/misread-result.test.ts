@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { markedCases } from "../../../support/marked-changes.ts";
 
 markedCases("misread-result", {
@@ -134,4 +135,33 @@ const fetching = (step) =>
 markedCases("misread-result", {
   faulty: [["a key that a block's value has, but no result", fetching("{ body: one }"), { line: 8 }]],
   safe: [["a result that a block returns", fetching("return { body: one }")]],
+});
+
+markedCases("misread-result", {
+  faulty: [
+    [
+      "a result that is never returned",
+      "== a.js\nfunction build(a) {\n  const made = { a };\n  made.b = 1;\n}\nexport function f() {\n+  return build(1).b;\n}",
+      { detail: expect.stringContaining("no result") },
+    ],
+    [
+      "a plain procedure that is awaited",
+      "== a.py\ndef note(a):\n    print(a)\nasync def f():\n+    await note(1)\n    pass",
+      { line: 4 },
+    ],
+  ],
+  safe: [
+    [
+      "a result that is asked for first",
+      "== a.js\nfunction hook(a) {\n  log(a);\n}\nexport function f() {\n+  const out = hook(1);\n+  return [out && out.b, hook(2)?.b];\n}",
+    ],
+    [
+      "a method that stands for its overrides",
+      "== a.py\nclass A:\n    def load(self):\n        raise NotImplementedError\n    def f(self):\n+        return self.load().name\n        pass",
+    ],
+    [
+      "a procedure that is awaited where any value may be",
+      "== a.js\nfunction note(a) {\n  log(a);\n}\nexport async function f() {\n+  await note(1);\n}",
+    ],
+  ],
 });

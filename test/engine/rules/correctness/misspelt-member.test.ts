@@ -181,6 +181,10 @@ markedCases("misspelt-member", {
   ],
   safe: [
     [
+      "a value that is carried over from its former name",
+      `${RATING}== a.py\ndef f(item):\n+    item.mean_critic_score = item.critic_score\n    pass`,
+    ],
+    [
       "an object whose other fields nothing declares",
       `${RATING}== a.py\ndef f(item):\n+    return item.audience_score + item.critic_score\n    pass`,
     ],

@@ -413,3 +413,24 @@ markedCases("unknown-member", {
     ],
   ],
 });
+
+const served = (visibility, call) =>
+  `== app/Repo.php\n<?php\nnamespace App;\nclass Repo { public function find($id) {} }\n== app/A.php\n<?php\nnamespace App;\nclass A {\n  ${visibility} $repo;\n  public function __construct(Repo $repo) { $this->repo = $repo; }\n  public function f() {\n+    return ${call};\n  }\n}`;
+
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "a field that only the constructor types",
+      served("protected", "$this->repo->findOne(1)"),
+      { title: "`Repo` has no member `findOne`" },
+    ],
+    ["what a container gives for a class", served("public", "app(Repo::class)->findOne(1)"), { line: 7 }],
+  ],
+  safe: [
+    [
+      "an enum's method on a member that is given an object",
+      "== a.py\nfrom enum import Enum\nclass Scene:\n    pass\nclass Chat(Enum):\n    SHEET = Scene()\n    def title(self):\n        pass\n+Chat.SHEET.title()",
+    ],
+    ["a field that any code may set", served("public", "$this->repo->findOne(1)")],
+  ],
+});

@@ -463,6 +463,11 @@ markedCases("wrong-arguments", {
       `${CHAT}+  return chat({ query, state: state.sessionId });\n}`,
       { title: "`chat` takes `sessionId`, not `state`" },
     ],
+    [
+      "the same through an exported object",
+      `${CHAT.replace("== a.js\nimport { chat, save }", "export default { chat };\n== a.js\nimport api")}+  return api.chat({ query, state: state.sessionId });\n}`,
+      { line: 3 },
+    ],
     ["a misspelt key", `${CHAT}+  return chat({ query, sessionID: state });\n}`, { line: 3 }],
     [
       "a last argument that has moved up",
@@ -474,8 +479,48 @@ markedCases("wrong-arguments", {
     ["a key that is only one too many", `${CHAT}+  return chat({ query, state });\n}`],
     ["an argument that is only left out", `${CHAT}+  return save(state, parts);\n}`],
     [
+      "a method that is called on its class with every value by name",
+      "== a.py\nclass Plan:\n    def of(team, kind):\n        pass\n+Plan.of(team=1, kind=2)",
+    ],
+    [
       "a built-in function above a method of its name",
       "== a.py\nclass Cache:\n+    kinds = set()\n    def set(self, key, value):\n        pass",
+    ],
+  ],
+});
+
+markedCases("wrong-arguments", {
+  faulty: [
+    [
+      "a base's constructor",
+      "== a.py\nclass B:\n    def __init__(self, a, b):\n        pass\nclass A(B):\n    def __init__(self):\n        self.x = 1\n+        super().__init__(1)",
+      { line: 7 },
+    ],
+    [
+      "a constant that is called",
+      '== a.py\nGREETING = "Hello"\n+print(GREETING())',
+      { title: "`GREETING` is called, but is a constant" },
+    ],
+    [
+      "a property that is called",
+      "== a.py\nclass A:\n    @property\n    def size(self) -> int:\n        return len(self.all)\n    def f(self):\n+        return self.size()\n        pass",
+      { line: 6 },
+    ],
+    [
+      "a plain function that is awaited",
+      "== a.py\ndef count() -> int:\n    return len(ALL)\nasync def f():\n-    return count()\n+    return await count()",
+      { title: "`count` is awaited, but is not async" },
+    ],
+  ],
+  safe: [
+    [
+      "a plain function that a thread runs",
+      "== a.py\nimport asyncio\ndef count() -> int:\n    return 1\nasync def f():\n+    return await asyncio.to_thread(count)\n    pass",
+    ],
+    ["a constant that holds a function", "== a.py\nGREETING = make()\n+print(GREETING())"],
+    [
+      "a plain function that hands on a future",
+      "== a.py\ndef count():\n    return asyncio.to_thread(load)\nasync def f():\n-    return count()\n+    return await count()",
     ],
   ],
 });

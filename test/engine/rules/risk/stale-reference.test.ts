@@ -125,3 +125,24 @@ markedCases("stale-reference", {
     ],
   ],
 });
+
+const component = (options) =>
+  `== A.vue\n<template><div /></template>\n<script>\nexport default {\n  ${options},\n  mounted() {\n+    this.loadUser();\n  },\n};\n</script>\n`;
+
+markedCases("stale-reference", {
+  faulty: [
+    [
+      "a method that a component lacks",
+      component("methods: { loadUsers() {} }"),
+      { title: "No member of the component is called `loadUser`" },
+    ],
+  ],
+  safe: [
+    ["a method from the store", component("methods: { ...mapActions(['loadUser']) }")],
+    ["a component with a mixin", component("mixins: [users]")],
+    [
+      "a method that a plug-in may give",
+      `${component("name: 'A'")}== main.js\nVue.mixin({ methods: { loadUser() {} } });`,
+    ],
+  ],
+});

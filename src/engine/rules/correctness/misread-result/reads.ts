@@ -39,7 +39,7 @@ export function readsOf(call: Call, source: Source): Reads | null {
   const assign = value.parent;
   if (assign?.kind !== "assign" || assign.value !== value) {
     const keys = keyReadFrom(value);
-    return keys.length > 0 ? { isAwaited, count: null, keys } : null;
+    return keys.length > 0 || isAwaited ? { isAwaited, count: null, keys } : null;
   }
   const { target } = assign;
   if (target.kind === "collection") {

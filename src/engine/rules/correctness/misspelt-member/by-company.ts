@@ -25,10 +25,11 @@ const NOT_OURS = /test|spec|mock|fake|stub|vendor|\.min\./i;
 const DECLARES = new RegExp(
   [
     /\b(?:def|function) +&?(?:self\.)?(\w+)/,
-    /^[ \t]*(?:static |async |get )*(\w+)\([^()\n]*\) *\{/,
+    /^[ \t]*(?:static |async |get )*(\w+) ?\([^()\n]*\) *\{/,
     /\b(?:self|this|exports|prototype)(?:\.|->)(\w+) *(?::[^=\n]+)?=[^=]/,
     /[.\s](\w+) *[:=] *(?:async )?(?:function\b|\([^()\n]*\) *=>)/,
     /\b(?:public|protected|private) [^(\n$]*\$(\w+)/,
+    /^ {4}(\w+)(?:: [^=\n]+)? = (?:\w+\.)?(?:Column|mapped_column|\w*Field|ForeignKey)\(/,
     /^(?: {4})?([A-Z][A-Z_\d]+) *(?::[^=\n]+)?=[^=]/,
   ]
     .map(({ source }) => source)
@@ -68,7 +69,13 @@ function suspectOf(node: Member, source: Source, removed: string): Suspect {
   const asked = new RegExp(`(?<![\\w$])${escaped(owner)}(\\w+)`, "g");
   const former = Array.from(removed.matchAll(asked), ([, name = ""]) => name);
   const telling = others.map(({ name }) => name).sort((a, b) => wordsOf(b).length - wordsOf(a).length);
-  const companions = [...new Set([...former, ...telling])].filter((one) => one !== node.name && /^\w+$/.test(one));
+  const own =
+    isOnSelf && scope.kind === "class"
+      ? scope.members.flatMap((one) => (one.kind === "function" && one.id?.name) || [])
+      : [];
+  const companions = [...new Set([...former, ...telling, ...own])].filter(
+    (one) => one !== node.name && /^\w+$/.test(one),
+  );
   return { node, isOnSelf, former, companions: companions.slice(0, MAX_COMPANIONS) };
 }
 
@@ -128,7 +135,8 @@ async function mayHaveIt(
   repository: ChangedRepository,
   path: string,
 ): Promise<boolean> {
-  if (INHERITS.test(homes[0]?.text ?? "") || homes.some((one) => one.path !== path && holdsWord(one.text, node.name)))
+  const likeliest = homes.filter(({ weight }) => weight === homes[0]?.weight);
+  if (likeliest.some((one) => INHERITS.test(one.text) || (one.path !== path && holdsWord(one.text, node.name))))
     return true;
   const asked = new RegExp(
     `${escaped(simpleName(node.object) ?? "")}\\W{1,3}${node.name}\\b|(?<!this|self|prototype|exports)\\.${node.name} *=[^=]`,
@@ -183,7 +191,7 @@ export async function lackedByCompany(source: Source, context: ChangeContext): P
       line: source.lineAt(node.end - 1),
       symbol: enclosingSymbol(node),
       title: `${code(node.name)} looks like a slip for ${code(rival)}`,
-      detail: `${code(source.textOf(node.object))} is also asked for ${listed(home.known.map(code))}, which ${code(home.path)} declares. That file has ${code(rival)}, and no ${code(node.name)}.`,
+      detail: `${code(source.textOf(node.object))} also has ${listed(home.known.map(code))}, which ${code(home.path)} declares. That file has ${code(rival)}, and no ${code(node.name)}.`,
       fix: `Use ${code(rival)}.`,
     });
   }

@@ -28,8 +28,10 @@ function reasonFor(node: Member, source: Source): string | null {
     source.variables.of(node)?.bindings.some((one) => one.node.end < func.start || one.node.start > func.end);
   const isBoundByChain = call && /\.bind\(this\)/.test(source.textOf(call.callee));
   // Whatever object `this.browser.wait` gives its callback, it is not the one that has `browser`.
+  const taker =
+    unbinds && func?.parent?.kind === "call" && binderOf(func)?.parent?.kind === "class" ? func.parent : null;
   const isOnSameMember =
-    call && unbinds && binderOf(call)?.parent?.kind === "class" && pathOf(receiverOf(call) ?? call) === pathOf(node);
+    taker !== null && pathOf(receiverOf(taker) ?? taker) === pathOf(node) && !/\bthis\s*\)$/.test(source.textOf(taker));
   return isOnSameMember ||
     (isOwn && !isBoundByChain && call.callee.kind === "member" && unbinds?.test(simpleName(call) ?? ""))
     ? "A callback that is written with `function` does not get the method's object"
