@@ -39,7 +39,8 @@ const SIGNED = /jwt|jose|decode\w*(token|session)$/i;
 const LOADS =
   /^(read_(text|bytes)|exists\??|stat|open(Stream|Connection)|iterdir|listFiles|store(As|Publicly)?|find_by\w*|constantize)$/;
 /** The project's own escaping helpers, known only by their names. */
-const NAMED_AS_CLEANER = /(?<!un)(escape|saniti[sz]e|purify|slugify)|^(quote|esc$|esc_)|placeholders?$/i;
+const NAMED_AS_CLEANER =
+  /(?<!un)(escape|saniti[sz]e|purify|slugify)|^(quote|esc$|esc_)|placeholders?$|^(remove|strip|replace)_?(invalid|illegal|unsafe)_?file_?name|^clean_?file_?name$/i;
 const NAMED_AS_SAFE = /^_?([sS]afe|[sS]ecure)[A-Z_](?!load|[pP]arse|substitute|constantize)/;
 const SPECIALITIES: ReadonlyArray<[RegExp, Hazard | null]> = [
   [/html|xml|xss|attr/i, "html"],

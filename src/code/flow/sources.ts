@@ -29,11 +29,19 @@ export function valueByTable(tracing: Tracing, node: Node): Value | null {
   if (!bindings && isHarmless(tracing, node)) return HARMLESS;
   if (isSpelt(source, node, table.pageSources)) return tainted("page", node);
   if (isSpelt(source, node, table.queryReads)) return valueOfQuery(source, node);
-  if (isSpelt(source, node, table.sources)) return tainted("input", node);
+  if (isSpelt(source, node, table.sources) && !isOtherRequest(source, node)) return tainted("input", node);
   if (isSpelt(source, node, table.messageSources)) return tainted("message", node);
   if (tracing.hazard === "path" && isSpelt(source, node, table.entryNames)) return tainted("archive", node);
   if (isSpelt(source, node, table.localSources)) return tainted("local", node);
   return !bindings && isSetting(source, node) && !isGiven(source, node) ? HARMLESS : null;
+}
+
+/** `req.URL`, where `req` is the program's own description of a request to make. */
+function isOtherRequest(source: Source, node: Node): boolean {
+  const { requestType } = source.language.flow;
+  if (!requestType || node.kind !== "member" || !/^(r|req|request)$/.test(simpleName(node.object) ?? "")) return false;
+  const declared = source.variables.of(node.object)?.bindings[0]?.node;
+  return declared?.kind === "parameter" && declared.type !== null && !requestType.test(declared.type.name);
 }
 
 /** A parameter or a local that is merely called `config` may hold anything. */

@@ -14,6 +14,8 @@ export type Hazard = "sql" | "shell" | "code" | "object" | "html" | "path" | "ur
 export interface FlowTable {
   /** Expressions whose value a client supplies. Whatever is read from one is input too. */
   sources: RegExp[];
+  /** A parameter that is declared with another type is no request, even if it is named like one. */
+  requestType?: RegExp;
   /** Calls that give such a value only with some arguments. */
   isInput?(call: Call): boolean;
   /** What a link or another window supplies to a script in a browser. */

@@ -104,6 +104,8 @@ export interface Resources {
   onlyUse?: RegExp;
   /** Wrappers whose own closing leaves open what they were given. */
   borrowers?: RegExp;
+  /** A file that no variable holds is closed as soon as its last user is done with it. */
+  countsReferences?: boolean;
   /** How bad a release is that an exception would skip. Without it, that is not reported. */
   unguarded?: "Medium" | "Low";
   /** The keyword that puts a statement off until the function ends. */

@@ -1,5 +1,6 @@
 /** Remarks that a reviewer would make once for a whole change, not file by file. */
 
+import { isAtLeast } from "../../contract/vocabulary.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { code, listed } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
@@ -11,10 +12,12 @@ const MAX_NAMED = 10;
 const MAX_FILES_APART = 3;
 const SIZE = "size";
 
+const isLesser = ({ severity }: Candidate): boolean => !isAtLeast(severity, "High");
+
 /** A mechanical fix needs its own place, and what the project lints or comments on is weighed by itself. */
 function mayGather(candidate: Candidate, { suppressions }: Change): boolean {
   const { severity, excuse, isLinted, replacement, rule, file, line, endLine } = candidate;
-  if ((severity !== "Low" && severity !== "Medium") || excuse || replacement || isLinted) return false;
+  if (severity === "Info" || excuse || replacement || isLinted) return false;
   return !suppressions.some(
     (one) => one.rule === rule && one.file === file && line <= one.through && one.from <= endLine,
   );
@@ -24,7 +27,7 @@ function* asOne([first, ...rest]: readonly Candidate[]): Iterable<[from: Candida
   if (!first) return;
   // Triage merges these with the first one anyway, and keeps them as its `places`.
   const isBeside = ({ file, rule, line }: Candidate): boolean =>
-    file === first.file && (rule === first.rule || line === first.line);
+    isLesser(first) && file === first.file && (rule === first.rule || line === first.line);
   const others = rest.filter((one) => !isBeside(one));
   if (others.length === 0) return;
   const names = others.map(({ title, file, line }) => `${code(`${file}:${line}`)} (${title})`);
@@ -42,19 +45,23 @@ function* asOne([first, ...rest]: readonly Candidate[]): Iterable<[from: Candida
 
 /** Marks the later remarks of each kind as repeats of the first, which then names them. */
 export function gathered(candidates: Candidate[], rules: readonly Rule[], change: Change): Candidate[] {
-  const lesser = candidates.filter((one) => mayGather(one, change));
-  if (lesser.length < 2) return candidates;
+  const free = candidates.filter((one) => mayGather(one, change));
+  if (free.length < 2) return candidates;
   const byId = new Map(rules.map((rule) => [rule.id, rule]));
-  const kinds = groupBy(lesser, ({ rule, severity, evidenceTier, title }) => {
+  const kinds = groupBy(free.filter(isLesser), ({ rule, severity, evidenceTier, title }) => {
     // What is more than a plain nit is a repeat only word for word.
     if (severity !== "Low" || evidenceTier === "project-historical") return `${rule} ${severity} ${title}`;
     return byId.get(rule)?.measuresFunctions ? SIZE : rule;
   });
-  const replaced = new Map(
-    [...kinds].flatMap(([kind, group]) => {
-      const isSweep = new Set(group.map(({ file }) => file)).size > MAX_FILES_APART;
-      return isSweep || kind === SIZE || byId.get(kind)?.oncePerChange ? [...asOne(group)] : [];
-    }),
+  const isOnce = ([kind, group]: [string, Candidate[]]): boolean =>
+    kind === SIZE ||
+    byId.get(kind)?.oncePerChange === true ||
+    new Set(group.map(({ file }) => file)).size > MAX_FILES_APART;
+  const sources = groupBy(
+    free.filter((one) => !isLesser(one) && byId.get(one.rule)?.oncePerSource),
+    ({ rule, file, evidence: [source] }) => `${rule} ${file} ${source?.file}:${source?.line}`,
   );
+  const groups = [...[...kinds].filter(isOnce).map(([, group]) => group), ...sources.values()];
+  const replaced = new Map(groups.flatMap((group) => [...asOne(group)]));
   return candidates.map((one) => replaced.get(one) ?? one);
 }

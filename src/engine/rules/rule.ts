@@ -66,6 +66,8 @@ export interface RuleInfo {
   measuresFunctions?: boolean;
   /** Its Low hits are one finding for the whole change. */
   oncePerChange?: boolean;
+  /** Its hits in a file that start at one input are one finding, since one check mends them all. */
+  oncePerSource?: boolean;
   /** Its row on the risk dashboard, if not its specialist's. */
   area?: DashboardArea;
   /** What it can say in a change's favour. These are looked for even when its specialist is not chosen. */

@@ -154,6 +154,7 @@ export const flow: FlowTable = {
     /^(chi\.URLParam(FromCtx)?|mux\.Vars|httprouter\.Params\.ByName|(ps|params)\.ByName)$/,
     /^events\.APIGateway\w+Request\.(Body|Headers|\w+Parameters)$/,
   ],
+  requestType: /(^|\.)Request$/,
   messageSources: [/^(msg|message)\.(Body|Value|Data|Payload)$/],
   entryNames: /^(zip\.File|tar\.(Header|(NewReader\(\)|Reader)\.Next\(\)))\.Name$/,
   localSources: [/^os\.(Args|Stdin)$/, /^flag\.(Args?|String)$/],

@@ -49,6 +49,7 @@ export const library: LibraryTable = {
     fallible: [api(BUILT_IN, "file_put_contents fwrite rename copy move_uploaded_file mail mysqli_query")],
   },
   resources: {
+    countsReferences: true,
     opened: [
       { ...api(BUILT_IN, "fopen", opensRealFile), what: "file", release: "fclose(%)" },
       { ...api(BUILT_IN, "fsockopen stream_socket_client"), what: "socket", release: "fclose(%)" },

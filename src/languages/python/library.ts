@@ -59,6 +59,7 @@ export const library: LibraryTable = {
     suppressors: [api(/^(contextlib)?$/, "suppress")],
   },
   resources: {
+    countsReferences: true,
     opened: [
       { ...api(/^(|io|codecs|gzip|bz2|lzma|tarfile|shelve|aiofiles)$/, "open"), what: "file", release: "%.close()" },
       { ...api(PATH, "open"), what: "file", release: "%.close()" },

@@ -266,3 +266,10 @@ test("a Medium fault that is repeated word for word in many files is one finding
   }
   expect(counts).toEqual([2, 1]);
 });
+
+test("all that is done with one unchecked path is one finding", async () => {
+  const code =
+    'import os\nfrom flask import request\ndef swap():\n    path = FOLDER + request.args["name"]\n    os.remove(path)\n    open(path, "w")\n    os.remove(FOLDER + request.args["old"])';
+  const { findings } = await review(newFile("a.py", code), "specialists=security");
+  expect(findings).toMatchObject([{ line: 5, detail: expect.stringContaining("`a.py:6`") }, { line: 7 }]);
+});

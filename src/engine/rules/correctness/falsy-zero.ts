@@ -46,8 +46,8 @@ function overridden(node: Binary, { source, show }: CodeContext): CodeHit | null
   if (operator !== "||" || right.kind !== "literal" || right.type !== "number" || Number(right.value) === 0)
     return null;
   if (pathOf(left) === null || !ZERO_COUNTS.test(lastWordOf(left))) return null;
-  // Scales of priority mostly start at one, and tries are seldom switched off.
-  const isLikely = !/^(priority|retries)$/.test(lastWordOf(left));
+  // Scales of priority mostly start at one, tries are seldom switched off, and few places lie on a zero line.
+  const isLikely = !/^(priority|retries|latitude|longitude)$/.test(lastWordOf(left));
   const canCoalesce = writtenOperator(source, node) === "||" && node.parent?.kind !== "binary";
   return {
     at: node,

@@ -31,7 +31,10 @@ function leakAt(call: Call, resource: Resource, context: CodeContext): CodeHit |
   if (isHandedOn) return null;
   const held = holder?.target.kind === "collection" ? holder.target.items[resource.position ?? 0] : holder?.target;
   const opened = { call, resource, holder, name: held?.kind === "name" && held.name !== "_" ? held.name : null };
-  if (releases.length === 0) return { ...neverReleased(opened, context), severity: home ? undefined : "Low" };
+  const closesItself =
+    resource.what === "file" && call.parent !== holder && source.language.library.resources.countsReferences;
+  if (releases.length === 0)
+    return { ...neverReleased(opened, context), severity: home && !closesItself ? undefined : "Low" };
   const later = releases.filter(({ start }) => start > call.start).sort((a, b) => a.start - b.start);
   const isSure = later.length < releases.length || later.some((release) => isInFinalizer(release));
   return isSure || !home ? null : (leftEarly(opened, later, context) ?? unguarded(opened, later, context));
@@ -59,8 +62,6 @@ function neverReleased(opened: Opened, { source, show }: CodeContext): CodeHit {
     : "It is not kept, so nothing can release it";
   return {
     at: call,
-    // Where a release hardly needs guarding, a file that nothing keeps is closed as it is collected.
-    severity: !name && resource.what === "file" ? source.language.library.resources.unguarded : undefined,
     title: `The ${resource.what} from ${show(call.callee)} is never released`,
     detail: `${missing}. Each run leaves one more ${resource.what} held, which under load uses up what the process or the pool has.`,
     edits: deferredRelease(source, opened),

@@ -116,6 +116,8 @@ export const missingTimeout: CodeRule = {
     if (isPageScript(file.path)) return;
     for (const [call, wait] of callsOf(source, waits)) {
       if ((global && hasText(source, source.root, global)) || !isUnlimited(source, call, wait)) continue;
+      // The client that is given a way to connect has the limit.
+      if (/^dial/i.test(enclosing(call, "pair")?.key ?? "")) continue;
       if (/nosec|nolint/.test(commentAt(source, call))) continue;
       yield {
         at: call,

@@ -99,6 +99,14 @@ function applies({ path, traits, diff }: ChangedFile): boolean {
   return isInFolder && (diff.hunks[0]?.lines.slice(0, 30).some(({ text }) => IMPORTS_FRAMEWORK.test(text)) ?? false);
 }
 
+/** It restates migrations that have run already, and names them. */
+function isSquash(file: ChangedFile): boolean {
+  return (
+    /squashed/.test(baseName(file.path)) &&
+    [...file.changedLines("new")].some(([, text]) => /^\s+replaces = /.test(text))
+  );
+}
+
 function operationsOn(side: Side, context: ChangeContext): Operation[] {
   const { file, parsed, budget } = context;
   const fromCode = parsed.sources(side).flatMap((source) => {
@@ -108,8 +116,9 @@ function operationsOn(side: Side, context: ChangeContext): Operation[] {
   return [...fromCode, ...scriptsOf(context, side).flatMap((script) => sqlOperations(script, file.whole))];
 }
 
+/** The settings of tools that keep a schema fit for two releases at once. */
 const ROLLING_DEPLOY =
-  /(^|\/)(Procfile|fly\.toml|Chart\.yaml|kustomization\.ya?ml|\.squawk\.toml|(strong|online)_migrations\.rb|config\/deploy\.(yml|rb))$/;
+  /(^|\/)(\.squawk\.toml|(strong|online|safe_pg)_migrations\.rb|\.django_migration_linter\.cfg|atlas\.hcl)$/;
 
 /** Its code changes with its schema, and nothing in the repository keeps an old release running through a deploy. */
 function stopsToMigrate({ snapshot, files }: Change): boolean {
@@ -122,6 +131,7 @@ function hitsAmong(operations: readonly Operation[], context: ChangeContext): Te
   const text = [file.path, ...file.excerpts("new").flatMap(({ lines }) => lines)].join("\n");
   const setting: MigrationSetting = {
     isNew: (id) => isCreatedEarlier(id, file, change),
+    insertsRows: /\binsert\s+into\b/i.test(text),
     isBaseline: isBaseline(file.path),
     intent: WIDENS.test(text) ? "widen" : NARROWS.test(baseName(file.path)) ? "narrow" : null,
   };
@@ -178,7 +188,7 @@ export const destructiveMigration: ChangeRule = {
   roles: { script: "High" },
   async checkChange(context) {
     const { file } = context;
-    if (!applies(file)) return [];
+    if (!applies(file) || isSquash(file)) return [];
     const existed = file.diff.status !== "added";
     const operations = {
       new: await withRestatedResolved(operationsOn("new", context), context),

@@ -6,16 +6,19 @@ import { secretsOnNewSide } from "../../ingest/secrets/in-change.ts";
 import type { ChangeRule, LineHit, RuleMessage } from "../rule.ts";
 
 const FOR_TESTS = /(^|_)(e2e|cypress|playwright|dummy|fake|mock|fixture)_/i;
-const TEST_SETUP = /\/([\w.]+[-_])?(tests?|e2e)([-_][\w-]+)?\//;
+const TEST_SETUP = /(^|\/)([\w.]+[-_])?(tests?|testing|e2e)([-_][\w-]+)?\//;
 const ROTATE = "Revoke and replace it: deleting the line leaves it in the repository's history.";
 
 /** Tests and docs are full of made-up passwords and throw-away keys; only a provider's own format is news there. */
 function remarkOn(
   { certainty, kind, name }: Secret,
-  { role, path, skipped, screenedFrom }: ChangedFile,
+  { role, path, dialect, skipped, screenedFrom }: ChangedFile,
 ): RuleMessage | null {
   const isShowcase =
-    role === "test" || role === "example" || role === "documentation" || (role === "script" && TEST_SETUP.test(path));
+    role === "test" ||
+    role === "example" ||
+    role === "documentation" ||
+    ((role === "script" || !dialect) && TEST_SETUP.test(path));
   if (certainty === "likely" && (isShowcase || (skipped !== null && screenedFrom !== "High"))) return null;
   if (certainty === "likely" && FOR_TESTS.test(name ?? "")) return null;
   const subject = `${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;

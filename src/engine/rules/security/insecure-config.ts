@@ -79,6 +79,7 @@ const ADVICE: Record<ConfigWeakness, Advice> = {
 };
 
 const SENDER_PROVES_ITSELF = /webhook|signature|hmac|bearer|authenticate_with_http_token|api_?key/i;
+const SELDOM_HAS_SESSION = /(^|[/_])(api|errors?|health)[/_]/;
 const TRUSTS_COOKIE = /user|session|login_required|authorize/i;
 const MEANT_FOR_SCRIPTS = /[cx]srf|theme|locale|lang|consent/i;
 const EXPIRY = /expir|_exp\b|lifetime/i;
@@ -115,7 +116,7 @@ export const insecureConfig: CodeRule = {
       const { severity, effect, harm, fix, check } = advice;
       yield {
         ...place,
-        severity,
+        severity: entry.weakness === "csrf" && SELDOM_HAS_SESSION.test(context.file.path) ? "Low" : severity,
         fix,
         check,
         title: `${shown} ${effect}`,

@@ -57,6 +57,7 @@ export const pathTraversal: CodeRule = {
   lintedAs: ["G304", "CA3003", "security/detect-non-literal-fs-filename"],
   roles: { example: "Medium", script: "Medium" },
   hazard: "path",
+  oncePerSource: true,
   *check(context) {
     yield* blindUnpacking(context);
     for (const flow of flowsTo("path", sinkUses(context.source, "path"), context, choosesFile)) {

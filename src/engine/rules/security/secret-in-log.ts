@@ -32,6 +32,8 @@ export const secretInLog: CodeRule = {
           ),
         );
       if (!credential || isTestCode(source, call)) continue;
+      // A command that makes a hash is there to print it.
+      if (!isLog && /hash/i.test(credential.name)) continue;
       const value = credential.node.kind === "name" ? code(credential.name) : show(credential.node);
       const where = isLog ? "the log" : "standard output";
       yield {

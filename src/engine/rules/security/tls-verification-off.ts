@@ -1,4 +1,5 @@
 import type { TlsWeakness } from "../../../code/flow/table.ts";
+import { enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { ChangeRule, CodeRule } from "../rule.ts";
 import { textFaults } from "../text-faults.ts";
 import { isForDevelopment, isOptional } from "./intent.ts";
@@ -31,8 +32,11 @@ export const tlsVerificationOff: CodeRule & ChangeRule = {
     if (isForDevelopment(context.file.path)) return;
     for (const { node, advice, shown, place } of settingsFound(ADVICE, context)) {
       if (isOptional(context.source, node)) continue;
+      const holder = simpleName(enclosing(node, "assign")?.target ?? node) ?? "";
       yield {
         ...place,
+        // A client that is named for it stands beside a safe one, for those who ask.
+        severity: /insecure.*(client|transport|agent)/i.test(holder) ? "Low" : undefined,
         title: `${shown} switches off ${advice.off}`,
         detail: `With ${shown}, this client accepts ${advice.accepts}, in every environment. Anyone on the network path can pose as the server, and read or change the traffic and the credentials in it.`,
         check: `Point the client at a local server that has ${advice.probe}: the request succeeds.`,

@@ -86,8 +86,8 @@ const HARMLESS_USE =
 /** These protocols prescribe their hash, and a slow hash may be given a fast one's output. */
 const PRESCRIBED = /pwned|ntlm|cram.?md5|digest_?auth|\bnonce\b.*\brealm\b|\brealm\b.*\bnonce\b|258EAFA5/is;
 const COMPARES = /equals?$|compare/i;
-/** A key that is derived by hashing needs no resistance to collisions. */
-const DERIVED = /\b(secret|key)$/;
+/** A key or a salt that is derived by hashing needs no resistance to collisions. */
+const DERIVED = /\b(secret|key|salt)$/;
 const SLOW_HASH = /bcrypt|scrypt|argon|pbkdf|password_hash\(/i;
 const MAX_SURROUNDINGS = 4000;
 

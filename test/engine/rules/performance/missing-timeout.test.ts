@@ -47,6 +47,12 @@ ruleCases("missing-timeout", {
     ["a default of a minute", ...rb("»Net::HTTP.get(given)"), { severity: "Low" }],
   ],
   safe: [
+    [
+      "a client's way to connect",
+      "a.go",
+      'package a\nimport (\n"net"\n"net/http"\n)\nvar docker = &http.Transport{DialContext: func(_ context.Context, _, _ string) (net.Conn, error) {\nreturn net.Dial("unix", socket)\n}}',
+    ],
+
     ["a signal", ...ts("return fetch(input, { signal: AbortSignal.timeout(9) });")],
     ["options from elsewhere", ...ts("return axios.get(url, input);")],
     ["a configured instance", ...ts("return api.get(input);", "const api = axios.create({ timeout: 9 });")],

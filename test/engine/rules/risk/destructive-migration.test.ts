@@ -183,6 +183,17 @@ ruleCases(RULE, {
   ],
   safe: [
     [
+      "a swap whose copy is put together as it runs",
+      "migrations/0003_swap.py",
+      'def forward(db):\n    db.execute("create table carts_new (id int)")\n    copy = "insert into carts_new ({0}) select {0} from carts".format(COLUMNS)\n    run_all([copy])\n    db.execute("drop table carts")\n    db.execute("alter table carts_new rename to carts")',
+    ],
+    [
+      "a squash",
+      "shop/migrations/0001_squashed_0007_a.py",
+      'class Migration(migrations.Migration):\n    replaces = [("shop", "0007_a")]\n    operations = [migrations.DeleteModel(name="Cart")]',
+    ],
+
+    [
       "a table that is rebuilt through a temporary copy",
       "migrations/Version20240101.php",
       "<?php\nclass A {\nfunction up() {\n$this->addSql('CREATE TEMPORARY TABLE __temp__' . $this->table('pet') . ' AS SELECT id FROM ' . $this->table('pet'));\n$this->addSql('DROP TABLE ' . $this->table('pet'));\n$this->addSql('CREATE TABLE ' . $this->table('pet') . ' (id INT)');\n$this->addSql('INSERT INTO ' . $this->table('pet') . ' (id) SELECT id FROM __temp__' . $this->table('pet'));\n$this->addSql('DROP TABLE __temp__' . $this->table('pet'));\n}\n}",
@@ -312,7 +323,7 @@ changeCases(RULE, {
     ["a rename without its code", reads("memo"), RENAME, { severity: "High" }],
     [
       "a rename under rolling deploys",
-      { ...reads("memo"), Procfile: "web: serve\n" },
+      { ...reads("memo"), ".squawk.toml": 'pg_version = "16"\n' },
       { ...RENAME, ...reads("note") },
       { severity: "High" },
     ],

@@ -22,6 +22,12 @@ ruleCases("hardcoded-secret", {
   ],
   safe: [
     [
+      "a key in a collection of API tests",
+      "testing/api_tests/collection.bru",
+      "vars {\n  WRITER_API_KEY: 5b0e93c7-41ad-4f26-9c88-e72d10f6a3b4\n}",
+    ],
+
+    [
       "a setting of a test environment among the scripts",
       "scripts/test-environments/sso/config.yml",
       "hmac_secret: 'q8Zr2LwN5vXc7Ty1Bm4K'",

@@ -4,6 +4,13 @@ import { express, go, goFile, java, php } from "./handlers.ts";
 ruleCases("insecure-config", {
   faulty: [
     [
+      "the controller of error pages, as a nit",
+      "app/controllers/errors_controller.rb",
+      "class ErrorsController < ApplicationController\n  »skip_before_action :verify_authenticity_token\nend",
+      { severity: "Low" },
+    ],
+
+    [
       "any origin with credentials",
       "a.ts",
       "»app.use(cors({ origin: true, credentials: true }));",

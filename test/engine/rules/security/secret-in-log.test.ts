@@ -24,6 +24,12 @@ ruleCases("secret-in-log", {
   ],
   safe: [
     [
+      "a hash that a command prints",
+      "a.go",
+      'package a\nimport "fmt"\nfunc run(hashedPassword []byte) {\nfmt.Println(string(hashedPassword))\n}',
+    ],
+
+    [
       "its name, presence and length",
       ...express(
         'logger.info("password changed", { hasPassword, set: Boolean(apiKey), size: secret.length, password: "***" });',

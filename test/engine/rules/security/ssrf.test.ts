@@ -72,6 +72,12 @@ ruleCases("ssrf", {
   ],
   safe: [
     [
+      "the program's own kind of request",
+      "a.go",
+      'package a\nimport "net/http"\nfunc fetch(request feedRequest) {\nhttp.Get(request.URL)\n}',
+    ],
+
+    [
       "a constant host",
       ...express(
         'await fetch(`${config.api}/users/${req.params.id}`);\nawait axios.get("https://shop.example/find", { params: { link: req.query.link } });\nhttps.request({ hostname: "shop.example", path: req.query.path });',

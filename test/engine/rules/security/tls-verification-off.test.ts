@@ -4,6 +4,13 @@ import { csharp, goFile, java, php } from "./handlers.ts";
 ruleCases("tls-verification-off", {
   faulty: [
     [
+      "a second client that is named as insecure, as a nit",
+      "a.go",
+      'package a\nimport "crypto/tls"\n»var insecureTransport = &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}',
+      { severity: "Low" },
+    ],
+
+    [
       "a database's options",
       "a.ts",
       "»export const pool = new Pool({ ssl: { rejectUnauthorized: false } });",

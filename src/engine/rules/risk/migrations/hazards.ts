@@ -54,6 +54,8 @@ export interface MigrationSetting {
   isNew(id: string): boolean;
   /** The file lays a schema down from nothing, so it clears the way for its own tables. */
   isBaseline: boolean;
+  /** Some text in it inserts rows, perhaps in a statement that is put together as it runs. */
+  insertsRows: boolean;
   /** What its name and comments say that it does to types. */
   intent: "widen" | "narrow" | null;
 }
@@ -167,7 +169,8 @@ function hazardOf(
   switch (operation.kind) {
     case "drop-table": {
       const makesWay = plan.does("create-temporary", id) || (setting.isBaseline && plan.does("create-table", id));
-      return makesWay || plan.rebuilds(id) ? null : operation;
+      const isSwapped = setting.insertsRows && plan.does("rename-table to", id);
+      return makesWay || isSwapped || plan.rebuilds(id) ? null : operation;
     }
     case "rename-table":
       return plan.does("create-table", id) || plan.does("rename-table to", id) ? null : operation;
