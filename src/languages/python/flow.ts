@@ -56,7 +56,7 @@ export const flow: FlowTable = {
     shell: /(^|\.)(quote|list2cmdline)$|^shlex\.join$/,
     code: /^(repr|json\.dumps)$/,
     html: /(^|\.)(format_html(_join)?|quote(_plus)?|urlencode|quoteattr|(bleach|nh3)\.clean|Markup\(\)\.(format|join))$/,
-    path: /(^|\.)(basename|secure_filename|safe_join|get_valid_(file)?name|BytesIO|StringIO)$|Path\(\)\.(name|stem|suffix)$|\.r?split\(\)\[\]$|splitext\(\)\[\]$|FILES(\[\]|\.get\(\))(\.name)?$/,
+    path: /(^|\.)(basename|secure_filename|safe_join|get_valid_(file)?name|BytesIO|StringIO)$|Path\(\)\.(name|stem|suffix)$|\.r?split\(\)\[\]$|splitext\(\)\[\]$|FILES(\[\]|\.get(\(\))?)(\.name)?$/,
     url: /(^|\.)(quote(_plus)?|urlencode)$|(^|\.)request\.(url|path|full_path|get_full_path|query_string)$/,
   },
   normalisers: /(^|\.)(resolve|realpath|abspath|normpath|relpath)$/,

@@ -212,6 +212,7 @@ test.each([
     "Low",
     "Visit.objects.filter(day=1).values_list('user')[:5]",
   ],
+  ["over one row at most", "total += User.objects.get(pk=pk).age", "Low", "Visit.objects.filter(day=1).findOne()"],
   ["on a branch", "if pk not in ages:\n            ages[pk] = User.objects.get(pk=pk).age", "Low"],
   ["beside a write", "Visit.objects.create(user=User.objects.get(pk=pk))", "Low"],
   ["beside a service's command", "user_service.mark(User.objects.get(pk=pk))", "Low"],

@@ -1,11 +1,21 @@
 import type { Func } from "../../../code/syntax/nodes.ts";
+import { contains, descendants, simpleName } from "../../../code/syntax/shapes.ts";
 import { code } from "../../../shared/wording.ts";
 import { isOverride } from "../declarations.ts";
 import type { CodeRule } from "../rule.ts";
 
 function isEventHandler({ id, parameters }: Func): boolean {
-  const takesEvent = parameters.some(({ type }) => /(Args|Event)$/.test(type?.name ?? ""));
+  const takesEvent = parameters.some(
+    ({ type, target }) => /(Args|Event)$/.test(type?.name ?? "") || simpleName(target) === "sender",
+  );
   return takesEvent || /^On[A-Z]|_[A-Z]|^(Start|Awake)$|Callback$/.test(id?.name ?? "");
+}
+
+/** All that it awaits lies under a handler. */
+function catchesItsOwn(func: Func): boolean {
+  const waits = descendants(func, "unary", { ownOnly: true }).filter(({ operator }) => operator === "await");
+  const guarded = descendants(func, "try").flatMap(({ body, handlers }) => (body && handlers.length > 0 ? [body] : []));
+  return waits.length > 0 && waits.every((wait) => guarded.some((body) => contains(body, wait)));
 }
 
 export const asyncVoid: CodeRule = {
@@ -24,6 +34,7 @@ export const asyncVoid: CodeRule = {
         returns?.name !== "void" ||
         !func.modifiers.includes("async") ||
         isEventHandler(func) ||
+        catchesItsOwn(func) ||
         isOverride(func)
       )
         continue;

@@ -1,6 +1,6 @@
 import type { Hooks } from "../../../code/syntax/idioms.ts";
 import type { Call, Collection, Func, Name, Node } from "../../../code/syntax/nodes.ts";
-import { contains, descendants, enclosing, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
+import { contains, descendants, enclosing, isSpread, simpleName, unwrapped } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { pathOf } from "../../../code/syntax/truth.ts";
 import { commentsOnLines, soleValue } from "../../../code/syntax/usage.ts";
@@ -13,6 +13,7 @@ const ON_PURPOSE = /exhaustive|eslint-disable|intention|deliberat|on purpose|onl
 const VERSION = /(\.(id|key|hash|version|revision)|[uU]pdatedAt)\.$/;
 /** A user's preferences seldom change while a component is shown. */
 const PREFERENCE = /(locale|language|theme|colorScheme|time_?zone|currency)$/i;
+const HOLDS_DATA = /State|Reducer|Query|Selector|Store|Params|Context|SWR|Atom/;
 const KEY = /(Key|Hash|Signature)$/;
 /** To leave out more than this is a choice, made to spare renders. */
 const MAX_OVERLOOKED = 3;
@@ -63,6 +64,14 @@ function isUnlisted(use: Name, within: Node, hook: Hook, depth = 0): boolean {
   return depth < MAX_DEPTH && descendants(value, "name").some((inner) => isUnlisted(inner, value, hook, depth + 1));
 }
 
+/** It is apt to change while the component is shown. Options that are spread, and what a form or a library hands out, seldom do. */
+function isApt(source: Source, use: Name): boolean {
+  const value = source.variables.of(use)?.bindings[0]?.value;
+  const maker = value?.kind === "call" ? (simpleName(value) ?? "") : "";
+  const isHandedOut = /^use[A-Z]/.test(maker) && !HOLDS_DATA.test(maker);
+  return !isHandedOut && !isSpread(use.parent ?? use) && !PREFERENCE.test(pathOf(readFrom(use)) ?? "");
+}
+
 function staleIn(call: Call, callback: Func, list: Collection, hooks: Hooks, context: CodeContext): CodeHit | null {
   const { source, show, file } = context;
   const component = enclosing(call, "function");
@@ -88,7 +97,7 @@ function staleIn(call: Call, callback: Func, list: Collection, hooks: Hooks, con
   return {
     at: list,
     identity: missing.join(),
-    severity: missing.length > MAX_OVERLOOKED || missing.every((name) => PREFERENCE.test(name)) ? "Low" : undefined,
+    severity: missing.length <= MAX_OVERLOOKED && reads.some((use) => isApt(source, use)) ? undefined : "Low",
     isExplained: commentsOnLines(source, line - 1, endLine).some((comment) => ON_PURPOSE.test(source.textOf(comment))),
     trail: [{ span: first, note: "read here" }],
     title: `${show(call.callee)} does not list ${listed(missing.map(code))}`,

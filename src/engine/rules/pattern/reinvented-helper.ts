@@ -11,6 +11,7 @@ import { isOneOff } from "../surroundings.ts";
 /** Bodies of fewer nodes are alike by chance. */
 const MIN_SIZE = 10;
 const MAX_HELPERS = 30;
+const SHARED = /(^|[/_.-])(utils?|helpers?|common|shared|lib|support)([/_.-]|$)/i;
 
 function isHelper(symbol: CodeSymbol): boolean {
   const standsAlone =
@@ -57,9 +58,8 @@ function leansOnOwnFile(symbol: CodeSymbol): boolean {
 function isNamesake(existing: CodeSymbol, added: CodeSymbol): boolean {
   const [a, b] = [existing.definition, added.definition];
   const sizes = [a.shape?.[1] ?? 0, b.shape?.[1] ?? 0];
-  const isShared = /(^|[/_.-])(utils?|helpers?|common|shared|lib|support)([/_.-]|$)/i.test(existing.file.path);
   return (
-    isShared &&
+    SHARED.test(existing.file.path) &&
     // Each class has its own `getInstance`.
     !(existing.parent?.isType && added.parent?.isType && existing.name === added.name && a.parameters?.length === 0) &&
     existing.file !== added.file &&
@@ -120,7 +120,9 @@ export const reinventedHelper: GraphRule = {
         detail: copy
           ? `${code(existing.path)} at ${place} has the same body, local names aside. A fix to one will miss the other.`
           : `${code(existing.path)} at ${place} has the same name and parameters. Does it already do this?`,
-        ...(copy ? {} : { severity: "Low", confidence: 60 }),
+        // Siblings that are alike today are often meant to go their own ways.
+        severity: copy && SHARED.test(copy.file.path) ? undefined : "Low",
+        confidence: copy ? undefined : 60,
         evidence: [
           await evidenceAt(change, file.path, line, "new"),
           await evidenceAt(change, existing.file.path, existing.definition.line, "already there"),

@@ -9,12 +9,13 @@ import { isOneOff } from "../surroundings.ts";
 import { type Repetition, repetitionOf } from "./repetition.ts";
 import { sqlOf } from "./sql-text.ts";
 
-const RUN_BY_HAND = /(^|\/)(management\/commands|fixes|backfills?|data_?migrations?)\//i;
+const RUN_BY_HAND =
+  /(^|\/)(management\/commands|fixes|backfills?|data_?migrations?|db\/data|lib\/tasks)\/|(^|\/)(manage|cli)\.\w+$/i;
 /** A transaction that reads row by row mostly does so to lock or check each one before it writes. */
 const IN_TRANSACTION = /^`(tx|txn|trx|transaction)\./;
 const COLLABORATOR = /(service|repository|repo|dao|store)$/i;
 const RUNS_SQL = /^(\w*_)?(query|exec|fetch|select|get|all|run|one|raw|scalar)/i;
-const LIMITED = /\b(take|limit)\s*[(:]|\bLIMIT [^1]|\[:\w+\]/;
+const LIMITED = /\bfind(Single|One|Optional|First|ById)|\b(take|limit)\s*[(:]|\bLIMIT [^1]|\[:\w+\]/;
 const WRITES = /^\s*(insert|update|delete)/i;
 const RELATED_FIELD = /^(\w*name|email|title|address|city|country|phone|slug|price|sku|label)$/;
 /** A stored file has a name too, but it is in the row itself. */

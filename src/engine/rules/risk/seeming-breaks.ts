@@ -3,6 +3,7 @@ import type { Break } from "../../../code/graph/breaks.ts";
 import type { SymbolChange } from "../../../code/graph/changes.ts";
 import { Flag, Op } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
+import { dialectOf } from "../../../languages/index.ts";
 import type { GraphContext } from "../rule.ts";
 
 /** Code that was there before may have turned into something that facts do not show, such as a macro's output. */
@@ -59,7 +60,7 @@ function movesWithOwner(change: SymbolChange, { graph }: GraphContext): boolean 
   return change.kind === "removed" && change.symbol.kind === "method" && graph.breaksOf(change).every(isOwnCall);
 }
 
-/** A component's variable goes, and its markup now reads a property of the same name. */
+/** A component's variable goes, and its markup now reads a property of the same name, or an import that the bundler adds. */
 function leavesProperty(change: SymbolChange, { file, graph, parsed }: GraphContext): boolean {
   const isInOwnMarkup = ({ reference }: Break): boolean =>
     reference.file.path === file.path && parsed.isInMarkup(reference.line);
@@ -68,7 +69,10 @@ function leavesProperty(change: SymbolChange, { file, graph, parsed }: GraphCont
   return (
     change.kind === "removed" &&
     graph.breaksOf(change).every(isInOwnMarkup) &&
-    file.excerpts("new").some(({ lines }) => lines.some(declares))
+    (file.excerpts("new").some(({ lines }) => lines.some(declares)) ||
+      graph.after.side
+        .definitions(change.symbol.name, change.symbol.file.family)
+        .some((one) => !one.parent && one.has(Flag.Public) && !dialectOf(one.file.path)?.host))
   );
 }
 
@@ -89,8 +93,8 @@ function wasStandIn(change: SymbolChange, { file, graph }: GraphContext): boolea
 function wasReopened({ kind, symbol }: SymbolChange): boolean {
   const { traits, facts } = symbol.file;
   const isItsLibrary = (module: string | null): boolean =>
-    module?.split("/", 1).join().replaceAll("_", "") === symbol.name.toLowerCase();
-  const mayBeForeign = kind === "removed" && traits.reopensTypes === true && symbol.isType && !symbol.parent;
+    module?.split("/", 1).join().replaceAll("_", "") === symbol.path.split(".", 1).join().toLowerCase();
+  const mayBeForeign = kind === "removed" && traits.reopensTypes === true && symbol.isType;
   return mayBeForeign && facts.imports.some(({ module }) => isItsLibrary(module));
 }
 

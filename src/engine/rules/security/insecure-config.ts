@@ -93,7 +93,7 @@ function isCalledFor(weakness: string, node: Node, { source, file }: CodeContext
   if (weakness === "csrf" && isOneView && !TRUSTS_COOKIE.test(textOf(node.parent))) return true;
   if (/^_?default/i.test(simpleName(enclosing(node, "assign")?.target ?? node) ?? "")) return true;
   const isExpiryOnly = weakness === "jwt" && EXPIRY.test(textOf(node));
-  if (isExpiryOnly && CHECKED_ELSEWHERE.test(commentAt(source, node))) return true;
+  if ((isExpiryOnly || weakness === "cookie") && CHECKED_ELSEWHERE.test(commentAt(source, node))) return true;
   if (weakness === "csrf")
     return SENDER_PROVES_ITSELF.test(`${file.path} ${enclosingSymbol(node)} ${textOf(node.parent)}`);
   if (weakness !== "cookie" || !/http_?only/i.test(textOf(node))) return false;

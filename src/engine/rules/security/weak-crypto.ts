@@ -88,6 +88,7 @@ const PRESCRIBED = /pwned|ntlm|cram.?md5|digest_?auth|\bnonce\b.*\brealm\b|\brea
 const COMPARES = /equals?$|compare/i;
 /** A key or a salt that is derived by hashing needs no resistance to collisions. */
 const DERIVED = /\b(secret|key|salt)$/;
+const SOUND_GENERATOR = /^SecureRandom\.|^secrets\.token_|(random_?bytes|urandom)$/i;
 const SLOW_HASH = /bcrypt|scrypt|argon|pbkdf|password_hash\(/i;
 const MAX_SURROUNDINGS = 4000;
 
@@ -167,6 +168,8 @@ const fastHash: Judge = ({ node, shown }, { source }) => {
 };
 
 const random: Judge = ({ node, shown }, { source }) => {
+  // It only chooses how many bytes a sound generator gives.
+  if (node.parent?.kind === "call" && SOUND_GENERATOR.test(source.textOf(node.parent.callee))) return null;
   const clue = firstTelling(destinationsOf(source, node), UNGUESSABLE);
   if (clue === null || clue === "harmless") return null;
   return {

@@ -66,7 +66,7 @@ function assertionsIn(source: Source, holder: Node): Assertion[] {
 /** `assertTrue(x)` says no less than `assertEqual(x, true)`, or than any value of a predicate. */
 function expectsTrue(source: Source, { node, subjects }: Assertion): boolean {
   const expected = subjects.reduce((text, subject) => text.replace(subject, ""), withoutSpacing(source.textOf(node)));
-  return /\btrue\b/i.test(expected) || subjects.some((subject) => PREDICATE.test(subject));
+  return /\b(true|false)\b/i.test(expected) || subjects.some((subject) => PREDICATE.test(subject));
 }
 
 export const weakenedAssertion: ChangeRule = {

@@ -10,6 +10,12 @@ ruleCases("async-void", {
     ],
   ],
   safe: [
+    [
+      "one that catches its own errors",
+      "A.cs",
+      "class A {\nasync void Refresh() {\ntry { await Load(); } catch (Exception error) { Log(error); }\n}\n}",
+    ],
+
     ["an event handler", "A.cs", "class A { async void Saved(object sender, EventArgs e) { await Flush(); } }"],
     ["a task", "A.cs", "class A { async Task Save() { await Flush(); } }"],
   ],

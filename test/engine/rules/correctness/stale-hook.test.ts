@@ -8,6 +8,12 @@ const component = (body) => [
 ruleCases("stale-hook", {
   faulty: [
     [
+      "what a form hands out, as a nit",
+      ...component("const { fields } = useTextForm();\n»return useCallback(() => save(fields.name.id), []);"),
+      { severity: "Low" },
+    ],
+
+    [
       "a preference, as a nit",
       ...component("const { locale } = useSettings();\n»return useMemo(() => sort(items, locale), [items]);"),
       { severity: "Low" },

@@ -35,6 +35,11 @@ editCases("unchecked-null", {
     ],
   ],
   safe: [
+    [
+      "a test that a stricter signature makes needless",
+      { "a.py": caller("a", `⟦${TEST}⟧`), "pets.py": "def get_by_id(key) -> Pet⟦ | None⟧:\n    return load(key)\n" },
+    ],
+
     ["a test that a throwing helper takes over", { "a.py": caller("a", `⟦${TEST}→    abort_unless(pet, 404)\n⟧`) }],
     ["a result that nobody tests", withCallers("")],
   ],

@@ -12,6 +12,13 @@ const FILES = { "src/utils/text.ts": slug("toSlug") };
 changeCases("reinvented-helper", {
   faulty: [
     [
+      "a sibling's function, as a nit",
+      { "src/pages.ts": slug("toSlug") },
+      { "src/posts.ts": slug("urlName") },
+      { severity: "Low" },
+    ],
+
+    [
       "the same body under other names",
       FILES,
       { "src/posts.ts": slug("urlName", "title") },

@@ -70,22 +70,36 @@ changeCases("broken-caller", {
   ],
   safe: [
     [
+      "a component's function that moves to what the bundler imports",
+      {
+        "Log.vue":
+          "<template>\n  <p>{{ colorize(1) }}</p>\n</template>\n<script setup>\nconst size = 1;\nconst colorize = (a) => paint(a);\n</script>\n",
+      },
+      {
+        "Log.vue": "<template>\n  <p>{{ colorize(1) }}</p>\n</template>\n<script setup>\nconst size = 1;\n</script>\n",
+        "utils/color.ts": "export function colorize(text) {\n  return ansi.toHtml(text);\n}\n",
+      },
+    ],
+
+    [
       "a library's module that was only added to",
       {
         "config/browser.rb":
-          'require "capybara/rails"\nmodule Capybara\n  def self.quiet\n    true\n  end\nend\nCapybara.reset!\n',
+          'require "capybara/rails"\nmodule Capybara\n  module Shot\n    def self.quiet\n      true\n    end\n  end\nend\nCapybara::Shot.reset!\n',
       },
-      { "config/browser.rb": 'require "capybara/rails"\nCapybara.reset!\n' },
+      { "config/browser.rb": 'require "capybara/rails"\nCapybara::Shot.reset!\n' },
     ],
     [
       "a library's helper that another class had a copy of",
       {
         "app/presenter.rb":
-          "class Presenter\n  def policy_scope(rows)\n    rows\n  end\n\n  def title\n    1\n  end\nend\n",
+          "class Presenter\n  def policy_scope(rows)\n    Pundit.policy_scope(user, rows)\n  end\n\n  def title\n    1\n  end\nend\n",
         "app/pets_controller.rb":
-          "class PetsController < ActionController::Base\n  def index\n    policy_scope(Pet)\n  end\nend\n",
+          "class PetsController < ApplicationController\n  def index\n    policy_scope(Pet)\n  end\nend\n",
+        "app/application_controller.rb":
+          "class ApplicationController < ActionController::Base\n  include Pundit::Authorization\nend\n",
       },
-      { "app/presenter.rb": "class Presenter\n  def title\n    1\n  end\nend\n" },
+      { "app/presenter.rb": null },
     ],
     [
       "a test's stand-in",

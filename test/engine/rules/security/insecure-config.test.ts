@@ -61,6 +61,12 @@ ruleCases("insecure-config", {
   ],
   safe: [
     [
+      "a cookie flag that is said to be set apart",
+      "app/run.py",
+      "# The app's own setting handles this.\nTalisman(app, session_cookie_secure=False)",
+    ],
+
+    [
       "an expiry that is said to be checked apart",
       "src/a.js",
       'import jwt from "jsonwebtoken";\n// The session store checks the expiry.\nexport const read = (token) => jwt.verify(token, KEY, { ignoreExpiration: true });',

@@ -91,13 +91,13 @@ ruleCases("path-traversal", {
     [
       "a name that a helper has cleaned",
       "app/a.py",
-      'from flask import request\nfrom names import remove_invalid_filename_chars\ndef save():\n    open(FOLDER + remove_invalid_filename_chars(request.form["name"]), "w")',
+      'from flask import request\ndef remove_invalid_filename_chars(name):\n    return "".join(name.split(BAD))\ndef save():\n    open(FOLDER + remove_invalid_filename_chars(request.form["name"]), "w")',
     ],
 
     [
       "an upload that Django has named",
       "app/views.py",
-      'def upload(request):\n    given = request.FILES.get("file")\n    name, extension = os.path.splitext(given.name)\n    return open(os.path.join(FOLDER, name + extension), "wb")',
+      'def upload(request):\n    return keep(request.FILES.get("file"))\ndef keep(given):\n    name, extension = os.path.splitext(given.name)\n    return open(os.path.join(FOLDER, name + extension), "wb")',
     ],
 
     [

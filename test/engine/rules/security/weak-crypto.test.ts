@@ -87,6 +87,12 @@ ruleCases("weak-crypto", {
   ],
   safe: [
     [
+      "a random length for a sound generator",
+      "app/a.rb",
+      "def set_token\n  self.token = SecureRandom.urlsafe_base64(rand(8..14))\nend",
+    ],
+
+    [
       "an IV drawn by its length",
       ...csharp(
         "const int Size = 16;\nbyte[] Seal(Aes aes, byte[] data) => aes.EncryptCbc(data, RandomNumberGenerator.GetBytes(Size));",

@@ -15,6 +15,8 @@ editCases("weakened-assertion", {
     ["a method", py("self.⟦assertEqual(total(), 3)→assertTrue(total())⟧")],
   ],
   safe: [
+    ["the opposite outcome", py("assert total()⟦ == False⟧")],
+
     [
       "a predicate that was compared with a number",
       py("self.⟦assertEqual(cart.is_paid(), 1)→assertTrue(cart.is_paid())⟧"),

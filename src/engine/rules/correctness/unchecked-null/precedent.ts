@@ -6,6 +6,7 @@ import { isCondition, nullTestOf } from "../../../../code/syntax/truth.ts";
 import { startingIn } from "../../../../code/syntax/usage.ts";
 import type { Evidence } from "../../../../contract/report.ts";
 import { identifiersIn, withoutSpacing } from "../../../../shared/wording.ts";
+import type { Side } from "../../../ingest/diff/types.ts";
 import { namesakesIn, removedEvidence } from "../../both-sides.ts";
 import { hasSharedName, type OtherCall, otherCallsOf } from "../../other-calls.ts";
 import type { ChangeContext, LineHit } from "../../rule.ts";
@@ -22,10 +23,24 @@ interface Precedent {
   evidence: Evidence[];
 }
 
+const THROWS_IF_ABSENT = /^(delete|update|create)$|Or(Throw|Fail)$|_or_404$/;
+const MAY_GIVE_NULL = /\)\s*(:|->).*(\| ?(null|None|undefined)\b|Optional\[)/;
+
 /** The old side made the same call, and a line that is now gone tested its result before the first use. */
-function checkedBefore(source: Source, made: Assign, use: Node, { file, parsed }: ChangeContext): Precedent | null {
+function checkedBefore(
+  source: Source,
+  made: Assign,
+  use: Node,
+  { file, parsed, change }: ChangeContext,
+): Precedent | null {
   const func = enclosing(made, "function");
   if (!func || file.diff.deletions === 0) return null;
+  const callee = (made.value && simpleName(unwrapped(made.value))) ?? "";
+  // A signature that no longer allows for nothing makes the test needless.
+  const allowedNull = (line: string): boolean => line.includes(callee) && MAY_GIVE_NULL.test(line);
+  const countOn = (side: Side): number =>
+    change.files.flatMap((one) => [...one.changedLines(side)].filter(([, text]) => allowedNull(text))).length;
+  if (THROWS_IF_ABSENT.test(callee) || countOn("old") > countOn("new")) return null;
   const text = withoutSpacing(source.textOf(made));
   for (const old of parsed.sources("old")) {
     const [before, another] = namesakesIn(old, func);
