@@ -41,10 +41,12 @@ function extentOfType(
   const mayBeLent = table.hasForeignMethods && !isStatic && isCall(reference);
   if (isStructural || mayBeLent || (symbol.kind === "alias" && !(symbol.has(Flag.Distinct) && isCall(reference))))
     return null;
-  if ((symbol.has(Flag.Mixin) && !isStatic) || !isClosedTo(name, symbol, table, resolver)) return null;
+  const isInstanceCall = isCall(reference) && !isStatic && !(isSelf && reference.owner?.has(Flag.Static));
+  const isClosed = (type: CodeSymbol): boolean => isClosedTo(name, type, table, resolver, isInstanceCall);
+  if ((symbol.has(Flag.Mixin) && !isStatic) || !isClosed(symbol)) return null;
   const subtypes = table.isDuckTyped && !isStatic ? subtypesOf(symbol, resolver) : [];
   const lacksIt = (type: CodeSymbol): boolean =>
-    resolver.members.of(instanceOf(type), name, "value").is === "missing" && isClosedTo(name, type, table, resolver);
+    resolver.members.of(instanceOf(type), name, "value").is === "missing" && isClosed(type);
   if (!subtypes?.every(lacksIt)) return null;
   const awaitsSubtypes =
     symbol.kind === "interface" || symbol.has(Flag.Abstract) || MADE_TO_BE_EXTENDED.test(symbol.name);
@@ -102,7 +104,8 @@ export async function absenceOf(reference: Reference, graph: CodeGraph): Promise
   if (!holder || !extent) return null;
   const members = membersOf(holder, extent, resolver);
   const isSpeltOtherwise = (one: CodeSymbol): boolean =>
-    one.isCallable && one.name.toLowerCase() === name.toLowerCase();
+    one.isCallable &&
+    [name, (table.droppedPrefix ?? "") + name].some((spelt) => one.name.toLowerCase() === spelt.toLowerCase());
   if (table.methodsIgnoreCase && extent.symbols.some((one) => one.file.symbols().some(isSpeltOtherwise))) return null;
 
   const [symbol] = extent.symbols;

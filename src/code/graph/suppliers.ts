@@ -56,8 +56,12 @@ export class Suppliers {
   async inOwnCode(holder: Holder, { symbols, paths }: Extent, names: readonly string[]): Promise<boolean> {
     const { makesMembers, makesFields, makesExports, isDuckTyped } = this.#table;
     const texts = await Promise.all(symbols.map((symbol) => this.#textOf(symbol)));
-    if (holder.is === "type")
-      return texts.some((text) => makesMembers?.test(text) || (!isCall(this.#reference) && makesFields?.test(text)));
+    if (holder.is === "type") {
+      if (texts.some((text) => makesMembers?.test(text))) return true;
+      return (
+        texts.some((text) => makesFields?.test(text)) && (!isCall(this.#reference) || (await this.#mayCallField()))
+      );
+    }
     const { side } = this.#graph;
     const homes = [...new Set([...paths, ...symbols.map(({ file }) => file.path)])];
     const whole = await Promise.all(homes.map((path) => this.#read(path)));
@@ -75,6 +79,16 @@ export class Suppliers {
       whole.some((text) => makesExports?.test(text)) ||
       [...whole, await this.#read(this.#reference.file.path)].some((text) => computed.test(text))
     );
+  }
+
+  /** A field that is set by a computed name holds what some code gave it under that name. */
+  async #mayCallField(): Promise<boolean> {
+    if (!this.#table.callsFields) return false;
+    const given = new RegExp(`\\b${escaped(this.#name)}\\b(?!\\()`);
+    const { repository } = this.#graph.side.corpus;
+    for (const path of (await repository.search([this.#name], () => true)).keys())
+      if (given.test(await this.#read(path))) return true;
+    return false;
   }
 
   /** Its own file hands the holder to a function and keeps no result, as a helper is used that adds members. */
@@ -119,7 +133,7 @@ export class Suppliers {
     const bound = `(?<=\\bas [\\w.]+)[:,]|(?<=\\bfor [\\w., ]+)[ \\t]+in\\b`;
     const written = new RegExp(`([\\w$]*)[\\])]?(?:\\.|->|::\\$)${name}(?:${assigned}|${bound})`, "g");
     const made = new RegExp(
-      `\\b(setattr|defineProperty|define_\\w+|alias_method|macro)\\b[^\\n]*["':]${name}|@(method|property)[^\\n]*\\b${name}|\\[["']${name}["']\\]\\s*=[^=]`,
+      `\\b(setattr|defineProperty|define_\\w+|alias_method|macro|resolveRelationUsing|add_to_class)\\b[^\\n]*["':]${name}|@(method|property)[^\\n]*\\b${name}|\\[["']${name}["']\\]\\s*=[^=]`,
     );
     const holders = names.map((one) => one.toLowerCase());
     const isOnHolder = (receiver: string, path: string, text: string): boolean => {

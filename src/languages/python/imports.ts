@@ -11,7 +11,7 @@ import { STANDARD_MODULES } from "./standard-library.ts";
 const MADE_LATER = /(^|\.)(_?version|_\w+|\w+_pb2\w*|local_\w+|\w+_local|local|secrets?)$/;
 /** A module that does this may have any name, and any module below it. */
 const MAKES_NAMES =
-  /\b(__path__|__getattr__|globals\(\)|locals\(\)|vars\(\)|sys\.modules|sys\.meta_path|exec\(|declare_namespace)/;
+  /\b(__path__|__getattr__|globals\(\)|locals\(\)|vars\(\)|sys\.modules|sys\.meta_path|(?<!\.)exec\(|declare_namespace)/;
 const MAKES_MODULES = /__path__|sys\.meta_path|declare_namespace|sys\.modules\b(?!\[["']__main__|\.get\()/;
 const MANIFEST =
   /(^|\/)(pyproject\.toml|Pipfile|setup\.(py|cfg)|environment\.ya?ml|([^/]*requirements[^/]*|requirements\/[^/]+)\.(txt|in))$/;

@@ -28,13 +28,16 @@ const fieldClasses: FieldClasses = {
 
 export const memberTable: MemberTable = {
   fieldClasses,
-  universal: /^(__\w+__|_\w+__\w+|mro|register|_version)$/,
+  universal: /^(__\w+__|_[A-Za-z]\w*__\w+|mro|register|_version)$/,
   isDuckTyped: true,
   abstractBase: "ABC",
   selflessBase: "Interface",
   makesMembers:
-    /\bsetattr\(\s*(self|cls)\b|__(dict|slots|getattribute|setattr|get|new|init_subclass|class)__(?!\.__name__)|\bvars\(self|\bmetaclass\s*=(?!\s*(abc\.)?ABCMeta)|\bextra\s*=|\bupdate_wrapper\(|\b(locals|exec)\(/,
-  makesExports: /\b(globals|locals|vars|exec)\(|\bsys\.modules\b|__path__/,
+    /\bsetattr\(\s*(self|cls)\b(\s*,\s*(f?["']|\w+ *[+%])|.*\b(getattr|lambda|partial\w*|\w*(wrap|func|method)\w*)\b)|__(getattribute|get|new|init_subclass)__|__class__ *=[^=]|\bmetaclass\s*=(?!\s*(abc\.)?ABCMeta)|\bupdate_wrapper\(|(?<![\w.])exec\(|__dict__\.update\(\w+\.__dict__|__dict__ *=[^=]/,
+  makesFields:
+    /\bsetattr\(\s*(self|cls)\b|__(dict|slots|setattr|class)__(?!\.__name__)|\bvars\(self|\bextra\s*=|\blocals\(/,
+  callsFields: true,
+  makesExports: /(?<![\w.])((globals|locals|vars)\(\)|exec\()|\bsys\.modules\b|__path__/,
   libraryTypes: [
     { name: /^(Enum|Flag)$/, members: /^(name|value|_\w+_)$/, library: "enum" },
     { name: /^(IntEnum|IntFlag|StrEnum|str|int)$/, members: /^[a-z_]/ },
@@ -43,8 +46,16 @@ export const memberTable: MemberTable = {
     { name: /^NamedTuple$/, members: /^(_\w+|count|index)$/ },
     {
       name: /^Base(Model|Settings)$/,
-      members: /^(_\w+|(model|parse|schema|settings|from|update)(_\w+)?|dict|json|copy|construct|validate|Config)$/,
+      members:
+        /^(_\w+|(model|parse|schema|settings)(_\w+)?|from_orm|update_forward_refs|dict|json|copy|construct|validate|Config)$/,
       library: "pydantic",
+    },
+    {
+      name: /^Model$/,
+      members:
+        /^(_\w+|a?(save|delete|refresh_from_db)|save_base|(full_)?clean(_fields)?|validate_(unique|constraints)|check|from_db|serializable_value|prepare_database_save|\w+_error_message|get_(\w+_(display|order)|(next|previous)_\w+|deferred_fields|constraints)|set_\w+_order|\w+_set)$/,
+      onlyMethods: true,
+      library: "django",
     },
     {
       name: /^Thread$/,

@@ -111,6 +111,7 @@ export const library: LibraryTable = {
         "\\$transaction \\$executeRaw insertOne insertMany updateOne updateMany deleteOne deleteMany find\\w+And(Update|Delete) bulkWrite bulkCreate sendMail",
         withoutCallback,
       ),
+      api(ANY, "findByPk findAndCountAll findOrCreate findUnique(OrThrow)?", withoutCallback),
       api(/\bexpect\(\)\.(rejects|resolves)\b/, "to\\w+"),
     ],
     wrappers: oneOf("promisify"),

@@ -9,10 +9,16 @@ export const memberTable: MemberTable = {
   lendsMethods: true,
   readsAbsentFields: true,
   makesMembers:
-    /\bthis\[[^\n]*\]\s*=[^=]|(assign\w*|(add|mix|install|attach|decorate|augment)\w*|extend|merge|defaults|definePropert\w+|setPrototypeOf|\.call|\.apply)\(\s*this\b(?!\.)|\bnew Proxy\(|@this\b|\[\w+: (string|number)\]/,
+    /\bthis\[[^\n]*\]\s*=[^=]|(assign\w*|(add|mix|install|attach|decorate|augment|use)\w*|extend|merge|defaults|definePropert\w+|setPrototypeOf|\.call|\.apply)\(\s*this\b(?!\.)|\bnew Proxy\(|@this\b|\[\w+: (string|number)\]/,
   makesExports:
     /\bexports\[|\bexports\.default\s*=\s*\{[^;]*?\.{3}|\(\s*(module\.)?exports\s*[,)]|__export|\bexport\s*=|\bdeclare\s+(module|global)\b|^[ \t]+module\.exports\s*=|^[ \t]*\[[^\]\n]+\]\s*[:(]/m,
   libraryTypes: [
+    {
+      name: /^Controller$/,
+      members: /^(dispatch|initialize|(dis)?connect)$/,
+      onlyMethods: true,
+      library: "@hotwired/stimulus",
+    },
     { name: /^(Type|Range)?Error$/, members: /^(message|stack\w*|cause|\w+StackTrace)$/ },
     { name: /^EventEmitter$/, members: /^(_\w+|on|once|off|emit|eventNames|\w*[lL]istener\w*)$/, library: "events" },
     {

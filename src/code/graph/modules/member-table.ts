@@ -2,7 +2,9 @@
 export interface LibraryType {
   name: RegExp;
   /** May match too much, to hold for every release. */
-  members: RegExp;
+  members: Pick<RegExp, "test">;
+  /** Those are only the methods of its instances. Any field, and anything of the class itself, may exist. */
+  onlyMethods?: boolean;
   /** The first part of the module that it is imported from, where its name alone is too common. */
   library?: string;
 }
@@ -43,8 +45,9 @@ export interface MemberTable {
   fieldClasses?: FieldClasses;
   /** In the text of a type: it makes members whose names are computed. */
   makesMembers?: RegExp;
-  /** The same for fields alone, where a call never means a field. */
+  /** The same for fields alone. A call may mean one only where `callsFields`, and if other code has its name. */
   makesFields?: RegExp;
+  callsFields?: boolean;
   /** The same for the text of a module. */
   makesExports?: RegExp;
   /** The only calls in a type's body that add no members unseen. */
@@ -62,6 +65,8 @@ export interface MemberTable {
   /** Types that are a library's wherever they are declared, by their whole path. */
   libraryPaths?: RegExp;
   methodsIgnoreCase?: boolean;
+  /** A method whose name starts with this is offered without it too. */
+  droppedPrefix?: string;
   /** No keyword marks an abstract class. One is whole if `madeBy` follows its name somewhere, or it lies in `ownPaths`. */
   unmarkedBases?: { madeBy: string; ownPaths: RegExp };
   /** A type's own methods and those of its instances cannot stand in for each other. */

@@ -89,7 +89,13 @@ function hasOnlyPlainStatements(type: CodeSymbol, plain: RegExp): boolean {
 }
 
 /** Whether the type's declarations and its bases from outside leave no room for a member of this name. */
-export function isClosedTo(name: string, type: CodeSymbol, table: MemberTable, resolver: Resolver): boolean {
+export function isClosedTo(
+  name: string,
+  type: CodeSymbol,
+  table: MemberTable,
+  resolver: Resolver,
+  isInstanceCall = false,
+): boolean {
   const system = resolver.systemOf(type.file);
   const parts = ancestryOf(type, resolver).flatMap((one) => system.partsOf(one));
   const isOpen = (one: CodeSymbol): boolean =>
@@ -109,8 +115,10 @@ export function isClosedTo(name: string, type: CodeSymbol, table: MemberTable, r
   const lacksIt = (base: Meaning): boolean => {
     if (base.is !== "foreign") return false;
     const known = table.libraryTypes?.find(
-      ({ name: pattern, library }) =>
-        pattern.test(base.name) && (!library || parts.some(({ file }) => imports(library, file))),
+      ({ name: pattern, library, onlyMethods }) =>
+        pattern.test(base.name) &&
+        (isInstanceCall || !onlyMethods) &&
+        (!library || parts.some(({ file }) => imports(library, file))),
     );
     return known ? !known.members.test(name) : EMPTY_BASE.test(base.name);
   };

@@ -209,7 +209,9 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
     if (!isKnown && leadsToCall(call)) continue;
     // What a variable holds differs from place to place, so the file itself must show that such a method is awaited.
     const isAwaitedHere = call.callee.kind === "member" && awaitedMethods.has(call.callee.name);
-    const isShared = hasSharedName(source, call) || (isAwaitedHere && pathOf(call.callee) !== null);
+    const isShared =
+      hasSharedName(source, call) ||
+      (isAwaitedHere && pathOf(call.callee) !== null && !source.variables.isSelf(rootOf(call)));
     const mayAsk = !isPlain && canWait && isShared && declarationsOf(source, call).every(isAsync);
     if (mayAsk && !customs.has(name) && customs.size < MAX_LOOK_UPS)
       customs.set(name, await customOf(source, call, context));

@@ -2,7 +2,7 @@ import { type Absence, absenceOf } from "../../../code/graph/absence.ts";
 import { Flag, Use } from "../../../code/graph/facts/facts.ts";
 import { isCall, type Reference } from "../../../code/graph/file.ts";
 import { holderOf } from "../../../code/graph/resolve/holders.ts";
-import type { Func, Member, Name, Node, Pair } from "../../../code/syntax/nodes.ts";
+import type { Call, Func, Member, Name, Node, Pair } from "../../../code/syntax/nodes.ts";
 import { contains, enclosing, receiverOf, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { soleValue } from "../../../code/syntax/usage.ts";
@@ -19,6 +19,7 @@ const MAX_PROOFS = 12;
 const ASKS_FOR_MEMBER =
   /^(hasattr|getattr|(method|property)_exists|is_callable|respond_to\?|hasOwn(Property)?|defined)$/;
 const TESTS_TYPE = /^(is(instance|subclass|_\w+\??|[A-Z]\w+)|kind_of\?|instance_of\?)$/;
+const ASKS_OWN_TYPE = /^(is_a|kind_of|instance_of)\?$/;
 const CATCHES_ABSENCE = /^(AttributeError|NoMethodError|NameError)$/;
 
 type Mention = Member | Name | Pair;
@@ -57,12 +58,15 @@ function isNarrowed(node: Mention, source: Source): boolean {
   const scope = enclosing(node, "function") ?? source.root;
   const isObject = (one: Node | null | undefined): boolean =>
     !!one && contains(scope, one) && source.textOf(one) === source.textOf(node.object);
+  // Only a compiler narrows a type by the answer of any method that is named like a test.
+  const narrowsReceiver = (call: Call): boolean =>
+    call.callee !== node &&
+    (source.language.traits.checksMembers === true || ASKS_OWN_TYPE.test(simpleName(call) ?? ""));
+  const tests = (call: Call): boolean =>
+    TESTS_TYPE.test(simpleName(call) ?? "") &&
+    (isObject(call.args[0]) || (isObject(receiverOf(call)) && narrowsReceiver(call)));
   return (
-    source
-      .all("call")
-      .some(
-        (call) => TESTS_TYPE.test(simpleName(call) ?? "") && (isObject(call.args[0]) || isObject(receiverOf(call))),
-      ) ||
+    source.all("call").some(tests) ||
     source.all("binary").some(({ operator, left }) => operator === "instanceof" && isObject(left)) ||
     source.all("switch").some(({ subject, setup }) => isObject(subject) || (setup !== null && contains(scope, setup)))
   );

@@ -18,7 +18,7 @@ import { describeMismatch, signatureOf } from "../signatures.ts";
 import { likeliestName } from "./names/nearest.ts";
 import { isExcused } from "./names/scopes.ts";
 import { misfitOfFields } from "./wrong-arguments/fields.ts";
-import { isUsedAtOnce } from "./wrong-arguments/left-out.ts";
+import { isNeeded } from "./wrong-arguments/left-out.ts";
 import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { strayKeyIn } from "./wrong-arguments/options.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
@@ -230,7 +230,7 @@ export const wrongArguments: GraphRule = {
       if (!misfit || graph.isBroken(reference) || stoodBefore(wrapped(call), source, context)) continue;
       if (isExcused(source, call.start) || (target && (await mayBeReplaced(target, context)))) continue;
       const needed = judged[at]?.ifNeeded;
-      if (needed !== undefined && target && !(await isUsedAtOnce(needed, target, context))) continue;
+      if (needed !== undefined && target && !(await isNeeded(needed, reference, target, context))) continue;
       const { edits, ...message } = misfit;
       const line = touchedLine(call) ?? reference.line;
       const declaration = target

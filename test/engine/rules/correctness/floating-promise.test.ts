@@ -240,3 +240,24 @@ ruleCases("floating-promise", {
     ["a promise that is returned", "a.js", "async function load() {}\nasync function f() {\n  return load();\n}"],
   ],
 });
+
+markedCases("floating-promise", {
+  faulty: [
+    [
+      "a promise that is looped over",
+      "== a.js\nasync function load() {}\nexport async function f() {\n+  const rows = load();\n+  for (const row of rows) show(row);\n}",
+      { line: 3 },
+    ],
+    [
+      "a request's body",
+      '== a.py\nfrom fastapi import Request\nasync def f(request: Request):\n+    body = request.json()\n    return body["id"]',
+      { line: 3 },
+    ],
+  ],
+  safe: [
+    [
+      "a stream that is looped over",
+      "== a.js\nexport async function f(db) {\n+  for await (const row of fetch(db)) show(row);\n}",
+    ],
+  ],
+});

@@ -434,3 +434,51 @@ markedCases("unknown-member", {
     ["a field that any code may set", served("public", "$this->repo->findOne(1)")],
   ],
 });
+
+const eloquent = (code) =>
+  `== app/Pet.php\n<?php\nnamespace App;\nuse Illuminate\\Database\\Eloquent\\Model;\nclass Pet extends Model {\n  public function isAdopted() {}\n  public function scopeHungry($query) {}\n}\n== app/a.php\n<?php\nnamespace App;\nfunction f(Pet $pet) {\n+  return ${code};\n}`;
+const django = (code) =>
+  `== a.py\nfrom django.db import models\nclass Pet(models.Model):\n    def f(self):\n+        return ${code}\n        pass`;
+const filled = (more) =>
+  `== a.py\nclass Job:\n    def __init__(self, **given):\n        self.__dict__.update(given)\n    def run(self):\n+        return self.on_done()\n        pass\n${more}`;
+
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "a method that no Eloquent model has",
+      eloquent("$pet->isRehomed()"),
+      { title: "`Pet` has no member `isRehomed`" },
+    ],
+    ["a method that no Django model has", django("self.is_rehomed()"), { line: 4 }],
+    ["a method of a class whose fields are computed", filled(""), { line: 5 }],
+  ],
+  safe: [
+    [
+      "what Eloquent gives",
+      eloquent("[$pet->isDirty(), $pet->hungry(), $pet->whereBreed(1), $pet->breed, Pet::jsonPaginate()]"),
+    ],
+    ["what Django gives", django("self.full_clean(), self.get_breed_display(), self.visits.all()")],
+    ["a function that other code hands over as a field", filled("== b.py\nJob(on_done=print)")],
+  ],
+});
+
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "a function of a module that runs queries with `exec`",
+      "== db.py\ndef load(session):\n    return session.exec(1)\n== a.py\nimport db\n+db.load_all()",
+      { line: 2 },
+    ],
+    [
+      "a method of a Stimulus controller",
+      '== a.js\nimport { Controller } from "@hotwired/stimulus";\nexport default class Tabs extends Controller {\n  connect() {\n+    this.dispatch(this.showFirst(this.panelTarget));\n  }\n}',
+      { title: "`Tabs` has no member `showFirst`" },
+    ],
+  ],
+  safe: [
+    [
+      "a method that a helper gives a controller",
+      '== a.js\nimport { Controller } from "@hotwired/stimulus";\nexport default class Tabs extends Controller {\n  connect() {\n    useTransition(this);\n+    this.enter();\n  }\n}',
+    ],
+  ],
+});

@@ -524,3 +524,14 @@ markedCases("wrong-arguments", {
     ],
   ],
 });
+
+const notify = (use, other) =>
+  `== a.js\nfunction notify(user, order) {\n  if (!user.email) return;\n  send(user, ${use});\n}\n${other};\n+notify(guest);`;
+
+markedCases("wrong-arguments", {
+  faulty: [["an argument that every other caller gives", notify("order.id", "notify(owner, last)"), { line: 6 }]],
+  safe: [
+    ["an argument that another caller leaves out", notify("order.id", "notify(nobody)")],
+    ["an argument that the function asks for", notify("order && order.id", "notify(owner, last)")],
+  ],
+});

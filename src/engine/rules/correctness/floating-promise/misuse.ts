@@ -17,7 +17,7 @@ export interface Misuse {
   how: "tested" | "read" | "passed";
 }
 
-function misuseAt(use: Node): Misuse | null {
+function misuseAt(use: Node, source: Source): Misuse | null {
   const { parent } = use;
   if (isCondition(use)) return { node: use, how: "tested" };
   const read: Misuse = { node: parent ?? use, how: "read" };
@@ -27,6 +27,8 @@ function misuseAt(use: Node): Misuse | null {
     case "index":
     case "template":
       return read;
+    case "loop":
+      return parent.iterable === use && !/\b(async for|for await)\b/.test(source.textOf(parent)) ? read : null;
     case "binary": {
       const other = parent.left === use ? parent.right : parent.left;
       const isIdentity = /^[=!]=$/.test(parent.operator) && (other.kind !== "literal" || isNull(other));
@@ -48,7 +50,8 @@ function isPassed(use: Node): boolean {
 /** What shows that the call's result was wanted: a use of the call, or of a variable that is never treated as a future. */
 export function misuseOf(source: Source, call: Call): Misuse | null {
   const { parent } = call;
-  if (parent?.kind !== "assign" || parent.value !== call || parent.target.kind !== "name") return misuseAt(call);
+  if (parent?.kind !== "assign" || parent.value !== call || parent.target.kind !== "name")
+    return misuseAt(call, source);
   // `async with open() as name` awaits it.
   if (parent.target.start > call.start) return null;
   const variable = source.variables.of(parent.target);
@@ -67,9 +70,10 @@ export function misuseOf(source: Source, call: Call): Misuse | null {
     (use) => use.start < (next?.end ?? func.end) && !(next?.kind === "assign" && next.target === use),
   );
   const misuses = uses.map(
-    (use): Misuse | null => misuseAt(use) ?? (isPassed(use) ? { node: use, how: "passed" } : null),
+    (use): Misuse | null => misuseAt(use, source) ?? (isPassed(use) ? { node: use, how: "passed" } : null),
   );
-  const isKept = (use: Node, at: number): boolean => misuses[at] === null && use.parent?.kind !== "jump";
+  const isKept = (use: Node, at: number): boolean =>
+    misuses[at] === null && (use.parent?.kind === "if" ? use.parent : use).parent?.kind !== "jump";
   if (uses.some(isKept)) return null;
   const found = misuses.filter((misuse) => misuse !== null);
   const strong = found.find(({ how }) => how !== "passed");
