@@ -2,10 +2,12 @@
 
 import { isAtLeast } from "../../contract/vocabulary.ts";
 import { groupBy } from "../../shared/collections.ts";
+import { baseName, folderOf } from "../../shared/paths.ts";
 import { code, listed } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Rule } from "./rule.ts";
+import { isMigrationFile } from "./sql-files.ts";
 
 const MAX_NAMED = 10;
 /** The same remark in more files than this is one remark, whatever its rule. */
@@ -61,7 +63,18 @@ export function gathered(candidates: Candidate[], rules: readonly Rule[], change
     free.filter((one) => !isLesser(one) && byId.get(one.rule)?.oncePerSource),
     ({ rule, file, evidence: [source] }) => `${rule} ${file} ${source?.file}:${source?.line}`,
   );
-  const groups = [...[...kinds].filter(isOnce).map(([, group]) => group), ...sources.values()];
+  // A project that runs on several databases has each migration once for each.
+  const copies = groupBy(
+    free.filter((one) => !isLesser(one) && isMigrationFile(one.file) && !byId.get(one.rule)?.oncePerSource),
+    ({ rule, title, file }) => `${rule} ${title} ${baseName(file).replace(/^\d+/, "")}`,
+  );
+  const isSpread = (group: Candidate[]): boolean =>
+    new Set(group.map(({ file }) => folderOf(file))).size === group.length;
+  const groups = [
+    ...[...copies.values()].filter((group) => isSpread(group) && group[0]?.decision),
+    ...[...kinds].filter(isOnce).map(([, group]) => group),
+    ...sources.values(),
+  ];
   const replaced = new Map(groups.flatMap((group) => [...asOne(group)]));
   return candidates.map((one) => replaced.get(one) ?? one);
 }

@@ -274,3 +274,11 @@ test("all that is done with one unchecked path is one finding", async () => {
   const { findings } = await review(newFile("a.py", code), "specialists=security");
   expect(findings).toMatchObject([{ line: 5, detail: expect.stringContaining("`a.py:6`") }, { line: 7 }]);
 });
+
+test("a drop that is written once for each database is one decision", async () => {
+  const diff = ["mysql", "sqlite"]
+    .map((name) => newFile(`migrations/${name}/0042_tidy.sql`, "DROP TABLE carts;"))
+    .join("");
+  const { findings } = await review(diff, "specialists=risk");
+  expect(findings).toMatchObject([{ label: "BLOCKED", detail: expect.stringContaining("migrations/sqlite") }]);
+});

@@ -44,7 +44,7 @@ const ALLOWS =
 const BANNING_HEADING = /\b(forbidden|banned|prohibited|disallowed|never use|do not use|don't use)\b/i;
 /** A rule with a condition takes judgement, so it is left to the model. */
 const CONDITION =
-  /\b(unless|without|when(ever)?|if|only|while|until|directly|inside|on (a|an|the)|to (?!use\b)\w+|for (?!the\b)\w+)\b/i;
+  /\b(unless|without|when(ever)?|if|only|while|during|outside|before|after|until|directly|inside|on (a|an|the)|to (?!use\b)\w+|for (?!the\b)\w+)\b/i;
 const SETS_LIMIT =
   /\b(max(imum)?|most|under|below|less|fewer|more than|longer|deeper|exceed|limit(ed)?|up to|within|over|beyond|above|past|shorter)\b|[<\u2264]/i;
 const PLACE =
@@ -178,7 +178,7 @@ export function loadStatements(
   topics: readonly FiledTopic[],
   cache: Cache,
 ): Promise<ConventionStatement[][]> {
-  return cachedByContent(cache, { kind: "conventions", version: 4, schema: z.array(statementSchema) }, texts, (text) =>
+  return cachedByContent(cache, { kind: "conventions", version: 5, schema: z.array(statementSchema) }, texts, (text) =>
     compileStatements(text, topics),
   );
 }

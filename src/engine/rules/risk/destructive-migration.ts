@@ -50,9 +50,10 @@ function isBaseline(path: string): boolean {
   return !isMigrationFile(path) || /(^|[/_.-])(init|initial|baseline|schema|create|V?0*1_)/i.test(name);
 }
 
-/** Flyway's `R__` files and unnumbered helpers are meant to be edited. */
+/** Flyway's `R__` files, unnumbered helpers, and a file that gathers the steps of a coming release are meant to be edited. */
 function runsOnce(path: string): boolean {
   const name = baseName(path);
+  if (/^v?\d+\.\d+\.\d+\.\w+$/.test(name)) return false;
   return /^(V?\d|m\d|Version\d|[\da-f]{12}_)/i.test(name) || /(^|\/)\d[^/]*\/(migration|up)\.sql$/.test(path);
 }
 

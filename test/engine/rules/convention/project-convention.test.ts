@@ -70,6 +70,12 @@ changeCases("project-convention", {
     ],
   ],
   safe: [
+    [
+      "a ban that holds only at some times",
+      says("Don't call `Date.now()` during server render."),
+      { "a.js": "start(Date.now());\n" },
+    ],
+
     ["a style that is spelt as it looks", says("Use CamelCase classes."), { "a.rb": "class PetOwner\nend\n" }],
     [
       "the start of a banned chain",

@@ -36,6 +36,12 @@ changeCases("destructive-migration", {
     ["a field that becomes required", FIRST, next("CharField(max_length=200)"), { severity: "Low" }],
   ],
   safe: [
+    [
+      "a further step for a coming release",
+      { "migrations/v2.1.0.sql": "ALTER TABLE carts ADD a int;\n" },
+      { "migrations/v2.1.0.sql": "ALTER TABLE carts ADD a int;\nALTER TABLE carts ADD b int;\n" },
+    ],
+
     ["a longer field", FIRST, next("TextField(null=True)")],
     ["new choices", FIRST, next("CharField(max_length=200, null=True, choices=[])")],
     [
