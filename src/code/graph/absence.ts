@@ -64,8 +64,12 @@ function extentOfObject(
   const [home = symbol, ...sharers] = system.sharersOf(symbol, name);
   const borrowers = system.borrowersOf(home);
   const hasMethods = home.file.symbols().some((one) => one.parent === home && one.isCallable);
-  // Other objects hold data, which any function that is handed one may add to.
-  const isFixed = hasMethods || borrowers.length > 0 || (!home.parent && /^(default$|[A-Z])/.test(home.name));
+  // Other objects hold data, which any function that is handed one may add to, but hardly under a constant's name.
+  const isFixed =
+    hasMethods ||
+    /^[A-Z]+_[A-Z_\d]+$/.test(name) ||
+    borrowers.length > 0 ||
+    (!home.parent && /^(default$|[A-Z])/.test(home.name));
   const isBoundElsewhere = isSelf && (home.parent || home.name === "default" || MADE_TO_BE_EXTENDED.test(home.name));
   if (!isFixed || isBoundElsewhere || home.name === "" || home.has(Flag.Shared | Flag.Open)) return null;
   return { symbols: [home, ...sharers], paths: borrowers };

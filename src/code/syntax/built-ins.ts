@@ -16,6 +16,8 @@ export interface BuiltIns {
   foreign?: Readonly<Record<string, string>>;
   /** The same for what is assigned, by its whole text. */
   strayTargets?: Readonly<Record<string, string>>;
+  /** The same for what is taken from a standard module whose members are not listed. */
+  strayMembers?: Readonly<Record<string, string>>;
   /** The same, for names that are wrong only on a value that is known to be `made` so. */
   types?: readonly BuiltInType[];
   /** All that a standard module or class offers, with spaces between the names. Constants in capitals are left out. */

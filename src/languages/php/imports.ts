@@ -5,9 +5,8 @@ import { joinPath, optional, texts } from "../../code/graph/modules/project.ts";
 import type { NameResolver } from "../../code/graph/modules/system.ts";
 import type { ImportChecker } from "../../code/names/imports.ts";
 import { type Repository, wordPattern } from "../../code/names/table.ts";
-import type { Class } from "../../code/syntax/nodes.ts";
 import type { Source } from "../../code/syntax/source.ts";
-import { folderOf } from "../../shared/paths.ts";
+import { baseName, folderOf } from "../../shared/paths.ts";
 
 const AUTOLOAD = optional(z.object({ "psr-4": optional(z.record(z.string(), texts)) }));
 export const COMPOSER_JSON = z.object({
@@ -78,8 +77,9 @@ export class PhpImports implements ImportChecker {
 
   async misplaced(source: Source, { path }: GraphFile): ReturnType<NonNullable<ImportChecker["misplaced"]>> {
     const [node, another] = source.all("namespace");
-    const isOwnClass = ({ id }: Class): boolean => id !== null && path.endsWith(`/${id.name}.php`);
-    if (!node || another || !source.all("class").some(isOwnClass)) return null;
+    const [only, second] = source.all("class").flatMap(({ id }) => id ?? []);
+    const stem = baseName(path).replace(/\.php$/, "");
+    if (!node || another || !only || second || !/^[A-Z]\w*$/.test(stem)) return null;
     const folder = folderOf(path);
     const fitting = this.#prefixes
       .filter((one) => `${folder}/`.startsWith(`${one.folder}/`))
@@ -88,13 +88,20 @@ export class PhpImports implements ImportChecker {
       );
     const [declared = ""] = namespacesIn(source.text);
     const [expected] = fitting;
-    if (!expected || fitting.some((one) => one.toLowerCase() === declared.toLowerCase())) return null;
+    const isAtHome = fitting.some((one) => one.toLowerCase() === declared.toLowerCase());
+    if (!expected || (isAtHome && only.name.toLowerCase() === stem.toLowerCase())) return null;
     // A class map loads any file, so the folder's other classes must show that the path counts here.
     const neighbour = this.#repository.paths.find(
       (one) => one !== path && folderOf(one) === folder && one.endsWith(".php"),
     );
     const isKept = neighbour && namespacesIn(await this.#repository.read(neighbour)).includes(expected);
-    return isKept ? { line: source.lineAt(node.start), declared, expected } : null;
+    return isKept
+      ? {
+          line: source.lineAt((isAtHome ? only : node).start),
+          declared: `${declared}\\${only.name}`,
+          expected: `${expected}\\${stem}`,
+        }
+      : null;
   }
 
   async targetsOf(file: GraphFile, { module, name, alias, modifiers }: ImportFact): Promise<string[]> {

@@ -20,6 +20,23 @@ export const builtIns: BuiltIns = {
     },
     { name: "A string", made: /^f?["']/, lacks: { trim: "strip", contains: "in", length: "len()", append: "" } },
   ],
+  strayMembers: {
+    ...Object.fromEntries(
+      ["exists", "isdir", "isfile", "join", "basename", "dirname", "abspath"].map((name) => [
+        `os.${name}`,
+        `os.path.${name}`,
+      ]),
+    ),
+    "os.sleep": "time.sleep",
+    "os.exit": "sys.exit",
+    "os.argv": "sys.argv",
+    "os.env": "os.environ",
+    "os.cwd": "os.getcwd",
+    "os.mkdirs": "os.makedirs",
+    "sys.args": "sys.argv",
+    "sys.environ": "os.environ",
+    "sys.sleep": "time.sleep",
+  },
   modules: MODULE_MEMBERS,
   pure: /^([lr]?strip|lower|upper|capitalize|casefold|remove(pre|suf)fix)$/,
   inPlace: /^(sort|reverse|append|extend|insert|update|add)$/,

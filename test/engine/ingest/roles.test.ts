@@ -84,6 +84,11 @@ describe("real code is reviewed", () => {
     ["with a view called test", {}, { "app/test_ping.py": FAULTY.py.replace("def run", "def test_ping") }],
     ["in a module called tests", {}, { "src/a.rs": `mod tests {\n${FAULTY.rs}}\n` }],
     ["when the change gives it a role", {}, { "a.ts": FAULTY.ts, ".deep-review.json": '{"roles":{"a.ts":"test"}}' }],
+    [
+      "when its whole language is called vendored",
+      { ".gitattributes": "*.ts linguist-vendored\n" },
+      { "a.ts": FAULTY.ts },
+    ],
     ["when the change gives it an attribute", {}, { "a.ts": FAULTY.ts, ".gitattributes": "a.ts linguist-generated\n" }],
     ["when the change imports it", {}, { "test/a.ts": FAULTY.ts, "src/app.ts": 'import "../test/a.js";\n' }],
     ["in a script with no extension", {}, { "bin/www": `#!/usr/bin/env node\n${FAULTY.ts}` }],

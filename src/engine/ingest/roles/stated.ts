@@ -9,6 +9,9 @@ export type StatedRole = (typeof STATED_ROLES)[number];
 /** Of those that fit a path, the last decides. Null takes back an earlier one. */
 export type Stated = [pattern: string, role: StatedRole | null];
 
+/** Projects call all files of a kind vendored only to keep them out of GitHub's count of languages. */
+const WHOLE_LANGUAGE = /^(\*\*\/)?\*(\.[\w.]+)?$/;
+
 /** Reads `linguist-generated` and `linguist-vendored` from a `.gitattributes`. */
 export function statedByAttributes(text: string | null): Stated[] {
   return splitLines(text ?? "").flatMap((line): Stated[] => {
@@ -16,6 +19,7 @@ export function statedByAttributes(text: string | null): Stated[] {
     const found = attributes.map((one) => /^([-!]?)linguist-(generated|vendored)(?:=(\w+))?$/.exec(one)).find(Boolean);
     if (!found || pattern.startsWith("#")) return [];
     const kind = found[2] === "generated" ? "generated" : "vendored";
+    if (kind === "vendored" && WHOLE_LANGUAGE.test(pattern)) return [];
     return [[pattern, found[1] === "" && found[3] !== "false" ? kind : null]];
   });
 }

@@ -8,10 +8,20 @@ import { miscounts } from "./broken-format/places.ts";
 import { miscountedQueries } from "./broken-format/queries.ts";
 
 /** Calls that show their text as it is, so that nothing fills it in later. */
-const SHOWS = /^(print|puts|log|debug|info|warn(ing)?|error|exception|critical|raise|\w*(Error|Exception))$/;
+const SHOWS = /^(print|puts|log|debug|info|warn(ing)?|error|exception|critical|raise|reply|send|\w*(Error|Exception))$/;
+
+const SHOWN_AS = /^(detail|description|title|reason)$/;
+/** Calls that describe an option or a tool, whose texts may well speak of a `{name}`. */
+const TEMPLATES = /Field|Tool|arg|option|param|Query|Path|templ|prompt|get$|post$|route/i;
 
 /** The string is the one argument of a message, so no later step could fill it. */
 function isShown({ parent }: Literal): boolean {
+  if (parent?.kind === "pair")
+    return (
+      parent.parent?.kind === "call" &&
+      SHOWN_AS.test(parent.key ?? "") &&
+      !TEMPLATES.test(simpleName(parent.parent) ?? "")
+    );
   return parent?.kind === "call" && parent.args.length === 1 && SHOWS.test(simpleName(parent) ?? "");
 }
 

@@ -155,7 +155,7 @@ async function newlyBroken(context: GraphContext): Promise<LineHit[]> {
 
 async function misplaced(context: GraphContext): Promise<LineHit[]> {
   const { file, graph, parsed } = context;
-  const isMoved = file.diff.status === "renamed" && folderOf(file.diff.oldPath ?? "") !== folderOf(file.path);
+  const isMoved = file.diff.status === "renamed";
   const facts = file.role === "source" && file.diff.status !== "deleted" ? graph.after.side.loaded(file.path) : null;
   const checker = facts && (await checkerOf(facts, context));
   const [source] = checker?.misplaced ? parsed.sources("new") : [];
@@ -166,7 +166,7 @@ async function misplaced(context: GraphContext): Promise<LineHit[]> {
       line: fault.line,
       title: `The file declares ${code(fault.declared)}, but lies where ${code(fault.expected)} is looked for`,
       detail: "Its class is loaded by a path that is made from its full name, so it is never found.",
-      fix: `Declare ${code(fault.expected)}, as the files beside it do, or move the file.`,
+      fix: `Declare ${code(fault.expected)}, or move the file.`,
       severity: "Medium",
     },
   ];

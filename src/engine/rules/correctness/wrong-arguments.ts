@@ -23,6 +23,7 @@ import { misfitOfLibraryCall } from "./wrong-arguments/library.ts";
 import { strayKeyIn } from "./wrong-arguments/options.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
 import { awaitedValue, calledValue } from "./wrong-arguments/plain-values.ts";
+import { callersInOldOrder } from "./wrong-arguments/reordered.ts";
 import { mismatchOfTask } from "./wrong-arguments/tasks.ts";
 import { withheldFrom } from "./wrong-arguments/withheld.ts";
 
@@ -219,6 +220,7 @@ export const wrongArguments: GraphRule = {
     );
     const isOwn = (reference: Reference): boolean => graph.after.edges.meaningOf(reference).is === "named";
     const hits: LineHit[] = [];
+    for (const one of graph.changesIn(file.path)) hits.push(...(await callersInOldOrder(one, context)));
     for (const [at, { call, reference }] of sites.entries()) {
       const task = await mismatchOfTask({ call, reference }, source, context);
       const queued = task && { misfit: describe(task.mismatch, call, task.target), target: task.target };

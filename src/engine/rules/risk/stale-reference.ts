@@ -3,9 +3,9 @@ import type { Evidence } from "../../../contract/report.ts";
 import { type NameConvention, TRANSLATIONS } from "../../../languages/companions.ts";
 import { LANGUAGES } from "../../../languages/index.ts";
 import { splitLines } from "../../../shared/text.ts";
-import { code, plural } from "../../../shared/wording.ts";
+import { code, plural, wordsOf } from "../../../shared/wording.ts";
 import type { Snapshot } from "../../ingest/snapshot/snapshot.ts";
-import { likeliestName } from "../correctness/names/nearest.ts";
+import { likeliestName, nearestName } from "../correctness/names/nearest.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
 
 const CONVENTIONS = [TRANSLATIONS, ...LANGUAGES.flatMap(({ text }) => text.companions?.names ?? [])];
@@ -28,6 +28,11 @@ interface Lookup extends ChangeContext {
 const wordOf = (name: string): string => name.match(/\w+/g)?.at(-1) ?? name;
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
 
+/** With plain line breaks, as the old side has them. */
+async function textOf(snapshot: Snapshot, path: string): Promise<string> {
+  return ((await snapshot.read(path)) ?? "").replaceAll("\r\n", "\n");
+}
+
 function usesOn(line: string, { use }: NameConvention): string[] {
   if (COMMENT.test(line) || line.length > MAX_LINE_LENGTH) return [];
   return Array.from(line.matchAll(use), ({ groups }) => [groups?.owner, groups?.name].filter(Boolean).join("@"));
@@ -39,7 +44,7 @@ async function declared({ snapshot, convention }: Lookup, words?: string[]): Pro
   const all = snapshot.list().filter(declares);
   if (all.some((path) => !snapshot.isKept(path))) return null;
   const paths = words ? [...(await snapshot.search(words, declares)).keys()] : all;
-  const names = await Promise.all(paths.map(async (path) => convention.names((await snapshot.read(path)) ?? "", path)));
+  const names = await Promise.all(paths.map(async (path) => convention.names(await textOf(snapshot, path), path)));
   return names.flat();
 }
 
@@ -59,7 +64,7 @@ async function usesOf(
     (path) => usedIn.test(path) || mayLiveIn?.test(path) === true,
   );
   for (const [path, words] of holders) {
-    const lines = splitLines((await snapshot.read(path)) ?? "");
+    const lines = splitLines(await textOf(snapshot, path));
     budget.charge(lines.length);
     const isOwn = change.roles.roleOf(path) === "source";
     for (const [at, quote] of lines.entries()) {
@@ -82,7 +87,7 @@ async function leftBehind(lookup: Lookup): Promise<LineHit[]> {
   const oldPath = file.diff.oldPath ?? file.path;
   const removed = convention.declaredIn.test(oldPath) ? [...file.changedLines("old")] : [];
   if (removed.length === 0) return [];
-  const now = new Set(await convention.names((await snapshot.read(file.path)) ?? "", file.path));
+  const now = new Set(await convention.names(await textOf(snapshot, file.path), file.path));
   const then = new Set(await convention.names(file.oldText() ?? "", oldPath));
   const isUnreadable = convention === TRANSLATIONS && now.size === 0 && file.diff.status !== "deleted";
   const gone = [...then].filter((name) => !now.has(name)).slice(0, MAX_NAMES);
@@ -141,6 +146,30 @@ async function misspelt(lookup: Lookup): Promise<LineHit[]> {
   return hits;
 }
 
+/** A name that only added lines have, beside a like one that the same file declares. */
+async function strayedFromOwn(lookup: Lookup): Promise<LineHit[]> {
+  const { file, snapshot, convention, change } = lookup;
+  if (!convention.mayLiveIn || !convention.usedIn.test(file.path) || !convention.declaredIn.test(file.path)) return [];
+  const uses = [...file.changedLines("new")].flatMap(([line, text]) =>
+    usesOn(text, convention).map((name) => ({ line, name })),
+  );
+  const own = uses.length > 0 ? await convention.names(await textOf(snapshot, file.path), file.path) : [];
+  const hits: LineHit[] = [];
+  for (const { line, name } of uses.filter((use) => !own.includes(use.name)).slice(0, MAX_LOCAL_NAMES)) {
+    const nearest =
+      own.find((one) => wordsOf(one).length > 2 && (name.startsWith(one) || one.startsWith(name))) ??
+      nearestName(name, own);
+    const others = nearest && (await usesOf([name], lookup)).get(name);
+    if (!nearest || !others || others.some((use) => !change.file(use.file)?.isAdded(use.line))) continue;
+    hits.push({
+      line,
+      title: `No ${convention.what} is called ${code(name)}`,
+      detail: `Nothing declares ${code(name)}, so ${convention.harm}. The file has ${code(nearest)}.`,
+    });
+  }
+  return hits;
+}
+
 /** The names that a file uses and does not declare. */
 async function undeclaredIn(text: string, path: string, convention: NameConvention): Promise<Map<string, number>> {
   const names = new Set(await convention.names(text, path));
@@ -157,7 +186,7 @@ async function mayBeGiven(name: string, { file, snapshot, convention }: Lookup):
     (path) => path !== file.path && (mayLiveIn.test(path) || usedIn.test(path)),
   );
   for (const path of holders.keys())
-    if (mayLiveIn.test(path) || (await undeclaredIn((await snapshot.read(path)) ?? "", path, convention)).has(name))
+    if (mayLiveIn.test(path) || (await undeclaredIn(await textOf(snapshot, path), path, convention)).has(name))
       return true;
   return false;
 }
@@ -165,7 +194,7 @@ async function mayBeGiven(name: string, { file, snapshot, convention }: Lookup):
 async function lostInFile(lookup: Lookup): Promise<LineHit[]> {
   const { file, snapshot, convention } = lookup;
   if (!convention.usedIn.test(file.path)) return [];
-  const text = (await snapshot.read(file.path)) ?? "";
+  const text = await textOf(snapshot, file.path);
   const now = await undeclaredIn(text, file.path, convention);
   const before = now.size > 0 ? await undeclaredIn(file.oldText() ?? "", file.path, convention) : now;
   const hits: LineHit[] = [];
@@ -198,7 +227,7 @@ export const staleReference: ChangeRule = {
     for (const convention of CONVENTIONS) {
       const lookup = { ...context, snapshot, convention };
       if (convention.isLocal) hits.push(...(await lostInFile(lookup)));
-      else hits.push(...(await leftBehind(lookup)), ...(await misspelt(lookup)));
+      else hits.push(...(await leftBehind(lookup)), ...(await misspelt(lookup)), ...(await strayedFromOwn(lookup)));
     }
     return hits;
   },

@@ -45,3 +45,14 @@ ruleCases("broken-format", {
     ["a question mark in a query's text", "a.js", `db.query("SELECT a FROM b WHERE c = 'why?' AND d = ?", [d]);\n`],
   ],
 });
+
+ruleCases("broken-format", {
+  faulty: [
+    [
+      "a detail that is no template",
+      "a.py",
+      'def f(name):\n    »raise HTTPException(status_code=404, detail="No {name}")',
+    ],
+  ],
+  safe: [["a description of a place", "a.py", 'def f(name):\n    return Field(description="Use {name} for the user")']],
+});

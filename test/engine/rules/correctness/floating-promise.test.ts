@@ -261,3 +261,20 @@ markedCases("floating-promise", {
     ],
   ],
 });
+
+ruleCases("floating-promise", {
+  faulty: [
+    [
+      "a promise that leaves its `try`",
+      "a.js",
+      "async function f(url) {\n  try {\n    »return fetch(url);\n  } catch (error) {\n    return fallBack(error);\n  }\n}",
+    ],
+  ],
+  safe: [
+    [
+      "a promise after the wait that the `try` is for",
+      "a.js",
+      "async function f() {\n  try {\n    const url = await find();\n    return fetch(url);\n  } catch (error) {\n    return fallBack(error);\n  }\n}",
+    ],
+  ],
+});

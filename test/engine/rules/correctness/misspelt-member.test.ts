@@ -210,3 +210,8 @@ markedCases("misspelt-member", {
     ],
   ],
 });
+
+markedCases("misspelt-member", {
+  faulty: [["another module's function", "== a.py\nimport os\n+os.sleep(1)", { suggested_fix: "Use `time.sleep`." }]],
+  safe: [["a function of the module", "== a.py\nimport os\n+os.getcwd()"]],
+});

@@ -170,6 +170,11 @@ const beside = (neighbour, namespace) =>
 
 markedCases("unknown-import", {
   faulty: [
+    [
+      "a class that is named unlike its file",
+      beside("App\\Trips", "App\\Trips").replace("class Stop", "class Halt"),
+      { line: 3 },
+    ],
     ["a class in another folder's namespace", beside("App\\Trips", "App\\Places"), { line: 2, severity: "Medium" }],
   ],
   safe: [

@@ -482,3 +482,19 @@ markedCases("unknown-member", {
     ],
   ],
 });
+
+markedCases("unknown-member", {
+  faulty: [
+    [
+      "a constant that a table lacks",
+      "== urls.js\nconst urls = { HELP_PAGE: '/help' };\nmodule.exports = urls;\n== a.js\nconst urls = require('./urls');\n+open(urls.FAQ_PAGE);",
+      { line: 2 },
+    ],
+  ],
+  safe: [
+    [
+      "a constant that the table has",
+      "== urls.js\nconst urls = { HELP_PAGE: '/help' };\nmodule.exports = urls;\n== a.js\nconst urls = require('./urls');\n+open(urls.HELP_PAGE);",
+    ],
+  ],
+});

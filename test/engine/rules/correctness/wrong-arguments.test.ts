@@ -535,3 +535,20 @@ markedCases("wrong-arguments", {
     ["an argument that the function asks for", notify("order && order.id", "notify(owner, last)")],
   ],
 });
+
+const reordered = (args) =>
+  `== a.py\n-def clear(team_id, task_id):\n+def clear(task_id, team_id):\n    return team_id, task_id\n== b.py\nfrom a import clear\ndef f(team_id, task_id):\n    return clear(${args})`;
+
+markedCases("wrong-arguments", {
+  faulty: [
+    [
+      "a caller that keeps the old order",
+      reordered("team_id, task_id"),
+      { file: "a.py", title: "The parameters of `clear` change places, but 1 call is not updated" },
+    ],
+  ],
+  safe: [
+    ["a caller that had the new order all along", reordered("task_id, team_id")],
+    ["a caller that passes by name", reordered("team_id=team_id, task_id=task_id")],
+  ],
+});

@@ -146,3 +146,27 @@ markedCases("stale-reference", {
     ],
   ],
 });
+
+const callback = (name) =>
+  `== app/controllers/a.rb\nclass A < B\n+  before_action :${name}\n  def load_open_orders\n  end\nend`;
+const windows = (text) => text.replaceAll("\n", "\r\n");
+const ROUTES = '@app.route("/")\ndef loading():\n    return url_for("loading")\nSIZE = 1\n';
+
+changeCases("stale-reference", {
+  faulty: [
+    [
+      "a route that a file with Windows line breaks loses",
+      { "a.py": windows(ROUTES) },
+      { "a.py": windows(ROUTES.replace("def loading", "def wait")) },
+      { line: 2 },
+    ],
+  ],
+  safe: [
+    ["a route that such a file keeps", { "a.py": windows(ROUTES) }, { "a.py": windows(ROUTES.replace("1", "2")) }],
+  ],
+});
+
+markedCases("stale-reference", {
+  faulty: [["a callback beside a like method", callback("load_open_orders_first"), { line: 2 }]],
+  safe: [["a library's callback", callback("authenticate_user!")]],
+});

@@ -31,6 +31,14 @@ function checksAccess(call: Call, { node, how }: Misuse, source: Source): boolea
 
 export function misused(call: Call, misuse: Misuse, futures: Futures, { source, show }: CodeContext): CodeHit {
   const name = show(call.callee);
+  if (misuse.how === "returned")
+    return {
+      at: call,
+      severity: "Medium",
+      title: `A failure of ${name} escapes the handler around it`,
+      detail: `The ${futures.noun} is returned without \`await\`, so the \`try\` has ended by the time that it fails.`,
+      edits: awaiting(call, futures),
+    };
   const isAccess = checksAccess(call, misuse, source);
   const isChained = call.parent?.kind === "member" || call.parent?.kind === "index";
   const isTested = misuse.how === "tested";

@@ -1,6 +1,6 @@
 /** Finds where a future is used as if it were its result. */
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
-import { enclosing, simpleName } from "../../../../code/syntax/shapes.ts";
+import { contains, descendants, enclosing, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { isCondition, isLogical, isNull } from "../../../../code/syntax/truth.ts";
 import { mentionsOf } from "../../../../code/syntax/usage.ts";
@@ -14,7 +14,7 @@ const TAKES_FUTURES =
 export interface Misuse {
   node: Node;
   /** `passed` is the weakest, since a function or an object may be meant to get a future. */
-  how: "tested" | "read" | "passed";
+  how: "tested" | "read" | "passed" | "returned";
 }
 
 function misuseAt(use: Node, source: Source): Misuse | null {
@@ -47,9 +47,18 @@ function isPassed(use: Node): boolean {
   return holder?.kind === "pair" && !NAMES_FUTURE.test(holder.key ?? "");
 }
 
+/** It is all that its `try` waits for, and is returned before it can fail. */
+function escapesHandler(call: Call): boolean {
+  const [func, guard] = [enclosing(call, "function"), enclosing(call, "try")];
+  if (!func?.modifiers.includes("async") || !guard?.body || guard.handlers.length === 0) return false;
+  const waits = descendants(guard.body, "unary").some(({ operator }) => operator === "await");
+  return !waits && contains(func, guard) && contains(guard.body, call) && simpleName(call) !== "catch";
+}
+
 /** What shows that the call's result was wanted: a use of the call, or of a variable that is never treated as a future. */
 export function misuseOf(source: Source, call: Call): Misuse | null {
   const { parent } = call;
+  if (parent?.kind === "jump" && escapesHandler(call)) return { node: call, how: "returned" };
   if (parent?.kind !== "assign" || parent.value !== call || parent.target.kind !== "name")
     return misuseAt(call, source);
   // `async with open() as name` awaits it.

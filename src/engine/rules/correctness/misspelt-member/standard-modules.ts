@@ -53,7 +53,7 @@ async function mayExist({ node, module, name }: Taken, repository: ChangedReposi
 }
 
 export async function lackedByModules(source: Source, { file, change }: ChangeContext): Promise<LineHit[]> {
-  const modules = source.language.library.builtIns?.modules;
+  const { modules, strayMembers } = source.language.library.builtIns ?? {};
   if (
     !modules ||
     !source.whole ||
@@ -64,11 +64,12 @@ export async function lackedByModules(source: Source, { file, change }: ChangeCo
   const hits: LineHit[] = [];
   for (const taken of takenIn(source, ({ end }) => file.isAdded(source.lineAt(end - 1)))) {
     const { node, module, name } = taken;
-    const offered = Object.hasOwn(modules, module) ? modules[module]?.split(/\s+/) : undefined;
+    const meant = strayMembers?.[`${module}.${name}`];
+    const offered = Object.hasOwn(modules, module) ? modules[module]?.split(/\s+/) : meant ? [] : undefined;
     if (!offered || offered.includes(name) || !/^[a-zA-Z]\w*$/.test(name) || !/[a-z]/.test(name)) continue;
     const title = `${code(module)} has no ${code(name)}`;
     if (hits.some((hit) => hit.title === title) || (await mayExist(taken, ChangedRepository.of(change)))) continue;
-    const nearest = nearestName(name, offered);
+    const nearest = meant ?? nearestName(name, offered);
     hits.push({
       line: source.lineAt(node.end - 1),
       title,
