@@ -43,6 +43,8 @@ function findSubtypes(type: CodeSymbol, resolver: Resolver): CodeSymbol[] | null
   const loaded = paths.flatMap((path) => side.loaded(path) ?? []);
   const found = new Set([type]);
   for (const { name } of found) {
+    // Nothing can extend a class that has no name.
+    if (name === "") continue;
     side.corpus.probe(name, { key: `subtypes ${family}`, paths, mayDeclare });
     const namesIt = ({ facts }: GraphFile): boolean =>
       facts.names.includes(name) || facts.imports.some((fact) => fact.name === name);

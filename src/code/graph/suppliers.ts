@@ -146,6 +146,9 @@ export class Suppliers {
     const isGenerated = (path: string): boolean =>
       folders.has(folderOf(path)) && !corpus.has(path) && corpus.familyOf(path) === family;
     if ((await corpus.repository.search([word], isGenerated)).size > 0) return true;
+    const { extendsOthers } = this.#table;
+    for (const path of (extendsOthers && (await this.#graph.mentions.of([word])).get(word)) || [])
+      if (extendsOthers?.test(await this.#read(path))) return true;
     const mentions = this.#table.isDuckTyped ? (await this.#graph.mentions.of([word])).get(word) : undefined;
     for (const path of mentions?.filter(
       (one) => corpus.familyOf(one) === family && corpus.kinds.roleOf(one) !== "test",

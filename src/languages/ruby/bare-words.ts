@@ -70,7 +70,8 @@ async function isPutToUse({ path, text, use }: Suspect, name: string, repository
 /** `isApart` says that a method of an unrelated class cannot be the one that is called. */
 function mayAnswer({ path, text }: FileText, suspect: Suspect, lineage: Lineage, isApart: boolean): boolean {
   const { name } = suspect.use;
-  if (LETTER.test(name)) return new RegExp(`\\b(def |attr\\w+.*:|let!?\\(:)${name}\\b(?![.?!])`).test(text);
+  if (LETTER.test(name))
+    return new RegExp(`\\b(def |(attr\\w+|Struct\\.new|Data\\.define).*:|let!?\\(:)${name}\\b(?![.?!])`).test(text);
   if (SCHEMA.test(path)) return !isApart || (lineage.beyond !== "nothing" && MODEL_FOLDER.test(suspect.path));
   const definitions = definitionsIn(text, name);
   if (definitions.length === 0) {

@@ -49,8 +49,8 @@ export class TypeScriptImports implements ImportChecker {
 
   async targetsOf(file: GraphFile, { module }: ImportFact): Promise<string[]> {
     const specifier = module?.replace(/[?#](?<!^#).*/, "").replace(/\/{2,}/g, "/") ?? "";
-    // Frameworks generate `./$types` and `./+types`, and bundlers expand `!` and `*`.
-    if (/[!*]|\/[$+]types\b/.test(specifier) || NEVER_IN_SOURCE.test(specifier)) return [];
+    // Frameworks generate `./$types` and `./+types`, bundlers expand `!` and `*`, and `/` is a folder that is served.
+    if (/^\/|[!*]|\/[$+]types\b/.test(specifier) || NEVER_IN_SOURCE.test(specifier)) return [];
     if (/^\.\.?(\/|$)/.test(specifier)) {
       const targets = filesFor(joinPath(folderOf(file.path), specifier));
       return targets.some((path) => this.#repository.has(path)) || !(await this.#mayStartAtRoot(specifier))
@@ -84,8 +84,10 @@ export class TypeScriptImports implements ImportChecker {
     if (path === null || name === null || !/^[.@~$#]/.test(module ?? "")) return null;
     // A declaration file beside a script, or a package's build, may offer other names than the file that was found.
     const hasTwin = this.#repository.has(path.replace(/\.\w+$/, ".d.ts"));
-    if (hasTwin || (/^@[^/]/.test(module ?? "") && this.#specifiers.aliasTargets(file.path, module ?? "").length === 0))
-      return null;
+    const isScoped = /^@[^/]/.test(module ?? "");
+    const isAliased = this.#specifiers.aliasTargets(file.path, module ?? "").length > 0;
+    const isPackage = isScoped && (!isAliased || (await this.#isDeclared(file.path, packageOf(module ?? ""))));
+    if (hasTwin || isPackage || (await this.#passesOnPackage(path, new Set()))) return null;
     const text = await this.#repository.read(path);
     const listed = listedExports(text);
     if (listed) return name === "default" || listed.includes(name) ? null : path;
@@ -102,6 +104,18 @@ export class TypeScriptImports implements ImportChecker {
     if (!isUnresolved && !isOnlyImported) return null;
     const exported = `\\bexport\\s+(?:[\\w*]+\\s+){0,4}\\*?${word}|\\bexport\\s+(?:type\\s*|const\\s*|let\\s*|var\\s*)?[{[][^}]*${word}|^export (?:const|let|var) [^;]*,\\s*${word}\\s*=`;
     return new RegExp(exported, "m").test(text) ? null : path;
+  }
+
+  /** Some `export *`, at any depth, leads out of the repository, and so may bring any name. */
+  async #passesOnPackage(path: string, seen: Set<string>): Promise<boolean> {
+    seen.add(path);
+    for (const [, module = ""] of (await this.#repository.read(path)).matchAll(
+      /^export (?:type )?\* from ["']([^"']+)/gm,
+    )) {
+      const next = this.#specifiers.resolve(path, module);
+      if (next === null || (!seen.has(next) && (await this.#passesOnPackage(next, seen)))) return true;
+    }
+    return false;
   }
 
   async undeclared(file: GraphFile, { module }: ImportFact): Promise<{ name: string; manifest: string } | null> {

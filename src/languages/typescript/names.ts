@@ -23,7 +23,7 @@ const ONLY_IN_PAGES = wordSet("event origin location parent top history screen e
 const LIKE_A_LOCAL =
   /^(\$[a-z]\w+|[a-z]|evt?|page|view|item|el|elem|element|node|row|result|response|err|error|req|res|that|_?this|me|data|opts|options|args|params|value|key|index|obj|msg|url|text|callback|cb)$/;
 const NEAR_PAGE = /\b(window|document|navigator|globalThis|browser|page|jQuery)\b|\$[.(]|<\/|\/>/;
-const OTHER_GLOBALS = wordSet("arguments cy Cypress __DEV__ WebSocketPair HTMLRewriter ActiveXObject");
+const OTHER_GLOBALS = wordSet("arguments hasOwnProperty cy Cypress __DEV__ WebSocketPair HTMLRewriter ActiveXObject");
 /** Types of TypeScript's own libraries whose names projects also give to types of their own. */
 const LIBRARY_TYPES =
   wordSet(`Record Partial Required Readonly Pick Omit Exclude Extract NonNullable Parameters ReturnType
@@ -75,6 +75,12 @@ function isStrayLocal({ use, elsewhere }: Suspect): boolean {
   return elsewhere !== null && LIKE_A_LOCAL.test(use.name);
 }
 
+/** A loop or a slot of a component's markup has it as its variable. */
+function isBoundByMarkup({ path, text, use: { name } }: Suspect): boolean {
+  const binder = `(v-for=|(#|v-slot)[\\w:.-]*=|\\sas |\\slet:)["({[\\w\\s,:]{0,200}${wordPattern(name)}`;
+  return /\.(vue|svelte)$/.test(path) && new RegExp(binder).test(text.replace(/ (in|of) [^"]*/g, ""));
+}
+
 /** The file has a field of that name, which it does not fill from a global. */
 function lacksItsThis({ text, use: { name } }: Suspect): boolean {
   const word = wordPattern(name);
@@ -120,7 +126,9 @@ export const names: NameTable = {
     const { path, text, use, wasBound, elsewhere, nearest } = suspect;
     const { name } = use;
     const isModule = MODULE.test(text);
-    if (/\.min\.js$/.test(path)) return "none";
+    if (/\.min\.js$/.test(path) || isBoundByMarkup(suspect)) return "none";
+    // At the top of a page's script, and in a function that is run there, `this` is the window.
+    if (!isModule && /^[A-Z]/.test(name) && new RegExp(`\\bthis\\.${name} = `).test(text)) return "none";
     if (!isModule && !repository.isWhole) return isStrayLocal(suspect) ? "strong" : "none";
     // A declaration file may lean on any ambient type, and its mistakes are seldom checked.
     if (path.endsWith(".d.ts") && !wasBound) return "none";

@@ -27,6 +27,7 @@ const UNREAD = new RegExp(
     /<\s*typeof import\(\s*["'][^"'\n]+["'],?\s*\)\s*>(?=\()/,
     // Of a tagged template, as in styled.div<{ open: boolean }>`…`.
     /<(?<=[\w)]<)(?=[\w &]{0,80}[{[<])(?:[^<>`$]|\$(?!\{)|=>|<[^<>`$]{0,200}>){1,1000}>(?=`)/,
+    /<(?<=[\w)]<)(?:boolean|number|string|unknown|any)(?: \| \w+)*>(?=`)/,
     /\btype(?= \* (?:as \w+ )?from)|\bdefer(?= \* as)|\baccessor(?<=\bstatic accessor)(?= [\w#])/,
     /\b(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| = | extends ))(?<=[<,]\s{0,40}(?:in out|in|out))/,
     /\bwith \{ type: ["']\w+["'] \}(?<=\bexport [^;]{1,500})/,

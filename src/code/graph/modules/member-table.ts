@@ -71,6 +71,10 @@ export interface MemberTable {
   unmarkedBases?: { madeBy: string; ownPaths: RegExp };
   /** A type's own methods and those of its instances cannot stand in for each other. */
   keepsSidesApart?: boolean;
+  /** In a file that has a member's name: it may give members to types that are declared elsewhere. */
+  extendsOthers?: RegExp;
+  /** A type is also found by its name alone, which proves nothing unless the file opens its namespace or is in it. */
+  guessesTypes?: boolean;
   /** Libraries may add methods to any type. */
   hasForeignMethods?: boolean;
   /** An override that cannot take its base's arguments is an error by itself, whether or not it is called. */

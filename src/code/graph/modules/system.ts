@@ -209,7 +209,7 @@ export function moduleMeaning(module: Module): Meaning {
 /** A test for `SearchScope.mayDeclare`: the name follows text that matches `before` (a pattern that ends in `$`). */
 export function declaredAfter(before: RegExp, reach = 60): SearchScope["mayDeclare"] {
   return (text, name) => {
-    for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {
+    for (let at = text.indexOf(name); at !== -1 && name !== ""; at = text.indexOf(name, at + name.length)) {
       if (!/\w/.test(text[at + name.length] ?? "") && before.test(text.slice(Math.max(0, at - reach), at))) return true;
     }
     return false;

@@ -40,7 +40,9 @@ function fills(
   const given = count + Number(asHash);
   const names = asHash ? [] : keywords;
   if (given > positional.length && !parameters.includes("*")) return { kind: "too-many", most: positional.length };
-  const takesAnyKeyword = parameters.includes(symbol.file.traits.restTakesKeywords ? "*" : "**");
+  // Where any argument may be named, so may the one that gathers the others.
+  const { restTakesKeywords, namedArguments } = symbol.file.traits;
+  const takesAnyKeyword = parameters.includes(restTakesKeywords || namedArguments ? "*" : "**");
   const keyword = takesAnyKeyword ? undefined : names.find((name) => !parameters.some((one) => bare(one) === name));
   if (keyword !== undefined) return { kind: "unknown-keyword", keyword };
   const twice =

@@ -4,6 +4,7 @@ import { wordsOf } from "../../../shared/wording.ts";
 import { Flag, Op } from "../facts/facts.ts";
 import { type CodeSymbol, type GraphFile, isCall, type Reference } from "../file.ts";
 import type { MemberTable } from "../modules/member-table.ts";
+import { namespaceAround } from "../modules/namespaces.ts";
 import { ancestryOf, instanceOf } from "../subtypes.ts";
 import { throughWrapper } from "./containers.ts";
 import type { Meaning, Module } from "./meaning.ts";
@@ -62,6 +63,11 @@ function isOfOtherSide(reference: Reference, meaning: Meaning, resolver: Resolve
   return fitting?.is === "named" && fitting.symbols.every((one) => one.has(Flag.Static) !== isOnType);
 }
 
+function isInScope(type: CodeSymbol, { file, owner }: Reference): boolean {
+  const [home, here] = [namespaceAround(type.file, type.parent), namespaceAround(file, owner)];
+  return home === "" || `${here}.`.startsWith(`${home}.`) || file.facts.imports.some(({ module }) => module === home);
+}
+
 /** What a reference that leads nowhere was looked for in, if that is known for sure. */
 export function holderOf(reference: Reference, meaning: Meaning, resolver: Resolver): Holder | null {
   const { file, term, owner } = reference;
@@ -78,7 +84,10 @@ export function holderOf(reference: Reference, meaning: Meaning, resolver: Resol
   if (op !== Op.Member || kind === Op.Super || !isSure(resolver, file, object)) return null;
   const value = throughWrapper(resolver.valueOf(resolver.meaning(file, object, "value")));
   if (value.is === "module" && mayBeLibrary(value.module, file, object, resolver)) return null;
-  return holderFrom(value, kind === Op.This, meaning, resolver);
+  const holder = holderFrom(value, kind === Op.This, meaning, resolver);
+  const mayBeGuessed =
+    kind === Op.Name && holder?.is === "type" && holder.isStatic && resolver.systemOf(file).memberTable?.guessesTypes;
+  return mayBeGuessed && !isInScope(holder.symbol, reference) ? null : holder;
 }
 
 function hasOnlyPlainStatements(type: CodeSymbol, plain: RegExp): boolean {

@@ -113,7 +113,22 @@ function awaitedCallees(source: Source): Set<string> {
   return new Set(calls.filter(isStable).map(({ callee }) => source.textOf(callee)));
 }
 
-function dropped(call: Call, futures: Futures, { source, show, file }: CodeContext): CodeHit | null {
+/** A chain is most often meant to run apart, and so is a project's function that its caller cannot wait for and the file never does. */
+function mayRunApart(call: Call, { source, file }: CodeContext): boolean {
+  const awaited = `await ${source.textOf(call.callee)}(`;
+  const isAwaitedElsewhere =
+    source.text.includes(awaited) || [...file.changedLines("old")].some(([, text]) => text.includes(awaited));
+  const isChain = /^(then|finally)$/.test(simpleName(call) ?? "");
+  return (
+    isChain ||
+    (!isAsync(enclosing(call, "function")) &&
+      !isAwaitedElsewhere &&
+      !apiOf(source, call, source.language.library.futures?.made))
+  );
+}
+
+function dropped(call: Call, futures: Futures, context: CodeContext): CodeHit | null {
+  const { source, show, file } = context;
   const caller = enclosing(call, "function");
   const declared = declarationsOf(source, call);
   const isLazy = futures.starts === "lazy";
@@ -127,7 +142,10 @@ function dropped(call: Call, futures: Futures, { source, show, file }: CodeConte
   const name = show(call.callee);
   return {
     at: call,
-    severity: !isLazy && (isInCallback || (!isAsync(caller) && isPageScript(file.path))) ? "Low" : "Medium",
+    severity:
+      !isLazy && (isInCallback || mayRunApart(call, context) || (!isAsync(caller) && isPageScript(file.path)))
+        ? "Low"
+        : "Medium",
     title: `The ${futures.noun} from ${name} is not awaited`,
     detail: isLazy
       ? `${name} only makes a ${futures.noun}, and nothing drives it, so its work is not done.`

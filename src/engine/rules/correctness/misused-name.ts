@@ -21,7 +21,8 @@ function* reassignedConstants({ source, show }: CodeContext, modifier: string): 
     const declarations = declares ? [] : (source.variables.of(target)?.bindings.map((one) => one.node) ?? []);
     const [declaration, ...others] = declarations.filter((one) => one.kind !== "assign" || one.declares);
     if (target.kind !== "name" || others.length > 0 || declaration?.kind !== "assign") continue;
-    if (!declaration.modifiers.includes(modifier)) continue;
+    // Markup assigns to what a constant holds.
+    if (!declaration.modifiers.includes(modifier) || !source.isPlainCode(source.lineAt(node.start))) continue;
     yield {
       at: node,
       title: `The constant ${show(target)} is assigned again`,
@@ -39,6 +40,7 @@ function* readTooEarly({ source, show }: CodeContext): Iterable<CodeHit> {
     if (!node.declares || target.kind !== "name" || block?.kind !== "block") continue;
     const isEarly = (use: Node): boolean => {
       if (use === target || use.start >= node.end || !contains(block, use)) return false;
+      if (!source.isPlainCode(source.lineAt(use.start))) return false;
       const meant = source.variables.of(use)?.scope ?? block;
       return (
         contains(meant, block) &&

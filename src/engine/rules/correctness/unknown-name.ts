@@ -78,7 +78,10 @@ function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, pa
       name,
       inScope.map((one) => one.name),
     );
-    const isInMarkup = removed === null && !uses.some(({ start }) => source.isPlainCode(source.lineAt(start)));
+    const isOnlyInMarkup = !uses.some(({ start }) => source.isPlainCode(source.lineAt(start)));
+    // A function of the script may hand its variables to the markup.
+    if (isOnlyInMarkup && elsewhere) return [];
+    const isInMarkup = removed === null && isOnlyInMarkup;
     if (isInMarkup && !(nearest && isOnlyUsed(name, all, file))) return [];
     return [
       {

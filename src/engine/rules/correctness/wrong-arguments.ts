@@ -94,8 +94,9 @@ function mayBeAnother(reference: Reference, target: CodeSymbol, graph: CodeGraph
     !target.has(Flag.Static)
   )
     return true;
+  const hasAccessor = type.file.childrenNamed(type, target.name).some((one) => one.has(Flag.Accessor));
   if (system.overloads)
-    return type.has(Flag.Partial) || (isMethod && (isOpen || system.universalMethods.test(target.name)));
+    return hasAccessor || type.has(Flag.Partial) || (isMethod && (isOpen || system.universalMethods.test(target.name)));
   const ancestry = ancestryOf(type, resolver);
   const nearer = ancestry.slice(0, ancestry.indexOf(target.parent ?? type));
   // A decorator may write a constructor, and with several bases the first in view need not be the first to be asked.

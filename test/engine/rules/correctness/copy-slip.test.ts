@@ -97,6 +97,8 @@ ruleCases("copy-slip", {
       "a.py",
       "def f(given):\n    rows = []\n    for row in given:\n        row.append(1)\n        rows.append(row)\n    return rows",
     ],
+    ["a type that is its own argument", "a.py", "Trades = list[list]"],
+    ["keys that differ in their spaces", "a.js", "const blocks = { 'x ': 1, ' x': 2 };"],
     [
       "a query for the reverse of a relation",
       "a.py",

@@ -185,6 +185,10 @@ markedCases("misspelt-member", {
       `${RATING}== a.py\ndef f(item):\n+    item.mean_critic_score = item.critic_score\n    pass`,
     ],
     [
+      "a library's module",
+      "== b.py\nclass Host:\n    def ip_address(self):\n        pass\n== a.py\nimport ipaddress\n+print(ipaddress.ip_address(1), ipaddress.ip_adress_v4)",
+    ],
+    [
       "an object whose other fields nothing declares",
       `${RATING}== a.py\ndef f(item):\n+    return item.audience_score + item.critic_score\n    pass`,
     ],

@@ -100,6 +100,11 @@ ruleCases("misused-name", {
     ["a type in a text", "a.py", 'def check(arg):\n    »raise ValueError(f"{str!r} is invalid")'],
   ],
   safe: [
+    [
+      "a ref that the markup reads and sets",
+      "A.vue",
+      '<template>\n<p :class="{ closed: !open }" @click="open = true" />\n</template>\n<script setup>\nconst open = ref(false);\n</script>',
+    ],
     ["a bound in a text", "a.py", 'def show(span):\n    return f"{span.lower} to {span.upper}"'],
     ["a variable with a type's name", "a.py", 'def show(list):\n    return f"{list}"'],
   ],

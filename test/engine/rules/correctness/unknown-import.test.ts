@@ -157,6 +157,14 @@ markedCases("unknown-import", {
       "classes that are named in place and exist",
       inApp("M\\Token::all(new Models\\Token(), \\App\\Models\\Token::KIND, \\Other\\Thing::make());"),
     ],
+    [
+      "a name that a package gives through two barrels",
+      "== core.ts\nexport * from '@tiptap/core';\n== all.ts\nexport * from './core';\nexport const a = 1;\n== a.ts\n+import { Extension } from './all';\nuse(Extension);",
+    ],
+    [
+      "a file that is served",
+      '== tsconfig.json\n{"compilerOptions": {"baseUrl": "."}}\n== public/icon.svg\n<svg />\n== a.ts\n+import icon from "/icon.svg";\nuse(icon);',
+    ],
     ["a class that is only spelt", inApp("return \\App\\Models\\Tokens::class;")],
     [
       "a class that is asked for first",

@@ -431,6 +431,19 @@ markedCases("unknown-member", {
       "an enum's method on a member that is given an object",
       "== a.py\nfrom enum import Enum\nclass Scene:\n    pass\nclass Chat(Enum):\n    SHEET = Scene()\n    def title(self):\n        pass\n+Chat.SHEET.title()",
     ],
+    [
+      "a method that a class with no name has",
+      "== a.php\n<?php\nclass Job {\n  function run() {\n+    return $this->step();\n  }\n}\n$job = new class extends Job { function step() {} };\n" +
+        Array.from({ length: 400 }, (_, at) => `== f${at}.php\n<?php\nfunction f${at}() {}\n`).join(""),
+    ],
+    [
+      "a library's type of the same name",
+      "== Search/File.cs\nnamespace Shop.Search;\npublic class File { }\n== Store.cs\nnamespace Shop.Files;\nclass Store {\n  void Save() {\n+    File.Delete(path);\n  }\n}",
+    ],
+    [
+      "a property from an extension block",
+      "== Book.cs\nnamespace Shop;\npublic class Book { }\n== More.cs\nnamespace Shop;\nstatic class More {\n  extension(Book book) {\n    public bool IsDue => true;\n  }\n}\n== A.cs\nnamespace Shop;\nclass A {\n  bool F(Book book) {\n+    return book.IsDue;\n  }\n}",
+    ],
     ["a field that any code may set", served("public", "$this->repo->findOne(1)")],
   ],
 });

@@ -355,6 +355,23 @@ markedCases("unknown-name", {
   ],
   safe: [
     [
+      "a loop's variable in markup, whose namesake goes",
+      '== A.vue\n<template>\n<p v-for="tag in tags">{{ tag.name }}</p>\n</template>\n<script>\nexport default { methods: {\n-  show(tag) { return tag.id; },\n} };\n</script>',
+    ],
+    [
+      "a variable that `setup` now hands to the markup",
+      '== A.vue\n<template>\n<p>{{ t("a") }}</p>\n</template>\n<script>\n-const { t } = useI18n();\n+export default { setup() { const { t } = useI18n(); return { t }; } };\n</script>',
+    ],
+    [
+      "a type on a tagged template",
+      "== a.ts\nimport { sql } from 'kysely';\n+export const no = where(sql<boolean>`false`);",
+    ],
+    ["a member of a struct", "== a.rb\nPoint = Struct.new(:x, :w) do\n  def right\n+    x + w\n  end\nend"],
+    [
+      "a class that a script hangs on the window",
+      "== a.js\n(function () {\n  this.EditPage = class EditPage {};\n})();\n+register(EditPage);\n== b.js\nfunction register() {}",
+    ],
+    [
       "a bare key in a string",
       '== a.php\n<?php\nfunction f($row) {\n+  return "at $row[ip_addr] in $row[switch]" . <<<T\n+  $row[mask]\n+  T;\n}',
     ],

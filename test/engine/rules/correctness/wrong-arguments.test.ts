@@ -517,6 +517,14 @@ markedCases("wrong-arguments", {
       "a plain function that a thread runs",
       "== a.py\nimport asyncio\ndef count() -> int:\n    return 1\nasync def f():\n+    return await asyncio.to_thread(count)\n    pass",
     ],
+    [
+      "a gathering parameter that is given by name",
+      '== A.cs\nclass A {\n  static string Join(string root, int? os, params string[] parts) => root;\n+  static string F(string[] all) => Join(root: "a", os: null, parts: all);\n}',
+    ],
+    [
+      "a record's accessor beside a static namesake",
+      "== Place.java\nrecord Place(String mapUrl) {\n  static String mapUrl(int provider) { return null; }\n}\n== A.java\nclass A {\n  String f(Place place) {\n+    return place.mapUrl();\n  }\n}",
+    ],
     ["a constant that holds a function", "== a.py\nGREETING = make()\n+print(GREETING())"],
     [
       "a plain function that hands on a future",

@@ -147,9 +147,11 @@ function filledElement(loop: Loop, { source, show }: CodeContext): CodeHit | nul
 }
 
 /** `reason[reason]`, for `reasons[reason]`. */
-function indexedByItself(node: Index, { show }: CodeContext): CodeHit | null {
+function indexedByItself(node: Index, { source, show }: CodeContext): CodeHit | null {
   const { object, index } = node;
   if (object.kind !== "name" || index?.kind !== "name" || object.name !== index.name) return null;
+  // A type may be its own argument, as in `list[list]`.
+  if (!source.variables.of(object)?.bindings.some((one) => enclosing(one.node, "function"))) return null;
   return {
     at: node,
     title: `${show(object)} is indexed by itself`,

@@ -89,7 +89,7 @@ function* repeatedKeys(items: readonly Node[], { source, show }: CodeContext): I
   for (const item of items) {
     if (item.kind !== "pair" || item.key === null || item.value.kind === "function") continue;
     // As written, since `1` and `"1"`, or `:a` and `"a"`, may be different keys.
-    const key = source.textOf({ start: item.start, end: item.value.start }).replace(/\s/g, "") || item.key;
+    const key = source.textOf({ start: item.start, end: item.value.start }).replace(/\s*(:|=>)?\s*$/, "") || item.key;
     const first = seen.get(key);
     seen.set(key, item.value);
     if (!first || !source.isReal(first) || source.textOf(first) === source.textOf(item.value)) continue;

@@ -43,6 +43,8 @@ const INHERITS =
 interface Suspect {
   node: Member;
   isOnSelf: boolean;
+  /** It is a whole module of one word, which is a library unless a file has its name. */
+  isModule: boolean;
   /** What the removed lines asked of the same object. */
   former: string[];
   /** Those, and what the code around asks of it. */
@@ -76,12 +78,14 @@ function suspectOf(node: Member, source: Source, removed: string): Suspect {
   const companions = [...new Set([...former, ...telling, ...own])].filter(
     (one) => one !== node.name && /^\w+$/.test(one),
   );
-  return { node, isOnSelf, former, companions: companions.slice(0, MAX_COMPANIONS) };
+  const imported = source.variables.of(node.object)?.bindings[0]?.node;
+  const isModule = imported?.kind === "import" && imported.module === source.textOf(node.object);
+  return { node, isOnSelf, isModule, former, companions: companions.slice(0, MAX_COMPANIONS) };
 }
 
 /** The likeliest first. A companion of one word counts half, and a file that has the object's name counts as one. */
 async function homesOf(suspect: Suspect, repository: ChangedRepository, path: string): Promise<Home[]> {
-  const { node, isOnSelf, companions } = suspect;
+  const { node, isOnSelf, isModule, companions } = suspect;
   // A file often wraps another object's methods under like names.
   const isKin = (other: string): boolean =>
     (isOnSelf || other !== path) && dialectOf(other)?.family === dialectOf(path)?.family && !NOT_OURS.test(other);
@@ -91,7 +95,8 @@ async function homesOf(suspect: Suspect, repository: ChangedRepository, path: st
   const homes = new Map<string, Home>();
   for (const name of companions) {
     const isCommon = repository.holdersOf(name).length > MAX_FILES;
-    const isWanted = (one: string): boolean => !homes.has(one) && isKin(one) && (!isCommon || isNamesake(one));
+    const isWanted = (one: string): boolean =>
+      !homes.has(one) && isKin(one) && (!(isCommon || isModule) || isNamesake(one));
     for await (const file of repository.mentioning(name, isWanted)) {
       const declared = declaredIn(file.text);
       const known = companions.filter((one) => declared.includes(one));

@@ -11,6 +11,8 @@ import { nearestName } from "../names/nearest.ts";
 import { ChangedRepository } from "../names/repository.ts";
 
 const MAX_READS = 10;
+/** Such a file reopens a library's class, whose fields are set out of view. */
+const PATCHES = /initializers\/|core_ext|patch/;
 /** What can be asked of `nil`, so that a field which is never set may be meant as one. */
 const ASKED_OF_NIL = /^(\w+\?|to_\w+|try!?|presence|inspect|class|dup|hash|then|tap)$/;
 
@@ -76,7 +78,7 @@ async function isHeardOf(node: Member, source: Source, path: string, repository:
 
 export async function strayReads(source: Source, { file, change }: ChangeContext): Promise<LineHit[]> {
   const repository = ChangedRepository.of(change);
-  if (!source.whole || !repository.isWhole) return [];
+  if (!source.whole || !repository.isWhole || PATCHES.test(file.path)) return [];
   if (
     /instance_variable_set|setattr\(|__getattr__|__dict__|__get\(|\$this->[${]|assign\(this|\bdefined\?/.test(
       source.text,
