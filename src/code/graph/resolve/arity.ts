@@ -40,9 +40,9 @@ function fills(
   const given = count + Number(asHash);
   const names = asHash ? [] : keywords;
   if (given > positional.length && !parameters.includes("*")) return { kind: "too-many", most: positional.length };
-  // Where any argument may be named, so may the one that gathers the others.
-  const { restTakesKeywords, namedArguments } = symbol.file.traits;
-  const takesAnyKeyword = parameters.includes(restTakesKeywords || namedArguments ? "*" : "**");
+  // Where a list of a declared type gathers the other arguments, that list may be given by name.
+  const { restTakesKeywords, namedArguments, typedSignatures } = symbol.file.traits;
+  const takesAnyKeyword = parameters.includes(restTakesKeywords || (namedArguments && typedSignatures) ? "*" : "**");
   const keyword = takesAnyKeyword ? undefined : names.find((name) => !parameters.some((one) => bare(one) === name));
   if (keyword !== undefined) return { kind: "unknown-keyword", keyword };
   const twice =

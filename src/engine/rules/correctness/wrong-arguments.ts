@@ -213,7 +213,10 @@ export const wrongArguments: GraphRule = {
       const callback = call.args.find(({ kind }) => kind === "function");
       return file.firstTouched(source.lineAt(call.callee.end - 1), source.lineAt(callback?.start ?? call.end - 1));
     };
-    const sites = callSites(source, facts, (call) => touchedLine(call) !== null);
+    // After a cast, the grammar may take the type arguments of `new A<B>(c)` for two comparisons.
+    const isMisread = ({ form, args, end }: Call): boolean =>
+      form === "new" && args.length === 0 && source.text[end] === "<";
+    const sites = callSites(source, facts, (call) => touchedLine(call) !== null && !isMisread(call));
     const judged = await graph.after.settle(() =>
       sites.map((site) =>
         judge(forwarded(site, source, graph.after) ?? { ...site, callee: site.call.callee }, source, context),

@@ -492,6 +492,11 @@ markedCases("wrong-arguments", {
 markedCases("wrong-arguments", {
   faulty: [
     [
+      "a keyword for a function that gathers only values",
+      "== a.py\ndef get(url, *parts):\n    pass\n+get(1, timeout=2)",
+      { line: 3 },
+    ],
+    [
       "a base's constructor",
       "== a.py\nclass B:\n    def __init__(self, a, b):\n        pass\nclass A(B):\n    def __init__(self):\n        self.x = 1\n+        super().__init__(1)",
       { line: 7 },
@@ -524,6 +529,11 @@ markedCases("wrong-arguments", {
     [
       "a record's accessor beside a static namesake",
       "== Place.java\nrecord Place(String mapUrl) {\n  static String mapUrl(int provider) { return null; }\n}\n== A.java\nclass A {\n  String f(Place place) {\n+    return place.mapUrl();\n  }\n}",
+    ],
+    ["a keyword that the function gathers", "== a.py\ndef get(url, **options):\n    pass\n+get(1, timeout=2)"],
+    [
+      "a generic type that is made after a cast",
+      "== A.cs\nclass Shown<T> { public Shown(T value) {} }\nclass A {\n+  object F(Config.Scope v) => (object)new Shown<Config.Scope>(v);\n}",
     ],
     ["a constant that holds a function", "== a.py\nGREETING = make()\n+print(GREETING())"],
     [
