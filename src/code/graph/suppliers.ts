@@ -91,9 +91,14 @@ export class Suppliers {
     return false;
   }
 
-  /** Its own file hands the holder to a function and keeps no result, as a helper is used that adds members. */
+  /** Its own file gives the holder members by computed names, or hands it to a helper and keeps no result. */
   async isHandedOver({ name, file }: CodeSymbol): Promise<boolean> {
-    if (!this.#table.lendsMethods || !/^[\w$]+$/.test(name)) return false;
+    if (!this.#table.isDuckTyped || !/^[\w$]+$/.test(name)) return false;
+    const computed = new RegExp(
+      `\\b${escaped(name)}(\\.prototype)?\\[[^\\n]*\\]\\s*=[^=]|\\b(setattr|assign|definePropert\\w+)\\(\\s*${escaped(name)}\\b`,
+    );
+    if (computed.test(await this.#read(file.path))) return true;
+    if (!this.#table.lendsMethods) return false;
     const handed = new RegExp(`^[\\w$.]+\\(([^()\\n]*, *)?${escaped(name)}(\\.prototype)?\\s*[,)]`, "m");
     return handed.test(await this.#read(file.path));
   }
@@ -129,7 +134,7 @@ export class Suppliers {
     const word = this.#name.replace(/\W/g, "");
     const name = `${escaped(this.#name)}(?![\\w$])`;
     // Alone or among the targets of one assignment, where a keyword argument's `=` has no space before it.
-    const assigned = `[ \\t]*(?:\\[[^\\n\\]]*\\]|,[\\w.,$> \\t-]*[\\])]?[ \\t]|[\\])])?[ \\t]*(?:\\|\\||\\?\\?)?=(?![=>])`;
+    const assigned = `[ \\t]*(?:\\[[^\\n\\]]*\\]|,[\\w.,$>* \\t-]*[\\])]?[ \\t]|[\\])])?[ \\t]*(?:\\|\\||\\?\\?)?=(?![=>])`;
     const bound = `(?<=\\bas [\\w.]+)[:,]|(?<=\\bfor [\\w., ]+)[ \\t]+in\\b`;
     const written = new RegExp(`([\\w$]*)[\\])]?(?:\\.|->|::\\$)${name}(?:${assigned}|${bound})`, "g");
     const made = new RegExp(

@@ -92,6 +92,9 @@ export class TypeScriptImports implements ImportChecker {
     const listed = listedExports(text);
     if (listed) return name === "default" || listed.includes(name) ? null : path;
     const word = wordPattern(name);
+    // This plug-in of Babel's makes the default export the module itself.
+    if (/^export default \{/m.test(text) && (await this.#isDeclared(file.path, "babel-plugin-add-module-exports")))
+      return null;
     if (/\bexports\b|^export\s*=|^declare module\b/m.test(text) || !/^export\s/m.test(text)) return null;
     // A declaration file offers all that it declares.
     const declared = new RegExp(

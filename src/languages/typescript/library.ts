@@ -97,7 +97,7 @@ export const library: LibraryTable = {
     types: oneOf("Promise PromiseLike"),
     continued: oneOf("then"),
     optional:
-      /^((\w+\.)?(act|\$?nextTick|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect)$/,
+      /^((\w+\.)?(act|setState|\$?nextTick|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect)$/,
     made: [
       api(/^(|window|globalThis)$/, "fetch"),
       api(AXIOS, VERBS),

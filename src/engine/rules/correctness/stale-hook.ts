@@ -13,7 +13,7 @@ const ON_PURPOSE = /exhaustive|eslint-disable|intention|deliberat|on purpose|onl
 const VERSION = /(\.(id|key|hash|version|revision)|[uU]pdatedAt)\.$/;
 /** A user's preferences seldom change while a component is shown. */
 const PREFERENCE = /(locale|language|theme|colorScheme|time_?zone|currency)$/i;
-const HOLDS_DATA = /State|Reducer|Query|Selector|Store|Params|Context|SWR|Atom/;
+const HOLDS_DATA = /State|Reducer|Query|Selector|Store|Params|Context|SWR|Atom|Deferred|Debounce|Throttle/;
 const KEY = /(Key|Hash|Signature)$/;
 /** To leave out more than this is a choice, made to spare renders. */
 const MAX_OVERLOOKED = 3;

@@ -89,6 +89,11 @@ ruleCases("copy-slip", {
       "a.php",
       "<?php\nfunction f($given) {\n  $tags = [];\n  foreach ($given as $tag) {\n    »$tag[] = trim($tag);\n  }\n  return $tags;\n}",
     ],
+    [
+      "two swapped values beside two that are right",
+      "a.js",
+      "function f(search) {\n  »draw({ startDate: search.to, endDate: search.from });\n  list({ startDate: search.from, endDate: search.to });\n}",
+    ],
     ["a value indexed by itself", "a.py", "def f(reasons, reason):\n    »reason[reason].append(1)"],
   ],
   safe: [
@@ -99,6 +104,11 @@ ruleCases("copy-slip", {
     ],
     ["a type that is its own argument", "a.py", "Trades = list[list]"],
     ["keys that differ in their spaces", "a.js", "const blocks = { 'x ': 1, ' x': 2 };"],
+    [
+      "a query for messages both ways round",
+      "a.php",
+      "<?php\nfunction f($dm) {\n  return Message::where(['to_id' => $dm->to_id])->orWhere(['to_id' => $dm->from_id, 'from_id' => $dm->to_id]);\n}",
+    ],
     [
       "a query for the reverse of a relation",
       "a.py",

@@ -14,6 +14,11 @@ ruleCases("stale-hook", {
     ],
 
     [
+      "a deferred value",
+      ...component("const wanted = useDeferredValue(filter);\n»return useMemo(() => find(items, wanted), [items]);"),
+      { severity: "Medium" },
+    ],
+    [
       "a preference, as a nit",
       ...component("const { locale } = useSettings();\n»return useMemo(() => sort(items, locale), [items]);"),
       { severity: "Low" },

@@ -165,6 +165,10 @@ markedCases("unknown-import", {
       "a file that is served",
       '== tsconfig.json\n{"compilerOptions": {"baseUrl": "."}}\n== public/icon.svg\n<svg />\n== a.ts\n+import icon from "/icon.svg";\nuse(icon);',
     ],
+    [
+      "a default export that Babel makes the module",
+      '== package.json\n{"devDependencies": {"babel-plugin-add-module-exports": "1"}}\n== all.js\nexport default { sync: 1 };\n== a.js\n+import { sync } from "./all";\nuse(sync);',
+    ],
     ["a class that is only spelt", inApp("return \\App\\Models\\Tokens::class;")],
     [
       "a class that is asked for first",

@@ -444,6 +444,14 @@ markedCases("unknown-member", {
       "a property from an extension block",
       "== Book.cs\nnamespace Shop;\npublic class Book { }\n== More.cs\nnamespace Shop;\nstatic class More {\n  extension(Book book) {\n    public bool IsDue => true;\n  }\n}\n== A.cs\nnamespace Shop;\nclass A {\n  bool F(Book book) {\n+    return book.IsDue;\n  }\n}",
     ],
+    [
+      "a member that a loop gives to a class",
+      "== problem.js\nclass Problem {}\nfor (const key of KINDS)\n  Problem[key] = make(key);\nmodule.exports = Problem;\n== a.js\nconst Problem = require('./problem');\n+throw Problem.user.notFound();",
+    ],
+    [
+      "a field among the targets of one assignment",
+      "== a.py\nclass Server:\n    def start(self):\n        self.manager, self.info, *_ = launch()\n    def stop(self):\n+        self.manager.stop()\n        pass",
+    ],
     ["a field that any code may set", served("public", "$this->repo->findOne(1)")],
   ],
 });

@@ -1,6 +1,6 @@
 /** Finds a value that is given to the opposite of what its name says, as in `setEnd(start)`. */
 import type { Node } from "../../../../code/syntax/nodes.ts";
-import { enclosing, enclosingSymbol, simpleName } from "../../../../code/syntax/shapes.ts";
+import { enclosingSymbol, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { pathOf } from "../../../../code/syntax/truth.ts";
 import { commentAt, startingIn, statementOf } from "../../../../code/syntax/usage.ts";
@@ -65,9 +65,9 @@ function isMeant(source: Source, { node }: Giving): boolean {
 function areCrossed(a: Giving, b: Giving): boolean {
   if (a.taker === b.taker || a.node.parent !== b.node.parent) return false;
   // A query may well ask for the reverse of a relation.
-  const call = enclosing(a.node, "call");
-  if (a.taker === b.given && b.taker === a.given)
-    return a.node.kind === "pair" && !(call && ASKS.test(simpleName(call) ?? ""));
+  const call = a.node.parent?.kind === "call" ? a.node.parent : a.node.parent?.parent;
+  if (call?.kind === "call" && ASKS.test(simpleName(call) ?? "")) return false;
+  if (a.taker === b.given && b.taker === a.given) return a.node.kind === "pair";
   const [taker, given] = [sideOf(a.taker), sideOf(a.given)];
   return taker !== undefined && given === (taker ^ 1) && sideOf(b.taker) === given && sideOf(b.given) === taker;
 }
@@ -102,10 +102,7 @@ export function* opposites({ source, show }: CodeContext): Iterable<CodeHit> {
       ];
       const other = rivals.find((one) => one.node.start > slip.node.start && areCrossed(slip, one));
       const meant = other ? undefined : neglectedBy(source, slip, sided, holder);
-      // Both ways round, as in a query for the messages between two people.
-      const isMirror =
-        other && all.some(({ taker, value }) => taker === slip.taker && pathOf(value) === pathOf(other.value));
-      if ((!other && !meant) || isMirror || isMeant(source, slip)) continue;
+      if ((!other && !meant) || isMeant(source, slip)) continue;
       const right = other?.value ?? meant ?? slip.value;
       yield {
         at: slip.node,

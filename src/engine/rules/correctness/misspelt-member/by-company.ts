@@ -127,9 +127,8 @@ function rivalIn({ declared, text }: Home, { node: { name }, isOnSelf, former }:
   const replaced = former.find((one) => declared.includes(one) && (one === typo || isNear(one)));
   // A class overrides some of a base's methods, and calls their like-named kin.
   if (replaced || typo || (isOnSelf && !isClosed)) return replaced ?? typo;
-  const alike = declared.filter((one) => isNear(one) && sharedWith(one) > 1);
-  // Another verb makes another method.
-  const fitting = alike.filter((one) => sharedWith(one) === words.length || wordsOf(one)[0] === words[0]);
+  // With nothing replaced, only a lost word is a slip. Another word most often makes another method.
+  const fitting = declared.filter((one) => isNear(one) && sharedWith(one) === words.length);
   return fitting.length > 0 ? closest(name, fitting) : null;
 }
 
