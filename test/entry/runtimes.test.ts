@@ -9,6 +9,7 @@ import { makeFolder } from "../support/git.ts";
 import { describeWith } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
 import { upload } from "../support/repository.ts";
+import { linesReported } from "../support/rule-cases.ts";
 import { logOf, resultAt } from "../support/sarif.ts";
 import { startServer } from "../support/server.ts";
 import { review } from "../support/service.ts";
@@ -56,7 +57,7 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
 
   test("every language gives the same findings as in Node, and every model pass runs", async () => {
     const report = await (await post(EVERY_GRAMMAR, "format=json&depth=deep")).json();
-    expect(report.findings.filter(({ rule }) => rule === "swallowed-error")).toHaveLength(10);
+    expect(linesReported(report, "swallowed-error")).toHaveLength(10);
     expect(report.findings).toEqual((await review(EVERY_GRAMMAR)).findings);
     expect(report.specialists.map(({ model }) => model)).toEqual(Array(8).fill("done"));
   });

@@ -5,7 +5,6 @@ import { eventsOf, serviceWith } from "../support/service.ts";
 import { linesOf } from "./hostile-inputs.ts";
 
 const SLOW = 120_000;
-const filesOf = (count, text) => linesOf(count, (at) => newFile(`src/f${at}.js`, text).trimEnd()).concat("\n");
 const injections = (count) =>
   newFile(
     "a.js",
@@ -16,12 +15,13 @@ test(
   "past the limit the worst findings are listed, the rest are counted, and the decision stands",
   async () => {
     const report = await serviceWith().review(
-      filesOf(1100, "try { save(); } catch {}") + INJECTION,
+      // Each has its own title, since repeats are one finding.
+      `${linesOf(1100, (at) => newFile(`src/f${at}.js`, `function f() { a${at} == 1; }`).trimEnd())}\n${INJECTION}`,
       "specialists=correctness,security",
     );
     expect(report.findings).toHaveLength(1000);
     expect(report.findings[0].rule).toBe("sql-injection");
-    expect(report.gaps.join()).toMatch(/101 findings \(101 \w+\), 101 of `swallowed-error`/);
+    expect(report.gaps.join()).toMatch(/101 findings \(101 \w+\), 101 of `no-effect`/);
     expect(report.overall).toMatchObject({
       decision: "BLOCK",
       complete: true,

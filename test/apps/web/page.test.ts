@@ -137,7 +137,7 @@ describeWith("chromium", "the page, with rules alone", () => {
     await button(page, "Show everything").click();
     await page.getByRole("searchbox").fill("STOCK.ts");
     await shown().toEqual(["T1", "Pf1"]);
-    await textOf(page.locator(".index [role=status]")).toBe("2 of 7 findings");
+    await textOf(page.locator(".index [role=status]")).toBe("2 of 6 findings");
   });
 
   test("each format is exported as the service renders it", async () => {

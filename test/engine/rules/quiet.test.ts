@@ -223,10 +223,15 @@ test.each([
 });
 
 test("a promise that a page's handler leaves to run is a nit, and on a server it is more", async () => {
-  const code = "async function send() { await post(); }\nexport function onChange() {\n  send();\n}";
+  const code = "async function send() { await post(); }\nexport function onChange() {\n  send();\n}\nawait send();";
   const ask = (path) => review(newFile(path, code), "specialists=correctness");
   const reports = await Promise.all(["app/frontend/form.js", "server/form.js"].map(ask));
   expect(reports.map(({ findings }) => findings.map(({ severity }) => severity))).toEqual([["Low"], ["Medium"]]);
+  const neverAwaited = await review(
+    newFile("server/form.js", code.replace("await send();", "")),
+    "specialists=correctness",
+  );
+  expect(neverAwaited.findings).toMatchObject([{ rule: "floating-promise", severity: "Low" }]);
 });
 
 test.each([
