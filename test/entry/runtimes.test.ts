@@ -9,7 +9,6 @@ import { makeFolder } from "../support/git.ts";
 import { describeWith } from "../support/programs.ts";
 import { startRedis } from "../support/redis.ts";
 import { upload } from "../support/repository.ts";
-import { linesReported } from "../support/rule-cases.ts";
 import { logOf, resultAt } from "../support/sarif.ts";
 import { startServer } from "../support/server.ts";
 import { review } from "../support/service.ts";
@@ -57,7 +56,10 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
 
   test("every language gives the same findings as in Node, and every model pass runs", async () => {
     const report = await (await post(EVERY_GRAMMAR, "format=json&depth=deep")).json();
-    expect(linesReported(report, "swallowed-error")).toHaveLength(10);
+    // Repeats are one finding, which quotes each of their files.
+    const swallowed = report.findings.filter(({ rule }) => rule === "swallowed-error");
+    const files = swallowed.flatMap(({ evidence }) => evidence.map(({ file }) => file));
+    expect(files.sort().join(" ")).toBe("A.cs A.java a.go a.js a.php a.py a.rb a.rs a.ts a.tsx");
     expect(report.findings).toEqual((await review(EVERY_GRAMMAR)).findings);
     expect(report.specialists.map(({ model }) => model)).toEqual(Array(8).fill("done"));
   });
