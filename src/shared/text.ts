@@ -59,3 +59,8 @@ export function isMinifiedShape(size: number, lines: number): boolean {
 export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, "\ufffd");
 }
+
+/** As a part of a regular expression that matches just this text. */
+export function escaped(text: string): string {
+  return text.replace(/\W/g, "\\$&");
+}

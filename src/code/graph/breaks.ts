@@ -1,3 +1,4 @@
+import { escaped } from "../../shared/text.ts";
 import { wordsOf } from "../../shared/wording.ts";
 import { absenceOf } from "./absence.ts";
 import type { SymbolChange } from "./changes.ts";
@@ -102,7 +103,7 @@ const isInMarkup = ({ file: { traits } }: Reference): boolean =>
 /** Markup still finds a function under its old name if a string registers or aliases it so. */
 async function isNamedInString({ name }: CodeSymbol, { path }: SymbolChange, { side }: CodeGraph): Promise<boolean> {
   const text = (await side.corpus.repository.read(path)) ?? "";
-  const word = name.replace(/\W/g, "\\$&");
+  const word = escaped(name);
   // The value of a directive, as in `@click="save"`, is a use and no string.
   return new RegExp(`(?<![@:][\\w.:-]*=)["']${word}["']|\\b(alias |(alias_method|delegate) :)${word}\\b`).test(text);
 }

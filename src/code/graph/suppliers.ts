@@ -1,5 +1,5 @@
 import { folderOf } from "../../shared/paths.ts";
-import { splitLines } from "../../shared/text.ts";
+import { escaped, splitLines } from "../../shared/text.ts";
 import { wordsOf } from "../../shared/wording.ts";
 import type { CodeGraph } from "./code-graph.ts";
 import { type CodeSymbol, isCall, type Reference } from "./file.ts";
@@ -17,8 +17,6 @@ export interface Extent {
   /** Files that count as a whole. */
   paths: readonly string[];
 }
-
-const escaped = (name: string): string => name.replace(/\W/g, "\\$&");
 
 /** A variable that is named for something else, in a file that never names the type, is not one of its instances. */
 function mayStandFor(receiver: string, types: readonly string[], text: string): boolean {
@@ -97,10 +95,11 @@ export class Suppliers {
     const computed = new RegExp(
       `\\b${escaped(name)}(\\.prototype)?\\[[^\\n]*\\]\\s*=[^=]|\\b(setattr|assign|definePropert\\w+)\\(\\s*${escaped(name)}\\b`,
     );
-    if (computed.test(await this.#read(file.path))) return true;
+    const text = await this.#read(file.path);
+    if (computed.test(text)) return true;
     if (!this.#table.lendsMethods) return false;
     const handed = new RegExp(`^[\\w$.]+\\(([^()\\n]*, *)?${escaped(name)}(\\.prototype)?\\s*[,)]`, "m");
-    return handed.test(await this.#read(file.path));
+    return handed.test(text);
   }
 
   /** The method is run on another object, or its holder is mixed into one, so the current object may be anything. */

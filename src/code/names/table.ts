@@ -1,4 +1,5 @@
 /** What a language says about which names exist. */
+import { escaped } from "../../shared/text.ts";
 import type { Import, Span } from "../syntax/nodes.ts";
 import type { SyntaxTree } from "../syntax/tree.ts";
 import type { BoundName, NameUse, Scopes } from "./scopes.ts";
@@ -66,7 +67,7 @@ export interface Outcome {
 
 /** A name as part of a regular expression, where it matches only as a whole word. */
 export function wordPattern(name: string): string {
-  return `(?<![\\w$])${name.replace(/[^\w]/g, "\\$&")}(?![\\w$])`;
+  return `(?<![\\w$])${escaped(name)}(?![\\w$])`;
 }
 
 export function wordSet(words: string): ReadonlySet<string> {

@@ -138,6 +138,11 @@ export class ChangedFile {
     for (const line of shown.all) if (line.kind !== "context") yield [shown.numberOf(line), line.text];
   }
 
+  /** The removed lines as one text. */
+  removedText(): string {
+    return Array.from(this.changedLines("old"), ([, text]) => text).join("\n");
+  }
+
   /** The most that is known of a side: the whole file if it came, otherwise the hunks. */
   excerpts(side: Side): Excerpt[] {
     if (!this.#wholeLines) return this.hunkExcerpts(side);

@@ -60,7 +60,7 @@ export function callSites(source: Source, file: GraphFile, isWanted: (call: Call
 
 /** The same code stood in the file before, so the change has only moved it or touched its line. */
 export function stoodBefore(node: Node, source: Source, { file }: GraphContext): boolean {
-  const removed = withoutSpacing(Array.from(file.changedLines("old"), ([, text]) => text).join(""));
+  const removed = withoutSpacing(file.removedText());
   const code = withoutSpacing(source.textOf(node));
   return removed
     .split(code)

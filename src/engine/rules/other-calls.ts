@@ -1,10 +1,12 @@
 /** How the rest of the repository calls a function, which shows what it gives even where the graph cannot resolve it. */
+
 import { rootOf } from "../../code/syntax/library-calls.ts";
 import type { Call } from "../../code/syntax/nodes.ts";
 import { enclosing, receiverOf, simpleName } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import { pathOf } from "../../code/syntax/truth.ts";
 import type { Evidence } from "../../contract/report.ts";
+import { escaped } from "../../shared/text.ts";
 import type { ChangeContext } from "./rule.ts";
 
 const MAX_FILES = 12;
@@ -40,7 +42,7 @@ export function hasSharedName(source: Source, { callee, form }: Call): boolean {
 /** Calls that are spelt like this one, in any case, on lines that the change did not write. */
 export async function otherCallsOf(source: Source, call: Call, context: ChangeContext): Promise<OtherCall[]> {
   const { neighbours, change, budget, file } = context;
-  const callee = source.textOf(call.callee).replace(/[^\w]/g, "\\$&");
+  const callee = escaped(source.textOf(call.callee));
   const pattern = new RegExp(`(?<![\\w$.>])${callee}(?=\\()`, call.callee.kind === "member" ? "gi" : "g");
   const receiver = simpleName(receiverOf(call) ?? call) ?? "";
   const paths = (await neighbours?.pathsNaming(simpleName(call) ?? "", receiver)) ?? [];

@@ -33,7 +33,7 @@ const WORDS = wordSet(`
   totally touch touched touches touching traits transaction transform trashed truncate type under unguard unguarded
   union unique unread unset unverified update updated updating upsert use uses using valid value values vector
   vectors verification verified violation visible was when where wheres with within without withs wrap write year
-  ulid uuid ids dynamic
+  ulid uuid
 `);
 
 /** `whereTitle` works for any column, and a trait is set up by a method that has its name. */

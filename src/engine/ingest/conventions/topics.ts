@@ -1,4 +1,5 @@
 import { LANGUAGES } from "../../../languages/index.ts";
+import { escaped } from "../../../shared/text.ts";
 
 /** How a project's conventions speak of what a rule checks. */
 export interface Topic {
@@ -27,7 +28,7 @@ export function topicsOf(rules: readonly KnownRule[]): FiledTopic[] {
 /** Conventions are checked on syntax trees, so only these languages can be their subject. */
 const PARSED = LANGUAGES.filter(({ syntax }) => syntax);
 
-const patternOf = (title: string): string => String.raw`\b${title.replace(/\W/g, "\\$&")}(?![\w#+])`;
+const patternOf = (title: string): string => String.raw`\b${escaped(title)}(?![\w#+])`;
 
 export const LANGUAGE_WORDS: Readonly<Record<string, RegExp>> = Object.fromEntries(
   PARSED.map(({ name, title, text }) => [name, text.inProse ?? new RegExp(patternOf(title))]),

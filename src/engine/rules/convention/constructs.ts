@@ -2,6 +2,7 @@ import { spellingsOf } from "../../../code/flow/spellings.ts";
 import type { Span } from "../../../code/syntax/nodes.ts";
 import { simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { escaped } from "../../../shared/text.ts";
 
 const KEYWORD =
   /^(enum|namespace|class|interface|unsafe|goto|global|lambda|let|else|switch|with|assert|dynamic|null|echo|for|while|delete|static)$/;
@@ -53,7 +54,7 @@ function usesOfName(path: string, isMethod: boolean, source: Source): Span[] {
 /** The construct's own characters, spaced in any way, outside strings and, unless it is a directive, comments. */
 function usesInText(construct: string, source: Source): Span[] {
   const tokens = construct.match(/\w+|[^\w\s]+/g) ?? [];
-  const body = tokens.map((token) => token.replace(/\W/g, "\\$&")).join("\\s*");
+  const body = tokens.map(escaped).join("\\s*");
   const edge = (character = ""): string =>
     /\w/.test(character) ? "[\\w$.]" : /[=!<>&|?+*-]/.test(character) ? "[=!<>&|?+*-]" : "(?!)";
   const pattern = new RegExp(`(?<!${edge(construct[0])})${body}(?!${edge(construct.at(-1))})`, "g");

@@ -29,11 +29,14 @@ export async function fieldClassOf(
       const base = resolver.meaning(file, term, "value");
       return base.is === "instance" ? [] : [base.is === "foreign" ? base.name : `${file.nameOfTerm(term)}?`];
     });
-  const { ancestry, outside, hasConstructor } = await after.settle(() => ({
-    ancestry: ancestryOf(symbol, resolver),
-    outside: ancestryOf(symbol, resolver).flatMap(outsideOf),
-    hasConstructor: resolver.members.constructorsOf(symbol).length > 0,
-  }));
+  const { ancestry, outside, hasConstructor } = await after.settle(() => {
+    const ancestry = ancestryOf(symbol, resolver);
+    return {
+      ancestry,
+      outside: ancestry.flatMap(outsideOf),
+      hasConstructor: resolver.members.constructorsOf(symbol).length > 0,
+    };
+  });
   const isRewritten = (one: CodeSymbol): boolean =>
     one.kind !== "class" || one.file.facts.damaged || (one.has(Flag.Decorated | Flag.Open) && !one.has(Flag.Record));
   const bases = outside.filter((name) => !table.emptyBases.test(name));

@@ -197,9 +197,7 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   const awaited = awaitedCallees(source);
   const removed = new Set(Array.from(file.changedLines("old"), ([, text]) => withoutSpacing(text)));
   const awaitedMethods = new Set(
-    [source.text, ...Array.from(file.changedLines("old"), ([, text]) => text)].flatMap((text) =>
-      Array.from(text.matchAll(AWAITED_METHOD), ([, name]) => name),
-    ),
+    [source.text, file.removedText()].flatMap((text) => Array.from(text.matchAll(AWAITED_METHOD), ([, name]) => name)),
   );
   const inFile = { ...context, source, show: showerOf(source, change) };
   const hits: LineHit[] = [];

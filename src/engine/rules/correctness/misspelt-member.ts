@@ -4,6 +4,7 @@ import { enclosing, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
 import { isNeverReviewed } from "../../../languages/index.ts";
+import { escaped } from "../../../shared/text.ts";
 import { code } from "../../../shared/wording.ts";
 import { replacementFor } from "../replacement.ts";
 import type { ChangeContext, ChangeRule, LineHit } from "../rule.ts";
@@ -75,7 +76,7 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     source.text.slice(Math.max(object.start, object.end - 60), object.end);
   for (const node of added.length > 0 ? members : [])
     owned.set(ownerOf(node), (owned.get(ownerOf(node)) ?? new Set<string>()).add(node.name));
-  const removed = added.length > 0 ? Array.from(file.changedLines("old"), ([, text]) => text).join("\n") : "";
+  const removed = added.length > 0 ? file.removedText() : "";
   /** What the removed lines asked of the same object. */
   const formerOf = (node: Member): string[] => {
     const opening = source.textOf({ start: Math.max(node.start, node.end - 80), end: node.end - node.name.length });
@@ -168,7 +169,7 @@ export const misspeltMember: ChangeRule = {
       const { builtIns } = source.language.library;
       for (const suspect of builtIns ? suspectsIn(source, builtIns, context) : []) {
         const { name } = suspect.node;
-        const written = new RegExp(`${source.textOf(suspect.node).replace(/\W/g, "\\$&")}(?![\\w?!])`);
+        const written = new RegExp(`${escaped(source.textOf(suspect.node))}(?![\\w?!])`);
         if ([...file.changedLines("old")].some(([, text]) => written.test(text))) continue;
         const isSure = suspect.type
           ? file.whole

@@ -44,7 +44,7 @@ function isOnlyUsed(name: string, uses: readonly NameUse[], file: ChangeContext[
 
 /** The names that are unbound now, and were not before. */
 function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, parsed }: ChangeContext): Unknown[] {
-  const removedText = table.onlyRemoved ? Array.from(file.changedLines("old"), ([, text]) => text).join("\n") : null;
+  const removedText = table.onlyRemoved ? file.removedText() : null;
   const unbound = [...unboundIn(scopes, table, file.path)].filter(([name]) => removedText?.includes(name) ?? true);
   const [old] = unbound.length > 0 ? parsed.sources("old") : [];
   const oldScopes = scopesOf(old);

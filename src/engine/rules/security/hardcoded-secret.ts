@@ -65,7 +65,7 @@ function* added(file: ChangedFile, budget: Budget): Iterable<LineHit> {
     const remark = remarkOn(secret, file);
     const line = file.firstTouched(firstLine + secret.index, firstLine + secret.lastIndex);
     if (!remark || line === null || !file.isAdded(line)) continue;
-    removed ??= Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
+    removed ??= file.removedText();
     if (!holdsAll(removed, secret, budget))
       yield { ...remark, line, symbol: secret.name ?? "", secretCheck: checkOf(secret), basis: secret.values };
   }

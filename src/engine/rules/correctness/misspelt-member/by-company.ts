@@ -1,4 +1,5 @@
 /** Tells an object of unknown type by the other members that it is asked for, and finds one that its file lacks. */
+
 import { closest } from "fastest-levenshtein";
 import type { FileText } from "../../../../code/names/table.ts";
 import type { Member } from "../../../../code/syntax/nodes.ts";
@@ -8,6 +9,7 @@ import { pathOf } from "../../../../code/syntax/truth.ts";
 import { dialectOf } from "../../../../languages/index.ts";
 import { distinctBy, groupBy } from "../../../../shared/collections.ts";
 import { baseName } from "../../../../shared/paths.ts";
+import { escaped } from "../../../../shared/text.ts";
 import { code, listed, wordsOf } from "../../../../shared/wording.ts";
 import { holdsWord } from "../../../ingest/snapshot/words.ts";
 import type { ChangeContext, LineHit } from "../../rule.ts";
@@ -58,7 +60,6 @@ interface Home extends FileText {
   weight: number;
 }
 
-const escaped = (text: string): string => text.replace(/\W/g, "\\$&");
 const plain = (name: string): string => wordsOf(name).join("");
 const declaredIn = (text: string): string[] =>
   Array.from(text.matchAll(DECLARES), ([, ...names]) => names.find(Boolean) ?? "");
@@ -173,7 +174,7 @@ export async function lackedByCompany(source: Source, context: ChangeContext): P
   const { file, change, budget } = context;
   const repository = ChangedRepository.of(change);
   if (!source.whole || !repository.isWhole || file.traits.checksMembers) return [];
-  const removed = Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
+  const removed = file.removedText();
   const fresh = newlyRead(source, removed, context)
     .map((node) => suspectOf(node, source, removed))
     .filter(({ companions }) => companions.length > 0);

@@ -1,8 +1,10 @@
 /** Finds a call that nearly names a method of the repository, on an object whose type is not known. */
+
 import type { Member, Name } from "../../../../code/syntax/nodes.ts";
 import { enclosing } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { distinctBy } from "../../../../shared/collections.ts";
+import { escaped } from "../../../../shared/text.ts";
 import { code, wordsOf } from "../../../../shared/wording.ts";
 import type { ChangeContext, LineHit } from "../../rule.ts";
 import { nearestName } from "../names/nearest.ts";
@@ -10,8 +12,6 @@ import { ChangedRepository } from "../names/repository.ts";
 
 const MAX_NAMES = 40;
 const MARK = /[?!]$/;
-
-const escaped = (text: string): string => text.replace(/\W/g, "\\$&");
 
 /** `findOpenOrders` and `findOpenInvoices`. */
 function differByOneWord(a: string, b: string): boolean {
@@ -94,7 +94,7 @@ export async function nearOwnMethods(source: Source, { file, change, budget }: C
   const added = callees.filter(
     ({ name, end }) => file.isAdded(source.lineAt(end - 1)) && /^\w+[?!]?$/.test(name) && wordsOf(name).length > 1,
   );
-  const removed = Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
+  const removed = file.removedText();
   const suspects = distinctBy(added, ({ name }) => name)
     .slice(0, MAX_NAMES)
     .map((node) => ({ node, rivals: rivalsOf(node, source, removed) }))

@@ -71,7 +71,7 @@ export async function newInlineImports(context: GraphContext): Promise<ImportSit
   const now = file.diff.additions > 0 ? graph.after.side.loaded(file.path) : null;
   const checker = now && (await checkerOf(now, context));
   if (!now || !checker?.inlineIn) return [];
-  const removed = Array.from(file.changedLines("old"), ([, text]) => text).join("\n");
+  const removed = file.removedText();
   return parsed
     .sources("new")
     .flatMap((source) => checker.inlineIn?.(source, now) ?? [])

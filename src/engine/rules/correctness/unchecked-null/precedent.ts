@@ -6,6 +6,7 @@ import { isCondition, nullTestOf } from "../../../../code/syntax/truth.ts";
 import { startingIn } from "../../../../code/syntax/usage.ts";
 import type { Evidence } from "../../../../contract/report.ts";
 import { identifiersIn, withoutSpacing } from "../../../../shared/wording.ts";
+import type { Change } from "../../../ingest/change.ts";
 import type { Side } from "../../../ingest/diff/types.ts";
 import { namesakesIn, removedEvidence } from "../../both-sides.ts";
 import { hasSharedName, type OtherCall, otherCallsOf } from "../../other-calls.ts";
@@ -26,6 +27,14 @@ interface Precedent {
 const THROWS_IF_ABSENT = /^(delete|update|create)$|Or(Throw|Fail)$|_or_404$/;
 const MAY_GIVE_NULL = /\)\s*(:|->).*(\| ?(null|None|undefined)\b|Optional\[)/;
 
+/** A signature that no longer allows for nothing makes the test needless. */
+function stopsGivingNull(callee: string, { files }: Change): boolean {
+  const allowsNull = (line: string): boolean => line.includes(callee) && MAY_GIVE_NULL.test(line);
+  const countOn = (side: Side): number =>
+    files.flatMap((one) => [...one.changedLines(side)].filter(([, text]) => allowsNull(text))).length;
+  return countOn("old") > countOn("new");
+}
+
 /** The old side made the same call, and a line that is now gone tested its result before the first use. */
 function checkedBefore(
   source: Source,
@@ -36,11 +45,7 @@ function checkedBefore(
   const func = enclosing(made, "function");
   if (!func || file.diff.deletions === 0) return null;
   const callee = (made.value && simpleName(unwrapped(made.value))) ?? "";
-  // A signature that no longer allows for nothing makes the test needless.
-  const allowedNull = (line: string): boolean => line.includes(callee) && MAY_GIVE_NULL.test(line);
-  const countOn = (side: Side): number =>
-    change.files.flatMap((one) => [...one.changedLines(side)].filter(([, text]) => allowedNull(text))).length;
-  if (THROWS_IF_ABSENT.test(callee) || countOn("old") > countOn("new")) return null;
+  if (THROWS_IF_ABSENT.test(callee)) return null;
   const text = withoutSpacing(source.textOf(made));
   for (const old of parsed.sources("old")) {
     const [before, another] = namesakesIn(old, func);
@@ -53,7 +58,7 @@ function checkedBefore(
       .filter((one) => isCondition(one) || (one.parent && nullTestOf(one.parent)))
       .filter((one) => file.isRemoved(old.lineAt(one.start)));
     const stays = old.text.includes(source.textOf(use.parent ?? use));
-    if (test && stays)
+    if (test && stays && !stopsGivingNull(callee, change))
       return {
         why: "The change removes the test that came first",
         evidence: [removedEvidence(file, old.lineAt(test.start))],
