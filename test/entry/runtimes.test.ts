@@ -56,9 +56,8 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
 
   test("every language gives the same findings as in Node, and every model pass runs", async () => {
     const report = await (await post(EVERY_GRAMMAR, "format=json&depth=deep")).json();
-    // Repeats are one finding, which quotes each of their files.
     const swallowed = report.findings.filter(({ rule }) => rule === "swallowed-error");
-    const files = swallowed.flatMap(({ evidence }) => evidence.map(({ file }) => file));
+    const files = swallowed.flatMap(({ file, places }) => [file, ...places.map((place) => place.file)]);
     expect(files.sort().join(" ")).toBe("A.cs A.java a.go a.js a.php a.py a.rb a.rs a.ts a.tsx");
     expect(report.findings).toEqual((await review(EVERY_GRAMMAR)).findings);
     expect(report.specialists.map(({ model }) => model)).toEqual(Array(8).fill("done"));

@@ -3,13 +3,12 @@
 import { isAtLeast } from "../../contract/vocabulary.ts";
 import { groupBy } from "../../shared/collections.ts";
 import { baseName, folderOf } from "../../shared/paths.ts";
-import { code, listed } from "../../shared/wording.ts";
 import type { Candidate } from "../candidate.ts";
 import type { Change } from "../ingest/change.ts";
 import type { Rule } from "./rule.ts";
 import { isMigrationFile } from "./sql-files.ts";
 
-const MAX_NAMED = 10;
+const MAX_QUOTED = 10;
 /** The same remark in more files than this is one remark, whatever its rule. */
 const MAX_FILES_APART = 3;
 const SIZE = "size";
@@ -32,24 +31,30 @@ function* asOne([first, ...rest]: readonly Candidate[]): Iterable<[from: Candida
     isLesser(first) && file === first.file && (rule === first.rule || line === first.line);
   const others = rest.filter((one) => !isBeside(one));
   if (others.length === 0) return;
-  const names = others.map(({ title, file, line }) => `${code(`${file}:${line}`)} (${title})`);
-  const sentence = `The same goes for ${listed(names, MAX_NAMED)}.`;
-  const quotes = others.slice(0, MAX_NAMED).flatMap(({ evidence }) => evidence.slice(0, 1));
-  const widened = (one: Candidate): Candidate => ({
-    ...one,
-    detail: `${one.detail} ${sentence}`,
-    evidence: [...one.evidence, ...quotes],
-  });
+  // A decision on the finding rests on its evidence, so that must cover every place.
+  const quotes = others
+    .slice(0, isLesser(first) ? MAX_QUOTED : undefined)
+    .flatMap(({ evidence }) => evidence.slice(0, 1));
+  const widened = (one: Candidate): Candidate => ({ ...one, evidence: [...one.evidence, ...quotes] });
   const lead = widened(first);
   yield [first, lead];
   for (const one of rest) yield [one, isBeside(one) ? widened(one) : { ...one, sameAs: lead }];
 }
 
-/** Marks the later remarks of each kind as repeats of the first, which then names them. */
-export function gathered(candidates: Candidate[], rules: readonly Rule[], change: Change): Candidate[] {
-  const free = candidates.filter((one) => mayGather(one, change));
-  if (free.length < 2) return candidates;
+/** Leaves out a rule's guess about a name where another rule has the proof. */
+function withoutGuesses(candidates: Candidate[], byId: ReadonlyMap<string, Rule>): Candidate[] {
+  const places = new Set(candidates.map(({ rule, file, line }) => `${rule} ${file}:${line}`));
+  return candidates.filter(
+    ({ rule, file, line }) => !byId.get(rule)?.yieldsTo?.some((other) => places.has(`${other} ${file}:${line}`)),
+  );
+}
+
+/** Marks the later remarks of each kind as repeats of the first, which then has them as its `places`. */
+export function gathered(all: Candidate[], rules: readonly Rule[], change: Change): Candidate[] {
+  if (all.length < 2) return all;
   const byId = new Map(rules.map((rule) => [rule.id, rule]));
+  const candidates = withoutGuesses(all, byId);
+  const free = candidates.filter((one) => mayGather(one, change));
   const kinds = groupBy(free.filter(isLesser), ({ rule, severity, evidenceTier, title }) => {
     // What is more than a plain nit is a repeat only word for word.
     if (severity !== "Low" || evidenceTier === "project-historical") return `${rule} ${severity} ${title}`;

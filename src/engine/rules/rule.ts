@@ -68,6 +68,8 @@ export interface RuleInfo {
   oncePerChange?: boolean;
   /** Its hits in a file that start at one input are one finding, since one check mends them all. */
   oncePerSource?: boolean;
+  /** Rules of its specialist that prove what it guesses. It is silent on a line where one of them speaks. */
+  yieldsTo?: readonly string[];
   /** Its row on the risk dashboard, if not its specialist's. */
   area?: DashboardArea;
   /** What it can say in a change's favour. These are looked for even when its specialist is not chosen. */

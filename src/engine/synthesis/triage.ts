@@ -228,8 +228,9 @@ function verificationOf({ verification }: Calibrated): Finding["verification"] {
 
 function placesOf({ head, duplicates, repeats }: Merged<Calibrated>): Place[] {
   const elsewhere = duplicates.filter(
-    ({ file, line, endLine, verification }) =>
-      verification?.result === "upheld" && (file !== head.file || endLine < head.line || line > head.endLine),
+    ({ file, line, endLine, verification, origin, sameAs }) =>
+      (origin === "model" ? verification?.result === "upheld" : sameAs !== undefined) &&
+      (file !== head.file || endLine < head.line || line > head.endLine),
   );
   return [...repeats.toSorted((a, b) => a.line - b.line), ...elsewhere].map((one) => ({
     ...placeIn(head, { ...one, end_line: one.endLine }),

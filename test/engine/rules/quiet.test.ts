@@ -167,7 +167,8 @@ test("the oversized functions of a change are one finding that names them all", 
   const { findings } = await review(diff.join(""), "specialists=pattern");
   expect(findings).toMatchObject([
     {
-      detail: expect.stringMatching(/`f` has 12.*`b.js:1`.*`c.js:1`.*5 positional/),
+      detail: expect.stringContaining("`f` has 12"),
+      places: [{ file: "b.js" }, { file: "c.js", title: expect.stringContaining("5 positional") }],
       evidence: [{ file: "a.js" }, { file: "b.js" }, { file: "c.js" }],
     },
   ]);
@@ -277,7 +278,7 @@ test("all that is done with one unchecked path is one finding", async () => {
   const code =
     'import os\nfrom flask import request\ndef swap():\n    path = FOLDER + request.args["name"]\n    os.remove(path)\n    open(path, "w")\n    os.remove(FOLDER + request.args["old"])';
   const { findings } = await review(newFile("a.py", code), "specialists=security");
-  expect(findings).toMatchObject([{ line: 5, detail: expect.stringContaining("`a.py:6`") }, { line: 7 }]);
+  expect(findings).toMatchObject([{ line: 5, places: [{ line: 6 }] }, { line: 7 }]);
 });
 
 test("a drop that is written once for each database is one decision", async () => {
@@ -285,5 +286,12 @@ test("a drop that is written once for each database is one decision", async () =
     .map((name) => newFile(`migrations/${name}/0042_tidy.sql`, "DROP TABLE carts;"))
     .join("");
   const { findings } = await review(diff, "specialists=risk");
-  expect(findings).toMatchObject([{ label: "BLOCKED", detail: expect.stringContaining("migrations/sqlite") }]);
+  expect(findings).toMatchObject([{ label: "BLOCKED", places: [{ file: "migrations/sqlite/0042_tidy.sql" }] }]);
+});
+
+test("a nit in many files keeps every one of its places", async () => {
+  const paths = Array.from({ length: 14 }, (_, at) => `m${at + 10}.js`);
+  const { findings } = await review(paths.map((path) => newFile(path, branchy("f"))).join(""), "specialists=pattern");
+  const { file, places } = findings.find(({ rule }) => rule === "complex-function");
+  expect([file, ...places.map((place) => place.file)]).toEqual(paths);
 });
