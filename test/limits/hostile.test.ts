@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { hunk, INJECTION, newFile } from "../support/diffs.ts";
-import { upload } from "../support/repository.ts";
+import { reviewChange, upload } from "../support/repository.ts";
 import { post, review } from "../support/service.ts";
 import { HOSTILE_INPUTS, linesOf } from "./hostile-inputs.ts";
 
@@ -59,3 +59,10 @@ test(
   },
   SLOW,
 );
+
+test("a file too long to parse whole is named, although its hunk is read", async () => {
+  const long = "step(1);\n".repeat(50_000);
+  const report = await reviewChange({ "a.js": long }, { "a.js": `${long}debugger;\n` });
+  expect(report.findings).toMatchObject([{ rule: "leftover-debugger" }]);
+  expect(report.gaps).toContainEqual(expect.stringMatching(/^Only the hunks of `a.js` were parsed.*400,000/));
+});

@@ -19,6 +19,8 @@ export class ParsedFile {
   #tests: Array<{ line: number; endLine: number }> | undefined;
   /** Why some of the new side could not be parsed. */
   failure: string | null = null;
+  /** Why only the hunks of the new side were parsed, although the whole file came. */
+  whyOnlyHunks: string | null = null;
 
   private constructor(file: ChangedFile, parser: SourceParser | null, budget: Budget) {
     this.#file = file;
@@ -81,6 +83,7 @@ export class ParsedFile {
     const [whole] = file.whole || file.diff.status === "deleted" ? file.excerpts(side) : [];
     const parsed = whole && this.#attempt(() => parser.file(textOf(whole), this.#budget));
     if (parsed && !(parsed instanceof Unparsable)) return [parsed];
+    if (parsed && side === "new") this.whyOnlyHunks = parsed.message;
     // The hunks of a file that is too large may still be small. Their trees are all in memory at once.
     let room = MAX_PARSED_CHARACTERS;
     return file.hunkExcerpts(side).flatMap((excerpt) => {

@@ -93,6 +93,9 @@ export async function runRules(
     if (parsed.failure) {
       const text = `${code(file.path)} was not parsed: ${parsed.failure}.`;
       gaps.push({ ...gap("file-unparsed", text, [file.path]), unfinished: mustBeParsed(file) });
+    } else if (parsed.whyOnlyHunks && file.skipped === null) {
+      const text = `Only the hunks of ${code(file.path)} were parsed, so its names and calls were not checked: ${parsed.whyOnlyHunks}.`;
+      gaps.push(gap("file-unparsed", text, [file.path]));
     }
     const unread = parsed.sources("new").find((source) => source.unread)?.unread;
     if (unread) gaps.push(gap("file-unparsed", `${code(file.path)} was not all read: ${unread}.`, [file.path]));
