@@ -61,6 +61,7 @@ function argumentsAt(source: Source, call: Call, { argument = [] }: Sink): Node[
   const positional = positionalArguments(call);
   for (const which of argument) {
     if (which === "*") return positional;
+    if (which === "but-last") return positional.slice(0, -1);
     if (which === "callee") return [call.callee];
     if (which === "**") return call.args;
     if (which === "...") return call.args.slice(1);

@@ -10,6 +10,8 @@ const SERVER_ENTRY =
 
 const SETTINGS =
   /^((this|self|app|current_app|Rails(\.application)?)\.)?(config|configuration|settings)(\.\w+$|\.get\(["'][\w.:-]+["']|\[["':][\w.]+["']?\]$|\(["'][\w.]+["'])/;
+/** A place that a Node program notes on its global object as it starts. */
+const OWN_GLOBAL = /^global(This)?\.\w*(path|dir|root|version)$/i;
 const RAW_URL = /^self\.path$|^(req|request)$/;
 const MAX_HOPS = 10;
 
@@ -58,7 +60,7 @@ function isSetting(source: Source, node: Node): boolean {
   const text = source.text.slice(node.start, Math.min(node.end, node.start + 80));
   // The variable's name may be computed.
   const quoted = text.replace(/[[(](?!["'`)])/, '$&"');
-  return quoted.search(source.language.style.environmentRead) === 0 || SETTINGS.test(text);
+  return quoted.search(source.language.style.environmentRead) === 0 || SETTINGS.test(text) || OWN_GLOBAL.test(text);
 }
 
 /** A connection string or a link in a response has a query too. */

@@ -100,8 +100,8 @@ export interface Sink {
   pattern: RegExp;
   /**
    * Positions or keywords; the first that is present is the one that matters. `*` is all positional arguments, `**`
-   * the keywords too, `...` all but the first, and `this` is the receiver; `callee` is what is called. With `return`, the pattern is that of a route,
-   * and what its handler returns matters.
+   * the keywords too, `...` all but the first, and `but-last` all before the options. `this` is the receiver, and `callee`
+   * what is called. With `return`, the pattern is that of a route, and what its handler returns matters.
    */
   argument?: ReadonlyArray<number | string>;
   /** The name is a common one, so it counts only when the value looks the part, as SQL does. */

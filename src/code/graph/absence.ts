@@ -78,7 +78,11 @@ function extentOfObject(
 function extentOf(holder: Holder, reference: Reference, table: MemberTable, resolver: Resolver): Extent | null {
   if (holder.is === "type") return extentOfType(holder, reference, table, resolver);
   if (holder.is === "module") return { symbols: [], paths: holder.paths };
-  return extentOfObject(holder, reference.file.nameOfTerm(reference.term), resolver);
+  const own = extentOfObject(holder, reference.file.nameOfTerm(reference.term), resolver);
+  const spread = holder.spread.flatMap((part) => extentOf(part, reference, table, resolver) ?? []);
+  if (!own || spread.length < holder.spread.length) return null;
+  const parts = [own, ...spread];
+  return { symbols: parts.flatMap(({ symbols }) => symbols), paths: parts.flatMap(({ paths }) => paths) };
 }
 
 function membersOf(holder: Holder, { symbols, paths }: Extent, resolver: Resolver): CodeSymbol[] {

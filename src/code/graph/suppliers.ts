@@ -139,6 +139,7 @@ export class Suppliers {
     const made = new RegExp(
       `\\b(setattr|defineProperty|define_\\w+|alias_method|macro|resolveRelationUsing|add_to_class)\\b[^\\n]*["':]${name}|@(method|property)[^\\n]*\\b${name}|\\[["']${name}["']\\]\\s*=[^=]`,
     );
+    const mayBeField = !isCall(this.#reference) || !this.#graph.resolver.systemOf(this.#reference.file).callsSkipFields;
     const holders = names.map((one) => one.toLowerCase());
     const isOnHolder = (receiver: string, path: string, text: string): boolean => {
       if (homes.has(path)) return true;
@@ -165,7 +166,7 @@ export class Suppliers {
         !holder || holder.is === "type" || homes.has(path) || holders.some((one) => line.toLowerCase().includes(one));
       if (
         lines.some((line) => made.test(line) && mayBeOnHolder(line)) ||
-        [...code.matchAll(written)].some(([, receiver = ""]) => isOnHolder(receiver, path, text))
+        (mayBeField && [...code.matchAll(written)].some(([, receiver = ""]) => isOnHolder(receiver, path, text)))
       )
         return true;
     }

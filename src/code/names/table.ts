@@ -40,7 +40,7 @@ export interface NameTable {
   scopesOf(tree: SyntaxTree): Scopes;
   /** Only imports are followed, so only a name on a removed line can be missing. */
   onlyRemoved?: boolean;
-  isBuiltIn(use: NameUse, path: string): boolean;
+  isBuiltIn(use: NameUse, file: FileText): boolean;
   /** Judges without searching the repository, which is slow. */
   suspicionOf(suspect: Suspect, repository: Repository): Suspicion | Promise<Suspicion>;
   /** A file that holds the name may provide it without an import. The suspect's own file is asked about too. */

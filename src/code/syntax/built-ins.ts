@@ -33,6 +33,8 @@ export interface BuiltIns {
   joiner?: string;
   /** Standard modules that are often taken for the function or class of the same name, and cannot be called. */
   uncallable?: RegExp;
+  /** Standard values that look like functions and are none, as they are written. */
+  plainValues?: RegExp;
   /** `text % values` fills places such as `%s`, and `text.format(…)` fills those in braces. */
   formatsByOperator?: boolean;
   /** A plain string that `opens` so and holds a `hole`, whose group is a name, was meant to be a template. */

@@ -2,6 +2,7 @@ import type { Span } from "../../code/syntax/nodes.ts";
 import { descendants, enclosing, enclosingSymbol } from "../../code/syntax/shapes.ts";
 import type { Source } from "../../code/syntax/source.ts";
 import type { Evidence } from "../../contract/report.ts";
+import { groupBy } from "../../shared/collections.ts";
 import { withoutSpacing } from "../../shared/wording.ts";
 import type { ChangedFile } from "../ingest/changed-file.ts";
 import type { Side } from "../ingest/diff/types.ts";
@@ -39,6 +40,11 @@ function identityOf({ at, trail = [], severity, identity }: CodeHit, source: Sou
   return [severity, textWithout(source, at, callbackBodies), ...steps].join("\n");
 }
 
+/** It also stays the same through a change of style, as from `:only => :create` to `only: :create`. */
+function likenessOf({ hit, source }: HitInSource): string {
+  return hit.likeness ?? identityOf(hit, source).replace(/=>|:/g, "");
+}
+
 const MAX_LINES_MARKED = 12;
 
 const countsBefore = new WeakMap<ParsedFile, Map<string, number>>();
@@ -53,24 +59,17 @@ export function newHits(rule: CodeRule, context: ChangeContext): LineHit[] {
   const { file } = context;
   const after = hitsOn("new", rule, context);
   if (!after.some((found) => isNearChange(found, file))) return [];
-  const before = new Map<string, number>();
-  for (const { hit, source } of hitsOn("old", rule, context)) {
-    const key = identityOf(hit, source);
-    before.set(key, (before.get(key) ?? 0) + 1);
-  }
+  const before = groupBy(hitsOn("old", rule, context), ({ hit, source }) => identityOf(hit, source));
 
   // Of several that look alike, the ones on unchanged lines are those that were there before.
   const isAdded = ({ hit, source }: HitInSource): number =>
     Number(spansOf(hit).some((span) => hasAddedLine(source, span, file)));
-  const fresh = after
+  const unmatched = after
     .toSorted((a, b) => isAdded(a) - isAdded(b))
-    .filter((found) => {
-      const key = identityOf(found.hit, found.source);
-      const left = before.get(key) ?? 0;
-      before.set(key, left - 1);
-      return left <= 0;
-    });
-  return fresh
+    .filter(({ hit, source }) => !before.get(identityOf(hit, source))?.pop());
+  const gone = groupBy([...before.values()].flat(), likenessOf);
+  return unmatched
+    .filter((found) => !gone.get(likenessOf(found))?.pop())
     .filter((found) => !found.hit.isExplained && isNearChange(found, file))
     .map((found) => ({
       ...placed(found, file),
@@ -133,7 +132,17 @@ function isNearChange(found: HitInSource, file: ChangedFile): boolean {
 
 function placed(found: HitInSource, file: ChangedFile): LineHit {
   const { hit, source } = found;
-  const { at, focus, trail = [], edits: _edits, identity: _identity, isExplained: _isExplained, far, ...remark } = hit;
+  const {
+    at,
+    focus,
+    trail = [],
+    edits: _edits,
+    identity: _identity,
+    likeness: _likeness,
+    isExplained: _isExplained,
+    far,
+    ...remark
+  } = hit;
   const own = source.linesOf(focus ?? at);
   const evidence = new Map<number, Evidence>();
   for (const { span, note } of [...trail, { span: focus ?? at, note: undefined }]) {

@@ -61,7 +61,9 @@ export function callSites(source: Source, file: GraphFile, isWanted: (call: Call
 /** The same code stood in the file before, so the change has only moved it or touched its line. */
 export function stoodBefore(node: Node, source: Source, { file }: GraphContext): boolean {
   const removed = withoutSpacing(file.removedText());
-  const code = withoutSpacing(source.textOf(node));
+  // What was only read before, and is now called, is new.
+  const opensCall = node.parent?.kind === "call" && node.parent.callee === node && source.text[node.end] === "(";
+  const code = withoutSpacing(source.textOf(node)) + (opensCall ? "(" : "");
   return removed
     .split(code)
     .slice(1)

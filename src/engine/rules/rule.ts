@@ -130,6 +130,8 @@ export interface CodeHit extends RuleMessage {
   far?: FarPlace;
   /** What makes it the same fault as one on the old side, if not its code. */
   identity?: string;
+  /** Looser than its identity: it is no new fault if an old one that has the same likeness is gone. */
+  likeness?: string;
   /** A comment says that it is meant. It is not reported, and it is no new fault when the comment goes. */
   isExplained?: boolean;
   /** A mechanical fix. It is offered only if the code still parses with it. */

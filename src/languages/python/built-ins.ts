@@ -48,6 +48,8 @@ export const builtIns: BuiltIns = {
   },
   uncallable:
     /^(datetime|time|pprint|glob|copy|random|decimal|uuid|queue|getpass|socket|fnmatch|gettext|array|os\.path)$/,
+  plainValues:
+    /^(os\.(environ|name|sep|linesep)|sys\.(argv|path|platform|version(_info)?|modules|executable|std(in|out|err))|math\.(pi|e|inf))$/,
   redefines: true,
   likeVariables: /^(min|max|sum|len|id|round|abs|range|next|input|hash|dir|filter|format|type|iter|all|any|super)$/,
   typesLikeVariables: /^(str|int|list|dict|set|bytes|object)$/,

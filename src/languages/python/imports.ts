@@ -32,6 +32,12 @@ const KNOWN_PACKAGES: Readonly<Record<string, string>> = {
   sklearn: "scikit-learn",
   sentry_sdk: "sentry",
 };
+/** Packages whose own documentation has its users import another, which therefore comes with them for good. */
+const COMES_WITH: Readonly<Record<string, RegExp>> = {
+  pydantic: /\b(fastapi|sqlmodel|django-ninja)\b/,
+  numpy: /\b(pandas|scipy|scikit-learn|opencv)\b/,
+  sqlalchemy: /\b(sqlmodel|alembic)\b/,
+};
 
 function filesFor(base: string): string[] {
   return [...["py", "pyi", "pyx", "so", "pyd", "c", "py.in"].map((extension) => `${base}.${extension}`), `${base}/`];
@@ -83,7 +89,7 @@ export class PythonImports implements ImportChecker {
     let manifest: string | undefined;
     for (const path of paths.filter((one) => MANIFEST.test(one) || ALSO_INSTALLS.test(one))) {
       const text = (await this.#repository.read(path)).toLowerCase();
-      if (text.includes(held) || (text === "" && ALSO_INSTALLS.test(path))) return null;
+      if (text.includes(held) || COMES_WITH[name]?.test(text) || (text === "" && ALSO_INSTALLS.test(path))) return null;
       const listsPackages = /\.(txt|in)$/.test(path) || /dependencies|install_requires|\[packages\]/.test(text);
       if (MANIFEST.test(path) && listsPackages && around.has(folderOf(path))) manifest ??= path;
     }

@@ -49,6 +49,7 @@ export const builtIns: BuiltIns = {
   pure: /^(trim(Start|End)?|to(Lower|Upper)Case|pad(Start|End)|substring|toFixed|toSorted|toReversed)$/,
   template: { opens: /^["']/, hole: /(?<![\\$])\$\{([a-zA-Z_]\w*)[\w.]*\}/, fix: "Put the text in backticks." },
   uncallable: /^(node:)?(child_process|fs|fs\/promises|path|os|url|util|crypto|https?|net|zlib)$/,
+  plainValues: /^(process\.(env|argv|platform|pid|versions?|std(in|out|err))|path\.(sep|delimiter)|os\.EOL|Math\.PI)$/,
   unbinds: /^(forEach|map|filter|find|findIndex|some|every|flatMap|reduce|sort|then|catch|finally)$/,
   methodsAreValues: true,
   constant: "const",

@@ -98,7 +98,7 @@ const sinks: FlowTable["sinks"] = {
     { pattern: /^(child_process\.exec(Sync)?|shelljs\.exec|execa\.(execaCommand|command)(Sync)?)$/, argument: [0] },
     { pattern: /^(execSync|execAsync|execPromise|(cp|childProcess)\.exec(Sync)?|shell\.exec)$/, argument: [0] },
     { pattern: /^exec$|(^|\.)(ssh|conn|ssh2\.Client\(\))\.exec(Command)?$/, argument: [0], ambiguous: true },
-    { pattern: /^(child_process\.)?(spawn|execFile)(Sync)?$|^execa/, argument: ["*"], when: asksForShell },
+    { pattern: /^(child_process\.)?(spawn|execFile)(Sync)?$|^execa/, argument: ["but-last"], when: asksForShell },
   ],
   code: [
     { pattern: /^((window|globalThis|global|self)\.)?eval$|^(safe-eval|eval|vm2\.(Node)?VM\(\)\.run)$/, argument: [0] },

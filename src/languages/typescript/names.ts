@@ -33,6 +33,10 @@ const LIBRARY_TYPES =
   BufferSource BlobPart Disposable ErrorOptions PermissionState ScrollBehavior NotificationOptions Transformer const`);
 
 const MODULE = /^(import\s*[\w{*"']|export\s)|\brequire\(["']|\bmodule\.exports\b|^exports\.\w+ =/m;
+/** Node gives these to a CommonJS file, and not to an ES module. */
+const OF_COMMONJS = wordSet("require __dirname __filename");
+const IMPORTS_FROM_NODE = /^import [^;"']*["'](node:|(fs|path|os|url|module|child_process|express)["'/])/m;
+const BUNDLERS = /"(webpack|esbuild|vite|rollup|parcel|next|tsup|electron|bun-types|@types\/bun|@babel\/\w+)"\s*:/;
 const MIN_BINDERS = 3;
 const COMMENTS = /\/\*[\s\S]*?\*\/|\/\/.*/g;
 const CODE = /\.[cm]?[jt]sx?$/;
@@ -46,6 +50,17 @@ async function dependsOn(packages: RegExp, path: string, repository: Repository)
   for (const folder of foldersUp(folderOf(path)))
     if (packages.test(await repository.read(joinPath(folder, "package.json")))) return true;
   return false;
+}
+
+/** Node itself loads the file as an ES module, with no bundler or test runner between them. */
+async function runsAsModule({ path, text, use, wasBound }: Suspect, repository: Repository): Promise<boolean> {
+  if (SETTINGS.test(path) || NEAR_TESTS.test(path) || text.includes(`typeof ${use.name}`)) return false;
+  // A file that made the name for itself has shown that nothing else does.
+  if (!wasBound && (!/\.m?js$/.test(path) || (await dependsOn(BUNDLERS, path, repository)))) return false;
+  const manifest = [...foldersUp(folderOf(path))]
+    .map((folder) => joinPath(folder, "package.json"))
+    .find((one) => repository.has(one));
+  return path.endsWith(".mjs") || (!!manifest && /"type"\s*:\s*"module"/.test(await repository.read(manifest)));
 }
 
 function runsOnServer(text: string): boolean {
@@ -113,7 +128,8 @@ async function isNoGlobal(suspect: Suspect, repository: Repository): Promise<boo
 
 export const names: NameTable = {
   scopesOf,
-  isBuiltIn({ name, role }, path) {
+  isBuiltIn({ name, role }, { path, text }) {
+    if (OF_COMMONJS.has(name)) return !IMPORTS_FROM_NODE.test(text);
     if (SELDOM_MEANT.has(name) || ONLY_IN_PAGES.has(name)) return false;
     // In a component, `$count` reads a store, and other such names come from the framework.
     if (name.startsWith("$") && /\.(vue|svelte|x?html?)$/.test(path)) return true;
@@ -127,6 +143,9 @@ export const names: NameTable = {
     const { name } = use;
     const isModule = MODULE.test(text);
     if (/\.min\.js$/.test(path) || isBoundByMarkup(suspect)) return "none";
+    if (OF_COMMONJS.has(name)) {
+      return repository.isWhole && (await runsAsModule(suspect, repository)) ? "strong" : "none";
+    }
     // At the top of a page's script, and in a function that is run there, `this` is the window.
     if (!isModule && /^[A-Z]/.test(name) && new RegExp(`\\bthis\\.${name} = `).test(text)) return "none";
     if (!isModule && !repository.isWhole) return isStrayLocal(suspect) ? "strong" : "none";
@@ -152,11 +171,14 @@ export const names: NameTable = {
       return (isPlainValue || isLocalInForm) && (await isOnlyHere(suspect, repository)) ? "strong" : "none";
     }
     if (wasBound || elsewhere || nearest || NODE_MODULES.has(name) || lacksItsThis(suspect)) return "strong";
-    return mayBeLibrary || !repository.isWhole ? "if-imported" : "strong";
+    // A page may be handed a global in this style, but a server's module is not.
+    const isServerLocal = /^[a-z]+_[a-z]/.test(name) && /^(module\.)?exports\b/m.test(text) && !NEAR_PAGE.test(text);
+    return (mayBeLibrary && !isServerLocal) || !repository.isWhole ? "if-imported" : "strong";
   },
   supplies({ path, text }, suspect) {
     const name = wordPattern(suspect.use.name);
     const has = (pattern: string): boolean => new RegExp(pattern, "m").test(text);
+    if (OF_COMMONJS.has(suspect.use.name)) return has(`\\bglobal(?:This)?\\.${name} *=[^=]`);
     const isForPage = /\b(window|document)\./.test(suspect.text) || !/\brequire\(["']/.test(suspect.text);
     // A server's module that binds the name in other functions does not get it from a page's script or a worker.
     const isApart = !isForPage && suspect.elsewhere !== null;

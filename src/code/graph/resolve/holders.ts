@@ -12,10 +12,11 @@ import type { Resolver } from "./resolver.ts";
 import { isStub, isSure } from "./sureness.ts";
 
 const EMPTY_BASE = /^(object|Object|Generic|ABC|Serializable|Cloneable)$/;
+const MAX_SPREAD_DEPTH = 3;
 
 export type Holder =
   | { is: "type"; symbol: CodeSymbol; isSelf: boolean; isStatic: boolean }
-  | { is: "object"; symbol: CodeSymbol; isSelf: boolean }
+  | { is: "object"; symbol: CodeSymbol; isSelf: boolean; spread: readonly Holder[] }
   | { is: "module"; paths: readonly string[] };
 
 /** An object literal, or an object that is built up by assignments. */
@@ -24,7 +25,7 @@ function isObject(symbol: CodeSymbol): boolean {
   return symbol.kind === "variable" && op === Op.Local && target === symbol.number;
 }
 
-function holderFrom(value: Meaning, isSelf: boolean, missing: Meaning, resolver: Resolver): Holder | null {
+function holderFrom(value: Meaning, isSelf: boolean, missing: Meaning, resolver: Resolver, depth = 0): Holder | null {
   if (value.is === "module") {
     const { paths } = value.module;
     if (missing.is === "missing" && missing.certain && paths.length > 0) {
@@ -33,11 +34,20 @@ function holderFrom(value: Meaning, isSelf: boolean, missing: Meaning, resolver:
         return { is: "module", paths };
     }
     const main = paths.length === 1 ? resolver.valueOf(value.module.member("default", "value")) : null;
-    return main && main.is !== "module" ? holderFrom(main, false, missing, resolver) : null;
+    return main && main.is !== "module" ? holderFrom(main, false, missing, resolver, depth) : null;
   }
   const symbol = value.is === "instance" ? value.type : value.is === "named" ? value.symbols[0] : undefined;
   if (symbol?.isType) return { is: "type", symbol, isSelf, isStatic: value.is === "named" };
-  return symbol && isObject(symbol) && !symbol.definition.bases ? { is: "object", symbol, isSelf } : null;
+  if (!symbol || !isObject(symbol) || depth > MAX_SPREAD_DEPTH) return null;
+  const spread: Holder[] = [];
+  for (const term of symbol.definition.bases ?? []) {
+    const part = isSure(resolver, symbol.file, term)
+      ? holderFrom(resolver.valueOf(resolver.meaning(symbol.file, term, "value")), false, missing, resolver, depth + 1)
+      : null;
+    if (!part || part.is === "type") return null;
+    spread.push(part);
+  }
+  return { is: "object", symbol, isSelf, spread };
 }
 
 /** A module that is imported by one word was found beside the file, but a library of that name may come first. */

@@ -8,12 +8,10 @@ import { Calls } from "./calls.ts";
 import { throughWrapper, unwrap } from "./containers.ts";
 import {
   either,
-  firstFound,
   foreign,
   type Instance,
   isFound,
   type Meaning,
-  MISSING,
   type Named,
   named,
   PERHAPS_MISSING,
@@ -286,8 +284,13 @@ export class Resolver implements NameResolver {
   #spreadMember({ file, definition }: CodeSymbol, name: string, want: Want): Meaning {
     const inSpread = (term: number): Meaning =>
       this.#deeper(() => this.member(this.meaning(file, term, "value"), name, want, file), SPREAD_DEPTH);
-    const member = firstFound((definition.bases ?? []).toReversed().map((term) => () => inSpread(term)));
-    return member.is === "named" ? member : member === MISSING ? PERHAPS_MISSING : UNKNOWN;
+    let lacking = PERHAPS_MISSING;
+    for (const term of (definition.bases ?? []).toReversed()) {
+      const member = inSpread(term);
+      if (isFound(member)) return member.is === "named" ? member : UNKNOWN;
+      if (member.is !== "missing") lacking = UNKNOWN;
+    }
+    return lacking;
   }
 
   /** Bounds look-ups that may go round in circles. Those that are not remembered take larger steps. */

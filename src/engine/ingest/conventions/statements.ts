@@ -49,6 +49,8 @@ const SETS_LIMIT =
   /\b(max(imum)?|most|under|below|less|fewer|more than|longer|deeper|exceed|limit(ed)?|up to|within|over|beyond|above|past|shorter)\b|[<\u2264]/i;
 const PLACE =
   /\b(except (?:in|for|under)|outside(?: of)?|in|under) (?:the |our )?(`[^`]*[/*][^`]*`|[\w.-]+\/[\w./*-]*|tests?\b|scripts?\b|(?:production|library|application|non-test)\b)( code| files)?/gi;
+/** A section on tests alone, not one such as "Style and testing". */
+const ON_TESTS = /^(?!.*(\band\b|[&,/]))(\S+ ){0,2}test(s|ing)?( \S+){0,2}$/i;
 const NOT_CODE = /^(npm|npx|yarn|pnpm|git|pip|cargo|make|sudo|rm|docker)\b|^-|\/$|\.(md|json|ya?ml|lock|toml|env)$/;
 
 function constructsIn(text: string): string[] {
@@ -169,7 +171,9 @@ export function compileStatements(markdown: string, topics: readonly FiledTopic[
     );
     const isSoft = /\b(avoid|prefer|discouraged|should|try|ideally|aim)\b/i.test(text);
     const demands = demandsIn(rest, BANNING_HEADING.test(headings.at(-1) ?? ""), topics);
-    return demands.map((demand) => ({ line, sentence, demand, isSoft, languages, only, except }));
+    const isOnTests = only.length + except.length === 0 && headings.some((heading) => ON_TESTS.test(heading));
+    const places = { only: isOnTests ? ["test"] : only, except };
+    return demands.map((demand) => ({ line, sentence, demand, isSoft, languages, ...places }));
   });
 }
 
@@ -178,7 +182,7 @@ export function loadStatements(
   topics: readonly FiledTopic[],
   cache: Cache,
 ): Promise<ConventionStatement[][]> {
-  return cachedByContent(cache, { kind: "conventions", version: 5, schema: z.array(statementSchema) }, texts, (text) =>
+  return cachedByContent(cache, { kind: "conventions", version: 6, schema: z.array(statementSchema) }, texts, (text) =>
     compileStatements(text, topics),
   );
 }

@@ -13,11 +13,16 @@ const INFO: RuleInfo = {
   source: "CWE-367",
 };
 
+/** A command that somebody runs once, to install the program. */
+const INSTALLS = /(^|\/)(cli|commands?|console|bin|tasks)\/.*(init(?!_)|install|setup|bootstrap)[^/]*$/i;
+
 export const checkThenInsert: ChangeRule = {
   ...INFO,
   checkChange(context) {
     const { traits, path } = context.file;
     if (traits.isDatabaseScript) return newSqlHits(context, (script) => racesInSql(script, context));
-    return isMigrationFile(path) || isSetUp(path) ? [] : newHits({ ...INFO, check: racesInCode }, context);
+    return isMigrationFile(path) || isSetUp(path) || INSTALLS.test(path)
+      ? []
+      : newHits({ ...INFO, check: racesInCode }, context);
   },
 };

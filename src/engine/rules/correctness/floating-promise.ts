@@ -15,7 +15,8 @@ import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition, pathOf } from "../../../code/syntax/truth.ts";
 import { commentAt, isDiscarded } from "../../../code/syntax/usage.ts";
 import { isPageScript } from "../../../languages/index.ts";
-import { withoutSpacing } from "../../../shared/wording.ts";
+import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
+import type { ChangedFile } from "../../ingest/changed-file.ts";
 import { declarationsOf, givesFuture, isFuture } from "../futures.ts";
 import { hasSharedName } from "../other-calls.ts";
 import { replacementFor } from "../replacement.ts";
@@ -36,6 +37,7 @@ const ON_PURPOSE =
   /fire.and.forget|background|runs? async|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
 const MAX_LOOK_UPS = 40;
 const AWAITED_METHOD = /\bawait [\w$.]+\.(\w+)\(/g;
+const WRITES = /^(save|create|update|delete|remove|destroy|post|put|patch|send|submit|upload|write|add|set)$/;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
 
 const NEVER_REJECTS = /^(catch|\$?nextTick|tick)$/;
@@ -127,6 +129,13 @@ function mayRunApart(call: Call, { source, file }: CodeContext): boolean {
   );
 }
 
+/** A component starts a read and shows what comes. If that fails, the browser reports it and nothing is lost. */
+function fillsView(call: Call, { path, dialect }: ChangedFile): boolean {
+  const isView = dialect?.host !== undefined || /\.[jt]sx$/.test(path);
+  const verbs = namesAlong(call).flatMap(wordsOf);
+  return isView && simpleName(call) === "then" && !verbs.some((verb) => WRITES.test(verb));
+}
+
 function dropped(call: Call, futures: Futures, context: CodeContext): CodeHit | null {
   const { source, show, file } = context;
   const caller = enclosing(call, "function");
@@ -137,6 +146,7 @@ function dropped(call: Call, futures: Futures, context: CodeContext): CodeHit | 
     if ((!caller && declared.length > 0) || ON_PURPOSE.test(commentAt(source, call))) return null;
     if (declared.length > 0 && declared.every(handlesOwnErrors)) return null;
   }
+  if (!isLazy && !isAsync(caller) && fillsView(call, file)) return null;
   const isInCallback =
     caller !== null && !isAsync(caller) && declaredName(caller) === null && !iterationOf(source, caller);
   const name = show(call.callee);

@@ -60,7 +60,13 @@ function describe({ gives }: Shape): string {
 function mayBeSkipped(read: Node, source: Source): boolean {
   const object = read.kind === "member" || read.kind === "index" ? read.object : read;
   const variable = source.variables.of(object);
-  return !failsOnNull(source, object) || (variable !== null && mentionsOf(source, variable).slice(1).some(settles));
+  return (
+    !failsOnNull(source, object) ||
+    (variable !== null &&
+      mentionsOf(source, variable)
+        .slice(1)
+        .some((use) => settles(source, use)))
+  );
 }
 
 /** The reads that cannot succeed. */

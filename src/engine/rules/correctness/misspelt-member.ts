@@ -14,6 +14,8 @@ import { lackedByModules } from "./misspelt-member/standard-modules.ts";
 import { strayReads } from "./misspelt-member/stray-reads.ts";
 import { strayWrites } from "./misspelt-member/stray-writes.ts";
 import { ChangedRepository } from "./names/repository.ts";
+import { unknownMember } from "./unknown-member.ts";
+import { unknownName } from "./unknown-name.ts";
 
 /** Shorter words are a letter away from other words. */
 const MIN_LENGTH = 5;
@@ -160,6 +162,7 @@ export const misspeltMember: ChangeRule = {
   confidence: 85,
   effort: "XS",
   source: "universal:misspelt-member",
+  yieldsTo: [unknownMember.id, unknownName.id],
   roles: { script: "Medium" },
   async checkChange(context) {
     const { parsed, change, file } = context;

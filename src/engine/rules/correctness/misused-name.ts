@@ -6,6 +6,7 @@ import { contains, declaredName, enclosing, simpleName } from "../../../code/syn
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
 import { startingIn } from "../../../code/syntax/usage.ts";
+import type { Binding } from "../../../code/syntax/variables.ts";
 import { groupBy } from "../../../shared/collections.ts";
 import { code, identifiersIn } from "../../../shared/wording.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
@@ -120,6 +121,23 @@ function* calledModules({ source, show }: CodeContext, modules: RegExp): Iterabl
   }
 }
 
+/** `os.environ("HOME")`. */
+function* calledValues({ source, show }: CodeContext, values: RegExp): Iterable<CodeHit> {
+  for (const { callee } of source.all("call")) {
+    if (callee.kind !== "member" || callee.object.kind !== "name" || !values.test(source.textOf(callee))) continue;
+    const { name } = callee.object;
+    const isStandard = ({ node }: Binding): boolean =>
+      node.kind === "import" && node.module?.replace("node:", "") === name;
+    if (source.variables.of(callee.object)?.bindings.every(isStandard) === false) continue;
+    yield {
+      at: callee,
+      title: `${show(callee)} is called, but is no function`,
+      detail: "The standard library offers it as a value, so this throws.",
+      fix: "Read it, index it, or call one of its methods.",
+    };
+  }
+}
+
 /** Anything between the two that names the first may keep it, as an alias does. */
 function* redefinitions(body: readonly Node[], { source }: CodeContext): Iterable<CodeHit> {
   const earlier = new Map<string, Func>();
@@ -158,7 +176,7 @@ function* selflessMethods(owner: Class, { source }: CodeContext): Iterable<CodeH
 export const misusedName: CodeRule = {
   id: "misused-name",
   summary:
-    "A constant is assigned or read too early, a function is indexed or defined twice, a module is called, `this` or a caught error has no value, a method is tested without being called, or a route and its handler name a value differently.",
+    "A constant is assigned or read too early, a function is indexed or defined twice, a module or a plain value is called, `this` or a caught error has no value, a method is tested without being called, or a route and its handler name a value differently.",
   severity: "Medium",
   confidence: 90,
   effort: "XS",
@@ -176,6 +194,7 @@ export const misusedName: CodeRule = {
     }
     yield* uncalled(context, builtIns);
     if (builtIns.uncallable) yield* calledModules(context, builtIns.uncallable);
+    if (builtIns.plainValues) yield* calledValues(context, builtIns.plainValues);
     if (builtIns.routeHole) yield* misnamedRouteValues(context, builtIns.routeHole);
     if (builtIns.unbindsCaught) yield* caughtAndGone(context);
     yield* lostObjects(context);

@@ -10,7 +10,7 @@ import {
   unwrapped,
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { commentAt, isDiscarded, siblingsOf, wrapped } from "../../../code/syntax/usage.ts";
+import { commentAt, isDiscarded, siblingsOf, startingIn, wrapped } from "../../../code/syntax/usage.ts";
 import { wordsOf } from "../../../shared/wording.ts";
 import type { ChangeRule, CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { newSqlHits } from "../sql-files.ts";
@@ -23,6 +23,7 @@ const CLEAN_UP =
   /^(close|dispose|unlink|rm|rmdir|rmtree|rmSync|unlinkSync|remove(All)?|kill|cancel|abort|rollback|disconnect|destroy|shutdown|releaseLock|cleanup|terminate)(Async|Quietly)?$/i;
 const IGNORED_ON_PURPOSE = /^\$?(_\w*|ignored?|expected|unused)$/i;
 const SHOWN = 3;
+const ROUTINE = 5;
 /** The first word of a call that stores, pays or checks something, which the code after it then takes for done. */
 const MUST_SUCCEED =
   /^(a?save|a?create|insert|upsert|persist|store|commit|write|upload|migrate|charge|refund|pay|transfer|enqueue|publish|verify|authori[sz]e|authenticate|revoke)$/;
@@ -98,6 +99,15 @@ function onlyLogs(source: Source, body: Node | null): boolean {
   return statements.length > 0 && statements.every(logs);
 }
 
+/** The function passes over this one kind of error again and again, as an upgrade does with steps that are done. */
+function isRoutine(source: Source, handler: Handler): boolean {
+  const { broad } = source.language.library.errors;
+  if (handler.types.length === 0 || handler.types.some((type) => isOfType(type, broad))) return false;
+  const typesOf = ({ types }: Handler): string => types.map(({ name }) => name).join();
+  const others = startingIn(source, "handler", enclosing(handler, "function") ?? handler);
+  return others.filter((one) => typesOf(one) === typesOf(handler)).length >= ROUTINE;
+}
+
 function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit | null {
   const attempt = handler.parent?.kind === "try" ? handler.parent : null;
   const { expected, finalizers } = source.language.library.errors;
@@ -129,7 +139,7 @@ function emptyHandler(handler: Handler, { source, show }: CodeContext): CodeHit 
     at: handler,
     identity: `${enclosingSymbol(handler)} ${caught}`,
     isExplained: isExplained(source, handler),
-    severity: loss ? undefined : "Low",
+    severity: loss && !isRoutine(source, handler) ? undefined : "Low",
     title: `${caught} is caught and dropped`,
     detail: `If ${work} fails, nothing is logged or passed on, and the code carries on as if it had worked.`,
   };

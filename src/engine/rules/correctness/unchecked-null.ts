@@ -67,7 +67,11 @@ function checkedLate(made: Assign, { source, show }: CodeContext): CodeHit | nul
   const following = siblings.slice(siblings.indexOf(made) + 1).slice(0, isChained ? 1 : undefined);
   const test = following.map(absenceTestedBy).find((subject) => subject && pathOf(subject) === name);
   const use = test && (isChained ? inner : uncheckedUseOf(source, made));
-  if (!test || !use || usesAfter(source, name, made.end, enclosing(made, "function") ?? made).find(settles) !== test)
+  if (
+    !test ||
+    !use ||
+    usesAfter(source, name, made.end, enclosing(made, "function") ?? made).find((one) => settles(source, one)) !== test
+  )
     return null;
   const focus = isChained ? { start: use.end, end: value.end } : undefined;
   return {

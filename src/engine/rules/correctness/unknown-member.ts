@@ -11,7 +11,7 @@ import { stoodBefore, treeAndFacts } from "../graph-calls.ts";
 import { evidenceAt } from "../graph-places.ts";
 import { replacementFor } from "../replacement.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
-import { likeliestName } from "./names/nearest.ts";
+import { likeliestName, nearestName } from "./names/nearest.ts";
 import { unknownColumns } from "./unknown-member/columns.ts";
 
 /** Each proof searches the repository. */
@@ -73,7 +73,7 @@ function isNarrowed(node: Mention, source: Source): boolean {
 }
 
 /** The file knows that the member may be absent. */
-function isExpected(node: Mention, name: string, source: Source, readsAbsentFields: boolean): boolean {
+function isExpected(node: Mention, name: string, source: Source): boolean {
   const asks = source
     .all("call")
     .some((call) => ASKS_FOR_MEMBER.test(simpleName(call) ?? "") && call.args.some((one) => stringValue(one) === name));
@@ -86,8 +86,14 @@ function isExpected(node: Mention, name: string, source: Source, readsAbsentFiel
         contains(body, node) &&
         handlers.some(({ types }) => types.some((type) => CATCHES_ABSENCE.test(type.name))),
     );
-  const probes = source.all("member").some((one) => one.name === name && isProbe(one, source, readsAbsentFields));
-  return isNarrowed(node, source) || asks || tests || catches || probes;
+  return isNarrowed(node, source) || asks || tests || catches;
+}
+
+/** A test of a field is no excuse where the class's own field is one slip away, and is not tested beside it. */
+function isMistypedField(node: Mention, name: string, { members }: Absence, source: Source): boolean {
+  const fields = members.filter(({ kind }) => kind === "variable").map((one) => one.name);
+  const meant = nearestName(name, fields);
+  return meant !== null && !source.textOf(enclosing(node, "function") ?? node).includes(meant);
 }
 
 /** In a callback, the current object is whatever the caller makes it. */
@@ -111,6 +117,7 @@ async function hitFor(
   { holder, place, members, mayBeLent }: Absence,
   source: Source,
   context: GraphContext,
+  isProbed: boolean,
 ): Promise<LineHit | null> {
   const { file, term, line } = reference;
   const name = file.nameOfTerm(term);
@@ -124,10 +131,8 @@ async function hitFor(
   // Only a slip of the keyboard tells a missing method from one that comes from out of view.
   if (mayBeLent && !nearest?.isTypo && !namesake) return null;
   const meant = namesake ?? members.find((one) => one.name === nearest?.name);
-  const isQuiet =
-    context.graph.after.resolver.systemOf(file).memberTable?.readsAbsentFields &&
-    !isCall(reference) &&
-    node.parent?.kind !== "member";
+  const readsAbsentFields = context.graph.after.resolver.systemOf(file).memberTable?.readsAbsentFields;
+  const isQuiet = isProbed || (readsAbsentFields && !isCall(reference) && node.parent?.kind !== "member");
   const edit =
     nearest?.isTypo && node.kind !== "pair"
       ? [{ span: { start: node.end - name.length, end: node.end }, text: nearest.name }]
@@ -186,10 +191,15 @@ export const unknownMember: GraphRule = {
         continue;
       // A namespace may share its name with a class.
       if (source.text[node.end - name.length - 1] === "\\") continue;
-      if (mayBeRebound(node, source) || isExpected(node, name, source, table.readsAbsentFields === true)) continue;
+      if (mayBeRebound(node, source) || isExpected(node, name, source)) continue;
+      const isProbed = source
+        .all("member")
+        .some((one) => one.name === name && isProbe(one, source, table.readsAbsentFields === true));
+      if (isProbed && !(node.kind === "member" && source.variables.isSelf(node.object))) continue;
       if (judged.add(source.textOf(node)).size > MAX_PROOFS) break;
       const absence = await absenceOf(reference, after);
-      const hit = absence && (await hitFor(reference, node, absence, source, context));
+      if (!absence || (isProbed && !isMistypedField(node, name, absence, source))) continue;
+      const hit = await hitFor(reference, node, absence, source, context, isProbed);
       if (hit) hits.push(hit);
     }
     return hits;

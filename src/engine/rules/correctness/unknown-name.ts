@@ -1,5 +1,5 @@
 import type { BoundName, NameUse, Scopes } from "../../../code/names/scopes.ts";
-import { type NameTable, type Suspect, wordPattern } from "../../../code/names/table.ts";
+import { type FileText, type NameTable, type Suspect, wordPattern } from "../../../code/names/table.ts";
 import { enclosingSymbol } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { Evidence } from "../../../contract/report.ts";
@@ -13,6 +13,7 @@ import { nearestName } from "./names/nearest.ts";
 import { ChangedRepository } from "./names/repository.ts";
 import { isExcused, scopesOf } from "./names/scopes.ts";
 import { lostLoads } from "./unknown-name/lost-loads.ts";
+import { renamedParameters } from "./unknown-name/renamed-parameters.ts";
 
 /** A file with more than this is a fragment, or gets its names in a way that is not known here. */
 const MAX_UNEXPLAINED = 8;
@@ -28,8 +29,8 @@ interface Unknown extends Suspect {
 
 const bindingsOf = ({ all }: Scopes, name: string): BoundName[] => all.flatMap(({ names }) => names.get(name) ?? []);
 
-function unboundIn({ uses }: Scopes, table: NameTable, path: string): Map<string, NameUse[]> {
-  const unbound = uses.filter((use) => !use.scope.mayHave(use.name) && !table.isBuiltIn(use, path));
+function unboundIn({ uses }: Scopes, table: NameTable, file: FileText): Map<string, NameUse[]> {
+  const unbound = uses.filter((use) => !use.scope.mayHave(use.name) && !table.isBuiltIn(use, file));
   return groupBy(unbound, ({ name }) => name);
 }
 
@@ -45,10 +46,13 @@ function isOnlyUsed(name: string, uses: readonly NameUse[], file: ChangeContext[
 /** The names that are unbound now, and were not before. */
 function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, parsed }: ChangeContext): Unknown[] {
   const removedText = table.onlyRemoved ? file.removedText() : null;
-  const unbound = [...unboundIn(scopes, table, file.path)].filter(([name]) => removedText?.includes(name) ?? true);
+  const unbound = [...unboundIn(scopes, table, { path: file.path, text: source.text })].filter(
+    ([name]) => removedText?.includes(name) ?? true,
+  );
   const [old] = unbound.length > 0 ? parsed.sources("old") : [];
   const oldScopes = scopesOf(old);
-  const before = oldScopes && unboundIn(oldScopes, table, file.diff.oldPath ?? file.path);
+  const before =
+    old && oldScopes && unboundIn(oldScopes, table, { path: file.diff.oldPath ?? file.path, text: old.text });
   return unbound.flatMap(([name, all]): Unknown[] => {
     // A name that other functions bind is no global, so one more unbound use of it is one more fault.
     const earlier = before?.get(name)?.length ?? 0;
@@ -238,7 +242,7 @@ export const unknownName: ChangeRule = {
     const removed = suspects.filter(({ unknown }) => unknown.wasBound);
     const judged = (suspects.length - removed.length > MAX_UNEXPLAINED ? removed : suspects).slice(0, MAX_NAMES);
     await repository.lookFor(judged.map(({ unknown }) => wordOf(unknown)));
-    const hits = await lostLoads(source, context);
+    const hits = [...(await lostLoads(source, context)), ...renamedParameters(source, scopes, context)];
     for (const { unknown, needsPrecedent } of judged) {
       const found = await search(unknown, table, context);
       if (found && (found.precedent || !needsPrecedent))

@@ -61,7 +61,12 @@ export const unsetVariable: CodeRule & ChangeRule = {
     yield* neverSet(context, scopes);
     for (const read of unsetReads(source, scopes)) {
       const { use, cause, func, variable } = read;
-      if (source.language.names?.isBuiltIn(use, file.path) && !cause && !isCallee(read, source)) continue;
+      if (
+        source.language.names?.isBuiltIn(use, { path: file.path, text: source.text }) &&
+        !cause &&
+        !isCallee(read, source)
+      )
+        continue;
       if (func.body && isGuarded(func.body, variable)) continue;
       // The function that it is handed to may be what gives it its first value.
       if (use.passedTo && !cause && !takesResult(read, source)) continue;

@@ -10,9 +10,11 @@ const ENV_EXAMPLE =
   /(^|[/.])env[\w.-]*\.(example|sample|template|dist|defaults)$|(^|\/)(example|sample)\.env$|\.vars\.example$/i;
 /** Set by the system, a runtime or a host, and documented there. */
 const STANDARD =
-  /^(HOME|PATH|PWD|USER(NAME|PROFILE)?|SHELL|TERM|LANG|TZ|TMP(DIR)?|TEMP|EDITOR|PAGER|CI|DEBUG|PORT|HOST(NAME)?|(LOCAL)?APPDATA|(NO|FORCE)_COLOR|(HTTPS?|NO|ALL)_PROXY|(NODE|RAILS|RACK|APP)_ENV|OUT_DIR|DEV|PROD|MODE|SSR|(XDG|LC|GITHUB|RUNNER|CARGO|RUST|AWS|ASPNETCORE|DOTNET|KUBERNETES)_\w+)$/;
+  /^(HOME|PATH|PWD|USER(NAME|PROFILE)?|SHELL|TERM|LANG|TZ|TMP(DIR)?|TEMP|EDITOR|PAGER|CI|DEBUG|PORT|HOST(NAME)?|(LOCAL)?APPDATA|(NO|FORCE)_COLOR|(HTTPS?|NO|ALL)_PROXY|(NODE|RAILS|RACK|APP)_ENV|OUT_DIR|DEV|PROD|MODE|SSR|(XDG|LC|GITHUB|RUNNER|CARGO|RUST|AWS|ASPNETCORE|DOTNET|KUBERNETES|SNAP|FLATPAK|VERCEL|NETLIFY)_\w+)$/;
 /** A server hands these to the program with each request. */
 const OF_A_REQUEST = /^((HTTP|REMOTE|REQUEST|SCRIPT|CONTENT)_\w+|PATH_INFO|QUERY_STRING|SERVER_(NAME|PROTOCOL))$/;
+/** A file of settings lists them for whoever deploys, and a bundler's are for the developer who reads it. */
+const LISTS_SETTINGS = /(^|\/)config\/\w+\.\w+$|\.config\.\w+$/;
 /** A file with this many older settings shows whether the project documents them. */
 const MIN_OLDER = 3;
 
@@ -62,7 +64,7 @@ export const undocumentedSetting: ChangeRule = {
   async checkChange(context) {
     const { change } = context;
     const { snapshot } = change;
-    if (!snapshot || isTooling(context.file.path)) return [];
+    if (!snapshot || isTooling(context.file.path) || LISTS_SETTINGS.test(context.file.path)) return [];
     const { reads, older } = readsIn(context);
     if (reads.size === 0) return [];
     // With no documents, or with some left unread, the upload cannot show that a name is missing from them.

@@ -9,6 +9,7 @@ import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
 /** Nothing else is waiting to run yet. */
 const STARTS_UP = /^(main|Main|bootstrap|lifespan|startup)$/;
+const PREPARES = /^(init(iali[sz]e)?|set[uU]p|start|load|register|configure)($|[A-Z_])/;
 const SERVER_PATH = /(^|[/.])(server|routes?|routers?|controllers?|handlers?|api|middlewares?|resolvers?)[/.]/i;
 const FINISHED = /\b(WhenAll|WhenAny|allOf|IsCompleted\w*|RanToCompletion|isDone)\b/;
 
@@ -40,7 +41,7 @@ function blocks(source: Source, call: Call, { except }: Blocking): boolean {
 
 function servesRequests(func: Func, path: string): boolean {
   return (
-    SERVER_PATH.test(path) ||
+    (SERVER_PATH.test(path) && !PREPARES.test(declaredName(func) ?? "")) ||
     func.decorators.length > 0 ||
     func.parameters.some(({ target }) => /^_?(req|request|res|reply|ctx)$/.test(simpleName(target) ?? ""))
   );

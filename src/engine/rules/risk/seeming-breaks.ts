@@ -3,6 +3,7 @@ import type { Break } from "../../../code/graph/breaks.ts";
 import type { SymbolChange } from "../../../code/graph/changes.ts";
 import { Flag, Op } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
+import { wordPattern } from "../../../code/names/table.ts";
 import { dialectOf } from "../../../languages/index.ts";
 import type { GraphContext } from "../rule.ts";
 
@@ -76,6 +77,26 @@ function leavesProperty(change: SymbolChange, { file, graph, parsed }: GraphCont
   );
 }
 
+/** A page's script now takes the name from another script, as its comment for the linter says. */
+function turnsGlobal({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
+  const declares = new RegExp(`^\\s*/\\*\\s*globals?\\s.*${wordPattern(symbol.name)}`);
+  return kind === "removed" && [...file.changedLines("new")].some(([, text]) => declares.test(text));
+}
+
+/** Every module has it, whether or not its code assigns it. */
+function isModulesOwn({ kind, symbol }: SymbolChange): boolean {
+  return kind === "removed" && !symbol.parent && /^__(doc|name|file|package|path)__$/.test(symbol.name);
+}
+
+/** Where a call may leave arguments out, one that the change rewrites leaves out what its author meant to. */
+function wereRewritten(symbolChange: SymbolChange, { graph, change }: GraphContext): boolean {
+  const isMeant = ({ reference: { file, line }, mismatch }: Break): boolean =>
+    mismatch?.kind === "too-few" &&
+    graph.after.resolver.systemOf(file).checksArguments === "none" &&
+    change.file(file.path)?.isAdded(line) === true;
+  return graph.breaksOf(symbolChange).every(isMeant);
+}
+
 /** It only told the compiler of something that the platform supplies. */
 function wasAmbient({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
   return (
@@ -121,6 +142,9 @@ const REASONS = [
   isToldByDefinition,
   mayBeUnparsed,
   wasAmbient,
+  wereRewritten,
+  turnsGlobal,
+  isModulesOwn,
   movesWithOwner,
   leavesProperty,
   wasStandIn,

@@ -9,6 +9,7 @@ import type { ChangedFile } from "../../ingest/changed-file.ts";
 import {
   addedIn,
   changedMatching,
+  codeOf,
   counterpartOf,
   filesGaining,
   type InSource,
@@ -76,7 +77,21 @@ function guardedStays(guard: Guard, before: InSource, after: InSource): boolean 
   if (guard.action) return after.source.all("function").some((func) => declaredName(func) === guard.action);
   if (guard.form === "mark") return true;
   const statement = statementOf(guard.node);
-  return restStays(before, statement.kind === "if" && statement.alternative ? statement.start : statement.end, after);
+  const branches = statement.kind === "if" && statement.alternative ? statement.consequence : null;
+  return branches ? restStays(before, branches.start, after, REFUSES) : restStays(before, statement.end, after);
+}
+
+/** The test stays, and so does every refusal: the branches are only laid out in another way. */
+function isRearranged(guard: Guard, before: InSource, after: InSource): boolean {
+  const refusals = (side: InSource): number =>
+    codeOf(side)
+      .split("\n")
+      .filter((line) => REFUSES.test(line)).length;
+  const test = before.source.textOf(guard.node);
+  const stays = startingIn(after.source, "if", after.node).some(
+    ({ condition, alternative }) => alternative && after.source.textOf(condition) === test,
+  );
+  return guard.form === "check" && stays && refusals(after) >= refusals(before);
 }
 
 /** Puts back a mark that had a line to itself, if the file still knows its name. */
@@ -108,6 +123,7 @@ function lostGuardOf(before: InSource, guards: Guard[], context: ChangeContext):
   const mayReplace = (word: string): boolean =>
     checksAccess(word) || (lost.form === "check" && NAMES_CALLER.test(word));
   if (addedIn(after, file).some((text) => NARROWS.test(text))) return null;
+  if (isRearranged(lost, before, after)) return null;
   if (fresh.some(mayReplace) || !guardedStays(lost, before, after) || isGuardedElsewhere(after, context)) return null;
 
   const oldLine = lineOf(lost);

@@ -2,7 +2,7 @@ import type { SinkUse } from "../../../code/flow/sinks.ts";
 import type { Hazard } from "../../../code/flow/table.ts";
 import type { Taint } from "../../../code/flow/value.ts";
 import { rootOf } from "../../../code/syntax/library-calls.ts";
-import { simpleName } from "../../../code/syntax/shapes.ts";
+import { enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
 import type { CodeContext, CodeHit, SpanEdit } from "../rule.ts";
@@ -71,15 +71,18 @@ function isOwnArgument({
 }
 
 function describe(flow: Flow, { target, harm, probe, weigh }: Injection, context: CodeContext): CodeHit {
-  const { subject, origin, value, path, place } = tell(flow, context);
+  const { subject, origin, value, sink, path, place } = tell(flow, context);
   const verb = flow.taint.spliced ? "is spliced into" : "is used as";
   if (flow.taint.origin === "unknown") {
+    const severity = weigh?.(flow.taint, flow.source) ?? "High";
     return {
       ...place,
+      // The same values reached the same sink before, so an edit of the text around them raises no new doubt.
+      likeness: [severity, enclosingSymbol(place.at), sink, verb, ...(place.basis ?? [])].join("\n"),
       title: `${value} ${verb} ${target}`,
       detail: `${value} ${verb} ${target} without escaping (${path}). Where it comes from is not in view. Can a user influence it? If so, they can ${harm}.`,
       check: `Follow ${value} back to where it is set, or give it the value ${probe.input} and see whether ${probe.sign}.`,
-      severity: weigh?.(flow.taint, flow.source) ?? "High",
+      severity,
       confidence: 70,
       certainty: "uncertain",
     };

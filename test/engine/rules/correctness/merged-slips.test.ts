@@ -257,3 +257,102 @@ changeCases("unknown-name", {
   faulty: [["a function of the project's family", HOOKS, triggering("trigger_send"), { line: 5 }]],
   safe: [["PHP's own function with that prefix", HOOKS, triggering("trigger_error")]],
 });
+
+const customer = (wait, use) => ({
+  "a.js": `export async function card(shop, id) {\n  const found = ${wait}shop.customers.retrieve(id, {\n    full: true,\n  });\n  return ${use};\n}\n`,
+});
+changeCases("floating-promise", {
+  faulty: [
+    ["an await lost from a call of several lines", customer("await ", "found.card"), customer("", "found.card"), {}],
+    ["a promise that is spread", customer("await ", "{ ...found }"), customer("", "{ ...found }"), { line: 2 }],
+  ],
+  safe: [["such a call that is handed on", customer("await ", "found"), customer("", "found")]],
+});
+
+const setUp = (outer, inner) => ({
+  "a.js": `export function init(ssh, git) {\n  ${outer}ssh.init().then(function () {\n    ${inner}git.init().then(function () {\n      git.ready = true;\n    });\n  });\n}\n`,
+});
+const peers = (end) => ({
+  "a.ts": `export async function peers(net: Net): Promise<number[]> {\n  try {\n    const all = await net.scan();\n    net.keep(all);\n${end}  } catch {\n    return [];\n  }\n}\n`,
+});
+changeCases("missing-return", {
+  faulty: [
+    ["a step that no longer waits", setUp("return ", "return "), setUp("return ", ""), { line: 3 }],
+    ["the result of a try", peers("    return all;\n"), peers(""), { title: "`all` is no longer returned" }],
+  ],
+  safe: [["a step of a chain that nobody waits for", setUp("", "return "), setUp("", "")]],
+});
+
+const bridge = (test, more = "") => ({
+  ...START,
+  "a.php": `<?php\nclass Feed {\n  private $feedUrl = "";\n  public function link() {\n    return !empty($this->${test})${more} ? 1 : 0;\n  }\n}\n`,
+});
+const failure = (end) => ({
+  ...START,
+  "a.php": `<?php\nclass Failure extends Exception {\n  private $body;\n  public function __construct($body) {\n    $this->body = $body;\n  }\n  public function text() {\n    return $this->body${end};\n  }\n}\n`,
+});
+const requests = (other) => ({
+  "boards.js": "function fetchBoard() {}\nexport default { fetchBoard };\n",
+  "index.js": `import boards from "./boards";\nimport core from "${other}";\nexport default { ...core, ...boards };\n`,
+  "core.js": "function fetchCore() {}\nexport default { fetchCore };\n",
+});
+const asking = (name) => ({ "a.js": `import requests from "./index";\nexport const go = () => requests.${name}();\n` });
+changeCases("unknown-member", {
+  faulty: [
+    ["a test of a mistyped field", bridge("feedUrl"), bridge("feedUri"), { severity: "Medium" }],
+    ["a field that is called as a method", failure(""), failure("()"), { line: 8 }],
+    ["a name that no spread part has", requests("./core"), asking("fetchBoards"), { line: 2 }],
+  ],
+  safe: [
+    ["a test of a field of another name", bridge("feedUrl"), bridge("mirror")],
+    ["a test of both spellings", bridge("feedUrl"), bridge("feedUri", " || $this->feedUrl")],
+    ["a name that a spread part has", requests("./core"), asking("fetchCore")],
+    ["a spread of a library", requests("core-requests"), asking("fetchBoards")],
+  ],
+});
+
+ruleCases("misused-name", {
+  faulty: [
+    ["a call of the environment", "a.py", 'import os\n»port = os.environ("PORT")\n'],
+    ["a call of the arguments", "a.js", "»const [, , path] = process.argv();\n"],
+  ],
+  safe: [["an object of the same name", "a.js", 'export const read = (process) => process.env("PORT");\n']],
+});
+
+const asker = (parameter, body = "prompt") => ({
+  "a.py": `def run(${parameter}):\n    print(1)\n    return len(${body})\n\nif __name__ == "__main__":\n    prompt = "a"\n    run(prompt)\n`,
+});
+const manifest = (fields) => ({ "package.json": JSON.stringify({ name: "shop", ...fields }) });
+const HERE = { "a.js": 'import { join } from "node:path";\nexport const views = join(__dirname, "views");\n' };
+const loading = (made) => ({
+  "a.ts": `import { join } from "node:path";\n${made}export const tool = require(join("a", "b"));\n`,
+});
+const ES_MODULES = manifest({ type: "module" });
+const table = (start) => ({ "a.js": `${start}.up = function (pets) {\n  old_pets.clear();\n};\n` });
+changeCases("unknown-name", {
+  faulty: [
+    ["a renamed parameter with an outer namesake", asker("prompt"), asker("text"), { line: 1, severity: "Medium" }],
+    ["a name of CommonJS in an ES module", ES_MODULES, HERE, { title: "`__dirname` is not defined" }],
+    ["a lost stand-in for it", { ...ES_MODULES, ...loading("const require = () => 1;\n") }, loading(""), {}],
+    ["a name in snake case in a server's module", START, table("exports"), { line: 2 }],
+  ],
+  safe: [
+    ["a parameter that is renamed with its use", asker("prompt"), asker("text", "text")],
+    ["a parameter that gives way to the outer variable", asker("prompt"), asker("")],
+    ["a name of CommonJS where imports are compiled", manifest({}), HERE],
+    ["a name of CommonJS in a bundled program", manifest({ type: "module", devDependencies: { esbuild: "1" } }), HERE],
+    ["a name in snake case that a page may supply", START, table("window")],
+  ],
+});
+
+const counts = (last) =>
+  `function f(nodes, groups, flows) {\n  if (nodes > 0) {\n    say("a", nodes);\n  }\n  if (groups > 0) {\n    say("b", groups);\n  }\n  if (flows > 0) {\n    ${last}\n  }\n}`;
+ruleCases("copy-slip", {
+  faulty: [["a count of two branches above", "a.js", counts('»say("c", nodes);')]],
+  safe: [["each branch with its own count", "a.js", counts('say("c", flows);')]],
+});
+
+test("a slip that one rule proves and another guesses is one finding", async () => {
+  const { findings } = await reviewChange(bridge("feedUrl"), bridge("feedUri"));
+  expect(findings.map(({ rule }) => rule)).toEqual(["unknown-member"]);
+});

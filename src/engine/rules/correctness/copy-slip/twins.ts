@@ -8,11 +8,16 @@ import { code, wordsOf } from "../../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
 
 const MAX_LENGTH = 400;
+/** How many statements above a copy its original may stand. */
+const MAX_DISTANCE = 3;
 
-/** The variable or field of `if (x)` or `if (x != null)`. */
+const isZero = (node: Node): boolean => node.kind === "literal" && node.value === "0";
+
+/** The variable or field of `if (x)`, `if (x != null)` or `if (x > 0)`. */
 function presenceTestedBy({ condition }: If): Name | Member | null {
   const test = nullTestOf(condition);
-  const subject = test && !test.holdsIfNull ? test.subject : condition;
+  const isCount = condition.kind === "binary" && condition.operator === ">" && isZero(condition.right);
+  const subject = isCount ? condition.left : test && !test.holdsIfNull ? test.subject : condition;
   return subject.kind === "name" || subject.kind === "member" ? subject : null;
 }
 
@@ -24,8 +29,8 @@ const shapeOf = (source: Source, node: Node): string =>
     .replace(/\s+/g, "");
 
 /** `if (a) use(a); if (b) use(a);` */
-function halfAdapted(first: Node | undefined, second: Node, { source, show }: CodeContext): CodeHit | null {
-  if (first?.kind !== "if" || second.kind !== "if" || second.end - second.start > MAX_LENGTH) return null;
+function halfAdapted(first: Node, second: Node, { source, show }: CodeContext): CodeHit | null {
+  if (first.kind !== "if" || second.kind !== "if" || second.end - second.start > MAX_LENGTH) return null;
   const [original, copy] = [presenceTestedBy(first), presenceTestedBy(second)];
   if (!original || !copy || original.name === copy.name || !first.consequence || !second.consequence) return null;
   const usesOf = (tested: Name | Member, body: Node): Node[] =>
@@ -40,7 +45,7 @@ function halfAdapted(first: Node | undefined, second: Node, { source, show }: Co
     at,
     trail: [{ span: first.condition, note: "the original" }],
     title: `The branch for ${show(copy)} uses ${show(original)}`,
-    detail: `It has the shape of the branch above it, which tests and uses ${show(original)}. This one tests ${show(copy)} and never uses it.`,
+    detail: `It has the shape of a branch above it, which tests and uses ${show(original)}. This one tests ${show(copy)} and never uses it.`,
     edits: left.map((span) => ({ span, text: source.textOf(copy) })),
   };
 }
@@ -132,7 +137,11 @@ function* defaultsLast(items: readonly Node[], { source, show }: CodeContext): I
 export function* twins(context: CodeContext): Iterable<CodeHit> {
   const { source } = context;
   for (const { statements } of source.all("block"))
-    yield* statements.flatMap((statement, at) => halfAdapted(statements[at - 1], statement, context) ?? []);
+    for (const [at, statement] of statements.entries()) {
+      const above = statement.kind === "if" ? statements.slice(Math.max(0, at - MAX_DISTANCE), at) : [];
+      const row = above.slice(above.findLastIndex(({ kind }) => kind !== "if") + 1);
+      yield* row.flatMap((original) => halfAdapted(original, statement, context) ?? []).slice(-1);
+    }
   for (const { statements } of source.all("block")) yield* sameField(statements, context);
   for (const { items } of source.all("collection")) yield* sameField(items, context);
   // A hunk may run two maps together.

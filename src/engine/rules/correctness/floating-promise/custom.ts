@@ -42,7 +42,8 @@ export async function customOf(source: Source, call: Call, context: ChangeContex
 
 /** The removed line that awaited this very call, unless the change also makes a function of its name synchronous. */
 export function lostAwait(call: Call, source: Source, { file, change }: ChangeContext): Evidence[] | null {
-  const text = withoutSpacing(`await ${source.textOf(call)}`);
+  const [opening = ""] = source.textOf(call).split("\n", 1);
+  const text = withoutSpacing(`await ${opening}`);
   const now = withoutSpacing(file.lineAt(source.lineAt(call.start)) ?? "");
   const removed = [...file.changedLines("old")];
   const [line, quote] =

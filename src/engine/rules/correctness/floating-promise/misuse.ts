@@ -1,6 +1,6 @@
 /** Finds where a future is used as if it were its result. */
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
-import { contains, descendants, enclosing, simpleName } from "../../../../code/syntax/shapes.ts";
+import { contains, descendants, enclosing, isSpread, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { isCondition, isLogical, isNull } from "../../../../code/syntax/truth.ts";
 import { mentionsOf } from "../../../../code/syntax/usage.ts";
@@ -27,6 +27,8 @@ function misuseAt(use: Node, source: Source): Misuse | null {
     case "index":
     case "template":
       return read;
+    case "unary":
+      return isSpread(parent) ? read : null;
     case "loop":
       return parent.iterable === use && !/\b(async for|for await)\b/.test(source.textOf(parent)) ? read : null;
     case "binary": {

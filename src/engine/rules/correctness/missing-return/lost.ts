@@ -6,6 +6,7 @@ import {
   descendants,
   enclosing,
   enclosingSymbol,
+  simpleName,
   statementsOf,
   unwrapped,
 } from "../../../../code/syntax/shapes.ts";
@@ -15,6 +16,7 @@ import { isDiscarded, siblingsOf, startingIn, statementOf, wrapped } from "../..
 import { withoutSpacing, wordsOf } from "../../../../shared/wording.ts";
 import type { ChangedFile } from "../../../ingest/changed-file.ts";
 import { addedIn, changedMatching, counterpartOf, type InSource, removedEvidence } from "../../both-sides.ts";
+import { isFuture } from "../../futures.ts";
 import { replacementFor } from "../../replacement.ts";
 import type { ChangeContext, LineHit, SpanEdit } from "../../rule.ts";
 import { showerOf } from "../../show.ts";
@@ -54,6 +56,14 @@ function documentsResult(func: Func, source: Source): boolean {
   const isOwn = above && source.lineAt(above.end) >= source.lineAt(func.start) - 1;
   return isOwn ? /@returns? +(?!\{?(Promise<)?(void|null|undefined|never)\b)\S/.test(source.textOf(above)) : false;
 }
+
+/** A step of a chain of promises, whose result the next step or the chain's caller waits for. */
+function isAwaitedStep({ parent }: Func, source: Source): boolean {
+  return parent?.kind === "call" && simpleName(parent) === "then" && !isDiscarded(source, parent);
+}
+
+const givesPromise = (node: Node, source: Source): boolean =>
+  node.kind === "call" && (/^(then|all)$/.test(simpleName(node) ?? "") || isFuture(source, node));
 
 /** Its other paths still give a result, its name, type or comment promises one, or a caller takes one. */
 async function owesResult(func: Func, source: Source, { change }: ChangeContext): Promise<boolean> {
@@ -127,8 +137,15 @@ function openedGuard(source: Source, jump: Jump, context: ChangeContext): LineHi
 
 /** It was the function's last statement, and the function is otherwise as it was. */
 function endedIt(jump: Jump, after: InSource, file: ChangedFile): boolean {
-  const body = enclosing(jump, "function")?.body ?? null;
-  return statementsOf(body).at(-1) === jump && file.diff.deletions <= 2 && addedIn(after, file).length === 0;
+  const endOf = (body: Node | null): Node | undefined => {
+    const last = statementsOf(body).at(-1);
+    return last?.kind === "try" ? endOf(last.body) : last;
+  };
+  return (
+    endOf(enclosing(jump, "function")?.body ?? null) === jump &&
+    file.diff.deletions <= 2 &&
+    addedIn(after, file).length === 0
+  );
 }
 
 async function lostReturn(source: Source, jump: Jump, context: ChangeContext): Promise<LineHit | null> {
@@ -140,7 +157,8 @@ async function lostReturn(source: Source, jump: Jump, context: ChangeContext): P
   const line = file.placeOfRemoval(oldLine);
   const discarded = nowDiscarded(jump.value, source, after, line);
   const isLost = discarded
-    ? await owesResult(after.node, after.source, context)
+    ? (isAwaitedStep(after.node, after.source) && givesPromise(discarded, after.source)) ||
+      (await owesResult(after.node, after.source, context))
     : jump.value.kind === "name" &&
       (isLeftUnused(jump.value.name, after) ||
         (endedIt(jump, after, file) && (await owesResult(after.node, after.source, context))));

@@ -3,7 +3,7 @@ import type { Assign, Node } from "../../../../code/syntax/nodes.ts";
 import { enclosing, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { isCondition, isLogical, nullTestOf } from "../../../../code/syntax/truth.ts";
-import { startingIn } from "../../../../code/syntax/usage.ts";
+import { startingIn, statementOf } from "../../../../code/syntax/usage.ts";
 
 const ASKS =
   /^(isset|empty|is_null|isinstance|hasattr|getattr|optional|assert\w*|requireNonNull|isNull|nonNull|(nil|blank|present)\?)$/;
@@ -25,9 +25,21 @@ export function failsOnNull(source: Source, use: Node): boolean {
   return !(around?.kind === "binary" && around.operator === "??" && source.textOf(use).startsWith("$"));
 }
 
+/** `if (!row?.id) throw …`, or the same by way of a variable. */
+function isTestedThrough(source: Source, use: Node): boolean {
+  if (!/^\s*[?&](\.|->|\[)/.test(source.text.slice(use.end, use.end + 40))) return false;
+  const statement = statementOf(use);
+  return (
+    statement.kind === "if" ||
+    statement.kind === "assign" ||
+    /^(assert|expect|invariant)/i.test(source.textOf(statement))
+  );
+}
+
 /** It asks whether the value is there, or gives the variable another. */
-export function settles(use: Node): boolean {
+export function settles(source: Source, use: Node): boolean {
   const { parent } = use;
+  if (isTestedThrough(source, use)) return true;
   if (!parent || isCondition(use) || isLogical(parent) || nullTestOf(parent)) return true;
   if (parent.kind === "assign") return parent.target === use;
   if (parent.kind === "binary") return /^(\?\?|instanceof|is)$/.test(parent.operator);
@@ -72,6 +84,6 @@ export function uncheckedUseOf(source: Source, made: Assign): Node | undefined {
   const uses = namesBoundBy(made)
     .flatMap((name) => usesAfter(source, name, made.end, func))
     .sort((a, b) => a.start - b.start);
-  const first = uses.find((use) => settles(use) || failsOnNull(source, use));
-  return first && !settles(first) && alwaysFollows(first, made) ? first : undefined;
+  const first = uses.find((use) => settles(source, use) || failsOnNull(source, use));
+  return first && !settles(source, first) && alwaysFollows(first, made) ? first : undefined;
 }

@@ -19,7 +19,13 @@ export function* neverSet({ source, file }: CodeContext, scopes: Scopes): Iterab
         ({ start }) => !/\bunset\b[^;\n]*$/.test(source.text.slice(Math.max(0, start - 200), start)),
       );
       if (!probe || setAt?.length !== 0) continue;
-      if (source.language.names?.isBuiltIn({ ...probe, name, scope, role: "value" }, file.path)) continue;
+      if (
+        source.language.names?.isBuiltIn(
+          { ...probe, name, scope, role: "value" },
+          { path: file.path, text: source.text },
+        )
+      )
+        continue;
       if (scopes.uses.some((use) => use.scope === scope && use.name === name && mayMakeIt(use))) continue;
       const field = `$this->${name.slice(1)}`;
       const meant = source.text.includes(field) ? field : nearestName(name, scope.names.keys());

@@ -138,6 +138,8 @@ class OperationReader {
     if (!meaning || meaning.kind === "open-table") return isInTable ? [] : null;
     const named = isInTable ? argument(opener, scope.table) : argument(call, meaning.table);
     if (!named && meaning.table) return null;
+    // With an argument too few it is a table's own method of that name, on a table that is not in view.
+    if (meaning.to && !argument(call, meaning.to)) return null;
     const base = { table: this.#nameOf(named), to: this.#nameOf(argument(call, meaning.to)) || undefined };
     const first = argument(call, meaning.column);
     if (meaning.column && !first) return null;
