@@ -10,7 +10,7 @@ export interface DeclarationTraits {
   accessorsOf?(field: Assign, owner: Class): Array<{ name: string; givesField: boolean }>;
   /** Finds the fields that a doc comment types, as the groups `type` and `name`. Without a name it is the next field. */
   documentedFields?: RegExp;
-  /** Functions of a container that give an instance of the class that they are handed. */
+  /** Callees, as they are written, by which a container gives an instance of the class that they are handed. */
   makesByClass?: RegExp;
   /** `List<T>` and `List` are two types. */
   typesDifferByArity?: boolean;

@@ -41,8 +41,8 @@ export interface Signatures {
   formatters?: Array<Api & { position?: number; mark: "%" | "{" }>;
   /** A field that is made by a call of `maker` has a `method` that takes one value for each argument of that call. */
   signals?: { maker: RegExp; method: string };
-  /** Each calls the function at `position` with the arguments that follow it, and if `keywords` with those too. */
-  forwarders?: Array<{ name: RegExp; position: number; keywords?: boolean }>;
+  /** Each calls the function at `position` with the arguments that follow it, and if `keywords` with those too. A common name counts only `on` such an object. */
+  forwarders?: Array<{ name: RegExp; on?: RegExp; position: number; keywords?: boolean }>;
   /** A function with this one `decorator` is queued by a call of its `method`. If `bound`, it gets the task first. */
   tasks?: { decorator: RegExp; method: string; bound: RegExp };
   /** Each fills the `%` placeholders of its first argument from the others, and takes only these keywords, if any are listed. */
@@ -142,6 +142,8 @@ export interface Futures {
   optional?: RegExp;
   /** Methods that add a step and leave a failure unhandled. */
   continued?: RegExp;
+  /** Methods by which a library's query is refined before it is awaited. */
+  refined?: RegExp;
   /** Assigning one to `_` says that it is meant to run on its own. */
   allowsDiscard?: boolean;
 }

@@ -20,7 +20,8 @@ export const syntax: SyntaxDefinition = {
   declarations: {
     visibility: (node) => (hasModifier(node, "private") ? "private" : "public"),
     seldomTyped: true,
-    makesByClass: /^(app|resolve|make|get)$/,
+    makesByClass:
+      /\b(app|resolve|make)$|(container|app|di|locator|injector|services?|server|\$c|\$this)(\(\))?(->|::)get$/i,
     documentedFields:
       /@(?:var|property(?:-read)?)[ \t]+\??(?<type>\\?[A-Z][\w\\]*)(?:\|null)?(?![\w\\|<[&])(?:[ \t]+\$(?<name>\w+))?/g,
     marksOverrides: "never",

@@ -118,11 +118,18 @@ export class PythonImports implements ImportChecker {
       ? joinPath(folderOf(file.path), `${"../".repeat(dots.length - 1)}${dotted.replaceAll(".", "/")}`)
       : this.#absolute(file, fact, top, rest);
     if (base === null || base.startsWith("..")) return null;
+    if (!dots && (await this.#wrapsNamesake(base, top))) return null;
     if (filesFor(base).some((path) => this.#repository.has(path))) return base;
     for (const folder of foldersUp(folderOf(base)))
       for (const path of [joinPath(folder, "__init__.py"), `${folder}.py`])
         if (MAKES_MODULES.test(await this.#repository.read(path))) return null;
     return base;
+  }
+
+  /** A module that imports its own name gets an installed package, and so do the files beside it. */
+  async #wrapsNamesake(base: string, top: string): Promise<boolean> {
+    const text = baseName(base) === top ? await this.#repository.read(`${base}.py`) : "";
+    return new RegExp(`^\\s*(from|import) ${top}\\b`, "m").test(text);
   }
 
   #absolute(file: GraphFile, fact: ImportFact, top: string, rest: string[]): string | null {

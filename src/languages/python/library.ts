@@ -37,6 +37,8 @@ function isUnfiltered(call: Call): boolean {
   return filter ? stringValue(filter) === "fully_trusted" : optionOf(call, "members")?.kind !== "call";
 }
 
+const isOnDisk = ({ args: [file] }: Call): boolean => !file || simpleName(file) !== "BytesIO";
+
 export const library: LibraryTable = {
   builtIns,
   migrations: ALEMBIC_AND_DJANGO,
@@ -65,7 +67,7 @@ export const library: LibraryTable = {
       { ...api(PATH, "open"), what: "file", release: "%.close()" },
       { ...api(/^os$/, "open"), what: "file descriptor", release: "os.close(%)" },
       {
-        ...api(/^(tempfile|zipfile|os)$/, "NamedTemporaryFile TemporaryFile ZipFile fdopen"),
+        ...api(/^(tempfile|zipfile|os)$/, "NamedTemporaryFile TemporaryFile ZipFile fdopen", isOnDisk),
         what: "file",
         release: "%.close()",
       },
@@ -148,7 +150,8 @@ export const library: LibraryTable = {
     signals: { maker: /^(pyqtSignal|Signal)$/, method: "emit" },
     forwarders: [
       { name: /^(start_soon|call_soon(_threadsafe)?|run_sync)$/, position: 0 },
-      { name: /^(to_thread|submit|add_task|run_in_threadpool)$/, position: 0, keywords: true },
+      { name: /^(to_thread|add_task|run_in_threadpool)$/, position: 0, keywords: true },
+      { name: /^submit$/, on: /pool|exec|worker|thread|^(ex|e|tpe)$/i, position: 0, keywords: true },
       { name: /^(run_in_executor|call_later)$/, position: 1 },
     ],
     tasks: { decorator: /^\s*@(shared_task|[\w.]+\.task)\b[^@]*$/, method: "delay", bound: /\bbind\s*=\s*True/ },

@@ -219,10 +219,11 @@ export const flow: FlowTable = {
     /(^|\.)_?(req|request|(Next|Fastify|NextApi)?Request|IncomingMessage)\.(query|queries|body|rawBody|params?|headers?|get|cookies|signedCookies|files?|payload|url|originalUrl|path|hostname|nextUrl|json|text|formData|arrayBuffer|parseBody|valid|input|qs)$/,
     /^(ctx|context)\.(query|params|headers|querystring|cookies\.get)$/,
     /^event\.(body|queryStringParameters|pathParameters|headers)$/,
-
-    /^(h3\.)?(getQuery|readBody|getRouterParam)$|^(hono\/cookie\.)?getCookie$/,
+    /^(h3\.)?(getQuery|readBody|getRouterParam)$/,
     /\.originalname$/,
   ],
+  // A server's is handed the request as well as the name, and a page's own helper is not.
+  isInput: ({ callee, args }) => callee.kind === "name" && callee.name === "getCookie" && args.length > 1,
   pageSources: [
     /^((window\.|document\.)?location|useLocation\(\))\.(search|hash|href|pathname)$/,
     /^document\.(URL|documentURI|referrer|cookie)$|^window\.(name|location)$/,

@@ -1,6 +1,10 @@
 import type { Idioms } from "../../code/syntax/idioms.ts";
 import { ANY, api, BUILT_IN, oneOf } from "../../code/syntax/library.ts";
-import { stringValue } from "../../code/syntax/shapes.ts";
+import type { Call } from "../../code/syntax/nodes.ts";
+import { receiverOf, simpleName, stringValue } from "../../code/syntax/shapes.ts";
+
+/** An instance of Express's class of that name sends what it is given. */
+const isOnClass = (call: Call): boolean => /Response$/.test(simpleName(receiverOf(call) ?? call) ?? "");
 
 export const idioms: Idioms = {
   sendsReply: [
@@ -12,7 +16,7 @@ export const idioms: Idioms = {
       args.some((argument) => argument.kind === "name" && argument.name === "res"),
     ),
   ],
-  makesReply: [api(/\b(Next)?Response$/, "json redirect rewrite"), api(BUILT_IN, "Response")],
+  makesReply: [api(/\b(Next)?Response$/, "json redirect rewrite", isOnClass), api(BUILT_IN, "Response")],
   addsGuard: oneOf("use addHook"),
   positions: [{ ...api(ANY, "indexOf lastIndexOf findIndex findLastIndex"), missing: "-1" }],
   lookUps: [

@@ -96,6 +96,7 @@ export const library: LibraryTable = {
     await: "prefix",
     types: oneOf("Promise PromiseLike"),
     continued: oneOf("then"),
+    refined: oneOf("set fetch usingConnection meta intercept tolerate populate lean session select where exec sort"),
     optional:
       /^((\w+\.)?(act|setState|\$?nextTick|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect)$/,
     made: [

@@ -1,5 +1,7 @@
 /** Code that projects merged on purpose, each beside the fault that it resembles. */
+import { expect, test } from "vitest";
 import { changeCases } from "../../support/change-cases.ts";
+import { reviewChange } from "../../support/repository.ts";
 import { ruleCases } from "../../support/rule-cases.ts";
 
 const START = { "README.md": "# Shop\n" };
@@ -157,4 +159,176 @@ changeCases("destructive-migration", {
     ],
   ],
   safe: [["a column's name taken for a table's", START, renaming('() => other.renameColumn("nick", "name")')]],
+});
+
+const submitting = (owner) => ({
+  "a.py": `def add(state, text):\n    return state + text\n\ndef wire(${owner}):\n    ${owner}.submit(add, [1, 2])\n`,
+});
+changeCases("wrong-arguments", {
+  faulty: [["a job for a pool", START, submitting("pool"), { line: 5 }]],
+  safe: [["a form's event of the same name", START, submitting("textbox")]],
+});
+
+const wrapper = (head) => ({ ...START, "modules/llama.py": `${head}def load():\n    return 1\n` });
+const CACHE = { "modules/llama_hf.py": "from llama import Cache\n" };
+changeCases("unknown-import", {
+  faulty: [["a name that the module beside it lacks", wrapper(""), CACHE, { line: 1 }]],
+  safe: [["a package that a module of its name wraps", wrapper("from llama import Model\n"), CACHE]],
+});
+
+const queries = (mark) => ({
+  "a.py": `from db import queued\n\nclass Keys:\n${["add", "drop", "list"].map((name) => `${mark}    def ${name}(self):\n        self.cursor.run()\n`).join("\n")}`,
+});
+const DTO = { ...START, "Card.php": "<?php\nclass Card {\n  public function name() { return 1; }\n}\n" };
+const getting = (owner) => ({
+  "a.php": `<?php\nfunction f(${owner}) {\n  return ${owner}->get(Card::class)->count();\n}\n`,
+});
+changeCases("unknown-member", {
+  faulty: [
+    ["a field that plain methods lack", START, queries(""), {}],
+    ["a method of what a container makes", DTO, getting("$container"), { line: 3 }],
+  ],
+  safe: [
+    ["a field of methods that are run on another object", START, queries("    @queued\n")],
+    ["a group that is filed under a class", DTO, getting("$groups")],
+  ],
+});
+
+const STORE = {
+  ...START,
+  "Store.php": "<?php\nclass Store {\n  public function get($key) {}\n  public function set($key) {}\n}\n",
+};
+const caching = (name) => ({
+  "a.php": `<?php\nfunction f($conn) {\n  $conn->set(1);\n  $conn->get(1);\n  $conn->${name}();\n}\n`,
+});
+const cipher = (name) => ({ ...START, "a.php": `<?php\nreturn [\\Cose\\Algorithms::${name}];\n` });
+changeCases("misspelt-member", {
+  faulty: [["a constant that loses its capitals", cipher("ALGORITHM_EDDSA"), cipher("ALGORITHM_EdDSA"), {}]],
+  safe: [
+    ["a library's longer method", { ...STORE, ...caching("get") }, caching("getResultCode")],
+    ["a constant that gains its capitals", cipher("ALGORITHM_EdDSA"), cipher("ALGORITHM_EDDSA")],
+  ],
+});
+
+const failing = (parameters, body) => ({
+  "a.js": `function fail(${parameters}) {\n  return ${body};\n}\nexport const stop = () => fail("late");\n`,
+});
+const component = (markup, options) => ({
+  ...START,
+  "A.vue": `<template>\n  ${markup}\n</template>\n<script>\nexport default {\n  data() {\n    return {\n      rows: [],\n    };\n  },\n${options}\n};\n</script>\n`,
+});
+const watching = (watcher) =>
+  component(
+    "<p />",
+    `  watch: {\n${watcher}\n  },\n  methods: {\n    size() {\n      return this.rows.length;\n    },\n  },`,
+  );
+changeCases("broken-caller", {
+  faulty: [["a new parameter that is needed", failing("why", "why"), failing("why, code", "why + code.trim()"), {}]],
+  safe: [
+    ["a new parameter that is only stored", failing("why", "{ why }"), failing("why, code", "{ why, code }")],
+    [
+      "a watcher that gets options",
+      watching("    rows() {\n      this.size();\n    },"),
+      watching("    rows: {\n      deep: true,\n      handler() {\n        this.size();\n      },\n    },"),
+    ],
+  ],
+});
+
+const taking = (parameter, markup) =>
+  component(markup, `  methods: {\n    take(${parameter}) {\n      return ${parameter};\n    },\n  },`);
+changeCases("unknown-name", {
+  faulty: [],
+  safe: [
+    [
+      "a component's data, when a parameter of its name goes",
+      taking("rows", "<p />"),
+      taking("all", '<p :a="rows" />'),
+    ],
+  ],
+});
+
+test("a class that moves away from its last use is one finding", async () => {
+  const user = (head) => `from nzb import ${head}\n\ndef grab(job):\n    raise Rejected(Job)\n`;
+  const types = "class Job:\n    pass\n\nclass Rejected(Exception):\n    pass\n";
+  const before = { ...START, "nzb.py": types, "grab.py": user("Job, Rejected") };
+  const edits = { "nzb.py": null, "jobs.py": types, "grab.py": user("Job").replace("nzb", "jobs") };
+  const { findings } = await reviewChange(before, edits);
+  expect(findings.filter(({ title }) => title.includes("Rejected"))).toHaveLength(1);
+});
+
+const route = (work) =>
+  `app.delete("/:id", async (req, res) => {\n  const result = ${work};\n  »res.send(result);\n});`;
+const cookie = (args) => `export function show(c, box) {\n  »box.innerHTML = getCookie(${args});\n}`;
+ruleCases("xss", {
+  faulty: [
+    ["an id that is echoed", "a.js", route("req.params.id")],
+    ["a request's cookie", "a.js", cookie('c, "font"')],
+  ],
+  safe: [
+    ["what a service answers", "a.js", route("await users.remove({ id: req.params.id })")],
+    ["a page's own cookie", "a.js", cookie('"font"')],
+  ],
+});
+
+const logging = (other) =>
+  `def check(api_key):\n    shown_api_key = f"{api_key[:4]}****"\n    if len(api_key) < 9:\n        shown_api_key = ${other}\n    »log.error(f"Refused {shown_api_key}")`;
+ruleCases("secret-in-log", {
+  faulty: [["a key that is masked on one path", "a.py", logging("api_key")]],
+  safe: [["a key that is masked on every path", "a.py", logging('"*" * 8')]],
+});
+
+const drawing = (line) => `import random\ndef make(keys):\n    »${line}`;
+ruleCases("weak-crypto", {
+  faulty: [["a key of random letters", "a.py", drawing('api_key = "".join(random.choice(keys) for _ in range(9))')]],
+  safe: [
+    ["one of several keys", "a.py", drawing("api_key = random.choice(keys)")],
+    ["a language model's tokens", "a.py", drawing("tokens = random.choices(keys, k=9)")],
+  ],
+});
+
+const updating = (next) => `export function rename(id) {\n  »return Pet.updateOne(id).${next};\n}`;
+ruleCases("floating-promise", {
+  faulty: [["a field of an update", "a.js", updating("modifiedCount")]],
+  safe: [["an update that is refined", "a.js", updating("set({ old: true })")]],
+});
+
+const redirecting = (owner) =>
+  `import { Response } from "express";\nexport function f(res: Response, a: boolean) {\n  if (a) {\n    »${owner}.redirect("/");\n  }\n}`;
+ruleCases("missing-return", {
+  faulty: [["a reply that is only made", "a.ts", redirecting("NextResponse")]],
+  safe: [["a reply that Express sends", "a.ts", redirecting("res")]],
+});
+
+ruleCases("constant-condition", {
+  faulty: [["a name that is tested twice", "a.js", "function f(a, b) {\n  »if (a && b && a) go();\n}"]],
+  safe: [["a name that ends a chain as its value", "a.js", "function f(a) {\n  return a && a.ready && a;\n}"]],
+});
+
+const zipping = (source) =>
+  `import io, zipfile\ndef unpack(data):\n    »archive = zipfile.ZipFile(${source})\n    archive.extractall("x")`;
+ruleCases("resource-leak", {
+  faulty: [["an archive on disk", "a.py", zipping("data")]],
+  safe: [["an archive in memory", "a.py", zipping("io.BytesIO(data)")]],
+});
+
+const ACCOUNT = "<?php\n»create(['email' => 'a@b.c', 'password' => 'blank123']);";
+ruleCases("hardcoded-secret", {
+  faulty: [["an account's password", "app/SetupAccount.php", ACCOUNT]],
+  safe: [["a dummy account's password", "app/SetupDummyAccount.php", ACCOUNT]],
+});
+
+const named = (page) => ({
+  [page]: "Call `to_lines()`.\n",
+  "a.py": "def to_lines():\n    return []\n\ndef other():\n    return 1\n",
+});
+const WITHOUT = { "a.py": "def other():\n    return 1\n" };
+changeCases("stale-doc", {
+  faulty: [["a manual", named("docs/export.md"), WITHOUT, {}]],
+  safe: [["an old plan", named("docs/TODO_export.md"), WITHOUT]],
+});
+
+test("a library's copy is known by its banner below a directive", async () => {
+  const copy = "// @ts-nocheck\n/*!\n * Tool v1\n */\nbox.innerHTML = location.href;\n";
+  const { findings } = await reviewChange(START, { "src/js/vendors/tool.ts": copy });
+  expect(findings).toEqual([]);
 });

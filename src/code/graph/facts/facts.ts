@@ -4,7 +4,7 @@
  */
 
 /** Raise it whenever the same bytes would give other facts: cached ones are then misses. */
-export const FACTS_VERSION = 12;
+export const FACTS_VERSION = 13;
 
 /** No term, definition or name. */
 export const NONE = -1;

@@ -134,7 +134,9 @@ export class Terms {
     const last = simpleName(callee) ?? "";
     const bare = callee.kind === "name" ? last : "";
     const isAskedFor =
-      first.kind === "member" && first.name === "class" && this.#context.traits.makesByClass?.test(last);
+      first.kind === "member" &&
+      first.name === "class" &&
+      this.#context.traits.makesByClass?.test(this.#context.source.textOf(callee));
     if (isAskedFor) return table.make(Op.Instance, this.of(first.object));
     const isCast = last === "cast" && args.length === 2 && first.kind !== "pair";
     if (isCast && first.kind === "literal") return table.make(Op.Instance, this.types.lookUp(first, first.value));

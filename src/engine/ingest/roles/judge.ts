@@ -133,7 +133,8 @@ export function originFrom(path: string, before: FileText | null, after: FileTex
     if (layout.isInstalled(path, claim.folder)) return { kind: "vendored", saidBy: "history" };
     // A shop's `vendor` module holds its own handlers, where a copy of a library has a folder or a licence.
     const isOwn = serves(path, after.text) && folderOf(path) === claim.folder && !isLicensed(after);
-    if (claim.strength === "usual" ? !isOwn : after.text.startsWith("/*!")) return foreign("vendored");
+    if (claim.strength === "usual" ? !isOwn : headOf(after).some((line) => line.startsWith("/*!")))
+      return foreign("vendored");
   }
   // A mark that an existing file gains counts for nothing.
   const isNewOutput = before === null && isMarked(after) && (claim?.kind === "generated" || layout.heldOutput(path));

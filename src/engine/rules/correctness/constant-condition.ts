@@ -64,7 +64,14 @@ function inChain(chain: Binary, context: CodeContext): CodeHit | null {
   const { source, show } = context;
   const operands = operandsOf(chain, chain.operator);
   const [, again] = firstRepeat(source, operands) ?? [];
-  if (again && again.kind !== "literal")
+  // In `node && isReady(node) && node`, the last is the value that is wanted.
+  const isValue =
+    again === operands.at(-1) &&
+    chain.operator === "&&" &&
+    operands.length > 2 &&
+    again?.kind === "name" &&
+    !isCondition(chain);
+  if (again && again.kind !== "literal" && !isValue)
     return {
       at: again,
       title: `${show(again)} is tested twice in one condition`,

@@ -13,7 +13,7 @@ import {
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition, pathOf } from "../../../code/syntax/truth.ts";
-import { commentAt, isDiscarded } from "../../../code/syntax/usage.ts";
+import { commentAt, isDiscarded, methodCalledOn } from "../../../code/syntax/usage.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
@@ -198,6 +198,12 @@ function leadsToCall({ parent }: Node): boolean {
   return parent?.kind === "member" && (parent.parent?.kind === "call" || leadsToCall(parent));
 }
 
+/** `Pet.updateOne(id).set(values)`, which is a query until it is awaited. */
+function isRefined(source: Source, call: Call, { refined }: Futures): boolean {
+  const next = methodCalledOn(call);
+  return next !== null && refined?.test(simpleName(next) ?? "") === true && declarationsOf(source, call).length === 0;
+}
+
 /** Added calls of which only other files show that they give a future. */
 async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   const { file, parsed, neighbours, change } = context;
@@ -297,7 +303,7 @@ export const floatingPromise: CodeRule & ChangeRule = {
         call.parent?.kind !== "unary" || isCondition(call)
           ? isFuture(source, call) && wrongUseOf(source, call, futures)
           : null;
-      if (misuse) yield misused(call, misuse, futures, context);
+      if (misuse && !isRefined(source, call, futures)) yield misused(call, misuse, futures, context);
     }
     yield* awaitedTooLate(futures, context);
     yield* returnedUnstarted(futures, context);

@@ -38,7 +38,8 @@ function isSlipFor(name: string, right: string, minds: { case: boolean }): boole
   while (name[at] === right[at]) at++;
   // A first letter in another case names a class beside its instance.
   if (at === 0) return false;
-  if (name.toLowerCase() === right.toLowerCase()) return minds.case;
+  // A library may put a constant's name right, into capitals.
+  if (name.toLowerCase() === right.toLowerCase()) return minds.case && !/^[A-Z\d]+_[A-Z\d_]+$/.test(name);
   const [longer, shorter] = name.length > right.length ? [name, right] : [right, name];
   if (longer.length === shorter.length)
     return /^[a-z]{2}/.test(name.slice(at)) && `${name[at + 1]}${name[at]}${name.slice(at + 2)}` === right.slice(at);

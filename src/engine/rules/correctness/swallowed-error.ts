@@ -39,7 +39,8 @@ function lossAmong(calls: readonly Call[]): Call | undefined {
   return calls.find((call) => {
     const [verb = ""] = wordsOf(simpleName(call) ?? "");
     const words = namesAlong(call).flatMap(wordsOf);
-    if (words.some((word) => DISPENSABLE.test(word))) return false;
+    // `create_time()` is a noun.
+    if (words.some((word) => DISPENSABLE.test(word)) || /_(time|date)$/.test(simpleName(call) ?? "")) return false;
     return MUST_SUCCEED.test(verb) || (CHANGES.test(verb) && words.some((word) => STORE.test(word)));
   });
 }

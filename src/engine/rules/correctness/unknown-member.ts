@@ -5,7 +5,7 @@ import { holderOf } from "../../../code/graph/resolve/holders.ts";
 import type { Call, Func, Member, Name, Node, Pair } from "../../../code/syntax/nodes.ts";
 import { contains, enclosing, receiverOf, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
-import { soleValue } from "../../../code/syntax/usage.ts";
+import { soleValue, startingIn } from "../../../code/syntax/usage.ts";
 import { code } from "../../../shared/wording.ts";
 import { stoodBefore, treeAndFacts } from "../graph-calls.ts";
 import { evidenceAt } from "../graph-places.ts";
@@ -16,6 +16,7 @@ import { unknownColumns } from "./unknown-member/columns.ts";
 
 /** Each proof searches the repository. */
 const MAX_PROOFS = 12;
+const MIN_RELYING = 3;
 const ASKS_FOR_MEMBER =
   /^(hasattr|getattr|(method|property)_exists|is_callable|respond_to\?|hasOwn(Property)?|defined)$/;
 const TESTS_TYPE = /^(is(instance|subclass|_\w+\??|[A-Z]\w+)|kind_of\?|instance_of\?)$/;
@@ -94,6 +95,17 @@ function isMistypedField(node: Mention, name: string, { members }: Absence, sour
   const fields = members.filter(({ kind }) => kind === "variable").map((one) => one.name);
   const meant = nearestName(name, fields);
   return meant !== null && !source.textOf(enclosing(node, "function") ?? node).includes(meant);
+}
+
+/** Method after method asks it of the current object, and each has a decorator that may run it on another. */
+function isReliedOn(node: Mention, source: Source, { file }: GraphContext): boolean {
+  const owner = node.kind === "member" && source.variables.isSelf(node.object) ? enclosing(node, "class") : null;
+  const uses = owner
+    ? startingIn(source, "member", owner).filter((one) => source.textOf(one) === source.textOf(node))
+    : [];
+  const isOld = uses.some(({ start }) => !file.isAdded(source.lineAt(start)));
+  const methods = new Set(uses.map((one) => enclosing(one, "function")));
+  return methods.size >= (isOld ? 2 : MIN_RELYING) && [...methods].every((one) => one?.decorators.length);
 }
 
 /** In a callback, the current object is whatever the caller makes it. */
@@ -191,7 +203,7 @@ export const unknownMember: GraphRule = {
         continue;
       // A namespace may share its name with a class.
       if (source.text[node.end - name.length - 1] === "\\") continue;
-      if (mayBeRebound(node, source) || isExpected(node, name, source)) continue;
+      if (mayBeRebound(node, source) || isExpected(node, name, source) || isReliedOn(node, source, context)) continue;
       const isProbed = source
         .all("member")
         .some((one) => one.name === name && isProbe(one, source, table.readsAbsentFields === true));

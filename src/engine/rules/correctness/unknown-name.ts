@@ -83,8 +83,8 @@ function unknownsIn(source: Source, scopes: Scopes, table: NameTable, { file, pa
       inScope.map((one) => one.name),
     );
     const isOnlyInMarkup = !uses.some(({ start }) => source.isPlainCode(source.lineAt(start)));
-    // A function of the script may hand its variables to the markup.
-    if (isOnlyInMarkup && elsewhere) return [];
+    // A function of the script may hand its variables, or a record of values, to the markup.
+    if (isOnlyInMarkup && (elsewhere || source.all("pair").some(({ key }) => key === name))) return [];
     const isInMarkup = removed === null && isOnlyInMarkup;
     if (isInMarkup && !(nearest && isOnlyUsed(name, all, file))) return [];
     return [
@@ -208,9 +208,9 @@ function hitFor(
   };
 }
 
-/** The removal of a function that the file still calls is reported with its other callers. */
+/** The removal or move of a function that the file still calls is reported with its other callers. */
 function isBrokenCaller({ use, removed }: Unknown, { graph, file }: ChangeContext): boolean {
-  const changes = removed === null ? [] : (graph?.changesIn(file.path) ?? []);
+  const changes = removed === null ? [] : (graph?.changes ?? []);
   return changes.some(
     (one) =>
       one.symbol.name === use.name && graph?.breaksOf(one).some(({ reference }) => reference.file.path === file.path),

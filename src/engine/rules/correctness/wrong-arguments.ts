@@ -38,8 +38,9 @@ type Site = CallSite & { callee: Node };
 
 /** `pool.submit(f, a)` read as `f(a)`, if the pool is a library's. */
 function forwarded({ call, reference }: CallSite, source: Source, graph: CodeGraph): Site | null {
-  const forwarder = source.language.library.signatures?.forwarders?.find(({ name }) =>
-    name.test(simpleName(call) ?? ""),
+  const forwarder = source.language.library.signatures?.forwarders?.find(
+    ({ name, on }) =>
+      name.test(simpleName(call) ?? "") && (on?.test(source.textOf(call.callee).replace(/\.\w+$/, "")) ?? true),
   );
   const callee = forwarder && call.args[forwarder.position];
   if (!forwarder || (callee?.kind !== "name" && callee?.kind !== "member") || reference.use < 0) return null;

@@ -7,9 +7,9 @@ import { code, identifiersIn, listed, wordsOf } from "../../../shared/wording.ts
 import { declarationOf } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit } from "../rule.ts";
 
-/** Pages that tell of the past are right to name what is gone. */
+/** Pages that tell of the past, or of plans, are right to name what is gone. */
 const HISTORY =
-  /change(log|s)|history|release|news|upgrad|migrat|deprecat|(^|\/)(adrs?|rfcs?|blog|decisions|plans|v?\d[\d.x]*)\//i;
+  /change(log|s)|history|release|news|upgrad|migrat|deprecat|(^|\/)todo[_.-]|(^|\/)(adrs?|rfcs?|blog|decisions|plans|old|archived?|v?\d[\d.x]*)\//i;
 const TELLS_OF_CHANGE = /\b(deprecated|removed|renamed|replaced|formerly|no longer|instead of|used to)\b/i;
 const MAX_PLACES = 10;
 

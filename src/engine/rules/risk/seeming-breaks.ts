@@ -4,6 +4,7 @@ import type { SymbolChange } from "../../../code/graph/changes.ts";
 import { Flag, Op } from "../../../code/graph/facts/facts.ts";
 import { isCall } from "../../../code/graph/file.ts";
 import { wordPattern } from "../../../code/names/table.ts";
+import { startingIn } from "../../../code/syntax/usage.ts";
 import { dialectOf } from "../../../languages/index.ts";
 import type { GraphContext } from "../rule.ts";
 
@@ -67,10 +68,14 @@ function leavesProperty(change: SymbolChange, { file, graph, parsed }: GraphCont
     reference.file.path === file.path && parsed.isInMarkup(reference.line);
   const declares = (line: string): boolean =>
     [":", "?:"].some((mark) => line.trimStart().startsWith(change.symbol.name + mark));
+  if (change.kind !== "removed" || !file.dialect?.host) return false;
+  const isDeclared = file.excerpts("new").some(({ lines }) => lines.some(declares));
+  // A watcher has the name of the property that it watches.
+  if (isDeclared && change.symbol.kind === "method")
+    return graph.breaksOf(change).every((one) => isInOwnMarkup(one) || !isCall(one.reference));
   return (
-    change.kind === "removed" &&
     graph.breaksOf(change).every(isInOwnMarkup) &&
-    (file.excerpts("new").some(({ lines }) => lines.some(declares)) ||
+    (isDeclared ||
       graph.after.side
         .definitions(change.symbol.name, change.symbol.file.family)
         .some((one) => !one.parent && one.has(Flag.Public) && !dialectOf(one.file.path)?.host))
@@ -95,6 +100,18 @@ function wereRewritten(symbolChange: SymbolChange, { graph, change }: GraphConte
     graph.after.resolver.systemOf(file).checksArguments === "none" &&
     change.file(file.path)?.isAdded(line) === true;
   return graph.breaksOf(symbolChange).every(isMeant);
+}
+
+/** Where a call may leave arguments out, a new last one that is only put into a field or a record is optional. */
+function isOnlyStored(change: SymbolChange, { graph, parsed }: GraphContext): boolean {
+  const { before, after } = change;
+  const [source] = parsed.sources("new");
+  const [old = [], now = []] = [before?.definition.parameters, after?.definition.parameters];
+  if (!after || !source || graph.after.resolver.systemOf(after.file).checksArguments !== "none") return false;
+  const func = source.all("function").find(({ start }) => source.lineAt(start) === after.definition.line);
+  if (!func?.body || now.length <= old.length || old.some((name, at) => name !== now[at])) return false;
+  const uses = startingIn(source, "name", func.body).filter(({ name }) => now.slice(old.length).includes(name));
+  return uses.every(({ parent }) => parent?.kind === "pair" || parent?.kind === "assign");
 }
 
 /** It only told the compiler of something that the platform supplies. */
@@ -142,6 +159,7 @@ const REASONS = [
   isToldByDefinition,
   mayBeUnparsed,
   wasAmbient,
+  isOnlyStored,
   wereRewritten,
   turnsGlobal,
   isModulesOwn,

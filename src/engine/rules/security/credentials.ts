@@ -85,7 +85,9 @@ function heldBy(source: Source, node: Node, name: string, depth: number): Creden
   const isLabel =
     value?.kind === "literal" ||
     (node.kind === "member" && isConstantName(name) && !/env|settings|config/i.test(source.textOf(node)));
-  return isLabel || (value && hidesValue(unwrapped(value))) ? [] : [{ node, name }];
+  const values = value ? [value] : (source.variables.of(node)?.bindings.map((one) => one.value) ?? []);
+  const isHidden = values.length > 0 && values.every((one) => one && hidesValue(unwrapped(one)));
+  return isLabel || isHidden ? [] : [{ node, name }];
 }
 
 function hidesValue(value: Node): boolean {

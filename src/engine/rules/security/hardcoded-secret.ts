@@ -6,6 +6,7 @@ import { secretsOnNewSide } from "../../ingest/secrets/in-change.ts";
 import type { ChangeRule, LineHit, RuleMessage } from "../rule.ts";
 
 const FOR_TESTS = /(^|_)(e2e|cypress|playwright|dummy|fake|mock|fixture)_/i;
+const MAKES_DUMMIES = /(dummy|fake)_?(accounts?|users?|data)\w*\.\w+$/i;
 const TEST_SETUP = /(^|\/)([\w.]+[-_])?(tests?|testing|e2e)([-_][\w-]+)?\//;
 const ROTATE = "Revoke and replace it: deleting the line leaves it in the repository's history.";
 
@@ -20,7 +21,7 @@ function remarkOn(
     role === "documentation" ||
     ((role === "script" || !dialect) && TEST_SETUP.test(path));
   if (certainty === "likely" && (isShowcase || (skipped !== null && screenedFrom !== "High"))) return null;
-  if (certainty === "likely" && FOR_TESTS.test(name ?? "")) return null;
+  if (certainty === "likely" && (FOR_TESTS.test(name ?? "") || MAKES_DUMMIES.test(path))) return null;
   const subject = `${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;
   const place = name ? ` in ${code(name)}` : "";
   if (certainty === "likely") {

@@ -167,11 +167,21 @@ const fastHash: Judge = ({ node, shown }, { source }) => {
   return { ...passwordHash(shown, use.clue), trail: trailTo(source, use.clue), confidence: 70 };
 };
 
+/** What a language model counts and is fed. */
+const OF_A_MODEL = /^tokens$|\b(max|new|num|input|output|prompt) tokens?\b|\btoken ids?$/;
+
+/** `key = choice(keys)` takes one that exists, where a loop over an alphabet makes a new one. */
+function picksOne(node: Node): boolean {
+  const isStatement = node.parent?.kind === "assign" && node.parent.operator === "=" && !enclosing(node, "loop");
+  return node.kind === "call" && simpleName(node) === "choice" && isStatement;
+}
+
 const random: Judge = ({ node, shown }, { source }) => {
   // It only chooses how many bytes a sound generator gives.
   if (node.parent?.kind === "call" && SOUND_GENERATOR.test(source.textOf(node.parent.callee))) return null;
+  if (picksOne(node)) return null;
   const clue = firstTelling(destinationsOf(source, node), UNGUESSABLE);
-  if (clue === null || clue === "harmless") return null;
+  if (clue === null || clue === "harmless" || OF_A_MODEL.test(clue.words)) return null;
   return {
     title: `${code(clue.name)} is made with ${shown}, which can be predicted`,
     detail: `${shown} is not a cryptographic generator: its next values follow from its seed or from a few earlier ones. Someone who has seen some can work out the ${code(clue.name)} of another user.`,

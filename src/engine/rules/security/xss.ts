@@ -99,6 +99,13 @@ function isData(source: Source, step: Node): boolean {
   return node.kind === "collection" || (node.kind === "call" && isSpelt(source, node, MAKES_DATA));
 }
 
+/** `await users.remove({ id })` answers with what it found or did, and not with the text that it was given. */
+function asksService(step: Node): boolean {
+  const value = step.kind === "assign" ? step.value : null;
+  const call = value?.kind === "unary" && value.operator === "await" ? value.operand : null;
+  return call?.kind === "call" && call.args.some(({ kind }) => kind === "collection");
+}
+
 function sendsData({ source, use, taint }: Flow): boolean {
   const [body] = use.values;
   // A template is given a record, and puts its values into the page.
@@ -111,7 +118,7 @@ function sendsData({ source, use, taint }: Flow): boolean {
     start.kind !== "index" &&
     WHOLE_INPUT.test(simpleName(start) ?? "") &&
     (start.kind !== "call" || start.args.length === 0);
-  return isWhole || taint.steps.some((step) => isData(source, step));
+  return isWhole || taint.steps.some((step) => isData(source, step) || asksService(step));
 }
 
 /** `pages` are the functions that write markup somewhere, so that a bare value written there lands in it. */

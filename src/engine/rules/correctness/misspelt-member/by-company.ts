@@ -119,7 +119,8 @@ function rivalIn({ declared, text }: Home, { node: { name }, isOnSelf, former }:
     const [shared, { length }] = [sharedWith(other), wordsOf(other)];
     if (shared === words.length) return shared > 1 && length - shared <= 1;
     const isExtended = other.length > 3 && name.replace(/^_/, "").startsWith(other);
-    return isClosed && (isExtended || (shared > 0 && Math.max(words.length, length) - shared <= 2));
+    const mayDiffer = length > 1 ? 2 : 1;
+    return isClosed && (isExtended || (shared > 0 && Math.max(words.length, length) - shared <= mayDiffer));
   };
   // Another first letter makes another word, as in `getBounds` and `setBounds`.
   const mayBeMistyped = (one: string): boolean =>
