@@ -23,9 +23,10 @@ function isThat(meaning: Meaning, subject: CodeSymbol): boolean {
 }
 
 function importedAs(subject: CodeSymbol, known: ReadonlySet<string>, file: GraphFile, resolver: Resolver): string[] {
+  const word = moduleWord(subject.file);
   const mayBeIt = ({ name, module, modifiers }: ImportFact): boolean =>
     name === "default" || name === "*"
-      ? module !== null && (module.includes(moduleWord(subject.file)) || /^[./]+$/.test(module))
+      ? module !== null && (module.includes(word) || /^[./]+$/.test(module))
       : known.has(name ?? "") && (modifiers.includes("export") || resolver.systemOf(file).exportsImports);
   return file.facts.imports.flatMap((fact) => {
     const { alias } = fact;
@@ -166,16 +167,18 @@ export class CodeGraph {
 
   /** The references in these files that could be to the symbol, going by their names. */
   candidatesIn(files: readonly GraphFile[], symbol: CodeSymbol): Reference[] {
-    return files.flatMap((file) => {
+    const spellings = this.spellingsOf(symbol);
+    const everywhere = new Set([...spellings, ...(symbol.kind === "constructor" ? [CONSTRUCTOR, "new"] : [])]);
+    const found: Reference[] = [];
+    for (const file of files) {
       this.#budget.charge(file.facts.references.length >> 6);
-      const spellings = this.spellingsOf(symbol);
-      const local = file.facts.imports.flatMap(({ name, alias }) =>
-        name !== null && alias !== null && spellings.has(name) ? [alias] : [],
-      );
-      return [
-        ...new Set([...spellings, ...local, ...(symbol.kind === "constructor" ? [CONSTRUCTOR, "new"] : [])]),
-      ].flatMap((name) => file.referencesTo(name));
-    });
+      let names = everywhere;
+      for (const { name, alias } of file.facts.imports)
+        if (name !== null && alias !== null && spellings.has(name) && !names.has(alias))
+          names = new Set(names).add(alias);
+      for (const name of names) for (const reference of file.referencesTo(name)) found.push(reference);
+    }
+    return found;
   }
 
   #usesIn(files: readonly GraphFile[], symbol: CodeSymbol): Edge[] {

@@ -10,7 +10,7 @@ import type { Resolver } from "./resolve/resolver.ts";
 const COMMON_METHOD = new Set(
   (
     "add all any append apply bind build call cancel catch clear clone close collect compare concat connect contains copy count " +
-    "create decode delete dispose each emit encode end entries equals error exec execute exists extend fetch fill filter find first " +
+    "create decode delete deliver dispose each emit encode end entries equals error exec execute exists extend fetch fill filter find first " +
     "flush format get has hash header headers id includes index init insert invoke is items iter join json keys last len length " +
     "list load lock log map match max merge min name new next of on once open parse path peek pop post print push put query read " +
     "remove render replace reset resolve result run save search select send set shift size skip slice sort split start status " +
@@ -124,10 +124,20 @@ function mismatchOf({ file, term, use, keywords }: Reference, symbol: CodeSymbol
   return mismatch && passesObject && use > 0 && accepts(symbol, use - 1, keywords) === null ? null : mismatch;
 }
 
+/** By a reference's file and offset. */
+type Answers<T> = Map<GraphFile, Map<number, T>>;
+
+/** Each of a hundred methods named `get` asks about the same thousand calls. */
+interface Memory {
+  generation: number;
+  edges: Answers<Edge[]>;
+  guesses: Answers<CodeSymbol | null>;
+}
+
 /** Decides what a reference leads to. */
 export class Edges {
   readonly #resolver: Resolver;
-  #guesses = { generation: 0, byFile: new Map<GraphFile, Map<number, CodeSymbol | null>>() };
+  #answers: Memory | undefined;
 
   constructor(resolver: Resolver) {
     this.#resolver = resolver;
@@ -151,7 +161,7 @@ export class Edges {
 
   /** The edge to one symbol, which may also rest on dispatch or on its name. All that define the name are loaded. */
   to(reference: Reference, target: CodeSymbol): Edge | null {
-    const edges = this.from(reference);
+    const edges = this.#remembered(this.#memory().edges, reference, () => this.from(reference));
     const direct = edges.find((edge) => edge.target === target);
     if (direct || target.kind === "constructor" || reference.file.nameOfTerm(reference.term) !== target.name)
       return direct ?? null;
@@ -183,14 +193,22 @@ export class Edges {
     return isLikely ? "inferred" : "name";
   }
 
-  /** Remembered, since each of a hundred methods named `get` asks about the same thousand calls. */
   #likeliest(reference: Reference, name: string): CodeSymbol | null {
+    return this.#remembered(this.#memory().guesses, reference, () => likeliestMethod(reference, name, this.#resolver));
+  }
+
+  /** Answers hold until more files are loaded. */
+  #memory(): Memory {
     const { generation } = this.#resolver.side.corpus;
-    if (this.#guesses.generation !== generation) this.#guesses = { generation, byFile: new Map() };
-    const guesses = this.#guesses.byFile.get(reference.file) ?? new Map<number, CodeSymbol | null>();
-    this.#guesses.byFile.set(reference.file, guesses);
-    if (!guesses.has(reference.offset)) guesses.set(reference.offset, likeliestMethod(reference, name, this.#resolver));
-    return guesses.get(reference.offset) ?? null;
+    if (this.#answers?.generation !== generation) this.#answers = { generation, edges: new Map(), guesses: new Map() };
+    return this.#answers;
+  }
+
+  #remembered<T>(answers: Answers<T>, { file, offset }: Reference, work: () => T): T {
+    const inFile = answers.get(file) ?? new Map<number, T>();
+    answers.set(file, inFile);
+    if (!inFile.has(offset)) inFile.set(offset, work());
+    return inFile.get(offset) as T;
   }
 
   #toNamed(reference: Reference, meaning: Meaning, precision: Precision): Edge[] {

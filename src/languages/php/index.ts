@@ -29,6 +29,7 @@ export const php: Language = {
       [/base64_encode/, "login", 0],
     ],
     paths: {
+      generated: /(^|\/)(_ide_helper\w*|\.phpstorm\.meta)\.php$/,
       application: /^artisan$/,
       test: /[a-z\d](Test|Cest|Spec)\.php$/,
       shipped: /(^|\/)app\/Http\/.*\.php$/,

@@ -17,7 +17,8 @@ const DJANGO_MODELS: ModelConvention = {
   unmanaged: /^\s+(managed = False|proxy = True)/m,
   // A class with no base is a mix-in.
   abstract: /^\s+abstract = True|^class \w+:/m,
-  isMigrationOf: (migration, path) => migration.startsWith(path.replace(/(^|\/)models(\/.*)?\.py$/, "$1migrations/0")),
+  isMigrationOf: (migration, path) =>
+    migration.startsWith(path.replace(/(^|\/)models(\/.*)?\.py$/, "$1migrations/")) && /\/\d[^/]*$/.test(migration),
   steps: /(?=\bmigrations\.[A-Z])/,
   stored: /^[\w.]+(?=\()|\b(max_length|max_digits|decimal_places)=\d+|\b(null|unique)=True/g,
   advice: "Run `python manage.py makemigrations` and commit the file that it writes.",

@@ -11,7 +11,7 @@ export const names: NameTable = importedNames({
   supplies: ({ path, text }, suspect) =>
     path === suspect.path &&
     new RegExp(
-      `#\\[macro_use\\]|^\\s*include!|^[\\w:]+! ?[({]|\\b(?:struct|enum|type|trait|const|static|ref) ${wordPattern(suspect.use.name)}`,
+      `#\\[macro_use\\]|^\\s*include!|^[\\w:]+! ?[({]|\\buse [^;]*${wordPattern(suspect.use.name)}|\\b(?:struct|enum|type|trait|const|static|ref) ${wordPattern(suspect.use.name)}`,
       "m",
     ).test(text),
 });

@@ -98,7 +98,7 @@ export const library: LibraryTable = {
     continued: oneOf("then"),
     refined: oneOf("set fetch usingConnection meta intercept tolerate populate lean session select where exec sort"),
     optional:
-      /^((\w+\.)?(act|setState|\$?nextTick|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect)$/,
+      /^((\w+\.)?(act|setState|\$?nextTick|runInAction|flushSync|startTransition)|fireEvent(\.\w+)?|render(Hook)?|rerender|expect|(this\.)?\$?router\.(push|replace))$/,
     made: [
       api(/^(|window|globalThis)$/, "fetch"),
       api(AXIOS, VERBS),

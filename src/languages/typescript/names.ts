@@ -91,9 +91,11 @@ function isStrayLocal({ use, elsewhere }: Suspect): boolean {
 }
 
 /** A loop or a slot of a component's markup has it as its variable. */
-function isBoundByMarkup({ path, text, use: { name } }: Suspect): boolean {
+async function isBoundByMarkup({ path, use: { name } }: Suspect, repository: Repository): Promise<boolean> {
   const binder = `(v-for=|(#|v-slot)[\\w:.-]*=|\\sas |\\slet:)["({[\\w\\s,:]{0,200}${wordPattern(name)}`;
-  return /\.(vue|svelte)$/.test(path) && new RegExp(binder).test(text.replace(/ (in|of) [^"]*/g, ""));
+  // The suspect's text is the component's code alone.
+  const text = /\.(vue|svelte)$/.test(path) ? await repository.read(path) : "";
+  return new RegExp(binder).test(text.replace(/ (in|of) [^"]*/g, ""));
 }
 
 /** The file has a field of that name, which it does not fill from a global. */
@@ -142,7 +144,7 @@ export const names: NameTable = {
     const { path, text, use, wasBound, elsewhere, nearest } = suspect;
     const { name } = use;
     const isModule = MODULE.test(text);
-    if (/\.min\.js$/.test(path) || isBoundByMarkup(suspect)) return "none";
+    if (/\.min\.js$/.test(path) || (await isBoundByMarkup(suspect, repository))) return "none";
     if (OF_COMMONJS.has(name)) {
       return repository.isWhole && (await runsAsModule(suspect, repository)) ? "strong" : "none";
     }

@@ -332,3 +332,96 @@ test("a library's copy is known by its banner below a directive", async () => {
   const { findings } = await reviewChange(START, { "src/js/vendors/tool.ts": copy });
   expect(findings).toEqual([]);
 });
+
+const pets = (more) => ({
+  "shop/models.py": `from django.db import models\n\nclass Pet(models.Model):\n    name = models.TextField()\n${more}`,
+});
+const migration = (column) =>
+  `from django.db import migrations\n\noperations = [migrations.AddField(model_name="pet", name="${column}")]\n`;
+const SHOP = { ...pets(""), "shop/migrations/0001_name.py": migration("name") };
+const WITH_AGE = pets("    age = models.IntegerField()\n");
+changeCases("missing-migration", {
+  faulty: [["a column with none", SHOP, WITH_AGE, { line: 5 }]],
+  safe: [["a migration past the thousandth", SHOP, { ...WITH_AGE, "shop/migrations/1070_age.py": migration("age") }]],
+});
+
+const parser = (home) => ({
+  ...START,
+  "Parser.cs": `namespace App.${home};\npublic static class Parser {\n  public static int Read() { return 1; }\n}\n`,
+});
+const parsing = (home) => ({
+  "A.cs": `using App.${home};\nnamespace App.Files;\nclass A {\n  int F() { return Parser.Parser.Read(); }\n}\n`,
+});
+changeCases("unknown-member", {
+  faulty: [["a type's name given twice", parser("Text"), parsing("Text"), { line: 4 }]],
+  safe: [["a type in a namespace of its name", parser("Parser"), parsing("Parser")]],
+});
+
+const sync = (body) => ({
+  ...START,
+  "app/models/sync.rb": `class Sync < ApplicationRecord\n  def run\n    start!\n  end\n\n${body}end\n`,
+});
+const OWN_START = sync("  private\n\n  def start!\n    1\n  end\n");
+const PATCH = {
+  "a.rb": "Rack::Request.new(1)\n",
+  "config/initializers/rack.rb": "module Rack\n  class Request\n  end\nend\n",
+};
+changeCases("broken-caller", {
+  faulty: [["a private method that goes", OWN_START, sync(""), {}]],
+  safe: [
+    ["a method that an event now makes", OWN_START, sync("  aasm do\n    event :start\n  end\n")],
+    ["a library's module that is no longer reopened", PATCH, { "config/initializers/rack.rb": "SIZE = 1\n" }],
+  ],
+});
+
+const options = (markup, script) => ({
+  ...START,
+  "A.vue": `<template>\n  ${markup}\n</template>\n<script setup>\n${script}\n</script>\n`,
+});
+const LOOP = '<p v-for="(name, f) in all" :key="f" />';
+const macro = (head, inner) => ({
+  ...START,
+  "a.rs": `${head}macro_rules! json {\n    ($name:ty) => {\n${inner}        impl ToSql for $name {\n            fn to_sql(&self, out: &mut Output) {}\n        }\n    };\n}\n`,
+});
+changeCases("unknown-name", {
+  faulty: [],
+  safe: [
+    [
+      "a loop's variable, when one of its name goes",
+      options("<p />", "const all = [1].map((f) => f);"),
+      options(LOOP, "const all = [];"),
+    ],
+    [
+      "an import that moves into a macro",
+      macro("use diesel::Output;\n", ""),
+      macro("", "        use diesel::Output;\n"),
+    ],
+  ],
+});
+
+const loaded = (lines) => ({
+  "a.php": `<?php\nfunction f($users, $id) {\n${lines}\n    return 0;\n  }\n  return $user["name"];\n}\n`,
+});
+const FOUND = loaded("  $user = $users->find($id);\n  if (!$user) {");
+changeCases("unchecked-null", {
+  faulty: [["a test of something else", FOUND, loaded("  $user = $users->find($id);\n  if (!$id) {"), {}]],
+  safe: [
+    ["a test against false", FOUND, loaded("  $user = $users->find($id);\n  if ($user === false) {")],
+    ["a test that holds the assignment", FOUND, loaded("  if (!$user = $users->find($id)) {")],
+  ],
+});
+
+const owned = (filter) => ({
+  "a.js": `export async function drop(userId, queryId) {\n  await prisma.link.deleteMany({\n    where: { ${filter} },\n  });\n}\n`,
+});
+changeCases("access-check-removed", {
+  faulty: [["an owner's filter that goes", owned("userId: userId, old: true"), owned("old: true"), {}]],
+  safe: [["a filter by another variable", owned("userId: userId, old: true"), owned("userId: queryId, old: true")]],
+});
+
+const years = (parameters) =>
+  `class User < Record\n  def years${parameters}\n    »ActiveRecord::Base.connection.select_all("SELECT year FROM points WHERE user_id = #{id}")\n  end\nend`;
+ruleCases("sql-injection", {
+  faulty: [["an id that is passed in", "user.rb", years("(id)")]],
+  safe: [["a record's own id, with no receiver", "user.rb", years("")]],
+});

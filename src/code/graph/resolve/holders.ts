@@ -75,6 +75,8 @@ function isOfOtherSide(reference: Reference, meaning: Meaning, resolver: Resolve
 
 function isInScope(type: CodeSymbol, { file, owner }: Reference): boolean {
   const [home, here] = [namespaceAround(type.file, type.parent), namespaceAround(file, owner)];
+  // Then the name may as well be the namespace's.
+  if (home.split(".").includes(type.name)) return false;
   return home === "" || `${here}.`.startsWith(`${home}.`) || file.facts.imports.some(({ module }) => module === home);
 }
 

@@ -177,6 +177,8 @@ function lastActOf(branch: Node | null, source: Source): { act: string; call: Ca
   const call = statement && unwrapped(statement);
   if (call?.kind !== "call" || call.args.length === 0) return null;
   const words = call.args.map((one) => /^f?["'`](\w*)/.exec(source.textOf(one))?.[1] ?? source.textOf(one));
+  // A message that opens with a tag or a sign may say anything.
+  if (words[0] === "") return null;
   return { act: `${source.textOf(call.callee)}(${words.join()})`, call, leaves };
 }
 

@@ -6,6 +6,7 @@ import { isCall } from "../../../code/graph/file.ts";
 import { wordPattern } from "../../../code/names/table.ts";
 import { startingIn } from "../../../code/syntax/usage.ts";
 import { dialectOf } from "../../../languages/index.ts";
+import { bareName } from "../../../shared/wording.ts";
 import type { GraphContext } from "../rule.ts";
 
 /** Code that was there before may have turned into something that facts do not show, such as a macro's output. */
@@ -114,6 +115,20 @@ function isOnlyStored(change: SymbolChange, { graph, parsed }: GraphContext): bo
   return uses.every(({ parent }) => parent?.kind === "pair" || parent?.kind === "assign");
 }
 
+/** A statement of the class now makes the method, as `event :start` makes `start!`. */
+function turnsToMacro({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
+  if (kind !== "removed" || symbol.kind !== "method" || !symbol.file.traits.reopensTypes) return false;
+  const makes = new RegExp(`^\\s*(event|state|scope|enum|attribute|has_\\w+|belongs_to) :${bareName(symbol.name)}\\b`);
+  return [...file.changedLines("new")].some(([, text]) => makes.test(text));
+}
+
+/** What a file says of its own names moves along with it. */
+function movesWithFile(change: SymbolChange, { graph }: GraphContext): boolean {
+  return (
+    change.kind === "moved" && graph.breaksOf(change).every(({ reference }) => reference.file.path === change.path)
+  );
+}
+
 /** It only told the compiler of something that the platform supplies. */
 function wasAmbient({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
   return (
@@ -127,13 +142,16 @@ function wasStandIn(change: SymbolChange, { file, graph }: GraphContext): boolea
   return file.role === "test" && graph.breaksOf(change).every(({ reference }) => reference.file.role === "source");
 }
 
-/** The file only added to a type of a library that it loads. */
-function wasReopened({ kind, symbol }: SymbolChange): boolean {
+/** The file only added to a type of a library that it loads, or that every project has. */
+function wasReopened({ kind, symbol }: SymbolChange, { graph }: GraphContext): boolean {
   const { traits, facts } = symbol.file;
   const isItsLibrary = (module: string | null): boolean =>
     module?.split("/", 1).join().replaceAll("_", "") === symbol.path.split(".", 1).join().toLowerCase();
   const mayBeForeign = kind === "removed" && traits.reopensTypes === true && symbol.isType;
-  return mayBeForeign && facts.imports.some(({ module }) => isItsLibrary(module));
+  const { libraryPaths } = graph.after.resolver.systemOf(symbol.file).memberTable ?? {};
+  return (
+    mayBeForeign && (libraryPaths?.test(`${symbol.path}.`) || facts.imports.some(({ module }) => isItsLibrary(module)))
+  );
 }
 
 /** Nothing but a name ties the calls to it, and that name stays, or is another class's call of its own method. */
@@ -159,6 +177,8 @@ const REASONS = [
   isToldByDefinition,
   mayBeUnparsed,
   wasAmbient,
+  turnsToMacro,
+  movesWithFile,
   isOnlyStored,
   wereRewritten,
   turnsGlobal,

@@ -1,7 +1,7 @@
 import { sinkUses } from "../../../code/flow/sinks.ts";
 import type { Taint } from "../../../code/flow/value.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { simpleName, stringValue } from "../../../code/syntax/shapes.ts";
+import { enclosing, simpleName, stringValue } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
 import { wordsOf } from "../../../shared/wording.ts";
@@ -34,7 +34,12 @@ function standsAsValue({ before }: Taint): boolean {
 
 /** A record's own key came from the database. */
 function isOwnKey(origin: Node, source: Source): boolean {
-  return origin.kind === "member" && /^(id|pk)$/i.test(origin.name) && source.variables.isSelf(origin.object);
+  if (origin.kind === "member") return /^(id|pk)$/i.test(origin.name) && source.variables.isSelf(origin.object);
+  const isOwnMethod =
+    source.language.declarations.bareNamesAreCalls === true && source.whole && !source.variables.of(origin);
+  return (
+    isOwnMethod && origin.kind !== "parameter" && source.textOf(origin) === "id" && enclosing(origin, "class") !== null
+  );
 }
 
 /** A name cannot be bound, so most programs splice their own. The one to sort by is the one that users choose. */

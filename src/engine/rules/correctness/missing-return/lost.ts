@@ -153,7 +153,10 @@ async function lostReturn(source: Source, jump: Jump, context: ChangeContext): P
   const oldLine = source.lineAt(jump.start);
   const func = enclosing(jump, "function");
   const after = func && jump.value && counterpartOf({ source, node: func }, oldLine, context);
-  if (!after || !jump.value || after.node.kind !== "function" || source.language.scoping.implicitReturn) return null;
+  if (!func || !after || !jump.value || after.node.kind !== "function" || source.language.scoping.implicitReturn)
+    return null;
+  // With another type of result, the function is meant to give something else.
+  if (func.returns && after.node.returns && func.returns.name !== after.node.returns.name) return null;
   const line = file.placeOfRemoval(oldLine);
   const discarded = nowDiscarded(jump.value, source, after, line);
   const isLost = discarded

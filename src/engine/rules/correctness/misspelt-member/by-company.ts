@@ -64,6 +64,9 @@ const plain = (name: string): string => wordsOf(name).join("");
 const declaredIn = (text: string): string[] =>
   Array.from(text.matchAll(DECLARES), ([, ...names]) => names.find(Boolean) ?? "");
 
+const isInLooseCallback = (node: Member): boolean =>
+  !enclosing(node, "class") && enclosing(node, "function")?.parent?.kind === "call";
+
 function suspectOf(node: Member, source: Source, removed: string): Suspect {
   const owner = source.text.slice(node.start, node.end - node.name.length);
   const isOnSelf = source.variables.isSelf(node.object);
@@ -178,7 +181,8 @@ export async function lackedByCompany(source: Source, context: ChangeContext): P
   const removed = file.removedText();
   const fresh = newlyRead(source, removed, context)
     .map((node) => suspectOf(node, source, removed))
-    .filter(({ companions }) => companions.length > 0);
+    // In a callback outside a class, the current object is whatever a library binds.
+    .filter(({ node, isOnSelf, companions }) => companions.length > 0 && !(isOnSelf && isInLooseCallback(node)));
   budget.charge(fresh.length * (source.text.length >> 10));
   await repository.lookFor(fresh.map(({ node }) => node.name));
   const isUnheardOf = ({ node }: Suspect): boolean => repository.holdersOf(node.name).every((one) => one === file.path);

@@ -1,6 +1,6 @@
 /** Tells the uses of a value that fail on null from those that ask whether it is there. */
 import type { Assign, Node } from "../../../../code/syntax/nodes.ts";
-import { enclosing, simpleName } from "../../../../code/syntax/shapes.ts";
+import { enclosing, isBoolean, simpleName } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { isCondition, isLogical, nullTestOf } from "../../../../code/syntax/truth.ts";
 import { startingIn, statementOf } from "../../../../code/syntax/usage.ts";
@@ -42,7 +42,10 @@ export function settles(source: Source, use: Node): boolean {
   if (isTestedThrough(source, use)) return true;
   if (!parent || isCondition(use) || isLogical(parent) || nullTestOf(parent)) return true;
   if (parent.kind === "assign") return parent.target === use;
-  if (parent.kind === "binary") return /^(\?\?|instanceof|is)$/.test(parent.operator);
+  if (parent.kind === "binary")
+    return (
+      /^(\?\?|instanceof|is)$/.test(parent.operator) || [parent.left, parent.right].some((one) => isBoolean(one, false))
+    );
   if (parent.kind === "other" || parent.kind === "switch" || parent.kind === "loop") return true;
   if (parent.kind === "call" && INSISTS.test(simpleName(parent) ?? "")) return true;
   return (parent.kind === "call" || parent.kind === "member") && ASKS.test(simpleName(parent) ?? "");
@@ -80,7 +83,8 @@ export function namesBoundBy({ target }: Assign): string[] {
 /** The first use of a result that fails on null, if nothing has asked about any of the results by then. */
 export function uncheckedUseOf(source: Source, made: Assign): Node | undefined {
   const func = enclosing(made, "function");
-  if (!func) return undefined;
+  // In `if (!row = find(id))` the assignment is itself the test.
+  if (!func || isCondition(made) || (made.parent && nullTestOf(made.parent))) return undefined;
   const uses = namesBoundBy(made)
     .flatMap((name) => usesAfter(source, name, made.end, func))
     .sort((a, b) => a.start - b.start);

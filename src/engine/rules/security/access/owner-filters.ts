@@ -1,7 +1,7 @@
 /** Finds look-ups that were limited to the caller's own rows, and no longer are. */
 
 import { namesAlong } from "../../../../code/syntax/library-calls.ts";
-import type { Call, Node } from "../../../../code/syntax/nodes.ts";
+import type { Call, Node, Pair } from "../../../../code/syntax/nodes.ts";
 import { enclosing, enclosingSymbol, simpleName, stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { startingIn } from "../../../../code/syntax/usage.ts";
@@ -92,6 +92,15 @@ function isHandedOn({ node }: Filter, before: InSource, after: InSource): boolea
   });
 }
 
+/** The column is still filtered by, with a variable of another name. */
+function keepsColumn({ node }: Filter, after: InSource, file: ChangedFile): boolean {
+  const isKept = (pair: Pair): boolean =>
+    node.kind === "pair" && pair.key === node.key && pair.value.kind === "name" && queryAround(pair) !== null;
+  return startingIn(after.source, "pair", after.node).some(
+    (one) => isKept(one) && file.isAdded(after.source.lineAt(one.start)),
+  );
+}
+
 const ownerWords = (text: string): number => text.split(NAMES_OWNER).length;
 
 export function* lostOwnerFilters(context: ChangeContext): Iterable<LineHit> {
@@ -112,7 +121,7 @@ export function* lostOwnerFilters(context: ChangeContext): Iterable<LineHit> {
       const wasThere = (added: string): boolean => ownerWords(added) < ownerWords(text) || !NAMES_OWNER.test(added);
       if (!addedIn(after, file).every(wasThere) || !staysWithout(filter, after, line, file)) continue;
       if (addedIn(after, file).some((added) => NARROWS.test(added))) continue;
-      if (isHandedOn(filter, before, after)) continue;
+      if (isHandedOn(filter, before, after) || keepsColumn(filter, after, file)) continue;
       if (addedIn(after, file).length > 3 && !restStays(before, before.node.start, after)) continue;
       if ([...filtersIn(after.source)].some(({ node }) => file.isAdded(after.source.lineAt(node.start)))) continue;
       const shown = filter.query ? `by ${showerOf(source, change)(filter.node)}` : "to its owner";
