@@ -425,3 +425,39 @@ ruleCases("sql-injection", {
   faulty: [["an id that is passed in", "user.rb", years("(id)")]],
   safe: [["a record's own id, with no receiver", "user.rb", years("")]],
 });
+
+const CLASS = { "a.php": "<?php\nclass PetStore {}\n" };
+changeCases("project-convention", {
+  faulty: [["a style for types", { "CLAUDE.md": "- Types use snake_case\n" }, CLASS, { line: 2 }]],
+  safe: [["a list that also asks for return types", { "CLAUDE.md": "- snake_case, explicit return types\n" }, CLASS]],
+});
+
+const signUp = (test) => ({
+  "a.py": `def sign_up(name):\n    if ${test}:\n        User.objects.create(username=name)\n`,
+});
+const RACY = signUp("not User.objects.filter(username=name).exists()");
+changeCases("check-then-insert", {
+  faulty: [["a new race", signUp("name"), RACY, {}]],
+  safe: [["an old race with another filter", RACY, signUp("not User.objects.filter(username=name, old=0).exists()")]],
+});
+
+const listing = (text, rest) => ({
+  "a.js": `app.get("/", (req, res) => {\n  db.query("SELECT ${text} FROM pets WHERE kind = " + req.query.kind, ${rest});\n});\n`,
+});
+changeCases("sql-injection", {
+  faulty: [["old input in an edited statement", listing("id", "[]"), listing("age", "[]"), { severity: "Critical" }]],
+  safe: [["old input beside another argument", listing("id", "[]"), listing("id", "done")]],
+});
+
+const page = (base) =>
+  `class Pets < ${base}\n  def show\n    if @old\n      »render Old.new\n    end\n    render List.new\n  end\nend`;
+ruleCases("missing-return", {
+  faulty: [["a controller that renders twice", "a.rb", page("ApplicationController")]],
+  safe: [["a view that renders two parts", "a.rb", page("Phlex::HTML")]],
+});
+
+const spec = (start) => `export function login() {\n  ${start}("/");\n  »newCampaign().then(show);\n}`;
+ruleCases("floating-promise", {
+  faulty: [["a chain with no handler", "a.js", spec("page.visit")]],
+  safe: [["a chain of Cypress's own", "a.js", spec("cy.visit")]],
+});

@@ -45,7 +45,7 @@ export const NAMED_THINGS = {
   function: /\b(functions?|methods?)\b/i,
   constant: /\bconstants?\b/i,
   variable: /\bvariables?\b/i,
-  type: /\b(class(es)?|types?|interfaces?|structs?)\b/i,
+  type: /\b(class(es)?|(?<!return |strict )types?(?![ -](hint|annotation|declaration))|interfaces?|structs?)\b/i,
   file: /\bfile ?(names?|s)?\b/i,
 } as const;
 

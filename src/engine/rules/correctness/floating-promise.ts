@@ -13,7 +13,7 @@ import {
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition, pathOf } from "../../../code/syntax/truth.ts";
-import { commentAt, isDiscarded, methodCalledOn } from "../../../code/syntax/usage.ts";
+import { commentAt, hasText, isDiscarded, methodCalledOn } from "../../../code/syntax/usage.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
@@ -38,6 +38,7 @@ const ON_PURPOSE =
 const MAX_LOOK_UPS = 40;
 const AWAITED_METHOD = /\bawait [\w$.]+\.(\w+)\(/g;
 const WRITES = /^(save|create|update|delete|remove|destroy|post|put|patch|send|submit|upload|write|add|set)$/;
+const CYPRESS = /\bcy\.(get|visit|request)\(/;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;
 
 const NEVER_REJECTS = /^(catch|\$?nextTick|tick)$/;
@@ -87,7 +88,8 @@ function isPending(
   if (isFuture(source, call)) return true;
   const receiver = receiverOf(call);
   if (receiver && futures.continued?.test(simpleName(call) ?? "")) {
-    const hasOwnQueue = /^((cy|browser|\$\w*)\b|Promise\.resolve\(\))/.test(source.textOf(call));
+    const hasOwnQueue =
+      /^((cy|browser|\$\w*)\b|Promise\.resolve\(\))/.test(source.textOf(call)) || hasText(source, source.root, CYPRESS);
     const isHandled =
       (simpleName(call) === "then" && call.args.length > 1) || namesAlong(call).some((name) => HANDLES.test(name));
     return receiver.kind === "call" && !isHandled && !hasOwnQueue;

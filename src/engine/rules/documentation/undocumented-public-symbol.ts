@@ -23,6 +23,7 @@ interface PublicSymbol {
 
 function isInterface(node: Func | Class, source: Source): boolean {
   const owner = ownerOf(node);
+  if (node.id?.name.startsWith("_")) return false;
   if (!isPublic(source, node) || enclosing(node, "function") || !source.isReal(node)) return false;
   if (node.parent?.kind === "pair" || node.parent?.kind === "collection" || node.parent?.kind === "call") return false;
   if (owner && owner.flavor !== "impl" && source.isReal(owner) && !isPublic(source, owner)) return false;

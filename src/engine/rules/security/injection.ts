@@ -2,6 +2,7 @@ import type { SinkUse } from "../../../code/flow/sinks.ts";
 import type { Hazard } from "../../../code/flow/table.ts";
 import type { Taint } from "../../../code/flow/value.ts";
 import { rootOf } from "../../../code/syntax/library-calls.ts";
+import type { Node } from "../../../code/syntax/nodes.ts";
 import { enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
@@ -72,6 +73,7 @@ function isOwnArgument({
 
 function describe(flow: Flow, { target, harm, probe, weigh }: Injection, context: CodeContext): CodeHit {
   const { subject, origin, value, sink, path, place } = tell(flow, context);
+  const textOf = (node: Node): string => flow.source.textOf(node);
   const verb = flow.taint.spliced ? "is spliced into" : "is used as";
   if (flow.taint.origin === "unknown") {
     const severity = weigh?.(flow.taint, flow.source) ?? "High";
@@ -89,6 +91,13 @@ function describe(flow: Flow, { target, harm, probe, weigh }: Injection, context
   }
   return {
     ...place,
+    // Proven input is raised again at any edit of its text or its way, but not when only another argument changes.
+    likeness: [
+      enclosingSymbol(place.at),
+      sink,
+      ...[...flow.use.values, ...flow.taint.steps].map(textOf),
+      ...(place.basis ?? []),
+    ].join("\n"),
     title: `${subject} reaches ${target}`,
     detail: `${origin} and ${verb} ${target} without escaping (${path}). Whoever supplies it can ${harm}.`,
     check: `On a local copy, give ${value} the value ${probe.input}: ${probe.sign}.`,

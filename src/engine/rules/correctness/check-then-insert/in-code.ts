@@ -1,7 +1,7 @@
 /** Application code looks a record up, and creates it when the lookup came up empty. */
 
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
-import { enclosing } from "../../../../code/syntax/shapes.ts";
+import { enclosing, enclosingSymbol } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { wordsOf } from "../../../../shared/wording.ts";
 import type { CodeContext, CodeHit } from "../../rule.ts";
@@ -67,6 +67,7 @@ export function* racesInCode({ source, show, budget }: CodeContext): Iterable<Co
         { span: lookup.call, note: "looks for the row" },
         { span: call, note: "creates it when absent" },
       ],
+      likeness: `${enclosingSymbol(call)} ${source.textOf(call.callee)}`,
       title: `The check and ${show(call.callee)} can race`,
       detail: `Two callers can both get nothing from ${show(lookup.call)}, and then both create the row: one fails on a unique key, or the row is duplicated.${isInView ? "" : " No lock or handler for the conflict is in the part of the function that the diff shows."}`,
       severity: insert.subjects.some((subject) => MUST_BE_UNIQUE.test(subject)) ? undefined : "Low",
