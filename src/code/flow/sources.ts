@@ -12,6 +12,7 @@ const SETTINGS =
   /^((this|self|app|current_app|Rails(\.application)?)\.)?(config|configuration|settings)(\.\w+$|\.get\(["'][\w.:-]+["']|\[["':][\w.]+["']?\]$|\(["'][\w.]+["'])/;
 /** A place that a Node program notes on its global object as it starts. */
 const OWN_GLOBAL = /^global(This)?\.\w*(path|dir|root|version)$/i;
+const ASKS_SERVER = /\b(requests|https?|axios|httpx|client)(\.|::|->)(get|post|request)$/i;
 const RAW_URL = /^self\.path$|^(req|request)$/;
 const MAX_HOPS = 10;
 
@@ -38,12 +39,15 @@ export function valueByTable(tracing: Tracing, node: Node): Value | null {
   return !bindings && isSetting(source, node) && !isGiven(source, node) ? HARMLESS : null;
 }
 
-/** `req.URL`, where `req` is the program's own description of a request to make. */
+/** `req.URL`, where `req` is the program's own description of a request to make, or what it got for one. */
 function isOtherRequest(source: Source, node: Node): boolean {
   const { requestType } = source.language.flow;
-  if (!requestType || node.kind !== "member" || !/^(r|req|request)$/.test(simpleName(node.object) ?? "")) return false;
-  const declared = source.variables.of(node.object)?.bindings[0]?.node;
-  return declared?.kind === "parameter" && declared.type !== null && !requestType.test(declared.type.name);
+  if (node.kind !== "member" || !/^\$?(r|req|request)$/.test(simpleName(node.object) ?? "")) return false;
+  const { node: declared, value } = source.variables.of(node.object)?.bindings[0] ?? {};
+  if (value?.kind === "call" && ASKS_SERVER.test(source.textOf(value.callee))) return true;
+  return (
+    !!requestType && declared?.kind === "parameter" && declared.type !== null && !requestType.test(declared.type.name)
+  );
 }
 
 /** A parameter or a local that is merely called `config` may hold anything. */

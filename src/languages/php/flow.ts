@@ -216,7 +216,7 @@ export const flow: FlowTable = {
     sql: /(^|\.)((mysqli?_)?(real_)?escape_string|pg_escape_(string|literal|identifier)|esc_sql|sanitize_sql_orderby|addslashes|quote(Identifier)?|escape(String)?|\$?wpdb\.prepare)$/,
     shell: /^escapeshell(arg|cmd)$/,
     code: /^var_export$/,
-    html: /^(htmlspecialchars|htmlentities|e|h|esc_\w+|wp_kses\w*|sanitize_\w+|strip_tags|(raw)?urlencode|http_build_query|(wp_)?json_encode|Html\.encode)$/,
+    html: /^(htmlspecialchars|htmlentities|e|h|esc|html_escape|esc_\w+|wp_kses\w*|sanitize_\w+|strip_tags|(raw)?urlencode|http_build_query|(wp_)?json_encode|Html\.encode)$/,
     path: /^(basename|pathinfo|sanitize_file_name|Str\.slug|\$request\.file)$/,
     url: /^((raw)?urlencode|http_build_query)$/,
   },

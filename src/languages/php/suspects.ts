@@ -2,6 +2,9 @@
 import type { NameUse } from "../../code/names/scopes.ts";
 import { type Repository, type Suspect, wordPattern } from "../../code/names/table.ts";
 
+/** The language's own classes that projects also have in a namespace. */
+const GLOBAL_CLASS =
+  /^((Runtime|Logic|InvalidArgument|Domain|Range|Length|OutOf\w+|UnexpectedValue|Bad\w+Call|Error|Json|PDO)?Exception|(Type|Value|Parse)?Error|Throwable|DateTime\w*|DateInterval|Closure|Generator|Attribute|Directory|Locale|Iterator|Countable|Stringable|PDO|Redis|Memcached?|Override|Deprecated|Transliterator|Normalizer|Collator)$/;
 const MIN_KIN = 2;
 const MAX_KIN = 4;
 
@@ -68,7 +71,7 @@ export async function isLostGlobal(
 /** The class is the repository's own and has a namespace, and no table of aliases gives it a short name. */
 export async function isOnlyInNamespace(name: string, repository: Repository): Promise<boolean> {
   const isOwn = (path: string): boolean => path.endsWith(`/${name}.php`) && !/vendor|Facade|override/.test(path);
-  if (!repository.paths.some(isOwn)) return false;
+  if (GLOBAL_CLASS.test(name) || !repository.paths.some(isOwn)) return false;
   let isNamespaced = false;
   for await (const { path, text } of repository.mentioning(name)) {
     if (new RegExp(`["']${name}["']\\s*=>\\s*["']?\\\\?\\w+\\\\|^\\s*${name}: `, "m").test(text)) return false;

@@ -117,6 +117,7 @@ export class PythonImports implements ImportChecker {
     const base = dots
       ? joinPath(folderOf(file.path), `${"../".repeat(dots.length - 1)}${dotted.replaceAll(".", "/")}`)
       : this.#absolute(file, fact, top, rest);
+    if (base === null && !dots && (await this.#lacksPackage(file, dotted))) return dotted.replaceAll(".", "/");
     if (base === null || base.startsWith("..")) return null;
     if (!dots && (await this.#wrapsNamesake(base, top))) return null;
     if (filesFor(base).some((path) => this.#repository.has(path))) return base;
@@ -124,6 +125,27 @@ export class PythonImports implements ImportChecker {
       for (const path of [joinPath(folder, "__init__.py"), `${folder}.py`])
         if (MAKES_MODULES.test(await this.#repository.read(path))) return null;
     return base;
+  }
+
+  /** `from browser.views import …` for `app.browser.views`, in a file and a project that otherwise start at `app`. */
+  async #lacksPackage(file: GraphFile, dotted: string): Promise<boolean> {
+    const [top = "", ...rest] = dotted.split(".");
+    const holdsIt = (folder: string): boolean =>
+      this.#isPackage(folder) && this.#repository.has(joinPath(folder, `${dotted.replaceAll(".", "/")}.py`));
+    // Beside the file it may be meant, if the file is run as a script.
+    const home =
+      rest.length > 0 && !STANDARD_MODULES.has(top) && [...foldersUp(folderOf(file.path))].slice(1).find(holdsIt);
+    if (!home || !file.facts.imports.some(({ module }) => module?.startsWith(`${baseName(home)}.`))) return false;
+    const reaches = new RegExp(`^\\s*(from|import) ${top}\\b`, "m");
+    const listed = new RegExp(`^[\\s"']*${top}\\s*([=<>~"']|$)`, "im");
+    for await (const { path, text } of this.#repository.mentioning(top))
+      if (
+        path === file.path
+          ? text.includes("sys.path")
+          : reaches.test(text) || (MANIFEST.test(path) && listed.test(text))
+      )
+        return false;
+    return true;
   }
 
   /** A module that imports its own name gets an installed package, and so do the files beside it. */

@@ -43,6 +43,13 @@ async function mayComeByWildcard(name: string, file: FileText, repository: Repos
   return false;
 }
 
+/** From 3.14 on, all are. */
+async function mayDeferAnnotations(repository: Repository): Promise<boolean> {
+  const manifests = repository.paths.filter((path) => /(^|\/)(pyproject\.toml|\.python-version)$/.test(path));
+  const texts = await Promise.all(manifests.map((path) => repository.read(path)));
+  return !repository.isWhole || texts.some((text) => /^((requires-)?python *= *\W*)?3\.(1[4-9]|[2-9]\d)/m.test(text));
+}
+
 export const names: NameTable = {
   scopesOf,
   isBuiltIn: ({ name }) => isBuiltIn(name),
@@ -57,6 +64,7 @@ export const names: NameTable = {
     // Loading a module of the package binds its name in the package.
     const isLoaded = new RegExp(`^\\s*(from|import) [\\w.]*\\.${name}\\b`, "m").test(text);
     if (path.endsWith("__init__.py") && mayBeModule && (isLoaded || use.scope.kind !== "file")) return "none";
+    if (elsewhere?.isForTypes && use.role === "annotation" && (await mayDeferAnnotations(repository))) return "none";
     if (wasBound) return "strong";
     if (OFTEN_INJECTED.has(name)) return "if-imported";
     // A file that imports nothing may be a fragment, which other code runs with names of its own.

@@ -1,4 +1,4 @@
-import { Binder, Scope, type Scopes, type Visit, visiting } from "../../code/names/scopes.ts";
+import { Binder, type NameUse, Scope, type Scopes, type Visit, visiting } from "../../code/names/scopes.ts";
 import type { Concrete } from "../../code/syntax/concrete.ts";
 import { contains } from "../../code/syntax/shapes.ts";
 import type { SyntaxTree } from "../../code/syntax/tree.ts";
@@ -27,14 +27,19 @@ function declareTypeParameters(node: Concrete | undefined, b: Binder): void {
   }
 }
 
+/** These are looked up when the function is defined, unless annotations are deferred. */
+const inSignatures = new WeakSet<NameUse>();
+
 const func: Visit = (node, b) => {
   const name = node.get("name");
   if (name) b.assign(name, node.end);
   declareTypeParameters(node.get("type_parameters"), b);
   const parameters = node.get("parameters")?.children ?? [];
   // Defaults and annotations belong to the scope around the function.
+  const { length } = b.uses;
   for (const one of parameters) for (const field of ["type", "value"]) b.visit(one.get(field));
   b.visit(node.get("return_type"));
+  for (const use of b.uses.slice(length)) inSignatures.add(use);
   b.within(node, "function", () => {
     for (const one of parameters) {
       const own = one.get("name") ?? (one.type === "typed_parameter" ? one.children[0] : one);
@@ -153,7 +158,7 @@ const visits = new Map(
   }),
 );
 
-/** Moves what only `if TYPE_CHECKING:` imports out of the file's scope. Annotations and that block may still use it. */
+/** Moves what only `if TYPE_CHECKING:` imports out of the file's scope. Deferred annotations and that block may still use it. */
 function setAsideTypeImports(module: Concrete, b: Binder): void {
   const blocks = module
     .ofType("if_statement")
@@ -172,8 +177,12 @@ function setAsideTypeImports(module: Concrete, b: Binder): void {
     start: index,
     end: index + text.length,
   }));
+  // A file that quotes its annotations shows that they are looked up.
+  const isEager =
+    !/^from __future__ import .*annotations/m.test(b.text) && /(\w: |-> |\[)["'][A-Z]\w+["']/.test(b.text);
   for (const use of b.uses) {
-    const isChecked = use.role !== "value" || checked.some((span) => contains(span, use));
+    const isChecked =
+      (use.role !== "value" && !(isEager && inSignatures.has(use))) || checked.some((span) => contains(span, use));
     if (isChecked && aside.names.has(use.name) && !use.scope.mayHave(use.name)) use.scope = aside;
   }
 }

@@ -15,6 +15,7 @@ const TEST_RUNNERS = ["jest", "vitest", "mocha", "jasmine", "qunit", "chai", "em
 /** Programs that give their plug-ins globals of their own. */
 const HOSTS = /\bfrom ["'](obsidian|#imports|wxt\b.*|@figma\/.*)["']/;
 const NEAR_TESTS = /test|spec|mock|jest|setup|cypress|e2e|stories|bench/i;
+const OPENS_SUITE = /^(describe|suite|test|it)(\.\w+)?\(["'`]/m;
 /** The window has these, but code that names them has nearly always lost a variable. */
 const SELDOM_MEANT = wordSet("name status length");
 /** The window has these too, and code that runs on a server has no window. */
@@ -78,6 +79,21 @@ async function isOnlyHere({ path, use }: Suspect, repository: Repository): Promi
   return true;
 }
 
+/** A module of the project exports it, and none assigns it bare, which is how a shared global is made. */
+async function isOnlyExported(name: string, repository: Repository): Promise<boolean> {
+  const word = wordPattern(name);
+  const [exported, shared] = [
+    `^export (const ${word}|class ${word}|\\{[^}]*${word})`,
+    `^\\s*${word} =|export\\(.*${word}`,
+  ];
+  let isExported = false;
+  for await (const { text } of repository.mentioning(name, (path) => CODE.test(path))) {
+    if (new RegExp(shared, "m").test(text)) return false;
+    isExported ||= new RegExp(exported, "m").test(text);
+  }
+  return isExported;
+}
+
 /** The text declares the name, or has it as a parameter. */
 function binds(text: string, name: string): boolean {
   const word = wordPattern(name);
@@ -138,7 +154,7 @@ export const names: NameTable = {
     const isIn = (group: keyof typeof globals): boolean => Object.hasOwn(globals[group], name);
     if (RUNTIMES.some(isIn) || OTHER_GLOBALS.has(name) || (role === "annotation" && LIBRARY_TYPES.has(name)))
       return true;
-    return NEAR_TESTS.test(path) && TEST_RUNNERS.some(isIn);
+    return TEST_RUNNERS.some(isIn) && (NEAR_TESTS.test(path) || OPENS_SUITE.test(text));
   },
   async suspicionOf(suspect, repository) {
     const { path, text, use, wasBound, elsewhere, nearest } = suspect;
@@ -155,10 +171,10 @@ export const names: NameTable = {
     if (path.endsWith(".d.ts") && !wasBound) return "none";
     if (ONLY_IN_PAGES.has(name) && !runsOnServer(text)) return "none";
     if (await dependsOn(AUTO_IMPORTS, path, repository)) return "none";
-    if (await dependsOn(SHARES_GLOBALS, path, repository))
-      return /^[a-z]/.test(name) && (elsewhere || nearest) && (await isNoGlobal(suspect, repository))
-        ? "strong"
-        : "none";
+    if (await dependsOn(SHARES_GLOBALS, path, repository)) {
+      const isStray = /^[a-z]/.test(name) && (elsewhere || nearest) && (await isNoGlobal(suspect, repository));
+      return isStray || (wasBound && (await isOnlyExported(name, repository))) ? "strong" : "none";
+    }
     if (!wasBound && HOSTS.test(text)) return "if-imported";
     if (use.role === "annotation") return wasBound ? "strong" : isModule ? "if-imported" : "none";
     // A library's global is called or has members, and its name is one word or starts with a capital.

@@ -461,3 +461,90 @@ ruleCases("floating-promise", {
   faulty: [["a chain with no handler", "a.js", spec("page.visit")]],
   safe: [["a chain of Cypress's own", "a.js", spec("cy.visit")]],
 });
+
+const suite = (opening) => ({
+  "src/db.integration.ts": `import { db } from "./db";\n${opening}\n  beforeEach(db.clear);\n});\n`,
+});
+const DB = { "src/db.ts": "export const db = { clear() {}, run(work) { work(); } };\n" };
+const own = (name) => ({
+  [`src/${name}.php`]: `<?php\nnamespace Shop;\nclass ${name} {}\n`,
+  "src/Cart.php": `<?php\nnamespace Shop\\Carts;\nuse Shop\\${name};\n`,
+});
+const throwing = (name) => ({ "run.php": `<?php\nfunction f() {\n  throw new ${name}("a");\n}\n` });
+changeCases("unknown-name", {
+  faulty: [
+    ["a runner's name outside a suite", DB, suite("db.run(() => {"), { line: 3 }],
+    ["a project's class without its namespace", own("Refusal"), throwing("Refusal"), { line: 3 }],
+  ],
+  safe: [
+    ["a runner's name in a suite of any file name", DB, suite('describe("db", () => {')],
+    ["the language's class of the same name", own("Exception"), throwing("Exception")],
+  ],
+});
+
+const PAIRS = {
+  "CLAUDE.md": "- Use `str | None` instead of `Optional[str]`, and `list[str]` instead of `List[str]`\n",
+};
+changeCases("project-convention", {
+  faulty: [["the second pair's rejected form", PAIRS, { "a.py": "names: List[str] = []\n" }, { line: 1 }]],
+  safe: [["the second pair's preferred form", PAIRS, { "a.py": "names: list[str] = []\n" }]],
+});
+
+const hook = (test) =>
+  `class Agent:\n    async def step(self):\n        if ${test}:\n            await self.on_step(1)\n        else:\n            »self.on_step(1)`;
+ruleCases("floating-promise", {
+  faulty: [["a call that one branch forgets to await", "a.py", hook("self.is_first")]],
+  safe: [
+    ["a callback that may be plain", "a.py", hook("iscoroutinefunction(self.on_step)")],
+    [
+      "a loop that is awaited for nothing",
+      "a.js",
+      "const all = [];\nasync function f() {\n  await all.forEach(g);\n  all.forEach(g);\n}",
+    ],
+  ],
+});
+
+const carrying = (target) => ({
+  "a.js": `export function f(input) {\n  input.fieldWizard = 1;\n  input.${target} = input.fieldwizard;\n}\n`,
+});
+changeCases("misspelt-member", {
+  faulty: [["a name in another case", START, carrying("other"), { line: 3 }]],
+  safe: [["a spelling that is carried over", START, carrying("fieldWizard")]],
+});
+
+const update = (value) => `<?php\nfunction f($request) {\n  ${value}\n  »echo "<b>" . $request->body . "</b>";\n}`;
+ruleCases("xss", {
+  faulty: [["the body of a request", "a.php", update("")]],
+  safe: [
+    [
+      "the body of an answer",
+      "a.php",
+      '<?php\nfunction f($url) {\n  $request = Requests::get($url);\n  echo "<b>" . $request->body . "</b>";\n}',
+    ],
+    ["CodeIgniter's escaping", "a.php", '<?php\necho "<b>" . esc($_GET["a"]) . "</b>";'],
+  ],
+});
+
+const answers = (user) => ({ ...START, "app/models/answer.rb": "class Answer\nend\n", [user]: "Answer.new\n" });
+const NO_ANSWERS = { "app/models/answer.rb": null };
+changeCases("broken-caller", {
+  faulty: [
+    ["a model that code still needs", answers("lib/stats.rb"), NO_ANSWERS, { severity: "Critical" }],
+    [
+      "one that only an old migration names",
+      answers("db/migrate/20180119204200_sync.rb"),
+      NO_ANSWERS,
+      { severity: "Medium" },
+    ],
+  ],
+  safe: [],
+});
+
+const marking = (opening, more) => ({
+  "a.js": `export async function mark(id) {\n${opening ? "  await knex.transaction(async () => {\n" : ""}  await knex("mails").where("id", id).update({ sent: true });\n${more}${opening ? "  });\n" : ""}}\n`,
+});
+const COUNT = '  await knex("counts").insert({ mail: id });\n';
+changeCases("safeguard-removed", {
+  faulty: [["a transaction around two writes", marking(true, COUNT), marking(false, COUNT), {}]],
+  safe: [["a transaction around one", marking(true, ""), marking(false, "")]],
+});

@@ -51,6 +51,7 @@ const PLACE =
   /\b(except (?:in|for|under)|outside(?: of)?|in|under) (?:the |our )?(`[^`]*[/*][^`]*`|[\w.-]+\/[\w./*-]*|tests?\b|scripts?\b|(?:production|library|application|non-test)\b)( code| files)?/gi;
 /** A section on tests alone, not one such as "Style and testing". */
 const ON_TESTS = /^(?!.*(\band\b|[&,/]))(\S+ ){0,2}test(s|ing)?( \S+){0,2}$/i;
+const NEXT_PREFERRED = /`[^`]+`,? (?:instead of|rather than|over|not) (?=`)/gi;
 const NOT_CODE = /^(npm|npx|yarn|pnpm|git|pip|cargo|make|sudo|rm|docker)\b|^-|\/$|\.(md|json|ya?ml|lock|toml|env)$/;
 
 function constructsIn(text: string): string[] {
@@ -126,7 +127,8 @@ function demandsIn(sentence: string, isUnderBan: boolean, topics: readonly Filed
   if (exact.length > 0) return exact;
   const [, preferred, rejected] =
     /^(?:always )?(?:use|prefer) (.*?),? (?:instead of|rather than|over|not|never) (.*)/i.exec(sentence) ?? [];
-  const [claim = "", ...advice] = (rejected ?? sentence)
+  // A sentence may go on to further pairs, as in "`a` instead of `b`, and `c` instead of `d`".
+  const [claim = "", ...advice] = (rejected?.replace(NEXT_PREFERRED, "") ?? sentence)
     .split(/[;\u2014\u2013(:]\s| - |, (?:use|prefer|since|because|as|it|we) | because | since /)
     .filter((part) => !/^\w+$/.test(part) || part === sentence);
   const prose = claim.replace(/`[^`]*`/g, "``");
@@ -182,7 +184,7 @@ export function loadStatements(
   topics: readonly FiledTopic[],
   cache: Cache,
 ): Promise<ConventionStatement[][]> {
-  return cachedByContent(cache, { kind: "conventions", version: 6, schema: z.array(statementSchema) }, texts, (text) =>
+  return cachedByContent(cache, { kind: "conventions", version: 7, schema: z.array(statementSchema) }, texts, (text) =>
     compileStatements(text, topics),
   );
 }

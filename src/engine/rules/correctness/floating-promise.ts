@@ -13,7 +13,7 @@ import {
 } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition, pathOf } from "../../../code/syntax/truth.ts";
-import { commentAt, hasText, isDiscarded, methodCalledOn } from "../../../code/syntax/usage.ts";
+import { commentAt, hasText, isDiscarded, methodCalledOn, siblingsOf } from "../../../code/syntax/usage.ts";
 import { isPageScript } from "../../../languages/index.ts";
 import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
 import type { ChangedFile } from "../../ingest/changed-file.ts";
@@ -34,7 +34,7 @@ import {
 } from "./floating-promise/missing-await.ts";
 
 const ON_PURPOSE =
-  /fire.and.forget|background|runs? async|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating/i;
+  /fire.and.forget|background|runs? async|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating|MissingAwait/i;
 const MAX_LOOK_UPS = 40;
 const AWAITED_METHOD = /\bawait [\w$.]+\.(\w+)\(/g;
 const WRITES = /^(save|create|update|delete|remove|destroy|post|put|patch|send|submit|upload|write|add|set)$/;
@@ -78,6 +78,15 @@ function finishesAtOnce(source: Source, { callee, args }: Call, { optional }: Fu
   );
 }
 
+/** The code has asked whether the function is async, and awaits it if so. */
+function isAwaitedInOtherBranch(source: Source, call: Call): boolean {
+  const branch = enclosing(call, "if");
+  const callee = source.textOf(call.callee);
+  return (
+    !!branch && source.textOf(branch.condition).includes(callee) && source.textOf(branch).includes(`await ${callee}(`)
+  );
+}
+
 function isPending(
   source: Source,
   call: Call,
@@ -96,7 +105,7 @@ function isPending(
   }
   if (!isAsync(enclosing(call, "function")) || declarationsOf(source, call).length > 0) return false;
   if (apiOf(source, call, futures.likely)) return true;
-  if (finishesAtOnce(source, call, futures)) return false;
+  if (finishesAtOnce(source, call, futures) || isAwaitedInOtherBranch(source, call)) return false;
   // Where other files are in view, all of the function's callers are asked.
   return awaited.has(source.textOf(call.callee)) && !(seesRepository && hasSharedName(source, call));
 }
@@ -110,7 +119,7 @@ function awaitedCallees(source: Source): Set<string> {
     const bindings = source.variables.of(rootOf(callee))?.bindings ?? [];
     const isOwn = source.variables.isSelf(rootOf(callee));
     return (
-      !/[()]/.test(source.textOf(callee)) &&
+      !/[()]|\.forEach$/.test(source.textOf(callee)) &&
       (isOwn || bindings.every(({ node }) => node.kind === "import" || !enclosing(node, "function")))
     );
   };
@@ -195,6 +204,24 @@ function asyncCallback(call: Call, futures: Futures, { source, show }: CodeConte
   };
 }
 
+/** `Promise.all(items.map((item) => { save(item); }))`, which waits for a list of nothing. */
+function waitsForNothing(call: Call, { source, show }: CodeContext): CodeHit | null {
+  const [list] = /^all(Settled)?$/.test(simpleName(call) ?? "") ? call.args : [];
+  const [callback] = list?.kind === "call" && simpleName(list) === "map" ? list.args : [];
+  if (callback?.kind !== "function" || callback.body?.kind !== "block" || isAsync(callback)) return null;
+  const returns = descendants(callback, "jump", { ownOnly: true }).some(({ value }) => value);
+  const work = callback.body.statements.findLast(({ kind }) => kind === "call");
+  if (returns || work?.kind !== "call" || source.language.scoping.implicitReturn || !source.isComplete(callback))
+    return null;
+  return {
+    at: work,
+    severity: "Medium",
+    title: `${show(call.callee)} does not wait for ${show(work.callee)}`,
+    detail: "The callback returns nothing, so the code goes on at once and a failure reaches no handler.",
+    fix: "Return the call from the callback.",
+  };
+}
+
 /** `a().b()` or `a().b.c()`. */
 function leadsToCall({ parent }: Node): boolean {
   return parent?.kind === "member" && (parent.parent?.kind === "call" || leadsToCall(parent));
@@ -204,6 +231,29 @@ function leadsToCall({ parent }: Node): boolean {
 function isRefined(source: Source, call: Call, { refined }: Futures): boolean {
   const next = methodCalledOn(call);
   return next !== null && refined?.test(simpleName(next) ?? "") === true && declarationsOf(source, call).length === 0;
+}
+
+/** A function that deals with its own errors may be left to run, but the steps after this one used to wait for it. */
+function overtaken(call: Call, source: Source, context: ChangeContext): LineHit[] {
+  const declared = declarationsOf(source, call);
+  const next = siblingsOf(call)?.find(({ start }) => start > call.start);
+  if (!next || !awaits(next) || declared.length === 0 || !declared.every(handlesOwnErrors)) return [];
+  const evidence = ON_PURPOSE.test(commentAt(source, call)) ? null : lostAwait(call, source, context);
+  const name = showerOf(source, context.change)(call.callee);
+  const detail = `Line ${source.lineAt(next.start)} used to start once ${name} had finished, and now runs beside it.`;
+  const line = source.lineAt(call.start);
+  return evidence
+    ? [
+        {
+          line,
+          evidence,
+          severity: "Medium",
+          symbol: enclosingSymbol(call),
+          title: `${name} is no longer awaited`,
+          detail,
+        },
+      ]
+    : [];
 }
 
 /** Added calls of which only other files show that they give a future. */
@@ -223,7 +273,11 @@ async function acrossFiles(context: ChangeContext): Promise<LineHit[]> {
   let lookUps = 0;
   for (const call of source.all("call")) {
     const line = source.lineAt(call.start);
-    if (!file.isAdded(line) || removed.has(withoutSpacing(file.lineAt(line) ?? "")) || isFuture(source, call)) continue;
+    if (!file.isAdded(line) || removed.has(withoutSpacing(file.lineAt(line) ?? ""))) continue;
+    if (isFuture(source, call)) {
+      hits.push(...overtaken(call, source, context));
+      continue;
+    }
     // A caller that cannot wait has most often chosen not to.
     const canWait = isAsync(enclosing(call, "function"));
     const isLost = canWait && isDropped(source, call, futures) && !isPending(source, call, futures, awaited, true);
@@ -299,7 +353,9 @@ export const floatingPromise: CodeRule & ChangeRule = {
       const isLost =
         isDropped(source, call, futures) &&
         isPending(source, call, futures, awaited, source.whole && context.neighbours !== undefined);
-      const hit = isLost ? dropped(call, futures, context) : asyncCallback(call, futures, context);
+      const hit = isLost
+        ? dropped(call, futures, context)
+        : (asyncCallback(call, futures, context) ?? waitsForNothing(call, context));
       if (hit) yield hit;
       const misuse =
         call.parent?.kind !== "unary" || isCondition(call)

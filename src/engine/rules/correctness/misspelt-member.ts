@@ -119,7 +119,11 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     const meant =
       siblings.find((right) => isSlipFor(name, right, minds)) ??
       common.find((right) => isSlipFor(name, right, { case: minds.case && isCalled(node) }));
-    return meant && !isProbed(name, members) && !isProbed(meant, members) ? [{ node, meant }] : [];
+    // One spelling is carried over to the other, so the code knows of both.
+    const isCarriedOver = members.some(
+      ({ name: own, parent }) => own === name && parent?.kind === "assign" && simpleName(parent.target) === meant,
+    );
+    return meant && !isCarriedOver && !isProbed(name, members) && !isProbed(meant, members) ? [{ node, meant }] : [];
   });
 }
 

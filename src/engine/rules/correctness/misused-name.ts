@@ -2,7 +2,7 @@
 
 import { exits } from "../../../code/flow/exits.ts";
 import type { Class, Func, Name, Node } from "../../../code/syntax/nodes.ts";
-import { contains, declaredName, enclosing, simpleName } from "../../../code/syntax/shapes.ts";
+import { contains, declaredName, enclosing, isBoolean, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isCondition } from "../../../code/syntax/truth.ts";
 import { startingIn } from "../../../code/syntax/usage.ts";
@@ -13,6 +13,8 @@ import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 import { lostObjects } from "./misused-name/lost-object.ts";
 import { misnamedRouteValues } from "./misused-name/routes.ts";
 import { isPlain, uncalled } from "./misused-name/uncalled.ts";
+
+const PLAIN_TYPE = /^(bool(ean)?|str|int|float|number)$/;
 
 function* reassignedConstants({ source, show }: CodeContext, modifier: string): Iterable<CodeHit> {
   for (const node of source.all("assign")) {
@@ -138,6 +140,24 @@ function* calledValues({ source, show }: CodeContext, values: RegExp): Iterable<
   }
 }
 
+/** `def load(enhance: bool): enhance(docs)`, where the parameter hides the file's function of its name. */
+function* calledFlags({ source, show }: CodeContext): Iterable<CodeHit> {
+  for (const { callee } of source.all("call")) {
+    const [only, other] = callee.kind === "name" ? (source.variables.of(callee)?.bindings ?? []) : [];
+    if (other || only?.node.kind !== "parameter" || callee.kind !== "name") continue;
+    const { type, fallback, gathers } = only.node;
+    const isPlainValue = type ? PLAIN_TYPE.test(source.textOf(type)) : isBoolean(fallback, true);
+    if (!isPlainValue || gathers || !source.variables.in(source.root, callee.name)) continue;
+    yield {
+      at: callee,
+      trail: [{ span: only.node, note: "the parameter" }],
+      title: `The parameter ${show(callee)} is called in place of the function that it hides`,
+      detail: "It holds a plain value, so this throws.",
+      fix: "Rename the parameter, or import the function under another name.",
+    };
+  }
+}
+
 /** Anything between the two that names the first may keep it, as an alias does. */
 function* redefinitions(body: readonly Node[], { source }: CodeContext): Iterable<CodeHit> {
   const earlier = new Map<string, Func>();
@@ -194,6 +214,7 @@ export const misusedName: CodeRule = {
     }
     yield* uncalled(context, builtIns);
     if (builtIns.uncallable) yield* calledModules(context, builtIns.uncallable);
+    if (builtIns.methodsAreValues) yield* calledFlags(context);
     if (builtIns.plainValues) yield* calledValues(context, builtIns.plainValues);
     if (builtIns.routeHole) yield* misnamedRouteValues(context, builtIns.routeHole);
     if (builtIns.unbindsCaught) yield* caughtAndGone(context);

@@ -1,6 +1,6 @@
 import { builtInTypeOf } from "../../../code/syntax/built-ins.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
-import { enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
+import { descendants, enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import type { CodeContext, CodeHit, CodeRule } from "../rule.ts";
 
@@ -15,6 +15,8 @@ function isDropped(node: Node, source: Source): boolean {
     parent.parent?.kind !== "try" && !(source.language.scoping.implicitReturn && parent.statements.at(-1) === node)
   );
 }
+
+const hasEffect = (node: Node): boolean => descendants(node, "call").length + descendants(node, "assign").length > 0;
 
 function* ofCalls({ source, show }: CodeContext): Iterable<CodeHit> {
   const { pure, inPlace, types } = source.language.library.builtIns ?? {};
@@ -71,7 +73,7 @@ function* ofValues({ source, show }: CodeContext): Iterable<CodeHit> {
 export const noEffect: CodeRule = {
   id: "no-effect",
   summary:
-    "A comparison, a new string or an object is made and dropped, a method is not called, or the result of a change in place is used.",
+    "A comparison, a sum, a new string or an object is made and dropped, a method is not called, or the result of a change in place is used.",
   severity: "Medium",
   confidence: 88,
   effort: "XS",
@@ -84,6 +86,12 @@ export const noEffect: CodeRule = {
     yield* ofCalls(context);
     yield* ofValues(context);
     for (const node of source.all("binary")) {
+      if (node.operator === "+" && isDropped(node, source) && source.errors.length === 0 && !hasEffect(node))
+        yield {
+          at: node,
+          title: `${show(node)} is worked out and dropped`,
+          detail: "Nothing takes it, so a `return` or an assignment is missing, or `+=` was meant.",
+        };
       if (node.operator !== "==" || !isDropped(node, source) || !/^(name|member|index)$/.test(node.left.kind)) continue;
       yield {
         at: node,

@@ -54,6 +54,17 @@ function stillUses(node: Node, { source }: InSource, after: InSource): boolean {
   return refuses && uses.some((use) => use.parent?.kind !== "parameter" && checked.includes(pathOf(use) ?? ""));
 }
 
+/** One statement outside a loop is whole by itself. */
+function mayWriteTwice({ source, node }: InSource): boolean {
+  const writes = startingIn(source, "call", node).filter(
+    (call) =>
+      call.form !== "new" &&
+      !ONLY_READS.test(simpleName(call) ?? "") &&
+      !/^(console|log(ger)?)\b/.test(source.textOf(call)),
+  );
+  return new Set(writes.map(statementOf)).size > 1 || writes.some((call) => enclosing(call, "loop"));
+}
+
 const SAFEGUARDS: readonly Safeguard[] = [
   {
     noun: "lock",
@@ -67,10 +78,7 @@ const SAFEGUARDS: readonly Safeguard[] = [
     words: /transaction|atomic|\bbegin|\bt(x|rx)\b/i,
     names: /^(\$?transaction|atomic|Transactional|[bB]eginTransaction(Async)?|startTransaction|withTransaction)$/,
     consequence: "a failure half way now leaves some of its writes in place",
-    stillNeeded: (_node, _before, after) =>
-      startingIn(after.source, "call", after.node).some(
-        (call) => call.form !== "new" && !ONLY_READS.test(simpleName(call) ?? ""),
-      ),
+    stillNeeded: (_node, _before, after) => mayWriteTwice(after),
   },
   {
     noun: "clean-up",

@@ -24,6 +24,7 @@ import { strayKeyIn } from "./wrong-arguments/options.ts";
 import { type Misfit, misorderOf } from "./wrong-arguments/order.ts";
 import { awaitedValue, calledValue } from "./wrong-arguments/plain-values.ts";
 import { callersInOldOrder } from "./wrong-arguments/reordered.ts";
+import { shortenedCall } from "./wrong-arguments/shortened.ts";
 import { mismatchOfTask } from "./wrong-arguments/tasks.ts";
 import { withheldFrom } from "./wrong-arguments/withheld.ts";
 
@@ -231,7 +232,8 @@ export const wrongArguments: GraphRule = {
       const queued = task && { misfit: describe(task.mismatch, call, task.target), target: task.target };
       const { misfit, target } = queued ??
         judged[at] ??
-        (await misfitOfFields({ call, reference }, context)) ?? {
+        (await misfitOfFields({ call, reference }, context)) ??
+        (await shortenedCall({ call, reference }, context)) ?? {
           misfit: isOwn(reference) ? null : (misfitOfLibraryCall(call, source) as Misfit | null),
         };
       if (!misfit || graph.isBroken(reference) || stoodBefore(wrapped(call), source, context)) continue;

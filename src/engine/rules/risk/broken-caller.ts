@@ -9,6 +9,7 @@ import { code, listed, plural } from "../../../shared/wording.ts";
 import { declarationOf, evidenceAt } from "../graph-places.ts";
 import type { GraphContext, GraphRule, LineHit, Merit } from "../rule.ts";
 import { describeMismatch } from "../signatures.ts";
+import { isMigrationFile } from "../sql-files.ts";
 import { isOnlySeeming } from "./seeming-breaks.ts";
 
 const MAX_EVIDENCE = 20;
@@ -27,6 +28,10 @@ function whatHappened({ kind, renamed, symbol, path }: SymbolChange, hasMismatch
 /** PHP does not load what a `use` line names until other code needs it. */
 function isHarmless({ reference }: Break): boolean {
   return reference.use === Use.Import && reference.file.traits.lazyImports === true;
+}
+
+function isOldMigration({ reference: { file } }: Break, { change }: GraphContext): boolean {
+  return file.traits.reopensTypes === true && isMigrationFile(file.path) && !change.file(file.path);
 }
 
 async function hitFor(change: SymbolChange, breaks: readonly Break[], context: GraphContext): Promise<LineHit> {
@@ -73,6 +78,8 @@ async function hitFor(change: SymbolChange, breaks: readonly Break[], context: G
     check: `Run ${code(`git grep -nw ${symbol.kind === "constructor" ? symbol.parent?.name : symbol.name}`)} on this branch.`,
     evidence,
     ...(isCertain ? { certainty: "proven" } : { severity: "High", confidence: 75, certainty: "uncertain" }),
+    // They have run wherever the program does, and new databases are mostly made from the schema.
+    ...(breaks.every((one) => isOldMigration(one, context)) && { severity: "Medium" }),
   };
 }
 

@@ -6,7 +6,8 @@ import { secretsOnNewSide } from "../../ingest/secrets/in-change.ts";
 import type { ChangeRule, LineHit, RuleMessage } from "../rule.ts";
 
 const FOR_TESTS = /(^|_)(e2e|cypress|playwright|dummy|fake|mock|fixture)_/i;
-const MAKES_DUMMIES = /(dummy|fake)_?(accounts?|users?|data)\w*\.\w+$/i;
+/** Made-up accounts, and the examples in an API's description. */
+const MAKES_DUMMIES = /(dummy|fake)_?(accounts?|users?|data)\w*\.\w+$|(^|\/)(openapi|swagger)\//i;
 const TEST_SETUP = /(^|\/)([\w.]+[-_])?(tests?|testing|e2e)([-_][\w-]+)?\//;
 const ROTATE = "Revoke and replace it: deleting the line leaves it in the repository's history.";
 

@@ -171,21 +171,33 @@ const fastHash: Judge = ({ node, shown }, { source }) => {
 const OF_A_MODEL = /^tokens$|\b(max|new|num|input|output|prompt) tokens?\b|\btoken ids?$/;
 
 /** `key = choice(keys)` takes one that exists, where a loop over an alphabet makes a new one. */
-function picksOne(node: Node): boolean {
-  const isStatement = node.parent?.kind === "assign" && node.parent.operator === "=" && !enclosing(node, "loop");
-  return node.kind === "call" && simpleName(node) === "choice" && isStatement;
+function picksOne(node: Node, clue: Clue): boolean {
+  const { parent } = node;
+  return (
+    simpleName(node) === "choice" && parent?.kind === "assign" && parent.operator === "=" && parent.target === clue.node
+  );
+}
+
+/** The branch beside it takes a sound generator wherever there is one. */
+function isLastResort(node: Node, source: Source): boolean {
+  const branch = enclosing(node, "if");
+  return (
+    !!branch?.alternative &&
+    node.start >= branch.alternative.start &&
+    /getRandomValues/.test(source.textOf(branch.condition))
+  );
 }
 
 const random: Judge = ({ node, shown }, { source }) => {
   // It only chooses how many bytes a sound generator gives.
   if (node.parent?.kind === "call" && SOUND_GENERATOR.test(source.textOf(node.parent.callee))) return null;
-  if (picksOne(node)) return null;
   const clue = firstTelling(destinationsOf(source, node), UNGUESSABLE);
-  if (clue === null || clue === "harmless" || OF_A_MODEL.test(clue.words)) return null;
+  if (clue === null || clue === "harmless" || OF_A_MODEL.test(clue.words) || picksOne(node, clue)) return null;
   return {
     title: `${code(clue.name)} is made with ${shown}, which can be predicted`,
     detail: `${shown} is not a cryptographic generator: its next values follow from its seed or from a few earlier ones. Someone who has seen some can work out the ${code(clue.name)} of another user.`,
     check: `Confirm that ${code(clue.name)} has to be unguessable; the generator's own documentation says that it is not for that.`,
+    severity: isLastResort(node, source) ? "Low" : undefined,
     trail: trailTo(source, clue),
   };
 };

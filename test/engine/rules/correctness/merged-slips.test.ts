@@ -356,3 +356,83 @@ test("a slip that one rule proves and another guesses is one finding", async () 
   const { findings } = await reviewChange(bridge("feedUrl"), bridge("feedUri"));
   expect(findings.map(({ rule }) => rule)).toEqual(["unknown-member"]);
 });
+
+const submit = (parameter) => ({
+  "a.js": `function submit(${parameter}) {\n  return email;\n}\nexport const retry = () => submit();\n`,
+});
+const SERVICE = { ...START, "Service.php": "<?php\nclass Service {\n  public function listPlugins($filter) {}\n}\n" };
+const listing = (args) => ({ "a.php": `<?php\nfunction f($di) {\n  $di["plugins"]->listPlugins(${args});\n}\n` });
+const LENIENT = { "Other.php": "<?php\nclass Other {\n  public function listPlugins() {}\n}\n" };
+changeCases("wrong-arguments", {
+  faulty: [
+    ["nothing given to a pattern", START, submit("{ email }"), { line: 4 }],
+    ["an argument lost on an unknown object", { ...SERVICE, ...listing("[]") }, listing(""), { severity: "Medium" }],
+  ],
+  safe: [
+    ["a pattern with a default", START, submit("{ email } = {}")],
+    ["a shorter call that another class takes", { ...SERVICE, ...LENIENT, ...listing("[]") }, listing("")],
+    ["a new call on an unknown object", SERVICE, listing("")],
+  ],
+});
+
+const getter = (start) => `export const site = {\n  get url() {\n    ${start}this.host + this.path;\n  },\n};`;
+ruleCases("no-effect", {
+  faulty: [["a sum that is not returned", "a.js", getter("»")]],
+  safe: [["a sum that is returned", "a.js", getter("return ")]],
+});
+
+const runAll = (start) =>
+  `export async function run(mods) {\n  await Promise.all(mods.map((mod) => {\n    ${start}mod.load();\n  }));\n}`;
+ruleCases("floating-promise", {
+  faulty: [["a list of nothing", "a.js", runAll("»")]],
+  safe: [["a list of promises", "a.js", runAll("return ")]],
+});
+
+const popUp = (start) => ({
+  "a.js": `async function confirm(page) {\n  try {\n    await page.ask();\n  } catch (error) {\n    page.warn(error);\n  }\n}\nexport async function save(page) {\n  ${start}confirm(page);\n  await page.send();\n}\n`,
+});
+changeCases("floating-promise", {
+  faulty: [["a step that is overtaken", popUp("await "), popUp(""), { line: 9 }]],
+  safe: [["a step that is sent to the background", popUp("await "), popUp("// In the background.\n  ")]],
+});
+
+const enhancing = (type) => `from text import enhance\ndef load(docs, enhance: ${type}):\n    »return enhance(docs)`;
+ruleCases("misused-name", {
+  faulty: [["a flag that hides a function", "a.py", enhancing("bool")]],
+  safe: [["a function that hides another", "a.py", enhancing("Callable")]],
+});
+
+const PACKAGE = {
+  "app/__init__.py": "",
+  "app/browser/__init__.py": "",
+  "app/browser/views.py": "class Page:\n    pass\n",
+  "app/tools/__init__.py": "",
+};
+const SHORT = { "app/tools/a.py": "from browser.views import Page\nfrom app.browser import views\n" };
+changeCases("unknown-import", {
+  faulty: [["an import without its package", PACKAGE, SHORT, { line: 1 }]],
+  safe: [
+    ["a project that imports so elsewhere", { ...PACKAGE, "app/main.py": "import browser\n" }, SHORT],
+    ["a declared package of that name", { ...PACKAGE, "requirements.txt": "browser==1\n" }, SHORT],
+  ],
+});
+
+const typed = (head) => ({
+  "a.py": `${head}from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from b import Step\n\ndef f(a: "Step", b: Step):\n    return a, b\n`,
+});
+const meteor = (cache) => ({ ...manifest({ dependencies: { "meteor-node-stubs": "1" } }), "cache.js": cache });
+const publish = (head) => ({
+  "a.js": `import Users from "./users";\n${head}export const all = () => Cache2.get(Users);\n`,
+});
+const IMPORTS_CACHE = publish('import { Cache2 } from "./cache";\n');
+changeCases("unknown-name", {
+  faulty: [
+    ["a type checker's name in a signature", START, typed(""), { line: 5, severity: "Medium" }],
+    ["a lost import in Meteor", { ...meteor("export const Cache2 = {};\n"), ...IMPORTS_CACHE }, publish(""), {}],
+  ],
+  safe: [
+    ["annotations that the file defers", START, typed("from __future__ import annotations\n")],
+    ["annotations that the version defers", { "pyproject.toml": 'requires-python = ">=3.14"\n' }, typed("")],
+    ["a global of Meteor's", { ...meteor("Cache2 = {};\nexport { Cache2 };\n"), ...IMPORTS_CACHE }, publish("")],
+  ],
+});

@@ -122,6 +122,8 @@ function rivalIn({ declared, text }: Home, { node: { name }, isOnSelf, former }:
     const [shared, { length }] = [sharedWith(other), wordsOf(other)];
     if (shared === words.length) return shared > 1 && length - shared <= 1;
     const isExtended = other.length > 3 && name.replace(/^_/, "").startsWith(other);
+    if (shared === 1 && /^(get|set|is|has)$/.test(words[0] ?? "") && words[0] === wordsOf(other)[0] && words.length > 2)
+      return false;
     const mayDiffer = length > 1 ? 2 : 1;
     return isClosed && (isExtended || (shared > 0 && Math.max(words.length, length) - shared <= mayDiffer));
   };

@@ -17,6 +17,12 @@ async function bodyOf({ file, definition: { line, last } }: CodeSymbol, { change
   return opening ? text.slice(opening.index + opening[0].length) : "";
 }
 
+/** Its first parameter is a pattern, which fails on nothing. */
+async function takesApart({ file, definition: { line } }: CodeSymbol, { change }: GraphContext): Promise<boolean> {
+  const head = splitLines(await ChangedRepository.of(change).read(file.path))[line - 1] ?? "";
+  return /^[^(]*\(\s*[{[]/.test(head);
+}
+
 /** Every use of the parameter takes a member of it or calls it, so nothing asks whether it was given. */
 function isTakenForGranted(word: string, body: string): boolean {
   const uses = [...body.matchAll(new RegExp(`(?<!\\.)${word}(\\.\\w|[[(])?`, "g"))];
@@ -31,6 +37,7 @@ export async function isNeeded(
   context: GraphContext,
 ): Promise<boolean> {
   if (!/^[\w$]+$/.test(parameter) || target.has(Flag.Decorated)) return false;
+  if (parameter === "_") return call.use === 0 && (await takesApart(target, context));
   const [body, word] = [await bodyOf(target, context), wordPattern(parameter)];
   const first = new RegExp(`(?<!\\.)${word}(\\.\\w|[[(])?`).exec(body);
   if (first?.[1] !== undefined && !MAY_DIVERT.test(body.slice(0, first.index))) return true;
