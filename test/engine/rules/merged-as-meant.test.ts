@@ -265,7 +265,7 @@ ruleCases("xss", {
     ["a request's cookie", "a.js", cookie('c, "font"')],
   ],
   safe: [
-    ["what a service answers", "a.js", route("await users.remove({ id: req.params.id })")],
+    ["what a service answers", "a.js", route("await users.remove(res.locals.access, { id: req.params.id })")],
     ["a page's own cookie", "a.js", cookie('"font"')],
   ],
 });

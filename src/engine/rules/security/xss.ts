@@ -7,7 +7,7 @@ import type { Kind, Node } from "../../../code/syntax/nodes.ts";
 import { contains, descendants, enclosing, enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
-import { methodCalledOn } from "../../../code/syntax/usage.ts";
+import { methodCalledOn, soleValue } from "../../../code/syntax/usage.ts";
 import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
@@ -100,10 +100,9 @@ function isData(source: Source, step: Node): boolean {
 }
 
 /** `await users.remove({ id })` answers with what it found or did, and not with the text that it was given. */
-function asksService(step: Node): boolean {
-  const value = step.kind === "assign" ? step.value : null;
-  const call = value?.kind === "unary" && value.operator === "await" ? value.operand : null;
-  return call?.kind === "call" && call.args.some(({ kind }) => kind === "collection");
+function asksService(call: Node): boolean {
+  const isAwaited = call.parent?.kind === "unary" && call.parent.operator === "await";
+  return isAwaited && call.kind === "call" && call.args.some(({ kind }) => kind === "collection");
 }
 
 function sendsData({ source, use, taint }: Flow): boolean {
@@ -111,6 +110,7 @@ function sendsData({ source, use, taint }: Flow): boolean {
   // A template is given a record, and puts its values into the page.
   if (/^Execute/.test(simpleName(use.callee) ?? "")) return false;
   if (body && use.values.length === 1 && isData(source, body)) return true;
+  if (body && asksService(soleValue(source, body))) return true;
   if (taint.spliced) return false;
   const [start] = taint.steps;
   const isWhole =
@@ -118,7 +118,7 @@ function sendsData({ source, use, taint }: Flow): boolean {
     start.kind !== "index" &&
     WHOLE_INPUT.test(simpleName(start) ?? "") &&
     (start.kind !== "call" || start.args.length === 0);
-  return isWhole || taint.steps.some((step) => isData(source, step) || asksService(step));
+  return isWhole || taint.steps.some((step) => isData(source, step));
 }
 
 /** `pages` are the functions that write markup somewhere, so that a bare value written there lands in it. */
