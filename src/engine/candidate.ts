@@ -86,6 +86,7 @@ export interface Candidate {
   discussed?: Discussion;
   /** The candidate that it repeats, as the verifier or the rule sees it. */
   sameAs?: Candidate;
+  joinedBy?: string;
   tool?: ToolCredit;
   /** The rest is for a model's claim. */
   verification?: Verification;

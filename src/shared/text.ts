@@ -52,7 +52,7 @@ const MINIFIED_LINE_LENGTH = 300;
 
 /** Text of this size in so few lines was not written by hand. */
 export function isMinifiedShape(size: number, lines: number): boolean {
-  return size > 10_000 && lines < size / MINIFIED_LINE_LENGTH;
+  return size > 10_000 ? lines < size / MINIFIED_LINE_LENGTH : size > 3_000 && lines <= 3;
 }
 
 /** Shortening can cut a surrogate pair in two, and strict readers of JSON or URIs refuse the half that is left. */

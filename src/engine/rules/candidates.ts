@@ -116,6 +116,7 @@ function candidateOf(hit: LineHit, { rule, specialist, settings, context: { file
     check: hit.check,
     secretCheck: hit.secretCheck,
     basis: hit.basis,
+    joinedBy: hit.joinedBy,
     // A project that has turned the rule down has taken that decision already.
     decision: severity === "High" || severity === "Critical" ? hit.decision : undefined,
     replacement: hit.replacement,

@@ -64,13 +64,15 @@ export function gathered(all: Candidate[], rules: readonly Rule[], change: Chang
     kind === SIZE ||
     byId.get(kind)?.oncePerChange === true ||
     new Set(group.map(({ file }) => file)).size > MAX_FILES_APART;
+  const isJoined = ({ rule, joinedBy }: Candidate): boolean => Boolean(joinedBy ?? byId.get(rule)?.oncePerSource);
   const sources = groupBy(
-    free.filter((one) => !isLesser(one) && byId.get(one.rule)?.oncePerSource),
-    ({ rule, file, evidence: [source] }) => `${rule} ${file} ${source?.file}:${source?.line}`,
+    free.filter((one) => !isLesser(one) && isJoined(one)),
+    ({ rule, file, joinedBy, evidence: [source] }) =>
+      `${rule} ${file} ${joinedBy ?? `${source?.file}:${source?.line}`}`,
   );
   // A project that runs on several databases has each migration once for each.
   const copies = groupBy(
-    free.filter((one) => !isLesser(one) && isMigrationFile(one.file) && !byId.get(one.rule)?.oncePerSource),
+    free.filter((one) => !isLesser(one) && isMigrationFile(one.file) && !isJoined(one)),
     ({ rule, title, file }) => `${rule} ${title} ${baseName(file).replace(/^\d+/, "")}`,
   );
   const isSpread = (group: Candidate[]): boolean =>

@@ -109,6 +109,8 @@ export interface RuleMessage {
   convention?: string;
   /** The line of the project's conventions that allows what was found. */
   overriddenBy?: string;
+  /** The rule's hits in a file that have the same word here are one finding, with the others as its places. */
+  joinedBy?: string;
   /** Tells apart two secrets that are masked alike. */
   secretCheck?: number;
   /** Text beyond its evidence that it rests on, unmasked. A decision on it lapses when this changes. */

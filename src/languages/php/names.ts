@@ -4,7 +4,14 @@ import type { NameTable } from "../../code/names/table.ts";
 import { folderOf } from "../../shared/paths.ts";
 import { declaresClass, namespacesIn } from "./imports.ts";
 import { scopesOf } from "./scopes.ts";
-import { declaresGlobal, fillsArgument, isLostFunction, isLostGlobal, isOnlyInNamespace } from "./suspects.ts";
+import {
+  declaresGlobal,
+  fillsArgument,
+  isLostFunction,
+  isLostGlobal,
+  isOnlyInNamespace,
+  liesInLibrary,
+} from "./suspects.ts";
 
 const BUILT_IN =
   /^(\$(this|GLOBALS|_(GET|POST|SERVER|FILES|COOKIE|SESSION|REQUEST|ENV)|http_response_header|php_errormsg)|self|static|parent|object|mixed|never|iterable|callable|void|null|true|false|array|string|int|float|bool)$/i;
@@ -36,6 +43,7 @@ export const names: NameTable = {
     // A package may fill a part of the project's own namespace.
     const isPackage = (await repository.read("composer.json")).toLowerCase().includes(`/${use.name.toLowerCase()}`);
     if (text[use.end] === "\\" && isPackage) return "none";
+    if (liesInLibrary(text, namespace, repository)) return "none";
     const beside = joinPath(folderOf(path), text[use.end] === "\\" ? `${use.name}/` : `${use.name}.php`);
     return isBound || repository.has(beside) ? "none" : "strong";
   },

@@ -79,3 +79,10 @@ export async function isOnlyInNamespace(name: string, repository: Repository): P
   }
   return isNamespaced;
 }
+
+/** The file takes the place of a library's, in whose namespace it also imports classes that the repository lacks. */
+export function liesInLibrary(text: string, namespace: string, { paths }: Repository): boolean {
+  const root = namespace.split("\\", 1).join();
+  const kin = Array.from(text.matchAll(/^use (\w+)\\(?:\w+\\)*(\w+)[; ]/gm)).filter(([, first]) => first === root);
+  return kin.length > 0 && kin.every(([, , name]) => !paths.some((path) => path.endsWith(`/${name}.php`)));
+}

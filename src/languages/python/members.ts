@@ -43,6 +43,11 @@ export const memberTable: MemberTable = {
     { name: /^(IntEnum|IntFlag|StrEnum|str|int)$/, members: /^[a-z_]/ },
     { name: /^(Text|Integer)Choices$/, members: /^[a-z_]/, library: "django" },
     { name: /^(Exception|(Value|Runtime|Type|Key|Lookup)Error)$/, members: /^(args|with_traceback|add_note)$/ },
+    {
+      name: /^dict$/,
+      members: /^(clear|copy|fromkeys|get|items|keys|pop(item)?|setdefault|update|values|has_key|(iter|view)\w+)$/,
+      onlyMethods: true,
+    },
     { name: /^NamedTuple$/, members: /^(_\w+|count|index)$/ },
     {
       name: /^Base(Model|Settings)$/,

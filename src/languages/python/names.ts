@@ -57,6 +57,8 @@ export const names: NameTable = {
     const { name } = use;
     if (await mayComeByWildcard(name, { path, text }, repository)) return "none";
     if (PYTHON_2.has(name) && /version_info|\bPY[23]\b|\bsix\b|\bpython2|^\s*print [^(]/m.test(text)) return "none";
+    // Python 2 names what it catches after a comma.
+    if (new RegExp(`^\\s*except [\\w.]+, ${name}:`, "m").test(text) && /^[a-z]/.test(name)) return "none";
     // A package's `__all__` may list its modules.
     const module = joinPath(folderOf(path), name);
     const mayBeModule = !repository.isWhole || repository.has(`${module}.py`) || repository.has(`${module}/`);

@@ -170,6 +170,8 @@ export const names: NameTable = {
     // A declaration file may lean on any ambient type, and its mistakes are seldom checked.
     if (path.endsWith(".d.ts") && !wasBound) return "none";
     if (ONLY_IN_PAGES.has(name) && !runsOnServer(text)) return "none";
+    // Laravel's Ziggy writes it into every page.
+    if (name === "route" && (await repository.read("composer.json")).includes("/ziggy")) return "none";
     if (await dependsOn(AUTO_IMPORTS, path, repository)) return "none";
     if (await dependsOn(SHARES_GLOBALS, path, repository)) {
       const isStray = /^[a-z]/.test(name) && (elsewhere || nearest) && (await isNoGlobal(suspect, repository));

@@ -548,3 +548,56 @@ changeCases("safeguard-removed", {
   faulty: [["a transaction around two writes", marking(true, COUNT), marking(false, COUNT), {}]],
   safe: [["a transaction around one", marking(true, ""), marking(false, "")]],
 });
+
+test("a small bundle that is built again is not reviewed as code", async () => {
+  const bundle = (name) => ({
+    "static/js/page.js": `!function(){const ${name}=1;${name}=2;${"a.b(c);".repeat(600)}}();\n`,
+  });
+  const report = await reviewChange({ ...START, ...bundle("i") }, bundle("o"));
+  expect(report.findings).toEqual([]);
+  expect(report.gaps.join()).toContain("static/js/page.js");
+});
+
+test("a migration's renames are one finding", async () => {
+  const renames = ["carts", "pets"].map((name) => `ALTER TABLE ${name} RENAME TO shop_${name};\n`).join("");
+  const { findings } = await reviewChange(START, { "migrations/0042_prefix.sql": renames });
+  expect(findings).toMatchObject([{ severity: "High", line: 1, places: [{ line: 2 }] }]);
+});
+
+const patched = (kin) => ({
+  "app/Check.php": `<?php\nnamespace Keys\\Steps;\nuse Keys\\${kin};\nclass Check implements Step {}\n`,
+});
+const RECORD = { ...START, "app/Record.php": "<?php\nnamespace Keys;\nclass Record {}\n" };
+const LINK = { "a.js": 'import { router } from "inertia";\nexport const go = () => router.visit(route("home"));\n' };
+changeCases("unknown-name", {
+  faulty: [
+    ["a name that the project's namespace lacks", RECORD, patched("Record"), { line: 4 }],
+    ["a name one letter from an import", { "composer.json": "{}" }, LINK, { line: 2 }],
+  ],
+  safe: [
+    ["a name in a library's namespace", RECORD, patched("Credential")],
+    ["Ziggy's global", { "composer.json": '{"require":{"tightenco/ziggy":"2"}}' }, LINK],
+  ],
+});
+
+const handling = (first) => ({
+  "a.py": `class Errors:\n    def save(${first}, row):\n        ${first}.add_row(row)\n`,
+});
+const settings = (name) => ({ "a.py": `class Settings(dict):\n    def __init__(self):\n        self.${name}()\n` });
+changeCases("unknown-member", {
+  faulty: [
+    ["a method that its own object lacks", START, handling("self"), { line: 3 }],
+    ["a method that no dictionary has", START, settings("parse_env"), { line: 3 }],
+  ],
+  safe: [
+    ["a method of what is passed in the object's place", START, handling("session")],
+    ["a dictionary's own method", START, settings("clear")],
+  ],
+});
+
+const exempt = (method) =>
+  `from django.views.decorators.csrf import csrf_exempt\n»@csrf_exempt\n@require_${method}\ndef media(request):\n    return request.user`;
+ruleCases("insecure-config", {
+  faulty: [["a view that writes", "views.py", exempt("POST")]],
+  safe: [["a view that only reads", "views.py", exempt("GET")]],
+});

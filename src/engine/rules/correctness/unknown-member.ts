@@ -108,6 +108,14 @@ function isReliedOn(node: Mention, source: Source, { file }: GraphContext): bool
   return methods.size >= (isOld ? 2 : MIN_RELYING) && [...methods].every((one) => one?.decorators.length);
 }
 
+/** A method whose first parameter is not named for its object is most often called on the class, with something else. */
+function isOnFirstArgument(node: Mention, source: Source): boolean {
+  const object = node.kind === "member" && source.language.library.builtIns?.passesSelf ? node.object : null;
+  const declared = object && !source.variables.isSelf(object) ? source.variables.of(object)?.bindings[0]?.node : null;
+  const func = declared?.kind === "parameter" && !declared.type ? declared.parent : null;
+  return func?.kind === "function" && func.parent?.kind === "class" && func.parameters[0] === declared;
+}
+
 /** In a callback, the current object is whatever the caller makes it. */
 function mayBeRebound(node: Mention, source: Source): boolean {
   const object = node.kind === "member" ? soleValue(source, node.object) : node;
@@ -203,7 +211,13 @@ export const unknownMember: GraphRule = {
         continue;
       // A namespace may share its name with a class.
       if (source.text[node.end - name.length - 1] === "\\") continue;
-      if (mayBeRebound(node, source) || isExpected(node, name, source) || isReliedOn(node, source, context)) continue;
+      if (
+        mayBeRebound(node, source) ||
+        isOnFirstArgument(node, source) ||
+        isExpected(node, name, source) ||
+        isReliedOn(node, source, context)
+      )
+        continue;
       const isProbed = source
         .all("member")
         .some((one) => one.name === name && isProbe(one, source, table.readsAbsentFields === true));

@@ -129,6 +129,12 @@ function movesWithFile(change: SymbolChange, { graph }: GraphContext): boolean {
   );
 }
 
+/** Templates get these from their engine's own support for translations. */
+function isTemplatesOwn(change: SymbolChange, { graph }: GraphContext): boolean {
+  const inTemplates = graph.breaksOf(change).every(({ reference }) => reference.file.traits.isTemplate);
+  return inTemplates && /^(_|n?gettext)$/.test(change.symbol.name);
+}
+
 /** It only told the compiler of something that the platform supplies. */
 function wasAmbient({ kind, symbol }: SymbolChange, { file }: GraphContext): boolean {
   return (
@@ -177,6 +183,7 @@ const REASONS = [
   isToldByDefinition,
   mayBeUnparsed,
   wasAmbient,
+  isTemplatesOwn,
   turnsToMacro,
   movesWithFile,
   isOnlyStored,

@@ -12,7 +12,7 @@ const CREDENTIAL =
   /\b(password|passwd|pwd|passphrase|secret|token|jwt|bearer|otp|authorization( header)?|auth header|(api|secret|private|signing|encryption|master|secret access) ?key|session cookie|cvv|card number)( (value|plain|text|string))?$/;
 /** Flags, safe forms, and tokens that open nothing. */
 const NO_CREDENTIAL =
-  /^(has|is|was|use|needs?|requires?|missing|no|num|max|min|with|show|hide|should|valid|invalid|tpl|template)\b|\b(masked|redacted|hashed|encrypted|truncated|short|safe|public|page|next|prev|continuation|cancel\w*|cancellation|stopping|sync|resume|lock|fencing|device|push|idempotency|per|eos|bos|pad|first|last|current)\b(?! password)/;
+  /^(has|is|was|use|needs?|requires?|missing|no|num|max|min|with|show|hide|should|valid|invalid|tpl|template)\b|\b(friendly|masked|redacted|hashed|encrypted|truncated|short|safe|public|page|next|prev|continuation|cancel\w*|cancellation|stopping|sync|resume|lock|fencing|device|push|idempotency|per|eos|bos|pad|first|last|current)\b(?! password)/;
 const SIGNS_IN = /auth|bearer|jwt|log_?in|sign_?in|session|credential|secret|password|api_?key|reset/i;
 const READS_TEXT = /lexer|tokeni[sz]e|parser|function parse\(|\btokens\b/i;
 const KEEPS_VALUE =

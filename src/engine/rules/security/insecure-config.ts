@@ -91,6 +91,9 @@ function isCalledFor(weakness: string, node: Node, { source, file }: CodeContext
   const textOf = (around: Node | null | undefined): string => source.textOf(around ?? node).slice(0, MAX_SURROUNDINGS);
   const isOneView = node.parent?.kind === "function" && node.parent.decorators.includes(node);
   if (weakness === "csrf" && isOneView && !TRUSTS_COOKIE.test(textOf(node.parent))) return true;
+  const marks = isOneView && node.parent?.kind === "function" ? node.parent.decorators : [];
+  // A view that only reads has nothing to forge.
+  if (weakness === "csrf" && marks.some((mark) => /^require_(GET|safe)$/.test(simpleName(mark) ?? ""))) return true;
   if (/^_?default/i.test(simpleName(enclosing(node, "assign")?.target ?? node) ?? "")) return true;
   const isExpiryOnly = weakness === "jwt" && EXPIRY.test(textOf(node));
   if ((isExpiryOnly || weakness === "cookie") && CHECKED_ELSEWHERE.test(commentAt(source, node))) return true;

@@ -22,7 +22,7 @@ import type { CodeContext, CodeHit } from "../../rule.ts";
 import { awaiting, isAsync } from "./missing-await.ts";
 
 export const ON_PURPOSE =
-  /fire.and.forget|background|runs? async|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating|MissingAwait/i;
+  /fire.and.forget|non.?blocking|background|runs? async|(not|n't|no need to) (be )?(a?wait|block)|intention|deliberat|no-floating|MissingAwait/i;
 const WRITES = /^(save|create|update|delete|remove|destroy|post|put|patch|send|submit|upload|write|add|set)$/;
 const CYPRESS = /\bcy\.(get|visit|request)\(/;
 const HANDLES = /^(catch|exceptionally|handle|whenComplete)/;

@@ -129,7 +129,7 @@ function rivalIn({ declared, text }: Home, { node: { name }, isOnSelf, former }:
   };
   // Another first letter makes another word, as in `getBounds` and `setBounds`.
   const mayBeMistyped = (one: string): boolean =>
-    plain(one)[0] === plain(name)[0] && (isClosed || one.length >= name.length);
+    plain(one)[0] === plain(name)[0] && `${one}es` !== name && (isClosed || one.length >= name.length);
   const typo = nearestName(name, declared.filter(mayBeMistyped));
   const replaced = former.find((one) => declared.includes(one) && (one === typo || isNear(one)));
   // A class overrides some of a base's methods, and calls their like-named kin.

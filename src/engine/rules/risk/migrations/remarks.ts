@@ -59,6 +59,7 @@ function required({ table, column }: Names): RuleMessage {
 function renamed(what: string, to: string): RuleMessage {
   return {
     title: `${what} is renamed to ${to}`,
+    joinedBy: "rename",
     detail:
       "The old name stops working when the migration runs, so code that is still running during the deploy fails.",
     fix: "Add the new name beside the old one, move readers and writers over, and remove the old one in a later release. Or deploy with downtime.",
