@@ -208,10 +208,21 @@ export class Tracer implements Tracing {
     const entry = key === null ? null : entryOf(this.source, node.object, key);
     if (entry) return this.trace(entry);
     const whole = this.trace(node.object);
-    const isResult = key !== null && unwrapped(soleValue(this.source, node.object)).kind === "call";
-    const value = partOf(isResult ? atKey(whole, key) : whole, unwrapped(node.object), node);
+    const value = partOf(
+      key !== null && this.#keepsKeys(node) ? atKey(whole, key) : whole,
+      unwrapped(node.object),
+      node,
+    );
     if (node.kind === "member" && isConstantName(node.name)) return fromOutside(value);
     return either([...this.#stored(node), value]);
+  }
+
+  /** A call's result or a parameter has the entries that it was made with. In Ruby, `options.values` is no entry. */
+  #keepsKeys({ kind, object }: Member | Index): boolean {
+    const { source } = this;
+    if (unwrapped(soleValue(source, object)).kind === "call") return true;
+    const isParameter = source.variables.of(object)?.bindings.every(({ node }) => node.kind === "parameter") ?? false;
+    return isParameter && (kind === "index" || !source.language.declarations.bareNamesAreCalls);
   }
 
   /** What other methods keep in a field. A value that a setter merely hands over is the program's own choice. */

@@ -10,6 +10,7 @@ import { resultsOf } from "./local-calls.ts";
 import { isConstrainedField, isSafeType } from "./safe-types.ts";
 import { valueByTable } from "./sources.ts";
 import {
+  atKey,
   either,
   fromOutside,
   HARMLESS,
@@ -35,7 +36,10 @@ export function valueOfVariable(
   const { bindings, additions } = writesReaching(tracing.source, variable, use);
   const set = bindings.map((binding) => {
     if (isConstrainedPart(tracing.source, binding)) return HARMLESS;
-    return binding.node.kind === "parameter" ? valueOfParameter(binding.node) : bound(tracing, variable, binding, use);
+    if (binding.node.kind !== "parameter") return bound(tracing, variable, binding, use);
+    const [key] = binding.path;
+    const given = valueOfParameter(binding.node);
+    return typeof key === "string" && key !== "*" ? through(underKey(atKey(given, key), null), use) : given;
   });
   const valuesOf = (fills: boolean): Value[] =>
     additions

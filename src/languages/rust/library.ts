@@ -65,7 +65,8 @@ export const library: LibraryTable = {
   hoists: true,
   queries: {
     reads: [
-      api(ANY, "fetch_(one|all|optional) query_(row|one|opt|map) find_one"),
+      api(ANY, "fetch_(one|all|optional) query_(one|opt) find_one"),
+      api(ANY, "query_(row|map)", ({ args }) => args.length > 1),
       api(ANY, "load first get_results? one all", takesConnection),
       api(endingIn("client conn db tx"), "query"),
       api(REPOSITORY, "(find|get|count|exists|fetch|load|list)\\w*"),
@@ -88,10 +89,7 @@ export const library: LibraryTable = {
       { ...api(COMMAND, "output status"), instead: "`tokio::process::Command`" },
       { ...api(/^std\.net\.TcpStream$/, "connect"), instead: "`tokio::net::TcpStream`" },
       {
-        ...api(
-          /^std\.sync\.mpsc\.Receiver$|^(std\.)?thread\.spawn\(\)$|\bstdin\(\)$/,
-          "recv recv_timeout join read_line",
-        ),
+        ...api(/^std\.sync\.mpsc\.Receiver$|^(std\.)?thread\.spawn\(\)$/, "recv recv_timeout join"),
         instead: SPAWN,
       },
       { ...api(/^bcrypt$/, "hash verify"), instead: SPAWN },

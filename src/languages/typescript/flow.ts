@@ -243,7 +243,9 @@ export const flow: FlowTable = {
   erasesTypes: true,
   safeCalls: [
     /^(Number|BigInt|Boolean|parseInt|parseFloat|Date|Number\.\w+|Math\.\w+|Date\.\w+)$/,
-    /\.(length|size|toFixed|toISOString|getTime|getFullYear|indexOf|includes|startsWith|endsWith|digest)$/,
+    // A request's own `size` or `length` is whatever text the client sends, as for paging.
+    /(?<!\b(req|request|ctx)\.(query|params|body))\.size$|(?<!\b(req|request|ctx)\.query)\.length$/,
+    /\.(toFixed|toISOString|getTime|getFullYear|indexOf|includes|startsWith|endsWith|digest)$/,
     /(^|\.)(randomUUID|randomBytes|uuid|uuidv4|nanoid|tmpdir|mkdtemp(Sync)?)$|^uuid\.v\d$|^process\.(pid|cwd|execPath|platform)$|^__(dir|file)name$/,
     // A link chooses the path and the query of a page, but not where it is served from.
     /^(window\.|document\.)?location\.(origin|protocol|host|hostname|port)$/,

@@ -601,3 +601,66 @@ ruleCases("insecure-config", {
   faulty: [["a view that writes", "views.py", exempt("POST")]],
   safe: [["a view that only reads", "views.py", exempt("GET")]],
 });
+
+const entries = (filter) => ({
+  "app/Entries.php": `<?php\nclass Entries {\n  function of($member) {\n    return Entry::query()\n      ->where(${filter})\n      ->get();\n  }\n}\n`,
+});
+const BY_USER = entries("'user_id', $member->user_id");
+changeCases("access-check-removed", {
+  faulty: [["an owner filter that gives way to another test", BY_USER, entries("'open', true"), { line: 5 }]],
+  safe: [["the same owner by another column", BY_USER, entries("'member_id', $member->getKey()")]],
+});
+
+const tagging = (body) => ({
+  "src/store.rs": `impl Store {\n    async fn list(&self) {\n        let scripts = sqlx::query("select * from scripts").fetch_all(&self.pool).await?;\n        for script in scripts {\n            ${body};\n        }\n    }\n}\n`,
+});
+const tags = (mapper) =>
+  `sqlx::query("select tag from tags where id = ?1").map(${mapper}).fetch_all(&self.pool).await?`;
+changeCases("query-in-loop", {
+  faulty: [["a new query", tagging("show(script)"), tagging(tags("tag_of")), { line: 5 }]],
+  safe: [
+    ["an old query whose argument is edited", tagging(tags("tag_of")), tagging(tags("|row| tag_of(&row)"))],
+    ["a type's own function with a driver's name", tagging("show(script)"), tagging("Self::query_row(&script)")],
+  ],
+});
+
+ruleCases("blocking-in-async", {
+  faulty: [["a sleep", "src/setup.rs", "async fn run() {\n    »std::thread::sleep(pause);\n}"]],
+  safe: [["a question to the user", "src/setup.rs", "async fn run() {\n    io::stdin().read_line(&mut answer);\n}"]],
+});
+
+const HELPER = {
+  "db.js":
+    "const { pool } = require('./pool');\nasync function query({ table, values, size }) {\n  return pool.query(`SELECT * FROM ${table} WHERE id = $1 LIMIT ${size}`, values);\n}\nmodule.exports = { query };\n",
+};
+const paging = (size) => ({
+  "routes.js": `const db = require("./db");\nrouter.get("/items", async (req, res) => {\n  const query = { table: "items", values: [req.query.id], size: ${size} };\n  res.send(await db.query(query));\n});\n`,
+});
+changeCases("sql-injection", {
+  faulty: [
+    [
+      "an option that a helper splices",
+      HELPER,
+      paging("req.query.size"),
+      { line: 4, title: "Request input `size` reaches a SQL statement in `query`" },
+    ],
+  ],
+  safe: [["an option that a helper binds", HELPER, paging("20")]],
+});
+
+const sorting = (order) =>
+  `function list(options) {\n  return pool.query("SELECT * FROM pets WHERE id = $1 ORDER BY " + options.order, [options.id]);\n}\napp.get("/", (req, res) => res.send(list({ id: req.query.id, order: ${order} })));`;
+ruleCases("sql-injection", {
+  faulty: [["the option that is spliced", "a.js", sorting("req.query.order").replace("pool.query", "»pool.query")]],
+  safe: [["another option than the one that is spliced", "a.js", sorting('"name"')]],
+});
+
+const limited = (mark, size) =>
+  `app.get("/", (req, res) => {\n  ${mark}db.query("SELECT * FROM pets LIMIT " + ${size});\n});`;
+ruleCases("sql-injection", {
+  faulty: [
+    ["a request's own `size`", "a.js", limited("»", "req.query.size")],
+    ["a request's own `length`", "a.js", limited("»", "req.query.length")],
+  ],
+  safe: [["the length of a request's list", "a.js", limited("", "req.query.ids.length")]],
+});

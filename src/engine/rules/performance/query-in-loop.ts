@@ -1,6 +1,6 @@
-import { apiOf, iterationOf, ownersOf } from "../../../code/syntax/library-calls.ts";
+import { apiOf, iterationOf, namesAlong, ownersOf } from "../../../code/syntax/library-calls.ts";
 import type { Call, Func, Node } from "../../../code/syntax/nodes.ts";
-import { descendants, enclosing, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
+import { descendants, enclosing, enclosingSymbol, receiverOf, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { hasText, isDiscarded, mentionsOf, soleValue, wholeChain, wrapped } from "../../../code/syntax/usage.ts";
 import { declarationsOf } from "../futures.ts";
@@ -128,9 +128,12 @@ function repeated(
   const name = show(at.kind === "call" ? at.callee : at);
   const isPlainRead =
     access === "read" && !isOnBranch(at, loop) && !writesRows(source, loop) && isAvoidable(source, at, collection);
+  const severity = isPlainRead && !RUN_BY_HAND.test(file.path) && !IN_TRANSACTION.test(name) ? undefined : "Low";
   return {
     at,
-    severity: isPlainRead && !RUN_BY_HAND.test(file.path) && !IN_TRANSACTION.test(name) ? undefined : "Low",
+    severity,
+    // An edit of its arguments adds no round trip.
+    likeness: [severity, enclosingSymbol(at), ...namesAlong(at)].join(" "),
     title: `${name} goes to the database for each element of ${show(collection)}`,
     detail: `Each pass over ${show(collection)} makes its own round trip${through}, so the time and the load on the database grow with its size.`,
   };

@@ -93,8 +93,9 @@ export interface Telling {
 }
 
 export function tell({ use, taint, value: { taints } }: Flow, { show, source }: CodeContext): Telling {
-  const [start = use.node] = taint.steps;
-  const named = start.kind === "parameter" ? start.target : start;
+  const [start = use.node, next] = taint.steps;
+  const isPattern = start.kind === "parameter" && start.target.kind === "collection" && next?.kind === "name";
+  const named = isPattern ? next : start.kind === "parameter" ? start.target : start;
   // Rust's `Path(name)`.
   const value = show((start.kind === "parameter" && named.kind === "call" && named.args[0]) || named);
   const isLong = use.callee.end - use.callee.start > MAX_CALLEE_LENGTH;

@@ -5,6 +5,7 @@ import { rootOf } from "../../../code/syntax/library-calls.ts";
 import type { Node } from "../../../code/syntax/nodes.ts";
 import { enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
+import { soleValue } from "../../../code/syntax/usage.ts";
 import type { Severity } from "../../../contract/vocabulary.ts";
 import type { CodeContext, CodeHit, SpanEdit } from "../rule.ts";
 import { isOneOff } from "../surroundings.ts";
@@ -38,6 +39,7 @@ export function* injections(kind: Injection, uses: Iterable<SinkUse>, context: C
 function matters(flow: Flow, kind: Injection, { file }: CodeContext): boolean {
   const { use, taint } = flow;
   if (use.sink.ambiguous && !kind.looksThePart(flow)) return false;
+  if (kind.hazard === "sql" && isOtherOption(flow)) return false;
   if (taint.origin === "input" || taint.origin === "page") return true;
   if (use.sink.inputOnly) return false;
   if (taint.origin === "message") return true;
@@ -45,6 +47,12 @@ function matters(flow: Flow, kind: Injection, { file }: CodeContext): boolean {
   if (taint.origin === "local") return taint.spliced || kind.hazard === "code";
   const mayServeUsers = file.role === "source" && !isOneOff(file.path);
   return taint.spliced && mayServeUsers && !startsAtService(taint) && kind.suspects(taint, flow.source);
+}
+
+/** Of a query's options, a driver runs only the text. */
+function isOtherOption({ use, taint: { key }, source }: Flow): boolean {
+  const isOptions = use.values.every((value) => soleValue(source, value).kind === "collection");
+  return isOptions && !!key && !/text|sql|query|statement/i.test(key);
 }
 
 /** A caller chooses it, or may do so out of a hunk's view. */

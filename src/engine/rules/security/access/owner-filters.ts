@@ -26,6 +26,7 @@ const NAMES_OWNER = new RegExp(`${OWNERS}|uid|profile|session`, "i");
 const OWNER_COLUMN = new RegExp(`(^|\\.|__)(${OWNERS})(_{0,2}id)?$`, "i");
 const OWNER_CLAUSE = new RegExp(`\\b(where|and)\\s+(\\w+\\.)?["\`]?(${OWNERS})_?id["\`]?\\s*=\\s*[?$:%@]`, "i");
 const SIGNED_IN = /current_?user|\b(req|request|session|locals|ctx|auth)\b\W{1,4}(user|uid|id\b)/i;
+const HOLDS_MUCH = /^\$?(this|self|req|request|ctx|params|session)$/;
 const LOOKS_UP =
   /^(get|get_(object|list)_or_404|get_or_none|filter(_by)?|where|eq|find\w*|first\w*|(update|delete)(One|Many)?|destroy|count)$/i;
 
@@ -101,6 +102,23 @@ function keepsColumn({ node }: Filter, after: InSource, file: ChangedFile): bool
   );
 }
 
+/** Another column takes the owner from the same object, as when `member.user_id` becomes `member.id`. */
+function keepsOwner({ node, query }: Filter, before: InSource, after: InSource, file: ChangedFile): boolean {
+  const ownerIn = (value: Node | undefined): string | undefined => {
+    const [root, field] = value ? namesAlong(value) : [];
+    return field && !HOLDS_MUCH.test(root ?? "") ? root : undefined;
+  };
+  const givenTo = (call: Call): Node[] => call.args.map((one) => (one.kind === "pair" ? one.value : one));
+  const owner = ownerIn(node.kind === "pair" ? node.value : query?.args.at(-1));
+  const taking = ({ source, node: holder }: InSource): Node[] =>
+    startingIn(source, "call", holder)
+      .filter((call) => LOOKS_UP.test(simpleName(call) ?? ""))
+      .flatMap(givenTo)
+      .filter((value) => owner !== undefined && ownerIn(value) === owner);
+  const kept = taking(after);
+  return kept.length >= taking(before).length && kept.some(({ start }) => file.isAdded(after.source.lineAt(start)));
+}
+
 const ownerWords = (text: string): number => text.split(NAMES_OWNER).length;
 
 export function* lostOwnerFilters(context: ChangeContext): Iterable<LineHit> {
@@ -122,6 +140,7 @@ export function* lostOwnerFilters(context: ChangeContext): Iterable<LineHit> {
       if (!addedIn(after, file).every(wasThere) || !staysWithout(filter, after, line, file)) continue;
       if (addedIn(after, file).some((added) => NARROWS.test(added))) continue;
       if (isHandedOn(filter, before, after) || keepsColumn(filter, after, file)) continue;
+      if (keepsOwner(filter, before, after, file)) continue;
       if (addedIn(after, file).length > 3 && !restStays(before, before.node.start, after)) continue;
       if ([...filtersIn(after.source)].some(({ node }) => file.isAdded(after.source.lineAt(node.start)))) continue;
       const shown = filter.query ? `by ${showerOf(source, change)(filter.node)}` : "to its owner";
