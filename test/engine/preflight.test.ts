@@ -92,7 +92,7 @@ test("facts change only with their version", async () => {
   // If this fails, raise FACTS_VERSION and then update the digest: cached facts of the old kind must become misses.
   expect([FACTS_VERSION, digest]).toMatchInlineSnapshot(`
     [
-      12,
+      13,
       "3ffa31736c05",
     ]
   `);

@@ -57,7 +57,10 @@ describe.each(["workerd", "deno"])("on %s", (runtime) => {
   test("every language gives the same findings as in Node, and every model pass runs", async () => {
     const report = await (await post(EVERY_GRAMMAR, "format=json&depth=deep")).json();
     const swallowed = report.findings.filter(({ rule }) => rule === "swallowed-error");
-    const files = swallowed.flatMap(({ file, places }) => [file, ...places.map((place) => place.file)]);
+    // A place that names a finding only links to one that is in the list too.
+    const files = swallowed
+      .flatMap((one) => [one, ...one.places.filter(({ finding }) => !finding)])
+      .map(({ file }) => file);
     expect(files.sort().join(" ")).toBe("A.cs A.java a.go a.js a.php a.py a.rb a.rs a.ts a.tsx");
     expect(report.findings).toEqual((await review(EVERY_GRAMMAR)).findings);
     expect(report.specialists.map(({ model }) => model)).toEqual(Array(8).fill("done"));
