@@ -147,3 +147,8 @@ function firstIndex<T>(items: readonly T[], holds: (item: T) => boolean): number
   }
   return low;
 }
+
+/** `await` stands right before it. */
+export function isAwaitedDirectly({ parent }: Node): boolean {
+  return parent?.kind === "unary" && parent.operator === "await";
+}

@@ -39,6 +39,8 @@ const COMES_WITH: Readonly<Record<string, RegExp>> = {
   sqlalchemy: /\b(sqlmodel|alembic)\b/,
 };
 
+const importOf = (top: string): RegExp => new RegExp(`^\\s*(from|import) ${top}\\b`, "m");
+
 function filesFor(base: string): string[] {
   return [...["py", "pyi", "pyx", "so", "pyd", "c", "py.in"].map((extension) => `${base}.${extension}`), `${base}/`];
 }
@@ -136,7 +138,7 @@ export class PythonImports implements ImportChecker {
     const home =
       rest.length > 0 && !STANDARD_MODULES.has(top) && [...foldersUp(folderOf(file.path))].slice(1).find(holdsIt);
     if (!home || !file.facts.imports.some(({ module }) => module?.startsWith(`${baseName(home)}.`))) return false;
-    const reaches = new RegExp(`^\\s*(from|import) ${top}\\b`, "m");
+    const reaches = importOf(top);
     const listed = new RegExp(`^[\\s"']*${top}\\s*([=<>~"']|$)`, "im");
     for await (const { path, text } of this.#repository.mentioning(top))
       if (
@@ -151,7 +153,7 @@ export class PythonImports implements ImportChecker {
   /** A module that imports its own name gets an installed package, and so do the files beside it. */
   async #wrapsNamesake(base: string, top: string): Promise<boolean> {
     const text = baseName(base) === top ? await this.#repository.read(`${base}.py`) : "";
-    return new RegExp(`^\\s*(from|import) ${top}\\b`, "m").test(text);
+    return importOf(top).test(text);
   }
 
   #absolute(file: GraphFile, fact: ImportFact, top: string, rest: string[]): string | null {

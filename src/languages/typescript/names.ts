@@ -108,9 +108,10 @@ function isStrayLocal({ use, elsewhere }: Suspect): boolean {
 
 /** A loop or a slot of a component's markup has it as its variable. */
 async function isBoundByMarkup({ path, use: { name } }: Suspect, repository: Repository): Promise<boolean> {
+  if (!/\.(vue|svelte)$/.test(path)) return false;
   const binder = `(v-for=|(#|v-slot)[\\w:.-]*=|\\sas |\\slet:)["({[\\w\\s,:]{0,200}${wordPattern(name)}`;
   // The suspect's text is the component's code alone.
-  const text = /\.(vue|svelte)$/.test(path) ? await repository.read(path) : "";
+  const text = await repository.read(path);
   return new RegExp(binder).test(text.replace(/ (in|of) [^"]*/g, ""));
 }
 

@@ -54,21 +54,18 @@ function overtaken(call: Call, source: Source, context: ChangeContext): LineHit[
   const next = siblingsOf(call)?.find(({ start }) => start > call.start);
   if (!next || !awaits(next) || declared.length === 0 || !declared.every(handlesOwnErrors)) return [];
   const evidence = ON_PURPOSE.test(commentAt(source, call)) ? null : lostAwait(call, source, context);
+  if (!evidence) return [];
   const name = showerOf(source, context.change)(call.callee);
-  const detail = `Line ${source.lineAt(next.start)} used to start once ${name} had finished, and now runs beside it.`;
-  const line = source.lineAt(call.start);
-  return evidence
-    ? [
-        {
-          line,
-          evidence,
-          severity: "Medium",
-          symbol: enclosingSymbol(call),
-          title: `${name} is no longer awaited`,
-          detail,
-        },
-      ]
-    : [];
+  return [
+    {
+      line: source.lineAt(call.start),
+      evidence,
+      severity: "Medium",
+      symbol: enclosingSymbol(call),
+      title: `${name} is no longer awaited`,
+      detail: `Line ${source.lineAt(next.start)} used to start once ${name} had finished, and now runs beside it.`,
+    },
+  ];
 }
 
 /** Added calls of which only other files show that they give a future. */

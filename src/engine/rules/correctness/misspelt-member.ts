@@ -119,11 +119,12 @@ function suspectsIn(source: Source, builtIns: BuiltIns, { file, budget }: Change
     const meant =
       siblings.find((right) => isSlipFor(name, right, minds)) ??
       common.find((right) => isSlipFor(name, right, { case: minds.case && isCalled(node) }));
+    if (!meant) return [];
     // One spelling is carried over to the other, so the code knows of both.
     const isCarriedOver = members.some(
       ({ name: own, parent }) => own === name && parent?.kind === "assign" && simpleName(parent.target) === meant,
     );
-    return meant && !isCarriedOver && !isProbed(name, members) && !isProbed(meant, members) ? [{ node, meant }] : [];
+    return isCarriedOver || isProbed(name, members) || isProbed(meant, members) ? [] : [{ node, meant }];
   });
 }
 

@@ -89,11 +89,12 @@ const MAX_SURROUNDINGS = 3000;
 /** Some of these settings are right for a webhook, for a library's defaults, or for a cookie that the page reads. */
 function isCalledFor(weakness: string, node: Node, { source, file }: CodeContext): boolean {
   const textOf = (around: Node | null | undefined): string => source.textOf(around ?? node).slice(0, MAX_SURROUNDINGS);
-  const isOneView = node.parent?.kind === "function" && node.parent.decorators.includes(node);
-  if (weakness === "csrf" && isOneView && !TRUSTS_COOKIE.test(textOf(node.parent))) return true;
-  const marks = isOneView && node.parent?.kind === "function" ? node.parent.decorators : [];
-  // A view that only reads has nothing to forge.
-  if (weakness === "csrf" && marks.some((mark) => /^require_(GET|safe)$/.test(simpleName(mark) ?? ""))) return true;
+  const { parent } = node;
+  if (weakness === "csrf" && parent?.kind === "function" && parent.decorators.includes(node)) {
+    // A view that only reads has nothing to forge.
+    const onlyReads = parent.decorators.some((mark) => /^require_(GET|safe)$/.test(simpleName(mark) ?? ""));
+    if (onlyReads || !TRUSTS_COOKIE.test(textOf(parent))) return true;
+  }
   if (/^_?default/i.test(simpleName(enclosing(node, "assign")?.target ?? node) ?? "")) return true;
   const isExpiryOnly = weakness === "jwt" && EXPIRY.test(textOf(node));
   if ((isExpiryOnly || weakness === "cookie") && CHECKED_ELSEWHERE.test(commentAt(source, node))) return true;

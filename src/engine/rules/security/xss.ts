@@ -7,7 +7,7 @@ import type { Kind, Node } from "../../../code/syntax/nodes.ts";
 import { contains, descendants, enclosing, enclosingSymbol, simpleName } from "../../../code/syntax/shapes.ts";
 import type { Source } from "../../../code/syntax/source.ts";
 import { isTestCode } from "../../../code/syntax/test-code.ts";
-import { methodCalledOn, soleValue } from "../../../code/syntax/usage.ts";
+import { isAwaitedDirectly, methodCalledOn, soleValue } from "../../../code/syntax/usage.ts";
 import { withoutSpacing, wordsOf } from "../../../shared/wording.ts";
 import type { ChangeContext, ChangeRule, CodeContext, CodeHit, CodeRule, LineHit } from "../rule.ts";
 import { showerOf } from "../show.ts";
@@ -101,8 +101,7 @@ function isData(source: Source, step: Node): boolean {
 
 /** `await users.remove({ id })` answers with what it found or did, and not with the text that it was given. */
 function asksService(call: Node): boolean {
-  const isAwaited = call.parent?.kind === "unary" && call.parent.operator === "await";
-  return isAwaited && call.kind === "call" && call.args.some(({ kind }) => kind === "collection");
+  return isAwaitedDirectly(call) && call.kind === "call" && call.args.some(({ kind }) => kind === "collection");
 }
 
 function sendsData({ source, use, taint }: Flow): boolean {

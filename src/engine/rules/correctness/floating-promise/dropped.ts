@@ -112,14 +112,15 @@ export function awaitedCallees(source: Source): Set<string> {
   return new Set(calls.filter(isStable).map(({ callee }) => source.textOf(callee)));
 }
 
+const isChain = (call: Call): boolean => /^(then|finally)$/.test(simpleName(call) ?? "");
+
 /** A chain is most often meant to run apart, and so is a project's function that its caller cannot wait for and the file never does. */
 function mayRunApart(call: Call, { source, file }: CodeContext): boolean {
   const awaited = `await ${source.textOf(call.callee)}(`;
   const isAwaitedElsewhere =
     source.text.includes(awaited) || [...file.changedLines("old")].some(([, text]) => text.includes(awaited));
-  const isChain = /^(then|finally)$/.test(simpleName(call) ?? "");
   return (
-    isChain ||
+    isChain(call) ||
     (!isAsync(enclosing(call, "function")) &&
       !isAwaitedElsewhere &&
       !apiOf(source, call, source.language.library.futures?.made))
@@ -142,8 +143,8 @@ export function dropped(call: Call, futures: Futures, context: CodeContext): Cod
     // A program's `main()` ends the process if it fails.
     if ((!caller && declared.length > 0) || ON_PURPOSE.test(commentAt(source, call))) return null;
     if (declared.length > 0 && declared.every(handlesOwnErrors)) return null;
+    if (!isAsync(caller) && fillsView(call, file)) return null;
   }
-  if (!isLazy && !isAsync(caller) && fillsView(call, file)) return null;
   const isInCallback =
     caller !== null && !isAsync(caller) && declaredName(caller) === null && !iterationOf(source, caller);
   const name = show(call.callee);
@@ -158,7 +159,7 @@ export function dropped(call: Call, futures: Futures, context: CodeContext): Cod
       ? `${name} only makes a ${futures.noun}, and nothing drives it, so its work is not done.`
       : `The code goes on before ${name} has finished, and if it fails, no caller and no handler gets the error.`,
     // A chain is most often meant to run beside what follows, and lacks only its handler.
-    edits: /^(then|finally)$/.test(simpleName(call) ?? "") ? undefined : awaiting(call, futures),
+    edits: isChain(call) ? undefined : awaiting(call, futures),
   };
 }
 

@@ -2,6 +2,7 @@
 import type { Call, Node } from "../../../../code/syntax/nodes.ts";
 import { stringValue } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
+import { isAwaitedDirectly } from "../../../../code/syntax/usage.ts";
 
 export interface Reads {
   isAwaited: boolean;
@@ -34,7 +35,7 @@ function mayGrow(use: Node): boolean {
 }
 
 export function readsOf(call: Call, source: Source): Reads | null {
-  const isAwaited = call.parent?.kind === "unary" && call.parent.operator === "await";
+  const isAwaited = isAwaitedDirectly(call);
   const value = isAwaited && call.parent ? call.parent : call;
   const assign = value.parent;
   if (assign?.kind !== "assign" || assign.value !== value) {

@@ -1,10 +1,10 @@
 /** Finds a write to a field that nothing reads, where the same class has a field of nearly that name. */
 
+import { wordPattern } from "../../../../code/names/table.ts";
 import type { Member } from "../../../../code/syntax/nodes.ts";
 import { enclosing, enclosingSymbol } from "../../../../code/syntax/shapes.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
 import { startingIn } from "../../../../code/syntax/usage.ts";
-import { escaped } from "../../../../shared/text.ts";
 import { code } from "../../../../shared/wording.ts";
 import { replacementFor } from "../../replacement.ts";
 import type { ChangeContext, LineHit } from "../../rule.ts";
@@ -49,7 +49,7 @@ function rivalOf(target: Member, source: Source): string | null {
 
 /** A page, a setting or other code may read it. */
 async function isReadElsewhere(name: string, own: Source, repository: ChangedRepository): Promise<boolean> {
-  const word = new RegExp(`(?<![\\w$])${escaped(name)}(?![\\w$])`, "g");
+  const word = new RegExp(wordPattern(name), "g");
   let count = 0;
   for await (const { text } of repository.mentioning(name)) count += text.match(word)?.length ?? 0;
   return count > 1 || own.text.includes(`$${name}`);

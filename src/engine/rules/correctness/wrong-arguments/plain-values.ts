@@ -5,6 +5,7 @@ import { Flag } from "../../../../code/graph/facts/facts.ts";
 import type { CodeSymbol } from "../../../../code/graph/file.ts";
 import { isSure } from "../../../../code/graph/resolve/sureness.ts";
 import type { Source } from "../../../../code/syntax/source.ts";
+import { isAwaitedDirectly } from "../../../../code/syntax/usage.ts";
 import { code } from "../../../../shared/wording.ts";
 import { type CallSite, overridesOf } from "../../graph-calls.ts";
 import type { Misfit } from "./order.ts";
@@ -43,8 +44,11 @@ export function awaitedValue(
   graph: CodeGraph,
 ): Misfit | null {
   const { resolver } = graph;
-  const isAwaited = call.parent?.kind === "unary" && call.parent.operator === "await";
-  if (!isAwaited || source.language.library.futures?.starts !== "lazy" || source.language.traits.typedSignatures)
+  if (
+    !isAwaitedDirectly(call) ||
+    source.language.library.futures?.starts !== "lazy" ||
+    source.language.traits.typedSignatures
+  )
     return null;
   if (target.has(Flag.Async | Flag.Decorated) || !isSure(resolver, target.file, target.definition.type)) return null;
   const value = resolver.typeOf(target, undefined);

@@ -110,11 +110,12 @@ function keepsOwner({ node, query }: Filter, before: InSource, after: InSource, 
   };
   const givenTo = (call: Call): Node[] => call.args.map((one) => (one.kind === "pair" ? one.value : one));
   const owner = ownerIn(node.kind === "pair" ? node.value : query?.args.at(-1));
+  if (owner === undefined) return false;
   const taking = ({ source, node: holder }: InSource): Node[] =>
     startingIn(source, "call", holder)
       .filter((call) => LOOKS_UP.test(simpleName(call) ?? ""))
       .flatMap(givenTo)
-      .filter((value) => owner !== undefined && ownerIn(value) === owner);
+      .filter((value) => ownerIn(value) === owner);
   const kept = taking(after);
   return kept.length >= taking(before).length && kept.some(({ start }) => file.isAdded(after.source.lineAt(start)));
 }
